@@ -1,0 +1,1 @@
+"""Speed, memory and many-seed checks. Run one with `python3 scripts/run.py benchmark NAME`."""

@@ -1,0 +1,53 @@
+"""The window while it evolves at full speed: `window [PRESET]`."""
+
+import sys
+import time
+
+import numpy as np
+import psutil
+
+from benchmarks._measure import describe_machine, seconds_of
+from benchmarks._window import frame_gaps, open_window
+from neurolab.engine.evolution import Evolution
+from neurolab.engine.experiment import Experiment
+from neurolab.files.library import load
+
+SECONDS = 5.0
+ROUNDS = 4
+
+
+def headless_rate(experiment: Experiment) -> float:
+    evolution, began = Evolution(experiment), time.perf_counter()
+    while time.perf_counter() < began + SECONDS:
+        evolution.step()
+    return evolution.steps / (time.perf_counter() - began)
+
+
+def main(name: str = "lander") -> None:
+    describe_machine()
+    preset = load(name)
+    experiment = preset.experiment.changed({"generations": 1_000_000, "target_fitness": None})
+    shares, gaps, pauses = [], [], []
+    with open_window() as window:
+        lab = window.lab
+        lab.runner.full_speed = True
+        for _ in range(ROUNDS):
+            alone = headless_rate(experiment)
+            lab.open(preset.with_experiment(experiment))
+            began = time.perf_counter()
+            window.commands["Evolve"].trigger()
+            gaps += frame_gaps(window, SECONDS)
+            pauses.append(seconds_of(window.commands["Pause"].trigger))
+            assert lab.evolution and not lab.running
+            shares.append(lab.evolution.steps / (time.perf_counter() - began) / alone)
+        memory = psutil.Process().memory_info().rss
+    print(f"{1 / np.mean(gaps):.1f} frames/s; longest gap {1000 * max(gaps):.0f} ms")
+    print(
+        f"share of headless throughput: median {np.median(shares):.0%} of",
+        *(f"{s:.0%}" for s in shares),
+    )
+    print(f"slowest Pause {1000 * max(pauses):.0f} ms; memory {memory / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

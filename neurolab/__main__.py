@@ -1,0 +1,3 @@
+from neurolab.cli import main
+
+main()

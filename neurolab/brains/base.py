@@ -1,0 +1,92 @@
+"""What every brain provides."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from neurolab.core.genes import GeneSpace
+from neurolab.core.kernels import StepKernel, inline, step_kernel
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Floats, Integers, Rows
+from neurolab.core.settings import Component
+
+NO_GENE = -1
+_UNITS = {"τ": "s"}
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Columns of a heatmap, with a row for each neuron."""
+
+    title: str  # empty for a property of the neurons themselves
+    columns: tuple[str, ...]
+    genes: np.ndarray
+    unit: str = ""  # values with a unit are not weights, and have a scale of their own
+
+    def values(self, genome: np.ndarray) -> np.ndarray:
+        """NaN where there is no gene."""
+        return np.where(self.genes == NO_GENE, np.nan, genome[self.genes])
+
+    def name(self, neuron: str, column: int) -> str:
+        source = self.columns[column]
+        return f"{source} → {neuron}" if self.title else f"{source} of {neuron}"
+
+
+def colour_limit(blocks: list[Block], genome: np.ndarray) -> float:
+    """The end of a colour scale that is centred on zero."""
+    weights = [block.values(genome) for block in blocks if not block.unit]
+    return max(float(np.nan_to_num(np.abs(values)).max()) for values in weights) or 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """Which gene is which connection, or NO_GENE. Panels and edits need nothing else."""
+
+    neurons: tuple[str, ...]
+    synapses: np.ndarray  # [to][from]
+    inputs: np.ndarray  # [to][sensor]; no columns where sensors are neurons themselves
+    properties: dict[str, np.ndarray] = field(default_factory=dict)  # such as bias, a neuron each
+
+    def blocks(self, sensors: tuple[str, ...]) -> list[Block]:
+        """The genome as a heatmap lays it out, from left to right."""
+        blocks = [
+            Block("from sensor", sensors[: self.inputs.shape[1]], self.inputs),
+            Block("from neuron", self.neurons, self.synapses),
+            *(
+                Block("", (name,), genes[:, None], _UNITS.get(name, ""))
+                for name, genes in self.properties.items()
+            ),
+        ]
+        return [block for block in blocks if block.columns]
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A brain fitted to a world's ports."""
+
+    space: GeneSpace
+    wiring: Wiring
+    wake: StepKernel  # (genes, sizes, time step, memory), before each episode
+    think: StepKernel  # (genes, sizes, held, senses, memory, actions), at each step
+    sizes: np.ndarray  # int64; the first is the number of neurons
+    memory_rows: int  # the first rows are the neurons' outputs
+
+
+class Brain(Component):
+    @abstractmethod
+    def connect(self, ports: Ports) -> Network:
+        """Raises NeurolabError if this brain does not fit."""
+
+
+@step_kernel
+def wake_silent(genes: Floats, sizes: Integers, time_step: float, outputs: Rows) -> None:
+    for neuron in range(sizes[0]):
+        outputs[neuron] = 0.0
+
+
+@inline
+def hold(held: Floats, outputs: Rows) -> None:
+    """Pin some outputs. `held` is a count, then pairs of a neuron and its value."""
+    for pair in range(int(held[0])):
+        outputs[int(held[1 + 2 * pair])] = held[2 + 2 * pair]

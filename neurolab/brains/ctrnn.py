@@ -1,0 +1,81 @@
+"""Beer's continuous-time recurrent network: τ dy/dt = -y + W σ(y + θ) + S · senses."""
+
+import numpy as np
+
+from neurolab.brains.base import Brain, Network, Wiring, hold
+from neurolab.core.errors import NeurolabError
+from neurolab.core.exact import exp
+from neurolab.core.genes import LOG_NORMAL, GeneSpace, Part
+from neurolab.core.kernels import step_kernel
+from neurolab.core.lane_math import sigmoid, weigh
+from neurolab.core.lanes import fma, splat
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Floats, Integers, Rows, shifted
+from neurolab.core.settings import MAX_NEURONS, setting
+
+
+@step_kernel
+def wake(genes: Floats, sizes: Integers, time_step: float, memory: Rows) -> None:
+    neurons, sensors = sizes[0], sizes[1]
+    biases = shifted(genes, neurons * (neurons + sensors))
+    time_constants = shifted(biases, neurons)
+    outputs, states, leaks = memory, memory + neurons, memory + 2 * neurons
+    for i in range(neurons):
+        states[i] = 0.0
+        outputs[i] = sigmoid(splat(biases[i]))
+        # Exponential Euler: a state never overshoots its drive, however small τ is.
+        leaks[i] = 1.0 - exp(-time_step / time_constants[i])
+
+
+@step_kernel
+def think(
+    genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
+) -> None:
+    neurons, sensors, actuators = sizes[0], sizes[1], sizes[2]
+    sensor_weights = shifted(genes, neurons * neurons)
+    biases = shifted(sensor_weights, neurons * sensors)
+    outputs, states = memory, memory + neurons
+    leaks, drives = memory + 2 * neurons, memory + 3 * neurons
+
+    weigh(genes, outputs, neurons, drives, neurons, False)
+    weigh(sensor_weights, senses, sensors, drives, neurons, True)
+    for i in range(neurons):
+        state = fma(drives[i] - states[i], leaks[i], states[i])
+        states[i], outputs[i] = state, sigmoid(state + biases[i])
+    hold(held, outputs)
+    for i in range(actuators):
+        actions[i] = outputs[i]
+
+
+class Ctrnn(Brain):
+    """Leaky neurons, all connected, each with its own bias and time constant."""
+
+    kind = "ctrnn"
+    title = "CTRNN"
+
+    neurons: int = setting(
+        8, "How many neurons. The first ones drive the actuators.", 1, MAX_NEURONS
+    )
+
+    def connect(self, ports: Ports) -> Network:
+        count, sensors, actuators = self.neurons, len(ports.sensors), len(ports.actuators)
+        if count < actuators:
+            raise NeurolabError(
+                f"brain.neurons: this world has {actuators} actuators, so it needs at least"
+                f" {actuators} neurons, not {count}"
+            )
+        space = GeneSpace(
+            Part("weights", (count, count)),
+            Part("sensor_weights", (count, sensors)),
+            Part("biases", (count,)),
+            Part("time_constants", (count,), LOG_NORMAL, 1e-9, centre=0.065, spread=0.6, step=0.6),
+        )
+        genes = space.indices
+        wiring = Wiring(
+            neurons=(*ports.actuators, *(f"n{i + 1}" for i in range(actuators, count))),
+            synapses=genes["weights"],
+            inputs=genes["sensor_weights"],
+            properties={"bias": genes["biases"], "τ": genes["time_constants"]},
+        )
+        sizes = np.array([count, sensors, actuators], np.int64)
+        return Network(space, wiring, wake, think, sizes, memory_rows=4 * count)

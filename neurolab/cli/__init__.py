@@ -1,0 +1,53 @@
+"""The `neurolab` command. Each module imports the engine only when its command runs."""
+
+import io
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from neurolab import __version__
+from neurolab.cli import evaluate, evolve, presets, window
+from neurolab.core.errors import NeurolabError
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "open": window.open_window,
+    "evolve": evolve.evolve,
+    "evaluate": evaluate.evaluate,
+    "presets": presets.presets,
+}
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+@app.callback(invoke_without_command=True)
+def _top_level(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Watch small neural networks evolve. With no command, or just a FILE, opens the window."""
+    if version:
+        print(f"neurolab {__version__}")
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if len(arguments) <= 1 and not any(
+        word in COMMANDS or word.startswith("-") for word in arguments
+    ):
+        arguments = ["open", *arguments]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack a character of a title
+    try:
+        app(arguments, prog_name="neurolab")
+    except NeurolabError as error:
+        sys.exit(f"neurolab: {error}")
+    except MemoryError:
+        sys.exit("neurolab: ran out of memory. Use fewer individuals, neurons or steps.")

@@ -1,0 +1,33 @@
+"""Stopping long work at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from neurolab.core.errors import CancelledError
+
+_GENES_PER_CHUNK = 500_000  # about 15 ms of drawing random numbers
+
+
+class Cancel:
+    """A flag that the rollout reads at every step, and other work between chunks."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, np.int64)
+
+    def set(self) -> None:
+        self.flag[0] = 1
+
+    def is_set(self) -> bool:
+        return bool(self.flag[0])
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise CancelledError
+
+    def chunks(self, genomes: np.ndarray) -> Iterator[slice]:
+        """The rows of a population, in pieces that are quick to work on."""
+        rows = max(1, _GENES_PER_CHUNK // genomes.shape[1])
+        for first in range(0, len(genomes), rows):
+            self.check()
+            yield slice(first, first + rows)

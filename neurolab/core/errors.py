@@ -1,0 +1,32 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class NeurolabError(Exception):
+    """Bad input or a failed operation. The message says what was wrong, where, and what to do."""
+
+
+class CancelledError(Exception):
+    """The work was stopped on request, and changed nothing."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file name or a key in front of any error raised inside."""
+    try:
+        yield
+    except NeurolabError as error:
+        raise NeurolabError(f"{place}: {error}") from error
+    except OSError as error:
+        raise NeurolabError(f"{place}: {error.strerror or error}") from error
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the closest choice, or else lists them all."""
+    choices = list(choices)
+    if close := get_close_matches(word, choices, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Choose from {', '.join(choices)}."

@@ -1,0 +1,23 @@
+"""Where bundled files are, and where a user's files go."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def bundled_folder(name: str) -> Path:
+    """`presets` or `resources`: inside an installed package, or beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    installed = package / "_bundled" / name
+    return installed if installed.is_dir() else package.parent / name
+
+
+def data_folder() -> Path:
+    home = os.environ.get("NEUROLAB_HOME")
+    return Path(home) if home else platformdirs.user_data_path("neurolab", appauthor=False)
+
+
+def cache_folder() -> Path:
+    folder = os.environ.get("NEUROLAB_CACHE")
+    return Path(folder) if folder else platformdirs.user_cache_path("neurolab", appauthor=False)

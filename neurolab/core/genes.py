@@ -1,0 +1,159 @@
+"""What a genome is made of: named parts, and how each gene is drawn, bounded and mutated."""
+
+import hashlib
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.exact import exp
+from neurolab.core.kernels import Matrix32, Matrix64, inline, kernel
+from neurolab.core.seeding import Stream, next_normal, next_uniform, open_stream
+
+# How a gene is drawn: around `centre`, between its bounds, or around `centre` on a log scale.
+NORMAL, UNIFORM, LOG_NORMAL = range(3)
+_RULE_NAMES = ("law", "low", "high", "centre", "spread", "zero_share", "step")
+LAW, LOW, HIGH, CENTRE, SPREAD, ZERO_SHARE, STEP = range(len(_RULE_NAMES))
+
+
+@dataclass(frozen=True)
+class Part:
+    """A named array of genes, in their natural units. Each rule broadcasts to `shape`."""
+
+    name: str
+    shape: tuple[int, ...]
+    law: int = NORMAL
+    low: ArrayLike = -1e6
+    high: ArrayLike = 1e6
+    centre: ArrayLike = 0.0
+    spread: ArrayLike = 1.0
+    zero_share: ArrayLike = 0.0
+    step: ArrayLike = 1.0  # a mutation of size 1; genes with no step are never varied
+
+
+class GeneSpace:
+    """A flat float32 genome, seen as its parts."""
+
+    def __init__(self, *parts: Part) -> None:
+        self.parts = parts
+        self.rules = np.concatenate([_rules_of(part) for part in parts])
+        self.size = len(self.rules)
+        self.variable = np.flatnonzero(self.rules[:, STEP])
+        self.indices = self.split(np.arange(self.size))
+
+    def split(self, genes: np.ndarray) -> dict[str, np.ndarray]:
+        ends = np.cumsum([math.prod(part.shape) for part in self.parts])
+        pieces = zip(self.parts, np.split(genes, ends[:-1]), strict=True)
+        return {part.name: piece.reshape(part.shape) for part, piece in pieces}
+
+    def join(self, named: Mapping[str, Any]) -> np.ndarray:
+        """A genome from a user's parts, with every shape and value checked."""
+        for name in named.keys() - self.indices.keys():
+            raise NeurolabError(f"{name}: no such part. {suggestion(name, self.indices)}")
+        genes = np.empty(self.size, np.float32)
+        for name, indices in self.indices.items():
+            if name not in named:
+                raise NeurolabError(f"{name}: is missing")
+            with located(name):
+                genes[indices] = self._checked(_as_array(named[name], indices.shape), indices)
+        return genes
+
+    def bounds(self, indices: Any) -> tuple[Any, Any]:
+        return self.rules[indices, LOW], self.rules[indices, HIGH]
+
+    def sample(self, key: int, count: int, cancel: Cancel | None = None) -> np.ndarray:
+        genomes = np.empty((count, self.size), np.float32)
+        for rows in (cancel or Cancel()).chunks(genomes):
+            _sample(key, rows.start, self.rules, genomes[rows])
+        return genomes
+
+    def _checked(self, values: np.ndarray, indices: np.ndarray) -> np.ndarray:
+        low, high = self.bounds(indices)
+        with np.errstate(over="ignore"):
+            rounded = values.astype(np.float32)
+        for place in map(tuple, np.argwhere(~((rounded >= low) & (rounded <= high)))[:1]):
+            raise NeurolabError(
+                f"{_describe(place)} is {values[place]:g}, but must be a finite number"
+                f" from {low[place]:g} to {high[place]:g}"
+            )
+        return rounded
+
+
+def genome_sha256(genes: np.ndarray) -> str:
+    return hashlib.sha256(genes.astype("<f4").tobytes()).hexdigest()
+
+
+def _rules_of(part: Part) -> np.ndarray:
+    columns = [np.broadcast_to(getattr(part, name), part.shape).ravel() for name in _RULE_NAMES]
+    return np.stack(columns, axis=1).astype(np.float32).astype(np.float64)  # bounds a gene can hold
+
+
+def _describe(place: Sequence[int]) -> str:
+    words = ("row", "column") if len(place) == 2 else ("entry",)
+    return ", ".join(f"{word} {index + 1}" for word, index in zip(words, place, strict=False))
+
+
+def _as_array(value: Any, shape: tuple[int, ...], place: tuple[int, ...] = ()) -> Any:
+    """Nested lists as an array, or an error that says where they differ from `shape`."""
+    where = f"{_describe(place)} " if place else ""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if len(place) == len(shape):
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise NeurolabError(f"{where}is {value!r:.40}, not a number")
+        return value if abs(value) < 1e300 or isinstance(value, float) else math.inf
+    size, items = shape[len(place)], "rows" if len(shape) - len(place) == 2 else "numbers"
+    if not isinstance(value, list) or len(value) != size:
+        found = len(value) if isinstance(value, list) else "no list of"
+        raise NeurolabError(
+            f"{where}has {found} {items}, but this brain needs {size}"
+            f" (shape {'×'.join(map(str, shape))})"
+        )
+    rows = [_as_array(item, shape, (*place, index)) for index, item in enumerate(value)]
+    return np.array(rows, np.float64).reshape(shape[len(place) :])
+
+
+@inline
+def draw_gene(stream: Stream, rules: Matrix64, gene: int) -> float:
+    low, high = rules[gene, LOW], rules[gene, HIGH]
+    if next_uniform(stream) < rules[gene, ZERO_SHARE]:
+        return 0.0
+    if rules[gene, LAW] == UNIFORM:
+        return low + (high - low) * next_uniform(stream)
+    return moved_gene(rules, gene, rules[gene, CENTRE], rules[gene, SPREAD] * next_normal(stream))
+
+
+@inline
+def moved_gene(rules: Matrix64, gene: int, value: float, distance: float) -> float:
+    moved = value * exp(distance) if rules[gene, LAW] == LOG_NORMAL else value + distance
+    return min(max(moved, rules[gene, LOW]), rules[gene, HIGH])
+
+
+@kernel
+def _sample(key: int, first: int, rules: Matrix64, genomes: Matrix32) -> None:
+    stream = open_stream(key, first)
+    for individual in range(len(genomes)):
+        for gene in range(len(rules)):
+            genomes[individual, gene] = draw_gene(stream, rules, gene)
+
+
+@kernel
+def diversity(genomes: Matrix32) -> float:
+    """The root of the population's variance, averaged over genes. Large populations are sampled."""
+    sampled = range(0, len(genomes), 1 + genomes.size // 2_000_000)
+    count, size = len(sampled), genomes.shape[1]
+    sums, squares = np.zeros(size), np.zeros(size)
+    for individual in sampled:
+        for gene in range(size):
+            offset = np.float64(genomes[individual, gene] - genomes[0, gene])
+            sums[gene] += offset
+            squares[gene] += offset * offset
+    variance = 0.0
+    for gene in range(size):
+        variance += squares[gene] / count - (sums[gene] / count) ** 2
+    return math.sqrt(max(variance, 0.0) / size)

@@ -1,0 +1,150 @@
+"""Decorators for compiled code. Signatures come from annotations; compiling waits for first use."""
+
+import hashlib
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, ParamSpec, TypeVar, get_type_hints
+
+import numba
+import numpy as np
+from llvmlite import binding
+from numba.core import types
+from numba.core.errors import NumbaError
+
+from neurolab.core.folders import cache_folder
+from neurolab.core.rows import Rows, RowsType
+
+Vector32 = Annotated[np.ndarray, types.float32[::1]]
+Matrix32 = Annotated[np.ndarray, types.float32[:, ::1]]
+Cube32 = Annotated[np.ndarray, types.float32[:, :, ::1]]
+Vector64 = Annotated[np.ndarray, types.float64[::1]]
+Matrix64 = Annotated[np.ndarray, types.float64[:, ::1]]
+Cube64 = Annotated[np.ndarray, types.float64[:, :, ::1]]
+Indices = Annotated[np.ndarray, types.int64[::1]]
+IndexMatrix = Annotated[np.ndarray, types.int64[:, ::1]]
+
+CPU_FEATURES: str = (
+    binding.get_host_cpu_features().flatten()
+    if numba.config.CPU_FEATURES is None
+    else numba.config.CPU_FEATURES
+)
+
+_Params = ParamSpec("_Params")
+_Result = TypeVar("_Result")
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.void}
+_compiling = threading.RLock()
+_kernels: list["Kernel"] = []
+
+
+def inline(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
+    """A helper that only compiled code calls."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return numba.njit(function, error_model="numpy", **options)
+
+
+class Kernel:
+    """A function that Python calls on arrays and numbers. It runs without the GIL."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        _kernels.append(self)
+
+    def __call__(self, *args: Any) -> Any:
+        return self.compiled(*args)
+
+    @cached_property
+    def compiled(self) -> Any:
+        folder = kernel_folder()
+        with _compiling:
+            try:
+                return self._compile_into(folder)
+            except NumbaError:
+                raise
+            except Exception:  # a cut cache file raises almost anything, on every launch
+                shutil.rmtree(folder, ignore_errors=True)
+            try:
+                return self._compile_into(folder)
+            except OSError:  # a full or read-only disk costs time, nothing more
+                return self._compile(cache=False)
+
+    def _compile_into(self, folder: Path) -> Any:
+        folder.mkdir(parents=True, exist_ok=True)
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return self._compile(cache=True)
+        finally:
+            numba.config.CACHE_DIR = previous
+
+    def _compile(self, cache: bool) -> Any:
+        decorate = numba.njit(self._signature(), cache=cache, nogil=True, error_model="numpy")
+        return decorate(self.function)
+
+    def _signature(self) -> Any:
+        hints = get_type_hints(self.function, include_extras=True)
+        *arguments, result = map(_numba_type, hints.values())
+        return result(*arguments)
+
+
+class StepKernel(Kernel):
+    """A function on rows and pointers that the rollout calls by address."""
+
+    @property
+    def address(self) -> int:
+        return self.compiled.address
+
+    def _compile(self, cache: bool) -> Any:
+        return numba.cfunc(self._signature(), cache=cache, error_model="numpy")(self.function)
+
+
+kernel = Kernel
+step_kernel = StepKernel
+
+
+def _numba_type(hint: Any) -> types.Type:
+    if hasattr(hint, "__metadata__"):
+        return hint.__metadata__[0]
+    if issubclass(hint, Rows):
+        return RowsType(hint.names)
+    if issubclass(hint, tuple):
+        fields = [
+            _numba_type(field) for field in get_type_hints(hint, include_extras=True).values()
+        ]
+        return types.BaseTuple.from_types(fields, hint)
+    return _SCALARS[hint]
+
+
+@cache
+def _fingerprint() -> str:
+    """numba misses an edit to a callee in another file, so all kernel sources key the cache."""
+    package = Path(__file__).parents[1]
+    identity = (str(package), sys.version, numba.__version__, numba.config.CPU_NAME, CPU_FEATURES)
+    digest = hashlib.sha256(repr(identity).encode())
+    for path in sorted(package.rglob("*.py")):
+        source = path.read_bytes()
+        if b"core.kernels" in source or b"numba" in source:
+            digest.update(source)
+    return digest.hexdigest()[:16]
+
+
+def kernel_folder() -> Path:
+    return cache_folder() / "kernels" / _fingerprint()
+
+
+def all_compiled() -> bool:
+    """Whether `compile_all` has filled the cache."""
+    return (kernel_folder() / "complete").exists()
+
+
+def compile_all(report: Callable[[int, int], None] = lambda done, total: None) -> None:
+    """Compile or load every kernel that has been imported."""
+    for done, each in enumerate(_kernels):
+        report(done, len(_kernels))
+        _ = each.compiled
+    report(len(_kernels), len(_kernels))
+    with suppress(OSError):
+        (kernel_folder() / "complete").touch()

@@ -1,0 +1,73 @@
+"""Colours for the screen and for print. Hues follow Okabe and Ito, for colour-blind readers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Palette:
+    window: str
+    paper: str  # behind plots and fields
+    rule: str  # borders and grids
+    # The inks of `shapes`.
+    text: str
+    faint: str
+    sky: str
+    ground: str
+    body: str
+    accent: str
+    flame: str
+    core: str
+    good: str
+    bad: str
+
+    series: tuple[str, ...]
+    diverging: tuple[str, ...]  # from negative to positive
+
+    def colour_of(self, index: int) -> str:
+        """A neuron, or a run, has the same colour wherever it appears."""
+        return self.series[index % len(self.series)]
+
+    def heat(self, values: np.ndarray) -> np.ndarray:
+        """RGB bytes for values from -1 to 1."""
+        stops = np.array([list(bytes.fromhex(colour[1:])) for colour in self.diverging])
+        places = np.linspace(-1, 1, len(stops))
+        channels = [np.interp(np.nan_to_num(values), places, channel) for channel in stops.T]
+        return np.stack(channels, axis=-1).round().astype(np.uint8)
+
+
+LIGHT = Palette(
+    window="#eef0f4",
+    paper="#ffffff",
+    rule="#d3d8e0",
+    text="#1c2430",
+    faint="#667085",
+    sky="#eaf2fb",
+    ground="#b4bccb",
+    body="#3a4658",
+    accent="#0072b2",
+    flame="#e69f00",
+    core="#fff0a8",
+    good="#008561",
+    bad="#c74e00",
+    series=("#0072b2", "#d55e00", "#009e73", "#b8619a", "#b98000", "#2f97d1", "#6f55b5", "#6b7482"),
+    diverging=("#0b4f8a", "#5aa5d6", "#f6f6f6", "#f0a04b", "#a63603"),
+)
+DARK = Palette(
+    window="#20252e",
+    paper="#161a21",
+    rule="#363e4b",
+    text="#e4e8ef",
+    faint="#939eb0",
+    sky="#0c111c",
+    ground="#3b4354",
+    body="#dfe5ee",
+    accent="#56b4e9",
+    flame="#f0a020",
+    core="#fff3b8",
+    good="#2cc79a",
+    bad="#ff8547",
+    series=("#56b4e9", "#ff8547", "#2cc79a", "#e08fc0", "#f0c030", "#9fd8f7", "#ad9bf0", "#aab3c0"),
+    diverging=("#9fd8ff", "#2b7fc0", "#20252e", "#c9661a", "#ffd08a"),
+)

@@ -1,0 +1,73 @@
+"""Random numbers as a pure function of (seed, purpose, generation).
+
+Saved runs are recomputed from their seeds, and NumPy does not promise its streams from one release
+to the next, so the generator (SplitMix64) lives here.
+"""
+
+import hashlib
+import math
+
+import numpy as np
+
+from neurolab.core.exact import log
+from neurolab.core.kernels import Indices, Vector64, inline, kernel
+
+MAX_SEED = 2**31 - 1
+Stream = Indices  # a key and a position, which each draw moves on
+
+
+def key_for(seed: int, purpose: str, generation: int = 0) -> int:
+    digest = hashlib.blake2b(f"{seed} {purpose} {generation}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
+
+
+@inline
+def uniform_at(key: int, position: int) -> float:
+    """The number in [0, 1) at one position of a key's stream."""
+    bits = np.uint64(key) + np.uint64(position + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+
+
+@inline
+def open_stream(key: int, branch: int) -> Stream:
+    """Each branch of a key is a stream of its own."""
+    stream = np.empty(2, np.int64)
+    stream[0], stream[1] = key, branch << 40
+    return stream
+
+
+@inline
+def next_uniform(stream: Stream) -> float:
+    stream[1] += 1
+    return uniform_at(stream[0], stream[1])
+
+
+@inline
+def next_below(stream: Stream, count: int) -> int:
+    return int(next_uniform(stream) * count)
+
+
+@inline
+def next_normal(stream: Stream) -> float:
+    """Marsaglia's polar method."""
+    x, square = 0.0, 0.0
+    while not 0.0 < square < 1.0:
+        x, y = 2.0 * next_uniform(stream) - 1.0, 2.0 * next_uniform(stream) - 1.0
+        square = x * x + y * y
+    return x * math.sqrt(-2.0 * log(square) / square)
+
+
+@kernel
+def _fill_uniform(key: int, out: Vector64) -> None:
+    for position in range(len(out)):
+        out[position] = uniform_at(key, position)
+
+
+def uniform(key: int, *shape: int) -> np.ndarray:
+    """Numbers in [0, 1). Asking for more rows leaves the earlier rows as they were."""
+    out = np.empty(shape)
+    _fill_uniform(key, out.reshape(-1))
+    return out

@@ -1,0 +1,151 @@
+"""Settings are declared once, with bounds, units and help. Forms, files and docs follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from neurolab.core.errors import NeurolabError, suggestion
+
+MAX_NEURONS = 256
+MAX_POPULATION = 10_000
+MAX_STEPS = 100_000
+MAX_EPISODES = 10_000
+MAX_GENERATIONS = 1_000_000
+
+
+def setting(
+    default: Any, help: str, low: float | None = None, high: float | None = None, unit: str = ""
+) -> Any:
+    return Field(default, description=help, ge=low, le=high, json_schema_extra={"unit": unit})
+
+
+@dataclass(frozen=True)
+class Description:
+    """One setting, as a form or a reference shows it."""
+
+    name: str
+    type: type
+    default: Any
+    help: str
+    unit: str
+    low: Any
+    high: Any
+    choices: tuple[str, ...]
+    optional: bool
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def allowed(self) -> str:
+        if self.low is None:
+            return ", ".join(self.choices)
+        return f"{self.low:,} to {self.high:,} {self.unit}".strip()
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, strict=True)
+
+    @classmethod
+    def parse(cls, values: Any, section: str = "") -> Self:
+        """Validate a user's values. Errors name the key, the cause and what is allowed."""
+        values = as_table(values, section)
+        for described in cls.describe():
+            if described.choices and isinstance(values.get(described.name), str):
+                values[described.name] = values[described.name].lower()
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise NeurolabError(cls._explain(error.errors()[0], section)) from None
+
+    def changed(self, **changes: Any) -> Self:
+        return self.parse({name: getattr(self, name) for name in type(self).model_fields} | changes)
+
+    @classmethod
+    def describe(cls) -> list[Description]:
+        """The fields that were declared with `setting`."""
+        described = []
+        for name, field in cls.model_fields.items():
+            if not isinstance(field.json_schema_extra, dict):
+                continue
+            kind: Any = field.annotation
+            options = get_args(kind)
+            optional, is_choice = type(None) in options, get_origin(kind) is Literal
+            limits = {
+                k: getattr(m, k) for m in field.metadata for k in ("ge", "le") if hasattr(m, k)
+            }
+            described.append(
+                Description(
+                    name=name,
+                    type=str if is_choice else options[0] if optional else kind,
+                    default=field.default,
+                    help=field.description or "",
+                    unit=str(field.json_schema_extra["unit"]),
+                    low=limits.get("ge"),
+                    high=limits.get("le"),
+                    choices=options if is_choice else (),
+                    optional=optional,
+                )
+            )
+        return described
+
+    @classmethod
+    def _explain(cls, error: Any, section: str) -> str:
+        key = ".".join(str(part) for part in (section, *error["loc"]) if part != "")
+        found = f"{error['input']!r:.40}"
+        if error["type"] == "extra_forbidden":
+            cause = f"no such setting. {suggestion(str(error['loc'][-1]), cls.model_fields)}"
+        elif error["type"] == "missing":
+            cause = "is missing"
+        elif error["type"] == "value_error":
+            cause = str(error["ctx"]["error"])
+        elif error["type"] in ("greater_than_equal", "less_than_equal"):
+            allowed = {each.name: each.allowed for each in cls.describe()}[error["loc"][0]]
+            cause = f"must be from {allowed}, not {found}"
+        else:
+            cause = f"{error['msg'].replace('Input should', 'must')}, not {found}"
+        return f"{key}: {cause}" if key else cause
+
+
+def as_table(values: Any, section: str) -> dict[str, Any]:
+    """A copy with lower-case keys, since people type either."""
+    if not isinstance(values, Mapping):
+        raise NeurolabError(f"{section}: must be a table of settings, not {values!r:.40}")
+    table = {str(key).lower(): value for key, value in values.items()}
+    if len(table) < len(values):
+        twice = next(key for key in values if key not in table and key.lower() in table)
+        raise NeurolabError(f"{section}.{twice}: is given twice, in two cases".lstrip("."))
+    return table
+
+
+class Component(Settings):
+    """A world, a brain or an optimizer: settings with behaviour, chosen by `kind`."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+
+    def table(self) -> dict[str, Any]:
+        return {"kind": self.kind, **self.model_dump(exclude_none=True)}
+
+
+_Kind = TypeVar("_Kind", bound=Component)
+
+
+class Registry(dict[str, type[_Kind]], Generic[_Kind]):
+    def __init__(self, section: str, *kinds: type[_Kind]) -> None:
+        super().__init__({kind.kind: kind for kind in kinds})
+        self.section = section
+
+    def parse(self, values: Any) -> _Kind:
+        """The component that a table describes; the first one registered if it names none."""
+        values = as_table(values, self.section)
+        kind = str(values.pop("kind", next(iter(self)))).lower()
+        if kind not in self:
+            raise NeurolabError(
+                f"{self.section}.kind: there is no {self.section} called {kind!r:.40}."
+                f" {suggestion(kind, self)}"
+            )
+        return self[kind].parse(values, self.section)

@@ -1,0 +1,76 @@
+"""A picture as plain data, so that a world needs no GUI code. Units are the world's; y is up."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+# Colours by role. Each theme, and print, gives them values.
+Ink = Literal["text", "faint", "sky", "ground", "body", "accent", "flame", "core", "good", "bad"]
+
+
+@dataclass(frozen=True)
+class Polygon:
+    points: ArrayLike  # (n, 2)
+    ink: Ink
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Line:
+    points: ArrayLike  # (n, 2)
+    ink: Ink
+    width: float = 1.0  # pixels
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Disc:
+    x: float
+    y: float
+    radius: float
+    ink: Ink
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Dots:
+    points: ArrayLike  # (n, 2)
+    ink: Ink
+    size: float = 2.0  # pixels
+    opacity: float = 1.0
+
+
+Shape = Polygon | Line | Disc | Dots
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    reading: str
+    fill: float  # 0 to 1
+    ink: Ink = "accent"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    good: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    view: tuple[float, float, float, float]  # left, bottom, right, top; at least this is shown
+    shapes: list[Shape]
+    gauges: tuple[Gauge, ...] = ()
+
+
+def placed(outline: ArrayLike, x: float, y: float, angle: float = 0.0) -> np.ndarray:
+    """An outline turned anticlockwise, then moved to (x, y)."""
+    sin, cos = np.sin(angle), np.cos(angle)
+    return np.asarray(outline) @ np.array([[cos, sin], [-sin, cos]]) + (x, y)
+
+
+def box(left: float, bottom: float, right: float, top: float) -> list[tuple[float, float]]:
+    return [(left, bottom), (right, bottom), (right, top), (left, top)]

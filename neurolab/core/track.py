@@ -1,0 +1,44 @@
+"""One recorded episode."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Each array has one row a frame. `track["x"]` is the world's x in every frame."""
+
+    state_names: tuple[str, ...]
+    states: np.ndarray
+    actions: np.ndarray
+    senses: np.ndarray
+    activity: np.ndarray  # each neuron's output
+    fitness: float
+    results: dict[str, float]  # the world's terms, unweighted, and its measures
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.states[:, self.state_names.index(name)]
+
+    def at(self, frame: int) -> dict[str, float]:
+        """The world's state in one frame. Past the end, it stays as it ended."""
+        state = self.states[min(frame, len(self) - 1)].tolist()
+        return dict(zip(self.state_names, state, strict=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    name: str
+    unit: str
+    values: np.ndarray  # one for each frame
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    def reading(self, frame: int) -> str:
+        value = self.values[frame]
+        return f"{value:.2f} {self.unit}" if self.unit else f"{self.name} {value:.5g}"

@@ -1,0 +1,1 @@
+"""Experiments, their simulation, and the one evolution loop."""

@@ -1,0 +1,34 @@
+"""A genome's results on episodes that no run has met."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.engine.simulator import TEST_EPISODES, Simulator
+
+
+@dataclass(frozen=True)
+class Assessment:
+    episodes: int
+    fitness: float
+    measures: dict[str, float]
+    summary: str  # such as "lands 99.8% of 1,000 unseen starts"
+
+    def figures(self) -> dict[str, float]:
+        return {"fitness": self.fitness, **self.measures}
+
+
+def assess(
+    simulator: Simulator,
+    genes: np.ndarray,
+    episodes: int = TEST_EPISODES,
+    seed: int = 0,
+    cancel: Cancel | None = None,
+) -> Assessment:
+    world, tests = simulator.world, simulator.test_episodes(episodes, seed)
+    scores = simulator.score(genes[None], tests, cancel)
+    measures = {name: float(scores[name][0]) for name in world.measures}
+    return Assessment(
+        len(tests), float(scores.fitness[0]), measures, world.summary(measures, len(tests))
+    )

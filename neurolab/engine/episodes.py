@@ -1,0 +1,25 @@
+"""Sets of starting states, laid out for the rollout."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from neurolab.core.lanes import WIDTH
+
+
+@dataclass(frozen=True, eq=False)
+class Episodes:
+    starts: np.ndarray  # (episodes, state rows)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def only(self, episode: int) -> "Episodes":
+        return Episodes(self.starts[[episode]])
+
+    @cached_property
+    def blocks(self) -> np.ndarray:
+        """(blocks, state rows, lanes). Spare lanes repeat the last start, so they add no steps."""
+        padded = self.starts.take(np.arange(len(self) + -len(self) % WIDTH), axis=0, mode="clip")
+        return np.ascontiguousarray(padded.reshape(-1, WIDTH, padded.shape[1]).swapaxes(1, 2), "f")

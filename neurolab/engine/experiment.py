@@ -1,0 +1,117 @@
+"""Everything that decides how a run turns out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from neurolab.brains import BRAINS, Brain
+from neurolab.brains.base import Network
+from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.seeding import MAX_SEED
+from neurolab.core.settings import (
+    MAX_EPISODES,
+    MAX_GENERATIONS,
+    Component,
+    Settings,
+    as_table,
+    setting,
+)
+from neurolab.optimizers import OPTIMIZERS, Optimizer
+from neurolab.worlds import WORLDS, World
+
+REGISTRIES: dict[str, Any] = {"world": WORLDS, "brain": BRAINS, "optimizer": OPTIMIZERS}
+SECTIONS = ("world", "fitness", "brain", "optimizer", "run")
+
+
+class RunSettings(Settings):
+    seed: int = setting(1, "One seed always gives the same run.", 0, MAX_SEED)
+    generations: int = setting(200, "How long to evolve.", 1, MAX_GENERATIONS)
+    validation_episodes: int = setting(
+        128, "Fixed episodes, never bred on, that choose the champion.", 1, MAX_EPISODES
+    )
+    validate_every: int = setting(
+        1,
+        "Generations between validations. The first five such spans are validated throughout.",
+        1,
+        1000,
+    )
+
+    def validates(self, generation: int) -> bool:
+        return generation <= 5 * self.validate_every or generation % self.validate_every == 0
+
+
+@dataclass(frozen=True)
+class Experiment:
+    world: World
+    fitness: Settings
+    brain: Brain
+    optimizer: Optimizer
+    run: RunSettings
+
+    def __post_init__(self) -> None:
+        _ = self.network  # a brain that does not fit its world is refused at once
+
+    @cached_property
+    def network(self) -> Network:
+        return self.brain.connect(self.world.ports)
+
+    @classmethod
+    def parse(cls, tables: Mapping[str, Any]) -> "Experiment":
+        """From one table a section. What is left out takes its default."""
+        for name in tables.keys() - set(SECTIONS):
+            raise NeurolabError(f"{name}: no such section. {suggestion(name, SECTIONS)}")
+        world = WORLDS.parse(tables.get("world", {}))
+        return cls(
+            world,
+            world.fitness_weights.parse(tables.get("fitness", {}), "fitness"),
+            BRAINS.parse(tables.get("brain", {})),
+            OPTIMIZERS.parse(tables.get("optimizer", {})),
+            RunSettings.parse(tables.get("run", {}), "run"),
+        )
+
+    def sections(self) -> dict[str, Settings]:
+        return {name: getattr(self, name) for name in SECTIONS}
+
+    def tables(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: section.table() if isinstance(section, Component) else section.model_dump()
+            for name, section in self.sections().items()
+        }
+
+    def changed(self, changes: Mapping[str, Any]) -> "Experiment":
+        """With settings changed by key: `world.gravity`, or `gravity` if that is unambiguous.
+
+        A new `kind` starts its section from that kind's defaults.
+        """
+        changes, tables = as_table(changes, "changes"), self.tables()
+        for section in REGISTRIES:
+            kind = changes.pop(f"{section}.kind", changes.pop(section, tables[section]["kind"]))
+            if str(kind).lower() != tables[section]["kind"]:
+                tables[section] = {"kind": kind}
+                if section == "world":
+                    tables["fitness"] = {}
+        for key, value in changes.items():
+            section, _, name = (key if "." in key else _full_key(key, tables)).partition(".")
+            tables.setdefault(section, {})[name] = value
+        return self.parse(tables)
+
+    def scores_like(self, other: "Experiment") -> bool:
+        """Whether a genome's validation score means the same in both."""
+        return self._scoring() == other._scoring()
+
+    def _scoring(self) -> tuple[object, ...]:
+        return self.world, self.fitness, self.brain, self.run.seed, self.run.validation_episodes
+
+
+def _full_key(name: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
+    kinds = {key: type(REGISTRIES[key].parse(tables[key])) for key in REGISTRIES}
+    kinds |= {"fitness": kinds["world"].fitness_weights, "run": RunSettings}
+    keys = [f"{section}.{field}" for section, kind in kinds.items() for field in kind.model_fields]
+    matches = [key for key in keys if key.endswith(f".{name}")]
+    if len(matches) > 1:
+        raise NeurolabError(f"{name}: could be {' or '.join(matches)}. Give the whole key.")
+    if not matches:
+        names = [key.partition(".")[2] for key in keys]
+        raise NeurolabError(f"{name}: no such setting. {suggestion(name, names)}")
+    return matches[0]

@@ -1,0 +1,70 @@
+"""Reading text, and writing so that a failure leaves the old file whole."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+
+from neurolab.core.errors import NeurolabError, located
+
+MAX_FILE_BYTES = 100_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    if path.exists() and not path.is_file():
+        raise NeurolabError("is a folder or a device, not a file")
+    if (size := path.stat().st_size) > MAX_FILE_BYTES:
+        raise NeurolabError(
+            f"has {size / 1e6:,.0f} MB, and the limit is {MAX_FILE_BYTES // 10**6} MB"
+        )
+    return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    # Typed text is never too "chaotic" to be text, hence the threshold.
+    decoded = charset_normalizer.from_bytes(
+        read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100
+    ).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise NeurolabError("is not a text file")
+    if not text.strip():
+        raise NeurolabError("is empty")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a destination before any long work goes into it."""
+    with located(path):
+        if not path.absolute().parent.is_dir():
+            raise NeurolabError(f"cannot be saved, as there is no folder {path.parent}")
+        if path.exists() and not path.is_file():
+            raise NeurolabError("cannot be saved, as it is a folder or a device")
+        if not all(os.access(p, os.W_OK) for p in (path, path.absolute().parent) if p.exists()):
+            raise NeurolabError("cannot be saved, as it or its folder is read-only")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path to write, which takes the place of `path` once it is complete."""
+    check_writable(path)
+    target = path.resolve()
+    temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    with located(f"{path}: could not be saved"):
+        try:
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)

@@ -1,0 +1,169 @@
+"""Presets: an experiment and, if wanted, a genome, as TOML that is exact to the bit."""
+
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.settings import Settings, as_table
+from neurolab.engine.experiment import SECTIONS, Experiment
+from neurolab.files.disk import read_text, write_bytes
+
+FORMAT = 1
+_KEYS = ("format", "title", "description", *SECTIONS, "origin", "genome")
+# TOML that is cut at a line's end is still TOML, so a saved preset marks its own end.
+_FIRST_LINE = (
+    "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
+)
+_LAST_LINE = "# end of preset"
+
+
+class Origin(Settings):
+    """Where a genome came from."""
+
+    seed: int | None = None
+    generation: int | None = None
+    test_fitness: float | None = None
+    test_summary: str = ""
+    note: str = ""
+
+
+class _Heading(Settings):
+    format: int
+    title: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    title: str
+    description: str
+    experiment: Experiment
+    genes: np.ndarray | None = None
+    origin: Origin | None = None
+
+    def with_experiment(self, experiment: Experiment) -> "Preset":
+        """The genome stays if it still fits, but not a test score from other rules."""
+        old = self.experiment
+        if (old.brain, old.world.ports) != (experiment.brain, experiment.world.ports):
+            return Preset(self.title.removesuffix(" champion"), self.description, experiment)
+        origin = self.origin
+        if origin and (old.world, old.fitness) != (experiment.world, experiment.fitness):
+            origin = origin.changed(test_fitness=None, test_summary="")
+        return replace(self, experiment=experiment, origin=origin)
+
+    def genome(self) -> np.ndarray:
+        if self.genes is None:
+            raise NeurolabError(
+                f"the preset {self.title!r} has settings but no genome. Evolve it, and save the"
+                " champion."
+            )
+        return self.genes
+
+
+def read_preset(path: Path) -> Preset:
+    with located(path):
+        return parse_preset(read_text(path), default_title=path.stem)
+
+
+def write_preset(path: Path, preset: Preset) -> None:
+    write_bytes(path, format_preset(preset).encode(errors="replace"))
+
+
+def parse_preset(text: str, default_title: str = "") -> Preset:
+    if text.startswith(_FIRST_LINE) and _LAST_LINE not in map(str.strip, text.splitlines()):
+        raise NeurolabError(
+            f"is cut short{_place(text, len(text.splitlines()))}: its last line should be"
+            f" {_LAST_LINE!r}"
+        )
+    tables = as_table(_parse_toml(text), "")
+    if isinstance(version := tables.get("format"), int) and version != FORMAT:
+        raise NeurolabError(
+            f"format: is {version}, and this neurolab reads format {FORMAT}. A newer neurolab"
+            " may open it."
+        )
+    for key in tables.keys() - set(_KEYS):
+        raise NeurolabError(f"{key}: no such key or section. {suggestion(key, _KEYS)}")
+    if "format" not in tables:
+        raise NeurolabError(f"format: is missing. A preset begins with: format = {FORMAT}")
+    heading = _Heading.parse(
+        {key: tables.pop(key) for key in _Heading.model_fields if key in tables}
+    )
+    origin, genome = tables.pop("origin", None), tables.pop("genome", None)
+    experiment = Experiment.parse(tables)
+    return Preset(
+        heading.title or default_title,
+        heading.description,
+        experiment,
+        None if genome is None else _parse_genome(genome, experiment),
+        None if origin is None else Origin.parse(origin, "origin"),
+    )
+
+
+def format_preset(preset: Preset) -> str:
+    tables: dict[str, Any] = preset.experiment.tables()
+    if preset.origin:
+        tables["origin"] = preset.origin.model_dump(exclude_defaults=True)
+    if preset.genes is not None:
+        tables["genome"] = preset.experiment.network.space.split(preset.genes)
+    heading = tomli_w.dumps(
+        {"format": FORMAT, "title": preset.title, "description": preset.description}
+    )
+    sections = [_format_section(name, table) for name, table in tables.items()]
+    return "\n".join([f"{_FIRST_LINE}\n{heading}", *sections, f"{_LAST_LINE}\n"])
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise NeurolabError("has lists nested too deeply to be a preset") from None
+    except ValueError as error:
+        line = re.search(r"line (\d+)", str(error))
+        place = _place(text, int(line[1]) if line else len(text.splitlines()))
+        raise NeurolabError(f"is not valid TOML{place}: {error}") from None
+
+
+def _place(text: str, line: int) -> str:
+    """Names the last key at or above a line."""
+    section = key = ""
+    for earlier in text.split("\n")[:line]:
+        if match := re.match(r"\s*\[([A-Za-z_]+)\]", earlier):
+            section, key = match[1], ""
+        elif match := re.match(r"\s*([A-Za-z_]\w*)\s*(=|:|$)", earlier):
+            key = match[1]
+    name = f"{section}.{key}".strip(".")
+    return f" at {name}" if name else ""
+
+
+def _parse_genome(table: Any, experiment: Experiment) -> np.ndarray:
+    parts = as_table(table, "genome")
+    try:
+        return experiment.network.space.join(parts)
+    except NeurolabError as error:
+        raise NeurolabError(f"genome.{error}") from None
+
+
+def _format_section(name: str, table: dict[str, Any]) -> str:
+    lines = [
+        f"{key} = {_format_array(value)}\n"
+        if isinstance(value, np.ndarray)
+        else tomli_w.dumps({key: value})
+        for key, value in table.items()
+    ]
+    return "".join([f"[{name}]\n", *lines])
+
+
+def _format_array(array: np.ndarray) -> str:
+    """A matrix row a line, in the fewest digits that read back to the same bits."""
+    if array.dtype == np.float32:
+        short = array.astype(str).astype(np.float64)
+        array = np.where(short.astype(np.float32) == array, short, array)
+    if array.ndim == 1:
+        return str(array.tolist())
+    return "".join(["[\n", *(f"    {row},\n" for row in array.tolist()), "]"])

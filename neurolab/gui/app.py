@@ -1,0 +1,46 @@
+"""Starting and ending the application."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from neurolab.gui.window import MainWindow
+
+
+def create_application() -> QApplication:
+    application = QApplication(["neurolab"])
+    application.setApplicationName("neurolab")
+    # The evolving thread needs the GIL between kernels, and by default would wait 5 ms for it.
+    sys.setswitchinterval(0.0002)
+    _collect_on_this_thread(application)
+    return application
+
+
+def run(path: Path | None) -> int:
+    application = create_application()
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: window.messages.show_error(error)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    window.show()
+    if path:
+        window.documents.open(path)
+    return application.exec()
+
+
+def _collect_on_this_thread(application: QApplication) -> None:
+    """A collection that starts in a worker thread destroys Qt objects there, which crashes."""
+    gc.disable()
+    gc.freeze()  # modules never die, and scanning them would stall the window
+
+    def collect() -> None:
+        young, middle, _ = gc.get_count()
+        if young > 700:
+            gc.collect(0 if middle < 10 else 1 if gc.get_count()[2] < 10 else 2)
+
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()

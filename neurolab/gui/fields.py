@@ -1,0 +1,130 @@
+"""An editor for each type of setting. Each has `show_value`, and signals `edited`."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QLineEdit
+
+from neurolab.core.settings import Description
+
+
+class NumberField(QAbstractSpinBox):
+    """Takes whatever is typed, for the settings to judge. Qt's own boxes drop digits silently."""
+
+    edited = Signal(object)
+
+    def __init__(self, described: Description) -> None:
+        super().__init__()
+        self._described = described
+        self._value: Any = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.lineEdit().setPlaceholderText("none" if described.optional else "")
+        self.editingFinished.connect(self._commit)
+
+    def show_value(self, value: Any) -> None:
+        self._value = value
+        self.lineEdit().setText(self._as_text(value))
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance("0000000") + 24, metrics.height() + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:
+        value, described = self._value or 0, self._described
+        size = 1 if described.type is int else 10 ** (math.floor(math.log10(abs(value) or 1)) - 1)
+        stepped = described.type(round(value + steps * size, 12))
+        self.edited.emit(min(max(stepped, described.low), described.high))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._commit()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a field must not change it
+
+    def _as_text(self, value: Any) -> str:
+        return "" if value is None else f"{value:.10g}"
+
+    def _commit(self) -> None:
+        text = self.text().strip()
+        if text == self._as_text(self._value):
+            return
+        self.show_value(self._value)  # until the change is accepted
+        try:
+            self.edited.emit(self._described.type(text) if text else None)
+        except ValueError:
+            self.edited.emit(text)
+
+
+class ChoiceField(QComboBox):
+    edited = Signal(object)
+
+    def __init__(self, choices: dict[Any, str]) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(choices)
+        self.activated.connect(lambda: self.edited.emit(self.currentData()))
+
+    def offer(self, choices: dict[Any, str]) -> None:
+        self.clear()
+        for value, title in choices.items():
+            self.addItem(title, value)
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class SwitchField(QCheckBox):
+    edited = Signal(object)
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text)
+        # Fusion's empty box is all but invisible on a dark palette.
+        self.setStyleSheet(
+            "::indicator:unchecked { border: 1px solid gray; background: palette(base) }"
+        )
+        self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
+
+    def show_value(self, value: Any) -> None:
+        self.setChecked(value)
+
+
+class TextField(QLineEdit):
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.editingFinished.connect(self._commit)
+
+    def show_value(self, value: Any) -> None:
+        self.setText(value)
+        self.setCursorPosition(0)
+
+    def _commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.edited.emit(self.text())
+
+
+Field = NumberField | ChoiceField | SwitchField | TextField
+
+
+def field_for(described: Description) -> Field:
+    if described.choices:
+        return ChoiceField({choice: choice for choice in described.choices})
+    if described.type is bool:
+        return SwitchField()
+    return TextField() if described.type is str else NumberField(described)

@@ -1,0 +1,46 @@
+"""A form made from a class of settings."""
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from neurolab.core.settings import Settings
+from neurolab.gui.fields import Field, field_for
+from neurolab.gui.widgets import Text, tooltip
+
+
+class Form(QWidget):
+    edited = Signal(str, object)
+    explained = Signal(str)  # help for the field that the user has come to
+
+    def __init__(self, kind: type[Settings]) -> None:
+        super().__init__()
+        self.kind = kind
+        self.fields: dict[str, Field] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(3)
+        grid.setColumnStretch(0, 1)
+        for line, described in enumerate(kind.describe()):
+            field = self.fields[described.name] = field_for(described)
+            field.edited.connect(lambda value, name=described.name: self.edited.emit(name, value))
+            label = Text(described.label + (f" ({described.unit})" if described.unit else ""))
+            explanation = described.help + (
+                f" Allowed: {described.allowed}." if described.allowed else ""
+            )
+            field.setAccessibleName(label.text())
+            for place, widget in enumerate((label, field)):
+                widget.setToolTip(tooltip(explanation))
+                widget.setAccessibleDescription(explanation)
+                widget.installEventFilter(self)
+                grid.addWidget(widget, line, place)
+
+    def show_values(self, settings: Settings) -> None:
+        for name, field in self.fields.items():
+            field.show_value(getattr(settings, name))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn) and isinstance(
+            watched, QWidget
+        ):
+            self.explained.emit(watched.accessibleDescription())
+        return False

@@ -1,0 +1,170 @@
+"""Painting a genome as blocks of coloured cells, with a row for each neuron."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
+
+from neurolab.brains.base import NO_GENE, Block, colour_limit
+from neurolab.gui.canvas import CENTRE, RIGHT, Canvas
+from neurolab.gui.theme import Theme
+
+_GAP = 7
+
+
+@dataclass(frozen=True)
+class Cell:
+    block: Block
+    row: int
+    column: int
+
+    @property
+    def gene(self) -> int:
+        return int(self.block.genes[self.row, self.column])
+
+
+class Heatmap(Canvas):
+    hovered = Signal(str)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Weight heatmap")
+        self.setMinimumSize(280, 170)
+        self.setMouseTracking(True)
+        self._neurons: tuple[str, ...] = ()
+        self._blocks: list[Block] = []
+        self._genome = np.empty(0)
+        self._under_mouse: QPointF | None = None
+
+    def present(self, neurons: tuple[str, ...], blocks: list[Block], genome: np.ndarray) -> None:
+        self._neurons, self._blocks, self._genome = neurons, blocks, genome
+        self._hover(self._under_mouse)
+
+    def box_of(self, cell: Cell) -> QRectF:
+        box, (rows, columns) = self._boxes()[cell.block], cell.block.genes.shape
+        width, height = box.width() / columns, box.height() / rows
+        return QRectF(
+            box.left() + cell.column * width, box.top() + cell.row * height, width, height
+        )
+
+    def cell_at(self, point: QPointF | None) -> Cell | None:
+        for block, box in self._boxes().items():
+            if point is not None and box.contains(point):
+                rows, columns = block.genes.shape
+                row = min(int((point.y() - box.top()) / box.height() * rows), rows - 1)
+                column = min(int((point.x() - box.left()) / box.width() * columns), columns - 1)
+                return Cell(block, row, column)
+        return None
+
+    def describe(self, cell: Cell) -> str:
+        name = cell.block.name(self._neurons[cell.row], cell.column)
+        if cell.gene == NO_GENE:
+            return f"{name}: not connected"
+        return f"{name}: {self._genome[cell.gene]:.4g} {cell.block.unit}".strip()
+
+    def draw(self, painter: QPainter) -> None:
+        if not self._blocks:
+            return
+        boxes, limit = self._boxes(), colour_limit(self._blocks, self._genome)
+        for block, box in boxes.items():
+            self._draw_cells(painter, block, box, limit)
+            self._draw_column_names(painter, block, box)
+        first, last = boxes[self._blocks[0]], boxes[self._blocks[-1]]
+        self._draw_row_names(painter, first)
+        self._draw_colour_bar(
+            painter, QRectF(last.right() + 2 * _GAP, last.top(), 10, last.height()), limit
+        )
+        if cell := self.cell_at(self._under_mouse):
+            painter.setPen(QPen(self.theme.colour("text"), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.box_of(cell))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def _hover(self, point: QPointF | None) -> None:
+        self._under_mouse = point
+        cell = self.cell_at(point)
+        self.hovered.emit(self.describe(cell) if cell else "")
+        self.update()
+
+    def _longest(self, names: tuple[str, ...]) -> int:
+        return min(self.text_width(max(names, key=len)) + 4, 6 * self.line_height)
+
+    def _boxes(self) -> dict[Block, QRectF]:
+        if not self._blocks:
+            return {}
+        line = self.line_height
+        left = line + self._longest(self._neurons) + 8
+        top = line + max(self._longest(block.columns) for block in self._blocks) + 8
+        room = self.width() - left - self.text_width("+00.0") - 14 - _GAP * (len(self._blocks) + 1)
+        strips = sum(not block.title for block in self._blocks)
+        columns = sum(len(block.columns) for block in self._blocks if block.title)
+        strip_width = max(room / (columns + strips), line)
+        cell_width = (room - strips * strip_width) / columns
+        height = min(self.height() - top - line / 2, 2.2 * cell_width * len(self._neurons))
+        boxes, x = {}, float(left)
+        for block in self._blocks:
+            width = cell_width * len(block.columns) if block.title else strip_width
+            boxes[block] = QRectF(x, top, width, height)
+            x += width + _GAP
+        return boxes
+
+    def _draw_cells(self, painter: QPainter, block: Block, box: QRectF, limit: float) -> None:
+        values, height = block.values(self._genome), box.height() / len(self._neurons)
+        if block.unit:  # bars, so that these are not read against the colour bar
+            for row, share in enumerate(values[:, 0] / (np.abs(values).max() or 1)):
+                bar = QRectF(
+                    box.left(),
+                    box.top() + (row + 0.15) * height,
+                    box.width() * abs(share),
+                    0.7 * height,
+                )
+                painter.fillRect(bar, self.theme.colour("faint"))
+        else:
+            self._draw_colours(painter, values / limit, box)
+        painter.setPen(self.theme.colour("rule"))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box)
+
+    def _draw_colours(self, painter: QPainter, shares: np.ndarray, box: QRectF) -> None:
+        opacity = np.where(np.isnan(shares), 0, 255).astype(np.uint8)
+        pixels = np.dstack([self.theme.palette.heat(shares), opacity])
+        image = QImage(pixels.data, shares.shape[1], shares.shape[0], QImage.Format.Format_RGBA8888)
+        painter.drawImage(box, image)
+
+    def _ink_of(self, name: str) -> str:
+        return self.theme.palette.colour_of(self._neurons.index(name))
+
+    def _draw_column_names(self, painter: QPainter, block: Block, box: QRectF) -> None:
+        line, width = self.line_height, box.width() / len(block.columns)
+        self.write(
+            painter, QRectF(box.left() - 3, 2, box.width() + 6, line), block.title, "faint", CENTRE
+        )
+        for column in range(0, len(block.columns), ceil(0.75 * line / width)):
+            name = block.columns[column]
+            foot = QPointF(box.left() + (column + 0.5) * width, box.top() - 4)
+            ink = self._ink_of(name) if block.columns is self._neurons else "text"
+            self.write_upward(painter, foot, box.top() - line - 4, name, ink)
+
+    def _draw_row_names(self, painter: QPainter, box: QRectF) -> None:
+        line, height = self.line_height, box.height() / len(self._neurons)
+        self.write_upward(
+            painter, QPointF(line / 2 + 2, box.bottom()), box.height(), "to neuron", "faint", CENTRE
+        )
+        for row in range(0, len(self._neurons), ceil(0.75 * line / height)):
+            place = QRectF(line, box.top() + row * height, box.left() - line - 4, height)
+            self.write(painter, place, self._neurons[row], self._ink_of(self._neurons[row]), RIGHT)
+
+    def _draw_colour_bar(self, painter: QPainter, bar: QRectF, limit: float) -> None:
+        self._draw_colours(painter, np.linspace(1, -1, 101)[:, None], bar)
+        for y, text in (
+            (bar.top(), f"+{limit:.2g}"),
+            (bar.center().y(), "0"),
+            (bar.bottom(), f"−{limit:.2g}"),
+        ):
+            self.write(painter, QRectF(bar.right() + 3, y - 8, 80, 16), text, "faint")

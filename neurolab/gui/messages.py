@@ -1,0 +1,39 @@
+"""Errors and questions."""
+
+import traceback
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from neurolab.core.errors import NeurolabError
+
+Button = QMessageBox.StandardButton
+
+
+class Messages(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.error_box = QMessageBox(QMessageBox.Icon.Warning, "neurolab", "", Button.Ok, window)
+        self.error_box.setTextFormat(Qt.TextFormat.PlainText)
+        self._window = window
+
+    def show_error(self, error: BaseException) -> None:
+        """One box serves all, so that an error in every frame cannot bury the window."""
+        text, details = str(error), ""
+        if isinstance(error, MemoryError):
+            text = "There is not enough memory. Use fewer individuals, neurons or steps."
+        elif not isinstance(error, NeurolabError):
+            text = f"neurolab has a fault: {error!r}. Your work is still open; please save it."
+            details = "".join(traceback.format_exception(error))
+        if not self.error_box.isVisible() or text != self.error_box.text():
+            self.error_box.setText(text)
+            self.error_box.setDetailedText(details)
+            self.error_box.open()
+
+    def ask(self, question: str, buttons: Button, default: Button) -> Button:
+        box = QMessageBox(QMessageBox.Icon.Question, "neurolab", question, buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(default)
+        answer = Button(box.exec())
+        box.deleteLater()
+        return answer

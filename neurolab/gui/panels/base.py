@@ -1,0 +1,46 @@
+"""What every panel shares. A panel reads the lab and sends it commands; it knows no other panel."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from neurolab.gui.documents import Documents
+from neurolab.gui.theme import Theme
+from neurolab.lab.lab import Lab
+
+
+@dataclass(frozen=True)
+class Context:
+    lab: Lab
+    theme: Theme
+    documents: Documents
+
+
+class Panel(QWidget):
+    title: ClassVar[str]
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.lab, self.theme, self.documents = context.lab, context.theme, context.documents
+        self._drawn_from: dict[str, tuple[object, ...]] = {}
+        self.build()
+
+    def build(self) -> None:
+        """Make the widgets."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Catch up with the lab. Called at every frame, while the panel can be seen."""
+        raise NotImplementedError
+
+    def restyle(self) -> None:
+        """Draw everything again at the next frame."""
+        self._drawn_from.clear()
+
+    def is_stale(self, part: str, *sources: object) -> bool:
+        """Whether `part` was last drawn from anything but `sources`. It then counts as drawn."""
+        if self._drawn_from.get(part) == sources:
+            return False
+        self._drawn_from[part] = sources
+        return True

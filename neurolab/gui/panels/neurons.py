@@ -1,0 +1,44 @@
+"""What the sensors, neurons and actuators did during the episode."""
+
+from neurolab.gui.panels.base import Panel
+from neurolab.gui.traces import StripChart, Trace
+from neurolab.gui.widgets import column, scrolling
+from neurolab.lab.subject import Replay
+
+
+class NeuronsPanel(Panel):
+    title = "Neurons"
+
+    def build(self) -> None:
+        self.chart = StripChart(self.theme)
+        self.chart.sought.connect(self.lab.stage.player.seek)
+        self.setLayout(column(scrolling(self.chart)))
+
+    def refresh(self) -> None:
+        replay, frame = self.lab.stage.replay, self.lab.stage.player.frame
+        if replay and self.is_stale("traces", replay):
+            self.chart.present(self._traces(replay), replay.axis)
+        if self.is_stale("cursor", frame):
+            self.chart.move_cursor(frame)
+
+    def _traces(self, replay: Replay) -> list[Trace]:
+        experiment, track, colour_of = (
+            replay.subject.experiment,
+            replay.track,
+            self.theme.palette.colour_of,
+        )
+        ports, neurons = experiment.world.ports, experiment.network.wiring.neurons
+        return [
+            *(
+                Trace("sensors", name, track.senses[:, i], "faint")
+                for i, name in enumerate(ports.sensors)
+            ),
+            *(
+                Trace("neurons", name, track.activity[:, i], colour_of(i))
+                for i, name in enumerate(neurons)
+            ),
+            *(
+                Trace("actuators", name, track.actions[:, i], "text")
+                for i, name in enumerate(ports.actuators)
+            ),
+        ]

@@ -1,0 +1,48 @@
+"""The status bar: how far the run is, and how good its champion."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from neurolab.gui.widgets import Text
+from neurolab.lab.lab import Lab
+
+
+class Status(QStatusBar):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab = lab
+        self.progress, self.verdict, self.speed = Text(), Text(elastic=True), Text(faint=True)
+        self.progress.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Generation 0,000 of 0,000, finished")
+        )
+        self.compiling = QProgressBar(maximum=0)
+        self.compiling.setMaximumWidth(260)
+        self.compiling.hide()
+        self.compiling.setAccessibleName("Compiling")
+        self.addWidget(self.progress)
+        self.addWidget(self.compiling, 1)
+        self.addWidget(self.verdict, 1)
+        self.addPermanentWidget(self.speed)
+
+    def show_compiling(self, done: int = 0, total: int = 0) -> None:
+        self.progress.setText("Compiling for this computer. This happens once.")
+        self.compiling.setMaximum(total)
+        self.compiling.setValue(done)
+        self.compiling.show()
+
+    def refresh(self) -> None:
+        lab, done = self._lab, self._lab.generations_done
+        self.compiling.hide()
+        state = "" if lab.running else ", finished" if lab.finished else ", paused"
+        self.progress.setText(
+            f"Generation {done:,} of {max(lab.goal, done):,}{state}"
+            if done or lab.running
+            else "Ready"
+        )
+        verdict, who = lab.examiner.verdict, "The champion" if lab.champion else "This brain"
+        self.verdict.setText(
+            f"{who} {verdict.assessment.summary}, with fitness {verdict.assessment.fitness:.4g}"
+            if verdict
+            else ""
+        )
+        rate = lab.evolution.steps_per_second if lab.evolution else 0
+        self.speed.setText(f"{rate / 1e6:.1f} M steps/s" if rate else "")

@@ -1,0 +1,56 @@
+"""Light and dark looks."""
+
+import qtawesome
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from neurolab.core.palette import DARK, LIGHT, Palette
+
+Role = QPalette.ColorRole
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, dark: bool) -> None:
+        super().__init__(parent)
+        QApplication.setStyle("Fusion")  # the one style that obeys a palette everywhere
+        self.set_dark(dark)
+
+    def set_dark(self, dark: bool) -> None:
+        self.is_dark, self.palette = dark, DARK if dark else LIGHT
+        QApplication.setPalette(_qt_palette(self.palette))
+        self.changed.emit()
+
+    def colour(self, ink: str, opacity: float = 1.0) -> QColor:
+        """`ink` is a role of the palette, or a colour such as #ff8800."""
+        colour = QColor(ink if ink.startswith("#") else getattr(self.palette, ink))
+        colour.setAlphaF(opacity)
+        return colour
+
+    def icon(self, name: str) -> QIcon:
+        return qtawesome.icon(
+            f"mdi6.{name}", color=self.palette.text, color_disabled=self.colour("faint", 0.5)
+        )
+
+
+def _qt_palette(colours: Palette) -> QPalette:
+    palette = QPalette(QColor(colours.window), QColor(colours.window))
+    roles = {
+        colours.text: (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText),
+        colours.paper: (Role.Base, Role.ToolTipBase, Role.HighlightedText),
+        colours.window: (Role.AlternateBase,),
+        colours.accent: (Role.Highlight, Role.Link, Role.Accent),
+        colours.faint: (Role.PlaceholderText,),
+        colours.bad: (Role.BrightText,),
+        colours.rule: (Role.Mid,),
+    }
+    for colour, painted in roles.items():
+        for role in painted:
+            palette.setColor(role, QColor(colour))
+    dimmed = QColor(colours.faint)
+    dimmed.setAlphaF(0.6)
+    for role in (Role.WindowText, Role.Text, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, dimmed)
+    return palette

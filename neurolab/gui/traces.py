@@ -1,0 +1,161 @@
+"""Painting signals as a strip chart, one row each, under the time cursor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
+
+from neurolab.core.thinning import extremes
+from neurolab.core.track import Axis
+from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_line, polygon, round_ticks
+from neurolab.gui.theme import Theme
+
+_GROUP_GAP = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    group: str
+    name: str
+    values: np.ndarray
+    ink: str
+
+
+class StripChart(Canvas):
+    sought = Signal(int)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Traces")
+        self.setMinimumWidth(240)
+        self.traces: list[Trace] = []
+        self.frame = 0
+        self._axis = Axis("", "", np.zeros(1))
+        self._name_width = 0
+        self._backdrop: QPixmap | None = None
+        self._backdrop_box = QRectF()
+
+    def present(self, traces: list[Trace], axis: Axis) -> None:
+        self.traces, self._axis, self._backdrop = traces, axis, None
+        self._name_width = min(
+            max(
+                *(self.text_width(trace.name) for trace in traces),
+                self.text_width(axis.label) - self.line_height,
+            ),
+            7 * self.line_height,
+        )
+        self.setMinimumHeight(int((0.8 * len(traces) + 2.5) * self.line_height))
+        self.frame = min(self.frame, len(axis.values) - 1)
+        self.update()
+
+    def move_cursor(self, frame: int) -> None:
+        self.frame = frame
+        self.update()
+
+    def x_of(self, frames: np.ndarray | float) -> np.ndarray:
+        plot = self._plot_box()
+        return plot.left() + np.asarray(frames) * plot.width() / max(len(self._axis.values) - 1, 1)
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.traces:
+            return
+        visible = QRectF(self.visibleRegion().boundingRect()) or QRectF(self.rect())
+        if self._backdrop is None or visible != self._backdrop_box:
+            self._backdrop, self._backdrop_box = self._paint_backdrop(visible), visible
+        painter.drawPixmap(visible.topLeft(), self._backdrop)
+        plot, x = self._plot_box(), float(self.x_of(self.frame))
+        painter.fillRect(QRectF(x - 0.5, plot.top(), 1.2, plot.height()), self.theme.colour("text"))
+        painter.setPen(self.theme.colour("text"))
+        for trace, row in self._rows(visible):
+            place = QRectF(row.right(), row.center().y() - 12, self.width() - row.right() - 5, 24)
+            value = trace.values[self.frame]
+            painter.drawText(place, RIGHT, f"{value:.2f}" if abs(value) < 100 else f"{value:.2g}")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        plot = self._plot_box()
+        self.sought.emit(
+            round(
+                (event.position().x() - plot.left()) / plot.width() * (len(self._axis.values) - 1)
+            )
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def _plot_box(self) -> QRectF:
+        left, top = self.line_height + self._name_width + 12, self.line_height + 6
+        return QRectF(
+            left, top, self.width() - left - self.text_width("-00.00") - 8, self.height() - top - 4
+        )
+
+    def _rows(self, within: QRectF) -> list[tuple[Trace, QRectF]]:
+        plot, groups = self._plot_box(), list(dict.fromkeys(trace.group for trace in self.traces))
+        height = (plot.height() - _GROUP_GAP * (len(groups) - 1)) / len(self.traces)
+        tops = (
+            plot.top() + i * height + _GROUP_GAP * groups.index(t.group)
+            for i, t in enumerate(self.traces)
+        )
+        return [
+            (trace, QRectF(plot.left(), top, plot.width(), height))
+            for trace, top in zip(self.traces, tops, strict=True)
+            if within.top() - height < top < within.bottom()
+        ]
+
+    def _paint_backdrop(self, visible: QRectF) -> QPixmap:
+        """All that stays still while the cursor moves."""
+        ratio = self.devicePixelRatioF()
+        pixmap = QPixmap((visible.size() * ratio).toSize())
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(self.theme.colour("paper"))
+        with QPainter(pixmap) as painter:
+            painter.setFont(self.font())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-visible.topLeft())
+            self._draw_axis(painter)
+            groups: dict[str, QRectF] = {}
+            for trace, row in self._rows(visible):
+                self._draw_trace(painter, trace, row)
+                groups[trace.group] = groups.get(trace.group, row).united(row)
+            for name, box in groups.items():
+                painter.fillRect(
+                    QRectF(self.line_height + 2, box.top(), 2, box.height()),
+                    self.theme.colour("rule"),
+                )
+                self.write_upward(
+                    painter,
+                    QPointF(self.line_height / 2 + 1, box.bottom() + 8),
+                    box.height() + 16,
+                    name,
+                    "faint",
+                    CENTRE,
+                )
+        return pixmap
+
+    def _draw_axis(self, painter: QPainter) -> None:
+        plot, values, line = self._plot_box(), self._axis.values, self.line_height
+        self.write(painter, QRectF(0, 2, plot.left() - 9, line), self._axis.label, "faint", RIGHT)
+        for tick in round_ticks(values[0], values[-1], plot.width() / (3.5 * line)):
+            x = float(self.x_of(np.interp(tick, values, np.arange(len(values)))))
+            self.write(painter, QRectF(x - 40, 2, 80, line), f"{tick:g}", "faint", CENTRE)
+            painter.setPen(self.theme.colour("rule", 0.6))
+            painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
+
+    def _draw_trace(self, painter: QPainter, trace: Trace, row: QRectF) -> None:
+        name = QRectF(row.left() - self._name_width - 5, row.top(), self._name_width, row.height())
+        self.write(painter, name, trace.name, trace.ink, RIGHT)
+        frames = extremes(trace.values, int(row.width() / 2))
+        values = np.nan_to_num(trace.values[frames].astype(float), posinf=0, neginf=0)
+        # Outputs keep their 0 to 1 scale, so that a quiet neuron looks quiet.
+        low, high = (
+            min(values.min(), 0.0),
+            max(values.max(), 0.0 if trace.group == "sensors" else 1.0),
+        )
+        scale = (row.height() - 2) / ((high - low) or 1.0)
+        zero = row.bottom() - 1 + low * scale
+        points = np.c_[self.x_of(frames), zero - values * scale]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.theme.colour(trace.ink, 0.25))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawPolygon(polygon(np.r_[[(row.left(), zero)], points, [(row.right(), zero)]]))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_line(painter, points, QPen(self.theme.colour(trace.ink), 1))

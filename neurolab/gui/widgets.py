@@ -1,0 +1,104 @@
+"""Small widgets and layouts that many panels use."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+
+class Text(QLabel):
+    """A label that never reads its text as markup. If `elastic`, it never widens its panel."""
+
+    def __init__(
+        self, text: str = "", faint: bool = False, wrap: bool = False, elastic: bool = False
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setWordWrap(wrap)
+        if faint:
+            self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        if elastic:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it markup that says exactly `text`."""
+    return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>"
+
+
+def button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tooltip(tip))
+    made.setAccessibleName(text)
+    made.setIconSize(QSize(18, 18))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def row(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int = 4) -> QBoxLayout:
+    """`grow` takes the spare room; with none, it is left at the end."""
+    layout = _fill(QHBoxLayout(), items, grow, margin, spacing=6)
+    if grow is None:
+        layout.addStretch(1)
+    return layout
+
+
+def column(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, grow, margin, spacing=margin)
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidgetResizable(True)
+    area.setWidget(content)
+    return area
+
+
+def _fill(
+    layout: QBoxLayout,
+    items: tuple[QWidget | QLayout, ...],
+    grow: QWidget | None,
+    margin: int,
+    spacing: int,
+) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item, stretch=int(item is grow))
+    return layout
+
+
+def slider(name: str, maximum: int = 0) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setAccessibleName(name)
+    made.setMaximum(maximum)
+    made.setPageStep(max(maximum // 10, 1))
+    return made
+
+
+def counter(name: str, minimum: int = 1, maximum: int = 1) -> QSpinBox:
+    made = QSpinBox(minimum=minimum, maximum=maximum)
+    made.setAccessibleName(name)
+    made.setKeyboardTracking(False)
+    return made

@@ -1,0 +1,133 @@
+"""The main window, which only wires the parts together."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from neurolab.core.errors import NeurolabError
+from neurolab.core.folders import data_folder
+from neurolab.files.library import bundled_presets, load
+from neurolab.gui.actions import Actions
+from neurolab.gui.docks import Docks
+from neurolab.gui.documents import Documents
+from neurolab.gui.messages import Messages
+from neurolab.gui.panels.base import Context
+from neurolab.gui.status import Status
+from neurolab.gui.theme import Theme
+from neurolab.gui.toolbar import RunBar
+from neurolab.gui.worker import Compiler, EvolutionThread
+from neurolab.lab.lab import Lab
+
+_FRAME_MS = 32
+_LONGEST_TICK = 0.25  # seconds; after a longer hold-up the replay goes on from where it was
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.memory = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat, self)
+        self.lab = Lab(load(bundled_presets()["lander"]))
+        self.theme = Theme(self, bool(self.memory.value("dark", True, bool)))
+        self.messages = Messages(self)
+        self.documents = Documents(self, self.lab, self.messages, self.memory)
+        self.docks = Docks(self, Context(self.lab, self.theme, self.documents))
+        self.commands = Actions(self)
+        self.toolbar = RunBar(self.lab, self.commands, self.documents)
+        self.status = Status(self.lab)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self._add_submenus()
+        self._restore_layout()
+        self.theme.changed.connect(self._restyle)
+        self._restyle()
+
+        self.is_ready = False  # until kernels can run
+        self._thread = EvolutionThread(self, self.lab.runner)
+        self._thread.start()
+        self._compiler = Compiler(self)
+        self._compiler.progressed.connect(self.status.show_compiling)
+        self._compiler.done.connect(self._become_ready)
+        self._compiler.begin()
+        if not self.is_ready:
+            self.status.show_compiling()
+
+        # Polled, never signalled: a fast run would flood the event queue.
+        self.frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self.frames.timeout.connect(self.tick)
+        self.frames.start()
+        self._last_tick = time.monotonic()
+        self._refresh()
+
+    def tick(self) -> None:
+        now = time.monotonic()
+        seconds, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
+        if self.is_ready:
+            try:
+                self.lab.tick(seconds)
+            except (NeurolabError, MemoryError) as error:
+                self.lab.problems.append(error)
+            self.status.refresh()
+        while self.lab.problems:
+            self.messages.show_error(self.lab.problems.popleft())
+        self._refresh()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.frames.isActive() and not self.documents.may_drop_champion():
+            event.ignore()
+            return
+        self.memory.setValue("geometry", self.saveGeometry())
+        self.memory.setValue("layout", self.saveState())
+        self.memory.setValue("dark", self.theme.is_dark)
+        self.memory.sync()
+        self.frames.stop()
+        self._compiler.abandon()
+        self.lab.close()
+        self._thread.wait()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        QTimer.singleShot(0, self, lambda: self.documents.open(path))  # let the drag end first
+
+    def _refresh(self) -> None:
+        lab = self.lab
+        name = (lab.path.name if lab.path else lab.preset.title).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – neurolab")
+        self.setWindowModified(lab.has_unsaved_champion)
+        self.commands.refresh()
+        self.toolbar.refresh()
+        self.docks.refresh()
+
+    def _become_ready(self) -> None:
+        self.is_ready = True
+
+    def _restyle(self) -> None:
+        self.commands.restyle()
+        self.docks.restyle()
+
+    def _add_submenus(self) -> None:
+        file_menu, recent = self.commands.menus["File"], QMenu("Open &Recent", self)
+        recent.aboutToShow.connect(lambda: self.documents.fill_recent_menu(recent))
+        file_menu.insertMenu(file_menu.actions()[1], recent)
+        self.recent_menu = recent
+        self.commands.menus["View"].addActions(
+            [dock.toggleViewAction() for dock in self.docks.widgets.values()]
+        )
+
+    def _restore_layout(self) -> None:
+        geometry: Any = self.memory.value("geometry", QByteArray(), QByteArray)
+        layout: Any = self.memory.value("layout", QByteArray(), QByteArray)
+        if not self.restoreGeometry(geometry):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), 1600), min(room.height() - 30, 950))
+        self.docks.reset()
+        self.restoreState(layout)

@@ -1,0 +1,9 @@
+"""The ways to search. To add one, write its file and list it here."""
+
+from neurolab.core.settings import Registry
+from neurolab.optimizers.base import Optimizer
+from neurolab.optimizers.elite import EliteGA
+
+OPTIMIZERS: Registry[Optimizer] = Registry("optimizer", EliteGA)
+
+__all__ = ["OPTIMIZERS", "EliteGA", "Optimizer"]

@@ -1,0 +1,63 @@
+"""What every optimizer provides.
+
+An optimizer holds settings alone. What it has learnt is a dict of arrays that `tell` returns and
+`ask` takes, and neither changes, so that a run can be dropped, saved or forked at any generation.
+"""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.genes import GeneSpace
+from neurolab.core.settings import Component, setting
+
+Memory: TypeAlias = dict[str, np.ndarray]
+NO_PARENT = -1
+RECORD = "record"  # the one entry of a Memory that may hold a score; dropped when the rules change
+
+
+@dataclass(frozen=True, eq=False)
+class Brood:
+    genomes: np.ndarray  # (individuals, genes)
+    parents: np.ndarray  # (individuals, 2): ranks in the generation before, or NO_PARENT
+    stage: str = ""  # named where a search has several
+
+    @classmethod
+    def of_founders(cls, genomes: np.ndarray, stage: str = "") -> "Brood":
+        return cls(genomes, np.full((len(genomes), 2), NO_PARENT, np.int64), stage)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    fitness: np.ndarray
+    success: np.ndarray  # each individual's share of episodes that went well
+    order: np.ndarray  # best first
+
+    @classmethod
+    def of(cls, fitness: np.ndarray, success: np.ndarray) -> "Ranking":
+        """Higher is better, NaN ranks last, and a tie goes to the earlier individual."""
+        return cls(fitness, success, (-fitness).argsort(kind="stable"))
+
+
+class Optimizer(Component):
+    target_fitness: float | None = setting(
+        None, "Stop once a generation's best reaches this.", -1e9, 1e9
+    )
+
+    @property
+    @abstractmethod
+    def brood_size(self) -> int: ...
+
+    @abstractmethod
+    def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> Memory:
+        """The memory before the first generation, which descends from `ancestor` if given."""
+
+    @abstractmethod
+    def ask(self, space: GeneSpace, memory: Memory, key: int, cancel: Cancel) -> Brood:
+        """The next generation. All of its randomness comes from `key`."""
+
+    @abstractmethod
+    def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory: ...

@@ -1,0 +1,127 @@
+"""A genetic algorithm in which the best share survives and breeds the rest."""
+
+from typing import Literal
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.genes import STEP, GeneSpace, moved_gene
+from neurolab.core.kernels import IndexMatrix, Matrix32, Matrix64, Vector32, inline, kernel
+from neurolab.core.seeding import Stream, next_below, next_normal, next_uniform, open_stream
+from neurolab.core.settings import MAX_POPULATION, setting
+from neurolab.optimizers.base import NO_PARENT, RECORD, Brood, Memory, Optimizer, Ranking
+
+_CROSSOVERS = ("off", "one-point", "uniform")
+_OFF, _ONE_POINT, _UNIFORM = range(3)
+
+
+class EliteGA(Optimizer):
+    """The best share of a generation survives, and its mutated children replace the rest."""
+
+    kind = "elite"
+    title = "Elite GA"
+
+    population_size: int = setting(100, "Individuals in each generation.", 2, MAX_POPULATION)
+    elite_percentage: float = setting(0.2, "The share that survives: 0.2 is the top 20%.", 0, 1)
+    mutation_rate: float = setting(0.1, "The chance that each gene of a child mutates.", 0, 1)
+    mutation_size: float = setting(0.6, "The standard deviation of a mutation.", 0, 100)
+    crossover: Literal["off", "one-point", "uniform"] = setting(
+        "uniform", "How a child mixes its two parents' genes."
+    )
+    mutate_elite: bool = setting(False, "Mutate the survivors too, all but the very best.")
+    burst_generations: int = setting(
+        0,
+        "After this many generations with no record, refill with variations of the best."
+        " 0 never does.",
+        0,
+        100_000,
+    )
+
+    @property
+    def brood_size(self) -> int:
+        return self.population_size
+
+    def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> Memory:
+        return {} if ancestor is None else {"elite": ancestor[None].copy()}
+
+    def ask(self, space: GeneSpace, memory: Memory, key: int, cancel: Cancel) -> Brood:
+        if "elite" not in memory:
+            return Brood.of_founders(space.sample(key, self.population_size, cancel))
+        elite = memory["elite"][: self._elite_size]
+        genomes = np.empty((self.population_size, space.size), np.float32)
+        parents = np.empty((self.population_size, 2), np.int64)
+        crossover = _CROSSOVERS.index(self.crossover)
+        for rows in cancel.chunks(genomes):
+            _breed(key, rows.start, elite, crossover, genomes[rows], parents[rows])
+        mutants = genomes[1 if self.mutate_elite else len(elite) :]
+        rate, size = self.mutation_rate, self.mutation_size
+        for rows in cancel.chunks(mutants):
+            _mutate(~key, rows.start, space.rules, rate, size, mutants[rows])
+        return Brood(genomes, parents)
+
+    def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory:
+        survivors = ranking.order[: self._elite_size]
+        if not self.burst_generations:
+            return {"elite": brood.genomes[survivors]}
+        best = ranking.fitness[survivors[0]]
+        record, waited = memory.get(RECORD, (-np.inf, 0))
+        record, waited = (best, 0) if best > record else (record, waited + 1)
+        if waited >= self.burst_generations:
+            survivors, waited = survivors[:1], 0
+        return {"elite": brood.genomes[survivors], RECORD: np.array([record, waited])}
+
+    @property
+    def _elite_size(self) -> int:
+        """At least one survives, and at least one is new."""
+        wanted = round(self.elite_percentage * self.population_size)
+        return min(max(wanted, 1), self.population_size - 1)
+
+
+@kernel
+def _breed(
+    key: int, first: int, elite: Matrix32, crossover: int, genomes: Matrix32, parents: IndexMatrix
+) -> None:
+    stream = open_stream(key, first)
+    for child in range(len(genomes)):
+        mother, father = first + child, NO_PARENT
+        if mother >= len(elite):
+            mother = next_below(stream, len(elite))
+            father = NO_PARENT if crossover == _OFF else next_below(stream, len(elite))
+        parents[child, 0], parents[child, 1] = mother, father
+        _copy(elite[mother], genomes[child])
+        if father != NO_PARENT and crossover == _ONE_POINT:
+            cut = next_below(stream, elite.shape[1])
+            _copy(elite[father, cut:], genomes[child, cut:])
+        elif father != NO_PARENT:
+            _copy_half(stream, elite[father], genomes[child])
+
+
+@inline
+def _copy(source: Vector32, target: Vector32) -> None:
+    for gene in range(len(source)):
+        target[gene] = source[gene]
+
+
+@inline
+def _copy_half(stream: Stream, source: Vector32, target: Vector32) -> None:
+    coins = 0
+    for gene in range(len(source)):
+        if gene % 32 == 0:
+            coins = next_below(stream, 2**32)
+        target[gene] = (target[gene], source[gene])[(coins >> gene % 32) & 1]
+
+
+@kernel
+def _mutate(
+    key: int, first: int, rules: Matrix64, rate: float, size: float, genomes: Matrix32
+) -> None:
+    stream = open_stream(key, first)
+    chosen = np.empty(len(rules), np.int64)
+    for genome in genomes:
+        count = 0
+        for gene in range(len(rules)):  # no branch here: it could not be predicted
+            chosen[count] = gene
+            count += next_uniform(stream) < rate
+        for gene in chosen[:count]:
+            distance = size * rules[gene, STEP] * next_normal(stream)
+            genome[gene] = moved_gene(rules, gene, genome[gene], distance)

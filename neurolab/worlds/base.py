@@ -1,0 +1,107 @@
+"""What every world provides."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurolab.core.errors import NeurolabError
+from neurolab.core.kernels import StepKernel
+from neurolab.core.lanes import Lanes
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Rows
+from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
+from neurolab.core.shapes import Outcome, Scene
+from neurolab.core.track import Axis, Track
+
+
+class State(Rows):
+    """The start of every world's state."""
+
+    ended: Lanes  # set above zero to end an episode; the engine scores it as it is then
+
+
+@dataclass(frozen=True)
+class Mechanics:
+    """A world's compiled half, and the layouts that it works on."""
+
+    constants: type[Rows]
+    state: type[State]
+    results: type[Rows]  # the fitness terms, and the measures
+    sense: StepKernel  # (constants, state, senses)
+    advance: StepKernel  # (constants, state, actions)
+    score: StepKernel  # (constants, state, results)
+    pilot: StepKernel | None = None  # a scripted controller, with a brain's signature
+
+
+def episodes_setting(default: int) -> Any:
+    text = "Fresh starts that each individual meets in a generation. Sixteen cost as much as one."
+    return setting(default, text, 1, MAX_EPISODES)
+
+
+def steps_setting(default: int) -> Any:
+    return setting(default, "The longest that an episode may last.", 1, MAX_STEPS)
+
+
+class World(Component):
+    version: ClassVar[int]  # goes up whenever a genome would score differently
+    mechanics: ClassVar[Mechanics]
+    fitness_weights: ClassVar[type[Settings]]  # one field for each term
+    measures: ClassVar[tuple[str, ...]]  # the results whose means are reported
+    success: ClassVar[str]  # the result that is 1 where an episode went well, and else 0
+    playback: ClassVar[float] = 50.0  # steps a second on screen
+
+    episodes: int = episodes_setting(16)
+    steps: int = steps_setting(500)
+
+    @property
+    @abstractmethod
+    def ports(self) -> Ports: ...
+
+    @abstractmethod
+    def starts(self, key: int, count: int) -> np.ndarray:
+        """(count, state rows): the first state of each episode, drawn from `key`."""
+
+    @abstractmethod
+    def scene(self, track: Track, frame: int, ghosts: Sequence[Track]) -> Scene: ...
+
+    @abstractmethod
+    def outcome(self, results: Mapping[str, float]) -> Outcome:
+        """How one episode ended, in words."""
+
+    @abstractmethod
+    def summary(self, means: Mapping[str, float], episodes: int) -> str:
+        """The measures on test episodes, in words that follow "the champion"."""
+
+    def timeline(self, track: Track) -> Axis:
+        """What the frames of a track are spread along."""
+        return Axis("time", "s", np.arange(len(track)) * self.ports.time_step)
+
+    def constants(self) -> np.ndarray:
+        """The rows that kernels get: by default, the settings of the same names."""
+        layout = self.mechanics.constants
+        return layout.filled({name: getattr(self, name) for name in layout.names})
+
+    def new_states(self, count: int, **rows: Any) -> np.ndarray:
+        """(count, state rows) with the named rows set, and zeros elsewhere."""
+        names = self.mechanics.state.names
+        states = np.zeros((count, len(names)), np.float32)
+        for name, values in rows.items():
+            states[:, names.index(name)] = values
+        return states
+
+    def table(self) -> dict[str, Any]:
+        return {"kind": self.kind, "version": self.version} | super().table()
+
+    @classmethod
+    def parse(cls, values: Any, section: str = "world") -> Any:
+        values = as_table(values, section)
+        version = values.pop("version", cls.version)
+        if version != cls.version:
+            raise NeurolabError(
+                f"{section}.version: this needs version {version!r:.20} of the {cls.kind} world,"
+                f" and this neurolab has version {cls.version}. Install a neurolab that has it."
+            )
+        return super().parse(values, section)

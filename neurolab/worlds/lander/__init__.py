@@ -1,0 +1,3 @@
+from neurolab.worlds.lander.world import Lander
+
+__all__ = ["Lander"]

@@ -1,0 +1,77 @@
+"""The lander's settings, starts and outcomes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from neurolab.core.ports import Ports
+from neurolab.core.seeding import uniform
+from neurolab.core.settings import Settings, setting
+from neurolab.core.shapes import Outcome, Scene
+from neurolab.core.track import Track
+from neurolab.worlds.base import World
+from neurolab.worlds.lander import drawing, physics
+
+_ENDINGS = {
+    physics.LANDED: "Landed at {speed:.1f} m/s",
+    physics.TOO_FAST: "Crashed at {speed:.1f} m/s",
+    physics.TILTED: "Toppled at {degrees:.0f}°",
+    physics.MISSED_PAD: "Missed the pad",
+    physics.FLEW_AWAY: "Flew away",
+    physics.TUMBLED: "Tumbled",
+    physics.OUT_OF_TIME: "Out of time",
+}
+
+
+class LanderWeights(Settings):
+    landed: float = setting(3.0, "Reward for a slow, upright touchdown on the pad.", -100, 100)
+    speed: float = setting(1.0, "Penalty for each m/s of speed at the end.", -100, 100)
+    angle: float = setting(3.0, "Penalty for each radian of tilt at the end.", -100, 100)
+    spin: float = setting(0.5, "Penalty for each rad/s of spin at the end.", -100, 100)
+    fuel: float = setting(2.0, "Reward for the share of fuel that is left.", -100, 100)
+    distance: float = setting(1.0, "Penalty for each metre from the pad's centre.", -100, 100)
+
+
+class Lander(World):
+    """Touch down on the pad, slowly and upright, before the fuel runs out."""
+
+    kind = "lander"
+    title = "Lunar lander"
+    version = 1
+    mechanics = physics.MECHANICS
+    fitness_weights = LanderWeights
+    measures = ("landed",)
+    success = "landed"
+
+    gravity: float = setting(10.0, "The pull towards the ground.", 0, 50, "m/s²")
+    thrust: float = setting(17.5, "The main engine at full power.", 0, 100, "m/s²")
+    fuel_seconds: float = setting(5.0, "How long the fuel lasts at full power.", 0.1, 2000, "s")
+    pad_half_width: float = setting(2.0, "From the pad's centre to its edge.", 0.1, 10, "m")
+    safe_speed: float = setting(1.5, "The fastest touchdown that counts.", 0.1, 20, "m/s")
+    safe_angle: float = setting(0.2, "The most tilt that counts as upright.", 0.01, 1.5, "rad")
+    start_height: float = setting(9.5, "Starts are within 1.5 m of this height.", 2, 100, "m")
+    start_offset: float = setting(3.0, "Starts are up to this far to either side.", 0, 9, "m")
+    start_speed: float = setting(4.0, "The most speed at the start, on each axis.", 0, 20, "m/s")
+
+    @property
+    def ports(self) -> Ports:
+        return Ports(physics.Senses.names, physics.Engines.names, physics.TIME_STEP, ("height",))
+
+    def starts(self, key: int, count: int) -> np.ndarray:
+        spans = (self.start_offset, 1.5, self.start_speed, self.start_speed, 0.1, 0.5)
+        x, y, vx, vy, angle, spin = ((2 * uniform(key, count, 6) - 1) * spans).T
+        return self.new_states(
+            count, x=x, y=y + self.start_height, vx=vx, vy=vy, angle=angle, spin=spin, fuel=1.0
+        )
+
+    def outcome(self, results: Mapping[str, float]) -> Outcome:
+        speed, degrees = -results["speed"], -np.degrees(results["angle"])
+        text = _ENDINGS[int(results["ending"])].format(speed=speed, degrees=degrees)
+        return Outcome(text, good=results["landed"] > 0)
+
+    def summary(self, means: Mapping[str, float], episodes: int) -> str:
+        return f"lands {means['landed']:.1%} of {episodes:,} unseen starts"
+
+    def scene(self, track: Track, frame: int, ghosts: Sequence[Track]) -> Scene:
+        ceiling = self.start_height + 4.0
+        return drawing.scene(track, frame, ghosts, self.pad_half_width, self.safe_speed, ceiling)
