@@ -14,9 +14,7 @@ def whole_runs() -> None:
     times = race({str(n): partial(neurolab.evolve, "lander", threads=n) for n in (1, 2)}, rounds=7)
     steps = neurolab.evolve("lander").figures()["steps"]
     for threads, seconds in times.items():
-        print(
-            f"default run, {threads} thread(s): {seconds:.2f} s, {steps / seconds / 1e6:.0f} M steps/s"
-        )
+        print(f"{threads} thread(s): {seconds:.2f} s a run, {steps / seconds / 1e6:.0f} M steps/s")
     print(f"second thread: {times['1'] / times['2']:.2f}×")
 
 
@@ -38,9 +36,7 @@ def against_peers() -> None:
     times = race(rivals, rounds=25)
     for name, seconds in times.items():
         rate = len(genomes) * len(episodes) / seconds
-        print(
-            f"{name:<15} {rate:>9,.0f} episodes/s; neurolab is {seconds / times['neurolab']:.1f}× that"
-        )
+        print(f"{name:<15} {rate:>9,.0f} episodes/s; {seconds / times['neurolab']:.1f}× the time")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""exp and log for kernels, from arithmetic alone: the system's differ between machines."""
+"""exp for kernels, from arithmetic alone: the system's differs between machines."""
 
 import math
 
@@ -16,14 +16,3 @@ def exp(x: float) -> float:
     for term in range(12, 0, -1):
         series = 1.0 + series * (rest * (1.0 / term))
     return math.ldexp(series, whole)
-
-
-@inline
-def log(x: float) -> float:
-    """For x > 0, by the series of 2 artanh((m - 1) / (m + 1)) on the mantissa m."""
-    mantissa, exponent = math.frexp(x)
-    ratio = (mantissa - 0.7071067811865476) / (mantissa + 0.7071067811865476)
-    series = 0.0
-    for term in range(15, 0, -2):
-        series = series * (ratio * ratio) + 1.0 / term
-    return 2.0 * ratio * series + (exponent - 0.5) * _LN2

@@ -78,8 +78,8 @@ class GeneSpace:
             rounded = values.astype(np.float32)
         for place in map(tuple, np.argwhere(~((rounded >= low) & (rounded <= high)))[:1]):
             raise NeurolabError(
-                f"{_describe(place)} is {values[place]:g}, but must be a finite number"
-                f" from {low[place]:g} to {high[place]:g}"
+                f"{_describe(place, values.shape)} is {values[place]:g}, but must be a finite"
+                f" number from {low[place]:g} to {high[place]:g}"
             )
         return rounded
 
@@ -93,14 +93,14 @@ def _rules_of(part: Part) -> np.ndarray:
     return np.stack(columns, axis=1).astype(np.float32).astype(np.float64)  # bounds a gene can hold
 
 
-def _describe(place: Sequence[int]) -> str:
-    words = ("row", "column") if len(place) == 2 else ("entry",)
+def _describe(place: Sequence[int], shape: Sequence[int]) -> str:
+    words = ("row", "column") if len(shape) == 2 else ("entry",)
     return ", ".join(f"{word} {index + 1}" for word, index in zip(words, place, strict=False))
 
 
 def _as_array(value: Any, shape: tuple[int, ...], place: tuple[int, ...] = ()) -> Any:
     """Nested lists as an array, or an error that says where they differ from `shape`."""
-    where = f"{_describe(place)} " if place else ""
+    where = f"{_describe(place, shape)} " if place else ""
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if len(place) == len(shape):

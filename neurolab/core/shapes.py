@@ -1,7 +1,7 @@
 """A picture as plain data, so that a world needs no GUI code. Units are the world's; y is up."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +12,14 @@ Ink = Literal["text", "faint", "sky", "ground", "body", "accent", "flame", "core
 
 @dataclass(frozen=True)
 class Polygon:
-    points: ArrayLike  # (n, 2)
+    points: ArrayLike  # (n, 2), or (copies, n, 2)
     ink: Ink
     opacity: float = 1.0
 
 
 @dataclass(frozen=True)
 class Line:
-    points: ArrayLike  # (n, 2)
+    points: ArrayLike  # (n, 2), or (copies, n, 2)
     ink: Ink
     width: float = 1.0  # pixels
     opacity: float = 1.0
@@ -66,10 +66,11 @@ class Scene:
     gauges: tuple[Gauge, ...] = ()
 
 
-def placed(outline: ArrayLike, x: float, y: float, angle: float = 0.0) -> np.ndarray:
-    """An outline turned anticlockwise, then moved to (x, y)."""
-    sin, cos = np.sin(angle), np.cos(angle)
-    return np.asarray(outline) @ np.array([[cos, sin], [-sin, cos]]) + (x, y)
+def placed(outline: ArrayLike, x: Any, y: Any, angle: Any = 0.0) -> np.ndarray:
+    """An outline turned anticlockwise, then moved to (x, y). Arrays of poses give a copy each."""
+    points = np.ascontiguousarray(outline, float).view(complex)[:, 0]
+    moved = np.multiply.outer(points, np.exp(1j * angle)) + (x + 1j * y)
+    return np.ascontiguousarray(moved.T, complex)[..., None].view(float)
 
 
 def box(left: float, bottom: float, right: float, top: float) -> list[tuple[float, float]]:

@@ -1,5 +1,6 @@
 """One recorded episode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,9 @@ class Track:
     def __getitem__(self, name: str) -> np.ndarray:
         return self.states[:, self.state_names.index(name)]
 
+    def path(self, across: str, up: str) -> np.ndarray:
+        return self.states[:, [self.state_names.index(across), self.state_names.index(up)]]
+
     def at(self, frame: int) -> dict[str, float]:
         """The world's state in one frame. Past the end, it stays as it ended."""
         state = self.states[min(frame, len(self) - 1)].tolist()
@@ -42,3 +46,22 @@ class Axis:
     def reading(self, frame: int) -> str:
         value = self.values[frame]
         return f"{value:.2f} {self.unit}" if self.unit else f"{self.name} {value:.5g}"
+
+
+class Crowd:
+    """The tracks of other individuals in the same episode."""
+
+    def __init__(self, tracks: Sequence[Track]) -> None:
+        self.tracks = tracks
+        self._names = tracks[0].state_names if tracks else ()
+        self._ends = np.cumsum([len(track) for track in tracks], dtype=np.int64)
+        self._starts = np.r_[0, self._ends[:-1]]
+        self._states = np.concatenate([track.states for track in tracks]) if tracks else np.empty(0)
+
+    def __len__(self) -> int:
+        return len(self.tracks)
+
+    def at(self, frame: int) -> dict[str, np.ndarray]:
+        """Like `Track.at`, with one value for each individual."""
+        states = self._states[np.minimum(self._starts + frame, self._ends - 1)]
+        return dict(zip(self._names, states.T, strict=False))

@@ -1,26 +1,29 @@
 """The base of every widget that paints itself."""
 
 import sys
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from pyqtgraph import functions
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
+from shiboken6 import VoidPtr
 
 from neurolab.gui.theme import Theme
 
-Align = Qt.AlignmentFlag
-LEFT = Align.AlignLeft | Align.AlignVCenter
-RIGHT = Align.AlignRight | Align.AlignVCenter
-CENTRE = Align.AlignCenter
+_Align = Qt.AlignmentFlag
+_ONE_LINE = int(_Align.AlignVCenter) | int(Qt.TextFlag.TextDontClip)
+LEFT = _ONE_LINE | int(_Align.AlignLeft)
+RIGHT = _ONE_LINE | int(_Align.AlignRight)
+CENTRE = _ONE_LINE | int(_Align.AlignHCenter)
+_FIT = Qt.TextElideMode.ElideRight
 
 
 class Canvas(QWidget):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self.theme = theme
+        self.dirty = self.rect()  # around what is being repainted
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -35,13 +38,11 @@ class Canvas(QWidget):
         raise NotImplementedError
 
     def write(
-        self, painter: QPainter, box: QRectF, text: str, ink: str = "text", align: Align = LEFT
+        self, painter: QPainter, box: QRectF, text: str, ink: str = "text", align: int = LEFT
     ) -> None:
         painter.setPen(self.theme.colour(ink))
-        fitted = painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, int(box.width()) + 2
-        )
-        painter.drawText(box, align | Qt.TextFlag.TextDontClip, fitted)
+        fitted = painter.fontMetrics().elidedText(text, _FIT, int(box.width()) + 2)
+        painter.drawText(box, align, fitted)
 
     def write_upward(
         self,
@@ -50,7 +51,7 @@ class Canvas(QWidget):
         length: float,
         text: str,
         ink: str = "text",
-        align: Align = LEFT,
+        align: int = LEFT,
     ) -> None:
         painter.save()
         painter.translate(foot)
@@ -61,7 +62,7 @@ class Canvas(QWidget):
         painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
+        painter, self.dirty = QPainter(self), event.rect()
         try:
             painter.fillRect(event.rect(), self.theme.colour("paper"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -72,19 +73,23 @@ class Canvas(QWidget):
             painter.end()
 
 
-def polygon(points: ArrayLike) -> QPolygonF:
-    points = np.asarray(points)
-    result = functions.create_qpolygonf(len(points))
-    functions.ndarray_from_qpolygonf(result)[:] = points
+def polygon(points: np.ndarray) -> QPolygonF:
+    result = QPolygonF()
+    if points.size:
+        result.resize(points.size // 2)
+        memory: Any = VoidPtr(result.data(), 8 * points.size, True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory, float)[:] = points.ravel()
     return result
 
 
-def draw_line(painter: QPainter, points: np.ndarray, pen: QPen) -> None:
-    """Qt strokes a long wide path very slowly, but short pieces of it quickly."""
+def draw_lines(painter: QPainter, points: np.ndarray, pen: QPen) -> None:
+    """(n, 2) or (copies, n, 2). Qt strokes a long wide path very slowly, but its pieces quickly."""
     painter.setPen(pen)
-    piece = len(points) if pen.widthF() <= 1 else 48
-    for first in range(0, len(points) - 1, max(piece, 1)):
-        painter.drawPolyline(polygon(points[first : first + piece + 1]))
+    whole, length = polygon(points), points.shape[-2]
+    piece = max(length, 1) if pen.widthF() <= 1 else 48
+    for copy in range(0, whole.size(), length or 1):
+        for first in range(0, length - 1, piece):
+            painter.drawPolyline(whole.mid(copy + first, min(piece + 1, length - first)))
 
 
 def round_ticks(low: float, high: float, most: float) -> np.ndarray:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from neurolab.core.shapes import Disc, Dots, Gauge, Line, Outcome, Polygon, Scene, Shape
-from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_line, polygon
+from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_lines, polygon
 from neurolab.gui.theme import Theme
 
 _MARGIN = 10
@@ -54,14 +54,17 @@ class SceneView(Canvas):
         match shape:
             case Line():
                 pen = QPen(colour, shape.width, c=Qt.PenCapStyle.FlatCap)
-                draw_line(painter, self.to_pixels(shape.points), pen)
+                draw_lines(painter, self.to_pixels(shape.points), pen)
             case Dots():
                 painter.setPen(QPen(colour, shape.size, c=Qt.PenCapStyle.RoundCap))
                 painter.drawPoints(polygon(self.to_pixels(shape.points)))
             case Polygon():
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour)
-                painter.drawPolygon(polygon(self.to_pixels(shape.points)))
+                points = self.to_pixels(shape.points)
+                copies, corners = polygon(points), points.shape[-2]
+                for first in range(0, copies.size(), corners):
+                    painter.drawPolygon(copies.mid(first, corners))
             case Disc():
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour)

@@ -1,5 +1,7 @@
 """Light and dark looks."""
 
+from functools import lru_cache
+
 import qtawesome
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
@@ -25,14 +27,19 @@ class Theme(QObject):
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:
         """`ink` is a role of the palette, or a colour such as #ff8800."""
-        colour = QColor(ink if ink.startswith("#") else getattr(self.palette, ink))
-        colour.setAlphaF(opacity)
-        return colour
+        return _colour(ink if ink[0] == "#" else getattr(self.palette, ink), opacity)
 
     def icon(self, name: str) -> QIcon:
         return qtawesome.icon(
             f"mdi6.{name}", color=self.palette.text, color_disabled=self.colour("faint", 0.5)
         )
+
+
+@lru_cache(512)
+def _colour(name: str, opacity: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
 
 
 def _qt_palette(colours: Palette) -> QPalette:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
 
 from neurolab.core.thinning import extremes
 from neurolab.core.track import Axis
-from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_line, polygon, round_ticks
+from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_lines, polygon, round_ticks
 from neurolab.gui.theme import Theme
 
 _GROUP_GAP = 5
@@ -48,9 +48,13 @@ class StripChart(Canvas):
         self.frame = min(self.frame, len(axis.values) - 1)
         self.update()
 
-    def move_cursor(self, frame: int) -> None:
+    def move_cursor(self, frame: int, with_values: bool = True) -> None:
+        """Repaints no more than changes, since this runs at every frame."""
+        left, right = sorted(self.x_of(np.array([self.frame, frame])).astype(int).tolist())
         self.frame = frame
-        self.update()
+        self.update(left - 2, 0, right - left + 5, self.height())
+        if with_values:
+            self.update(int(self._plot_box().right()), 0, self.width(), self.height())
 
     def x_of(self, frames: np.ndarray | float) -> np.ndarray:
         plot = self._plot_box()
@@ -65,6 +69,8 @@ class StripChart(Canvas):
         painter.drawPixmap(visible.topLeft(), self._backdrop)
         plot, x = self._plot_box(), float(self.x_of(self.frame))
         painter.fillRect(QRectF(x - 0.5, plot.top(), 1.2, plot.height()), self.theme.colour("text"))
+        if self.dirty.right() < plot.right() + 4:
+            return
         painter.setPen(self.theme.colour("text"))
         for trace, row in self._rows(visible):
             place = QRectF(row.right(), row.center().y() - 12, self.width() - row.right() - 5, 24)
@@ -158,4 +164,4 @@ class StripChart(Canvas):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawPolygon(polygon(np.r_[[(row.left(), zero)], points, [(row.right(), zero)]]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_line(painter, points, QPen(self.theme.colour(trace.ink), 1))
+        draw_lines(painter, points, QPen(self.theme.colour(trace.ink), 1))

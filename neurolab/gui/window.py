@@ -23,6 +23,7 @@ from neurolab.gui.worker import Compiler, EvolutionThread
 from neurolab.lab.lab import Lab
 
 _FRAME_MS = 32
+_FRAMES_BETWEEN_WORDS = 4  # while evolving; they could not be read any faster
 _LONGEST_TICK = 0.25  # seconds; after a longer hold-up the replay goes on from where it was
 
 
@@ -60,7 +61,7 @@ class MainWindow(QMainWindow):
         self.frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self.frames.timeout.connect(self.tick)
         self.frames.start()
-        self._last_tick = time.monotonic()
+        self._last_tick, self._frames_drawn = time.monotonic(), 0
         self._refresh()
 
     def tick(self) -> None:
@@ -71,7 +72,6 @@ class MainWindow(QMainWindow):
                 self.lab.tick(seconds)
             except (NeurolabError, MemoryError) as error:
                 self.lab.problems.append(error)
-            self.status.refresh()
         while self.lab.problems:
             self.messages.show_error(self.lab.problems.popleft())
         self._refresh()
@@ -99,13 +99,20 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.documents.open(path))  # let the drag end first
 
     def _refresh(self) -> None:
+        self.commands.refresh()
+        self.docks.refresh()
+        self._frames_drawn += 1
+        if not self.lab.running or self._frames_drawn % _FRAMES_BETWEEN_WORDS == 0:
+            self._refresh_words()
+
+    def _refresh_words(self) -> None:
         lab = self.lab
         name = (lab.path.name if lab.path else lab.preset.title).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – neurolab")
         self.setWindowModified(lab.has_unsaved_champion)
-        self.commands.refresh()
         self.toolbar.refresh()
-        self.docks.refresh()
+        if self.is_ready:
+            self.status.refresh()
 
     def _become_ready(self) -> None:
         self.is_ready = True

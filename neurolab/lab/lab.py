@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from neurolab.core.kernels import compile_all
 from neurolab.core.seeding import key_for
 from neurolab.engine.evolution import Evolution, check_memory
 from neurolab.engine.experiment import Experiment
@@ -154,6 +155,7 @@ class Lab:
         self.stage.player.playing = True
 
     def _prepare(self) -> None:
+        compile_all()  # loading them later would stall a run
         self._simulator = simulator = Simulator(self.experiment)
         if self.preset.genes is not None:
             self.stage.show(Subject.unseen(self.preset.title, simulator, self.preset.genes))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.track import Axis, Track
+from neurolab.core.track import Axis, Crowd, Track
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evolution import Generation
 from neurolab.engine.experiment import Experiment
@@ -56,7 +56,7 @@ class Subject:
 class Replay:
     subject: Subject
     track: Track
-    ghosts: list[Track]
+    ghosts: Crowd
     axis: Axis
 
     @classmethod
@@ -66,4 +66,4 @@ class Replay:
         ghosts = (
             record(subject.ghosts, episode, cancel, with_brain=False) if len(subject.ghosts) else []
         )
-        return cls(subject, track, ghosts, subject.experiment.world.timeline(track))
+        return cls(subject, track, Crowd(ghosts), subject.experiment.world.timeline(track))

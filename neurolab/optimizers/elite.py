@@ -7,7 +7,7 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import STEP, GeneSpace, moved_gene
 from neurolab.core.kernels import IndexMatrix, Matrix32, Matrix64, Vector32, inline, kernel
-from neurolab.core.seeding import Stream, next_below, next_normal, next_uniform, open_stream
+from neurolab.core.seeding import Stream, next_below, next_normal, open_stream, uniform_at
 from neurolab.core.settings import MAX_POPULATION, setting
 from neurolab.optimizers.base import NO_PARENT, RECORD, Brood, Memory, Optimizer, Ranking
 
@@ -104,11 +104,12 @@ def _copy(source: Vector32, target: Vector32) -> None:
 
 @inline
 def _copy_half(stream: Stream, source: Vector32, target: Vector32) -> None:
-    coins = 0
-    for gene in range(len(source)):
-        if gene % 32 == 0:
-            coins = next_below(stream, 2**32)
-        target[gene] = (target[gene], source[gene])[(coins >> gene % 32) & 1]
+    for first in range(0, len(source), 32):
+        coins = next_below(stream, 2**32)
+        given, taken = source[first : first + 32], target[first : first + 32]
+        for gene in range(len(given)):
+            theirs, ours = given[gene], taken[gene]
+            taken[gene] = theirs if coins >> gene & 1 else ours
 
 
 @kernel
@@ -118,10 +119,11 @@ def _mutate(
     stream = open_stream(key, first)
     chosen = np.empty(len(rules), np.int64)
     for genome in genomes:
-        count = 0
+        count, position = 0, stream[1]
         for gene in range(len(rules)):  # no branch here: it could not be predicted
             chosen[count] = gene
-            count += next_uniform(stream) < rate
+            count += uniform_at(key, position + 1 + gene) < rate
+        stream[1] += len(rules)
         for gene in chosen[:count]:
             distance = size * rules[gene, STEP] * next_normal(stream)
             genome[gene] = moved_gene(rules, gene, genome[gene], distance)

@@ -1,7 +1,7 @@
 """What every world provides."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -14,7 +14,7 @@ from neurolab.core.ports import Ports
 from neurolab.core.rows import Rows
 from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
 from neurolab.core.shapes import Outcome, Scene
-from neurolab.core.track import Axis, Track
+from neurolab.core.track import Axis, Crowd, Track
 
 
 class State(Rows):
@@ -65,7 +65,7 @@ class World(Component):
         """(count, state rows): the first state of each episode, drawn from `key`."""
 
     @abstractmethod
-    def scene(self, track: Track, frame: int, ghosts: Sequence[Track]) -> Scene: ...
+    def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene: ...
 
     @abstractmethod
     def outcome(self, results: Mapping[str, float]) -> Outcome:

@@ -12,7 +12,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.plots import Legend, Plot
 from neurolab.gui.widgets import column, row
 
-_SECONDS_BETWEEN_REDRAWS = 0.25  # while evolving; a redraw takes time from the engine
+_SECONDS_BETWEEN_REDRAWS = 0.4  # while evolving; a redraw takes time from the engine
 _INKS = {"median": "faint", "best": "accent", "validation": "flame"}
 
 

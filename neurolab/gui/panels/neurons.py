@@ -1,5 +1,7 @@
 """What the sensors, neurons and actuators did during the episode."""
 
+import time
+
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.traces import StripChart, Trace
 from neurolab.gui.widgets import column, scrolling
@@ -15,11 +17,17 @@ class NeuronsPanel(Panel):
         self.setLayout(column(scrolling(self.chart)))
 
     def refresh(self) -> None:
-        replay, frame = self.lab.stage.replay, self.lab.stage.player.frame
+        replay, player = self.lab.stage.replay, self.lab.stage.player
+        frame = player.frame
         if replay and self.is_stale("traces", replay):
             self.chart.present(self._traces(replay), replay.axis)
-        if self.is_stale("cursor", frame):
-            self.chart.move_cursor(frame)
+        # Numbers that change thirty times a second cannot be read.
+        is_moving = player.playing and frame < player.last_frame
+        values_due = self.is_stale(
+            "values", int(5 * time.monotonic()) if is_moving else frame, is_moving
+        )
+        if replay and (self.is_stale("cursor", frame) or values_due):
+            self.chart.move_cursor(frame, values_due)
 
     def _traces(self, replay: Replay) -> list[Trace]:
         experiment, track, colour_of = (

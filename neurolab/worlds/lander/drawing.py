@@ -1,12 +1,13 @@
 """The lander's picture. Outlines are in metres, from a point midway between the feet."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from neurolab.core.shapes import Dots, Gauge, Line, Polygon, Scene, Shape, box, placed
-from neurolab.core.track import Track
+from neurolab.core.track import Crowd, Track
 from neurolab.worlds.lander import physics
 
 _CABIN = np.array([(-0.5, 0.9), (0.5, 0.9), (0.55, 1.2), (0.28, 1.55), (-0.28, 1.55), (-0.55, 1.2)])
@@ -28,15 +29,16 @@ _DEBRIS = np.random.default_rng(1).uniform((-2.0, 0.1), (2.0, 1.8), (26, 2))
 def scene(
     track: Track,
     frame: int,
-    ghosts: Sequence[Track],
+    ghosts: Crowd,
     pad_half_width: float,
     safe_speed: float,
     ceiling: float,
 ) -> Scene:
     ship, is_over = track.at(frame), frame >= len(track) - 1
     shapes: list[Shape] = [Dots(_STARS, "faint", 1.6, 0.7), Polygon(_HILLS, "ground", 0.4)]
-    shapes += [Polygon(_posed(_GHOST, ghost.at(frame)), "text", 0.13) for ghost in ghosts]
-    shapes.append(Line(np.c_[track["x"], track["y"]][: frame + 1], "accent", 1.5, 0.8))
+    if ghosts:
+        shapes.append(Polygon(_posed(_GHOST, ghosts.at(frame)), "text", 0.13))
+    shapes.append(Line(track.path("x", "y")[: frame + 1], "accent", 1.5, 0.8))
     if not is_over:
         shapes += _flames(ship, flicker=1 + 0.12 * math.sin(frame * 2.1))
     shapes += _ground(pad_half_width) + _body(ship)
@@ -65,8 +67,8 @@ def _ground(pad_half_width: float) -> list[Shape]:
     return shapes
 
 
-def _posed(outline: np.ndarray, ship: dict[str, float]) -> np.ndarray:
-    return placed(outline, ship["x"], max(ship["y"], 0.0), ship["angle"])
+def _posed(outline: np.ndarray, ship: Mapping[str, Any]) -> np.ndarray:
+    return placed(outline, ship["x"], ship["y"], ship["angle"])
 
 
 def _body(ship: dict[str, float]) -> list[Shape]:

@@ -1,6 +1,6 @@
 """The lander's settings, starts and outcomes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Outcome, Scene
-from neurolab.core.track import Track
+from neurolab.core.track import Crowd, Track
 from neurolab.worlds.base import World
 from neurolab.worlds.lander import drawing, physics
 
@@ -72,6 +72,6 @@ class Lander(World):
     def summary(self, means: Mapping[str, float], episodes: int) -> str:
         return f"lands {means['landed']:.1%} of {episodes:,} unseen starts"
 
-    def scene(self, track: Track, frame: int, ghosts: Sequence[Track]) -> Scene:
+    def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
         ceiling = self.start_height + 4.0
         return drawing.scene(track, frame, ghosts, self.pad_half_width, self.safe_speed, ceiling)

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["NEUROLAB_CACHE"] = str(Path(__file__).parents[1] / ".test_cache")
+
+import pytest
+
+import neurolab.engine.precompile
+from neurolab.core.kernels import compile_all
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled():
+    compile_all()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps every test away from the user's own settings and files."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("NEUROLAB_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def lander():
+    return neurolab.load("lander").experiment
+
+
+@pytest.fixture
+def champion():
+    return neurolab.load("lander-champion")

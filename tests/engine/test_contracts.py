@@ -1,0 +1,84 @@
+"""What must hold for every bundled preset, and so for every world, brain and optimizer."""
+
+import numpy as np
+import pytest
+
+import neurolab
+from neurolab.core.track import Crowd
+from neurolab.engine.evolution import Evolution
+from neurolab.engine.experiment import REGISTRIES
+from neurolab.engine.simulator import Simulator
+from neurolab.files.preset import format_preset, parse_preset
+
+PRESETS = {name: neurolab.load(name) for name in neurolab.presets()}
+every_preset = pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
+CHAMPIONS = {name: preset for name, preset in PRESETS.items() if preset.origin}
+
+
+def test_every_world_has_a_preset():
+    assert {p.experiment.world.kind for p in PRESETS.values()} == set(REGISTRIES["world"])
+
+
+@pytest.mark.parametrize("kind", [k for registry in REGISTRIES.values() for k in registry.values()])
+def test_every_setting_has_help_and_bounds(kind):
+    for described in kind.describe():
+        assert described.help.endswith(".")
+        if described.type in (int, float):
+            assert described.low < described.high
+            assert described.default is None or described.low <= described.default <= described.high
+
+
+@every_preset
+def test_threads_do_not_change_a_run(preset):
+    runs = [neurolab.evolve(preset, generations=6, threads=threads) for threads in (1, 2, 5)]
+    assert len({run.statistics.tobytes() for run in runs}) == 1
+    assert len({run.figures()["genome_sha256"] for run in runs}) == 1
+
+
+@every_preset
+def test_replays_score_exactly_what_was_scored(preset):
+    evolution = Evolution(preset.experiment)
+    evolution.run(3)
+    simulator, generation = evolution.simulator, evolution.latest
+    episodes, genomes = simulator.training_episodes(3), generation.brood.genomes[:4]
+    each = simulator.score_each(genomes, episodes).fitness
+    np.testing.assert_array_equal(
+        simulator.score(genomes, episodes).fitness, generation.scores.fitness[:4]
+    )
+    for episode in {0, len(episodes) - 1}:
+        tracks = simulator.record(genomes, episodes.only(episode))
+        assert [track.fitness for track in tracks] == each[:, episode].tolist()
+
+
+@every_preset
+def test_a_saved_champion_reads_back_to_the_bit(preset):
+    result = neurolab.evolve(preset, generations=2)
+    reopened = parse_preset(format_preset(result.champion))
+    assert reopened.experiment == result.champion.experiment
+    assert reopened.genes.tobytes() == result.champion.genes.tobytes()
+    assert neurolab.evaluate(reopened) == result.test.figures()
+
+
+@every_preset
+def test_scenes_can_be_drawn_at_both_ends(preset):
+    simulator = Simulator(preset.experiment)
+    track, *others = simulator.record(
+        simulator.network.space.sample(0, 3), simulator.test_episodes(1)
+    )
+    for frame in (0, len(track) - 1):
+        scene = simulator.world.scene(track, frame, Crowd(others))
+        left, bottom, right, top = scene.view
+        assert left < right
+        assert bottom < top
+        assert scene.shapes
+    assert simulator.world.outcome(track.results).text
+
+
+@pytest.mark.parametrize("preset", CHAMPIONS.values(), ids=CHAMPIONS)
+def test_a_bundled_champion_has_the_score_that_it_claims(preset):
+    assert neurolab.evaluate(preset)["fitness"] == preset.origin.test_fitness
+
+
+def test_the_bundled_lander_really_evolves_from_its_settings(champion):
+    """This also shows that today's processor gives the bits of the one that made the preset."""
+    assert neurolab.evolve(champion).champion.genes.tobytes() == champion.genes.tobytes()

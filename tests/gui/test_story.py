@@ -1,0 +1,170 @@
+"""A newcomer's first visit."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+import neurolab
+
+
+def genes_of(**options):
+    return neurolab.evolve("lander", threads=1, **options).champion.genes.tobytes()
+
+
+def test_evolve_watch_save_and_reopen(user, tmp_path):
+    view = user.panel("World").view
+    assert "press Evolve" in view.caption
+    user.evolve()
+    assert user.lab.champion.genes.tobytes() == genes_of()
+    assert view.caption.startswith("Best of generation")
+    user.choose(user.panel("World").speed, 8.0)
+    user.until(lambda: view.caption.startswith("Champion") and view.outcome)
+    assert view.outcome.text.startswith("Landed")
+    user.until(lambda: "unseen" in user.window.status.verdict.text())
+    assert user.window.status.progress.text() == "Generation 200 of 200, finished"
+    user.until(lambda: len(user.panel("Fitness").curves["best"].getData()[0]) == 200)
+
+    user.will_answer(tmp_path / "mine")
+    user.press("Save Preset")
+    assert not user.window.isWindowModified()
+    saved = neurolab.load(tmp_path / "mine.toml")
+    assert saved.origin.test_fitness == neurolab.evaluate(saved)["fitness"]
+
+    user.quit()
+    user.launch()
+    user.window.recent_menu.aboutToShow.emit()
+    user.window.recent_menu.actions()[0].trigger()
+    user.settle()
+    assert user.lab.stage.replay.subject.genes.tobytes() == genes_of()
+    assert user.window.windowTitle().startswith("mine.toml")
+
+
+def test_pace_pauses_and_steps_do_not_change_the_champion(user):
+    user.set("run.generations", 30)
+    user.press("Step")
+    user.until(lambda: user.lab.generations_done == 1)
+    user.window.toolbar.pace.setValue(6)
+    user.press("Evolve")
+    user.until(lambda: user.lab.generations_done >= 3)
+    user.press("Pause")
+    paused_at = user.lab.generations_done
+    user.qtbot.wait(150)
+    assert user.lab.generations_done == paused_at < 30
+    user.evolve()
+    assert user.lab.champion.genes.tobytes() == genes_of(generations=30)
+
+
+def test_an_episode_plays_to_its_end_before_the_next_champion(user):
+    view = user.panel("World").view
+    user.window.toolbar.pace.setValue(6)
+    user.press("Evolve")
+    user.until(lambda: view.caption == "Best of generation 1")
+    user.until(lambda: view.outcome)
+    assert user.lab.generations_done > 5
+    assert (view.caption, view.outcome.good) == ("Best of generation 1", False)
+    assert len(user.lab.stage.replay.ghosts) == 20
+    user.until(lambda: view.caption != "Best of generation 1")
+
+
+def test_reset_keeps_the_seed_new_seed_does_not_and_evolve_goes_on(user):
+    user.evolve(5)
+    user.evolve()
+    assert user.lab.generations_done == 10
+    assert user.lab.champion.genes.tobytes() == genes_of(generations=10)
+    user.press("Reset")
+    assert (user.lab.generations_done, user.window.toolbar.seed.text().strip()) == (0, "Seed 1")
+    user.press("New Seed")
+    assert (
+        user.window.toolbar.seed.text().strip()
+        == f"Seed {user.lab.experiment.run.seed}"
+        != "Seed 1"
+    )
+
+
+def test_shortcuts_run_and_pause(user):
+    user.until(user.window.isActiveWindow)
+    user.qtbot.keyClick(user.window, Qt.Key.Key_F5)
+    assert user.lab.running
+    user.qtbot.keyClick(user.window, Qt.Key.Key_F6)
+    assert not user.lab.running
+
+
+def test_closing_asks_about_an_unsaved_champion(user, tmp_path):
+    user.evolve(3)
+    user.will_answer("Cancel")
+    assert not user.window.close()
+    user.will_answer("Save", lambda dialog: dialog.reject())
+    assert not user.window.close()
+    user.will_answer("Save", tmp_path / "kept.toml")
+    assert user.window.close()
+    assert neurolab.load(tmp_path / "kept.toml").genes.tobytes() == genes_of(generations=3)
+
+
+def drop(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *buttons))
+
+
+def test_a_dropped_preset_opens_and_a_bad_one_changes_nothing(user, tmp_path, champion):
+    neurolab.save(champion, tmp_path / "good.toml")
+    drop(user, tmp_path / "good.toml")
+    user.until(lambda: user.panel("World").view.caption == champion.title)
+    user.evolve(3)
+    before = user.lab.champion
+    (tmp_path / "bad.toml").write_text("format = 1\n[world]\ngravity = nan")
+    drop(user, tmp_path / "bad.toml")
+    assert "bad.toml: world.gravity: must be a finite number" in user.read_error()
+    assert user.lab.champion is before
+
+
+def test_layout_and_theme_are_remembered(user):
+    user.window.docks.widgets["Weights"].setFloating(True)
+    user.window.docks.widgets["Neurons"].close()
+    user.press("Dark Theme")
+    user.quit()
+    user.launch()
+    assert user.window.docks.widgets["Weights"].isFloating()
+    assert user.window.docks.widgets["Neurons"].isHidden()
+    assert user.panel("World").view.grab().toImage().pixelColor(2, 2).lightness() > 200
+    user.press("Reset Layout")
+    assert not user.window.docks.widgets["Weights"].isFloating()
+
+
+CLOSE_MID_RUN = """
+import sys
+from PySide6.QtCore import QTimer
+from neurolab.gui import app, documents, window
+documents.Documents.may_drop_champion = lambda self: True
+show = window.MainWindow.show
+def show_and_evolve(self):
+    show(self)
+    self.lab.change({"run.generations": 1000000})
+    self.lab.runner.full_speed = True
+    self.lab.evolve()
+    QTimer.singleShot(1500, lambda: (print(self.status.progress.text()), self.close()))
+window.MainWindow.show = show_and_evolve
+sys.exit(app.run(None))
+"""
+
+
+@pytest.mark.parametrize(
+    ("is_first_launch", "status"), [(False, "Generation"), (True, "Compiling")]
+)
+def test_closing_mid_run_exits_cleanly(tmp_path, is_first_launch, status):
+    environment = os.environ | ({"NEUROLAB_CACHE": str(tmp_path)} if is_first_launch else {})
+    done = subprocess.run(
+        [sys.executable, "-c", CLOSE_MID_RUN],
+        capture_output=True,
+        text=True,
+        timeout=60,
+        env=environment,
+    )
+    assert done.returncode == 0
+    assert done.stdout.startswith(status)
+    assert not any(word in done.stderr for word in ("Traceback", "QThread", "QProcess"))

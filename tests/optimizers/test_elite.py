@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.genes import GeneSpace, Part
+from neurolab.optimizers import EliteGA
+from neurolab.optimizers.base import NO_PARENT, Ranking
+
+SPACE = GeneSpace(Part("genes", (150,)))
+
+
+def two_generations(**settings):
+    """The first, best first, and the second."""
+    optimizer = EliteGA(**settings)
+    first = optimizer.ask(SPACE, {}, 1, Cancel())
+    ranking = Ranking.of(first.genomes[:, 0].astype(float), np.zeros(100))
+    memory = optimizer.tell({}, first, ranking)
+    return first.genomes[ranking.order], optimizer.ask(SPACE, memory, 2, Cancel())
+
+
+def test_the_top_fifth_survives_and_breeds_the_rest():
+    ranked, brood = two_generations(mutation_rate=0.0)
+    np.testing.assert_array_equal(brood.genomes[:20], ranked[:20])
+    mothers, fathers = ranked[brood.parents[20:].T]
+    children = brood.genomes[20:]
+    assert brood.parents.max() == 19
+    assert ((children == mothers) | (children == fathers)).all()
+    assert (children == mothers)[mothers != fathers].mean() == pytest.approx(0.5, abs=0.02)
+
+
+def test_one_point_crossover_switches_parent_once():
+    ranked, brood = two_generations(mutation_rate=0.0, crossover="one-point")
+    is_fathers = brood.genomes[20:] == ranked[brood.parents[20:, 1]]
+    assert is_fathers[:, -1].all()
+    assert (np.diff(is_fathers.astype(int)) >= 0).all()
+
+
+def test_mutations_have_the_set_rate_and_size():
+    ranked, brood = two_generations(
+        mutation_rate=0.3, mutation_size=0.05, crossover="off", mutate_elite=True
+    )
+    change = brood.genomes - ranked[brood.parents[:, 0]]
+    assert (brood.parents[:, 1] == NO_PARENT).all()
+    assert not change[0].any()
+    assert change[1:].any(axis=1).all()
+    assert (change[1:] != 0).mean() == pytest.approx(0.3, abs=0.015)
+    assert change[change != 0].std() == pytest.approx(0.05, rel=0.04)
+
+
+def test_a_burst_refills_from_the_best_alone():
+    optimizer, memory, mothers = EliteGA(burst_generations=3), {}, []
+    for key in range(6):
+        brood = optimizer.ask(SPACE, memory, key, Cancel())
+        mothers.append(len(set(brood.parents[:, 0])))
+        memory = optimizer.tell(memory, brood, Ranking.of(np.zeros(100), np.zeros(100)))
+    assert mothers[1:] == [20, 20, 20, 1, 20]
+
+
+def test_nan_ranks_last_and_ties_keep_their_order():
+    ranking = Ranking.of(np.array([np.nan, 1, -np.inf, 2, 1]), np.zeros(5))
+    assert ranking.order.tolist() == [3, 1, 4, 2, 0]
