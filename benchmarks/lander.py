@@ -21,7 +21,7 @@ def whole_runs() -> None:
 def against_peers() -> None:
     """On a population from the middle of a run: a random one crashes early, which flatters us."""
     keep_to_one_core()
-    evolution = Evolution(neurolab.load("lander").experiment, threads=1)
+    evolution = Evolution.start(neurolab.load("lander").experiment, threads=1)
     evolution.run(100)
     assert evolution.latest
     genomes, episodes = evolution.latest.brood.genomes, evolution.simulator.training_episodes(100)

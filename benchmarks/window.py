@@ -17,7 +17,7 @@ ROUNDS = 4
 
 
 def headless_rate(experiment: Experiment) -> float:
-    evolution, began = Evolution(experiment), time.perf_counter()
+    evolution, began = Evolution.start(experiment), time.perf_counter()
     while time.perf_counter() < began + SECONDS:
         evolution.step()
     return evolution.steps / (time.perf_counter() - began)

@@ -42,3 +42,43 @@ def fly_lander(brain, x, y, vx, vy, angle, spin, steps=500):
     landed = y <= 0 and speed <= 1.5 and abs(angle) <= 0.2 and abs(x) <= 2
     miss = speed + 3 * abs(angle) + 0.5 * abs(spin) + np.hypot(x, max(y, 0))
     return 3 * landed + 2 * fuel - miss, landed, np.array(path)
+
+
+class MatrixBrain:
+    """For the seeker. Senses are dx, dy, vx, vy, scaled."""
+
+    def __init__(self, weights):
+        self.weights, self.activity = np.asarray(weights, float), np.zeros(len(weights))
+
+    def __call__(self, senses):
+        self.activity[:8] = np.clip(np.c_[senses, -senses].ravel(), 0, 1)
+        jets = self.activity[8:12].copy()
+        self.activity = np.clip(self.weights @ self.activity, 0, 1)
+        return jets
+
+
+def seek(brain, position, targets, steps):
+    """Targets touched, and the path. `targets` are met in turn."""
+    velocity, touched, path = np.zeros(2), 0, [position]
+    for _ in range(steps):
+        left, right, up, down = brain(np.r_[(position - targets[touched]) / 1000, velocity / 100])
+        position = position + velocity
+        velocity = velocity + np.array([right - left, up - down])
+        touched += np.hypot(*(position - targets[touched])) < 100
+        path.append(position)
+    return touched, np.array(path)
+
+
+ACTIVATIONS = {
+    "linear": lambda x: x,
+    "relu": lambda x: x * (x > 0),
+    "sigmoid": logistic,
+    "tanh": np.tanh,
+}
+
+
+def layered(parts, activations, inputs):
+    for number, name in enumerate(activations, 1):
+        weights, biases = parts[f"weights_{number}"], parts[f"biases_{number}"]
+        inputs = ACTIVATIONS[name](inputs @ weights.T.astype(float) + biases)
+    return inputs

@@ -9,18 +9,20 @@ import numpy as np
 
 from neurolab.core.genes import genome_sha256
 from neurolab.core.seeding import MAX_SEED
-from neurolab.core.settings import Settings, setting
+from neurolab.core.settings import MAX_GENERATIONS, Settings, setting
 from neurolab.core.track import Track
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.simulator import TEST_EPISODES, Simulator
 from neurolab.engine.threads import MAX_THREADS, default_threads
 from neurolab.files.champion import champion_preset
+from neurolab.files.formats import write_as
 from neurolab.files.library import bundled_presets, load
-from neurolab.files.preset import Preset, write_preset
+from neurolab.files.preset import Preset
 
-Source = Preset | str | Path
+Progress = Callable[[int, int, float], None]  # the generation, the last one, and the best fitness
 MAX_TEST_EPISODES = 100_000
+_SECONDS_BETWEEN_REPORTS = 0.05
 
 
 class Options(Settings):
@@ -28,6 +30,7 @@ class Options(Settings):
     episodes: int = setting(TEST_EPISODES, "", 1, MAX_TEST_EPISODES)
     episode: int = setting(0, "", 0, MAX_TEST_EPISODES - 1)
     seed: int = setting(0, "", 0, MAX_SEED)
+    fine_tune: int = setting(0, "", 0, MAX_GENERATIONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +39,13 @@ class Result:
     test: Assessment  # the champion on unseen episodes
     statistics: np.ndarray  # a record a generation: statistics["best"], ["median"], ...
     seconds: float  # evolving alone, with no start-up or compiling
+    fine_tune_steps: int  # each is a record of `statistics` too
 
     def figures(self) -> dict[str, Any]:
         """What `neurolab evolve --json` prints."""
         return {
-            "generations": len(self.statistics),
+            "generations": len(self.statistics) - self.fine_tune_steps,
+            "fine_tune_steps": self.fine_tune_steps,
             "episodes": int(self.statistics["episodes"].sum()),
             "steps": int(self.statistics["steps"].sum()),
             "seconds": self.seconds,
@@ -49,13 +54,17 @@ class Result:
         }
 
 
+Source = Preset | Result | str | Path
+
+
 def presets() -> list[str]:
     """The names of the bundled presets."""
     return list(bundled_presets())
 
 
-def save(preset: Preset, path: str | Path) -> None:
-    write_preset(Path(path), preset)
+def save(source: Source, path: str | Path) -> None:
+    """The name's ending chooses the format: .toml, .json (ConvNetJS), or .brain (OpenBrain)."""
+    write_as(Path(path), as_preset(source))
 
 
 def evolve(
@@ -65,25 +74,58 @@ def evolve(
     generations: int | None = None,
     settings: Mapping[str, Any] | None = None,
     threads: int | None = None,
-    progress: Callable[[int, int, float], None] = lambda generation, total, best: None,
+    fine_tune: int = 0,
+    from_genome: bool = False,
+    progress: Progress = lambda generation, total, best: None,
 ) -> Result:
-    """Evolve a preset's experiment from scratch. `settings` is like {"world.gravity": 5}."""
-    preset, options = as_preset(source), Options.parse({"threads": threads})
+    """Evolve a preset's experiment, from scratch or else from its genome.
+
+    `settings` is like {"world.gravity": 5}. `fine_tune` is a number of gradient steps to add.
+    """
+    preset, options = as_preset(source), Options.parse({"threads": threads, "fine_tune": fine_tune})
+    preset = configured(preset, settings, seed, generations)
+    if fine_tune:
+        preset.experiment.check_fine_tunable()
+    evolution = Evolution.start(
+        preset.experiment, options.threads, preset.genome() if from_genome else None
+    )
+    _run(evolution, preset.experiment.run.generations, progress)
+    if fine_tune:
+        evolution.steer(preset.experiment.changed({"fine_tune.steps": fine_tune}), fine_tuning=True)
+        _run(evolution, len(evolution.history) + fine_tune, progress)
+    return _result(preset, evolution)
+
+
+def configured(
+    preset: Preset, settings: Mapping[str, Any] | None, seed: int | None, generations: int | None
+) -> Preset:
     given = {"run.seed": seed, "run.generations": generations}
     changes = {
         **(settings or {}),
         **{key: value for key, value in given.items() if value is not None},
     }
-    experiment = preset.experiment.changed(changes)
-    evolution, total = Evolution(experiment, options.threads), experiment.run.generations
+    return preset.with_experiment(preset.experiment.changed(changes))
+
+
+def _run(evolution: Evolution, until: int, progress: Progress) -> None:
+    history, due = evolution.history, 0.0
+
+    def report() -> None:
+        nonlocal due
+        if evolution.seconds >= due:
+            due = evolution.seconds + _SECONDS_BETWEEN_REPORTS
+            progress(len(history), until, history.statistics[-1]["best"])
+
+    evolution.run(until, after_each=report)
+    progress(len(history), len(history), history.statistics[-1]["best"])
+
+
+def _result(preset: Preset, evolution: Evolution) -> Result:
     history = evolution.history
-    evolution.run(
-        total, after_each=lambda: progress(len(history), total, history.statistics[-1]["best"])
-    )
     assert history.champion is not None
     test = assess(evolution.simulator, history.champion.genes)
-    champion = champion_preset(replace(preset, experiment=experiment), history.champion, test)
-    return Result(champion, test, history.statistics, evolution.seconds)
+    champion = champion_preset(replace(preset, experiment=evolution.experiment), history, test)
+    return Result(champion, test, history.statistics, evolution.seconds, history.fine_tuning_steps)
 
 
 def evaluate(source: Source, *, episodes: int = TEST_EPISODES, seed: int = 0) -> dict[str, float]:
@@ -108,4 +150,6 @@ def replay(source: Source, *, episode: int = 0, seed: int = 0) -> Track:
 
 
 def as_preset(source: Source) -> Preset:
-    return source if isinstance(source, Preset) else load(source)
+    if isinstance(source, str | Path):
+        return load(source)
+    return source.champion if isinstance(source, Result) else source

@@ -2,8 +2,10 @@
 
 from neurolab.brains.base import Brain
 from neurolab.brains.ctrnn import Ctrnn
+from neurolab.brains.layered import Layered
+from neurolab.brains.matrix import MatrixBrain
 from neurolab.core.settings import Registry
 
-BRAINS: Registry[Brain] = Registry("brain", Ctrnn)
+BRAINS: Registry[Brain] = Registry("brain", Ctrnn, MatrixBrain, Layered)
 
-__all__ = ["BRAINS", "Brain", "Ctrnn"]
+__all__ = ["BRAINS", "Brain", "Ctrnn", "Layered", "MatrixBrain"]

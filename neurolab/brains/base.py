@@ -2,16 +2,18 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from neurolab.core.genes import GeneSpace
-from neurolab.core.kernels import StepKernel, inline, step_kernel
+from neurolab.core.kernels import Kernel, StepKernel, inline, step_kernel
 from neurolab.core.ports import Ports
 from neurolab.core.rows import Floats, Integers, Rows
 from neurolab.core.settings import Component
 
 NO_GENE = -1
+SIGN_MARKS = {1: "▲", -1: "●"}  # as neuroscience draws excitatory and inhibitory cells
 _UNITS = {"τ": "s"}
 
 
@@ -47,12 +49,20 @@ class Wiring:
     synapses: np.ndarray  # [to][from]
     inputs: np.ndarray  # [to][sensor]; no columns where sensors are neurons themselves
     properties: dict[str, np.ndarray] = field(default_factory=dict)  # such as bias, a neuron each
+    signs: tuple[int, ...] = ()  # where a whole neuron excites (1) or inhibits (-1)
+    sensory: tuple[int, ...] = ()  # the sensor that each of the first neurons stands for
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The neurons' names, marked where they excite or inhibit."""
+        marks = [f" {SIGN_MARKS[sign]}" for sign in self.signs] or [""] * len(self.neurons)
+        return tuple(name + mark for name, mark in zip(self.neurons, marks, strict=True))
 
     def blocks(self, sensors: tuple[str, ...]) -> list[Block]:
         """The genome as a heatmap lays it out, from left to right."""
         blocks = [
             Block("from sensor", sensors[: self.inputs.shape[1]], self.inputs),
-            Block("from neuron", self.neurons, self.synapses),
+            Block("from neuron", self.labels, self.synapses),
             *(
                 Block("", (name,), genes[:, None], _UNITS.get(name, ""))
                 for name, genes in self.properties.items()
@@ -71,6 +81,7 @@ class Network:
     think: StepKernel  # (genes, sizes, held, senses, memory, actions), at each step
     sizes: np.ndarray  # int64; the first is the number of neurons
     memory_rows: int  # the first rows are the neurons' outputs
+    gradient: Kernel | None = None  # (genes, sizes, examples), of the mean squared error
 
 
 class Brain(Component):

@@ -54,11 +54,18 @@ class Ctrnn(Brain):
     title = "CTRNN"
 
     neurons: int = setting(
-        8, "How many neurons. The first ones drive the actuators.", 1, MAX_NEURONS
+        8,
+        "How many neurons. The first drive the actuators, so each actuator needs one.",
+        1,
+        MAX_NEURONS,
     )
 
     def connect(self, ports: Ports) -> Network:
         count, sensors, actuators = self.neurons, len(ports.sensors), len(ports.actuators)
+        if not ports.time_step:
+            raise NeurolabError(
+                "brain.kind: a CTRNN acts over time, so it cannot fit data. Use layered."
+            )
         if count < actuators:
             raise NeurolabError(
                 f"brain.neurons: this world has {actuators} actuators, so it needs at least"

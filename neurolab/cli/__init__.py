@@ -8,18 +8,21 @@ from typing import Annotated
 import typer
 
 from neurolab import __version__
-from neurolab.cli import evaluate, evolve, presets, window
+from neurolab.cli import convert, evaluate, evolve, predict, presets, window
 from neurolab.core.errors import NeurolabError
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "evolve": evolve.evolve,
     "evaluate": evaluate.evaluate,
+    "predict": predict.predict,
+    "convert": convert.convert,
     "presets": presets.presets,
 }
 
 app = typer.Typer(
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -1,14 +1,19 @@
 """`neurolab evolve`"""
 
+import sys
 import tomllib
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from neurolab.cli.console import AsJson, File, compile_kernels, progress_bar, report
 from neurolab.core.errors import NeurolabError
+
+if TYPE_CHECKING:
+    from neurolab.api import Result
 
 Threads = Annotated[
     int | None, typer.Option(help="Default: one a core. It never changes a result.")
@@ -27,40 +32,59 @@ def evolve(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
     ] = None,
+    data: Annotated[Path | None, typer.Option(metavar="CSV", help="Fit this table.")] = None,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option("--input", metavar="COLUMN", help="Default: all but the target."),
+    ] = None,
+    target: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: the last.")] = None,
+    fine_tune: Annotated[int, typer.Option(metavar="STEPS", help="Then descend the gradient.")] = 0,
+    from_genome: Annotated[
+        bool,
+        typer.Option("--from-genome", help="Start from the preset's genome, not from scratch."),
+    ] = False,
     champion: ChampionPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Evolve a preset's experiment, and test the champion on unseen episodes."""
     from neurolab import api
+    from neurolab.api.experiments import configured
     from neurolab.engine.evolution import check_memory
-    from neurolab.files.disk import check_writable
 
     preset = api.load(file)
-    changes = dict(map(parse_assignment, settings or []))
-    changes |= {
-        f"run.{k}": v
-        for k, v in {"seed": seed, "generations": generations}.items()
-        if v is not None
-    }
-    preset = replace(preset, experiment=preset.experiment.changed(changes))
+    if data:
+        preset = api.with_data(preset, data, inputs=inputs, target=target, keep_genome=from_genome)
+        print(preset.description, file=sys.stderr)
+    elif inputs or target:
+        raise NeurolabError("--input and --target choose columns of --data, which is not given")
+    preset = configured(preset, dict(map(parse_assignment, settings or [])), seed, generations)
     check_memory(preset.experiment)
+    finish(
+        partial(api.evolve, preset, threads=threads, fine_tune=fine_tune, from_genome=from_genome),
+        champion,
+        as_json,
+    )
+
+
+def finish(run: Callable[..., "Result"], champion: Path | None, as_json: bool) -> None:
+    """Call `run(progress=...)` under a progress bar, then save its champion and report."""
+    from neurolab.files.disk import check_writable
+    from neurolab.files.formats import PRESET, check_preset_name, write_as
+
     if champion:
+        check_preset_name(champion)
         check_writable(champion)
     compile_kernels()
     with progress_bar("Evolving") as update:
-        result = api.evolve(
-            preset,
-            threads=threads,
-            progress=lambda done, total, best: update(done, total, f"best {best:.4g}"),
-        )
+        result = run(progress=lambda done, total, best: update(done, total, f"best {best:.4g}"))
     if champion:
-        api.save(result.champion, champion)
+        write_as(champion, result.champion, PRESET)
     figures = result.figures()
+    tuning = f" and {result.fine_tune_steps:,} gradient steps" if result.fine_tune_steps else ""
     report(
         as_json,
         figures,
-        f"{figures['generations']:,} generations in {result.seconds:.2f} s"
-        f" ({figures['steps'] / result.seconds / 1e6:.1f} M steps/s).\n"
+        f"{figures['generations']:,} generations{tuning} in {result.seconds:.2f} s.\n"
         f"The champion {result.test.summary}, with fitness {result.test.fitness:.4g}."
         + (f"\nSaved as {champion}." if champion else ""),
     )

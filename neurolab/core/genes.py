@@ -60,7 +60,7 @@ class GeneSpace:
             if name not in named:
                 raise NeurolabError(f"{name}: is missing")
             with located(name):
-                genes[indices] = self._checked(_as_array(named[name], indices.shape), indices)
+                genes[indices] = self._checked(as_array(named[name], indices.shape), indices)
         return genes
 
     def bounds(self, indices: Any) -> tuple[Any, Any]:
@@ -98,9 +98,11 @@ def _describe(place: Sequence[int], shape: Sequence[int]) -> str:
     return ", ".join(f"{word} {index + 1}" for word, index in zip(words, place, strict=False))
 
 
-def _as_array(value: Any, shape: tuple[int, ...], place: tuple[int, ...] = ()) -> Any:
+def as_array(value: Any, shape: tuple[int, ...], place: tuple[int, ...] = ()) -> Any:
     """Nested lists as an array, or an error that says where they differ from `shape`."""
     where = f"{_describe(place, shape)} " if place else ""
+    if isinstance(value, np.ndarray) and value.shape == shape:
+        return value.astype(np.float64)
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if len(place) == len(shape):
@@ -111,10 +113,11 @@ def _as_array(value: Any, shape: tuple[int, ...], place: tuple[int, ...] = ()) -
     if not isinstance(value, list) or len(value) != size:
         found = len(value) if isinstance(value, list) else "no list of"
         raise NeurolabError(
-            f"{where}has {found} {items}, but this brain needs {size}"
-            f" (shape {'×'.join(map(str, shape))})"
+            f"{where}has {found} {items}, but needs {size} (shape {'×'.join(map(str, shape))})"
         )
-    rows = [_as_array(item, shape, (*place, index)) for index, item in enumerate(value)]
+    if len(place) == len(shape) - 1 and all(type(item) is float for item in value):
+        return value if place else np.array(value)  # the usual case, and ten times as quick
+    rows = [as_array(item, shape, (*place, index)) for index, item in enumerate(value)]
     return np.array(rows, np.float64).reshape(shape[len(place) :])
 
 

@@ -42,9 +42,11 @@ _kernels: list["Kernel"] = []
 
 
 def inline(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
-    """A helper that only compiled code calls."""
+    """A helper that only compiled code calls. It cannot allocate, and so counts no references:
+    each count is an atomic operation, which would take most of a short episode's time.
+    """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return numba.njit(function, error_model="numpy", **options)
+    return numba.njit(function, error_model="numpy", _nrt=False, **options)
 
 
 class Kernel:

@@ -159,6 +159,22 @@ def shifted(typing: Any, pointer: Any, count: Any) -> Any:
 
 
 @intrinsic
+def add_in_float64(typing: Any, sums: Any, row: Any, value: Any) -> Any:
+    """Add lanes to one row of sixteen float64 sums, given a pointer to the first."""
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
+        doubles = ir.VectorType(ir.DoubleType(), WIDTH)
+        address = builder.bitcast(_advance(builder, args[0], args[1]), doubles.as_pointer())
+        total = builder.fadd(
+            builder.load(address, align=8, typ=doubles), builder.fpext(args[2], doubles)
+        )
+        builder.store(total, address, align=8)
+        return context.get_dummy_value()
+
+    return types.none(sums, types.int64, lanes_type), codegen
+
+
+@intrinsic
 def call(typing: Any, address: Any, arguments: Any) -> Any:
     """Call the step kernel at `address` with a tuple of arguments."""
 

@@ -8,12 +8,16 @@ import hashlib
 from statistics import NormalDist
 
 import numpy as np
+from numba.extending import register_jitable
 
-from neurolab.core.kernels import Indices, Vector64, inline, kernel
+from neurolab.core.kernels import Indices, Vector32, Vector64, inline, kernel
 
 MAX_SEED = 2**31 - 1
 # Rounding to float32 hides the last bits, in which systems differ.
-_QUANTILES = np.array([NormalDist().inv_cdf((i + 0.5) / 4097) for i in range(4097)], np.float32)
+_EXPONENTIAL_QUANTILES = (-np.log1p(-np.arange(4097) / 4096.5)).astype(np.float32)
+_NORMAL_QUANTILES = np.array(
+    [NormalDist().inv_cdf((i + 0.5) / 4097) for i in range(4097)], np.float32
+)
 Stream = Indices  # a key and a position, which each draw moves on
 
 
@@ -32,7 +36,7 @@ def uniform_at(key: int, position: int) -> float:
     return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
 
 
-@inline
+@register_jitable
 def open_stream(key: int, branch: int) -> Stream:
     """Each branch of a key is a stream of its own."""
     stream = np.empty(2, np.int64)
@@ -53,10 +57,22 @@ def next_below(stream: Stream, count: int) -> int:
 
 @inline
 def next_normal(stream: Stream) -> float:
-    """By a table of quantiles: ten times as quick as an exact method, and cut off at ±3.7."""
-    place = next_uniform(stream) * (len(_QUANTILES) - 1)
-    below = np.float64(_QUANTILES[int(place)])
-    return below + (place - int(place)) * (_QUANTILES[int(place) + 1] - below)
+    """Cut off at ±3.7."""
+    return _next_from(stream, _NORMAL_QUANTILES)
+
+
+@inline
+def next_exponential(stream: Stream) -> float:
+    """With mean 1, and cut off at 9."""
+    return _next_from(stream, _EXPONENTIAL_QUANTILES)
+
+
+@inline
+def _next_from(stream: Stream, quantiles: Vector32) -> float:
+    """A table is ten times as quick as an exact method, and needs no log."""
+    place = next_uniform(stream) * (len(quantiles) - 1)
+    below = np.float64(quantiles[int(place)])
+    return below + (place - int(place)) * (quantiles[int(place) + 1] - below)
 
 
 @kernel

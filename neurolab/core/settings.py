@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, get_args, get_origin
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from neurolab.core.errors import NeurolabError, suggestion
@@ -114,11 +115,16 @@ def as_table(values: Any, section: str) -> dict[str, Any]:
     """A copy with lower-case keys, since people type either."""
     if not isinstance(values, Mapping):
         raise NeurolabError(f"{section}: must be a table of settings, not {values!r:.40}")
-    table = {str(key).lower(): value for key, value in values.items()}
+    table = {str(key).lower(): _plain(value) for key, value in values.items()}
     if len(table) < len(values):
         twice = next(key for key in values if key not in table and key.lower() in table)
         raise NeurolabError(f"{section}.{twice}: is given twice, in two cases".lstrip("."))
     return table
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, for sweeps over `np.arange`."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 class Component(Settings):

@@ -64,6 +64,8 @@ class Scene:
     view: tuple[float, float, float, float]  # left, bottom, right, top; at least this is shown
     shapes: list[Shape]
     gauges: tuple[Gauge, ...] = ()
+    axes: tuple[str, str] | None = None  # with these names, it is a plot and fills the space
+    handles: np.ndarray | None = None  # (n, 2): points that the user may take hold of
 
 
 def placed(outline: ArrayLike, x: Any, y: Any, angle: Any = 0.0) -> np.ndarray:

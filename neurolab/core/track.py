@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neurolab.core.errors import suggestion
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -22,6 +24,8 @@ class Track:
         return len(self.states)
 
     def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self.state_names:
+            raise KeyError(f"{name}: no such state. {suggestion(name, self.state_names)}")
         return self.states[:, self.state_names.index(name)]
 
     def path(self, across: str, up: str) -> np.ndarray:

@@ -28,7 +28,7 @@ def assess(
 ) -> Assessment:
     world, tests = simulator.world, simulator.test_episodes(episodes, seed)
     scores = simulator.score(genes[None], tests, cancel)
-    measures = {name: float(scores[name][0]) for name in world.measures}
+    measures = world.reported(scores.results(0))
     return Assessment(
         len(tests), float(scores.fitness[0]), measures, world.summary(measures, len(tests))
     )

@@ -2,9 +2,8 @@
 
 import math
 import time
-import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import psutil
@@ -13,68 +12,101 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import diversity
 from neurolab.core.kernels import compile_all
-from neurolab.core.seeding import key_for
 from neurolab.engine.experiment import Experiment
-from neurolab.engine.history import History
-from neurolab.engine.simulator import Scores, Simulator
+from neurolab.engine.generation import Breeder, Generation
+from neurolab.engine.history import Era, History
+from neurolab.engine.simulator import Simulator
 from neurolab.engine.threads import default_threads
-from neurolab.optimizers.base import Brood, Ranking
 
 _POPULATIONS_ALIVE = 4  # the one bred, its parents, the last one, and the one on screen
 
 
-@dataclass(frozen=True, eq=False)
-class Generation:
-    number: int
-    brood: Brood
-    scores: Scores
-    ranking: Ranking
-
-    @property
-    def best(self) -> np.ndarray:
-        return self.brood.genomes[self.ranking.order[0]].copy()
-
-    @property
-    def checksum(self) -> int:
-        return zlib.crc32(self.ranking.fitness.tobytes(), zlib.crc32(self.best.tobytes()))
-
-
 class Evolution:
-    def __init__(self, experiment: Experiment, threads: int | None = None) -> None:
-        check_memory(experiment)
+    """Carries a history on. Only `history` and `latest` may be read while a generation runs."""
+
+    def __init__(self, history: History, threads: int | None = None) -> None:
         compile_all()  # now, so that it is not timed as evolving
-        self.experiment = experiment
-        self.simulator = Simulator(experiment, threads or default_threads())
-        self.history = History(
-            experiment, experiment.optimizer.begin(self.simulator.network.space, None)
-        )
+        self.history = history
         self.latest: Generation | None = None
-        self.seconds, self.steps = 0.0, 0
-        self._validation_episodes = self.simulator.validation_episodes()
+        self.seconds, self.steps = 0.0, 0  # since this object was made
+        self._threads = threads or default_threads()
+        self._breeder = Breeder(history.eras[-1], self._threads)
+
+    @classmethod
+    def start(
+        cls, experiment: Experiment, threads: int | None = None, ancestor: np.ndarray | None = None
+    ) -> "Evolution":
+        check_memory(experiment)
+        return cls(History([Era(1, experiment, ancestor=ancestor)]), threads)
+
+    @property
+    def era(self) -> Era:
+        return self._breeder.era
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.era.experiment
+
+    @property
+    def simulator(self) -> Simulator:
+        return self._breeder.simulator
+
+    @property
+    def steps_per_second(self) -> float:
+        return self.steps / self.seconds if self.seconds else 0.0
+
+    @property
+    def reached_target(self) -> bool:
+        era, target = self.era, self.experiment.optimizer.target_fitness
+        if target is None or era.fine_tuning or len(self.history) < era.first:
+            return False
+        return bool(self.history.statistics[-1]["best"] >= target)
+
+    def steer(self, experiment: Experiment, fine_tuning: bool = False) -> None:
+        """Use other settings from now on. Another kind of search starts from the champion."""
+        history = self.history
+        if not experiment.can_follow(self.experiment):
+            raise NeurolabError(
+                "the brain, the seed and the kind of world cannot change during a run"
+            )
+        if fine_tuning:
+            experiment.check_fine_tunable()
+        check_memory(experiment)
+        eras = [era for era in history.eras if era.first <= len(history)]
+        if not eras or history.champion is None:
+            eras = [Era(1, experiment, fine_tuning, ancestor=history.eras[0].ancestor)]
+        elif (last := eras[-1]).fine_tuning != fine_tuning or not experiment.breeds_like(
+            last.experiment
+        ):
+            restarts = fine_tuning != last.fine_tuning or (
+                not fine_tuning and not experiment.optimizer.can_follow(last.experiment.optimizer)
+            )
+            ancestor = history.champion.genes if restarts else None
+            rescores = not experiment.scores_like(last.experiment)
+            eras.append(
+                Era(len(history) + 1, experiment, fine_tuning, restarts, ancestor, rescores)
+            )
+        else:  # only the length of the run differs
+            eras[-1] = replace(last, experiment=experiment)
+        self._breeder = Breeder(eras[-1], self._threads)
+        history.eras = eras
 
     def step(self, cancel: Cancel | None = None) -> None:
         """One generation. If it is cancelled, nothing has changed."""
         began, cancel = time.perf_counter(), cancel or Cancel()
-        experiment, simulator, history = self.experiment, self.simulator, self.history
-        number = len(history) + 1
-        key = key_for(experiment.run.seed, "breeding", number)
-        brood = experiment.optimizer.ask(simulator.network.space, history.memory, key, cancel)
-        episodes = simulator.training_episodes(number)
-        scores = simulator.score(brood.genomes, episodes, cancel)
-        ranking = Ranking.of(scores.fitness, scores[experiment.world.success])
-        generation = Generation(number, brood, scores, ranking)
-        best, validation, steps = generation.best, math.nan, scores.steps
-        if experiment.run.validates(number):
-            validated = simulator.score(best[None], self._validation_episodes, cancel)
-            validation, steps = validated.fitness[0], steps + validated.steps
-
-        last = len(ranking.order) - 1
-        quartiles = ranking.fitness[ranking.order[[0, last // 4, last // 2, last - last // 4]]]
+        generation = self._breeder.breed(len(self.history) + 1, self.history.tip.memory, cancel)
+        ranking, genomes = generation.ranking, generation.brood.genomes
+        order, last = ranking.order, len(genomes) - 1
+        quartiles = [
+            ranking.fitness[order[rank]] for rank in (0, last // 4, last // 2, last - last // 4)
+        ]
+        validation, validation_steps = self._validate(generation, cancel)
+        steps = generation.scores.steps + validation_steps
         statistics = (
-            *quartiles, validation, ranking.success.max(), diversity(brood.genomes),
-            len(brood.genomes) * len(episodes), steps, generation.checksum,
+            *quartiles, validation, ranking.success[order[0]], diversity(genomes),
+            len(genomes) * len(generation.episodes), steps, generation.checksum,
         )  # fmt: skip
-        history.append(statistics, best, experiment.optimizer.tell(history.memory, brood, ranking))
+        self.history.append(statistics, generation.best, generation.memory, generation.brood.stage)
         self.latest = generation
         self.steps += steps
         self.seconds += time.perf_counter() - began
@@ -86,19 +118,22 @@ class Evolution:
         after_each: Callable[[], None] = lambda: None,
     ) -> None:
         """Evolve up to generation `until`, or to the target fitness if that is not yet reached."""
-        had_reached_target = self.reached_target
+        had_reached_target, cancel = self.reached_target, cancel or Cancel()
         while len(self.history) < until and (had_reached_target or not self.reached_target):
             self.step(cancel)
             after_each()
 
-    @property
-    def steps_per_second(self) -> float:
-        return self.steps / self.seconds if self.seconds else 0.0
-
-    @property
-    def reached_target(self) -> bool:
-        target, statistics = self.experiment.optimizer.target_fitness, self.history.statistics
-        return target is not None and len(statistics) > 0 and statistics[-1]["best"] >= target
+    def _validate(self, generation: Generation, cancel: Cancel) -> tuple[float, int]:
+        """The best's score, and the steps that it took."""
+        simulator = self.simulator
+        if simulator.world.validates_on_training:
+            return float(generation.ranking.fitness[generation.ranking.order[0]]), 0
+        if generation.number != self.era.first and not self.experiment.run.validates(
+            generation.number
+        ):
+            return math.nan, 0
+        scores = simulator.score(generation.best[None], simulator.validation_episodes(), cancel)
+        return float(scores.fitness[0]), scores.steps
 
 
 def check_memory(experiment: Experiment) -> None:

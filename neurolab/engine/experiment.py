@@ -18,10 +18,11 @@ from neurolab.core.settings import (
     setting,
 )
 from neurolab.optimizers import OPTIMIZERS, Optimizer
+from neurolab.optimizers.descent import Descent
 from neurolab.worlds import WORLDS, World
 
 REGISTRIES: dict[str, Any] = {"world": WORLDS, "brain": BRAINS, "optimizer": OPTIMIZERS}
-SECTIONS = ("world", "fitness", "brain", "optimizer", "run")
+SECTIONS = ("world", "fitness", "brain", "optimizer", "fine_tune", "run")
 
 
 class RunSettings(Settings):
@@ -47,6 +48,7 @@ class Experiment:
     fitness: Settings
     brain: Brain
     optimizer: Optimizer
+    fine_tune: Descent
     run: RunSettings
 
     def __post_init__(self) -> None:
@@ -67,11 +69,17 @@ class Experiment:
             world.fitness_weights.parse(tables.get("fitness", {}), "fitness"),
             BRAINS.parse(tables.get("brain", {})),
             OPTIMIZERS.parse(tables.get("optimizer", {})),
+            Descent.parse(tables.get("fine_tune", {}), "fine_tune"),
             RunSettings.parse(tables.get("run", {}), "run"),
         )
 
     def sections(self) -> dict[str, Settings]:
-        return {name: getattr(self, name) for name in SECTIONS}
+        """Those that apply."""
+        return {
+            name: getattr(self, name)
+            for name in SECTIONS
+            if name != "fine_tune" or self.can_fine_tune
+        }
 
     def tables(self) -> dict[str, dict[str, Any]]:
         return {
@@ -85,6 +93,9 @@ class Experiment:
         A new `kind` starts its section from that kind's defaults.
         """
         changes, tables = as_table(changes, "changes"), self.tables()
+        for section in [key for key in SECTIONS if isinstance(changes.get(key), Mapping)]:
+            table = as_table(changes.pop(section), section)
+            changes |= {f"{section}.{name}": value for name, value in table.items()}
         for section in REGISTRIES:
             kind = changes.pop(f"{section}.kind", changes.pop(section, tables[section]["kind"]))
             if str(kind).lower() != tables[section]["kind"]:
@@ -95,6 +106,31 @@ class Experiment:
             section, _, name = (key if "." in key else _full_key(key, tables)).partition(".")
             tables.setdefault(section, {})[name] = value
         return self.parse(tables)
+
+    @property
+    def can_fine_tune(self) -> bool:
+        return self.network.gradient is not None and not self.world.ports.time_step
+
+    def check_fine_tunable(self) -> None:
+        if not self.can_fine_tune:
+            raise NeurolabError(
+                "fine-tuning needs gradients, which only a layered brain on data has"
+            )
+
+    def can_follow(self, other: "Experiment") -> bool:
+        """Whether a run of `other` can go on with these settings."""
+        return self.shares_genomes_with(other) and self.run.seed == other.run.seed
+
+    def shares_genomes_with(self, other: "Experiment") -> bool:
+        return self.brain == other.brain and self.world.reads_like(other.world)
+
+    def breeds_like(self, other: "Experiment") -> bool:
+        """Whether the two differ only in how long they go on."""
+        return self._breeding() == other._breeding()
+
+    def _breeding(self) -> tuple[object, ...]:
+        endless = self.optimizer.changed(target_fitness=None), self.fine_tune.changed(steps=1)
+        return *self._scoring(), *endless, self.run.validate_every
 
     def scores_like(self, other: "Experiment") -> bool:
         """Whether a genome's validation score means the same in both."""
@@ -107,6 +143,8 @@ class Experiment:
 def _full_key(name: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
     kinds = {key: type(REGISTRIES[key].parse(tables[key])) for key in REGISTRIES}
     kinds |= {"fitness": kinds["world"].fitness_weights, "run": RunSettings}
+    if "fine_tune" in tables:
+        kinds["fine_tune"] = Descent
     keys = [f"{section}.{field}" for section, kind in kinds.items() for field in kind.model_fields]
     matches = [key for key in keys if key.endswith(f".{name}")]
     if len(matches) > 1:

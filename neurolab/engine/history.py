@@ -1,6 +1,8 @@
-"""What a run remembers. One thread appends; any may read."""
+"""What a run remembers. One thread appends; any may read. Generations count from 1."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -14,48 +16,143 @@ STATISTICS = np.dtype(
         ("median", "<f8"),
         ("lower_quartile", "<f8"),
         ("validation", "<f8"),  # of the generation's best; NaN where it was not validated
-        ("success", "<f8"),  # the highest share of episodes that went well
+        ("success", "<f8"),  # the best one's share of episodes that went well
         ("diversity", "<f8"),
         ("episodes", "<i8"),  # bred on
         ("steps", "<i8"),  # simulated, with validation
         ("checksum", "<i8"),
     ]
 )
+BESTS_BYTES = 64_000_000
+CHECKPOINTS_BYTES = 48_000_000
+_Kept = TypeVar("_Kept")
+
+
+@dataclass(frozen=True, eq=False)
+class Era:
+    """Generations under one set of settings, from `first` on."""
+
+    first: int
+    experiment: Experiment
+    fine_tuning: bool = False
+    restarts: bool = True  # the search begins anew, from `ancestor` if there is one
+    ancestor: np.ndarray | None = None
+    rescores: bool = True  # earlier scores mean something else, and are never ranked with these
 
 
 @dataclass(frozen=True, eq=False)
 class Champion:
-    """The genome with the best validation score."""
+    """The genome with the best validation score since the scoring last changed."""
 
     genes: np.ndarray
     generation: int
     validation: float
 
 
-class History:
-    """Generations count from 1."""
+@dataclass(frozen=True, eq=False)
+class Tip:
+    """All that the next generation needs. It is replaced whole, so readers never see a mixture."""
 
-    def __init__(self, experiment: Experiment, memory: Memory) -> None:
-        self.experiment = experiment
-        self.memory = memory
-        self.champion: Champion | None = None
+    generation: int
+    memory: Memory
+    champion: Champion | None
+
+
+class Thinned(Generic[_Kept]):
+    """Keeps every `stride`-th generation's item, and doubles the stride to stay within a budget."""
+
+    def __init__(self, stride: int, budget: int) -> None:
+        self.stride, self._budget = stride, budget
+        self.items: dict[int, _Kept] = {}
+        self._sizes: dict[int, int] = {}
+        self._size = 0
+
+    def offer(self, generation: int, item: _Kept, size: int) -> None:
+        if generation % self.stride:
+            return
+        self.items[generation], self._sizes[generation] = item, size
+        self._size += size
+        while self._size > self._budget:
+            self.stride *= 2
+            self.items = {n: kept for n, kept in self.items.items() if n % self.stride == 0}
+            self._sizes = {n: self._sizes[n] for n in self.items}
+            self._size = sum(self._sizes.values())
+
+
+class History:
+    def __init__(self, eras: list[Era]) -> None:
+        self.eras = eras
+        self.tip = Tip(0, {}, None)
+        self.stages: list[tuple[int, str]] = []  # where each named stage of the search began
+        self.bests: Thinned[np.ndarray] = Thinned(1, BESTS_BYTES)
+        self.checkpoints: Thinned[Memory] = Thinned(16, CHECKPOINTS_BYTES)
         self._statistics = np.empty(256, STATISTICS)
-        self._length = 0
 
     def __len__(self) -> int:
-        return self._length
+        return self.tip.generation
+
+    @property
+    def champion(self) -> Champion | None:
+        return self.tip.champion
 
     @property
     def statistics(self) -> np.ndarray:
-        length = self._length  # first: the array may be swapped for a larger one meanwhile
+        length = len(self)  # first: the array may be swapped for a larger one meanwhile
         return self._statistics[:length]
 
-    def append(self, statistics: tuple[float, ...], best: np.ndarray, memory: Memory) -> None:
-        if self._length == len(self._statistics):
-            self._statistics = np.resize(self._statistics, 2 * self._length)
-        self._statistics[self._length] = statistics
-        validation = float(self._statistics[self._length]["validation"])
-        if self.champion is None or validation > self.champion.validation:
-            self.champion = Champion(best, self._length + 1, validation)
-        self.memory = memory
-        self._length += 1
+    @property
+    def fine_tuning_steps(self) -> int:
+        ends = [*(era.first for era in self.eras[1:]), len(self) + 1]
+        return sum(
+            end - era.first for era, end in zip(self.eras, ends, strict=True) if era.fine_tuning
+        )
+
+    @property
+    def search_began(self) -> int:
+        """The generation at which the present search, or fine-tuning, took over."""
+        return next(era.first for era in reversed(self.eras) if era.restarts)
+
+    def era_of(self, generation: int) -> Era:
+        eras = self.eras
+        return eras[bisect_right(eras, generation, key=lambda era: era.first) - 1]
+
+    def append(
+        self, statistics: tuple[float, ...], best: np.ndarray, memory: Memory, stage: str
+    ) -> None:
+        number, champion, era = len(self) + 1, self.champion, self.eras[-1]
+        if number > len(self._statistics):
+            self._statistics = np.resize(self._statistics, 2 * number)
+        self._statistics[number - 1] = statistics
+        validation = statistics[_VALIDATION]
+        if (
+            champion is None
+            or (era.rescores and era.first == number)
+            or _beats(validation, champion.validation)
+        ):
+            champion = Champion(best, number, validation)
+        if stage != (self.stages[-1][1] if self.stages else ""):
+            self.stages.append((number, stage))
+        self.keep(number, best, memory)
+        self.tip = Tip(number, memory, champion)
+
+    def keep(self, generation: int, best: np.ndarray | None, memory: Memory | None) -> None:
+        """What is thinned out can be recomputed from the checkpoint before it."""
+        if best is not None:
+            self.bests.offer(generation, best, best.nbytes + _OVERHEAD)
+        if memory is not None and generation % self.checkpoints.stride == 0:
+            self.checkpoints.offer(
+                generation, memory, sum(array.nbytes + _OVERHEAD for array in memory.values())
+            )
+
+    def restore(self, statistics: np.ndarray, tip: Tip) -> None:
+        self._statistics = np.resize(statistics, len(statistics) + 256)
+        self.tip = tip
+
+
+_VALIDATION = list(STATISTICS.fields or ()).index("validation")
+_OVERHEAD = 64  # bytes for each array, so that tiny ones are bounded too
+
+
+def _beats(score: float, record: float) -> bool:
+    """NaN ranks last."""
+    return score > record or (record != record and score == score)

@@ -7,9 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab.core.kernels import Cube32, Cube64, Indices, Matrix32, Vector32, inline, kernel
+from neurolab.core.kernels import (
+    Cube32,
+    Cube64,
+    Indices,
+    Matrix32,
+    Vector32,
+    Vector64,
+    inline,
+    kernel,
+)
 from neurolab.core.lanes import WIDTH, any_lane, fma, splat, where
-from neurolab.core.rows import Floats, Rows, call, numbers_of, pointer_to, rows_of, take_ticket
+from neurolab.core.rows import (
+    Floats,
+    Rows,
+    add_in_float64,
+    call,
+    numbers_of,
+    pointer_to,
+    rows_of,
+    take_ticket,
+)
 
 # Every episode's outcome is its fitness, its length in steps, and then the world's results.
 FITNESS, LENGTH, RESULTS = range(3)
@@ -54,9 +72,13 @@ class Batch(NamedTuple):
 @kernel
 def rollout(plan: Plan, batch: Batch, work: Matrix32) -> None:
     """Take jobs until none is left. A job's total does not depend on which thread takes it."""
+    _take_jobs(plan, batch, rows_of(work), np.empty(batch.totals.shape[2] * WIDTH))
+
+
+@inline
+def _take_jobs(plan: Plan, batch: Batch, work: Rows, sums: Vector64) -> None:
     genomes, jobs_each, outcome_rows = batch.totals.shape
-    outcome = numbers_of(rows_of(work) + plan.outcome)
-    sums = np.empty(outcome_rows * WIDTH)
+    outcome = numbers_of(work + plan.outcome)
     while True:
         job = take_ticket(pointer_to(batch.next_job))
         if job >= genomes * jobs_each:
@@ -64,11 +86,14 @@ def rollout(plan: Plan, batch: Batch, work: Matrix32) -> None:
         genome, first_block = job // jobs_each, job % jobs_each * plan.blocks_per_job
         sums.fill(0.0)
         for block in range(first_block, min(first_block + plan.blocks_per_job, len(batch.starts))):
-            if not _play(plan, batch, rows_of(work), genome, block):
+            if not _play(plan, batch, work, genome, block):
                 return
             lanes = min(WIDTH, batch.episodes - block * WIDTH)
-            for at in range(outcome_rows * WIDTH):
-                sums[at] += outcome[at] if at % WIDTH < lanes else 0.0
+            for lane in range(lanes, WIDTH):
+                for row in range(outcome_rows):
+                    outcome[row * WIDTH + lane] = 0.0
+            for row in range(outcome_rows):
+                add_in_float64(pointer_to(sums), row, work[plan.outcome + row])
             for lane in range(lanes if len(batch.outcomes) else 0):
                 for row in range(outcome_rows):
                     batch.outcomes[genome, block * WIDTH + lane, row] = outcome[row * WIDTH + lane]

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, chain
 
 import numpy as np
 
 from neurolab.brains.base import Network, Wiring, wake_silent
 from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import GeneSpace, Part
 from neurolab.core.rows import aligned_rows
 from neurolab.core.seeding import key_for
@@ -16,6 +18,7 @@ from neurolab.engine.episodes import Episodes
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.rollout import FITNESS, LENGTH, RESULTS, Batch, Plan, rollout
 from neurolab.engine.threads import share
+from neurolab.worlds.base import Purpose
 
 TEST_EPISODES = 1000
 _STEPS_PER_JOB = 256  # enough that taking a job costs little beside doing it
@@ -24,7 +27,7 @@ _NOTHING = np.empty((0, 0, 0), np.float32)
 _NONE_HELD = np.zeros(1, np.float32)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Scores:
     """Outcomes along the last axis: means of genomes, or one for each genome and episode."""
 
@@ -57,7 +60,7 @@ class Simulator:
         weights = experiment.fitness.model_dump()
         self._weights = np.array([weights.get(name, 0) for name in self._result_names], np.float32)
 
-        state_rows, result_rows = world.starts(0, 1).shape[1], len(self._result_names)
+        state_rows, result_rows = world.state_rows, len(self._result_names)
         rows = (state_rows, len(ports.actuators), len(ports.sensors), network.memory_rows)
         *offsets, self._work_rows = accumulate((*rows, result_rows, RESULTS + result_rows))
         kernels = (mechanics.sense, mechanics.advance, mechanics.score, network.wake, network.think)
@@ -71,6 +74,7 @@ class Simulator:
         )
         self._seconds_per_block = world.steps * (network.space.size + 150) * 3e-10  # a rough guess
         self._idle_work: list[np.ndarray] = []
+        self._fixed_episodes: dict[Purpose, Episodes | None] = {}
 
     @classmethod
     def of_pilot(cls, experiment: Experiment) -> "Simulator | None":
@@ -83,16 +87,27 @@ class Simulator:
         return cls(experiment, 1, Network(space, wiring, wake_silent, pilot, np.zeros(1, "i8"), 0))
 
     def training_episodes(self, generation: int) -> Episodes:
-        key = key_for(self.experiment.run.seed, "training", generation)
-        return Episodes(self.world.starts(key, self.world.episodes))
+        return self._episodes("training", self.experiment.run.seed, generation, self.world.episodes)
 
     def validation_episodes(self) -> Episodes:
-        run = self.experiment.run
-        return Episodes(self.world.starts(key_for(run.seed, "validation"), run.validation_episodes))
+        return self._validation_episodes
 
     def test_episodes(self, count: int = TEST_EPISODES, seed: int = 0) -> Episodes:
         """Episodes that no run has met. They are the same whatever the run's seed."""
-        return Episodes(self.world.starts(key_for(seed, "test"), count))
+        return self._episodes("test", seed, 0, count)
+
+    @cached_property
+    def _validation_episodes(self) -> Episodes:
+        run = self.experiment.run
+        return self._episodes("validation", run.seed, 0, run.validation_episodes)
+
+    def _episodes(self, purpose: Purpose, seed: int, generation: int, count: int) -> Episodes:
+        if purpose not in self._fixed_episodes:
+            starts = self.world.fixed_starts(purpose)
+            self._fixed_episodes[purpose] = None if starts is None else Episodes(starts)
+        if (fixed := self._fixed_episodes[purpose]) is not None:
+            return fixed
+        return Episodes(self.world.starts(key_for(seed, purpose, generation), count))
 
     def score(
         self,
@@ -126,23 +141,41 @@ class Simulator:
         with_brain: bool = True,
     ) -> list[Track]:
         """Every frame, from the kernel that scores: a track for each genome and episode."""
-        plan, count = self._plan, len(genomes) * len(episodes)
-        rows = plan.memory + len(self.network.wiring.neurons) if with_brain else plan.senses
-        frames = np.empty((count, plan.steps + 1, rows), np.float32)
-        outcomes = np.empty((count, RESULTS + len(self._result_names)), np.float32)
-        self._run(
-            genomes,
-            episodes,
-            cancel,
-            held,
-            outcomes.reshape(len(genomes), len(episodes), -1),
-            frames,
-        )
-        return [self._track(*pair) for pair in zip(frames, outcomes, strict=True)]
+        frames, outcomes = self._frames(genomes, episodes, cancel, held, with_brain)
+        return [
+            self._track(played[: int(outcome[LENGTH]) + 1], outcome)
+            for played, outcome in zip(chain(*frames), chain(*outcomes), strict=True)
+        ]
 
-    def _track(self, frames: np.ndarray, outcome: np.ndarray) -> Track:
+    def record_answers(
+        self,
+        genomes: np.ndarray,
+        episodes: Episodes,
+        cancel: Cancel | None = None,
+        held: Mapping[int, float] | None = None,
+        with_brain: bool = True,
+    ) -> list[Track]:
+        """For a world of data: a track for each genome, with a frame for each episode."""
+        frames, outcomes = self._frames(genomes, episodes, cancel, held, with_brain)
+        return [self._track(*pair) for pair in zip(frames[:, :, 0], outcomes.mean(1), strict=True)]
+
+    def _frames(
+        self,
+        genomes: np.ndarray,
+        episodes: Episodes,
+        cancel: Cancel | None,
+        held: Mapping[int, float] | None,
+        with_brain: bool,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        plan, counts = self._plan, (len(genomes), len(episodes))
+        rows = plan.memory + len(self.network.wiring.neurons) if with_brain else plan.senses
+        frames = np.empty((*counts, plan.steps + 1, rows), np.float32)
+        outcomes = np.empty((*counts, RESULTS + len(self._result_names)), np.float32)
+        self._run(genomes, episodes, cancel, held, outcomes, frames.reshape(-1, *frames.shape[2:]))
+        return frames, outcomes
+
+    def _track(self, played: np.ndarray, outcome: np.ndarray) -> Track:
         plan = self._plan
-        played = frames[: int(outcome[LENGTH]) + 1]
         states, actions, senses, activity = np.hsplit(
             played, [plan.actions, plan.senses, plan.memory]
         )
@@ -159,6 +192,8 @@ class Simulator:
         outcomes: np.ndarray = _NOTHING,
         frames: np.ndarray = _NOTHING,
     ) -> Scores:
+        if not len(episodes):
+            raise NeurolabError("this network came with no data. Give it a table to fit.")
         plan, blocks, cancel = self._plan, episodes.blocks, cancel or Cancel()
         if genomes.shape[1:] != (self.network.space.size,) or blocks.shape[1] != plan.actions:
             raise ValueError(f"genomes {genomes.shape} or starts {blocks.shape} do not fit")

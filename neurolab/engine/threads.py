@@ -23,6 +23,10 @@ def share(work: Callable[[], None], threads: int, seconds: float, cancel: Cancel
     threads = max(1, min(threads, int(2 * seconds / _WORTH_SHARING)))
     # Python sees Ctrl+C only outside a kernel, so the caller just waits while a long one runs.
     takes_part = seconds < _MUST_STAY_INTERRUPTIBLE
+    if takes_part and threads == 1:
+        work()
+        cancel.check()
+        return
     helpers = [_pool.submit(work) for _ in range(takes_part, threads)]
     try:
         if takes_part:

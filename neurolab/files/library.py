@@ -5,7 +5,8 @@ from pathlib import Path
 
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.folders import bundled_folder
-from neurolab.files.preset import Preset, read_preset
+from neurolab.files.formats import read_any
+from neurolab.files.preset import Preset
 
 
 def bundled_presets() -> dict[str, Path]:
@@ -27,5 +28,13 @@ def locate(source: str | Path) -> Path:
 
 
 def load(source: str | Path) -> Preset:
-    """Read a preset from a path, or by a bundled preset's name."""
-    return read_preset(locate(source))
+    """Read a preset or a brain from a path, or a bundled preset by its name."""
+    return read_any(locate(source))
+
+
+def starter_for(world: str) -> Path | None:
+    """The first bundled preset of a kind of world."""
+    return next(
+        (path for path in bundled_presets().values() if load(path).experiment.world.kind == world),
+        None,
+    )

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.settings import Settings, as_table
 from neurolab.engine.experiment import SECTIONS, Experiment
-from neurolab.files.disk import read_text, write_bytes
+from neurolab.files.disk import read_text
 
 FORMAT = 1
 _KEYS = ("format", "title", "description", *SECTIONS, "origin", "genome")
@@ -50,7 +50,7 @@ class Preset:
     def with_experiment(self, experiment: Experiment) -> "Preset":
         """The genome stays if it still fits, but not a test score from other rules."""
         old = self.experiment
-        if (old.brain, old.world.ports) != (experiment.brain, experiment.world.ports):
+        if not experiment.shares_genomes_with(old):
             return Preset(self.title.removesuffix(" champion"), self.description, experiment)
         origin = self.origin
         if origin and (old.world, old.fitness) != (experiment.world, experiment.fitness):
@@ -66,13 +66,12 @@ class Preset:
         return self.genes
 
 
-def read_preset(path: Path) -> Preset:
-    with located(path):
-        return parse_preset(read_text(path), default_title=path.stem)
+def read(path: Path) -> Preset:
+    return parse_preset(read_text(path), default_title=path.stem)
 
 
-def write_preset(path: Path, preset: Preset) -> None:
-    write_bytes(path, format_preset(preset).encode(errors="replace"))
+def encode(preset: Preset) -> bytes:
+    return format_preset(preset).encode(errors="replace")
 
 
 def parse_preset(text: str, default_title: str = "") -> Preset:
@@ -124,9 +123,12 @@ def _parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise NeurolabError("has lists nested too deeply to be a preset") from None
     except ValueError as error:
-        line = re.search(r"line (\d+)", str(error))
-        place = _place(text, int(line[1]) if line else len(text.splitlines()))
-        raise NeurolabError(f"is not valid TOML{place}: {error}") from None
+        lines, found = text.splitlines(), re.search(r"line (\d+)", str(error))
+        line = min(int(found[1]), len(lines)) if found else len(lines)
+        raise NeurolabError(
+            f"is not valid TOML{_place(text, line)}: {error}. The line reads"
+            f" {lines[line - 1]!r:.70}"
+        ) from None
 
 
 def _place(text: str, line: int) -> str:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu
 
 from neurolab import __version__
-from neurolab.core.errors import NeurolabError
 from neurolab.gui.messages import Button
 from neurolab.gui.widgets import tooltip
 
@@ -39,9 +38,13 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
     return {
         "&File": [
             Command("&Open…", "Ctrl+O", "Open a preset", documents.ask_and_open),
+            Command(
+                "Open &Table…", "Ctrl+T", "Fit a curve to a CSV file", documents.ask_and_open_table
+            ),
             None,
             Command("&Save Preset", "Ctrl+S", "Save the settings and champion", documents.save),
             Command("Save Preset &As…", "Ctrl+Shift+S", "Save to a new file", documents.save_as),
+            Command("Export &Brain…", "", "For OpenBrain or ConvNetJS", documents.export_brain),
             None,
             Command("&Quit", "Ctrl+Q", "Close neurolab", window.close),
         ],
@@ -56,6 +59,30 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
             ),
             Command("&Pause", "F6", "Pause evolution", lab.pause, "pause", lambda: lab.running),
             Command("&Step", "F7", "Evolve one generation", lab.step, "skip-next"),
+            Command(
+                "Fine-&tune",
+                "F9",
+                "Go on from the champion by gradient descent",
+                lab.fine_tune,
+                "trending-down",
+                lambda: lab.can_fine_tune,
+            ),
+            Command(
+                "Play &Best",
+                "Ctrl+B",
+                "Show the champion in unseen episodes",
+                lab.director.play_best,
+                "trophy",
+                lambda: lab.champion is not None,
+            ),
+            Command(
+                "L&ive",
+                "End",
+                "Follow the newest generation again",
+                lab.director.go_live,
+                "access-point",
+                lambda: not lab.director.is_live,
+            ),
             Command("&Reset", "Ctrl+R", "Start again with the same seed", lab.reset, "restore"),
             Command(
                 "&New Seed", "Ctrl+Shift+R", "Start again with another seed", lab.new_seed, "dice-5"
@@ -148,10 +175,7 @@ class Actions:
         # A value that was typed but not yet entered counts before the command does.
         if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
             field.clearFocus()
-        try:
-            command.run()
-        except NeurolabError as error:
-            self._window.messages.show_error(error)
+        self._window.lab.attempt(command.run)
         self.refresh()
 
 

@@ -39,6 +39,11 @@ class Docks:
         for panel in self.panels.values():
             panel.restyle()
 
+    def raise_floating(self) -> None:
+        for dock in self.widgets.values():
+            if dock.isFloating() and dock.isVisible():
+                dock.raise_()
+
     def reset(self) -> None:
         self.arrange(DEFAULT_LAYOUT)
 

@@ -10,9 +10,15 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from neurolab.core.errors import NeurolabError
-from neurolab.files.library import bundled_presets, load
+from neurolab.files.fitting import with_dataset
+from neurolab.files.formats import TABLE_SUFFIXES, foreign_format, write_as
+from neurolab.files.library import bundled_presets, load, starter_for
+from neurolab.files.preset import Preset
+from neurolab.files.table import read_table
+from neurolab.gui.columns import ColumnsDialog
 from neurolab.gui.messages import Button, Messages
 from neurolab.lab.lab import Lab
+from neurolab.worlds import CurveFit
 
 _MAX_RECENT = 10
 _PRESETS = "Presets (*.toml)"
@@ -29,20 +35,38 @@ class Documents:
 
     def open(self, path: Path) -> None:
         """A file that cannot be read leaves the open work as it was."""
+        is_bundled, is_table = (
+            path in bundled_presets().values(),
+            path.suffix.lower() in TABLE_SUFFIXES,
+        )
         try:
-            preset = load(path)
+            preset = self._fit_table(path) if is_table else load(path)
         except NeurolabError as error:
             self._messages.show_error(error)
             return
-        if self.may_drop_champion():
-            is_bundled = path in bundled_presets().values()
-            self._lab.open(preset, None if is_bundled else path)
+        if preset and self.may_drop_champion():
+            self._lab.open(preset, None if is_bundled or is_table else path)
             if not is_bundled:
                 self._remember(path)
 
     def ask_and_open(self) -> None:
-        if path := self.ask_path("Open", f"{_PRESETS};;All files (*)"):
+        if path := self.ask_path("Open", "All files (*);;Presets (*.toml);;Tables (*.csv *.tsv)"):
             self.open(path)
+
+    def ask_and_open_table(self) -> None:
+        path = self.ask_path("Open a table", "Tables (*.csv *.tsv *.txt);;All files (*)")
+        if path and (preset := self._fit_table(path)) and self.may_drop_champion():
+            self._lab.open(preset)
+
+    def export_brain(self) -> None:
+        """The brain on show, for another program."""
+        preset = self._lab.shown_preset()
+        chosen = foreign_format(preset)
+        name = file_name(preset.title) + chosen.suffixes[0]
+        if path := self.ask_path(
+            "Export the brain", f"{chosen.name} (*{chosen.suffixes[0]})", name
+        ):
+            write_as(path, preset, chosen)
 
     def save(self) -> bool:
         """Only a file that this run was saved to is replaced without asking."""
@@ -72,7 +96,11 @@ class Documents:
         return agreed
 
     def change(self, changes: Mapping[str, Any]) -> None:
-        if not self._lab.restarts(changes) or self.may_drop_champion():
+        experiment = self._lab.experiment
+        kind = changes.get("world.kind", experiment.world.kind)
+        if kind != experiment.world.kind and (starter := starter_for(kind)):
+            self.open(starter)  # the open brain and search may not suit that world
+        elif not self._lab.restarts(changes) or self.may_drop_champion():
             self._lab.change(changes)
 
     def fill_recent_menu(self, menu: QMenu) -> None:
@@ -97,6 +125,19 @@ class Documents:
         if path:
             self._memory.setValue("folder", str(path.parent))
         return path
+
+    def _fit_table(self, path: Path) -> Preset | None:
+        dialog = ColumnsDialog(self._window, read_table(path))
+        data = dialog.dataset if dialog.exec() else None
+        dialog.deleteLater()
+        if data is None:
+            return None
+        base = (
+            self._lab.preset
+            if isinstance(self._lab.experiment.world, CurveFit)
+            else load(bundled_presets()["curve-fit"])
+        )
+        return with_dataset(base, data, path.stem)
 
     def _save_to(self, path: Path) -> bool:
         try:

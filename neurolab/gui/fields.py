@@ -94,7 +94,7 @@ class SwitchField(QCheckBox):
         super().__init__(text)
         # Fusion's empty box is all but invisible on a dark palette.
         self.setStyleSheet(
-            "::indicator:unchecked { border: 1px solid gray; background: palette(base) }"
+            "::indicator:unchecked { border: 1px solid gray; background: transparent }"
         )
         self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
 

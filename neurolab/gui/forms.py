@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from neurolab.core.settings import Settings
-from neurolab.gui.fields import Field, field_for
-from neurolab.gui.widgets import Text, tooltip
+from neurolab.gui.fields import Field, TextField, field_for
+from neurolab.gui.widgets import Text, row, tooltip
 
 
 class Form(QWidget):
@@ -28,11 +28,15 @@ class Form(QWidget):
                 f" Allowed: {described.allowed}." if described.allowed else ""
             )
             field.setAccessibleName(label.text())
-            for place, widget in enumerate((label, field)):
+            for widget in (label, field):
                 widget.setToolTip(tooltip(explanation))
                 widget.setAccessibleDescription(explanation)
                 widget.installEventFilter(self)
-                grid.addWidget(widget, line, place)
+            if isinstance(field, TextField):  # it needs the width
+                grid.addLayout(row(label, field, grow=field, margin=0), line, 0, 1, 2)
+            else:
+                grid.addWidget(label, line, 0)
+                grid.addWidget(field, line, 1)
 
     def show_values(self, settings: Settings) -> None:
         for name, field in self.fields.items():

@@ -101,7 +101,7 @@ class Heatmap(Canvas):
         line = self.line_height
         left = line + self._longest(self._neurons) + 8
         top = line + max(self._longest(block.columns) for block in self._blocks) + 8
-        room = self.width() - left - self.text_width("+00.0") - 14 - _GAP * (len(self._blocks) + 1)
+        room = self.width() - left - self.text_width("+0.000") - 14 - _GAP * (len(self._blocks) + 1)
         strips = sum(not block.title for block in self._blocks)
         columns = sum(len(block.columns) for block in self._blocks if block.title)
         strip_width = max(room / (columns + strips), line)
@@ -142,9 +142,9 @@ class Heatmap(Canvas):
 
     def _draw_column_names(self, painter: QPainter, block: Block, box: QRectF) -> None:
         line, width = self.line_height, box.width() / len(block.columns)
-        self.write(
-            painter, QRectF(box.left() - 3, 2, box.width() + 6, line), block.title, "faint", CENTRE
-        )
+        room = max(box.width(), self.text_width(block.title) + 2)
+        title = QRectF(box.right() - room, 2, room, line)  # a narrow first block borrows the corner
+        self.write(painter, title, block.title, "faint", CENTRE)
         for column in range(0, len(block.columns), ceil(0.75 * line / width)):
             name = block.columns[column]
             foot = QPointF(box.left() + (column + 0.5) * width, box.top() - 4)

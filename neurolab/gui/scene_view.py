@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from neurolab.core.shapes import Disc, Dots, Gauge, Line, Outcome, Polygon, Scene, Shape
-from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_lines, polygon
+from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_lines, polygon, round_ticks
 from neurolab.gui.theme import Theme
 
 _MARGIN = 10
@@ -28,26 +28,78 @@ class SceneView(Canvas):
     def to_pixels(self, points: ArrayLike) -> np.ndarray:
         return np.asarray(points) * self._scale + self._offset
 
+    def to_world(self, point: QPointF) -> tuple[float, float]:
+        x, y = (np.array([point.x(), point.y()]) - self._offset) / self._scale
+        return float(x), float(y)
+
+    def plot_box(self) -> QRectF:
+        box, line = QRectF(self.rect()), self.line_height
+        return (
+            box.adjusted(5 * line, 2.6 * line + _MARGIN, -_MARGIN, -2.4 * line)
+            if self.scene and self.scene.axes
+            else box
+        )
+
     def draw(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), self.theme.colour("sky"))
-        if self.scene is None:
+        scene = self.scene
+        if not (scene and scene.axes):
+            painter.fillRect(self.rect(), self.theme.colour("sky"))
+        if scene is None:
             return
-        self._fit(self.scene)
-        for shape in self.scene.shapes:
+        self._fit(scene)
+        if scene.axes:
+            self._draw_axes(painter, scene, *scene.axes)
+            painter.setClipRect(self.plot_box())
+        for shape in scene.shapes:
             self._draw_shape(painter, shape)
-        gauge_width = self.text_width("Speed  00.0 m/s") + 12
-        for row, gauge in enumerate(self.scene.gauges):
+        painter.setClipping(False)
+        gauge_width = self.text_width("Speed  00.0 m/s") + 12 if scene.gauges else 0
+        for row, gauge in enumerate(scene.gauges):
             top = _MARGIN + row * (self.line_height + 11)
             box = QRectF(self.width() - _MARGIN - gauge_width, top, gauge_width, self.line_height)
             self._draw_gauge(painter, gauge, box)
         self._draw_words(painter, self.width() - 3 * _MARGIN - gauge_width)
 
     def _fit(self, scene: Scene) -> None:
-        left, bottom, right, top = scene.view
-        scale = min(self.width() / (right - left), self.height() / (top - bottom))
-        self._scale = np.array([scale, -scale])
+        (left, bottom, right, top), box = scene.view, self.plot_box()
+        scales = np.array([box.width() / (right - left), box.height() / (top - bottom)])
+        self._scale = (scales if scene.axes else scales.min()) * np.array([1, -1])
         centre = np.array([left + right, bottom + top]) / 2
-        self._offset = np.array([self.width(), self.height()]) / 2 - centre * self._scale
+        self._offset = np.array([box.center().x(), box.center().y()]) - centre * self._scale
+
+    def _draw_axes(self, painter: QPainter, scene: Scene, across: str, up: str) -> None:
+        (left, bottom, right, top), box, line = scene.view, self.plot_box(), self.line_height
+        grid = self.theme.colour("rule", 0.6)
+        for tick in round_ticks(left, right, box.width() / (5 * line)):
+            x = round(self.to_pixels((tick, 0))[0])
+            painter.fillRect(QRectF(x, box.top(), 1, box.height()), grid)
+            self.write(
+                painter,
+                QRectF(x - 50, box.bottom() + 2, 100, line),
+                f"{tick:.10g}",
+                "faint",
+                CENTRE,
+            )
+        for tick in round_ticks(bottom, top, box.height() / (2.5 * line)):
+            y = round(self.to_pixels((0, tick))[1])
+            painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid)
+            self.write(
+                painter,
+                QRectF(line, y - line / 2, box.left() - line - 4, line),
+                f"{tick:g}",
+                "faint",
+                RIGHT,
+            )
+        self.write(
+            painter,
+            QRectF(box.left(), box.bottom() + 1.2 * line, box.width(), line),
+            across,
+            "text",
+            CENTRE,
+        )
+        self.write_upward(
+            painter, QPointF(0.7 * line, box.bottom()), box.height(), up, "text", CENTRE
+        )
 
     def _draw_shape(self, painter: QPainter, shape: Shape) -> None:
         colour = self.theme.colour(shape.ink, shape.opacity)

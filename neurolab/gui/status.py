@@ -33,11 +33,14 @@ class Status(QStatusBar):
         lab, done = self._lab, self._lab.generations_done
         self.compiling.hide()
         state = "" if lab.running else ", finished" if lab.finished else ", paused"
-        self.progress.setText(
-            f"Generation {done:,} of {max(lab.goal, done):,}{state}"
-            if done or lab.running
-            else "Ready"
-        )
+        if lab.evolution and lab.evolution.era.fine_tuning:
+            before = lab.evolution.history.search_began - 1
+            place = f"Gradient step {done - before:,} of {max(lab.goal, done) - before:,}"
+        elif lab.evolution and lab.finished and lab.evolution.reached_target:
+            place, state = f"Generation {done:,}", " reached the target"
+        else:
+            place = f"Generation {done:,} of {max(lab.goal, done):,}"
+        self.progress.setText(place + state if done or lab.running else "Ready")
         verdict, who = lab.examiner.verdict, "The champion" if lab.champion else "This brain"
         self.verdict.setText(
             f"{who} {verdict.assessment.summary}, with fitness {verdict.assessment.fitness:.4g}"

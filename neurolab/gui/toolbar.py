@@ -22,6 +22,9 @@ class RunBar(QToolBar):
 
         bundled = bundled_presets()
         self.presets = ChoiceField({name: name for name in bundled})
+        self.presets.setPlaceholderText("Presets")
+        self.presets.setMaximumWidth(6 * self.fontMetrics().height())
+        self.presets.view().setMinimumWidth(self.presets.view().sizeHintForColumn(0) + 20)
         self.presets.setAccessibleName("Bundled presets")
         self.presets.setToolTip(tooltip("Open a bundled preset"))
         self.presets.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -29,7 +32,7 @@ class RunBar(QToolBar):
         self.seed = Text()
         self.seed.setMinimumWidth(self.fontMetrics().horizontalAdvance(" Seed 00000 "))
         self.pace = slider("Pace", len(PACES) - 1)
-        self.pace.setFixedWidth(110)
+        self.pace.setFixedWidth(84)
         self.pace.valueChanged.connect(
             lambda notch: lab.runner.shift_pace(notch - PACES.index(lab.runner.pace))
         )
@@ -38,7 +41,9 @@ class RunBar(QToolBar):
 
         self.addWidget(self.presets)
         self.addSeparator()
-        self.addActions([actions[name] for name in ("Evolve", "Pause", "Step", "Reset")])
+        self.addActions(
+            [actions[name] for name in ("Evolve", "Pause", "Step", "Fine-tune", "Reset")]
+        )
         self.addSeparator()
         self.addWidget(self.seed)
         self.addAction(actions["New Seed"])
@@ -46,14 +51,16 @@ class RunBar(QToolBar):
         for widget in (Text(" Pace "), self.pace, self.pace_label):
             self.addWidget(widget)
         self.addAction(actions["Full Speed"])
+        self.addSeparator()
+        self.addActions([actions["Play Best"], actions["Live"]])
+        self._fine_tune = actions["Fine-tune"]
 
     def refresh(self) -> None:
         lab, runner = self._lab, self._lab.runner
+        self._fine_tune.setVisible(lab.experiment.can_fine_tune)
         self.seed.setText(f" Seed {lab.experiment.run.seed}")
         self.pace.setValue(PACES.index(runner.pace))
         duration = f"{runner.pace / 60:.0f} min" if runner.pace >= 60 else f"{runner.pace:.0f} s"
         self.pace_label.setText(" no waiting" if runner.full_speed else f" {duration} a run")
-        if self.presets.placeholderText() != lab.preset.title[:24]:
-            self.presets.setPlaceholderText(lab.preset.title[:24])
         if not self.presets.view().isVisible():
             self.presets.setCurrentIndex(-1)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
 
 from neurolab.core.thinning import extremes
@@ -117,7 +117,6 @@ class StripChart(Canvas):
             painter.setFont(self.font())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-visible.topLeft())
-            self._draw_axis(painter)
             groups: dict[str, QRectF] = {}
             for trace, row in self._rows(visible):
                 self._draw_trace(painter, trace, row)
@@ -127,6 +126,8 @@ class StripChart(Canvas):
                     QRectF(self.line_height + 2, box.top(), 2, box.height()),
                     self.theme.colour("rule"),
                 )
+                if self.text_width(name) > box.height() + 16:
+                    continue
                 self.write_upward(
                     painter,
                     QPointF(self.line_height / 2 + 1, box.bottom() + 8),
@@ -135,16 +136,29 @@ class StripChart(Canvas):
                     "faint",
                     CENTRE,
                 )
+            self._draw_axis(painter, visible)
         return pixmap
 
-    def _draw_axis(self, painter: QPainter) -> None:
-        plot, values, line = self._plot_box(), self._axis.values, self.line_height
-        self.write(painter, QRectF(0, 2, plot.left() - 9, line), self._axis.label, "faint", RIGHT)
-        for tick in round_ticks(values[0], values[-1], plot.width() / (3.5 * line)):
+    def _draw_axis(self, painter: QPainter, visible: QRectF) -> None:
+        """It stays at the top when the rows scroll."""
+        plot, values, line, top = (
+            self._plot_box(),
+            self._axis.values,
+            self.line_height,
+            visible.top(),
+        )
+        painter.fillRect(QRectF(0, top, plot.right(), plot.top()), self.theme.colour("paper"))
+        self.write(
+            painter, QRectF(0, top + 2, plot.left() - 9, line), self._axis.label, "faint", RIGHT
+        )
+        room = max(3.5 * line, self.text_width(f"{values[-1]:.0f}.00"))
+        for tick in round_ticks(values[0], values[-1], plot.width() / room):
             x = float(self.x_of(np.interp(tick, values, np.arange(len(values)))))
-            self.write(painter, QRectF(x - 40, 2, 80, line), f"{tick:g}", "faint", CENTRE)
-            painter.setPen(self.theme.colour("rule", 0.6))
-            painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
+            self.write(painter, QRectF(x - 50, top + 2, 100, line), f"{tick:.10g}", "faint", CENTRE)
+            painter.fillRect(
+                QRectF(round(x), top + plot.top(), 1, plot.height()),
+                self.theme.colour("faint", 0.15),
+            )
 
     def _draw_trace(self, painter: QPainter, trace: Trace, row: QRectF) -> None:
         name = QRectF(row.left() - self._name_width - 5, row.top(), self._name_width, row.height())

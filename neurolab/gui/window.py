@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from neurolab.core.errors import NeurolabError
 from neurolab.core.folders import data_folder
 from neurolab.files.library import bundled_presets, load
 from neurolab.gui.actions import Actions
@@ -68,10 +67,7 @@ class MainWindow(QMainWindow):
         now = time.monotonic()
         seconds, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
         if self.is_ready:
-            try:
-                self.lab.tick(seconds)
-            except (NeurolabError, MemoryError) as error:
-                self.lab.problems.append(error)
+            self.lab.attempt(self.lab.tick, seconds)
         while self.lab.problems:
             self.messages.show_error(self.lab.problems.popleft())
         self._refresh()
@@ -138,3 +134,7 @@ class MainWindow(QMainWindow):
             self.resize(min(room.width(), 1600), min(room.height() - 30, 950))
         self.docks.reset()
         self.restoreState(layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Restored floating docks are shown first, and so would lie behind this window.
+        QTimer.singleShot(100, self, self.docks.raise_floating)

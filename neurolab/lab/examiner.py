@@ -45,6 +45,8 @@ class Examiner:
         """Test this brain. With a `rest` in seconds, an earlier test is left to finish first."""
         if self._watched and self._watched[0] is simulator and self._watched[1] is genes:
             return
+        if simulator.world.lacks_episodes:
+            return
         if rest and (self._tests.busy or time.monotonic() < self._began + rest):
             return
         self._watched, self._began = (simulator, genes), time.monotonic()

@@ -11,6 +11,7 @@ from neurolab.engine.evolution import Evolution
 
 PACES = (600.0, 300.0, 120.0, 60.0, 30.0, 15.0, 5.0)  # seconds for a whole run
 DEFAULT_PACE = 60.0
+_FINE_TUNING_SHARE = 0.2  # of the pace
 _EARLY_EMPHASIS = 0.55  # under 1 lingers on the first generations, where most is learnt
 
 
@@ -99,10 +100,18 @@ class Runner:
             self._report(error)
 
     def _linger(self, job: _Job) -> None:
-        number, total = len(job.evolution.history), job.evolution.experiment.run.generations
+        number, era = len(job.evolution.history), job.evolution.era
+        if era.fine_tuning:
+            place, total, share = (
+                number - job.evolution.history.search_began + 1,
+                era.experiment.fine_tune.steps,
+                _FINE_TUNING_SHARE,
+            )
+        else:
+            place, total, share = number, era.experiment.run.generations, 1.0
         while number < job.until and not self.full_speed:
             job.cancel.check()
-            ends = job.due + seconds_for(number, total, self.pace)  # the pace may change meanwhile
+            ends = job.due + share * seconds_for(place, total, self.pace)
             if (left := ends - time.monotonic()) <= 0:
                 job.due = max(
                     ends, time.monotonic() - 0.1

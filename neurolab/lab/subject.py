@@ -1,6 +1,6 @@
 """One brain in one episode: what every panel shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -36,20 +36,34 @@ class Subject:
         return cls(label, simulator, genes, simulator.test_episodes(), generation=generation)
 
     @classmethod
-    def best_of(cls, generation: Generation, simulator: Simulator) -> "Subject":
-        """A generation's best, in the episodes that scored it, among others of every rank."""
-        others = generation.ranking.order[1:]
-        ghosts = generation.brood.genomes[others[:: -(-len(others) // MAX_GHOSTS) or 1]]
-        number, episodes = generation.number, simulator.training_episodes(generation.number)
-        return cls(
-            f"Best of generation {number:,}",
-            simulator,
-            generation.best,
-            episodes,
-            0,
-            number,
-            ghosts,
+    def of_individual(cls, generation: Generation, rank: int = 0) -> "Subject":
+        """In the episodes that scored it, among others of every rank."""
+        number, order, genomes = (
+            generation.number,
+            generation.ranking.order,
+            generation.brood.genomes,
         )
+        others = np.delete(order, rank)
+        ghosts = genomes[others[:: -(-len(others) // MAX_GHOSTS) or 1]]
+        label = f"{f'Rank {rank + 1}' if rank else 'Best'} of generation {number:,}"
+        genes = genomes[order[rank]].copy()
+        return cls(label, generation.simulator, genes, generation.episodes, 0, number, ghosts)
+
+    def under(self, simulator: Simulator) -> "Subject":
+        """With the world as it is now, if that has changed since this was scored."""
+        if self.generation is None or simulator.world == self.simulator.world:
+            return self
+        return replace(
+            self,
+            simulator=simulator,
+            episodes=simulator.training_episodes(self.generation),
+            episode=0,
+        )
+
+    @property
+    def is_animated(self) -> bool:
+        """Data has no episodes to play, only a curve."""
+        return self.experiment.world.ports.time_step > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +75,18 @@ class Replay:
 
     @classmethod
     def of(cls, subject: Subject, cancel: Cancel) -> "Replay":
-        record, episode = subject.simulator.record, subject.episodes.only(subject.episode)
-        (track,) = record(subject.genes[None], episode, cancel)
+        simulator, genome = subject.simulator, subject.genes[None]
+        if (sweep := simulator.world.sweep()) is None:
+            record, episodes = simulator.record, subject.episodes.only(subject.episode)
+        else:
+            record, episodes = simulator.record_answers, Episodes(sweep)
+        (track,) = record(genome, episodes, cancel)
+        if sweep is not None and len(subject.episodes):
+            scores = simulator.score(genome, subject.episodes, cancel)
+            track = replace(track, fitness=float(scores.fitness[0]), results=scores.results(0))
         ghosts = (
-            record(subject.ghosts, episode, cancel, with_brain=False) if len(subject.ghosts) else []
+            record(subject.ghosts, episodes, cancel, with_brain=False)
+            if len(subject.ghosts)
+            else []
         )
-        return cls(subject, track, Crowd(ghosts), subject.experiment.world.timeline(track))
+        return cls(subject, track, Crowd(ghosts), simulator.world.timeline(track))

@@ -2,8 +2,9 @@
 
 from neurolab.core.settings import Registry
 from neurolab.optimizers.base import Optimizer
+from neurolab.optimizers.climber import Climber
 from neurolab.optimizers.elite import EliteGA
 
-OPTIMIZERS: Registry[Optimizer] = Registry("optimizer", EliteGA)
+OPTIMIZERS: Registry[Optimizer] = Registry("optimizer", EliteGA, Climber)
 
-__all__ = ["OPTIMIZERS", "EliteGA", "Optimizer"]
+__all__ = ["OPTIMIZERS", "Climber", "EliteGA", "Optimizer"]

@@ -5,7 +5,7 @@ An optimizer holds settings alone. What it has learnt is a dict of arrays that `
 """
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -19,18 +19,19 @@ NO_PARENT = -1
 RECORD = "record"  # the one entry of a Memory that may hold a score; dropped when the rules change
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Brood:
     genomes: np.ndarray  # (individuals, genes)
     parents: np.ndarray  # (individuals, 2): ranks in the generation before, or NO_PARENT
     stage: str = ""  # named where a search has several
+    notes: Memory = field(default_factory=dict)  # from `ask`, for `tell`
 
     @classmethod
     def of_founders(cls, genomes: np.ndarray, stage: str = "") -> "Brood":
         return cls(genomes, np.full((len(genomes), 2), NO_PARENT, np.int64), stage)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Ranking:
     fitness: np.ndarray
     success: np.ndarray  # each individual's share of episodes that went well
@@ -50,6 +51,10 @@ class Optimizer(Component):
     @property
     @abstractmethod
     def brood_size(self) -> int: ...
+
+    def can_follow(self, other: "Optimizer") -> bool:
+        """Whether this can go on from the memory that `other` left."""
+        return type(self) is type(other)
 
     @abstractmethod
     def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> Memory:

@@ -1,5 +1,6 @@
 """A genetic algorithm in which the best share survives and breeds the rest."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -7,7 +8,13 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import STEP, GeneSpace, moved_gene
 from neurolab.core.kernels import IndexMatrix, Matrix32, Matrix64, Vector32, inline, kernel
-from neurolab.core.seeding import Stream, next_below, next_normal, open_stream, uniform_at
+from neurolab.core.seeding import (
+    Stream,
+    next_below,
+    next_exponential,
+    next_normal,
+    open_stream,
+)
 from neurolab.core.settings import MAX_POPULATION, setting
 from neurolab.optimizers.base import NO_PARENT, RECORD, Brood, Memory, Optimizer, Ranking
 
@@ -54,21 +61,21 @@ class EliteGA(Optimizer):
         for rows in cancel.chunks(genomes):
             _breed(key, rows.start, elite, crossover, genomes[rows], parents[rows])
         mutants = genomes[1 if self.mutate_elite else len(elite) :]
-        rate, size = self.mutation_rate, self.mutation_size
+        gap, size = _gap_for(self.mutation_rate), self.mutation_size
         for rows in cancel.chunks(mutants):
-            _mutate(~key, rows.start, space.rules, rate, size, mutants[rows])
+            _mutate(~key, rows.start, space.rules, gap, size, mutants[rows])
         return Brood(genomes, parents)
 
     def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory:
         survivors = ranking.order[: self._elite_size]
         if not self.burst_generations:
-            return {"elite": brood.genomes[survivors]}
+            return {"elite": brood.genomes.take(survivors, 0)}
         best = ranking.fitness[survivors[0]]
-        record, waited = memory.get(RECORD, (-np.inf, 0))
+        record, waited = memory[RECORD].tolist() if RECORD in memory else (-np.inf, 0)
         record, waited = (best, 0) if best > record else (record, waited + 1)
         if waited >= self.burst_generations:
             survivors, waited = survivors[:1], 0
-        return {"elite": brood.genomes[survivors], RECORD: np.array([record, waited])}
+        return {"elite": brood.genomes.take(survivors, 0), RECORD: np.array([record, waited])}
 
     @property
     def _elite_size(self) -> int:
@@ -114,16 +121,23 @@ def _copy_half(stream: Stream, source: Vector32, target: Vector32) -> None:
 
 @kernel
 def _mutate(
-    key: int, first: int, rules: Matrix64, rate: float, size: float, genomes: Matrix32
+    key: int, first: int, rules: Matrix64, gap: float, size: float, genomes: Matrix32
 ) -> None:
+    """Hops from one mutation to the next, which is far quicker than tossing a coin for each
+    gene.
+    """
     stream = open_stream(key, first)
-    chosen = np.empty(len(rules), np.int64)
-    for genome in genomes:
-        count, position = 0, stream[1]
-        for gene in range(len(rules)):  # no branch here: it could not be predicted
-            chosen[count] = gene
-            count += uniform_at(key, position + 1 + gene) < rate
-        stream[1] += len(rules)
-        for gene in chosen[:count]:
-            distance = size * rules[gene, STEP] * next_normal(stream)
-            genome[gene] = moved_gene(rules, gene, genome[gene], distance)
+    for individual in range(len(genomes)):
+        place = math.floor(gap * next_exponential(stream))
+        while place < len(rules):
+            distance = size * rules[place, STEP] * next_normal(stream)
+            genomes[individual, place] = moved_gene(
+                rules, place, genomes[individual, place], distance
+            )
+            place += 1 + math.floor(gap * next_exponential(stream))
+
+
+def _gap_for(rate: float) -> float:
+    """The scale of an exponential whose whole part is geometric, with this chance of 0."""
+    # Rounding to float32 hides the last bits of log, in which systems differ.
+    return 0.0 if rate == 1 else float(np.float32(-1 / math.log1p(-max(rate, 1e-15))))

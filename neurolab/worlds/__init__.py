@@ -2,8 +2,10 @@
 
 from neurolab.core.settings import Registry
 from neurolab.worlds.base import World
+from neurolab.worlds.curve import CurveFit
 from neurolab.worlds.lander import Lander
+from neurolab.worlds.seeker import Seeker
 
-WORLDS: Registry[World] = Registry("world", Lander)
+WORLDS: Registry[World] = Registry("world", Lander, Seeker, CurveFit)
 
-__all__ = ["WORLDS", "Lander", "World"]
+__all__ = ["WORLDS", "CurveFit", "Lander", "Seeker", "World"]

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from neurolab.core.rows import Rows
 from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.track import Axis, Crowd, Track
+
+Purpose = Literal["training", "validation", "test"]
 
 
 class State(Rows):
@@ -49,12 +51,16 @@ class World(Component):
     version: ClassVar[int]  # goes up whenever a genome would score differently
     mechanics: ClassVar[Mechanics]
     fitness_weights: ClassVar[type[Settings]]  # one field for each term
-    measures: ClassVar[tuple[str, ...]]  # the results whose means are reported
+    measures: ClassVar[tuple[str, ...]] = ()  # the results whose means are reported
     success: ClassVar[str]  # the result that is 1 where an episode went well, and else 0
     playback: ClassVar[float] = 50.0  # steps a second on screen
 
-    episodes: int = episodes_setting(16)
-    steps: int = steps_setting(500)
+    first_success: ClassVar[str] = ""  # the name of that milestone
+    fitness_is_error: ClassVar[bool] = False  # never positive, and best seen on a log scale
+
+    if TYPE_CHECKING:  # each world declares these with its own defaults
+        episodes: int = 0
+        steps: int = 0
 
     @property
     @abstractmethod
@@ -72,8 +78,37 @@ class World(Component):
         """How one episode ended, in words."""
 
     @abstractmethod
-    def summary(self, means: Mapping[str, float], episodes: int) -> str:
+    def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         """The measures on test episodes, in words that follow "the champion"."""
+
+    @property
+    def state_rows(self) -> int:
+        return len(self.mechanics.state.names)
+
+    @property
+    def validates_on_training(self) -> bool:
+        """Whether training scores are comparable as they are, with no luck in them."""
+        return False
+
+    @property
+    def lacks_episodes(self) -> bool:
+        return False
+
+    def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
+        """The episodes for a purpose, where they are given and not drawn."""
+        return None
+
+    def sweep(self) -> np.ndarray | None:
+        """Where episodes are single questions: those whose answers, in a row, make a replay."""
+        return None
+
+    def reported(self, means: Mapping[str, float]) -> dict[str, float]:
+        """The world's own plain measures, from mean results."""
+        return {name: means[name] for name in self.measures}
+
+    def reads_like(self, other: "World") -> bool:
+        """Whether sensors and actuators mean the same in both, so that a genome carries over."""
+        return self.ports == other.ports
 
     def timeline(self, track: Track) -> Axis:
         """What the frames of a track are spread along."""

@@ -1,14 +1,17 @@
 """What must hold for every bundled preset, and so for every world, brain and optimizer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import neurolab
-from neurolab.core.track import Crowd
+from neurolab.core.cancel import Cancel
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.simulator import Simulator
 from neurolab.files.preset import format_preset, parse_preset
+from neurolab.lab.subject import Replay, Subject
 
 PRESETS = {name: neurolab.load(name) for name in neurolab.presets()}
 every_preset = pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
@@ -37,7 +40,7 @@ def test_threads_do_not_change_a_run(preset):
 
 @every_preset
 def test_replays_score_exactly_what_was_scored(preset):
-    evolution = Evolution(preset.experiment)
+    evolution = Evolution.start(preset.experiment)
     evolution.run(3)
     simulator, generation = evolution.simulator, evolution.latest
     episodes, genomes = simulator.training_episodes(3), generation.brood.genomes[:4]
@@ -62,11 +65,12 @@ def test_a_saved_champion_reads_back_to_the_bit(preset):
 @every_preset
 def test_scenes_can_be_drawn_at_both_ends(preset):
     simulator = Simulator(preset.experiment)
-    track, *others = simulator.record(
-        simulator.network.space.sample(0, 3), simulator.test_episodes(1)
-    )
+    genes, *others = simulator.network.space.sample(0, 3)
+    subject = replace(Subject.unseen("", simulator, genes), ghosts=np.array(others))
+    replay = Replay.of(subject, Cancel())
+    track = replay.track
     for frame in (0, len(track) - 1):
-        scene = simulator.world.scene(track, frame, Crowd(others))
+        scene = simulator.world.scene(track, frame, replay.ghosts)
         left, bottom, right, top = scene.view
         assert left < right
         assert bottom < top

@@ -14,7 +14,7 @@ from neurolab.engine.simulator import Simulator
 
 
 def test_the_champion_has_the_best_validation_score(lander):
-    evolution = Evolution(lander)
+    evolution = Evolution.start(lander)
     evolution.run(40)
     champion, statistics = evolution.history.champion, evolution.history.statistics
     assert champion.generation == statistics["validation"].argmax() + 1
@@ -36,7 +36,7 @@ def test_training_validation_and_test_share_no_start(lander):
 
 
 def test_a_run_stops_at_its_target_and_can_go_on(lander):
-    evolution = Evolution(lander.changed({"target_fitness": 0}))
+    evolution = Evolution.start(lander.changed({"target_fitness": 0}))
     evolution.run(200)
     best = evolution.history.statistics["best"]
     assert best[-1] >= 0 > best[:-1].max()
@@ -45,7 +45,7 @@ def test_a_run_stops_at_its_target_and_can_go_on(lander):
 
 
 def test_a_cancelled_generation_changes_nothing(lander):
-    broken, whole, cancel = Evolution(lander), Evolution(lander), Cancel()
+    broken, whole, cancel = Evolution.start(lander), Evolution.start(lander), Cancel()
     broken.run(3)
     cancel.set()
     with pytest.raises(CancelledError):
@@ -57,7 +57,7 @@ def test_a_cancelled_generation_changes_nothing(lander):
 
 def test_hours_of_work_can_be_cancelled(lander):
     huge = {"neurons": 256, "world.episodes": 10_000, "steps": 100_000, "gravity": 0, "thrust": 0}
-    evolution, cancel = Evolution(lander.changed(huge)), Cancel()
+    evolution, cancel = Evolution.start(lander.changed(huge)), Cancel()
     threading.Timer(0.3, cancel.set).start()
     with pytest.raises(CancelledError):
         evolution.step(cancel)
@@ -68,7 +68,7 @@ def test_what_cannot_fit_in_memory_is_refused(lander, monkeypatch):
     with pytest.raises(
         NeurolabError, match=r"10,000 individuals of 67,840 genes need .* 4.0 GB is free"
     ):
-        Evolution(lander.changed({"neurons": 256, "population_size": 10_000}))
+        Evolution.start(lander.changed({"neurons": 256, "population_size": 10_000}))
 
 
 def test_scoring_in_batches_gives_the_same_bits(lander, monkeypatch):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from neurolab.core.errors import NeurolabError
@@ -40,3 +41,8 @@ def test_bad_settings_are_named(lander, changes, message):
 def test_keys_may_be_short_and_in_any_case(lander):
     changed = lander.changed({"Gravity": 3, "optimizer.CROSSOVER": "One-Point"})
     assert (changed.world.gravity, changed.optimizer.crossover) == (3.0, "one-point")
+
+
+def test_numpy_numbers_and_nested_tables_are_taken(lander):
+    changed = lander.changed({"neurons": np.int64(5), "world": {"gravity": np.float32(2)}})
+    assert (changed.brain.neurons, changed.world.gravity) == (5, 2.0)

@@ -56,7 +56,7 @@ def test_a_cut_anywhere_is_noticed(tmp_path, text):
         ("gravity = 10.0", 'gravity = "10"', "world.gravity: must be a valid number"),
         (r"\[brain\]", "[brian]", "brian: no such key or section. Did you mean brain"),
         ("format = 1", "format = 2", "format: is 2.*newer neurolab"),
-        ("neurons = 8", "neurons = 9", "genome.weights: has 8 rows, but this brain needs 9"),
+        ("neurons = 8", "neurons = 9", "genome.weights: has 8 rows, but needs 9"),
         (r"(weights = \[\n    \[)[^,]*,", r"\1", "genome.weights: row 1 has 7 numbers"),
         (r"(weights = \[\n    \[)[^,]*", r"\1nan", "genome.weights: row 1, column 1 is nan"),
         (r"(weights = \[\n    \[)[^,]*", r"\g<1>1e99", "genome.weights: row 1, column 1 is 1e.99"),

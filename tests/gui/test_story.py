@@ -168,3 +168,24 @@ def test_closing_mid_run_exits_cleanly(tmp_path, is_first_launch, status):
     assert done.returncode == 0
     assert done.stdout.startswith(status)
     assert not any(word in done.stderr for word in ("Traceback", "QThread", "QProcess"))
+
+
+def test_saving_never_replaces_another_brain_unasked(user, tmp_path, champion):
+    user.open_bundled("lander-champion")
+    user.will_answer(tmp_path / "first.toml")
+    user.press("Save Preset")
+    user.evolve(3)
+    user.evolve()
+    user.will_answer(tmp_path / "second.toml")
+    user.press("Save Preset")
+    assert neurolab.load(tmp_path / "first.toml").genes.tobytes() == champion.genes.tobytes()
+    second = neurolab.load(tmp_path / "second.toml")
+    assert neurolab.evolve(second).champion.genes.tobytes() == second.genes.tobytes()
+
+
+def test_an_opened_genome_returns_when_it_fits_again(user, champion):
+    user.open_bundled("lander-champion")
+    user.set("brain.neurons", 9)
+    user.set("brain.neurons", 8)
+    user.settle()
+    assert user.lab.stage.replay.subject.genes.tobytes() == champion.genes.tobytes()

@@ -3,9 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import Component, Settings
 from neurolab.engine.experiment import REGISTRIES, SECTIONS
 from neurolab.gui.fields import ChoiceField
@@ -14,7 +13,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets import Text, column, row, scrolling
 
 _HEADINGS = {"fitness": "Fitness weights"}
-_FIRST = ("brain", "optimizer")  # what is changed most needs no scrolling
+_FIRST = ("brain", "optimizer", "fine_tune")  # what is changed most needs no scrolling
 _HINT = "Point at a setting to read what it does."
 
 
@@ -25,13 +24,15 @@ class ExperimentPanel(Panel):
         self.description = Text(faint=True, wrap=True)
         self.forms: dict[str, Form] = {}
         self.kinds: dict[str, ChoiceField] = {}
-        self._slots: dict[str, QVBoxLayout] = {}
+        self._boxes: dict[str, QWidget] = {}
+        self._slots: dict[str, QBoxLayout] = {}
         content = QWidget()
         sections = column(self.description, margin=6)
         for section in sorted(SECTIONS, key=lambda name: name not in _FIRST):
-            sections.addLayout(self._heading(section))
-            self._slots[section] = QVBoxLayout()
-            sections.addLayout(self._slots[section])
+            box = self._boxes[section] = QWidget()
+            self._slots[section] = column(self._heading(section))
+            box.setLayout(self._slots[section])
+            sections.addWidget(box)
         sections.addStretch(1)
         content.setLayout(sections)
         self._area = scrolling(content)
@@ -51,7 +52,7 @@ class ExperimentPanel(Panel):
         font.setBold(True)
         heading.setFont(font)
         line = row(heading, grow=heading, margin=0)
-        line.setContentsMargins(0, 8, 0, 0)
+        line.setContentsMargins(0, 6, 0, 4)
         if section in REGISTRIES:
             kinds = self.kinds[section] = ChoiceField(
                 {name: kind.title for name, kind in REGISTRIES[section].items()}
@@ -63,7 +64,10 @@ class ExperimentPanel(Panel):
 
     def _show_values(self) -> None:
         self.description.setText(self.lab.preset.description[:600])
-        for section, settings in self.lab.experiment.sections().items():
+        sections = self.lab.experiment.sections()
+        for section, box in self._boxes.items():
+            box.setVisible(section in sections)
+        for section, settings in sections.items():
             self._form_for(section, type(settings)).show_values(settings)
             if isinstance(settings, Component):
                 self.kinds[section].show_value(settings.kind)
@@ -82,8 +86,5 @@ class ExperimentPanel(Panel):
         return form
 
     def _change(self, section: str, name: str, value: Any) -> None:
-        try:
-            self.documents.change({f"{section}.{name}": value})
-        except NeurolabError as error:
-            self.lab.problems.append(error)
+        self.lab.attempt(self.documents.change, {f"{section}.{name}": value})
         self._show_values()

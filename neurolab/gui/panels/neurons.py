@@ -14,7 +14,9 @@ class NeuronsPanel(Panel):
     def build(self) -> None:
         self.chart = StripChart(self.theme)
         self.chart.sought.connect(self.lab.stage.player.seek)
-        self.setLayout(column(scrolling(self.chart)))
+        area = scrolling(self.chart)
+        area.verticalScrollBar().valueChanged.connect(lambda: self.chart.update())
+        self.setLayout(column(area))
 
     def refresh(self) -> None:
         replay, player = self.lab.stage.replay, self.lab.stage.player
@@ -35,7 +37,7 @@ class NeuronsPanel(Panel):
             replay.track,
             self.theme.palette.colour_of,
         )
-        ports, neurons = experiment.world.ports, experiment.network.wiring.neurons
+        ports, neurons = experiment.world.ports, experiment.network.wiring.labels
         return [
             *(
                 Trace("sensors", name, track.senses[:, i], "faint")

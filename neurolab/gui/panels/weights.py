@@ -1,10 +1,12 @@
 """The genome on show, as a heatmap."""
 
+from neurolab.brains.base import SIGN_MARKS
 from neurolab.gui.heatmap import Heatmap
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets import Text, column, row
 
-_HINT = "Point at a cell to read its value."
+_HINT = "Point at a cell for its value."
+_SIGNS = f"{SIGN_MARKS[1]} excites, {SIGN_MARKS[-1]} inhibits. "
 
 
 class WeightsPanel(Panel):
@@ -12,8 +14,9 @@ class WeightsPanel(Panel):
 
     def build(self) -> None:
         self.heatmap = Heatmap(self.theme)
+        self._hint = _HINT
         self.reading = Text(_HINT, elastic=True)
-        self.heatmap.hovered.connect(lambda text: self.reading.setText(text or _HINT))
+        self.heatmap.hovered.connect(lambda text: self.reading.setText(text or self._hint))
         self.setLayout(
             column(self.heatmap, row(self.reading, grow=self.reading), grow=self.heatmap)
         )
@@ -23,6 +26,7 @@ class WeightsPanel(Panel):
         if replay and self.is_stale("heatmap", replay):
             experiment = replay.subject.experiment
             wiring = experiment.network.wiring
+            self._hint = f"{_SIGNS if wiring.signs else ''}{_HINT}"
             self.heatmap.present(
-                wiring.neurons, wiring.blocks(experiment.world.ports.sensors), replay.subject.genes
+                wiring.labels, wiring.blocks(experiment.world.ports.sensors), replay.subject.genes
             )

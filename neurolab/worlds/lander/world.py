@@ -9,7 +9,7 @@ from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.track import Crowd, Track
-from neurolab.worlds.base import World
+from neurolab.worlds.base import World, episodes_setting, steps_setting
 from neurolab.worlds.lander import drawing, physics
 
 _ENDINGS = {
@@ -42,7 +42,10 @@ class Lander(World):
     fitness_weights = LanderWeights
     measures = ("landed",)
     success = "landed"
+    first_success = "First landing"
 
+    episodes: int = episodes_setting(16)
+    steps: int = steps_setting(500)
     gravity: float = setting(10.0, "The pull towards the ground.", 0, 50, "m/s²")
     thrust: float = setting(17.5, "The main engine at full power.", 0, 100, "m/s²")
     fuel_seconds: float = setting(5.0, "How long the fuel lasts at full power.", 0.1, 2000, "s")
@@ -69,8 +72,8 @@ class Lander(World):
         text = _ENDINGS[int(results["ending"])].format(speed=speed, degrees=degrees)
         return Outcome(text, good=results["landed"] > 0)
 
-    def summary(self, means: Mapping[str, float], episodes: int) -> str:
-        return f"lands {means['landed']:.1%} of {episodes:,} unseen starts"
+    def summary(self, measures: Mapping[str, float], episodes: int) -> str:
+        return f"lands {measures['landed']:.1%} of {episodes:,} unseen starts"
 
     def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
         ceiling = self.start_height + 4.0

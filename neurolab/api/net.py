@@ -1,0 +1,118 @@
+"""A layered network in ConvNetJS's manner."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurolab.brains.backprop import forward
+from neurolab.brains.layered import Layer
+from neurolab.core.errors import NeurolabError
+from neurolab.core.seeding import key_for
+from neurolab.files import convnetjs
+from neurolab.files.preset import Preset
+
+
+class Net:
+    """A network from a list of layer definitions.
+
+    >>> net = Net([
+    ...     {"type": "input", "out_sx": 1, "out_sy": 1, "out_depth": 1},
+    ...     {"type": "fc", "num_neurons": 12, "activation": "relu"},
+    ...     {"type": "regression", "num_neurons": 1},
+    ... ])
+    >>> net.forward([0.5]).shape
+    (1,)
+    """
+
+    def __init__(self, layer_defs: Sequence[Mapping[str, Any]], seed: int = 1) -> None:
+        self.inputs, layers = _parse(layer_defs)
+        self.outputs = layers[-1][0]
+        self.experiment = convnetjs.experiment_for(
+            layers, convnetjs.default_data(self.inputs, self.outputs)
+        )
+        self.genes = self.experiment.network.space.sample(key_for(seed, "net"), 1)[0]
+
+    @property
+    def genes(self) -> np.ndarray:
+        """Every weight and bias, layer by layer."""
+        return self._genes
+
+    @genes.setter
+    def genes(self, genes: ArrayLike) -> None:
+        values, size = np.array(genes, float), self.experiment.network.space.size
+        if values.shape != (size,):
+            raise NeurolabError(f"genes: this network has {size}, not shape {values.shape}")
+        self._genes = values
+
+    def forward(self, inputs: ArrayLike) -> np.ndarray:
+        """The outputs for one row of inputs, or a row of outputs for each row of a 2-D array."""
+        is_one = np.ndim(inputs) < 2 and np.size(inputs) == self.inputs
+        outputs = forward(
+            self._genes, self.experiment.network.sizes, as_rows(inputs, self.inputs, "inputs")
+        )
+        return outputs[0] if is_one else outputs
+
+    def as_preset(self, title: str = "Net") -> Preset:
+        """For `neurolab.save`, to look at the network in the window."""
+        return Preset(title, "", self.experiment, self._genes.astype(np.float32))
+
+    def to_json(self) -> dict[str, Any]:
+        """What ConvNetJS's `toJSON` gives, and its `fromJSON` takes."""
+        return convnetjs.to_json(replace(self.as_preset(), genes=self._genes))
+
+    @classmethod
+    def from_json(cls, source: str | dict[str, Any]) -> "Net":
+        net, preset = cls.__new__(cls), convnetjs.from_json(source, in_data_units=True)
+        ports = preset.experiment.world.ports
+        net.experiment, net.inputs, net.outputs = (
+            preset.experiment,
+            len(ports.sensors),
+            len(ports.actuators),
+        )
+        net.genes = preset.genome()
+        return net
+
+
+def as_rows(values: ArrayLike, width: int, name: str) -> np.ndarray:
+    """(rows, width). A flat list is one row, or where the width is 1, a column."""
+    try:
+        rows = np.array(values, float, ndmin=1, order="C")
+    except (TypeError, ValueError) as error:
+        raise NeurolabError(f"{name}: must be numbers: {error}") from None
+    if rows.ndim == 1:
+        rows = rows[:, None] if width == 1 else rows[None]
+    if rows.shape[1:] != (width,):
+        raise NeurolabError(
+            f"{name}: a row needs {width} numbers, but the shape is {np.shape(values)}"
+        )
+    return rows
+
+
+def _parse(layer_defs: Sequence[Mapping[str, Any]]) -> tuple[int, list[Layer]]:
+    inputs, layers = 1, []
+    for number, layer in enumerate(layer_defs, 1):
+        kind = layer.get("type")
+        if number == 1 and kind == "input":
+            inputs = math.prod(
+                _count(layer, key, number, 1) for key in ("out_sx", "out_sy", "out_depth")
+            )
+        elif number > 1 and (kind == "fc" or (kind == "regression" and number == len(layer_defs))):
+            if layer.get("drop_prob"):
+                raise convnetjs.unsupported(number, "dropout")
+            layers.append((_count(layer, "num_neurons", number), layer.get("activation", "linear")))
+        else:
+            raise convnetjs.unsupported(number, kind)
+    if not layers:
+        raise NeurolabError("a network needs an input layer, and an fc or regression layer")
+    return inputs, layers
+
+
+def _count(layer: Mapping[str, Any], key: str, number: int, default: int | None = None) -> int:
+    value = layer.get(key, default)
+    if not isinstance(value, int | np.integer) or value < 1:
+        raise NeurolabError(f"layer {number}: {key} must be a whole number from 1, not {value!r}")
+    return int(value)

@@ -1,0 +1,85 @@
+"""A layered network in float64, one row of data at a time, with its gradient.
+
+`sizes` is (neurons, inputs, layers), and then each layer's neurons and activation.
+"""
+
+import numpy as np
+
+from neurolab.core.exact import exp
+from neurolab.core.kernels import Indices, Matrix64, Vector64, inline, kernel
+
+ACTIVATIONS = ("linear", "relu", "sigmoid", "tanh")
+LINEAR, RELU, SIGMOID, TANH = range(4)
+
+
+@inline
+def _activate(activation: int, x: float) -> float:
+    if activation == RELU:
+        return max(x, 0.0)
+    if activation == SIGMOID:
+        return 1.0 / (1.0 + exp(-x))
+    if activation == TANH:
+        return 2.0 / (1.0 + exp(-2.0 * x)) - 1.0
+    return x
+
+
+@inline
+def _slope(activation: int, output: float) -> float:
+    if activation == RELU:
+        return 1.0 if output > 0.0 else 0.0
+    if activation == SIGMOID:
+        return output * (1.0 - output)
+    if activation == TANH:
+        return 1.0 - output * output
+    return 1.0
+
+
+@inline
+def _fill(genes: Vector64, sizes: Indices, inputs: Vector64, values: Vector64) -> None:
+    """`values` gets the inputs, and then every neuron's output."""
+    gene, below, columns = 0, 0, sizes[1]
+    for j in range(columns):
+        values[j] = inputs[j]
+    for layer in range(sizes[2]):
+        neurons, activation = sizes[3 + 2 * layer], sizes[4 + 2 * layer]
+        for i in range(neurons):
+            total = genes[gene + neurons * columns + i]
+            for j in range(columns):
+                total += genes[gene + i * columns + j] * values[below + j]
+            values[below + columns + i] = _activate(activation, total)
+        gene, below, columns = gene + neurons * (columns + 1), below + columns, neurons
+
+
+@kernel
+def forward(genes: Vector64, sizes: Indices, inputs: Matrix64) -> Matrix64:
+    """A row of outputs for each row of inputs."""
+    values, outputs = np.empty(sizes[1] + sizes[0]), np.empty((len(inputs), sizes[-2]))
+    for row in range(len(inputs)):
+        _fill(genes, sizes, inputs[row], values)
+        for i in range(sizes[-2]):
+            outputs[row, i] = values[i - sizes[-2]]
+    return outputs
+
+
+@kernel
+def gradient(genes: Vector64, sizes: Indices, examples: Matrix64) -> Vector64:
+    """Of the mean squared error. Each row of `examples` is the inputs, then the targets."""
+    slopes, outputs = np.zeros(len(genes)), sizes[-2]
+    values, blame = np.empty(sizes[1] + sizes[0]), np.empty(sizes[1] + sizes[0])
+    for example in examples:
+        _fill(genes, sizes, example, values)
+        blame.fill(0.0)
+        for i in range(-outputs, 0):
+            blame[i] = 2.0 * (values[i] - example[i]) / (len(examples) * outputs)
+        gene, first = len(genes), len(values)
+        for layer in range(sizes[2] - 1, -1, -1):
+            neurons, activation = sizes[3 + 2 * layer], sizes[4 + 2 * layer]
+            columns = sizes[1 + 2 * layer]
+            gene, first = gene - neurons * (columns + 1), first - neurons
+            for i in range(neurons):
+                error = blame[first + i] * _slope(activation, values[first + i])
+                slopes[gene + neurons * columns + i] += error
+                for j in range(columns):
+                    slopes[gene + i * columns + j] += error * values[first - columns + j]
+                    blame[first - columns + j] += error * genes[gene + i * columns + j]
+    return slopes

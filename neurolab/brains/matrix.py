@@ -1,0 +1,91 @@
+"""OpenBrain's network: the genome is one matrix, and each step is a ← clamp(W a, 0, 1)."""
+
+from typing import Literal
+
+import numpy as np
+
+from neurolab.brains.base import NO_GENE, Brain, Network, Wiring, hold, wake_silent
+from neurolab.core.errors import NeurolabError
+from neurolab.core.genes import UNIFORM, GeneSpace, Part
+from neurolab.core.kernels import step_kernel
+from neurolab.core.lane_math import clamp, weigh
+from neurolab.core.lanes import minimum, where
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Floats, Integers, Rows, shifted
+from neurolab.core.settings import MAX_NEURONS, setting
+
+_FADED = 1e-20  # fading activity would become denormal, which is very slow on some processors
+
+
+@step_kernel
+def think(
+    genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
+) -> None:
+    neurons, sensory, actuators, sources = sizes[0], sizes[1], sizes[2], shifted(sizes, 3)
+    activity, drives = memory, memory + neurons
+    for i in range(sensory):
+        sensor, sign = sources[2 * i], sources[2 * i + 1]
+        activity[i] = clamp(senses[sensor] * sign, 0.0, 1.0)
+    hold(held, activity)
+    for i in range(actuators):  # read before the update, so they act one step late
+        actions[i] = activity[sensory + i]
+    weigh(shifted(genes, sensory * neurons), activity, neurons, drives, neurons - sensory, False)
+    for i in range(neurons - sensory):
+        activity[sensory + i] = where(drives[i] > _FADED, minimum(drives[i], 1.0), 0.0)
+    hold(held, activity)
+
+
+class MatrixBrain(Brain):
+    """One matrix of weights. The first neurons are the sensors, and the next the actuators."""
+
+    kind = "matrix"
+    title = "Matrix"
+
+    neurons: int = setting(
+        32, "How many neurons, with those of sensors and actuators.", 2, MAX_NEURONS
+    )
+    signs: Literal["neuron", "synapse"] = setting(
+        "neuron", "Whether a whole neuron excites or inhibits, or each synapse has its own sign."
+    )
+    inhibitory_share: float = setting(0.5, "The share of hidden neurons that inhibit.", 0, 1)
+    sparsity: float = setting(0.9, "The chance that a newly drawn weight is zero.", 0, 1)
+
+    def connect(self, ports: Ports) -> Network:
+        if not ports.time_step:
+            raise NeurolabError(
+                "brain.kind: a matrix brain acts over time, so it cannot fit data. Use layered."
+            )
+        # Activity is never negative, so a signed sensor takes two neurons.
+        sources = [
+            (index, sign)
+            for index, name in enumerate(ports.sensors)
+            for sign in ((1,) if name in ports.unsigned else (1, -1))
+        ]
+        names = [f"{'+' if sign > 0 else '−'}{ports.sensors[index]}" for index, sign in sources]
+        names += ports.actuators
+        count, hidden = self.neurons, self.neurons - len(names)
+        if hidden < 0:
+            raise NeurolabError(
+                f"brain.neurons: this world's sensors and actuators need at least {len(names)}"
+                f" neurons, not {count}"
+            )
+        names += [f"n{i + 1}" for i in range(len(names), count)]
+
+        is_typed = self.signs == "neuron"
+        inhibits = np.arange(count) >= count - round(self.inhibitory_share * hidden)
+        low, high = (np.where(inhibits, -1, 0), np.where(inhibits, 0, 1)) if is_typed else (-1, 1)
+        listens = np.arange(count)[:, None] >= len(sources)  # sensors overwrite the other rows
+        weights = Part(
+            "weights", (count, count), UNIFORM, low, high,
+            zero_share=np.where(listens, self.sparsity, 1), step=0.5 * listens,
+        )  # fmt: skip
+        space = GeneSpace(weights)
+        wiring = Wiring(
+            neurons=tuple(names),
+            synapses=np.where(listens, space.indices["weights"], NO_GENE),
+            inputs=np.empty((count, 0), np.int64),
+            signs=tuple(np.where(inhibits, -1, 1).tolist()) if is_typed else (),
+            sensory=tuple(index for index, _ in sources),
+        )
+        sizes = np.array([count, len(sources), len(ports.actuators), *np.ravel(sources)], np.int64)
+        return Network(space, wiring, wake_silent, think, sizes, memory_rows=2 * count)

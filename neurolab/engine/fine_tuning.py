@@ -1,0 +1,40 @@
+"""Gradient descent as a stage of a run: each generation is one step, and has one individual."""
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.genes import GeneSpace
+from neurolab.core.seeding import uniform
+from neurolab.engine.experiment import Experiment
+from neurolab.optimizers.base import NO_PARENT, Brood, Memory, Ranking
+from neurolab.worlds import CurveFit
+
+_PARENTS = np.array([[0, NO_PARENT]])
+
+
+class FineTuning:
+    """It has an optimizer's three methods."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        network, world = experiment.network, experiment.world
+        assert network.gradient and isinstance(world, CurveFit)
+        self._descent, self._gradient, self._sizes = (
+            experiment.fine_tune,
+            network.gradient,
+            network.sizes,
+        )
+        self._examples = np.ascontiguousarray(world.examples("training"))
+
+    def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> Memory:
+        assert ancestor is not None
+        return self._descent.begin(ancestor)
+
+    def ask(self, space: GeneSpace, memory: Memory, key: int, cancel: Cancel) -> Brood:
+        batch, size = self._examples, self._descent.batch_size
+        if len(batch) > size:
+            batch = batch[(uniform(key, size) * len(batch)).astype(np.int64)]
+        moved = self._descent.step(memory, self._gradient(memory["genes"], self._sizes, batch))
+        return Brood(moved["genes"][None].astype(np.float32), _PARENTS, "Fine-tuning", moved)
+
+    def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory:
+        return brood.notes

@@ -1,0 +1,189 @@
+"""ConvNetJS's JSON, for networks of fully connected layers."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from neurolab.brains.backprop import ACTIVATIONS
+from neurolab.brains.layered import Layer, Layered
+from neurolab.core.errors import NeurolabError, located
+from neurolab.core.genes import as_array
+from neurolab.engine.experiment import Experiment
+from neurolab.files.disk import read_text
+from neurolab.files.preset import Origin, Preset
+from neurolab.worlds.curve import CurveFit, Dataset
+from neurolab.worlds.curve.dataset import check_size
+
+# ConvNetJS knows no scaling, so it is folded into the weights. This key, which ConvNetJS ignores,
+# lets it be taken out again.
+_SCALING = "neurolab"
+Parts = dict[str, np.ndarray]
+
+
+def read(path: Path) -> Preset:
+    return from_json(read_text(path), path.stem)
+
+
+def encode(preset: Preset) -> bytes:
+    return json.dumps(to_json(preset)).encode()
+
+
+def from_json(
+    source: str | dict[str, Any], title: str = "Net", in_data_units: bool = False
+) -> Preset:
+    try:
+        document = json.loads(source) if isinstance(source, str) else source
+    except (ValueError, RecursionError) as error:
+        raise NeurolabError(f"is not valid JSON, and may be cut short: {error}") from None
+    if not (isinstance(document, dict) and isinstance(document.get("layers"), list)):
+        raise NeurolabError('is not a ConvNetJS network: it has no list of "layers"')
+    inputs, layers, parts = _read_layers(document["layers"])
+    data = default_data(inputs, layers[-1][0])
+    if not in_data_units and isinstance(scaling := document.get(_SCALING), dict):
+        with located(_SCALING):
+            data = Dataset.parse(scaling | {"rows": []})
+            if (data.inputs, data.targets) != (inputs, layers[-1][0]):
+                raise NeurolabError("its columns do not match the network's inputs and outputs")
+        parts = _rescaled(parts, -data.centres / data.scales, 1 / data.scales, data.inputs)
+    experiment = experiment_for(layers, data)
+    genes = experiment.network.space.join(parts)
+    return Preset(
+        title,
+        "A network from ConvNetJS.",
+        experiment,
+        genes,
+        Origin(note="Read from ConvNetJS's JSON."),
+    )
+
+
+def default_data(inputs: int, outputs: int) -> Dataset:
+    """The classic x·sin x where it fits the network; otherwise no rows."""
+    if inputs == outputs == 1:
+        return Dataset.x_sin_x()
+    check_size(0, inputs + outputs)
+    names = [
+        f"{letter}{i + 1 if count > 1 else ''}"
+        for letter, count in (("x", inputs), ("y", outputs))
+        for i in range(count)
+    ]
+    return Dataset.unscaled(names, np.empty((0, len(names))), outputs)
+
+
+def experiment_for(layers: list[Layer], data: Dataset) -> Experiment:
+    """With the genetic algorithm of David Ha's GATrainer."""
+    return Experiment.parse(
+        {
+            "world": {"kind": CurveFit.kind, "data": data},
+            "brain": Layered.of(layers).table(),
+            "optimizer": {
+                "mutation_size": 0.02,
+                "crossover": "one-point",
+                "mutate_elite": True,
+                "burst_generations": 10,
+                "target_fitness": -0.03,
+            },
+            "run": {"generations": 2000},
+        }
+    )
+
+
+def to_json(preset: Preset) -> dict[str, Any]:
+    world, brain = preset.experiment.world, preset.experiment.brain
+    if not (isinstance(world, CurveFit) and isinstance(brain, Layered)):
+        raise NeurolabError("ConvNetJS's JSON holds only a layered network that fits data")
+    data, parts = world.data, preset.experiment.network.space.split(preset.genome().astype(float))
+    if brain.output != "linear" and (
+        data.centres[data.inputs :].any() or (data.scales[data.inputs :] != 1).any()
+    ):
+        raise NeurolabError(f"ConvNetJS cannot scale a {brain.output} output. Use a linear one.")
+    parts = _rescaled(parts, data.centres, data.scales, data.inputs)
+    layers = [_layer("input", data.inputs)]
+    for number, (neurons, activation) in enumerate(brain.all_layers(data.targets), 1):
+        weights, biases = parts[f"weights_{number}"], parts[f"biases_{number}"]
+        details = {"num_inputs": weights.shape[1], "l1_decay_mul": 0, "l2_decay_mul": 1}
+        layers.append(
+            _layer(
+                "fc",
+                neurons,
+                **details,
+                filters=list(map(_volume, weights)),
+                biases=_volume(biases),
+            )
+        )
+        if activation != "linear":
+            layers.append(_layer(activation, neurons))
+    layers.append(_layer("regression", data.targets, num_inputs=data.targets))
+    if data == default_data(data.inputs, data.targets):
+        return {"layers": layers}
+    scaling = {
+        key: np.array(value).tolist() for key, value in data.table().items() if key != "rows"
+    }
+    return {"layers": layers, _SCALING: scaling}
+
+
+def unsupported(number: int, kind: object) -> NeurolabError:
+    return NeurolabError(
+        f"layer {number} is a {kind!r:.40} layer, which is not supported there. A network is an"
+        " input"
+        " layer, then fc layers with relu, sigmoid or tanh, then perhaps a regression layer."
+    )
+
+
+def _read_layers(entries: list[Any]) -> tuple[int, list[Layer], Parts]:
+    inputs, parts = 0, {}
+    layers: list[Layer] = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            kind = entry["layer_type"]
+            if kind == "input" and number == 1:
+                inputs = int(entry["out_depth"] * entry.get("out_sx", 1) * entry.get("out_sy", 1))
+            elif kind == "fc" and inputs > 0:
+                shape = len(entry["filters"]), layers[-1][0] if layers else inputs
+                layers.append((shape[0], "linear"))
+                with located(f"layer {number}"):
+                    parts[f"weights_{len(layers)}"] = as_array(
+                        list(map(_numbers, entry["filters"])), shape
+                    )
+                    parts[f"biases_{len(layers)}"] = as_array(_numbers(entry["biases"]), shape[:1])
+            elif kind in ACTIVATIONS and layers and layers[-1][1] == "linear":
+                layers[-1] = (layers[-1][0], kind)
+            elif not (kind == "regression" and number == len(entries)):
+                raise unsupported(number, kind)
+        except KeyError as error:
+            raise NeurolabError(f"layer {number} has no {error}") from None
+        except (TypeError, ValueError, OverflowError):
+            raise NeurolabError(f"layer {number} is not laid out as ConvNetJS saves it") from None
+    if not layers:
+        raise NeurolabError("has no fc layer")
+    return inputs, layers, parts
+
+
+def _numbers(volume: dict[str, Any]) -> Any:
+    """JavaScript writes a typed array as an object, and a plain one as a list."""
+    values = volume["w"]
+    return [values[str(i)] for i in range(len(values))] if isinstance(values, dict) else values
+
+
+def _volume(values: np.ndarray) -> dict[str, Any]:
+    return {
+        "sx": 1,
+        "sy": 1,
+        "depth": len(values),
+        "w": {str(i): w for i, w in enumerate(values.tolist())},
+    }
+
+
+def _layer(kind: str, depth: int, **details: Any) -> dict[str, Any]:
+    return {"out_depth": depth, "out_sx": 1, "out_sy": 1, "layer_type": kind, **details}
+
+
+def _rescaled(parts: Parts, centres: np.ndarray, scales: np.ndarray, inputs: int) -> Parts:
+    """The same network for values v, given one for (v - centres) / scales."""
+    parts, last = dict(parts), len(parts) // 2
+    parts["weights_1"] = parts["weights_1"] / scales[:inputs]
+    parts["biases_1"] = parts["biases_1"] - parts["weights_1"] @ centres[:inputs]
+    parts[f"weights_{last}"] = parts[f"weights_{last}"] * scales[inputs:, None]
+    parts[f"biases_{last}"] = parts[f"biases_{last}"] * scales[inputs:] + centres[inputs:]
+    return parts

@@ -1,0 +1,73 @@
+"""The kinds of file that hold a brain."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from neurolab.core.errors import NeurolabError, located
+from neurolab.files import convnetjs, openbrain, preset
+from neurolab.files.disk import write_bytes
+from neurolab.files.preset import Preset
+
+TABLE_SUFFIXES = (".csv", ".tsv")
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffixes: tuple[str, ...]
+    read: Callable[[Path], Preset]
+    encode: Callable[[Preset], bytes]
+
+
+PRESET = Format("Preset", (".toml",), preset.read, preset.encode)
+OPENBRAIN = Format("OpenBrain brain", (".brain", ".bin", ""), openbrain.read, openbrain.encode)
+CONVNETJS = Format("ConvNetJS network", (".json",), convnetjs.read, convnetjs.encode)
+FORMATS = (PRESET, CONVNETJS, OPENBRAIN)
+_FOREIGN = {"layered": CONVNETJS, "matrix": OPENBRAIN}
+
+
+def read_any(path: Path) -> Preset:
+    with located(path):
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            raise NeurolabError(
+                f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"
+            )
+        known = _format_of(path) or OPENBRAIN
+        # OpenBrain's files have any name, and so may a preset.
+        return (PRESET if known is OPENBRAIN and _begins_like_a_preset(path) else known).read(path)
+
+
+def write_as(path: Path, saved: Preset, chosen: Format | None = None) -> None:
+    """By default, in the format that the name's ending stands for."""
+    with located(path):
+        if not (chosen := chosen or _format_of(path)):
+            endings = ", ".join(f"{known.suffixes[0]} ({known.name})" for known in FORMATS)
+            raise NeurolabError(f"the name must end in one of {endings}")
+        content = chosen.encode(saved)
+    write_bytes(path, content)
+
+
+def foreign_format(saved: Preset) -> Format:
+    """The format of the program that this kind of brain comes from."""
+    if (known := _FOREIGN.get(saved.experiment.brain.kind)) is None:
+        raise NeurolabError("no other program has a format for this brain. Save it as a preset.")
+    return known
+
+
+def check_preset_name(path: Path) -> None:
+    """A preset under another format's name would not open again."""
+    if _format_of(path) not in (PRESET, OPENBRAIN, None) or path.suffix.lower() in TABLE_SUFFIXES:
+        raise NeurolabError(f"{path}: a preset's name should end in .toml")
+
+
+def _format_of(path: Path) -> Format | None:
+    return next((known for known in FORMATS if path.suffix.lower() in known.suffixes), None)
+
+
+def _begins_like_a_preset(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        beginning = file.read(4096).replace(b"\0", b"").lower()
+    return b"format" in beginning or b"preset" in beginning

@@ -1,0 +1,68 @@
+"""The moments of a run that are worth a look."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from neurolab.engine.experiment import Experiment
+from neurolab.engine.history import History
+
+_MOST_RECORDS = 60
+
+
+@dataclass(frozen=True)
+class Milestone:
+    generation: int
+    kind: Literal["success", "record", "change"]
+    text: str
+
+
+def milestones(history: History) -> list[Milestone]:
+    statistics, eras = history.statistics, history.eras
+    found = [
+        Milestone(generation, "change", stage or "Evolution")
+        for generation, stage in history.stages
+        if generation > 1
+    ]
+    for before, era in pairwise(eras):
+        if changes := describe_changes(before.experiment, era.experiment):
+            found.append(Milestone(era.first, "change", changes))
+    if (name := eras[0].experiment.world.first_success) and statistics["success"].any():
+        found.append(Milestone(int((statistics["success"] > 0).argmax()) + 1, "success", name))
+    records = _records(statistics["validation"], [era.first - 1 for era in eras if era.rescores])
+    if len(records) > _MOST_RECORDS:
+        records = records[np.linspace(0, len(records) - 1, _MOST_RECORDS).round().astype(int)]
+    found += [
+        Milestone(int(at) + 1, "record", f"Record: {statistics['validation'][at]:.4g}")
+        for at in records
+    ]
+    return sorted(found, key=lambda milestone: milestone.generation)
+
+
+def describe_changes(old: Experiment, new: Experiment) -> str:
+    words = []
+    for section, settings in new.sections().items():
+        before = old.sections().get(section, settings)
+        if type(before) is not type(settings):
+            words.append(getattr(settings, "title", section))
+            continue
+        described = {each.name for each in settings.describe()} - {"generations", "target_fitness"}
+        for name in type(settings).model_fields:
+            if getattr(before, name) != (value := getattr(settings, name)):
+                label = name.replace("_", " ")
+                words += (
+                    [f"{label} {value}"] if name in described else ["new data"] * (name == "data")
+                )
+    return ", ".join(words)
+
+
+def _records(validation: np.ndarray, starts: list[int]) -> np.ndarray:
+    """Indices of the scores that beat all before them under the same scoring."""
+    found = [np.empty(0, int)]
+    for start, scores in zip(starts, np.split(validation, starts[1:]), strict=True):
+        found.append(
+            start + np.flatnonzero(scores > np.fmax.accumulate(np.r_[-np.inf, scores])[:-1])
+        )
+    return np.concatenate(found)

@@ -1,0 +1,78 @@
+"""OpenBrain's search: luck first, then a parent and its variations."""
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.genes import GeneSpace, draw_gene
+from neurolab.core.kernels import Indices, Matrix32, Matrix64, Vector32, kernel
+from neurolab.core.seeding import next_below, open_stream
+from neurolab.core.settings import MAX_POPULATION, setting
+from neurolab.optimizers.base import NO_PARENT, Brood, Memory, Optimizer, Ranking
+
+
+class Climber(Optimizer):
+    """Random brains until one gets lucky; then the best of a parent and its variations."""
+
+    kind = "climber"
+    title = "Luck, then variations"
+
+    variations: int = setting(9, "How many variations meet the parent.", 1, MAX_POPULATION - 1)
+    most_redraws: int = setting(40, "A variation redraws from one to this many genes.", 1, 10_000)
+    luck_threshold: float = setting(
+        0.025, "The random search ends once a brain succeeds in this share of its episodes.", 0, 1
+    )
+    random_limit: int = setting(
+        100, "If luck has not come after this many generations, vary the latest best.", 1, 1_000_000
+    )
+
+    @property
+    def brood_size(self) -> int:
+        return self.variations + 1
+
+    def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> Memory:
+        return {"tries": np.zeros(1, np.int64)} if ancestor is None else {"parent": ancestor}
+
+    def ask(self, space: GeneSpace, memory: Memory, key: int, cancel: Cancel) -> Brood:
+        if "parent" not in memory:
+            return Brood.of_founders(space.sample(key, self.brood_size, cancel), "Random search")
+        # The parent comes last, so that a tie goes to a child and the search can drift.
+        genomes, parent = np.empty((self.brood_size, space.size), np.float32), memory["parent"]
+        children, genomes[-1] = genomes[:-1], parent
+        for rows in cancel.chunks(children):
+            _vary(
+                key,
+                rows.start,
+                space.rules,
+                space.variable,
+                self.most_redraws,
+                parent,
+                children[rows],
+            )
+        return Brood(genomes, np.tile([0, NO_PARENT], (self.brood_size, 1)), "Variations")
+
+    def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory:
+        best = ranking.order[0]
+        if "parent" not in memory:
+            tries = memory["tries"] + 1
+            if ranking.success.max() < self.luck_threshold and tries[0] < self.random_limit:
+                return {"tries": tries}
+        return {"parent": brood.genomes[best].copy()}
+
+
+@kernel
+def _vary(
+    key: int,
+    first: int,
+    rules: Matrix64,
+    variable: Indices,
+    most: int,
+    parent: Vector32,
+    children: Matrix32,
+) -> None:
+    stream = open_stream(key, first)
+    for child in children:
+        for gene in range(len(parent)):
+            child[gene] = parent[gene]
+        for _ in range(1 + next_below(stream, most)):
+            gene = variable[next_below(stream, len(variable))]
+            child[gene] = draw_gene(stream, rules, gene)

@@ -1,0 +1,48 @@
+"""Gradient descent, for fine-tuning what evolution found."""
+
+from typing import Literal
+
+import numpy as np
+
+from neurolab.core.settings import MAX_GENERATIONS, Settings, setting
+from neurolab.optimizers.base import Memory
+
+_SQUARES_KEPT = 0.99  # Adam's β₂; the usual 0.999 is slow to speed up as a small error shrinks
+
+
+class Descent(Settings):
+    method: Literal["adam", "sgd"] = setting("adam", "Adam, or plain descent with momentum.")
+    steps: int = setting(2000, "How many steps one fine-tuning takes.", 1, MAX_GENERATIONS)
+    learning_rate: float = setting(0.01, "The size of a step.", 0, 10)
+    momentum: float = setting(0.97, "The share of the last step that carries over.", 0, 0.999)
+    batch_size: int = setting(
+        128, "Rows for each step, drawn at random if there are more.", 1, 10_000
+    )
+
+    def begin(self, genes: np.ndarray) -> Memory:
+        zeros = np.zeros(len(genes))
+        return {
+            "genes": genes.astype(float),
+            "drift": zeros,
+            "squares": zeros,
+            "unfilled": np.ones(2),
+        }
+
+    def step(self, memory: Memory, gradient: np.ndarray) -> Memory:
+        """A step that would leave the finite numbers is not taken."""
+        with np.errstate(all="ignore"):
+            moved = (self._adam if self.method == "adam" else self._sgd)(memory, gradient)
+            return moved if np.abs(moved["genes"]).max() < 1e30 else memory
+
+    def _sgd(self, memory: Memory, gradient: np.ndarray) -> Memory:
+        drift = self.momentum * memory["drift"] + gradient
+        return memory | {"genes": memory["genes"] - self.learning_rate * drift, "drift": drift}
+
+    def _adam(self, memory: Memory, gradient: np.ndarray) -> Memory:
+        """Kingma and Ba (2015), algorithm 1. `unfilled` is β₁ᵗ and β₂ᵗ."""
+        drift = self.momentum * memory["drift"] + (1 - self.momentum) * gradient
+        squares = _SQUARES_KEPT * memory["squares"] + (1 - _SQUARES_KEPT) * (gradient * gradient)
+        unfilled = memory["unfilled"] * (self.momentum, _SQUARES_KEPT)
+        direction = drift / (1 - unfilled[0]) / (np.sqrt(squares / (1 - unfilled[1])) + 1e-8)
+        genes = memory["genes"] - self.learning_rate * direction
+        return {"genes": genes, "drift": drift, "squares": squares, "unfilled": unfilled}

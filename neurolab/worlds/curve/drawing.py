@@ -1,0 +1,61 @@
+"""The picture of a fit: a curve for one input, and predicted against actual for several."""
+
+import numpy as np
+
+from neurolab.core.shapes import Dots, Line, Scene, Shape
+from neurolab.core.track import Axis, Crowd, Track
+from neurolab.worlds.curve.dataset import Dataset
+
+_MOST_DOTS = 1500
+_SWEEP_POINTS = 161
+
+
+class DataPlot:
+    def __init__(self, data: Dataset) -> None:
+        self._data, self._is_curve = data, data.inputs == 1
+        rows = data.rows
+        if not len(rows):  # a network with no data is shown around its centre
+            rows = data.centres + np.linspace(-3, 3, _SWEEP_POINTS)[:, None] * data.scales
+        self.shown = np.random.default_rng(0).permutation(len(data.rows))[:_MOST_DOTS]
+        self.shown = self.shown[data.rows[self.shown, data.inputs].argsort(kind="stable")]
+        self._dots = data.rows[self.shown][:, [0, data.inputs]]
+        self._up = _padded(rows[:, data.inputs], 0.15)
+        self._across = _padded(rows[:, 0], 0.06) if self._is_curve else self._up
+        if self._is_curve:
+            self.sweep = np.linspace(*self._across, _SWEEP_POINTS)[:, None]
+            self.axis = Axis(data.columns[0], "", self.sweep[:, 0])
+        else:
+            self.sweep = rows[self.shown] if len(self.shown) else rows
+            self.axis = Axis("rank", "", np.arange(1, len(self.sweep) + 1))
+
+    def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
+        data, best = self._data, self._points(track)
+        target, size = data.columns[data.inputs], 7.0 if len(self._dots) < 200 else 2.5
+        shapes: list[Shape] = []
+        if self._is_curve:
+            if ghosts:
+                curves = np.stack([self._points(ghost)[::2] for ghost in ghosts.tracks])
+                shapes.append(Line(curves, "faint", 1.0, 0.3))
+            shapes += [Dots(self._dots, "text", size, 0.85), Line(best, "accent", 2.5)]
+        else:
+            shapes += [Line(np.c_[self._up, self._up], "faint"), Dots(best, "accent", size, 0.7)]
+        shapes.append(Dots(best[[frame]], "flame", 9.0))
+        return Scene(
+            (self._across[0], self._up[0], self._across[1], self._up[1]),
+            shapes,
+            axes=(data.columns[0], target)
+            if self._is_curve
+            else (f"actual {target}", f"predicted {target}"),
+            handles=self._dots if len(data.columns) == 2 else None,
+        )
+
+    def _points(self, track: Track) -> np.ndarray:
+        low, high = self._up
+        predicted = np.nan_to_num(self._data.unscale_targets(track.actions)[:, 0])
+        across = self.sweep[:, 0 if self._is_curve else self._data.inputs]
+        return np.c_[across, predicted.clip(2 * low - high, 2 * high - low)]
+
+
+def _padded(values: np.ndarray, share: float) -> tuple[float, float]:
+    margin = share * np.ptp(values) or max(abs(values[0]) * share, 1.0)
+    return values.min() - margin, values.max() + margin

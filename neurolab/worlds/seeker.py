@@ -1,0 +1,206 @@
+"""A creature with four jets chases a target, with no gravity and no drag. Time is in steps.
+
+The rules are those of Vegard Nossum's OpenBrain.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from neurolab.core.kernels import inline, step_kernel
+from neurolab.core.lane_math import clamp
+from neurolab.core.lanes import WIDTH, Lanes, any_lane, minimum, where
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Floats, Integers, Rows, numbers_of
+from neurolab.core.seeding import uniform, uniform_at
+from neurolab.core.settings import Settings, setting
+from neurolab.core.shapes import Disc, Dots, Gauge, Line, Outcome, Polygon, Scene, Shape, placed
+from neurolab.core.track import Axis, Crowd, Track
+from neurolab.worlds.base import Mechanics, State, World, episodes_setting, steps_setting
+
+PER_DISTANCE = 1 / 1000
+PER_SPEED = 1 / 100
+_LUCK_VALUES = 2**24  # a float32 holds every whole number below this
+
+
+class Constants(Rows):
+    field: Lanes
+    reach: Lanes
+    jet_power: Lanes
+
+
+class Creature(State):
+    x: Lanes
+    y: Lanes
+    vx: Lanes
+    vy: Lanes
+    target_x: Lanes
+    target_y: Lanes
+    touches: Lanes
+    luck: Lanes  # the key from which this episode's later targets are drawn
+    gap_squared: Lanes
+
+
+class Senses(Rows):
+    dx: Lanes
+    dy: Lanes
+    vx: Lanes
+    vy: Lanes
+
+
+class Jets(Rows):
+    left: Lanes  # each is named for the way that it pushes
+    right: Lanes
+    up: Lanes
+    down: Lanes
+
+
+class Results(Rows):
+    targets: Lanes
+    touched: Lanes
+
+
+_TARGET_X, _TARGET_Y, _TOUCHES, _LUCK, _GAP_SQUARED = (
+    Creature.names.index(name) * WIDTH
+    for name in ("target_x", "target_y", "touches", "luck", "gap_squared")
+)
+
+
+@step_kernel
+def sense(world: Constants, me: Creature, senses: Senses) -> None:
+    senses.dx = clamp((me.x - me.target_x) * PER_DISTANCE, -1.0, 1.0)
+    senses.dy = clamp((me.y - me.target_y) * PER_DISTANCE, -1.0, 1.0)
+    senses.vx = clamp(me.vx * PER_SPEED, -1.0, 1.0)
+    senses.vy = clamp(me.vy * PER_SPEED, -1.0, 1.0)
+
+
+@step_kernel
+def advance(world: Constants, me: Creature, jets: Jets) -> None:
+    me.x += me.vx
+    me.y += me.vy
+    me.vx += world.jet_power * (clamp(jets.right, 0.0, 1.0) - clamp(jets.left, 0.0, 1.0))
+    me.vy += world.jet_power * (clamp(jets.up, 0.0, 1.0) - clamp(jets.down, 0.0, 1.0))
+    dx, dy = me.x - me.target_x, me.y - me.target_y
+    me.gap_squared = dx * dx + dy * dy
+    if any_lane(me.gap_squared < world.reach * world.reach):
+        _move_touched_targets(numbers_of(me), numbers_of(world)[0], numbers_of(world)[WIDTH])
+
+
+@inline
+def _move_touched_targets(me: Floats, field: float, reach: float) -> None:
+    """A touch is rare, so this may go lane by lane."""
+    for lane in range(WIDTH):
+        if me[_GAP_SQUARED + lane] < reach * reach:
+            me[_TOUCHES + lane] += 1
+            key, draw = int(me[_LUCK + lane]), 2 * int(me[_TOUCHES + lane])
+            me[_TARGET_X + lane] = field * (2 * uniform_at(key, draw) - 1)
+            me[_TARGET_Y + lane] = field * (2 * uniform_at(key, draw + 1) - 1)
+
+
+@step_kernel
+def score(world: Constants, me: Creature, results: Results) -> None:
+    results.targets = me.touches
+    results.touched = minimum(me.touches, 1.0)
+
+
+@step_kernel
+def pilot(
+    genes: Floats, sizes: Integers, held: Floats, senses: Senses, memory: Rows, jets: Jets
+) -> None:
+    """On each axis, push towards the target until it is time to brake."""
+    push_x = where(senses.dx + 5.0 * senses.vx * abs(senses.vx) < 0.0, 1.0, -1.0)
+    push_y = where(senses.dy + 5.0 * senses.vy * abs(senses.vy) < 0.0, 1.0, -1.0)
+    jets.left, jets.right, jets.up, jets.down = -push_x, push_x, push_y, -push_y
+
+
+class SeekerWeights(Settings):
+    targets: float = setting(1.0, "Reward for each target touched.", -100, 100)
+
+
+class Seeker(World):
+    """Touch as many targets as possible, with four jets and nothing to slow you down."""
+
+    kind = "seeker"
+    title = "Jet-pack seeker"
+    version = 1
+    mechanics = Mechanics(Constants, Creature, Results, sense, advance, score, pilot)
+    fitness_weights = SeekerWeights
+    measures = ("targets",)
+    success = "touched"
+    first_success = "First target"
+    playback = 100.0
+
+    episodes: int = episodes_setting(16)
+    steps: int = steps_setting(2000)
+    field: float = setting(1000.0, "Targets appear up to this far from the centre.", 10, 100_000)
+    reach: float = setting(100.0, "A target counts as touched within this distance.", 1, 10_000)
+    jet_power: float = setting(1.0, "The speed that a full jet adds in a step.", 0, 100)
+
+    @property
+    def ports(self) -> Ports:
+        return Ports(Senses.names, Jets.names, time_step=0.02)
+
+    def starts(self, key: int, count: int) -> np.ndarray:
+        draws = uniform(key, count, 5)
+        x, y, target_x, target_y = (self.field * (2 * draws[:, :4] - 1)).T
+        luck = np.floor(draws[:, 4] * _LUCK_VALUES)
+        return self.new_states(count, x=x, y=y, target_x=target_x, target_y=target_y, luck=luck)
+
+    def outcome(self, results: Mapping[str, float]) -> Outcome:
+        count = int(results["targets"])
+        return Outcome(f"Touched {count or 'no'} target{'s' * (count != 1)}", good=count > 0)
+
+    def summary(self, measures: Mapping[str, float], episodes: int) -> str:
+        return (
+            f"touches {measures['targets']:.1f} targets on average in {episodes:,} unseen episodes"
+        )
+
+    def timeline(self, track: Track) -> Axis:
+        return Axis("step", "", np.arange(len(track)))
+
+    def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
+        me, path = track.at(frame), track.path("x", "y")[: frame + 1]
+        # The camera trails the creature a little, and backs off to keep the target in sight.
+        recent = slice(max(frame - 40, 0), frame + 1)
+        centre = path[recent][-10:].mean(0)
+        gaps = np.abs(track.path("target_x", "target_y")[recent] - path[recent]).max(1)
+        half = float(np.clip(1.15 * gaps, 1.3 * self.field, 6 * self.field).mean())
+        size = max(0.45 * self.reach, half / 32)
+
+        shapes = self._backdrop(centre, half)
+        if ghosts:
+            others = ghosts.at(frame)
+            shapes.append(Dots(np.c_[others["x"], others["y"]], "text", 9.0, 0.25))
+        shapes += [
+            Line(path[-500:-99:2], "accent", 1.0, 0.35),
+            Line(path[-102:], "accent", 2.0, 0.9),
+            Disc(me["target_x"], me["target_y"], self.reach, "good", 0.3),
+            Disc(me["target_x"], me["target_y"], max(self.reach / 3, half / 60), "good"),
+        ]
+        for power, heading in zip(track.actions[frame].clip(0, 1), (2, 0, 1, 3), strict=True):
+            flame = size * np.array([(-0.8, -0.45), (-0.8, 0.45), (-0.8 - 2.8 * power, 0)])
+            shapes.append(Polygon(placed(flame, me["x"], me["y"], heading * math.pi / 2), "flame"))
+        shapes += [Disc(me["x"], me["y"], size, "body"), Disc(me["x"], me["y"], size / 2, "accent")]
+
+        speed = math.hypot(me["vx"], me["vy"])
+        gap = math.hypot(me["x"] - me["target_x"], me["y"] - me["target_y"])
+        gauges = (
+            Gauge("Targets", f"{me['touches']:.0f}", me["touches"] / 40, "good"),
+            Gauge("Speed", f"{speed:.0f}", speed * PER_SPEED),
+            Gauge("Distance", f"{gap:.4g}", gap / (3 * self.field), "flame"),
+        )
+        return Scene((*(centre - half), *(centre + half)), shapes, gauges)
+
+    def _backdrop(self, centre: np.ndarray, half: float) -> list[Shape]:
+        """A lattice to show motion by, and the square in which targets appear."""
+        spacing = self.field / 2 if half < 3 * self.field else self.field
+        across, up = np.meshgrid(
+            *(
+                np.arange(-reach, reach + 1)
+                for reach in (int(2.2 * half / spacing), int(1.4 * half / spacing))
+            )
+        )
+        lattice = spacing * (np.c_[across.ravel(), up.ravel()] + np.round(centre / spacing))
+        square = self.field * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+        return [Dots(lattice, "faint", 2.0, 0.5), Line(square, "faint", 1.0, 0.4)]

@@ -1,0 +1,76 @@
+from PySide6.QtCore import QPoint, Qt
+
+import neurolab
+
+
+def test_the_seeker_marks_its_switch_and_plays_its_best(user, tmp_path):
+    user.choose(user.panel("Experiment").kinds["world"], "seeker")
+    user.evolve(30)
+    user.until(lambda: "Variations" in [mark.text for mark in user.panel("Fitness").lines])
+    user.press("Play Best")
+    user.settle()
+    replay = user.lab.stage.replay
+    assert user.panel("World").view.caption.startswith("Champion")
+    assert (
+        replay.track.fitness == neurolab.replay(neurolab.evolve("seeker", generations=30)).fitness
+    )
+    assert {"left ▲", "n32 ●"} <= {trace.name for trace in user.panel("Neurons").chart.traces}
+    user.will_answer(tmp_path / "mine.brain")
+    user.press("Export Brain")
+    assert neurolab.load(tmp_path / "mine.brain").genes.tobytes() == replay.subject.genes.tobytes()
+
+
+def test_evolve_then_fine_tune_matches_the_command(user):
+    user.open_bundled("curve-fit")
+    user.evolve()
+    assert user.window.status.progress.text().endswith("reached the target")
+    user.set("fine_tune.steps", 300)
+    user.press("Fine-tune")
+    user.until(lambda: user.lab.finished)
+    assert (
+        user.lab.champion.genes.tobytes()
+        == neurolab.evolve("curve-fit", fine_tune=300).champion.genes.tobytes()
+    )
+    user.until(lambda: "Fine-tuning" in [mark.text for mark in user.panel("Fitness").lines])
+
+
+def test_points_are_added_dragged_and_deleted(user):
+    user.open_bundled("curve-fit")
+    user.evolve(20)
+    view = user.panel("World").view
+
+    def pixel(x, y):
+        user.settle()
+        view.grab()
+        return QPoint(*view.to_pixels((x, y)).round().astype(int).tolist())
+
+    def last_row():
+        return user.lab.experiment.world.data.rows[-1].round().tolist()
+
+    user.click(view, pixel(0, -3))
+    assert last_row() == [0, -3]
+    user.qtbot.mousePress(view, Qt.MouseButton.LeftButton, pos=pixel(0, -3))
+    user.qtbot.mouseMove(view, pixel(1, -2))
+    user.qtbot.mouseRelease(view, Qt.MouseButton.LeftButton, pos=pixel(1, -2))
+    assert last_row() == [1, -2]
+    user.qtbot.mouseClick(view, Qt.MouseButton.RightButton, pos=pixel(1, -2))
+    assert user.lab.experiment.world == neurolab.load("curve-fit").experiment.world
+    assert user.lab.generations_done == 20
+
+
+def test_a_table_opens_with_chosen_columns(user, tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "a;b;c;d\n" + "".join(f"{i};{i % 3};{i * i};0,5\n" for i in range(12))
+    )
+
+    def choose(dialog):
+        dialog.target.show_value(2)
+        dialog.target.edited.emit(2)
+        dialog.inputs.item(3).setCheckState(Qt.CheckState.Unchecked)
+        dialog.accept()
+
+    user.will_answer(tmp_path / "t.csv", choose)
+    user.press("Open Table")
+    user.evolve(5)
+    assert user.lab.experiment.world.data.columns == ("a", "b", "c")
+    assert user.panel("World").view.scene.axes == ("actual c", "predicted c")

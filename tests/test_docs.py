@@ -1,0 +1,34 @@
+"""The examples in the docs run, and their links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from neurolab.cli import main
+from neurolab.files.preset import parse_preset
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_is_true_to_the_program(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8")):
+        assert (page.parent / link).exists()
+    for source in blocks(page, "python"):
+        exec(source, {"__name__": "example"})
+    for source in blocks(page, "toml"):
+        if "[world]" in source:
+            assert parse_preset(source).title
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith("neurolab "):
+            with pytest.raises(SystemExit) as ending:
+                main(shlex.split(line, comments=True)[1:])
+            assert not ending.value.code
