@@ -8,6 +8,7 @@ import pytest
 
 import neurolab.engine.precompile
 from neurolab.core.kernels import compile_all
+from neurolab.files import run_file
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,3 +32,20 @@ def lander():
 @pytest.fixture
 def champion():
     return neurolab.load("lander-champion")
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """`full_disk(path)` stops that run file from growing, with SQLite's own error."""
+    connect = run_file._connect
+
+    def fill(path):
+        def connect_without_room(opened):
+            database = connect(opened)
+            if opened == path:
+                database.execute("PRAGMA max_page_count = 1")
+            return database
+
+        monkeypatch.setattr(run_file, "_connect", connect_without_room)
+
+    return fill

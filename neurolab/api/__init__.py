@@ -1,8 +1,10 @@
 """The Python API. Every name here is also `neurolab.<name>`."""
 
 from neurolab.api.data import predict, with_data
-from neurolab.api.experiments import Result, evaluate, evolve, presets, replay, save
+from neurolab.api.experiments import Result, evaluate, presets, replay, save
+from neurolab.api.exports import export
 from neurolab.api.net import Net
+from neurolab.api.runs import evolve, resume
 from neurolab.api.trainers import GATrainer, SGDTrainer
 from neurolab.core.errors import NeurolabError
 from neurolab.files.library import load
@@ -17,10 +19,12 @@ __all__ = [
     "SGDTrainer",
     "evaluate",
     "evolve",
+    "export",
     "load",
     "predict",
     "presets",
     "replay",
+    "resume",
     "save",
     "with_data",
 ]

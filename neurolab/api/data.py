@@ -10,6 +10,8 @@ from neurolab.api.experiments import Source, as_preset
 from neurolab.api.net import as_rows
 from neurolab.brains.backprop import forward
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.episodes import Episodes
+from neurolab.engine.simulator import Simulator
 from neurolab.files.fitting import curve_world, with_dataset
 from neurolab.files.preset import Preset
 from neurolab.files.table import read_table
@@ -42,9 +44,15 @@ def predict(source: Source, inputs: str | Path | ArrayLike) -> np.ndarray:
         if isinstance(inputs, str | Path)
         else as_rows(inputs, data.inputs, "inputs")
     )
-    outputs = data.unscale_targets(
-        forward(genes, preset.experiment.network.sizes, data.scale(rows))
-    )
+    if preset.held:  # only the engine can hold a neuron
+        questions = Episodes(curve_world(preset).states_of(data.scale(rows)))
+        simulator = Simulator(preset.experiment)
+        answers = simulator.record_answers(
+            genes[None], questions, held=preset.held, with_brain=False
+        )[0].actions
+    else:
+        answers = forward(genes, preset.experiment.network.sizes, data.scale(rows))
+    outputs = data.unscale_targets(answers)
     return outputs[:, 0] if data.targets == 1 else outputs
 
 

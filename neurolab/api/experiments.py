@@ -1,7 +1,7 @@
-"""Evolving, evaluating and replaying presets."""
+"""Loading, evaluating and replaying presets."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +12,13 @@ from neurolab.core.seeding import MAX_SEED
 from neurolab.core.settings import MAX_GENERATIONS, Settings, setting
 from neurolab.core.track import Track
 from neurolab.engine.assessment import Assessment, assess
-from neurolab.engine.evolution import Evolution
 from neurolab.engine.simulator import TEST_EPISODES, Simulator
 from neurolab.engine.threads import MAX_THREADS, default_threads
-from neurolab.files.champion import champion_preset
 from neurolab.files.formats import write_as
 from neurolab.files.library import bundled_presets, load
 from neurolab.files.preset import Preset
 
-Progress = Callable[[int, int, float], None]  # the generation, the last one, and the best fitness
 MAX_TEST_EPISODES = 100_000
-_SECONDS_BETWEEN_REPORTS = 0.05
 
 
 class Options(Settings):
@@ -40,6 +36,7 @@ class Result:
     statistics: np.ndarray  # a record a generation: statistics["best"], ["median"], ...
     seconds: float  # evolving alone, with no start-up or compiling
     fine_tune_steps: int  # each is a record of `statistics` too
+    saving_failure: str = ""  # what went wrong with the run file, and where the run is instead
 
     def figures(self) -> dict[str, Any]:
         """What `neurolab evolve --json` prints."""
@@ -67,35 +64,6 @@ def save(source: Source, path: str | Path) -> None:
     write_as(Path(path), as_preset(source))
 
 
-def evolve(
-    source: Source,
-    *,
-    seed: int | None = None,
-    generations: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    threads: int | None = None,
-    fine_tune: int = 0,
-    from_genome: bool = False,
-    progress: Progress = lambda generation, total, best: None,
-) -> Result:
-    """Evolve a preset's experiment, from scratch or else from its genome.
-
-    `settings` is like {"world.gravity": 5}. `fine_tune` is a number of gradient steps to add.
-    """
-    preset, options = as_preset(source), Options.parse({"threads": threads, "fine_tune": fine_tune})
-    preset = configured(preset, settings, seed, generations)
-    if fine_tune:
-        preset.experiment.check_fine_tunable()
-    evolution = Evolution.start(
-        preset.experiment, options.threads, preset.genome() if from_genome else None
-    )
-    _run(evolution, preset.experiment.run.generations, progress)
-    if fine_tune:
-        evolution.steer(preset.experiment.changed({"fine_tune.steps": fine_tune}), fine_tuning=True)
-        _run(evolution, len(evolution.history) + fine_tune, progress)
-    return _result(preset, evolution)
-
-
 def configured(
     preset: Preset, settings: Mapping[str, Any] | None, seed: int | None, generations: int | None
 ) -> Preset:
@@ -107,27 +75,6 @@ def configured(
     return preset.with_experiment(preset.experiment.changed(changes))
 
 
-def _run(evolution: Evolution, until: int, progress: Progress) -> None:
-    history, due = evolution.history, 0.0
-
-    def report() -> None:
-        nonlocal due
-        if evolution.seconds >= due:
-            due = evolution.seconds + _SECONDS_BETWEEN_REPORTS
-            progress(len(history), until, history.statistics[-1]["best"])
-
-    evolution.run(until, after_each=report)
-    progress(len(history), len(history), history.statistics[-1]["best"])
-
-
-def _result(preset: Preset, evolution: Evolution) -> Result:
-    history = evolution.history
-    assert history.champion is not None
-    test = assess(evolution.simulator, history.champion.genes)
-    champion = champion_preset(replace(preset, experiment=evolution.experiment), history, test)
-    return Result(champion, test, history.statistics, evolution.seconds, history.fine_tuning_steps)
-
-
 def evaluate(source: Source, *, episodes: int = TEST_EPISODES, seed: int = 0) -> dict[str, float]:
     """A genome's mean fitness, and its world's measures, on episodes that no run has met."""
     return assessment(as_preset(source), episodes, seed).figures()
@@ -137,7 +84,11 @@ def assessment(preset: Preset, episodes: int, seed: int) -> Assessment:
     options = Options.parse({"episodes": episodes, "seed": seed})
     genes = preset.genome()
     return assess(
-        Simulator(preset.experiment, default_threads()), genes, options.episodes, options.seed
+        Simulator(preset.experiment, default_threads()),
+        genes,
+        options.episodes,
+        options.seed,
+        held=preset.held,
     )
 
 
@@ -146,7 +97,9 @@ def replay(source: Source, *, episode: int = 0, seed: int = 0) -> Track:
     preset, options = as_preset(source), Options.parse({"episode": episode, "seed": seed})
     simulator = Simulator(preset.experiment)
     episodes = simulator.test_episodes(options.episode + 1, options.seed)
-    return simulator.record(preset.genome()[None], episodes.only(options.episode))[0]
+    return simulator.record(
+        preset.genome()[None], episodes.only(options.episode), held=preset.held
+    )[0]
 
 
 def as_preset(source: Source) -> Preset:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -13,8 +14,17 @@ from neurolab.core.rows import Floats, Integers, Rows
 from neurolab.core.settings import Component
 
 NO_GENE = -1
+MOST_HELD = 1e6  # the largest output that a neuron can be pinned to
 SIGN_MARKS = {1: "▲", -1: "●"}  # as neuroscience draws excitatory and inhibitory cells
 _UNITS = {"τ": "s"}
+
+
+@dataclass(frozen=True)
+class Element:
+    """A part of a brain that can be selected, edited or lesioned."""
+
+    kind: Literal["gene", "neuron", "sensor"]
+    index: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +67,29 @@ class Wiring:
         """The neurons' names, marked where they excite or inhibit."""
         marks = [f" {SIGN_MARKS[sign]}" for sign in self.signs] or [""] * len(self.neurons)
         return tuple(name + mark for name, mark in zip(self.neurons, marks, strict=True))
+
+    @property
+    def connections(self) -> np.ndarray:
+        """The genes that are weights."""
+        genes = np.hstack([self.inputs, self.synapses])
+        return genes[genes != NO_GENE]
+
+    def genes_of_sensor(self, sensor: int) -> np.ndarray:
+        """The weights through which it is heard."""
+        genes = (
+            self.synapses[:, np.flatnonzero(np.equal(self.sensory, sensor))]
+            if self.sensory
+            else self.inputs[:, sensor]
+        )
+        return genes[genes != NO_GENE]
+
+    def name_of(self, element: Element, sensors: tuple[str, ...]) -> str:
+        if element.kind != "gene":
+            return (self.neurons if element.kind == "neuron" else sensors)[element.index]
+        for block in self.blocks(sensors):
+            for row, column in np.argwhere(block.genes == element.index):
+                return block.name(self.labels[row], column)
+        return f"gene {element.index + 1}"
 
     def blocks(self, sensors: tuple[str, ...]) -> list[Block]:
         """The genome as a heatmap lays it out, from left to right."""

@@ -8,15 +8,17 @@ from typing import Annotated
 import typer
 
 from neurolab import __version__
-from neurolab.cli import convert, evaluate, evolve, predict, presets, window
+from neurolab.cli import convert, evaluate, evolve, export, predict, presets, resume, window
 from neurolab.core.errors import NeurolabError
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "evolve": evolve.evolve,
+    "resume": resume.resume,
     "evaluate": evaluate.evaluate,
     "predict": predict.predict,
     "convert": convert.convert,
+    "export": export.export,
     "presets": presets.presets,
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -41,13 +42,22 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
             bar.stop()
 
 
-def compile_kernels() -> None:
-    """Show the wait, the first time that there is one."""
+@contextmanager
+def compiling_shown() -> Iterator[None]:
+    """If kernels must be compiled inside this, say why it takes a while."""
     from neurolab.core import kernels
 
-    if not kernels.all_compiled():
-        with progress_bar("Compiling, once") as update:
-            kernels.compile_all(update)
+    def explain(done: int, total: int) -> None:
+        ending = "\n" if done == total else ""
+        print(
+            f"\rCompiling for this computer, once: {done} of {total}",
+            end=ending,
+            file=sys.stderr,
+            flush=True,
+        )
+
+    with kernels.reporting_to(explain):
+        yield
 
 
 def report(as_json: bool, figures: dict[str, Any], text: str) -> None:

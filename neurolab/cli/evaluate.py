@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, File, compile_kernels, progress_bar, report
+from neurolab.cli.console import AsJson, File, progress_bar, report
 
 
 def evaluate(
@@ -14,14 +14,12 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a preset's genome on episodes that no run has met."""
-    from neurolab.api.experiments import Options, assessment
+    from neurolab.api.experiments import assessment
     from neurolab.core.genes import genome_sha256
     from neurolab.files.library import load
 
     preset = load(file)
     identity = {"genome_sha256": genome_sha256(preset.genome())}
-    Options.parse({"episodes": episodes, "seed": seed})  # refuse before any compiling
-    compile_kernels()
     with progress_bar("Evaluating") as update:
         update(0, None)
         test = assessment(preset, episodes, seed)

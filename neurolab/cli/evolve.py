@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from neurolab.cli.console import AsJson, File, compile_kernels, progress_bar, report
+from neurolab.cli.console import AsJson, File, compiling_shown, progress_bar, report
 from neurolab.core.errors import NeurolabError
 
 if TYPE_CHECKING:
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 Threads = Annotated[
     int | None, typer.Option(help="Default: one a core. It never changes a result.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
 ]
 ChampionPath = Annotated[
     Path | None, typer.Option(metavar="PRESET", help="Save the champion here.")
@@ -28,10 +32,7 @@ def evolve(
     seed: Annotated[int | None, typer.Option(help="Default: the preset's.")] = None,
     generations: Annotated[int | None, typer.Option(help="Default: the preset's.")] = None,
     threads: Threads = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
-    ] = None,
+    settings: Assignments = None,
     data: Annotated[Path | None, typer.Option(metavar="CSV", help="Fit this table.")] = None,
     inputs: Annotated[
         list[str] | None,
@@ -43,13 +44,15 @@ def evolve(
         bool,
         typer.Option("--from-genome", help="Start from the preset's genome, not from scratch."),
     ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Save the run here as it goes.")
+    ] = None,
     champion: ChampionPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Evolve a preset's experiment, and test the champion on unseen episodes."""
     from neurolab import api
     from neurolab.api.experiments import configured
-    from neurolab.engine.evolution import check_memory
 
     preset = api.load(file)
     if data:
@@ -58,9 +61,15 @@ def evolve(
     elif inputs or target:
         raise NeurolabError("--input and --target choose columns of --data, which is not given")
     preset = configured(preset, dict(map(parse_assignment, settings or [])), seed, generations)
-    check_memory(preset.experiment)
     finish(
-        partial(api.evolve, preset, threads=threads, fine_tune=fine_tune, from_genome=from_genome),
+        partial(
+            api.evolve,
+            preset,
+            threads=threads,
+            fine_tune=fine_tune,
+            from_genome=from_genome,
+            out=out,
+        ),
         champion,
         as_json,
     )
@@ -74,8 +83,7 @@ def finish(run: Callable[..., "Result"], champion: Path | None, as_json: bool) -
     if champion:
         check_preset_name(champion)
         check_writable(champion)
-    compile_kernels()
-    with progress_bar("Evolving") as update:
+    with compiling_shown(), progress_bar("Evolving") as update:
         result = run(progress=lambda done, total, best: update(done, total, f"best {best:.4g}"))
     if champion:
         write_as(champion, result.champion, PRESET)
@@ -88,6 +96,8 @@ def finish(run: Callable[..., "Result"], champion: Path | None, as_json: bool) -
         f"The champion {result.test.summary}, with fitness {result.test.fitness:.4g}."
         + (f"\nSaved as {champion}." if champion else ""),
     )
+    if result.saving_failure:
+        raise NeurolabError(result.saving_failure)
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:

@@ -4,8 +4,8 @@ import hashlib
 import shutil
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar, get_type_hints
@@ -39,6 +39,7 @@ _Result = TypeVar("_Result")
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.void}
 _compiling = threading.RLock()
 _kernels: list["Kernel"] = []
+_reports: list[Callable[[int, int], None]] = []
 
 
 def inline(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
@@ -142,11 +143,26 @@ def all_compiled() -> bool:
     return (kernel_folder() / "complete").exists()
 
 
-def compile_all(report: Callable[[int, int], None] = lambda done, total: None) -> None:
+@contextmanager
+def reporting_to(report: Callable[[int, int], None]) -> Iterator[None]:
+    """`compile_all` calls `report(done, total)` meanwhile, if the cache is not yet full."""
+    _reports.append(report)
+    try:
+        yield
+    finally:
+        _reports.remove(report)
+
+
+def compile_all() -> None:
     """Compile or load every kernel that has been imported."""
-    for done, each in enumerate(_kernels):
-        report(done, len(_kernels))
-        _ = each.compiled
-    report(len(_kernels), len(_kernels))
+    waiting = [each for each in _kernels if "compiled" not in vars(each)]
+    if not waiting:
+        return
+    reports = [] if all_compiled() else _reports
+    for done in range(len(waiting) + 1):
+        for report in reports:
+            report(done, len(waiting))
+        if done < len(waiting):
+            _ = waiting[done].compiled
     with suppress(OSError):
         (kernel_folder() / "complete").touch()

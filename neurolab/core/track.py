@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -69,3 +70,11 @@ class Crowd:
         """Like `Track.at`, with one value for each individual."""
         states = self._states[np.minimum(self._starts + frame, self._ends - 1)]
         return dict(zip(self._names, states.T, strict=False))
+
+
+class Poke(NamedTuple):
+    """A user's hand in the world: one value of its state is set before a step."""
+
+    frame: int
+    name: str
+    value: float

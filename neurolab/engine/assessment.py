@@ -1,5 +1,6 @@
 """A genome's results on episodes that no run has met."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,9 +26,10 @@ def assess(
     episodes: int = TEST_EPISODES,
     seed: int = 0,
     cancel: Cancel | None = None,
+    held: Mapping[int, float] | None = None,
 ) -> Assessment:
     world, tests = simulator.world, simulator.test_episodes(episodes, seed)
-    scores = simulator.score(genes[None], tests, cancel)
+    scores = simulator.score(genes[None], tests, cancel, held)
     measures = world.reported(scores.results(0))
     return Assessment(
         len(tests), float(scores.fitness[0]), measures, world.summary(measures, len(tests))

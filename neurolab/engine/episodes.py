@@ -6,17 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from neurolab.core.lanes import WIDTH
+from neurolab.core.track import Poke
 
 
 @dataclass(frozen=True, eq=False)
 class Episodes:
     starts: np.ndarray  # (episodes, state rows)
+    pokes: tuple[Poke, ...] = ()  # for a replay
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def only(self, episode: int) -> "Episodes":
-        return Episodes(self.starts[[episode]])
+    def only(self, episode: int, pokes: tuple[Poke, ...] = ()) -> "Episodes":
+        return Episodes(self.starts[[episode]], pokes)
 
     @cached_property
     def blocks(self) -> np.ndarray:

@@ -25,12 +25,11 @@ class Evolution:
     """Carries a history on. Only `history` and `latest` may be read while a generation runs."""
 
     def __init__(self, history: History, threads: int | None = None) -> None:
-        compile_all()  # now, so that it is not timed as evolving
         self.history = history
         self.latest: Generation | None = None
         self.seconds, self.steps = 0.0, 0  # since this object was made
         self._threads = threads or default_threads()
-        self._breeder = Breeder(history.eras[-1], self._threads)
+        self._made: Breeder | None = None
 
     @classmethod
     def start(
@@ -41,7 +40,7 @@ class Evolution:
 
     @property
     def era(self) -> Era:
-        return self._breeder.era
+        return self.history.eras[-1]
 
     @property
     def experiment(self) -> Experiment:
@@ -86,15 +85,14 @@ class Evolution:
             eras.append(
                 Era(len(history) + 1, experiment, fine_tuning, restarts, ancestor, rescores)
             )
-        else:  # only the length of the run differs
+        elif experiment != last.experiment:  # only the length of the run differs
             eras[-1] = replace(last, experiment=experiment)
-        self._breeder = Breeder(eras[-1], self._threads)
         history.eras = eras
 
     def step(self, cancel: Cancel | None = None) -> None:
         """One generation. If it is cancelled, nothing has changed."""
-        began, cancel = time.perf_counter(), cancel or Cancel()
-        generation = self._breeder.breed(len(self.history) + 1, self.history.tip.memory, cancel)
+        breeder, began, cancel = self._breeder, time.perf_counter(), cancel or Cancel()
+        generation = breeder.breed(len(self.history) + 1, self.history.tip.memory, cancel)
         ranking, genomes = generation.ranking, generation.brood.genomes
         order, last = ranking.order, len(genomes) - 1
         quartiles = [
@@ -109,7 +107,8 @@ class Evolution:
         self.history.append(statistics, generation.best, generation.memory, generation.brood.stage)
         self.latest = generation
         self.steps += steps
-        self.seconds += time.perf_counter() - began
+        self.seconds += (seconds := time.perf_counter() - began)
+        self.history.seconds += seconds
 
     def run(
         self,
@@ -122,6 +121,13 @@ class Evolution:
         while len(self.history) < until and (had_reached_target or not self.reached_target):
             self.step(cancel)
             after_each()
+
+    @property
+    def _breeder(self) -> Breeder:
+        if self._made is None or self._made.era is not self.era:
+            compile_all()  # now, so that it is not timed as evolving
+            self._made = Breeder(self.era, self._threads)
+        return self._made
 
     def _validate(self, generation: Generation, cancel: Cancel) -> tuple[float, int]:
         """The best's score, and the steps that it took."""

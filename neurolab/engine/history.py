@@ -73,10 +73,21 @@ class Thinned(Generic[_Kept]):
         self.items[generation], self._sizes[generation] = item, size
         self._size += size
         while self._size > self._budget:
-            self.stride *= 2
-            self.items = {n: kept for n, kept in self.items.items() if n % self.stride == 0}
+            self.thin(2 * self.stride)
+
+    def thin(self, stride: int) -> None:
+        if stride > self.stride:
+            self.stride = stride
+            self.items = {n: kept for n, kept in self.items.items() if n % stride == 0}
             self._sizes = {n: self._sizes[n] for n in self.items}
             self._size = sum(self._sizes.values())
+
+    def up_to(self, last: int) -> "Thinned[_Kept]":
+        earlier: Thinned[_Kept] = Thinned(self.stride, self._budget)
+        for generation, item in self.items.items():
+            if generation <= last:
+                earlier.offer(generation, item, self._sizes[generation])
+        return earlier
 
 
 class History:
@@ -86,6 +97,7 @@ class History:
         self.stages: list[tuple[int, str]] = []  # where each named stage of the search began
         self.bests: Thinned[np.ndarray] = Thinned(1, BESTS_BYTES)
         self.checkpoints: Thinned[Memory] = Thinned(16, CHECKPOINTS_BYTES)
+        self.seconds = 0.0  # spent evolving
         self._statistics = np.empty(256, STATISTICS)
 
     def __len__(self) -> int:
@@ -112,6 +124,23 @@ class History:
         """The generation at which the present search, or fine-tuning, took over."""
         return next(era.first for era in reversed(self.eras) if era.restarts)
 
+    @property
+    def evolved(self) -> int:
+        """Generations, without the steps of fine-tuning."""
+        return len(self) - self.fine_tuning_steps
+
+    @property
+    def goal(self) -> int:
+        """The length at which the latest settings say to stop."""
+        era = self.eras[-1]
+        if era.fine_tuning:
+            return self.search_began - 1 + era.experiment.fine_tune.steps
+        return era.experiment.run.generations + self.fine_tuning_steps
+
+    @property
+    def is_at_end_of_tuning(self) -> bool:
+        return self.eras[-1].fine_tuning and len(self) >= self.goal
+
     def era_of(self, generation: int) -> Era:
         eras = self.eras
         return eras[bisect_right(eras, generation, key=lambda era: era.first) - 1]
@@ -130,10 +159,10 @@ class History:
             or _beats(validation, champion.validation)
         ):
             champion = Champion(best, number, validation)
+        self.tip = Tip(number, memory, champion)
         if stage != (self.stages[-1][1] if self.stages else ""):
             self.stages.append((number, stage))
         self.keep(number, best, memory)
-        self.tip = Tip(number, memory, champion)
 
     def keep(self, generation: int, best: np.ndarray | None, memory: Memory | None) -> None:
         """What is thinned out can be recomputed from the checkpoint before it."""
@@ -144,8 +173,15 @@ class History:
                 generation, memory, sum(array.nbytes + _OVERHEAD for array in memory.values())
             )
 
+    def snapshot(self) -> "History":
+        """Its statistics and settings as they are now, for a reader that takes its time."""
+        tip, copy = self.tip, History(self.eras)
+        copy.stages = list(self.stages)
+        copy.restore(self.statistics[: tip.generation], tip)
+        return copy
+
     def restore(self, statistics: np.ndarray, tip: Tip) -> None:
-        self._statistics = np.resize(statistics, len(statistics) + 256)
+        self._statistics = np.concatenate([statistics, np.empty(256, STATISTICS)])
         self.tip = tip
 
 

@@ -67,6 +67,7 @@ class Batch(NamedTuple):
     totals: Cube64  # (genomes, jobs of each, outcome)
     outcomes: Cube32  # (genomes, episodes, outcome), or empty
     frames: Cube32  # (genomes × episodes, steps + 1, the first working rows), or empty
+    pokes: Matrix32  # (step, state row, value) each; heeded only while recording
 
 
 @kernel
@@ -120,6 +121,9 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
     call(plan.wake, (genes, sizes, batch.time_step, memory))
     finished = False
     for step in range(plan.steps + 1):
+        for poke in range(len(batch.pokes) if recording else 0):
+            if batch.pokes[poke, 0] == step:
+                state[int(batch.pokes[poke, 1])] = batch.pokes[poke, 2]
         call(plan.sense, (constants, state, senses))
         call(plan.think, (genes, sizes, held, senses, memory, actions))
         if recording:

@@ -24,6 +24,7 @@ TEST_EPISODES = 1000
 _STEPS_PER_JOB = 256  # enough that taking a job costs little beside doing it
 _MAX_TOTALS = 2**20  # bounds the memory of one call
 _NOTHING = np.empty((0, 0, 0), np.float32)
+_NO_POKES = np.empty((0, 3), np.float32)
 _NONE_HELD = np.zeros(1, np.float32)
 
 
@@ -198,6 +199,7 @@ class Simulator:
         if genomes.shape[1:] != (self.network.space.size,) or blocks.shape[1] != plan.actions:
             raise ValueError(f"genomes {genomes.shape} or starts {blocks.shape} do not fit")
         genomes, held_pairs = np.ascontiguousarray(genomes, np.float32), self._pack(held)
+        pokes = self._pack_pokes(episodes) if episodes.pokes else _NO_POKES
         jobs_each, count = -(-len(blocks) // plan.blocks_per_job), len(episodes)
         sums = np.empty((len(genomes), RESULTS + len(self._result_names)))
         at_once = max(1, _MAX_TOTALS // (jobs_each * sums.shape[1]))
@@ -208,7 +210,7 @@ class Simulator:
                 Batch(
                     some, self.network.sizes, held_pairs, self._constants, self._weights, blocks,
                     count, self._time_step, np.zeros(1, np.int64), cancel.flag, totals,
-                    outcomes[first:], frames[first * count :],
+                    outcomes[first:], frames[first * count :], pokes,
                 ),
                 cancel,
             )  # fmt: skip
@@ -235,3 +237,9 @@ class Simulator:
         if not all(0 <= neuron < len(self.network.wiring.neurons) for neuron in held):
             raise ValueError(f"no such neurons: {list(held)}")
         return np.array([len(held), *np.ravel(list(held.items()))], np.float32)
+
+    def _pack_pokes(self, episodes: Episodes) -> np.ndarray:
+        row_of = self.world.mechanics.state.names.index
+        return np.array(
+            [(frame, row_of(name), value) for frame, name, value in episodes.pokes], np.float32
+        )

@@ -1,12 +1,12 @@
 """A run's champion as a preset that says where it came from."""
 
-import math
 from dataclasses import replace
 
 from neurolab.core.settings import MAX_GENERATIONS
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.history import History
 from neurolab.files.preset import Origin, Preset
+from neurolab.files.run_schema import Run
 
 
 def champion_preset(source: Preset, history: History, test: Assessment | None) -> Preset:
@@ -23,10 +23,16 @@ def champion_preset(source: Preset, history: History, test: Assessment | None) -
     origin = Origin(
         seed=source.experiment.run.seed, generation=champion.generation, note=" ".join(notes)
     )
-    if test and math.isfinite(test.fitness):
-        origin = origin.changed(test_fitness=test.fitness, test_summary=test.summary)
+    origin = origin.with_test(test) if test else origin
     title = f"{source.title.removesuffix(' champion')} champion"
-    experiment, evolved = source.experiment, len(history) - history.fine_tuning_steps
+    experiment, evolved = source.experiment, history.evolved
     if evolved > experiment.run.generations:  # so that evolving the preset gives this genome again
         experiment = experiment.changed({"run.generations": min(evolved, MAX_GENERATIONS)})
-    return replace(source, title=title, experiment=experiment, genes=champion.genes, origin=origin)
+    return replace(
+        source, title=title, experiment=experiment, genes=champion.genes, held={}, origin=origin
+    )
+
+
+def run_as_preset(run: Run) -> Preset:
+    """With the champion so far, if there is one."""
+    return champion_preset(run.preset, run.history, None) if run.history.champion else run.preset

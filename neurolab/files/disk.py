@@ -1,6 +1,7 @@
 """Reading text, and writing so that a failure leaves the old file whole."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -68,3 +69,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(content)
+
+
+def file_name(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "untitled"

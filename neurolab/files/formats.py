@@ -6,8 +6,10 @@ from pathlib import Path
 
 from neurolab.core.errors import NeurolabError, located
 from neurolab.files import convnetjs, openbrain, preset
+from neurolab.files.champion import run_as_preset
 from neurolab.files.disk import write_bytes
 from neurolab.files.preset import Preset
+from neurolab.files.run_file import SUFFIX, RunFile
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 
@@ -28,6 +30,8 @@ _FOREIGN = {"layered": CONVNETJS, "matrix": OPENBRAIN}
 
 
 def read_any(path: Path) -> Preset:
+    if path.suffix.lower() == SUFFIX:
+        return run_as_preset(RunFile.open(path).run)
     with located(path):
         if path.suffix.lower() in TABLE_SUFFIXES:
             raise NeurolabError(
@@ -44,6 +48,8 @@ def write_as(path: Path, saved: Preset, chosen: Format | None = None) -> None:
         if not (chosen := chosen or _format_of(path)):
             endings = ", ".join(f"{known.suffixes[0]} ({known.name})" for known in FORMATS)
             raise NeurolabError(f"the name must end in one of {endings}")
+        if saved.held and chosen is not PRESET:
+            raise NeurolabError(f"{chosen.name} files cannot hold a silenced or clamped neuron")
         content = chosen.encode(saved)
     write_bytes(path, content)
 
@@ -57,7 +63,10 @@ def foreign_format(saved: Preset) -> Format:
 
 def check_preset_name(path: Path) -> None:
     """A preset under another format's name would not open again."""
-    if _format_of(path) not in (PRESET, OPENBRAIN, None) or path.suffix.lower() in TABLE_SUFFIXES:
+    if _format_of(path) not in (PRESET, OPENBRAIN, None) or path.suffix.lower() in (
+        *TABLE_SUFFIXES,
+        SUFFIX,
+    ):
         raise NeurolabError(f"{path}: a preset's name should end in .toml")
 
 

@@ -1,21 +1,26 @@
 """Presets: an experiment and, if wanted, a genome, as TOML that is exact to the bit."""
 
+import math
 import re
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tomli_w
 
+from neurolab.brains.base import MOST_HELD
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.settings import Settings, as_table
+from neurolab.engine.assessment import Assessment
 from neurolab.engine.experiment import SECTIONS, Experiment
+from neurolab.engine.replay import Subject
+from neurolab.engine.simulator import Simulator
 from neurolab.files.disk import read_text
 
 FORMAT = 1
-_KEYS = ("format", "title", "description", *SECTIONS, "origin", "genome")
+_KEYS = ("format", "title", "description", *SECTIONS, "origin", "held", "genome")
 # TOML that is cut at a line's end is still TOML, so a saved preset marks its own end.
 _FIRST_LINE = (
     "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
@@ -32,6 +37,13 @@ class Origin(Settings):
     test_summary: str = ""
     note: str = ""
 
+    def with_test(self, test: Assessment) -> "Origin":
+        return (
+            self.changed(test_fitness=test.fitness, test_summary=test.summary)
+            if math.isfinite(test.fitness)
+            else self
+        )
+
 
 class _Heading(Settings):
     format: int
@@ -46,6 +58,7 @@ class Preset:
     experiment: Experiment
     genes: np.ndarray | None = None
     origin: Origin | None = None
+    held: dict[int, float] = field(default_factory=dict)  # neurons pinned to an output
 
     def with_experiment(self, experiment: Experiment) -> "Preset":
         """The genome stays if it still fits, but not a test score from other rules."""
@@ -56,6 +69,11 @@ class Preset:
         if origin and (old.world, old.fitness) != (experiment.world, experiment.fitness):
             origin = origin.changed(test_fitness=None, test_summary="")
         return replace(self, experiment=experiment, origin=origin)
+
+    def subject(self) -> Subject:
+        """The genome in test episodes."""
+        unseen = Subject.unseen(self.title, Simulator(self.experiment), self.genome())
+        return replace(unseen, held=self.held)
 
     def genome(self) -> np.ndarray:
         if self.genes is None:
@@ -94,6 +112,7 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
         {key: tables.pop(key) for key in _Heading.model_fields if key in tables}
     )
     origin, genome = tables.pop("origin", None), tables.pop("genome", None)
+    held = as_table(tables.pop("held", {}), "held")
     experiment = Experiment.parse(tables)
     return Preset(
         heading.title or default_title,
@@ -101,6 +120,7 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
         experiment,
         None if genome is None else _parse_genome(genome, experiment),
         None if origin is None else Origin.parse(origin, "origin"),
+        _parse_held(held, experiment),
     )
 
 
@@ -108,6 +128,8 @@ def format_preset(preset: Preset) -> str:
     tables: dict[str, Any] = preset.experiment.tables()
     if preset.origin:
         tables["origin"] = preset.origin.model_dump(exclude_defaults=True)
+    if preset.held:
+        tables["held"] = {str(neuron + 1): value for neuron, value in preset.held.items()}
     if preset.genes is not None:
         tables["genome"] = preset.experiment.network.space.split(preset.genes)
     heading = tomli_w.dumps(
@@ -149,6 +171,20 @@ def _parse_genome(table: Any, experiment: Experiment) -> np.ndarray:
         return experiment.network.space.join(parts)
     except NeurolabError as error:
         raise NeurolabError(f"genome.{error}") from None
+
+
+def _parse_held(table: dict[str, Any], experiment: Experiment) -> dict[int, float]:
+    numbers = [str(index + 1) for index in range(len(experiment.network.wiring.neurons))]
+    for number, value in table.items():
+        if number not in numbers:
+            raise NeurolabError(
+                f"held.{number}: is not a neuron's number, from 1 to {len(numbers)}"
+            )
+        if type(value) not in (int, float) or not abs(value) <= MOST_HELD:
+            raise NeurolabError(
+                f"held.{number}: must be a number within ±{MOST_HELD:g}, not {value!r:.40}"
+            )
+    return {int(number) - 1: float(value) for number, value in table.items()}
 
 
 def _format_section(name: str, table: dict[str, Any]) -> str:

@@ -35,16 +35,42 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
         window.lab.stage.player,
     )
     about = f"neurolab {__version__}\nWatch small neural networks evolve. MIT licence."
+    director, surgeon = lab.director, lab.surgeon
+
+    def test_lesions() -> None:
+        window.docks.bring_forward("Surgery")
+        surgeon.test_lesions()
+
+    def has_run() -> bool:
+        return lab.generations_done > 0
+
+    def may_evolve() -> bool:
+        return not lab.is_following
+
     return {
         "&File": [
-            Command("&Open…", "Ctrl+O", "Open a preset", documents.ask_and_open),
+            Command("&Open…", "Ctrl+O", "Open a preset, a run or a brain", documents.ask_and_open),
             Command(
                 "Open &Table…", "Ctrl+T", "Fit a curve to a CSV file", documents.ask_and_open_table
             ),
             None,
             Command("&Save Preset", "Ctrl+S", "Save the settings and champion", documents.save),
             Command("Save Preset &As…", "Ctrl+Shift+S", "Save to a new file", documents.save_as),
-            Command("Export &Brain…", "", "For OpenBrain or ConvNetJS", documents.export_brain),
+            Command(
+                "Save Ru&n As…",
+                "Ctrl+Alt+S",
+                "Keep the whole history, from now on too",
+                documents.save_run,
+                enabled=has_run,
+            ),
+            None,
+            Command(
+                "&Export…",
+                "Ctrl+E",
+                "A figure, a table or an animation",
+                window.exporter.ask_and_export,
+            ),
+            Command("Export &Brain…", "", "For another program", documents.export_brain),
             None,
             Command("&Quit", "Ctrl+Q", "Close neurolab", window.close),
         ],
@@ -55,10 +81,10 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
                 "Start evolving, or go on",
                 lab.evolve,
                 "dna",
-                lambda: not lab.running,
+                lambda: may_evolve() and not lab.running,
             ),
             Command("&Pause", "F6", "Pause evolution", lab.pause, "pause", lambda: lab.running),
-            Command("&Step", "F7", "Evolve one generation", lab.step, "skip-next"),
+            Command("&Step", "F7", "Evolve one generation", lab.step, "skip-next", may_evolve),
             Command(
                 "Fine-&tune",
                 "F9",
@@ -68,24 +94,18 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
                 lambda: lab.can_fine_tune,
             ),
             Command(
-                "Play &Best",
-                "Ctrl+B",
-                "Show the champion in unseen episodes",
-                lab.director.play_best,
-                "trophy",
-                lambda: lab.champion is not None,
+                "&Reset",
+                "Ctrl+R",
+                "Start again with the same seed. This run stays under File.",
+                lab.reset,
+                "restore",
             ),
             Command(
-                "L&ive",
-                "End",
-                "Follow the newest generation again",
-                lab.director.go_live,
-                "access-point",
-                lambda: not lab.director.is_live,
-            ),
-            Command("&Reset", "Ctrl+R", "Start again with the same seed", lab.reset, "restore"),
-            Command(
-                "&New Seed", "Ctrl+Shift+R", "Start again with another seed", lab.new_seed, "dice-5"
+                "&New Seed",
+                "Ctrl+Shift+R",
+                "Start again with another seed. This run stays under File.",
+                lab.new_seed,
+                "dice-5",
             ),
             None,
             Command(
@@ -98,6 +118,138 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
             ),
             Command("S&lower", "Ctrl+[", "Evolve more slowly", lambda: lab.runner.shift_pace(-1)),
             Command("F&aster", "Ctrl+]", "Evolve faster", lambda: lab.runner.shift_pace(1)),
+        ],
+        "&Timeline": [
+            Command(
+                "&Live",
+                "End",
+                "Follow the newest generation again",
+                director.go_live,
+                "access-point",
+                lambda: has_run() and not director.is_live,
+            ),
+            Command(
+                "Play &Best",
+                "Ctrl+B",
+                "Show the champion in unseen episodes",
+                director.play_best,
+                "trophy",
+                has_run,
+            ),
+            Command(
+                "&Earlier",
+                "Left",
+                "The generation before",
+                lambda: director.shift(-1),
+                enabled=has_run,
+            ),
+            Command(
+                "L&ater",
+                "Right",
+                "The generation after",
+                lambda: director.shift(1),
+                enabled=has_run,
+            ),
+            Command(
+                "Previous &Milestone",
+                "Shift+Left",
+                "The milestone before",
+                lambda: director.jump(-1),
+                enabled=has_run,
+            ),
+            Command(
+                "&Next Milestone",
+                "Shift+Right",
+                "The milestone after",
+                lambda: director.jump(1),
+                enabled=has_run,
+            ),
+            Command(
+                "&Film",
+                "Ctrl+M",
+                "Play through the generations",
+                director.toggle_film,
+                enabled=has_run,
+                checked=lambda: director.is_filming,
+            ),
+            None,
+            Command(
+                "For&k Here",
+                "Ctrl+K",
+                "Go on from this generation as a new run",
+                lab.fork,
+                enabled=has_run,
+            ),
+            None,
+            Command(
+                "Keep This &Curve",
+                "",
+                "Leave it on the plot, beside later runs",
+                lab.overlay_run,
+                enabled=has_run,
+            ),
+            Command("&Overlay Run…", "", "Add a saved run's curve", documents.overlay_run_file),
+            Command(
+                "Clea&r Overlays",
+                "",
+                "Remove other runs' curves",
+                lab.comparison.clear_overlays,
+                enabled=lambda: bool(lab.comparison.overlays),
+            ),
+        ],
+        "&Brain": [
+            Command(
+                "&Undo Edit",
+                "Ctrl+Z",
+                "Take back the last edit",
+                surgeon.undo,
+                enabled=lambda: bool(surgeon.edits),
+            ),
+            Command(
+                "&Redo Edit",
+                "Ctrl+Shift+Z",
+                "Make it again",
+                surgeon.redo,
+                enabled=lambda: surgeon.can_redo,
+            ),
+            Command(
+                "Test Every &Lesion",
+                "Ctrl+L",
+                "Rank parts by the score lost without them",
+                test_lesions,
+            ),
+            Command(
+                "&Worst Episode",
+                "Ctrl+W",
+                "Play this brain's worst episode",
+                lab.stage.show_worst_episode,
+            ),
+            None,
+            Command(
+                "Pin as &A",
+                "Ctrl+1",
+                "For Compare",
+                lambda: lab.comparison.pin(0, documents.saver.shown_subject()),
+            ),
+            Command(
+                "Pin as &B",
+                "Ctrl+2",
+                "For Compare",
+                lambda: lab.comparison.pin(1, documents.saver.shown_subject()),
+            ),
+            None,
+            Command(
+                "&Evolve from This Brain",
+                "",
+                "Start a new run from the brain on show",
+                lab.evolve_from_shown,
+            ),
+            Command(
+                "&Save This Brain As…",
+                "",
+                "The brain on show, with its edits, as a preset",
+                documents.save_shown,
+            ),
         ],
         "&View": [
             Command(

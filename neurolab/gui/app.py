@@ -28,6 +28,8 @@ def run(path: Path | None) -> int:
     window.show()
     if path:
         window.documents.open(path)
+    else:
+        QTimer.singleShot(0, window, window.documents.offer_crashed_run)
     return application.exec()
 
 

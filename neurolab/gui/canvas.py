@@ -1,11 +1,12 @@
 """The base of every widget that paints itself."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 from shiboken6 import VoidPtr
 
@@ -24,6 +25,7 @@ class Canvas(QWidget):
         super().__init__()
         self.theme = theme
         self.dirty = self.rect()  # around what is being repainted
+        self._backdrop: tuple[QRectF, QPixmap] | None = None
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -36,6 +38,30 @@ class Canvas(QWidget):
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def visible_box(self) -> QRectF:
+        return QRectF(self.visibleRegion().boundingRect() or self.rect())
+
+    def draw_backdrop(
+        self, painter: QPainter, draw_still_parts: Callable[[QPainter], None]
+    ) -> None:
+        """What stays still between frames is drawn once, until `drop_backdrop` or a resize."""
+        box, ratio = self.visible_box(), self.devicePixelRatioF()
+        if self._backdrop is None or self._backdrop[0] != box:
+            pixmap = QPixmap((box.size() * ratio).toSize())
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(self.theme.colour("paper"))
+            with QPainter(pixmap) as still:
+                still.setFont(self.font())
+                still.setRenderHint(QPainter.RenderHint.Antialiasing)
+                still.translate(-box.topLeft())
+                draw_still_parts(still)
+            self._backdrop = box, pixmap
+        painter.drawPixmap(box.topLeft(), self._backdrop[1])
+
+    def drop_backdrop(self) -> None:
+        self._backdrop = None
+        self.update()
 
     def write(
         self, painter: QPainter, box: QRectF, text: str, ink: str = "text", align: int = LEFT

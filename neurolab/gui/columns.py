@@ -3,10 +3,7 @@
 from itertools import compress
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QListWidget,
     QListWidgetItem,
     QTableWidget,
@@ -14,24 +11,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurolab.core.errors import NeurolabError
 from neurolab.files.table import Table
+from neurolab.gui.dialogs import Choices
 from neurolab.gui.fields import ChoiceField
-from neurolab.gui.widgets import Text, column, row
-from neurolab.worlds.curve import Dataset
+from neurolab.gui.widgets import Text, row
 
 _PREVIEW_ROWS = 8
 _MOST_COLUMNS = 500
-Buttons = QDialogButtonBox.StandardButton
 
 
-class ColumnsDialog(QDialog):
+class ColumnsDialog(Choices):
     """After it is accepted, `dataset` holds the choice."""
 
     def __init__(self, parent: QWidget, table: Table) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Choose the columns")
-        self.dataset: Dataset | None = None
+        super().__init__(parent, "Choose the columns")
         self._table, self._offered = table, table.usable[-_MOST_COLUMNS:]
         self.target = ChoiceField({index: table.names[index] for index in self._offered})
         self.target.setAccessibleName("Target")
@@ -42,31 +35,19 @@ class ColumnsDialog(QDialog):
         self.target.edited.connect(self._offer_inputs)
         self.target.show_value(self._offered[-1])
         self._offer_inputs(self._offered[-1])
-        self.problem = Text(wrap=True)
-        self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
-        buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         heading = Text(f"{table.path.name}: {len(table.rows):,} rows", elastic=True)
         choice = row(Text("Predict"), self.target, Text("from:"), grow=self.target, margin=0)
-        self.setLayout(
-            column(heading, self._preview(), choice, self.inputs, self.problem, buttons, margin=10)
-        )
+        self.arrange(heading, self._preview(), choice, self.inputs)
         self.resize(520, 480)
 
-    def accept(self) -> None:
-        is_ticked = (
+    def commit(self) -> None:
+        ticks = (
             self.inputs.item(at).checkState() == Qt.CheckState.Checked
             for at in range(self.inputs.count())
         )
-        try:
-            self.dataset = self._table.dataset(
-                list(compress(self._offered, is_ticked)), self.target.currentData()
-            )
-        except NeurolabError as error:
-            self.problem.setText(str(error))
-        else:
-            super().accept()
+        self.dataset = self._table.dataset(
+            list(compress(self._offered, ticks)), self.target.currentData()
+        )
 
     def _offer_inputs(self, target: int) -> None:
         for at, index in enumerate(self._offered):

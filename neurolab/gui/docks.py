@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from neurolab.gui.panels import PANELS
 from neurolab.gui.panels.base import Context, Panel
@@ -12,9 +12,9 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 # Columns from the left: a share of the width, and from the top each stack of tabs with its share.
 Layout = list[tuple[float, list[tuple[float, list[str]]]]]
 DEFAULT_LAYOUT: Layout = [
-    (0.21, [(1.0, ["Experiment"])]),
-    (0.46, [(0.63, ["World"]), (0.37, ["Fitness"])]),
-    (0.33, [(0.45, ["Weights"]), (0.55, ["Neurons"])]),
+    (0.21, [(1.0, ["Experiment", "Library"])]),
+    (0.46, [(0.63, ["World", "Compare"]), (0.37, ["Fitness"])]),
+    (0.33, [(0.45, ["Weights", "Network"]), (0.55, ["Neurons", "Population", "Surgery"])]),
 ]
 
 
@@ -25,6 +25,7 @@ class Docks:
         self.widgets = {title: QDockWidget(title, window) for title in self.panels}
         self._seen: set[str] = set()
         window.setDockNestingEnabled(True)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         for title, dock in self.widgets.items():
             dock.setObjectName(title)
             dock.setWidget(self.panels[title])
@@ -43,6 +44,16 @@ class Docks:
         for dock in self.widgets.values():
             if dock.isFloating() and dock.isVisible():
                 dock.raise_()
+
+    def close_down(self) -> None:
+        for panel in self.panels.values():
+            panel.close_down()
+
+    def bring_forward(self, title: str) -> Panel:
+        self.widgets[title].show()
+        self.widgets[title].raise_()
+        self.panels[title].refresh()
+        return self.panels[title]
 
     def reset(self) -> None:
         self.arrange(DEFAULT_LAYOUT)

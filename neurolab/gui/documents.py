@@ -1,32 +1,48 @@
 """Opening and saving, as the user does it: dialogs, recent files, and unsaved work."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from neurolab.core.errors import NeurolabError
+from neurolab.files import autosaves
+from neurolab.files.disk import file_name
 from neurolab.files.fitting import with_dataset
 from neurolab.files.formats import TABLE_SUFFIXES, foreign_format, write_as
 from neurolab.files.library import bundled_presets, load, starter_for
 from neurolab.files.preset import Preset
+from neurolab.files.run_file import SUFFIX, RunFile
 from neurolab.files.table import read_table
 from neurolab.gui.columns import ColumnsDialog
+from neurolab.gui.dialogs import PathChooser, accepted
 from neurolab.gui.messages import Button, Messages
 from neurolab.lab.lab import Lab
+from neurolab.lab.saving import Saver
 from neurolab.worlds import CurveFit
 
 _MAX_RECENT = 10
-_PRESETS = "Presets (*.toml)"
+RUNS = f"Runs (*{SUFFIX})"
+BRAINS = f"All files (*);;Presets (*.toml);;{RUNS}"
 
 
 class Documents:
     def __init__(self, window: QWidget, lab: Lab, messages: Messages, memory: QSettings) -> None:
-        self._window, self._lab, self._messages, self._memory = window, lab, messages, memory
+        self._window, self._lab, self._memory = window, lab, memory
+        self.messages, self.paths, self.saver = messages, PathChooser(window, memory), Saver(lab)
+        self._file: Path | None = None
+
+    @property
+    def name(self) -> str:
+        path = (self._lab.keeper and self._lab.keeper.saved_path) or self._file
+        return path.name if path else self._lab.preset.title
+
+    @property
+    def is_modified(self) -> bool:
+        return self.saver.has_unsaved_champion or self._lab.surgeon.has_unsaved_edits
 
     @property
     def recent(self) -> list[Path]:
@@ -35,115 +51,136 @@ class Documents:
 
     def open(self, path: Path) -> None:
         """A file that cannot be read leaves the open work as it was."""
-        is_bundled, is_table = (
-            path in bundled_presets().values(),
-            path.suffix.lower() in TABLE_SUFFIXES,
-        )
-        try:
-            preset = self._fit_table(path) if is_table else load(path)
-        except NeurolabError as error:
-            self._messages.show_error(error)
-            return
-        if preset and self.may_drop_champion():
-            self._lab.open(preset, None if is_bundled or is_table else path)
-            if not is_bundled:
-                self._remember(path)
+        self._lab.attempt(self._open, path)
 
     def ask_and_open(self) -> None:
-        if path := self.ask_path("Open", "All files (*);;Presets (*.toml);;Tables (*.csv *.tsv)"):
+        if path := self.paths.to_open("Open", f"{BRAINS};;Tables (*.csv *.tsv)"):
             self.open(path)
 
     def ask_and_open_table(self) -> None:
-        path = self.ask_path("Open a table", "Tables (*.csv *.tsv *.txt);;All files (*)")
-        if path and (preset := self._fit_table(path)) and self.may_drop_champion():
-            self._lab.open(preset)
+        if path := self.paths.to_open("Open a table", "Tables (*.csv *.tsv *.txt);;All files (*)"):
+            self._open_preset(self._fit_table(path), None)
 
-    def export_brain(self) -> None:
-        """The brain on show, for another program."""
-        preset = self._lab.shown_preset()
-        chosen = foreign_format(preset)
-        name = file_name(preset.title) + chosen.suffixes[0]
-        if path := self.ask_path(
-            "Export the brain", f"{chosen.name} (*{chosen.suffixes[0]})", name
-        ):
-            write_as(path, preset, chosen)
+    def offer_crashed_run(self) -> None:
+        if path := autosaves.take_crashed():
+            question = f"neurolab did not close properly. Open its run again?\n\n{path.stem}"
+            if self.messages.ask(question, Button.Open | Button.No, Button.Open) == Button.Open:
+                self.open(path)
 
     def save(self) -> bool:
-        """Only a file that this run was saved to is replaced without asking."""
-        return self._save_to(self._lab.saved_path) if self._lab.saved_path else self.save_as()
+        return self._save(self.saver.save_preset, self.saver.champion_path) or (
+            not self.saver.champion_path and self.save_as()
+        )
 
     def save_as(self) -> bool:
         lab = self._lab
-        title = lab.preset.title.removesuffix(" champion") + (
-            " champion" if lab.champion or lab.preset.genes is not None else ""
+        title = (
+            f"{lab.preset.title.removesuffix(' champion')} champion"
+            if lab.champion
+            else lab.preset.title
         )
-        path = self.ask_path("Save preset", _PRESETS, f"{file_name(title)}.toml")
-        return path is not None and self._save_to(path)
+        path = self.paths.to_save("Save preset", file_name(title), ".toml")
+        if is_saved := self._save(self.saver.save_preset, path):
+            self._file = path
+        return is_saved
 
-    def may_drop_champion(self) -> bool:
-        if not self._lab.has_unsaved_champion:
-            return True
-        was_running = self._lab.running
-        self._lab.pause()  # so that what is saved is what was asked about
-        answer = self._messages.ask(
-            "This run's champion is not saved. Save it as a preset?",
-            Button.Save | Button.Discard | Button.Cancel,
-            Button.Save,
+    def save_shown(self) -> bool:
+        name = file_name(self.saver.shown_subject().label)
+        self._lab.director.hold_still()
+        return self._save(
+            self.saver.save_shown, self.paths.to_save("Save the brain on show", name, ".toml")
         )
-        agreed = self.save() if answer == Button.Save else answer == Button.Discard
-        if was_running and not agreed:
-            self._lab.evolve()
-        return agreed
+
+    def save_run(self) -> None:
+        self._save(
+            self.saver.save_run,
+            self.paths.to_save("Save run", file_name(self._lab.preset.title), SUFFIX),
+        )
+
+    def export_brain(self) -> None:
+        """The brain on show, for another program."""
+        preset = self.saver.shown_preset()
+        chosen = foreign_format(preset)
+        if path := self.paths.to_save(
+            f"Export as {chosen.name}", file_name(preset.title), chosen.suffixes[0]
+        ):
+            write_as(path, preset, chosen)
+
+    def overlay_run_file(self) -> None:
+        if path := self.paths.to_open("Overlay a run", RUNS):
+            history = RunFile.open(path).run.history
+            if (kind := history.eras[0].experiment.world.kind) != self._lab.experiment.world.kind:
+                raise NeurolabError(f"{path}: is a run of another world, the {kind}")
+            self._lab.comparison.overlay(path.stem, history)
+
+    def may_drop_work(self) -> bool:
+        lab = self._lab
+        with lab.at_rest():  # so that what is saved is what was asked about
+            if lab.surgeon.has_unsaved_edits:
+                lab.surgeon.show_latest_edit()
+                if not self._offer_to_save("The edited brain is not saved.", self.save_shown):
+                    return False
+            return not self.saver.has_unsaved_champion or self._offer_to_save(
+                "This run's champion is not saved.", self.save
+            )
 
     def change(self, changes: Mapping[str, Any]) -> None:
         experiment = self._lab.experiment
         kind = changes.get("world.kind", experiment.world.kind)
         if kind != experiment.world.kind and (starter := starter_for(kind)):
             self.open(starter)  # the open brain and search may not suit that world
-        elif not self._lab.restarts(changes) or self.may_drop_champion():
+        elif not self._lab.restarts(changes) or self.may_drop_work():
             self._lab.change(changes)
 
-    def fill_recent_menu(self, menu: QMenu) -> None:
+    def fill_menu(self, menu: QMenu, paths: list[Path], words: Callable[[Path], str]) -> None:
         menu.clear()
-        for path in self.recent:
-            menu.addAction(str(path).replace("&", "&&"), partial(self.open, path))
+        for path in paths:
+            menu.addAction(words(path).replace("&", "&&"), partial(self.open, path))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
-    def ask_path(self, title: str, kinds: str, save_as: str | None = None) -> Path | None:
-        dialog = QFileDialog(
-            self._window, title, str(self._memory.value("folder", str(Path.home()))), kinds
-        )
-        if save_as:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix(Path(save_as).suffix)
-            dialog.selectFile(save_as)
+    def _open(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            file = RunFile.open(path)
+            if self.may_drop_work():
+                self._lab.open_run(file.run, file)
+                self._file = None
+                self._remember(path)
+        elif path.suffix.lower() in TABLE_SUFFIXES:
+            self._open_preset(self._fit_table(path), None)
         else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        if path:
-            self._memory.setValue("folder", str(path.parent))
-        return path
+            self._open_preset(load(path), None if path in bundled_presets().values() else path)
+
+    def _open_preset(self, preset: Preset | None, path: Path | None) -> None:
+        if preset and self.may_drop_work():
+            self._lab.open(preset)
+            self._file = path
+            if path:
+                self._remember(path)
 
     def _fit_table(self, path: Path) -> Preset | None:
-        dialog = ColumnsDialog(self._window, read_table(path))
-        data = dialog.dataset if dialog.exec() else None
-        dialog.deleteLater()
-        if data is None:
+        dialog = accepted(ColumnsDialog(self._window, read_table(path)))
+        if dialog is None:
             return None
-        base = (
-            self._lab.preset
-            if isinstance(self._lab.experiment.world, CurveFit)
-            else load(bundled_presets()["curve-fit"])
-        )
-        return with_dataset(base, data, path.stem)
+        is_curve = isinstance(self._lab.experiment.world, CurveFit)
+        base = self._lab.preset if is_curve else load(bundled_presets()["curve-fit"])
+        return with_dataset(base, dialog.dataset, path.stem)
 
-    def _save_to(self, path: Path) -> bool:
+    def _offer_to_save(self, fact: str, save: Callable[[], bool]) -> bool:
+        answer = self.messages.ask(
+            f"{fact} Save it as a preset?",
+            Button.Save | Button.Discard | Button.Cancel,
+            Button.Save,
+        )
+        return save() if answer == Button.Save else answer == Button.Discard
+
+    def _save(self, write: Callable[[Path], None], path: Path | None) -> bool:
+        if path is None:
+            return False
         try:
-            self._lab.save(path)
+            write(path)
         except NeurolabError as error:
-            self._messages.show_error(error)
+            self.messages.show_error(error)
             return False
         self._remember(path)
         return True
@@ -151,7 +188,3 @@ class Documents:
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._memory.setValue("recent", [str(path) for path in paths][:_MAX_RECENT])
-
-
-def file_name(title: str) -> str:
-    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "untitled"

@@ -1,5 +1,6 @@
 """Painting a genome as blocks of coloured cells, with a row for each neuron."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from math import ceil
 
@@ -7,11 +8,13 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
 
-from neurolab.brains.base import NO_GENE, Block, colour_limit
+from neurolab.brains.base import NO_GENE, Block, Element, colour_limit
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.canvas import CENTRE, RIGHT, Canvas
 from neurolab.gui.theme import Theme
 
 _GAP = 7
+_DRAG_PIXELS = 100  # move a weight by half of the colour bar
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Cell:
 
 class Heatmap(Canvas):
     hovered = Signal(str)
+    picked = Signal(object)
+    dragged = Signal(int, float, bool)  # a gene, its value, and whether the drag had begun before
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Weight heatmap")
@@ -36,10 +41,45 @@ class Heatmap(Canvas):
         self._blocks: list[Block] = []
         self._genome = np.empty(0)
         self._under_mouse: QPointF | None = None
+        self._drag: tuple[int, float, float, float] | None = None
+        self._has_dragged = False
 
-    def present(self, neurons: tuple[str, ...], blocks: list[Block], genome: np.ndarray) -> None:
-        self._neurons, self._blocks, self._genome = neurons, blocks, genome
+    def present(
+        self,
+        experiment: Experiment,
+        genome: np.ndarray,
+        selection: Element | None = None,
+        held: Container[int] = (),
+    ) -> None:
+        self._wiring, self._genome = experiment.network.wiring, genome
+        self._neurons, self._blocks = (
+            self._wiring.labels,
+            self._wiring.blocks(experiment.world.ports.sensors),
+        )
+        self._selection, self._held = selection, held
+        self.drop_backdrop()
         self._hover(self._under_mouse)
+
+    def element_at(self, point: QPointF) -> Element | None:
+        """A cell's gene, or the neuron or sensor whose name is there."""
+        if cell := self.cell_at(point):
+            return None if cell.gene == NO_GENE else Element("gene", cell.gene)
+        if not self._blocks:
+            return None
+        first = self._boxes()[self._blocks[0]]
+        if point.x() < first.left() and (
+            cell := self.cell_at(QPointF(first.left() + 1, point.y()))
+        ):
+            return Element("neuron", cell.row)
+        if (
+            point.y() < first.top()
+            and (cell := self.cell_at(QPointF(point.x(), first.top() + 1)))
+            and cell.block.title
+        ):
+            return Element(
+                "neuron" if cell.block.columns is self._neurons else "sensor", cell.column
+            )
+        return None
 
     def box_of(self, cell: Cell) -> QRectF:
         box, (rows, columns) = self._boxes()[cell.block], cell.block.genes.shape
@@ -66,6 +106,12 @@ class Heatmap(Canvas):
     def draw(self, painter: QPainter) -> None:
         if not self._blocks:
             return
+        self.draw_backdrop(painter, self._draw_still_parts)
+        if cell := self.cell_at(self._under_mouse):
+            painter.setPen(QPen(self.theme.colour("text"), 1.5))
+            painter.drawRect(self.box_of(cell))
+
+    def _draw_still_parts(self, painter: QPainter) -> None:
         boxes, limit = self._boxes(), colour_limit(self._blocks, self._genome)
         for block, box in boxes.items():
             self._draw_cells(painter, block, box, limit)
@@ -75,13 +121,56 @@ class Heatmap(Canvas):
         self._draw_colour_bar(
             painter, QRectF(last.right() + 2 * _GAP, last.top(), 10, last.height()), limit
         )
-        if cell := self.cell_at(self._under_mouse):
-            painter.setPen(QPen(self.theme.colour("text"), 1.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(self.box_of(cell))
+        for neuron in (row for row in range(len(self._neurons)) if row in self._held):
+            for stripe in self._stripes(Element("neuron", neuron)):
+                painter.fillRect(stripe, self.theme.colour("paper", 0.75))
+        painter.setPen(QPen(self.theme.colour("good"), 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for stripe in self._stripes(self._selection) if self._selection else ():
+            painter.drawRect(stripe)
+
+    def _stripes(self, element: Element) -> Iterator[QRectF]:
+        """Around a gene's cell, or the row and column of a neuron or sensor."""
+        for block, box in self._boxes().items():
+            last_row, last_column = np.subtract(block.genes.shape, 1)
+            if element.kind == "gene":
+                yield from (
+                    self.box_of(Cell(block, *at))
+                    for at in np.argwhere(block.genes == element.index).tolist()
+                )
+                continue
+            if element.kind == "neuron" and element.index <= last_row:
+                cell = self.box_of(Cell(block, element.index, 0))
+                yield QRectF(box.left(), cell.top(), box.width(), cell.height())
+            is_source = block.title and (block.columns is self._neurons) == (
+                element.kind == "neuron"
+            )
+            if is_source and element.index <= last_column:
+                cell = self.box_of(Cell(block, 0, element.index))
+                yield QRectF(cell.left(), box.top(), cell.width(), box.height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        element, cell = self.element_at(event.position()), self.cell_at(event.position())
+        self.picked.emit(element)
+        if element and cell:
+            value = float(self._genome[cell.gene])
+            span = abs(value) if cell.block.unit else colour_limit(self._blocks, self._genome)
+            self._drag, self._has_dragged = (cell.gene, value, span, event.position().y()), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(event.position())
+        if self._drag is None:
+            self._hover(event.position())
+            return
+        gene, value, span, y = self._drag
+        if self._has_dragged or abs(y - event.position().y()) > 5:
+            self._under_mouse = None
+            self.dragged.emit(
+                gene, value + span * (y - event.position().y()) / _DRAG_PIXELS, self._has_dragged
+            )
+            self._has_dragged = True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drag = None
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)

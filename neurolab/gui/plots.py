@@ -3,6 +3,8 @@
 import html
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel
 
 from neurolab.gui.theme import Theme
@@ -31,6 +33,39 @@ class Plot(pg.PlotWidget):
             axis.setPen(self.theme.colour("faint"))
             axis.setTextPen(self.theme.colour("faint"))
             axis.setStyle(maxTickLevel=1, tickFont=self.font())
+
+
+class PointablePlot(Plot):
+    """The left button points at places, in the plot's units. The other buttons pan and zoom."""
+
+    pointed = Signal(float, float, bool)  # the last says whether it is a drag
+    hovered = Signal(float, float)
+    _is_pointing = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place, plot = self.mapToScene(event.position().toPoint()), self.getPlotItem()
+        is_on_button = plot.autoBtn.isVisible() and plot.autoBtn.sceneBoundingRect().contains(place)
+        self._is_pointing = event.button() == Qt.MouseButton.LeftButton and not is_on_button
+        if self._is_pointing:
+            self.pointed.emit(*self._place(event), False)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._is_pointing:
+            self.pointed.emit(*self._place(event), True)
+        else:
+            self.hovered.emit(*self._place(event))
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._is_pointing:
+            super().mouseReleaseEvent(event)
+        self._is_pointing = False
+
+    def _place(self, event: QMouseEvent) -> tuple[float, float]:
+        place = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
+        return place.x(), place.y()
 
 
 class Legend(QLabel):

@@ -1,7 +1,7 @@
 """A scene whose handles can be dragged, added and removed."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from neurolab.gui.scene_view import SceneView
@@ -47,6 +47,12 @@ class SceneEditor(SceneView):
         else:
             self._held = handle
             self.grabbed.emit()
+
+    def enterEvent(self, event: QEvent) -> None:
+        self.update()  # the hint shows only under the mouse
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Not a second click, which would add a second point."""

@@ -1,11 +1,14 @@
 """Painting a world's scene."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPen
+from PySide6.QtGui import QFont, QPainter, QPen, QPixmap
 
 from neurolab.core.shapes import Disc, Dots, Gauge, Line, Outcome, Polygon, Scene, Shape
+from neurolab.engine.replay import Replay
 from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_lines, polygon, round_ticks
 from neurolab.gui.theme import Theme
 
@@ -17,13 +20,32 @@ class SceneView(Canvas):
         super().__init__(theme, "World")
         self.setMinimumSize(240, 150)
         self.scene: Scene | None = None
-        self.caption = self.detail = ""
+        self.caption = self.detail = self.hint = ""
+        self.is_bare = False  # no axes, gauges or words
         self.outcome: Outcome | None = None
         self._scale, self._offset = np.ones(2), np.zeros(2)
 
-    def present(self, scene: Scene, caption: str, detail: str, outcome: Outcome | None) -> None:
-        self.scene, self.caption, self.detail, self.outcome = scene, caption, detail, outcome
+    def show_replay(
+        self, replay: Replay | None, frame: int, caption: str, is_small: bool = False
+    ) -> None:
+        self.scene, self.caption, self.detail, self.hint, self.outcome = None, caption, "", "", None
         self.update()
+        if replay is None:
+            return
+        subject, track, world = replay.subject, replay.track, replay.subject.experiment.world
+        frame, outcome = min(frame, len(track) - 1), world.outcome(track.results)
+        self.scene = replace(replay.scene(frame), gauges=()) if is_small else replay.scene(frame)
+        self.hint = world.poking_hint if self.scene.handles is not None and not is_small else ""
+        if not subject.is_animated:
+            self.detail = outcome.text
+            return
+        kind = "Unseen episode" if subject.is_unseen else "Episode"
+        words = [] if is_small else [f"{kind} {subject.episode + 1:,} of {len(subject.episodes):,}"]
+        words += ["poked"] * bool(subject.pokes)
+        if frame == len(track) - 1:
+            self.outcome = outcome
+            words.append(f"fitness {track.fitness:.4g}")
+        self.detail = ", ".join(words)
 
     def to_pixels(self, points: ArrayLike) -> np.ndarray:
         return np.asarray(points) * self._scale + self._offset
@@ -36,7 +58,7 @@ class SceneView(Canvas):
         box, line = QRectF(self.rect()), self.line_height
         return (
             box.adjusted(5 * line, 2.6 * line + _MARGIN, -_MARGIN, -2.4 * line)
-            if self.scene and self.scene.axes
+            if self.scene and self.scene.axes and not self.is_bare
             else box
         )
 
@@ -47,12 +69,14 @@ class SceneView(Canvas):
         if scene is None:
             return
         self._fit(scene)
-        if scene.axes:
+        if scene.axes and not self.is_bare:
             self._draw_axes(painter, scene, *scene.axes)
             painter.setClipRect(self.plot_box())
         for shape in scene.shapes:
             self._draw_shape(painter, shape)
         painter.setClipping(False)
+        if self.is_bare:
+            return
         gauge_width = self.text_width("Speed  00.0 m/s") + 12 if scene.gauges else 0
         for row, gauge in enumerate(scene.gauges):
             top = _MARGIN + row * (self.line_height + 11)
@@ -133,6 +157,22 @@ class SceneView(Canvas):
 
     def _draw_words(self, painter: QPainter, width: float) -> None:
         line = self.line_height
+        if self.underMouse():
+            top = (
+                _MARGIN + 1.4 * line
+                if self.scene and self.scene.axes
+                else self.height() - 1.3 * line
+            )
+            left = (
+                self.text_width(self.detail) + 2 * _MARGIN if self.scene and self.scene.axes else 0
+            )
+            self.write(
+                painter,
+                QRectF(left, top, self.width() - left - _MARGIN, line),
+                self.hint,
+                "text",
+                RIGHT,
+            )
         self.write(
             painter, QRectF(_MARGIN, _MARGIN + 1.4 * line, width, line), self.detail, "faint"
         )
@@ -150,3 +190,16 @@ class SceneView(Canvas):
             painter.setBrush(self.theme.colour("good" if self.outcome.good else "bad"))
             painter.drawRoundedRect(badge, line, line)
             self.write(painter, badge, self.outcome.text, "paper", CENTRE)
+
+
+def thumbnail(theme: Theme, scene: Scene, side: float) -> QPixmap:
+    """Drawn large and then shrunk, so that lines and dots keep their proportions."""
+    view = SceneView(theme)
+    left, bottom, right, top = scene.view
+    margin = 0 if scene.axes else max((right - left) - (top - bottom), 0) / 2
+    view.scene, view.is_bare = (
+        replace(scene, view=(left + margin, bottom, right - margin, top)),
+        True,
+    )
+    view.resize(240, 240)
+    return view.grab().scaledToWidth(int(side), Qt.TransformationMode.SmoothTransformation)

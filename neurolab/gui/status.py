@@ -40,7 +40,9 @@ class Status(QStatusBar):
             place, state = f"Generation {done:,}", " reached the target"
         else:
             place = f"Generation {done:,} of {max(lab.goal, done):,}"
-        self.progress.setText(place + state if done or lab.running else "Ready")
+        if lab.is_following:
+            state = ", following another program"
+        self.progress.setText(place + state if done or lab.running or lab.is_following else "Ready")
         verdict, who = lab.examiner.verdict, "The champion" if lab.champion else "This brain"
         self.verdict.setText(
             f"{who} {verdict.assessment.summary}, with fitness {verdict.assessment.fitness:.4g}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from neurolab.core.thinning import extremes
 from neurolab.core.track import Axis
@@ -32,11 +32,9 @@ class StripChart(Canvas):
         self.frame = 0
         self._axis = Axis("", "", np.zeros(1))
         self._name_width = 0
-        self._backdrop: QPixmap | None = None
-        self._backdrop_box = QRectF()
 
     def present(self, traces: list[Trace], axis: Axis) -> None:
-        self.traces, self._axis, self._backdrop = traces, axis, None
+        self.traces, self._axis = traces, axis
         self._name_width = min(
             max(
                 *(self.text_width(trace.name) for trace in traces),
@@ -46,7 +44,7 @@ class StripChart(Canvas):
         )
         self.setMinimumHeight(int((0.8 * len(traces) + 2.5) * self.line_height))
         self.frame = min(self.frame, len(axis.values) - 1)
-        self.update()
+        self.drop_backdrop()
 
     def move_cursor(self, frame: int, with_values: bool = True) -> None:
         """Repaints no more than changes, since this runs at every frame."""
@@ -63,10 +61,8 @@ class StripChart(Canvas):
     def draw(self, painter: QPainter) -> None:
         if not self.traces:
             return
-        visible = QRectF(self.visibleRegion().boundingRect()) or QRectF(self.rect())
-        if self._backdrop is None or visible != self._backdrop_box:
-            self._backdrop, self._backdrop_box = self._paint_backdrop(visible), visible
-        painter.drawPixmap(visible.topLeft(), self._backdrop)
+        visible = self.visible_box()
+        self.draw_backdrop(painter, self._draw_still_parts)
         plot, x = self._plot_box(), float(self.x_of(self.frame))
         painter.fillRect(QRectF(x - 0.5, plot.top(), 1.2, plot.height()), self.theme.colour("text"))
         if self.dirty.right() < plot.right() + 4:
@@ -107,37 +103,26 @@ class StripChart(Canvas):
             if within.top() - height < top < within.bottom()
         ]
 
-    def _paint_backdrop(self, visible: QRectF) -> QPixmap:
-        """All that stays still while the cursor moves."""
-        ratio = self.devicePixelRatioF()
-        pixmap = QPixmap((visible.size() * ratio).toSize())
-        pixmap.setDevicePixelRatio(ratio)
-        pixmap.fill(self.theme.colour("paper"))
-        with QPainter(pixmap) as painter:
-            painter.setFont(self.font())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(-visible.topLeft())
-            groups: dict[str, QRectF] = {}
-            for trace, row in self._rows(visible):
-                self._draw_trace(painter, trace, row)
-                groups[trace.group] = groups.get(trace.group, row).united(row)
-            for name, box in groups.items():
-                painter.fillRect(
-                    QRectF(self.line_height + 2, box.top(), 2, box.height()),
-                    self.theme.colour("rule"),
-                )
-                if self.text_width(name) > box.height() + 16:
-                    continue
+    def _draw_still_parts(self, painter: QPainter) -> None:
+        visible, line = self.visible_box(), self.line_height
+        groups: dict[str, QRectF] = {}
+        for trace, row in self._rows(visible):
+            self._draw_trace(painter, trace, row)
+            groups[trace.group] = groups.get(trace.group, row).united(row)
+        for name, box in groups.items():
+            painter.fillRect(
+                QRectF(line + 2, box.top(), 2, box.height()), self.theme.colour("rule")
+            )
+            if self.text_width(name) <= box.height() + 16:
                 self.write_upward(
                     painter,
-                    QPointF(self.line_height / 2 + 1, box.bottom() + 8),
+                    QPointF(line / 2 + 1, box.bottom() + 8),
                     box.height() + 16,
                     name,
                     "faint",
                     CENTRE,
                 )
-            self._draw_axis(painter, visible)
-        return pixmap
+        self._draw_axis(painter, visible)
 
     def _draw_axis(self, painter: QPainter, visible: QRectF) -> None:
         """It stays at the top when the rows scroll."""

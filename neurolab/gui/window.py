@@ -1,6 +1,7 @@
 """The main window, which only wires the parts together."""
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from neurolab.core.folders import data_folder
+from neurolab.files.autosaves import autosaves
 from neurolab.files.library import bundled_presets, load
 from neurolab.gui.actions import Actions
 from neurolab.gui.docks import Docks
 from neurolab.gui.documents import Documents
+from neurolab.gui.exporter import Exporter
 from neurolab.gui.messages import Messages
 from neurolab.gui.panels.base import Context
 from neurolab.gui.status import Status
@@ -35,6 +38,7 @@ class MainWindow(QMainWindow):
         self.messages = Messages(self)
         self.documents = Documents(self, self.lab, self.messages, self.memory)
         self.docks = Docks(self, Context(self.lab, self.theme, self.documents))
+        self.exporter = Exporter(self, self.lab, self.documents.paths)
         self.commands = Actions(self)
         self.toolbar = RunBar(self.lab, self.commands, self.documents)
         self.status = Status(self.lab)
@@ -73,7 +77,7 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.frames.isActive() and not self.documents.may_drop_champion():
+        if self.frames.isActive() and not self.documents.may_drop_work():
             event.ignore()
             return
         self.memory.setValue("geometry", self.saveGeometry())
@@ -82,6 +86,8 @@ class MainWindow(QMainWindow):
         self.memory.sync()
         self.frames.stop()
         self._compiler.abandon()
+        self.exporter.close()
+        self.docks.close_down()
         self.lab.close()
         self._thread.wait()
 
@@ -96,16 +102,14 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self.commands.refresh()
-        self.docks.refresh()
+        self.lab.attempt(self.docks.refresh)
         self._frames_drawn += 1
         if not self.lab.running or self._frames_drawn % _FRAMES_BETWEEN_WORDS == 0:
             self._refresh_words()
 
     def _refresh_words(self) -> None:
-        lab = self.lab
-        name = (lab.path.name if lab.path else lab.preset.title).replace("[*]", "[*][*]")
-        self.setWindowTitle(f"{name}[*] – neurolab")
-        self.setWindowModified(lab.has_unsaved_champion)
+        self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – neurolab")
+        self.setWindowModified(self.documents.is_modified)
         self.toolbar.refresh()
         if self.is_ready:
             self.status.refresh()
@@ -118,13 +122,29 @@ class MainWindow(QMainWindow):
         self.docks.restyle()
 
     def _add_submenus(self) -> None:
-        file_menu, recent = self.commands.menus["File"], QMenu("Open &Recent", self)
-        recent.aboutToShow.connect(lambda: self.documents.fill_recent_menu(recent))
-        file_menu.insertMenu(file_menu.actions()[1], recent)
-        self.recent_menu = recent
-        self.commands.menus["View"].addActions(
-            [dock.toggleViewAction() for dock in self.docks.widgets.values()]
+        file_menu, documents = self.commands.menus["File"], self.documents
+        self.recent_menu, self.autosaves_menu = (
+            QMenu("Open &Recent", self),
+            QMenu("Open Autosa&ved Run", self),
         )
+        self.recent_menu.aboutToShow.connect(
+            lambda: documents.fill_menu(self.recent_menu, documents.recent, str)
+        )
+        self.autosaves_menu.aboutToShow.connect(
+            lambda: documents.fill_menu(
+                self.autosaves_menu, autosaves(), lambda path: path.stem[:-5]
+            )
+        )
+        for menu in (self.recent_menu, self.autosaves_menu):
+            file_menu.insertMenu(self.commands["Open Table"], menu)
+        self.panel_menu = QMenu("Export &Panel as PNG", self)
+        file_menu.insertMenu(self.commands["Export Brain"], self.panel_menu)
+        for title, dock in self.docks.widgets.items():
+            self.commands.menus["View"].addAction(dock.toggleViewAction())
+            self.panel_menu.addAction(title, partial(self.lab.attempt, self._export_panel, title))
+
+    def _export_panel(self, title: str) -> None:
+        self.exporter.export_panel(title, self.docks.bring_forward(title))
 
     def _restore_layout(self) -> None:
         geometry: Any = self.memory.value("geometry", QByteArray(), QByteArray)

@@ -1,5 +1,6 @@
 """Work that must not hold up the window."""
 
+import operator
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Generic, TypeVar
@@ -44,3 +45,40 @@ class Background(Generic[_Result]):
     def close(self) -> None:
         self.cancel()
         self._thread.shutdown()
+
+
+class Derived(Generic[_Result]):
+    """A value that is worked out in the background when it is first asked for."""
+
+    def __init__(self, name: str) -> None:
+        self._background: Background[_Result] = Background(name)
+        self._sources: tuple[object, ...] = ()
+        self._value: _Result | None = None
+
+    def get(
+        self, sources: tuple[object, ...], work: Callable[[Cancel], _Result], patience: float = 0.0
+    ) -> _Result | None:
+        """None until `work` is done. It starts again whenever a source is another object."""
+        if len(sources) != len(self._sources) or any(map(operator.is_not, sources, self._sources)):
+            self._sources, self._value = sources, None
+            self._background.start(work)
+        if self._background.busy:
+            self._value = self._background.take(patience)
+        return self._value
+
+    def close(self) -> None:
+        self._background.close()
+
+
+class Task(Background[_Result]):
+    """A job whose progress is shown."""
+
+    progress = (0, 0)
+
+    def begin(self, work: Callable[[Cancel, Callable[[int, int], None]], _Result]) -> None:
+        self.progress = (0, 0)
+        self.start(
+            lambda cancel: work(
+                cancel, lambda done, total: setattr(self, "progress", (done, total))
+            )
+        )

@@ -1,55 +1,205 @@
 """Choosing what is on show: the newest of a run, or what the user picked."""
 
 from dataclasses import replace
+from functools import partial
 
+from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.generation import Generation
+from neurolab.engine.milestones import milestones
+from neurolab.engine.replay import Subject
+from neurolab.lab.background import Background
 from neurolab.lab.stage import Stage
-from neurolab.lab.subject import Subject
+
+_FILM_SECONDS = 15.0
+_FILM_SLOWEST = 8.0  # generations a second
 
 
 class Director:
+    population: Generation | None  # that the brain on show belongs to, once it is known
+    selected: int | None  # the generation that the user picked; None while live
+    _film: float | None  # how far it has come, in generations
+
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
+        self._recall: Background[Generation] = Background("recall")
         self.begin(None)
 
+    @property
+    def busy(self) -> bool:
+        return self._recall.busy
+
+    @property
+    def generation(self) -> int | None:
+        """Where the timeline stands."""
+        return self.selected or (self._stage.subject.generation if self._stage.subject else None)
+
+    @property
+    def is_filming(self) -> bool:
+        return self._film is not None
+
     def begin(self, evolution: Evolution | None) -> None:
-        self._evolution, self.is_live = evolution, True
-        self._followed: object = None
-        self._awaited: int | None = 0
+        self._evolution, self._archive = (
+            evolution,
+            Archive(evolution.history) if evolution else None,
+        )
+        self._recall.cancel()
+        self.population, self._recalled, self._fills_in = None, 0, False
+        self._follow(awaited=0)
 
     def await_next(self) -> None:
         """The next generation need not wait for the episode on show to end."""
-        self.is_live, self._awaited = True, len(self._evolution.history) if self._evolution else 0
+        self._follow(awaited=self._length)
 
     def go_live(self) -> None:
-        self.is_live, self._followed, self._awaited = True, None, 0
+        self._follow(awaited=0)
         self._stage.player.playing = True
 
+    def pin(self, subject: Subject, rewind: bool = True) -> None:
+        """Keep this on show, whatever the run does."""
+        self.is_live, self.selected, self._film, self._fills_in = False, None, None, False
+        self._stage.show(subject, rewind)
+
+    def hold_still(self) -> None:
+        if self._stage.subject:
+            self.pin(self._stage.subject, rewind=False)
+
     def play_best(self) -> None:
-        if self._show_champion():
-            self.is_live, self._stage.player.playing = False, True
+        if subject := self._champion():
+            self.pin(subject)
+            self._stage.player.playing = True
 
-    def tick(self, is_finished: bool) -> None:
+    def select(self, number: int) -> None:
+        """Its best is shown at once if that was stored; its population follows."""
+        if self._length:
+            self._film = None
+            self._select(min(max(number, 1), self._length))
+
+    def shift(self, generations: int) -> None:
+        self.select((self.generation or 0) + generations)
+
+    def jump(self, direction: int) -> None:
+        """To the nearest milestone that way."""
+        here = self.generation or 0
+        marks = milestones(self._evolution.history) if self._evolution else []
+        if beyond := [
+            mark.generation for mark in marks if (mark.generation - here) * direction > 0
+        ]:
+            self.select(min(beyond, key=lambda number: abs(number - here)))
+
+    def select_rank(self, rank: int) -> None:
+        subject = self._stage.subject
+        if self.population and subject:
+            chosen = Subject.of_individual(self.population, rank)
+            is_same_set = subject.generation == chosen.generation and len(subject.episodes) == len(
+                chosen.episodes
+            )
+            self.pin(replace(chosen, episode=subject.episode if is_same_set else 0))
+
+    def toggle_film(self) -> None:
+        """Run through the generations, showing each best's whole path."""
+        start = self.selected if self.selected and self.selected < self._length else 1
+        self._film = None if self.is_filming or not self._length else float(start)
+
+    def tick(self, seconds: float, is_finished: bool) -> None:
+        stage = self._stage
+        if self._film is not None:
+            self._run_film(self._film + seconds * max(self._length / _FILM_SECONDS, _FILM_SLOWEST))
+        elif self.is_live and self._length:
+            self._show_newest(is_finished)
+        if stage.is_free:
+            stage.go_on(to_next_episode=self.is_live or self._is_unseen)
+        if not self.is_filming:
+            self._find_population()
+
+    def close(self) -> None:
+        self._recall.close()
+
+    @property
+    def _length(self) -> int:
+        return len(self._evolution.history) if self._evolution else 0
+
+    @property
+    def _is_unseen(self) -> bool:
+        return self._stage.subject is not None and self._stage.subject.is_unseen
+
+    def _follow(self, awaited: int) -> None:
+        self.is_live, self.selected = True, None
+        self._film = None
+        self._followed: object = None
+        self._awaited: int | None = awaited
+
+    def _show_newest(self, is_finished: bool) -> None:
         """Each episode plays to its end before a newer brain takes over."""
-        stage, latest = self._stage, self._evolution.latest if self._evolution else None
-        if self._evolution and latest and self.is_live:
-            is_awaited = self._awaited is not None and latest.number > self._awaited
-            shows_champion = is_finished and not is_awaited
-            newest = (latest.number, shows_champion, self._evolution.simulator)
-            if newest != self._followed and (stage.is_free or is_awaited):
-                self._followed, self._awaited = newest, None
-                if not (shows_champion and self._show_champion()):
-                    stage.show(Subject.of_individual(latest).under(self._evolution.simulator))
-        if stage.is_free and stage.subject:
-            stage.show_episode(stage.subject.episode + 1)
+        assert self._evolution
+        latest, length, stage = self._evolution.latest, self._length, self._stage
+        is_awaited = self._awaited is not None and length > self._awaited
+        # A run that was opened, or that another program is writing, has no population at hand.
+        shows_champion = latest is None or (is_finished and not is_awaited)
+        newest = (
+            self._evolution.history.champion if shows_champion else latest,
+            self._evolution.era,
+        )
+        if newest == self._followed or not (stage.is_free or is_awaited):
+            return
+        self._followed, self._awaited, self._fills_in = newest, None, False
+        if latest and not shows_champion:
+            self.population = latest
+            stage.show(Subject.of_individual(latest).under(self._evolution.simulator))
+        elif champion := self._champion():
+            stage.show(champion)
 
-    def _show_champion(self) -> bool:
+    def _champion(self) -> Subject | None:
         evolution = self._evolution
         if not (evolution and (champion := evolution.history.champion)):
-            return False
+            return None
         label = f"Champion, from generation {champion.generation:,}"
         subject = Subject.unseen(label, evolution.simulator, champion.genes, champion.generation)
         if evolution.latest and not subject.is_animated:  # other curves hide nothing
             subject = replace(subject, ghosts=Subject.of_individual(evolution.latest).ghosts)
-        self._stage.show(subject)
-        return True
+        return subject
+
+    def _select(self, number: int) -> None:
+        assert self._archive
+        self.is_live, self.selected = False, number
+        if self.population and self.population.number == number:
+            self._fills_in = False
+            self._stage.show(Subject.of_individual(self.population))
+            return
+        self._fills_in = True
+        if (genes := self._archive.stored_best(number)) is not None:
+            self._stage.show(self._archive.subject(number, genes), at_end=self.is_filming)
+
+    def _run_film(self, position: float) -> None:
+        assert self._archive
+        self._film, number = position, min(int(position), self._length)
+        stored = max(number - number % self._archive.history.bests.stride, 1)
+        if not self._stage.busy and stored != self.selected:
+            self._select(stored)
+        if position >= self._length + 1:
+            self.select(self._length)
+
+    def _find_population(self) -> None:
+        number = self.generation
+        if (
+            self._archive is None
+            or number is None
+            or (self.population and self.population.number == number)
+        ):
+            self.population = self.population if number else None
+            self._recalled = 0
+            return
+        self.population = None
+        if self._recalled != number:  # asked once, so that a failure is reported once
+            self._recalled = number
+            self._recall.start(partial(self._archive.generation, number))
+        if found := self._recall.take():
+            self.population, shown = found, self._stage.subject
+            if self._fills_in:
+                is_shown = shown is not None and shown.generation == number and not shown.is_unseen
+                whole = Subject.of_individual(found)
+                self._stage.show(
+                    replace(shown, ghosts=whole.ghosts) if shown and is_shown else whole,
+                    rewind=not is_shown,
+                )
+                self._fills_in = False

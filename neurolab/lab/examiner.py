@@ -41,7 +41,13 @@ class Examiner:
                 lambda cancel: float(pilot.score(no_genes, episodes, cancel).fitness[0])
             )
 
-    def watch(self, simulator: Simulator, genes: np.ndarray, rest: float = 0.0) -> None:
+    def watch(
+        self,
+        simulator: Simulator,
+        genes: np.ndarray,
+        rest: float = 0.0,
+        held: dict[int, float] | None = None,
+    ) -> None:
         """Test this brain. With a `rest` in seconds, an earlier test is left to finish first."""
         if self._watched and self._watched[0] is simulator and self._watched[1] is genes:
             return
@@ -51,7 +57,9 @@ class Examiner:
             return
         self._watched, self._began = (simulator, genes), time.monotonic()
         self._tests.start(
-            lambda cancel: Verdict(simulator, genes, assess(simulator, genes, cancel=cancel))
+            lambda cancel: Verdict(
+                simulator, genes, assess(simulator, genes, cancel=cancel, held=held)
+            )
         )
 
     def assessment_of(

@@ -4,40 +4,36 @@ import secrets
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.kernels import compile_all
-from neurolab.core.seeding import key_for
+from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution, check_memory
 from neurolab.engine.experiment import Experiment
-from neurolab.engine.history import Champion
+from neurolab.engine.history import Champion, History
 from neurolab.engine.simulator import Simulator
-from neurolab.files.champion import champion_preset
 from neurolab.files.fitting import curve_world
-from neurolab.files.formats import PRESET, check_preset_name, write_as
 from neurolab.files.preset import Preset
+from neurolab.files.run_file import RunFile
+from neurolab.files.run_schema import Run
+from neurolab.lab.background import Background
+from neurolab.lab.comparison import Comparison
 from neurolab.lab.director import Director
 from neurolab.lab.examiner import Examiner
+from neurolab.lab.keeper import Keeper
+from neurolab.lab.preview import first_subject
 from neurolab.lab.runner import Runner
 from neurolab.lab.stage import Stage
-from neurolab.lab.subject import Subject
+from neurolab.lab.surgeon import Surgeon
 
 _SECONDS_BETWEEN_LIVE_TESTS = 1.0
-_SECONDS_TO_WAIT_FOR_A_TEST = 2.0
 
 
 class Lab:
     """No kernel runs before the first `tick`, so a window can be up while they compile."""
-
-    evolution: Evolution | None
-    saved_path: Path | None  # where this run's champion was last saved
-    _saved_champion: Champion | None
-    _ancestor: np.ndarray | None  # what the run is to start from
-    _wanted: int | None  # a generation to evolve to, from the next tick
 
     def __init__(self, preset: Preset) -> None:
         self.problems: deque[Exception] = deque()  # for the window to show
@@ -45,7 +41,14 @@ class Lab:
         self.stage = Stage()
         self.director = Director(self.stage)
         self.examiner = Examiner()
-        self._simulator: Simulator | None = None  # of the settings as they are, once made
+        self.surgeon = Surgeon(self.stage, self.director)
+        self.comparison = Comparison()
+        self.evolution: Evolution | None = None
+        self.keeper: Keeper | None = None
+        self._fork: Background[History] = Background("fork")
+        self._wanted: int | None = None  # a generation to evolve to, from the next tick
+        self._simulator: Simulator | None = None  # for the preset's own genome, once made
+        self.is_ready = False  # until the first tick
         self.open(preset)
 
     @property
@@ -53,20 +56,25 @@ class Lab:
         return self.preset.experiment
 
     @property
+    def history(self) -> History | None:
+        return self.evolution.history if self.evolution else None
+
+    @property
     def generations_done(self) -> int:
-        return len(self.evolution.history) if self.evolution else 0
+        return len(self.history or ())
 
     @property
     def champion(self) -> Champion | None:
-        return self.evolution.history.champion if self.evolution else None
-
-    @property
-    def has_unsaved_champion(self) -> bool:
-        return self.champion is not self._saved_champion
+        return self.history.champion if self.history else None
 
     @property
     def running(self) -> bool:
         return self.runner.running or self._wanted is not None
+
+    @property
+    def is_following(self) -> bool:
+        """Whether another program is writing the open run."""
+        return self.keeper is not None and self.keeper.is_following
 
     @property
     def finished(self) -> bool:
@@ -87,30 +95,16 @@ class Lab:
         except (NeurolabError, MemoryError) as error:
             self.problems.append(error)
 
-    def open(self, preset: Preset, path: Path | None = None) -> None:
-        self.preset, self.path, self._opened = preset, path, preset
+    def open(self, preset: Preset) -> None:
+        self.preset = self._opened = preset
         self.reset()
+        self.surgeon.forget()
         self.stage.player.playing = preset.genes is not None
 
-    def save(self, path: Path) -> None:
-        """The settings, with the champion if there is one."""
-        check_preset_name(path)
-        preset, champion = self.preset, None
-        with self._at_rest():
-            if self.evolution and (champion := self.champion):
-                simulator = self.evolution.simulator
-                test = self.examiner.assessment_of(
-                    simulator, champion.genes, _SECONDS_TO_WAIT_FOR_A_TEST
-                )
-                preset = champion_preset(preset, self.evolution.history, test)
-        write_as(path, preset, PRESET)
-        self.path, self.saved_path, self._saved_champion = path, path, champion
-
-    def shown_preset(self) -> Preset:
-        subject = self.stage.subject
-        if subject is None:
-            raise NeurolabError("no brain is on show yet")
-        return Preset(self.preset.title, subject.label, subject.experiment, subject.genes)
+    def open_run(self, run: Run, file: RunFile | None = None) -> None:
+        self.open(run.preset)
+        self._adopt(Evolution(run.history), run, file)
+        self.goal, self.stage.player.playing = run.history.goal, True
 
     def restarts(self, changes: Mapping[str, Any]) -> bool:
         """Whether `change` would drop the run. Raises if the changes are not valid."""
@@ -124,45 +118,65 @@ class Lab:
         if new == old:
             return
         check_memory(new)
-        self.preset = self._opened.with_experiment(new)  # its genome is back whenever it fits
-        if self.evolution is None or not new.can_follow(old):
+        if self.evolution and new.can_follow(old):
+            self._steer(new, self.evolution.era.fine_tuning)
+            if (new.run.generations, new.fine_tune.steps) != (
+                old.run.generations,
+                old.fine_tune.steps,
+            ):
+                self.goal = self.evolution.history.goal
+                self._wanted = self._wanted and self.goal
+            self.examiner.try_pilot(new)
+            self.preset = self._opened.with_experiment(new)
+        else:
+            self.preset = self._opened.with_experiment(new)  # its genome is back whenever it fits
             self.reset()
-            return
-        with self._at_rest():
-            is_tuning = self.evolution.era.fine_tuning
-            self.evolution.steer(new, is_tuning)
-            if new.run.generations != old.run.generations and not is_tuning:
-                self.goal = new.run.generations
-        self.examiner.try_pilot(new)
 
     def edit_point(self, handle: int | None, place: tuple[float, float] | None) -> None:
-        """Add, move or delete one of the points on show."""
+        """Add, move or delete one of the points on show, unless those are of earlier data."""
         replay, world = self.stage.replay, curve_world(self.preset)
-        if replay is None or replay.subject.experiment.world != world:
-            self.director.go_live()  # those points are not today's
-            return
-        self.change({"world.data": world.with_point(handle, place)})
+        if replay and replay.subject.experiment.world == world:
+            self.change({"world.data": world.with_point(handle, place)})
         self.director.go_live()
 
     def evolve(self) -> None:
         """Start or go on. After the last generation, go on for as many again."""
-        check_memory(self.experiment)
+        self._claim_run()
         if self.generations_done >= self.goal:
+            self._steer(self.experiment, fine_tuning=False)
             self.goal = self.generations_done + self.experiment.run.generations
-            if self.evolution:
-                self.evolution.steer(self.experiment, fine_tuning=False)
         self._start(self.goal)
+
+    def evolve_from_shown(self) -> None:
+        """A new run, with these settings, whose first generation descends from the brain on
+        show.
+        """
+        subject = self.stage.subject
+        if subject is None or not subject.experiment.shares_genomes_with(self.experiment):
+            raise NeurolabError("the brain on show does not fit these settings")
+        self.reset()
+        self._claim_run(subject.genes)
+        self.evolve()
 
     def fine_tune(self) -> None:
         self.pause()
         if self.champion is None:
-            self._ancestor = self.preset.genome()
-        self._started_evolution().steer(self.experiment, fine_tuning=True)
-        self.goal = self.generations_done + self.experiment.fine_tune.steps
+            self.reset()
+        evolution = self._claim_run(None if self.champion else self.preset.genome())
+        self._steer(self.experiment, fine_tuning=True)
+        self.goal = len(evolution.history) + self.experiment.fine_tune.steps
         self._start(self.goal)
+
+    def fork(self) -> None:
+        """Go on from the generation on show as a new run. The old one stays on the plot."""
+        self.pause()
+        if self.history and (number := self.director.generation):
+            archive = Archive(self.history)
+            self._fork.start(lambda cancel: archive.fork(number, cancel))
 
     def step(self) -> None:
         self.pause()
+        self._claim_run()
         self._start(self.generations_done + 1)
         self.director.await_next()
 
@@ -172,9 +186,10 @@ class Lab:
 
     def reset(self) -> None:
         self.pause()
-        self.evolution = self.saved_path = self._saved_champion = self._simulator = (
-            self._ancestor
-        ) = None
+        self._fork.cancel()
+        if self.keeper:
+            self.keeper.close()
+        self.evolution = self.keeper = self._simulator = None
         self.goal = self.experiment.run.generations
         self.director.begin(None)
         self.examiner.forget()
@@ -184,57 +199,91 @@ class Lab:
             {"run.seed": (self.experiment.run.seed + 1 + secrets.randbelow(99_999)) % 100_000}
         )
 
-    def tick(self, seconds: float) -> None:
-        """Move on by one frame."""
-        if self._simulator is None:
-            self._prepare()
-        if self._wanted is not None:
-            until, self._wanted = self._wanted, None
-            self.runner.start(self._started_evolution(), until)
-        self.stage.tick(seconds)
-        self.director.tick(self.finished)
-        self.examiner.tick()
-        if self.evolution and (champion := self.champion):
-            rest = _SECONDS_BETWEEN_LIVE_TESTS if self.running else 0.0
-            self.examiner.watch(self.evolution.simulator, champion.genes, rest)
-        elif self._simulator and self.preset.genes is not None:
-            self.examiner.watch(self._simulator, self.preset.genes)
-
-    def close(self) -> None:
-        self.runner.close()
-        self.stage.close()
-        self.examiner.close()
+    def overlay_run(self) -> None:
+        if self.history:
+            self.comparison.overlay(
+                f"{self.preset.title}, seed {self.experiment.run.seed}", self.history
+            )
 
     @contextmanager
-    def _at_rest(self) -> Iterator[None]:
+    def at_rest(self) -> Iterator[None]:
         """Hold a running evolution still meanwhile."""
-        was_running = self.running
+        until = self._wanted or self.runner.until
         self.pause()
         try:
             yield
         finally:
-            if was_running and self.generations_done < self.goal:
-                self._wanted = self.goal
+            self._wanted = until if until and self.generations_done < until else None
+
+    def tick(self, seconds: float) -> None:
+        """Move on by one frame."""
+        if (fork := self._fork.take()) is not None:
+            self.overlay_run()
+            self.open_run(Run(f"{self.preset.title} fork", self.preset.description, fork))
+        if self._simulator is None:
+            self._prepare()
+        if self.evolution and self.keeper:
+            self._follow_file(self.keeper)
+            if self._wanted is not None:
+                until, self._wanted = self._wanted, None
+                self.runner.start(self.evolution, until, self.keeper.save)
+        self.stage.tick(seconds)
+        self.director.tick(seconds, self.finished)
+        for part in (self.examiner, self.surgeon):
+            part.tick()
+        self.comparison.tick(seconds)
+        if self.evolution and (champion := self.champion):
+            rest = _SECONDS_BETWEEN_LIVE_TESTS if self.running or self.is_following else 0.0
+            self.examiner.watch(self.evolution.simulator, champion.genes, rest)
+        elif self._simulator and self.preset.genes is not None:
+            self.examiner.watch(self._simulator, self.preset.genes, held=self.preset.held)
+
+    def close(self) -> None:
+        self.reset()
+        for part in (
+            self.runner,
+            self.stage,
+            self.director,
+            self.examiner,
+            self.surgeon,
+            self.comparison,
+            self._fork,
+        ):
+            part.close()
 
     def _start(self, until: int) -> None:
         self._wanted = until
         self.stage.player.playing = True
 
-    def _started_evolution(self) -> Evolution:
-        if self.evolution is None:
-            self.evolution = Evolution.start(self.experiment, ancestor=self._ancestor)
-            self.saved_path = None  # that file holds another brain
-            self.director.begin(self.evolution)
+    def _claim_run(self, ancestor: np.ndarray | None = None) -> Evolution:
+        """The run, which is begun if there is none. Raises if another program is writing it."""
+        if self.evolution is None or self.keeper is None:
+            evolution = Evolution.start(self.experiment, ancestor=ancestor)
+            self._adopt(
+                evolution, Run(self.preset.title, self.preset.description, evolution.history), None
+            )
+            return evolution
+        self.keeper.claim()
         return self.evolution
+
+    def _adopt(self, evolution: Evolution, run: Run, file: RunFile | None) -> None:
+        self.evolution, self.keeper = evolution, Keeper(run, file, self.problems.append)
+        self.director.begin(evolution)
+
+    def _steer(self, experiment: Experiment, fine_tuning: bool) -> None:
+        with self.at_rest():
+            self._claim_run().steer(experiment, fine_tuning)
+            if self.keeper:
+                self.keeper.save()
+
+    def _follow_file(self, keeper: Keeper) -> None:
+        era = keeper.run.history.eras[-1]
+        keeper.follow()
+        if keeper.run.history.eras[-1] is not era:
+            self.preset, self.goal = keeper.run.preset, keeper.run.history.goal
 
     def _prepare(self) -> None:
         compile_all()  # loading them later would stall a run
-        self._simulator = simulator = Simulator(self.experiment)
-        if self.preset.genes is not None:
-            self.stage.show(Subject.unseen(self.preset.title, simulator, self.preset.genes))
-        else:
-            (genes,) = simulator.network.space.sample(
-                key_for(self.experiment.run.seed, "untrained"), 1
-            )
-            self.stage.show(Subject.unseen("A random brain: press Evolve", simulator, genes))
+        self._simulator, self.is_ready = Simulator(self.experiment), True
+        self.stage.show(first_subject(self.preset))
         self.examiner.try_pilot(self.experiment)

@@ -29,6 +29,7 @@ def seconds_for(generation: int, generations: int, pace: float) -> float:
 class _Job:
     evolution: Evolution
     until: int
+    save: Callable[[bool], None]  # given True, only if a save is due
     cancel: Cancel = field(default_factory=Cancel)
     due: float = 0.0
 
@@ -49,6 +50,11 @@ class Runner:
     def running(self) -> bool:
         return self._job is not None
 
+    @property
+    def until(self) -> int | None:
+        job = self._job
+        return job.until if job else None
+
     def toggle_full_speed(self) -> None:
         self.full_speed = not self.full_speed
 
@@ -57,10 +63,10 @@ class Runner:
         self.full_speed = False
         self.pace = PACES[min(max(PACES.index(self.pace) + notches, 0), len(PACES) - 1)]
 
-    def start(self, evolution: Evolution, until: int) -> None:
+    def start(self, evolution: Evolution, until: int, save: Callable[[bool], None]) -> None:
         self.stop()
         with self._orders:
-            self._job = _Job(evolution, until)
+            self._job = _Job(evolution, until, save)
             self._orders.notify()
 
     def stop(self) -> None:
@@ -85,7 +91,8 @@ class Runner:
                 if (job := self._job) is None:
                     return
             with self._working:
-                self._work(job)
+                if not job.cancel.is_set():  # or `stop` has returned, and the run is not ours
+                    self._work(job)
             with self._orders:
                 if self._job is job:
                     self._job = None
@@ -98,8 +105,10 @@ class Runner:
             pass
         except Exception as error:
             self._report(error)
+        job.save(False)
 
     def _linger(self, job: _Job) -> None:
+        job.save(True)
         number, era = len(job.evolution.history), job.evolution.era
         if era.fine_tuning:
             place, total, share = (

@@ -1,5 +1,6 @@
 """What every world provides."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from neurolab.core.ports import Ports
 from neurolab.core.rows import Rows
 from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
 from neurolab.core.shapes import Outcome, Scene
-from neurolab.core.track import Axis, Crowd, Track
+from neurolab.core.track import Axis, Crowd, Poke, Track
 
 Purpose = Literal["training", "validation", "test"]
 
@@ -55,6 +56,7 @@ class World(Component):
     success: ClassVar[str]  # the result that is 1 where an episode went well, and else 0
     playback: ClassVar[float] = 50.0  # steps a second on screen
 
+    poking_hint: ClassVar[str] = ""
     first_success: ClassVar[str] = ""  # the name of that milestone
     fitness_is_error: ClassVar[bool] = False  # never positive, and best seen on a log scale
 
@@ -110,6 +112,10 @@ class World(Component):
         """Whether sensors and actuators mean the same in both, so that a genome carries over."""
         return self.ports == other.ports
 
+    def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
+        """What happens when a scene's handle is dragged to (x, y), or empty space is clicked."""
+        return []
+
     def timeline(self, track: Track) -> Axis:
         """What the frames of a track are spread along."""
         return Axis("time", "s", np.arange(len(track)) * self.ports.time_step)
@@ -140,3 +146,12 @@ class World(Component):
                 f" and this neurolab has version {cls.version}. Install a neurolab that has it."
             )
         return super().parse(values, section)
+
+
+def shove(state: Mapping[str, float], frame: int, x: float, y: float, speed: float) -> list[Poke]:
+    """Add `speed` towards (x, y), for a state with x, y, vx and vy."""
+    angle = math.atan2(y - state["y"], x - state["x"])
+    return [
+        Poke(frame, "vx", state["vx"] + speed * math.cos(angle)),
+        Poke(frame, "vy", state["vy"] + speed * math.sin(angle)),
+    ]

@@ -16,8 +16,8 @@ from neurolab.core.rows import Floats, Integers, Rows, numbers_of
 from neurolab.core.seeding import uniform, uniform_at
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Disc, Dots, Gauge, Line, Outcome, Polygon, Scene, Shape, placed
-from neurolab.core.track import Axis, Crowd, Track
-from neurolab.worlds.base import Mechanics, State, World, episodes_setting, steps_setting
+from neurolab.core.track import Axis, Crowd, Poke, Track
+from neurolab.worlds.base import Mechanics, State, World, episodes_setting, shove, steps_setting
 
 PER_DISTANCE = 1 / 1000
 PER_SPEED = 1 / 100
@@ -128,6 +128,7 @@ class Seeker(World):
     fitness_weights = SeekerWeights
     measures = ("targets",)
     success = "touched"
+    poking_hint = "Drag the target, or click to shove the creature that way."
     first_success = "First target"
     playback = 100.0
 
@@ -158,6 +159,11 @@ class Seeker(World):
 
     def timeline(self, track: Track) -> Axis:
         return Axis("step", "", np.arange(len(track)))
+
+    def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
+        if handle is None:
+            return shove(track.at(frame), frame, x, y, speed=20.0)
+        return [Poke(frame, "target_x", x), Poke(frame, "target_y", y)]
 
     def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
         me, path = track.at(frame), track.path("x", "y")[: frame + 1]
@@ -190,7 +196,8 @@ class Seeker(World):
             Gauge("Speed", f"{speed:.0f}", speed * PER_SPEED),
             Gauge("Distance", f"{gap:.4g}", gap / (3 * self.field), "flame"),
         )
-        return Scene((*(centre - half), *(centre + half)), shapes, gauges)
+        target = np.array([(me["target_x"], me["target_y"])])
+        return Scene((*(centre - half), *(centre + half)), shapes, gauges, handles=target)
 
     def _backdrop(self, centre: np.ndarray, half: float) -> list[Shape]:
         """A lattice to show motion by, and the square in which targets appear."""

@@ -9,9 +9,9 @@ import neurolab
 from neurolab.core.cancel import Cancel
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import REGISTRIES
+from neurolab.engine.replay import Replay, Subject
 from neurolab.engine.simulator import Simulator
 from neurolab.files.preset import format_preset, parse_preset
-from neurolab.lab.subject import Replay, Subject
 
 PRESETS = {name: neurolab.load(name) for name in neurolab.presets()}
 every_preset = pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)

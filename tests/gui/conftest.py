@@ -25,6 +25,7 @@ class User:
 
     def quit(self):
         self.lab.reset()
+        self.lab.surgeon.forget()
         assert self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -43,7 +44,9 @@ class User:
     def settle(self):
         """Until the panels show what was last asked for."""
         self.window.tick()
-        self.until(lambda: self.lab.stage.replay and not self.lab.stage.busy)
+        self.until(
+            lambda: self.lab.stage.replay and not (self.lab.stage.busy or self.lab.director.busy)
+        )
         self.window.tick()
 
     def click(self, widget, position=None):
@@ -80,6 +83,7 @@ class User:
 
     def open_bundled(self, name):
         self.lab.reset()
+        self.lab.surgeon.forget()
         self.choose(self.window.toolbar.presets, name)
 
     def evolve(self, generations=None):

@@ -28,20 +28,20 @@ def test_the_heatmap_has_rows_to_and_columns_from(user, champion):
     assert [picture.pixelColor(at).name() for at in (hot, mirrored)] == [stops[-1], stops[2]]
     assert len(readings) == 136
     user.qtbot.mouseMove(panel.heatmap, readings["τ of n4: 0.25 s"])
-    user.until(lambda: panel.reading.text() == "τ of n4: 0.25 s")
+    user.until(lambda: panel.editor.name.text() == "τ of n4: 0.25 s")
 
 
 def test_the_world_and_the_traces_share_one_cursor(user):
     user.open_bundled("lander-champion")
     world, chart = user.panel("World"), user.panel("Neurons").chart
-    world.slider.setValue(40)
+    world.transport.slider.setValue(40)
     user.settle()
-    assert (chart.frame, world.clock.text()) == (40, "0.80 s")
+    assert (chart.frame, world.transport.clock.text()) == (40, "0.80 s")
     user.click(chart, QPoint(round(float(chart.x_of(100))), 60))
-    assert abs(world.slider.value() - 100) <= 1
+    assert abs(world.transport.slider.value() - 100) <= 1
     height = neurolab.replay("lander-champion")["y"][chart.frame]
     assert world.view.scene.gauges[0].reading == f"{height:.1f} m"
-    user.click(world.play)
+    user.click(world.transport.play)
     user.until(lambda: chart.frame > 105)
 
 

@@ -21,7 +21,7 @@ def test_evolve_watch_save_and_reopen(user, tmp_path):
     user.evolve()
     assert user.lab.champion.genes.tobytes() == genes_of()
     assert view.caption.startswith("Best of generation")
-    user.choose(user.panel("World").speed, 8.0)
+    user.choose(user.panel("World").transport.speed, 8.0)
     user.until(lambda: view.caption.startswith("Champion") and view.outcome)
     assert view.outcome.text.startswith("Landed")
     user.until(lambda: "unseen" in user.window.status.verdict.text())
@@ -140,7 +140,7 @@ CLOSE_MID_RUN = """
 import sys
 from PySide6.QtCore import QTimer
 from neurolab.gui import app, documents, window
-documents.Documents.may_drop_champion = lambda self: True
+documents.Documents.may_drop_work = lambda self: True
 show = window.MainWindow.show
 def show_and_evolve(self):
     show(self)

@@ -1,5 +1,6 @@
 """What every panel shares. A panel reads the lab and sends it commands; it knows no other panel."""
 
+import time
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -24,6 +25,7 @@ class Panel(QWidget):
         super().__init__()
         self.lab, self.theme, self.documents = context.lab, context.theme, context.documents
         self._drawn_from: dict[str, tuple[object, ...]] = {}
+        self._due: dict[str, float] = {}
         self.build()
 
     def build(self) -> None:
@@ -37,6 +39,16 @@ class Panel(QWidget):
     def restyle(self) -> None:
         """Draw everything again at the next frame."""
         self._drawn_from.clear()
+
+    def close_down(self) -> None:
+        """Stop any thread of its own."""
+
+    def is_due(self, part: str, seconds: float, always: bool = False) -> bool:
+        """While a run goes on, or `always`, this is true only once in `seconds`."""
+        if (always or self.lab.running) and time.monotonic() < self._due.get(part, 0.0):
+            return False
+        self._due[part] = time.monotonic() + seconds
+        return True
 
     def is_stale(self, part: str, *sources: object) -> bool:
         """Whether `part` was last drawn from anything but `sources`. It then counts as drawn."""

@@ -1,28 +1,30 @@
 """Fitness over the generations."""
 
-import time
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from neurolab.core.thinning import averages, extremes
-from neurolab.engine.history import STATISTICS
+from neurolab.engine.history import STATISTICS, History
+from neurolab.engine.milestones import Milestone, milestones
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.plots import Legend, Plot
-from neurolab.gui.widgets import column, row
-from neurolab.lab.milestones import Milestone, milestones
+from neurolab.gui.plots import Legend, PointablePlot
+from neurolab.gui.widgets import button, column, row, tooltip
 
 _SECONDS_BETWEEN_REDRAWS = 0.4  # while evolving; a redraw takes time from the engine
 _INKS = {"median": "faint", "best": "accent", "validation": "flame"}
 _MOST_LINES = 12
+_GRIP = 5  # pixels
+_HINT = "Click or drag to see a generation; the arrow keys move by one. Scroll to zoom."
 
 
 class FitnessPanel(Panel):
     title = "Fitness"
 
     def build(self) -> None:
-        self.plot = Plot(self.theme, "Fitness plot")
+        self.plot = PointablePlot(self.theme, "Fitness plot")
         names = ("lower_quartile", "upper_quartile", *_INKS)
         self.curves = {name: pg.PlotCurveItem(connect="finite") for name in names}
         self.band = pg.FillBetweenItem(self.curves["lower_quartile"], self.curves["upper_quartile"])
@@ -35,31 +37,63 @@ class FitnessPanel(Panel):
         self.plot.getViewBox().sigRangeChangedManually.connect(
             lambda: self._drawn_from.pop("curves", None)
         )
+        self.overlays: list[pg.PlotCurveItem] = []
+        self._marks: list[Milestone] = []
+        self.plot.pointed.connect(self._select)
+        self.plot.hovered.connect(self._explain)
         self.legend = Legend(self.theme)
-        self.setLayout(column(self.plot, row(self.legend, grow=self.legend), grow=self.plot))
-        self._redrawn = 0.0
+        self.film = button("Film", "Play through the generations", self.lab.director.toggle_film)
+        self.film.setCheckable(True)
+        self.setLayout(
+            column(
+                self.plot, row(self.legend, self.film, grow=self.legend, margin=2), grow=self.plot
+            )
+        )
 
     def refresh(self) -> None:
-        lab = self.lab
-        if self.is_stale("style", lab.examiner.pilot_fitness, self._is_error, self._curves_shown()):
-            self._style()
-        if self.is_stale("range", lab.evolution, last := self._last_in_view()):
+        lab, history = self.lab, self.lab.history
+        overlays = lab.comparison.overlays_for(lab.experiment.world.kind)
+        if self.is_stale(
+            "style", lab.examiner.pilot_fitness, self._is_error, self._curves_shown(), overlays
+        ):
+            self._style(overlays)
+        last = max(self._last_in_view(), *(len(other) for _, other in overlays), 1)
+        if self.is_stale("range", lab.evolution, last):
             self.plot.setXRange(0, last, padding=0.01)
             self.plot.enableAutoRange(axis="y")
             self._drawn_from.pop("curves", None)
-        is_due = not lab.running or time.monotonic() > self._redrawn + _SECONDS_BETWEEN_REDRAWS
-        eras = lab.evolution.history.eras if lab.evolution else None
-        if is_due and self.is_stale("curves", eras, lab.generations_done):
-            statistics = (
-                lab.evolution.history.statistics if lab.evolution else np.empty(0, STATISTICS)
-            )
-            self._draw(statistics)
-            self._mark(milestones(lab.evolution.history) if lab.evolution else [])
-            self._redrawn = time.monotonic()
-        shown = lab.stage.subject.generation if lab.stage.subject else None
+        is_due = self.is_due("curves", _SECONDS_BETWEEN_REDRAWS)
+        if is_due and self.is_stale("curves", history and history.eras, lab.generations_done):
+            self._draw(history.statistics if history else np.empty(0, STATISTICS))
+            self._mark(milestones(history) if history else [])
+        shown = lab.director.generation
         if (is_due or not lab.director.is_live) and self.is_stale("marker", shown):
             self.marker.setVisible(shown is not None)
             self.marker.setValue(shown or 0)
+        self.film.setEnabled(bool(history))
+        self.film.setChecked(lab.director.is_filming)
+
+    def _milestone_near(self, generation: float, height: float) -> Milestone | None:
+        """A line within a few pixels, or a record's dot."""
+        across, up = self.plot.getViewBox().viewPixelSize()
+        near = [mark for mark in self._marks if abs(mark.generation - generation) <= _GRIP * across]
+        near = [
+            mark
+            for mark in near
+            if mark.score is None or abs(self._heights(np.array(mark.score)) - height) <= _GRIP * up
+        ]
+        return min(near, key=lambda mark: abs(mark.generation - generation), default=None)
+
+    def _select(self, generation: float, height: float, is_drag: bool) -> None:
+        mark = None if is_drag else self._milestone_near(generation, height)
+        if (number := mark.generation if mark else round(generation)) != self.lab.director.selected:
+            self.lab.director.select(number)
+
+    def _explain(self, generation: float, height: float) -> None:
+        mark = self._milestone_near(generation, height)
+        self.plot.setToolTip(
+            tooltip(f"Generation {mark.generation:,}: {mark.text}" if mark else _HINT)
+        )
 
     @property
     def _is_error(self) -> bool:
@@ -80,7 +114,7 @@ class FitnessPanel(Panel):
             return max(min(lab.goal, 100 * 2 ** (done // 100).bit_length()), done)
         return max(lab.goal, done)
 
-    def _style(self) -> None:
+    def _style(self, overlays: Sequence[tuple[str, History]]) -> None:
         theme, pilot = self.theme, self.lab.examiner.pilot_fitness
         self.plot.restyle()
         self.plot.name_axes("generation", "error = −fitness" if self._is_error else "fitness")
@@ -96,8 +130,18 @@ class FitnessPanel(Panel):
         self._mark([])
         self._drawn_from.pop("curves", None)
         entries = [("━", ink, name) for name, ink in _INKS.items() if name in self._curves_shown()]
-        entries += [("▆", "rule", "middle half"), ("•", "flame", "record")]
-        self.legend.show_entries(entries + [("╍", "good", "scripted pilot")] * (pilot is not None))
+        entries += [("▆", "rule", "middle half")]
+        while self.overlays:
+            self.plot.removeItem(self.overlays.pop())
+        for index, (label, other) in enumerate(overlays):
+            scores, ink = other.statistics["validation"], theme.palette.colour_of(index + 3)
+            known = np.flatnonzero(np.isfinite(scores))
+            kept = known[extremes(scores[known], 300)]
+            self.overlays.append(pg.PlotCurveItem(kept + 1, self._heights(scores[kept]), pen=ink))
+            self.overlays[-1].setZValue(-1)
+            self.plot.addItem(self.overlays[-1])
+            entries.append(("─", ink, label))
+        self.legend.show_entries(entries + [("╍", "good", "pilot")] * (pilot is not None))
 
     def _draw(self, statistics: np.ndarray) -> None:
         """Only what is in view, and no more points than there are pixels."""
@@ -117,13 +161,11 @@ class FitnessPanel(Panel):
                 curve.setData(first + known[middles.astype(int)] + 1, means)
 
     def _mark(self, marks: list[Milestone]) -> None:
-        at = np.array([mark.generation for mark in marks if mark.kind == "record"], int)
-        scores = (
-            self.lab.evolution.history.statistics["validation"][at - 1]
-            if self.lab.evolution
-            else at
+        self._marks, records = marks, [mark for mark in marks if mark.score is not None]
+        heights = self._heights(np.array([mark.score for mark in records]))
+        self.records.setData(
+            [mark.generation for mark in records], heights, brush=self.theme.colour("flame")
         )
-        self.records.setData(at, self._heights(scores), brush=self.theme.colour("flame"))
         wanted = [mark for mark in marks if mark.kind != "record"][-_MOST_LINES:]
         for mark in self.lines.keys() - set(wanted):
             self.plot.removeItem(self.lines.pop(mark))

@@ -2,10 +2,10 @@
 
 import time
 
+from neurolab.engine.replay import Replay
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.traces import StripChart, Trace
 from neurolab.gui.widgets import column, scrolling
-from neurolab.lab.subject import Replay
 
 
 class NeuronsPanel(Panel):
@@ -32,23 +32,13 @@ class NeuronsPanel(Panel):
             self.chart.move_cursor(frame, values_due)
 
     def _traces(self, replay: Replay) -> list[Trace]:
-        experiment, track, colour_of = (
-            replay.subject.experiment,
-            replay.track,
-            self.theme.palette.colour_of,
-        )
-        ports, neurons = experiment.world.ports, experiment.network.wiring.labels
+        inks = {"sensors": "faint", "actuators": "text"}
         return [
-            *(
-                Trace("sensors", name, track.senses[:, i], "faint")
-                for i, name in enumerate(ports.sensors)
-            ),
-            *(
-                Trace("neurons", name, track.activity[:, i], colour_of(i))
-                for i, name in enumerate(neurons)
-            ),
-            *(
-                Trace("actuators", name, track.actions[:, i], "text")
-                for i, name in enumerate(ports.actuators)
-            ),
+            Trace(
+                each.group,
+                each.name,
+                each.values,
+                inks.get(each.group) or self.theme.palette.colour_of(each.index),
+            )
+            for each in replay.signals()
         ]

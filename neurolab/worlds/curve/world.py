@@ -75,6 +75,7 @@ class CurveFit(World):
     fitness_weights = CurveWeights
     success = "close"
     fitness_is_error = True
+    poking_hint = "Click to add a point, drag to move one, right-click to delete."
 
     steps: ClassVar[int] = 1  # type: ignore[misc]
     episodes: ClassVar[int] = 0  # type: ignore[misc]  # none are drawn

@@ -10,6 +10,7 @@ from neurolab.core.shapes import Dots, Gauge, Line, Polygon, Scene, Shape, box, 
 from neurolab.core.track import Crowd, Track
 from neurolab.worlds.lander import physics
 
+MIDDLE = 0.8
 _CABIN = np.array([(-0.5, 0.9), (0.5, 0.9), (0.55, 1.2), (0.28, 1.55), (-0.28, 1.55), (-0.55, 1.2)])
 _BASE = np.array(box(-0.62, 0.48, 0.62, 0.9))
 _NOZZLE = np.array([(-0.13, 0.48), (0.13, 0.48), (0.24, 0.26), (-0.24, 0.26)])
@@ -38,7 +39,11 @@ def scene(
     shapes: list[Shape] = [Dots(_STARS, "faint", 1.6, 0.7), Polygon(_HILLS, "ground", 0.4)]
     if ghosts:
         shapes.append(Polygon(_posed(_GHOST, ghosts.at(frame)), "text", 0.13))
-    shapes.append(Line(track.path("x", "y")[: frame + 1], "accent", 1.5, 0.8))
+    start = track.path("x", "y")[:1] + np.array([0, MIDDLE])
+    shapes.append(Dots(start, "accent", 11.0, 0.4))
+    shapes.append(
+        Line(track.path("x", "y")[: frame + 1] + np.array([0, MIDDLE]), "accent", 1.5, 0.8)
+    )
     if not is_over:
         shapes += _flames(ship, flicker=1 + 0.12 * math.sin(frame * 2.1))
     shapes += _ground(pad_half_width) + _body(ship)
@@ -53,7 +58,12 @@ def scene(
     )
     # The view grows with a ship that climbs, so that it never leaves the picture.
     top = max(ceiling, float(track["y"][: frame + 1].max()) + 2.5)
-    return Scene((-physics.FIELD_HALF_WIDTH, -1.2, physics.FIELD_HALF_WIDTH, top), shapes, gauges)
+    return Scene(
+        (-physics.FIELD_HALF_WIDTH, -1.2, physics.FIELD_HALF_WIDTH, top),
+        shapes,
+        gauges,
+        handles=start,
+    )
 
 
 def _ground(pad_half_width: float) -> list[Shape]:

@@ -8,8 +8,8 @@ from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Outcome, Scene
-from neurolab.core.track import Crowd, Track
-from neurolab.worlds.base import World, episodes_setting, steps_setting
+from neurolab.core.track import Crowd, Poke, Track
+from neurolab.worlds.base import World, episodes_setting, shove, steps_setting
 from neurolab.worlds.lander import drawing, physics
 
 _ENDINGS = {
@@ -42,6 +42,7 @@ class Lander(World):
     fitness_weights = LanderWeights
     measures = ("landed",)
     success = "landed"
+    poking_hint = "Drag the start, or click to shove the ship that way."
     first_success = "First landing"
 
     episodes: int = episodes_setting(16)
@@ -74,6 +75,12 @@ class Lander(World):
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         return f"lands {measures['landed']:.1%} of {episodes:,} unseen starts"
+
+    def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
+        if handle is None:
+            return shove(track.at(frame), frame, x, y, speed=2.0)
+        edge = 0.98 * physics.FIELD_HALF_WIDTH
+        return [Poke(0, "x", min(max(x, -edge), edge)), Poke(0, "y", max(y - drawing.MIDDLE, 0.2))]
 
     def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
         ceiling = self.start_height + 4.0

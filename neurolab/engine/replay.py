@@ -1,11 +1,13 @@
 """One brain in one episode: what every panel shows."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.track import Axis, Crowd, Track
+from neurolab.core.shapes import Scene
+from neurolab.core.track import Axis, Crowd, Poke, Track
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evolution import Generation
 from neurolab.engine.experiment import Experiment
@@ -23,6 +25,11 @@ class Subject:
     episode: int = 0
     generation: int | None = None  # where it belongs in the open run
     ghosts: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
+    rank: int = 0  # in that generation
+    held: dict[int, float] = field(default_factory=dict)  # neurons pinned to an output
+    pokes: tuple[Poke, ...] = ()
+    is_unseen: bool = False  # its episodes are test episodes
+    unedited: "Subject | None" = None  # what it is an edited copy of
 
     @property
     def experiment(self) -> Experiment:
@@ -33,7 +40,14 @@ class Subject:
         cls, label: str, simulator: Simulator, genes: np.ndarray, generation: int | None = None
     ) -> "Subject":
         """A brain in test episodes."""
-        return cls(label, simulator, genes, simulator.test_episodes(), generation=generation)
+        return cls(
+            label,
+            simulator,
+            genes,
+            simulator.test_episodes(),
+            generation=generation,
+            is_unseen=True,
+        )
 
     @classmethod
     def of_individual(cls, generation: Generation, rank: int = 0) -> "Subject":
@@ -47,7 +61,7 @@ class Subject:
         ghosts = genomes[others[:: -(-len(others) // MAX_GHOSTS) or 1]]
         label = f"{f'Rank {rank + 1}' if rank else 'Best'} of generation {number:,}"
         genes = genomes[order[rank]].copy()
-        return cls(label, generation.simulator, genes, generation.episodes, 0, number, ghosts)
+        return cls(label, generation.simulator, genes, generation.episodes, 0, number, ghosts, rank)
 
     def under(self, simulator: Simulator) -> "Subject":
         """With the world as it is now, if that has changed since this was scored."""
@@ -67,6 +81,14 @@ class Subject:
 
 
 @dataclass(frozen=True, eq=False)
+class Signal:
+    group: Literal["sensors", "neurons", "actuators"]
+    index: int
+    name: str
+    values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Replay:
     subject: Subject
     track: Track
@@ -77,12 +99,15 @@ class Replay:
     def of(cls, subject: Subject, cancel: Cancel) -> "Replay":
         simulator, genome = subject.simulator, subject.genes[None]
         if (sweep := simulator.world.sweep()) is None:
-            record, episodes = simulator.record, subject.episodes.only(subject.episode)
+            record, episodes = (
+                simulator.record,
+                subject.episodes.only(subject.episode, subject.pokes),
+            )
         else:
             record, episodes = simulator.record_answers, Episodes(sweep)
-        (track,) = record(genome, episodes, cancel)
+        (track,) = record(genome, episodes, cancel, subject.held)
         if sweep is not None and len(subject.episodes):
-            scores = simulator.score(genome, subject.episodes, cancel)
+            scores = simulator.score(genome, subject.episodes, cancel, subject.held)
             track = replace(track, fitness=float(scores.fitness[0]), results=scores.results(0))
         ghosts = (
             record(subject.ghosts, episodes, cancel, with_brain=False)
@@ -90,3 +115,21 @@ class Replay:
             else []
         )
         return cls(subject, track, Crowd(ghosts), simulator.world.timeline(track))
+
+    def scene(self, frame: int) -> Scene:
+        return self.subject.experiment.world.scene(self.track, frame, self.ghosts)
+
+    def signals(self) -> list[Signal]:
+        experiment, track = self.subject.experiment, self.track
+        ports, neurons = experiment.world.ports, experiment.network.wiring.labels
+        return [
+            *(
+                Signal("sensors", i, name, track.senses[:, i])
+                for i, name in enumerate(ports.sensors)
+            ),
+            *(Signal("neurons", i, name, track.activity[:, i]) for i, name in enumerate(neurons)),
+            *(
+                Signal("actuators", i, name, track.actions[:, i])
+                for i, name in enumerate(ports.actuators)
+            ),
+        ]

@@ -17,6 +17,7 @@ class Milestone:
     generation: int
     kind: Literal["success", "record", "change"]
     text: str
+    score: float | None = None  # of a record
 
 
 def milestones(history: History) -> list[Milestone]:
@@ -35,7 +36,12 @@ def milestones(history: History) -> list[Milestone]:
     if len(records) > _MOST_RECORDS:
         records = records[np.linspace(0, len(records) - 1, _MOST_RECORDS).round().astype(int)]
     found += [
-        Milestone(int(at) + 1, "record", f"Record: {statistics['validation'][at]:.4g}")
+        Milestone(
+            int(at) + 1,
+            "record",
+            f"Record: {statistics['validation'][at]:.4g}",
+            float(statistics["validation"][at]),
+        )
         for at in records
     ]
     return sorted(found, key=lambda milestone: milestone.generation)

@@ -1,0 +1,55 @@
+"""How much of a brain's score hangs on each neuron, sensor and synapse."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurolab.brains.base import Element
+from neurolab.core.cancel import Cancel
+from neurolab.engine.replay import Subject
+from neurolab.engine.simulator import Simulator
+from neurolab.engine.threads import default_threads
+
+_AT_ONCE = 16
+
+
+@dataclass(frozen=True)
+class Lesion:
+    element: Element
+    name: str
+    loss: float  # of mean fitness on the test episodes; negative where the lesion helps
+
+
+def rank_lesions(
+    subject: Subject,
+    cancel: Cancel,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Lesion]:
+    """Silence each neuron, cut each sensor and zero each synapse in turn. The worst comes first."""
+    simulator = Simulator(subject.experiment, default_threads())
+    wiring, episodes, held = simulator.network.wiring, simulator.test_episodes(), subject.held
+    sensors, genes = simulator.world.ports.sensors, subject.genes
+
+    def fitness(genomes: np.ndarray, held: dict[int, float]) -> list[float]:
+        return simulator.score(genomes, episodes, cancel, held).fitness.tolist()
+
+    neurons = [Element("neuron", index) for index in range(len(wiring.neurons))]
+    cuts = [Element("sensor", index) for index in range(len(sensors))]
+    cuts += [Element("gene", gene) for gene in wiring.connections.tolist() if genes[gene] != 0]
+
+    def lesioned_scores() -> Iterator[float]:
+        for neuron in neurons:
+            yield from fitness(genes[None], held | {neuron.index: 0.0})
+        for first in range(0, len(cuts), _AT_ONCE):
+            some = cuts[first : first + _AT_ONCE]
+            genomes = np.tile(genes, (len(some), 1))
+            for genome, cut in zip(genomes, some, strict=True):
+                genome[wiring.genes_of_sensor(cut.index) if cut.kind == "sensor" else cut.index] = 0
+            yield from fitness(genomes, held)
+
+    (whole,), lesions = fitness(genes[None], held), []
+    for element, score in zip(neurons + cuts, lesioned_scores(), strict=True):
+        lesions.append(Lesion(element, wiring.name_of(element, sensors), whole - score))
+        progress(len(lesions), len(neurons) + len(cuts))
+    return sorted(lesions, key=lambda lesion: -lesion.loss)

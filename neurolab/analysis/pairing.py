@@ -1,0 +1,42 @@
+"""Two brains in the same episodes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+
+@dataclass(frozen=True)
+class PairedScore:
+    episodes: int
+    first: float
+    second: float
+    low: float  # the 95% interval of second - first, by Student's t
+    high: float
+
+    @classmethod
+    def of(cls, first: np.ndarray, second: np.ndarray) -> "PairedScore":
+        differences, count = second.astype(float) - first, len(first)
+        margin = (
+            special.stdtrit(count - 1, 0.975) * differences.std(ddof=1) / np.sqrt(count)
+            if count > 1
+            else np.inf
+        )
+        mean = differences.mean()
+        return cls(
+            count, first.mean(dtype=float), second.mean(dtype=float), mean - margin, mean + margin
+        )
+
+    def describe(self) -> str:
+        verdict = (
+            "B is better"
+            if self.low > 0
+            else "A is better"
+            if self.high < 0
+            else "No clear difference"
+        )
+        return (
+            f"{verdict}. Fitness on the same {self.episodes:,} test episodes: A {self.first:.4g},"
+            f" B {self.second:.4g}. B − A = {self.second - self.first:+.3g}"
+            f" (95% interval {self.low:+.3g} to {self.high:+.3g})."
+        )

@@ -1,0 +1,147 @@
+"""Evolving, with the run saved as it goes if that is wanted, and going on from a saved run."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from neurolab.api.experiments import Options, Result, Source, as_preset, configured
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.assessment import assess
+from neurolab.engine.evolution import Evolution
+from neurolab.files.autosaves import create_autosave
+from neurolab.files.champion import champion_preset
+from neurolab.files.run_file import SUFFIX, RunFile
+from neurolab.files.run_schema import Run
+
+Progress = Callable[[int, int, float], None]  # the generation, the last one, and the best fitness
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+def evolve(
+    source: Source,
+    *,
+    seed: int | None = None,
+    generations: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    threads: int | None = None,
+    fine_tune: int = 0,
+    from_genome: bool = False,
+    out: str | Path | None = None,
+    progress: Progress = lambda generation, total, best: None,
+) -> Result:
+    """Evolve a preset's experiment, from scratch or else from its genome.
+
+    `settings` is like {"world.gravity": 5}. `fine_tune` is a number of gradient steps to add.
+    `out` is a new run file.
+    """
+    options = Options.parse({"threads": threads, "fine_tune": fine_tune})
+    preset = configured(as_preset(source), settings, seed, generations)
+    if fine_tune:
+        preset.experiment.check_fine_tunable()
+    if out and Path(out).suffix.lower() != SUFFIX:
+        raise NeurolabError(f"{out}: a run's name must end in {SUFFIX}")
+    evolution = Evolution.start(
+        preset.experiment, options.threads, preset.genome() if from_genome else None
+    )
+    run = Run(preset.title, preset.description, evolution.history, options.fine_tune)
+    return _Session(
+        run, evolution, RunFile.create(Path(out), run) if out else None, progress
+    ).finish()
+
+
+def resume(
+    path: str | Path,
+    *,
+    generations: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    threads: int | None = None,
+    progress: Progress = lambda generation, total, best: None,
+) -> Result:
+    """Carry a saved run on to `generations` in all. Changed `settings` apply from here on."""
+    options, file = Options.parse({"threads": threads}), RunFile.open(Path(path))
+    file.claim()
+    try:
+        run, history = file.run, file.run.history
+        evolution = Evolution(history, options.threads)
+        experiment = configured(run.preset, settings, None, generations).experiment
+        if generations is not None and generations < history.evolved:
+            raise NeurolabError(
+                f"{path}: already has {history.evolved:,} generations, which is more than"
+                f" {generations:,}"
+            )
+        evolves_again = (
+            history.is_at_end_of_tuning
+            and experiment.run.generations > evolution.experiment.run.generations
+        )
+        evolution.steer(experiment, evolution.era.fine_tuning and not evolves_again)
+        file.save()
+    except BaseException:
+        file.release()
+        raise
+    return _Session(run, evolution, file, progress).finish()
+
+
+class _Session:
+    def __init__(
+        self, run: Run, evolution: Evolution, file: RunFile | None, progress: Progress
+    ) -> None:
+        self._run, self._evolution, self._file, self._progress = run, evolution, file, progress
+        self._failure = ""
+        self._report_due = 0.0
+
+    def finish(self) -> Result:
+        run, evolution, history = self._run, self._evolution, self._run.history
+        try:
+            if not (evolution.era.fine_tuning or evolution.reached_target):
+                self._run_to_goal()
+            if steps := run.planned_fine_tuning:
+                evolution.steer(
+                    evolution.experiment.changed({"fine_tune.steps": steps}), fine_tuning=True
+                )
+                run.planned_fine_tuning = 0
+            if evolution.era.fine_tuning:
+                self._run_to_goal()
+        finally:
+            self._save(is_last=True)
+        assert history.champion is not None
+        self._progress(len(history), len(history), history.statistics[-1]["best"])
+        test = assess(evolution.simulator, history.champion.genes)
+        champion = champion_preset(run.preset, history, test)
+        return Result(
+            champion,
+            test,
+            history.statistics,
+            history.seconds,
+            history.fine_tuning_steps,
+            self._failure,
+        )
+
+    def _run_to_goal(self) -> None:
+        history, goal = self._run.history, self._run.history.goal
+
+        def after_each() -> None:
+            if self._file:
+                self._save()
+            if history.seconds >= self._report_due:
+                self._report_due = history.seconds + _SECONDS_BETWEEN_REPORTS
+                self._progress(len(history), goal, history.statistics[-1]["best"])
+
+        self._evolution.run(goal, after_each=after_each)
+
+    def _save(self, is_last: bool = False) -> None:
+        """If the disk fails, the run goes on in memory, and is put elsewhere at its end."""
+        if self._file:
+            try:
+                (self._file.save if is_last else self._file.save_if_due)()
+            except NeurolabError as error:
+                self._failure = f"{error}. It keeps what it had."
+            if is_last or self._failure:
+                self._file.release()
+                self._file = None
+        if is_last and self._failure:
+            try:
+                rescue = create_autosave(self._run)
+                rescue.release()
+                self._failure += f" The whole run is in {rescue.path}"
+            except NeurolabError as error:
+                self._failure += f" Nor could the run be put elsewhere: {error}"

@@ -1,0 +1,1 @@
+"""Figures for print, and animations. They need no screen."""

@@ -1,0 +1,108 @@
+"""An episode as GIF or MP4."""
+
+import shutil
+import subprocess
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.replay import Replay
+from neurolab.figures.canvas import page
+from neurolab.figures.provenance import provenance
+from neurolab.figures.scenes import draw_scene
+from neurolab.figures.style import Style
+from neurolab.files.disk import replacing
+
+Progress = Callable[[int, int], None]
+FRAMES_PER_SECOND = 25  # a GIF counts in hundredths of a second
+MOST_FRAMES = 600  # a longer episode plays faster
+_MOST_GIF_WIDTH = 1280  # pixels; Pillow holds every frame in memory
+_ASPECT = 0.625
+
+
+def write_animation(
+    path: Path, replay: Replay, style: Style, cancel: Cancel, progress: Progress
+) -> None:
+    is_gif = path.suffix.lower() == ".gif"
+    if not is_gif and not shutil.which("ffmpeg"):
+        raise NeurolabError(
+            f"{path}: MP4 needs ffmpeg, which is not installed. A GIF needs nothing."
+        )
+    pixels = int(style.width / 2.54 * style.resolution / 3)
+    frames = _frames(
+        replay, style, min(pixels, _MOST_GIF_WIDTH) if is_gif else pixels, cancel, progress
+    )
+    with replacing(path) as temporary, closing(frames):
+        (_write_gif if is_gif else _write_mp4)(
+            temporary, frames, provenance(replay.subject.experiment)
+        )
+
+
+def _frames(
+    replay: Replay, style: Style, width: int, cancel: Cancel, progress: Progress
+) -> Generator[Image.Image, None, None]:
+    world, last, colours = replay.subject.experiment.world, len(replay.track) - 1, style.palette
+    count = min(max(round(last / world.playback * FRAMES_PER_SECOND), 1), MOST_FRAMES) + 1
+    with page(style, _ASPECT, dpi=width / (style.width / 2.54), layout=None) as figure:
+        canvas, is_plot = FigureCanvasAgg(figure), replay.scene(0).axes is not None
+        axes = figure.add_axes((0.12, 0.14, 0.85, 0.74) if is_plot else (0, 0, 1, 1))
+        figure.text(0.02, 0.97, replay.subject.label, va="top", fontweight="bold", fontsize="large")
+        gauges = figure.text(0.98, 0.97, "", va="top", ha="right", linespacing=1.5)
+        ending = figure.text(0.5, 0.62, "", ha="center", fontweight="bold", fontsize="x-large")
+        for done, frame in enumerate(np.linspace(0, last, count).round().astype(int).tolist(), 1):
+            cancel.check()
+            scene = replay.scene(frame)
+            draw_scene(axes, scene, colours, _ASPECT)
+            gauges.set_text("\n".join(f"{gauge.label} {gauge.reading}" for gauge in scene.gauges))
+            if done == count and not is_plot:
+                outcome = world.outcome(replay.track.results)
+                ending.set(text=outcome.text, color=colours.good if outcome.good else colours.bad)
+            canvas.draw()
+            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+            yield picture.crop(
+                (0, 0, picture.width & ~1, picture.height & ~1)
+            )  # MP4 needs even sizes
+            progress(done, count)
+
+
+def _write_gif(path: Path, frames: Iterator[Image.Image], record: str) -> None:
+    pictures = [
+        frame.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        for frame in frames
+    ]
+    durations = [1000 // FRAMES_PER_SECOND] * (len(pictures) - 1) + [1200]
+    pictures[0].save(
+        path,
+        "GIF",
+        save_all=True,
+        append_images=pictures[1:],
+        duration=durations,
+        loop=0,
+        comment=record.encode(),
+    )
+
+
+def _write_mp4(path: Path, frames: Iterator[Image.Image], record: str) -> None:
+    first = next(frames)
+    source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {FRAMES_PER_SECOND}"
+    encoding = "-vf tpad=stop_mode=clone:stop_duration=1 -pix_fmt yuv420p -metadata"
+    command = [
+        *f"ffmpeg -v fatal {source} -i - {encoding}".split(),
+        f"comment={record}",
+        f"file:{path}",
+    ]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as encoder:
+        assert encoder.stdin
+        with suppress(BrokenPipeError):
+            for frame in chain([first], frames):
+                encoder.stdin.write(frame.tobytes())
+        _, complaint = encoder.communicate()
+    if encoder.returncode:
+        raise NeurolabError(f"ffmpeg failed: {complaint.decode(errors='replace').strip()}")

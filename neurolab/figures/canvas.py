@@ -1,0 +1,61 @@
+"""The page that every figure is drawn on, and saving it with a record of what it shows."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from neurolab.engine.experiment import Experiment
+from neurolab.figures.provenance import SOFTWARE, provenance
+from neurolab.figures.style import Style
+from neurolab.files.disk import replacing
+
+
+@contextmanager
+def page(
+    style: Style,
+    aspect: float,
+    dpi: float | None = None,
+    layout: Literal["constrained"] | None = "constrained",
+) -> Iterator[Figure]:
+    """Draw and save inside this. `aspect` is the height over the width."""
+    colours, inches = style.palette, style.width / 2.54
+    settings: Any = {
+        "text.parse_math": False,  # a user's $ is a dollar
+        "font.size": style.font_size,
+        "axes.titlesize": "medium",
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "svg.fonttype": "none",
+        "pdf.fonttype": 42,
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), colours.paper),
+        **dict.fromkeys(
+            ("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), colours.text
+        ),
+        "axes.edgecolor": colours.faint,
+    }
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        # A crowded figure, or a letter that the font lacks, shows for itself.
+        warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
+        yield Figure((inches, inches * aspect), dpi or style.resolution, layout=layout)
+
+
+def save(
+    figure: Figure, path: Path, title: str, experiment: Experiment, style: Style, seeds: str = ""
+) -> None:
+    footer = f"{seeds or f'seed {experiment.run.seed}'} · {SOFTWARE}"
+    figure.supxlabel(footer, x=0.995, ha="right", fontsize="x-small", color=style.palette.faint)
+    kind = path.suffix.lower()[1:]
+    record = {"Title": title, "Subject" if kind == "pdf" else "Description": provenance(experiment)}
+    with replacing(path) as temporary:
+        figure.savefig(
+            temporary,
+            format=kind,
+            metadata=record | {"Software" if kind == "png" else "Creator": SOFTWARE},
+        )

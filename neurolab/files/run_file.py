@@ -1,0 +1,184 @@
+"""Run files: one writer adds to them as it goes, and anyone may read meanwhile."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from neurolab.core.errors import NeurolabError, located
+from neurolab.engine.history import History
+from neurolab.files import run_schema
+from neurolab.files.disk import check_writable, replacing
+from neurolab.files.run_schema import Mark, Run
+
+SUFFIX = ".nlrun"
+_SECONDS_BETWEEN_SAVES = 0.25
+_WORK_PER_SAVE = 30  # where saving is slow it is rarer, and so takes at most this share's inverse
+_CAUSES = {
+    "SQLITE_FULL": "the disk is full",
+    "SQLITE_IOERR": "the disk is full or failing",
+    "SQLITE_READONLY": "it or its folder is read-only",
+    "SQLITE_CANTOPEN": "it is gone, or may not be opened",
+    "SQLITE_BUSY": "another program is holding it",
+    "SQLITE_NOTADB": "it is not a neurolab run, or is cut short",
+}
+
+
+class InUseError(NeurolabError):
+    pass
+
+
+class RunFile:
+    def __init__(self, path: Path, run: Run) -> None:
+        self.path, self.run = path, run
+        self._mark, self._due = Mark(), 0.0
+        self._stamp: tuple[int, int] | None = None
+        self._lock = _lock_for(path)
+
+    @classmethod
+    def create(cls, path: Path, run: Run, overwrite: bool = False) -> "RunFile":
+        """The file appears whole or not at all, and this object is its writer."""
+        file = cls(path, run)
+        file._acquire()
+        try:
+            if path.exists() and not overwrite:
+                raise NeurolabError(
+                    f"{path}: already exists. Go on with `neurolab resume`, or choose another name."
+                )
+            with (
+                replacing(path) as temporary,
+                _explained(),
+                closing(sqlite3.connect(temporary)) as database,
+            ):
+                database.executescript(run_schema.SCHEMA)
+                with database:
+                    file._mark = run_schema.write_since(database, run, file._mark)
+                # A crash's journal belongs to the old file, and would be played into this one.
+                Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
+        except BaseException:
+            file.release()
+            raise
+        return file
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFile":
+        """To read. `claim` makes this object the writer."""
+        file = cls(path, Run("", "", History([])))
+        file.catch_up()
+        return file
+
+    @property
+    def is_mine(self) -> bool:
+        return self._lock.is_locked
+
+    def claim(self) -> None:
+        if not self.is_mine:
+            self._acquire()
+            try:
+                self.catch_up()
+            except BaseException:
+                self.release()
+                raise
+
+    def catch_up(self) -> None:
+        """Read what another writer has added."""
+        with located(self.path):
+            status = self.path.stat()
+            if (stamp := (status.st_mtime_ns, status.st_size)) == self._stamp and not self.is_mine:
+                return
+            with self._transaction("BEGIN") as database:
+                pages, size = (
+                    database.execute(f"PRAGMA {name}").fetchone()[0]
+                    for name in ("page_count", "page_size")
+                )
+                if not pages or self.path.stat().st_size < pages * size:
+                    raise NeurolabError("is cut short")
+                self._mark = run_schema.read_since(database, self.run, self._mark)
+            self._stamp = stamp
+
+    def save(self) -> None:
+        """All that is new, or nothing. Call it while the history is not growing."""
+        assert self.is_mine
+        began = time.monotonic()
+        with (
+            located(f"{self.path}: could not be saved"),
+            self._transaction("BEGIN IMMEDIATE") as database,
+        ):
+            mark = run_schema.write_since(database, self.run, self._mark)
+        self._mark = mark
+        self._due = began + max(_SECONDS_BETWEEN_SAVES, _WORK_PER_SAVE * (time.monotonic() - began))
+
+    def save_if_due(self) -> None:
+        if time.monotonic() >= self._due:
+            self.save()
+
+    def release(self) -> None:
+        if self.is_mine:
+            self._lock.release()
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+
+    def _acquire(self) -> None:
+        check_writable(self.path)
+        with located(self.path):
+            try:
+                self._lock.acquire(timeout=0.2)  # a reader may be asking `is_being_written`
+                return
+            except Timeout:
+                pass
+        raise InUseError(
+            f"{self.path}: another neurolab is writing this run. Wait for it to end, or work on a"
+            " copy."
+        )
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with _explained(), closing(_connect(self.path)) as database, database:
+            database.execute(begin)
+            yield database
+
+
+def is_being_written(path: Path) -> bool:
+    lock = _lock_for(path)
+    try:
+        if Path(lock.lock_file).exists():
+            lock.acquire(timeout=0)
+            lock.release()
+    except OSError as error:
+        return isinstance(error, Timeout)
+    return False
+
+
+def is_autosave(path: Path) -> bool:
+    try:
+        with _explained(), closing(_connect(path)) as database:
+            return bool(run_schema.read_summary(database)["is_autosave"])
+    except NeurolabError:
+        return False
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # Even a reader opens for writing where it can, to undo a save that a crash left half done.
+    database = sqlite3.connect(
+        f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=20, isolation_level=None
+    )
+    database.execute("PRAGMA trusted_schema = OFF")
+    return database
+
+
+def _lock_for(path: Path) -> FileLock:
+    """The system frees it when its holder dies."""
+    target = path.resolve()
+    return FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
+        code = "_".join((getattr(error, "sqlite_errorname", "") or "").split("_")[:2])
+        raise NeurolabError(_CAUSES.get(code, f"it is cut short or damaged ({error})")) from error

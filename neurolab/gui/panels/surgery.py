@@ -1,0 +1,90 @@
+"""What the edits have done to the score, and what every lesion would do."""
+
+import numpy as np
+from PySide6.QtWidgets import QProgressBar
+
+from neurolab.engine.assessment import Assessment
+from neurolab.gui.panels.base import Panel
+from neurolab.gui.tables import Column, DataTable
+from neurolab.gui.widgets import Text, button, column, row
+
+_KINDS = {"gene": "synapse", "neuron": "neuron", "sensor": "sensor"}
+_HINT = "Click a weight, a neuron or a sensor in Weights or Network to edit a copy of this brain."
+
+
+class SurgeryPanel(Panel):
+    title = "Surgery"
+
+    def build(self) -> None:
+        lab, surgeon = self.lab, self.lab.surgeon
+        self.score, self.edits = (
+            Text(wrap=True, elastic=True),
+            Text(faint=True, wrap=True, elastic=True),
+        )
+        self.undo = button("Undo", "Take back the last edit", surgeon.undo)
+        self.redo = button("Redo", "Make it again", surgeon.redo)
+        self.test = button(
+            "Test every lesion",
+            "Rank neurons, sensors and synapses by the score lost without them",
+            lambda: lab.attempt(surgeon.test_lesions),
+        )
+        self.progress = QProgressBar()
+        self.progress.setAccessibleName("Lesions tested")
+        self.table = DataTable("Lesions")
+        self.table.chosen.connect(self._choose)
+        buttons = row(self.undo, self.redo, self.test, margin=0)
+        self.setLayout(
+            column(
+                self.score,
+                self.edits,
+                buttons,
+                self.progress,
+                self.table,
+                grow=self.table,
+                margin=5,
+            )
+        )
+
+    def refresh(self) -> None:
+        surgeon, subject = self.lab.surgeon, self.lab.stage.subject
+        before, after = surgeon.scores()
+        is_edited = subject is not None and subject.unedited is not None
+        if after and before:
+            self.score.setText(
+                f"Edited, it {_words(after)}.\nBefore, it {_words(before)}."
+                if is_edited
+                else f"This brain {_words(after)}."
+            )
+        self.edits.setText("; ".join(edit.words for edit in surgeon.edits[-4:]) or _HINT)
+        self.undo.setEnabled(bool(surgeon.edits))
+        self.redo.setEnabled(surgeon.can_redo)
+        progress = surgeon.lesion_progress
+        self.test.setText("Stop" if progress else "Test every lesion")
+        self.progress.setVisible(progress is not None)
+        if progress:
+            self.progress.setMaximum(progress[1])
+            self.progress.setValue(progress[0])
+        # The ranking stays while its brain is being edited, but not for another brain.
+        tested = surgeon.lesioned
+        is_about = (
+            subject
+            and tested
+            and (subject.unedited or subject).genes is (tested.unedited or tested).genes
+        )
+        lesions = surgeon.lesions if is_about else []
+        if self.is_stale("lesions", id(lesions) if lesions else None):
+            self.table.present(
+                [
+                    Column("Rank", np.arange(1, len(lesions) + 1)),
+                    Column("Without", np.array([lesion.name for lesion in lesions])),
+                    Column("Kind", np.array([_KINDS[lesion.element.kind] for lesion in lesions])),
+                    Column("Fitness lost", np.array([lesion.loss for lesion in lesions])),
+                ][: 4 if lesions else 0]
+            )
+
+    def _choose(self, record: int) -> None:
+        self.lab.stage.select(self.lab.surgeon.lesions[record].element)
+
+
+def _words(test: Assessment) -> str:
+    return f"{test.summary}, with fitness {test.fitness:.4g}"

@@ -1,0 +1,122 @@
+"""A sortable table that stays quick with ten thousand rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    title: str
+    values: np.ndarray  # what it sorts by
+    text: Callable[[int], str] | None = None  # of a record; by default, its value
+
+    def cell(self, record: int) -> str:
+        if self.text:
+            return self.text(record)
+        value = self.values[record]
+        return f"{value:.4g}" if isinstance(value, float | np.floating) else str(value)
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self.order = np.empty(0, int)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        return (
+            self.columns[index.column()].cell(self.order[index.row()])
+            if role == Role.DisplayRole
+            else None
+        )
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        is_title = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.columns[section].title if is_title and section < len(self.columns) else None
+
+
+class DataTable(QTableView):
+    chosen = Signal(int)  # a record, by the user
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._model = _Model(self)
+        self._selected: int | None = None
+        self.setAccessibleName(name)
+        self.setModel(self._model)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setStretchLastSection(True)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setResizeContentsPrecision(12)
+        header.sortIndicatorChanged.connect(lambda: self.present(self._model.columns))
+        self._is_quiet = False
+        self.selectionModel().selectionChanged.connect(self._announce)
+
+    def present(self, columns: Sequence[Column]) -> None:
+        model, header = self._model, self.horizontalHeader()
+        is_new = [each.title for each in columns] != [each.title for each in model.columns]
+        by, scrolled = header.sortIndicatorSection(), self.verticalScrollBar().value()
+        order = (
+            columns[by if by < len(columns) else 0].values.argsort(kind="stable")
+            if columns
+            else np.empty(0, int)
+        )
+        model.beginResetModel()
+        model.columns = columns
+        model.order = (
+            order if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else order[::-1]
+        )
+        model.endResetModel()
+        if is_new:
+            header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        self.select(self._selected)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def select(self, record: int | None) -> None:
+        self._selected, self._is_quiet = record, True
+        rows = np.flatnonzero(self._model.order == record)
+        if len(rows):
+            self.selectRow(int(rows[0]))
+        else:
+            self.clearSelection()
+        self._is_quiet = False
+
+    def text(self, row: int, column: int) -> str:
+        return self._model.data(self._model.index(row, column))
+
+    def _announce(self) -> None:
+        if not self._is_quiet and (rows := self.selectionModel().selectedRows()):
+            self._selected = int(self._model.order[rows[0].row()])
+            self.chosen.emit(self._selected)

@@ -1,0 +1,154 @@
+"""Editing a copy of the brain on show, with undo. The run's record is never touched."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from neurolab.analysis.lesions import Lesion, rank_lesions
+from neurolab.brains.base import MOST_HELD, Element
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.assessment import Assessment, assess
+from neurolab.engine.replay import Subject
+from neurolab.lab.background import Derived, Task
+from neurolab.lab.director import Director
+from neurolab.lab.stage import Stage
+
+_MOST_EDITS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    words: str
+    before: Subject
+    after: Subject
+
+
+class Surgeon:
+    def __init__(self, stage: Stage, director: Director) -> None:
+        self._stage, self._director = stage, director
+        self._lesion_test: Task[list[Lesion]] = Task("lesions")
+        self._edited_score: Derived[Assessment] = Derived("edited")
+        self._original_score: Derived[Assessment] = Derived("original")
+        self.forget()
+
+    def forget(self) -> None:
+        self.edits: list[Edit] = []
+        self._undone: list[Edit] = []
+        self.saved: Edit | None = None
+        self.lesions: list[Lesion] = []
+        self.lesioned: Subject | None = None  # the brain that `lesions` is about
+        self._lesion_test.cancel()
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return bool(self.edits) and self.edits[-1] is not self.saved
+
+    @property
+    def lesion_progress(self) -> tuple[int, int] | None:
+        return self._lesion_test.progress if self._lesion_test.busy else None
+
+    def name_of(self, element: Element) -> str:
+        experiment = self._subject.experiment
+        return experiment.network.wiring.name_of(element, experiment.world.ports.sensors)
+
+    def set_gene(self, gene: int, value: object, continues: bool = False) -> None:
+        """With `continues`, this replaces the last edit, as in the middle of a drag."""
+        name, genes = self.name_of(Element("gene", gene)), self._subject.genes.copy()
+        genes[gene] = _checked(name, value, *self._subject.experiment.network.space.bounds(gene))
+        self._edit(f"{name} = {genes[gene]:.4g}", continues, genes=genes)
+
+    def hold(self, neuron: int, output: object) -> None:
+        """Pin a neuron's output: 0 silences it, and None frees it."""
+        name, held = self.name_of(Element("neuron", neuron)), dict(self._subject.held)
+        if output is None:
+            if held.pop(neuron, None) is not None:
+                self._edit(f"{name} freed", held=held)
+            return
+        held[neuron] = _checked(name, output, -MOST_HELD, MOST_HELD)
+        self._edit(f"{name} clamped at {output:g}" if output else f"{name} silenced", held=held)
+
+    def lesion(self, element: Element) -> None:
+        if element.kind == "neuron":
+            self.hold(element.index, 0.0)
+        elif element.kind == "gene":
+            self.set_gene(element.index, 0.0)
+        else:
+            genes = self._subject.genes.copy()
+            genes[self._subject.experiment.network.wiring.genes_of_sensor(element.index)] = 0
+            self._edit(f"sensor {self.name_of(element)} cut", genes=genes)
+
+    def undo(self) -> None:
+        if self.edits:
+            self._undone.append(self.edits.pop())
+            self._restore(self._undone[-1].before)
+
+    def redo(self) -> None:
+        if self._undone:
+            self.edits.append(self._undone.pop())
+            self._restore(self.edits[-1].after)
+
+    def show_latest_edit(self) -> None:
+        self._restore(self.edits[-1].after)
+
+    def scores(self, patience: float = 0.0) -> tuple[Assessment | None, Assessment | None]:
+        """On unseen episodes: the brain on show before any edit, and as it is."""
+        subject = self._stage.subject
+        if subject is None or subject.experiment.world.lacks_episodes:
+            return None, None
+        return _score(self._original_score, subject.unedited or subject, 0.0), _score(
+            self._edited_score, subject, patience
+        )
+
+    def test_lesions(self) -> None:
+        """Or stop a test that is under way."""
+        if self._lesion_test.busy:
+            self._lesion_test.cancel()
+            return
+        self.lesions, self.lesioned = [], (subject := self._subject)
+        self._director.hold_still()
+        self._lesion_test.begin(lambda cancel, progress: rank_lesions(subject, cancel, progress))
+
+    def tick(self) -> None:
+        self.lesions = self._lesion_test.take() or self.lesions
+
+    def close(self) -> None:
+        for worker in (self._lesion_test, self._edited_score, self._original_score):
+            worker.close()
+
+    @property
+    def _subject(self) -> Subject:
+        if self._stage.subject is None:
+            raise NeurolabError("no brain is on show yet")
+        return self._stage.subject
+
+    def _edit(self, words: str, continues: bool = False, **changes: Any) -> None:
+        shown = self._subject
+        before = self.edits.pop().before if continues and self.edits else shown
+        original = shown.unedited or shown
+        after = replace(shown, label=f"{original.label}, edited", unedited=original, **changes)
+        self.edits, self._undone = [*self.edits[-_MOST_EDITS:], Edit(words, before, after)], []
+        self._director.pin(after, rewind=False)
+        self.scores()  # begin now, not at the next frame
+
+    def _restore(self, subject: Subject) -> None:
+        shown = self._subject
+        if shown.episodes is subject.episodes:  # stay in the episode that is playing
+            subject = replace(subject, episode=shown.episode, pokes=shown.pokes)
+        self._director.pin(subject, rewind=shown.episodes is not subject.episodes)
+
+
+def _score(worker: Derived[Assessment], subject: Subject, patience: float) -> Assessment | None:
+    def work(cancel: Cancel) -> Assessment:
+        return assess(subject.simulator, subject.genes, cancel=cancel, held=subject.held)
+
+    return worker.get((subject.simulator, subject.genes, subject.held), work, patience)
+
+
+def _checked(name: str, value: object, low: float, high: float) -> float:
+    if not (isinstance(value, int | float) and low <= value <= high):
+        raise NeurolabError(f"{name}: must be a number from {low:g} to {high:g}, not {value!r:.40}")
+    return float(value)

@@ -1,0 +1,119 @@
+import csv
+import shutil
+import subprocess
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import neurolab
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import CancelledError, NeurolabError
+from neurolab.engine.replay import Replay
+from neurolab.figures.export import KINDS, Material, export
+from neurolab.figures.style import Style
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def svg_text(path):
+    return [
+        "".join(element.itertext()) for element in ElementTree.parse(path).iterfind(".//{*}text")
+    ]
+
+
+@pytest.mark.parametrize("name", ["lander", "seeker", "curve-fit"])
+def test_every_figure_has_its_size_page_and_record(tmp_path, name):
+    neurolab.evolve(name, seed=9, generations=4, out=tmp_path / "r.nlrun")
+    for kind in KINDS:
+        neurolab.export(
+            tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, width=12.7, resolution=60
+        )
+        with Image.open(tmp_path / "f.png") as picture:
+            assert (picture.width, picture.getpixel((0, picture.height - 1))[:3]) == (
+                300,
+                (255, 255, 255),
+            )
+            assert (
+                f"neurolab {neurolab.__version__}, seed 9\n[world]" in picture.text["Description"]
+            )
+            assert len(picture.getcolors(10**6)) > 50
+    neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.pdf")
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_tables_hold_the_numbers(tmp_path):
+    result = neurolab.evolve("lander", generations=5, out=tmp_path / "r.nlrun")
+    for kind in ("fitness", "weights", "traces"):
+        neurolab.export(tmp_path / "r.nlrun", tmp_path / f"{kind}.csv", what=kind)
+    header, *rows = read_csv(tmp_path / "fitness.csv")
+    assert [float(row[header.index("best")]) for row in rows] == result.statistics["best"].tolist()
+    header, *rows = read_csv(tmp_path / "weights.csv")
+    assert (rows[0][0], np.float32(rows[0][header.index("from neuron n6")])) == (
+        "neuron main",
+        result.champion.genes[5],
+    )
+    header, *rows = read_csv(tmp_path / "traces.csv")
+    column = np.array([row[header.index("neuron n4")] for row in rows], np.float32)
+    np.testing.assert_array_equal(column, neurolab.replay(result).activity[:, 3])
+
+
+@pytest.mark.parametrize("text", ["<b>x</b>", "$x^$", "=1+1", "_x"])
+def test_a_users_text_stays_text(tmp_path, text):
+    (tmp_path / "t.csv").write_text(f"{text},y\n1,2\n2,5\n3,4")
+    fit = replace(
+        neurolab.evolve(
+            neurolab.with_data("curve-fit", tmp_path / "t.csv"), generations=1
+        ).champion,
+        title=text,
+    )
+    for kind in ("world", "weights", "traces"):
+        neurolab.export(fit, tmp_path / "f.svg", what=kind)
+        assert [words.strip() for words in svg_text(tmp_path / "f.svg")].count(text) >= 2
+    neurolab.export(fit, tmp_path / "f.csv", what="traces")
+    assert read_csv(tmp_path / "f.csv")[0][0] == ("'=1+1" if text == "=1+1" else text)
+
+
+def test_a_gif_lasts_as_long_as_the_episode(tmp_path, champion):
+    neurolab.export(champion, tmp_path / "e.gif", resolution=90)
+    with Image.open(tmp_path / "e.gif") as gif:
+        assert gif.n_frames == pytest.approx(len(neurolab.replay(champion)) / 2, abs=3)
+        assert b"seed 7" in gif.info["comment"]
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+def test_an_mp4_plays(tmp_path):
+    neurolab.export(neurolab.evolve("lander", generations=1), tmp_path / "e.mp4", resolution=91)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-xerror", "-i", tmp_path / "e.mp4", "-f", "null", "-"],
+        check=True,
+    )
+
+
+def test_a_cancelled_export_leaves_the_old_file(tmp_path, champion):
+    (path := tmp_path / "e.gif").write_text("old")
+    cancel, material = Cancel(), Material("", Replay.of(champion.subject(), Cancel()), 0)
+    with pytest.raises(CancelledError):
+        export(path, "world", material, Style(), cancel, lambda done, total: cancel.set())
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("f.png", {"what": "fitness"}, "needs a run"),
+        ("f.png", {"what": "wieghts"}, "Did you mean weights"),
+        ("f.gif", {"what": "weights"}, "must end in one of .png"),
+        ("f.png", {"width": 500}, "width: must be from 4 to 50 cm"),
+        ("f.mp4", {}, "needs ffmpeg"),
+    ],
+)
+def test_mistakes_are_named(tmp_path, monkeypatch, name, options, message):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(NeurolabError, match=message):
+        neurolab.export("lander-champion", tmp_path / name, **options)

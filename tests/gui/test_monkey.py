@@ -1,0 +1,112 @@
+"""Hundreds of random actions during a live run. The fixtures catch exceptions and leaks."""
+
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractItemView, QGraphicsView, QToolButton
+
+from neurolab.core.errors import NeurolabError
+from neurolab.gui.canvas import Canvas
+
+SETTINGS = [
+    {"mutation_size": 0.3},
+    {"population_size": 12},
+    {"population_size": 40},
+    {"gravity": 6},
+    {"jet_power": 2},
+    {"world.episodes": 5},
+    {"held_out": 0.2},
+    {"optimizer.kind": "climber"},
+    {"optimizer.kind": "elite"},
+    {"brain.kind": "layered"},
+    {"neurons": 17},
+    {"fine_tune.steps": 40},
+    {"generations": 30},
+]
+OPENS_A_DIALOG = ("…", "Save Preset", "Quit", "About", "Rename", "Delete")
+
+
+def act(user, rng):
+    window, choice = user.window, rng.random()
+    if choice < 0.4:
+        actions = [
+            a
+            for a in window.actions()
+            if a.isEnabled() and not a.text().replace("&", "").endswith(OPENS_A_DIALOG)
+        ]
+        action = rng.choice(actions)
+        if "Reset" not in action.text() or rng.random() < 0.3:
+            action.trigger()
+    elif choice < 0.47:
+        user.lab.attempt(user.lab.change, rng.choice(SETTINGS))
+    elif choice < 0.55:
+        window.commands["Evolve"].trigger()
+    else:
+        panel = user.panel(
+            rng.choice(
+                [title for title in window.docks.panels if title not in ("Experiment", "Library")]
+            )
+        )
+        kinds = (Canvas, QGraphicsView, QAbstractItemView, QToolButton)
+        widgets = [w for kind in kinds for w in panel.findChildren(kind) if w.isVisible()]
+        widget = rng.choice(
+            [
+                w
+                for w in widgets
+                if not (isinstance(w, QToolButton) and w.text().endswith(OPENS_A_DIALOG))
+            ]
+            or [panel]
+        )
+        widget = widget.viewport() if hasattr(widget, "viewport") else widget
+        start, end = (
+            QPoint(rng.randint(0, widget.width()), rng.randint(0, widget.height())) for _ in "ab"
+        )
+        user.qtbot.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+        if rng.random() < 0.4:
+            user.qtbot.mouseMove(widget, start := end)
+        user.qtbot.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=start)
+
+
+def check_agreement(user):
+    lab = user.lab
+    user.window.frames.timeout.disconnect()
+    user.until(lambda: user.window.tick() or not lab.stage.busy)
+    panels = {
+        title: user.window.docks.bring_forward(title)
+        for title in ("World", "Weights", "Neurons", "Population")
+    }
+    replay, frame = lab.stage.replay, lab.stage.player.frame
+    subject = replay.subject
+    assert panels["World"].view.caption == subject.label
+    assert panels["World"].transport.slider.value() == panels["Neurons"].chart.frame == frame
+    assert panels["Weights"].heatmap._genome is subject.genes
+    assert len(panels["Neurons"].chart.traces[0].values) == len(replay.track)
+    population = lab.director.population
+    if population and subject.generation == population.number and not subject.unedited:
+        np.testing.assert_array_equal(
+            population.brood.genomes[population.ranking.order[subject.rank]], subject.genes
+        )
+        assert panels["Population"].table.model().rowCount() == len(population.ranking.order)
+    user.window.frames.timeout.connect(user.window.tick)
+
+
+@pytest.mark.parametrize(("preset", "seed"), [("lander", 1), ("seeker", 2), ("curve-fit", 3)])
+def test_random_use(user, monkeypatch, preset, seed):
+    refusals = []
+    monkeypatch.setattr(user.window.messages, "show_error", refusals.append)
+    user.open_bundled(preset)
+    user.window.toolbar.pace.setValue(6)
+    user.press("Evolve")
+    rng = random.Random(seed)
+    for count in range(1, 251):
+        act(user, rng)
+        user.qtbot.wait(rng.choice([1, 1, 1, 30]))
+        if count % 10 == 0:
+            check_agreement(user)
+    assert [
+        repr(error)
+        for error in refusals
+        if not isinstance(error, NeurolabError) or "differently" in str(error)
+    ] == []
