@@ -63,6 +63,11 @@ class Subject:
         genes = genomes[order[rank]].copy()
         return cls(label, generation.simulator, genes, generation.episodes, 0, number, ghosts, rank)
 
+    def titled(self, title: str) -> str:
+        """Its label, saying which experiment it is from."""
+        label = self.label.removesuffix(": press Evolve")
+        return label if label.startswith(title) else f"{title}: {label[:1].lower()}{label[1:]}"
+
     def under(self, simulator: Simulator) -> "Subject":
         """With the world as it is now, if that has changed since this was scored."""
         if self.generation is None or simulator.world == self.simulator.world:

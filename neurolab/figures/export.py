@@ -91,11 +91,7 @@ def _write_figure(path: Path, kind: str, material: Material, style: Style, cance
     experiment = (
         material.run.eras[-1].experiment if kind in NEED_A_RUN else replay.subject.experiment
     )
-    title = (
-        material.title
-        if kind in NEED_A_RUN
-        else ": ".join(dict.fromkeys((material.title, replay.subject.label)))
-    )
+    title = material.title if kind in NEED_A_RUN else replay.subject.titled(material.title)
     with canvas.page(style, 0.8 if kind == "traces" else 0.62) as figure:
         figure.suptitle(title, x=0.01, ha="left")
         if kind == "fitness":

@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QTabBar,
+    QWidget,
+)
 
 from neurolab import __version__
 from neurolab.gui.messages import Button
@@ -297,6 +307,14 @@ class Actions:
                     menu.addAction(self._make(command))
                 else:
                     menu.addSeparator()
+
+    def lend_plain_keys(self, focused: QWidget | None) -> None:
+        """A control that was reached by keyboard keeps Space and the arrows for itself."""
+        is_control = isinstance(focused, QAbstractButton | QAbstractSlider | QComboBox | QTabBar)
+        lends = is_control and not QApplication.mouseButtons()
+        for action, command in self._commands.items():
+            if command.keys in ("Space", "Left", "Right"):
+                action.setShortcut(QKeySequence("" if lends else command.keys))
 
     def __getitem__(self, name: str) -> QAction:
         return next(action for action in self._commands if _plain(action.text()) == name)

@@ -18,7 +18,7 @@ class Plot(pg.PlotWidget):
         self.theme = theme
         self.setAccessibleName(name)
         self.setMinimumSize(220, 110)
-        self.getPlotItem().layout.setContentsMargins(2, 8, 12, 2)
+        self.getPlotItem().layout.setContentsMargins(4, 8, 12, 5)
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
 

@@ -181,7 +181,17 @@ class SceneView(Canvas):
         large.setBold(True)
         painter.setFont(large)
         self.write(painter, QRectF(_MARGIN, _MARGIN, width, 1.3 * line), self.caption)
-        if self.outcome:
+        if self.outcome and self.height() < 11 * line:  # a badge would hide the picture
+            ink = "good" if self.outcome.good else "bad"
+            painter.setFont(self.font())
+            self.write(
+                painter,
+                QRectF(0, _MARGIN, self.width() - _MARGIN, line),
+                self.outcome.text,
+                ink,
+                RIGHT,
+            )
+        elif self.outcome:
             badge = QRectF(
                 0, 0, painter.fontMetrics().horizontalAdvance(self.outcome.text) + 28, 2 * line
             )

@@ -3,11 +3,11 @@
 import time
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from neurolab.core.folders import data_folder
 from neurolab.files.autosaves import autosaves
@@ -47,6 +47,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._add_submenus()
         self._restore_layout()
+        self.docks.panels["World"].setFocus()
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.theme.changed.connect(self._restyle)
         self._restyle()
 
@@ -113,6 +115,9 @@ class MainWindow(QMainWindow):
         self.toolbar.refresh()
         if self.is_ready:
             self.status.refresh()
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        self.commands.lend_plain_keys(new)
 
     def _become_ready(self) -> None:
         self.is_ready = True

@@ -81,8 +81,4 @@ class Saver:
         subject, title = self._lab.stage.subject, self._lab.preset.title
         if subject is None:
             raise NeurolabError("no brain is on show yet")
-        label = subject.label.removesuffix(": press Evolve")
-        return replace(
-            subject,
-            label=label if label.startswith(title) else f"{title}: {label[:1].lower()}{label[1:]}",
-        )
+        return replace(subject, label=subject.titled(title))

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import ClassVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from neurolab.gui.documents import Documents
@@ -26,6 +27,7 @@ class Panel(QWidget):
         self.lab, self.theme, self.documents = context.lab, context.theme, context.documents
         self._drawn_from: dict[str, tuple[object, ...]] = {}
         self._due: dict[str, float] = {}
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click takes the keys back from a field
         self.build()
 
     def build(self) -> None:

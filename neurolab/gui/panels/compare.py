@@ -10,7 +10,7 @@ from neurolab.gui.heatmap import Heatmap
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.scene_view import SceneView
 from neurolab.gui.transport import Transport
-from neurolab.gui.widgets import Text, button, column, row
+from neurolab.gui.widgets import Text, button, column, row, tooltip
 
 _HINT = "Pin two brains, from any generation, run or preset, to see them meet the same starts."
 
@@ -20,6 +20,7 @@ class ComparePanel(Panel):
 
     def build(self) -> None:
         comparison, sides = self.lab.comparison, QHBoxLayout()
+        sides.setSpacing(3)
         self.views, self.pin_buttons, self.file_buttons, self.names = [], [], [], []
         for side, letter in enumerate("AB"):
             self.views.append(SceneView(self.theme))
@@ -27,7 +28,7 @@ class ComparePanel(Panel):
             self.names.append(Text(elastic=True))
             self.pin_buttons.append(
                 button(
-                    f"Pin as {letter}",
+                    f"Pin {letter}",
                     "The brain on show",
                     partial(self.lab.attempt, self._pin_shown, side),
                 )
@@ -60,7 +61,7 @@ class ComparePanel(Panel):
             row(self.reading, grow=self.reading),
             self.heatmap,
         )
-        layout.setStretch(0, 1)
+        layout.setStretch(0, 2)
         layout.setStretch(4, 1)
         self.setLayout(layout)
 
@@ -69,7 +70,8 @@ class ComparePanel(Panel):
         pair, replays, score = comparison.pair, comparison.replays(), comparison.score()
         if self.is_stale("pins", *comparison.pins):
             for name, pin in zip(self.names, comparison.pins, strict=True):
-                name.setText(pin.label if pin else "")
+                name.setText(pin.label.rpartition(": ")[2] if pin else "")
+                name.setToolTip(tooltip(pin.label) if pin else "")
             difference = pair.difference if pair else None
             self.heatmap.setVisible(difference is not None)
             self.reading.setText(

@@ -67,7 +67,8 @@ class PopulationPanel(Panel):
         )
         self.plot, self.diversity = Plot(self.theme, "Diversity"), pg.PlotCurveItem()
         self.plot.addItem(self.diversity)
-        self.plot.setFixedHeight(6 * self.fontMetrics().height() + 10)
+        self.plot.setFixedHeight(6 * self.fontMetrics().height())
+        self.plot.getPlotItem().layout.setContentsMargins(2, 4, 12, 6)
         strip = row(self.episodes, self.worst, grow=self.episodes)
         self.setLayout(
             column(
