@@ -23,7 +23,16 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-COMMANDS_WITHOUT_QT = ("evolve", "resume", "export", "evaluate", "predict", "convert", "presets")
+COMMANDS_WITHOUT_QT = (
+    "evolve",
+    "analyze",
+    "resume",
+    "export",
+    "evaluate",
+    "predict",
+    "convert",
+    "presets",
+)
 
 # Each library that Qt loads, and the Debian package that has it.
 QT_LIBRARIES = {

@@ -6,7 +6,7 @@ os.environ["NEUROLAB_CACHE"] = str(Path(__file__).parents[1] / ".test_cache")
 
 import pytest
 
-import neurolab.engine.precompile
+import neurolab.lab.precompile
 from neurolab.core.kernels import compile_all
 from neurolab.files import run_file
 

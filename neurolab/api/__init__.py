@@ -1,5 +1,6 @@
 """The Python API. Every name here is also `neurolab.<name>`."""
 
+from neurolab.api.analysis import analyze, bifurcations
 from neurolab.api.data import predict, with_data
 from neurolab.api.experiments import Result, evaluate, presets, replay, save
 from neurolab.api.exports import export
@@ -17,6 +18,8 @@ __all__ = [
     "Preset",
     "Result",
     "SGDTrainer",
+    "analyze",
+    "bifurcations",
     "evaluate",
     "evolve",
     "export",

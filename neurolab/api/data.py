@@ -1,5 +1,6 @@
 """Fitting a table, and predicting from one."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from neurolab.files.fitting import curve_world, with_dataset
 from neurolab.files.preset import Preset
 from neurolab.files.table import read_table
 from neurolab.worlds.curve import Dataset
+
+_log = logging.getLogger("neurolab")
 
 
 def with_data(
@@ -44,6 +47,8 @@ def predict(source: Source, inputs: str | Path | ArrayLike) -> np.ndarray:
         if isinstance(inputs, str | Path)
         else as_rows(inputs, data.inputs, "inputs")
     )
+    if not np.isfinite(rows).all():
+        raise NeurolabError("inputs: must be finite numbers")
     if preset.held:  # only the engine can hold a neuron
         questions = Episodes(curve_world(preset).states_of(data.scale(rows)))
         simulator = Simulator(preset.experiment)
@@ -72,4 +77,6 @@ def _inputs_from(path: Path, data: Dataset) -> np.ndarray:
             f"{path}: has {len(columns)} columns of inputs, and needs {len(names)}:"
             f" {', '.join(names)}"
         )
+    used = ", ".join(table.names[i] for i in columns[: len(names)])
+    _log.warning("%s has no column %s, so its first is used: %s", path, ", ".join(names), used)
     return table.numbers(columns[: len(names)])

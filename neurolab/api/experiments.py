@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import genome_sha256
 from neurolab.core.seeding import MAX_SEED
 from neurolab.core.settings import MAX_GENERATIONS, Settings, setting
@@ -37,6 +38,7 @@ class Result:
     seconds: float  # evolving alone, with no start-up or compiling
     fine_tune_steps: int  # each is a record of `statistics` too
     saving_failure: str = ""  # what went wrong with the run file, and where the run is instead
+    reached_target: bool = False
 
     def figures(self) -> dict[str, Any]:
         """What `neurolab evolve --json` prints."""
@@ -97,6 +99,8 @@ def replay(source: Source, *, episode: int = 0, seed: int = 0) -> Track:
     preset, options = as_preset(source), Options.parse({"episode": episode, "seed": seed})
     simulator = Simulator(preset.experiment)
     episodes = simulator.test_episodes(options.episode + 1, options.seed)
+    if options.episode >= len(episodes):
+        raise NeurolabError(f"episode: there are only {len(episodes):,}")
     return simulator.record(
         preset.genome()[None], episodes.only(options.episode), held=preset.held
     )[0]

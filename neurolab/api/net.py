@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 
 from neurolab.brains.backprop import forward
 from neurolab.brains.layered import Layer
-from neurolab.core.errors import NeurolabError
+from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.seeding import key_for
 from neurolab.files import convnetjs
 from neurolab.files.preset import Preset
+
+_KEYS = ("type", "out_sx", "out_sy", "out_depth", "num_neurons", "activation", "drop_prob")
 
 
 class Net:
@@ -87,7 +89,7 @@ def as_rows(values: ArrayLike, width: int, name: str) -> np.ndarray:
         rows = rows[:, None] if width == 1 else rows[None]
     if rows.shape[1:] != (width,):
         raise NeurolabError(
-            f"{name}: a row needs {width} numbers, but the shape is {np.shape(values)}"
+            f"{name}: rows must have length {width}, but the shape is {np.shape(values)}"
         )
     return rows
 
@@ -96,6 +98,8 @@ def _parse(layer_defs: Sequence[Mapping[str, Any]]) -> tuple[int, list[Layer]]:
     inputs, layers = 1, []
     for number, layer in enumerate(layer_defs, 1):
         kind = layer.get("type")
+        for key in layer.keys() - set(_KEYS) if kind in ("input", "fc", "regression") else ():
+            raise NeurolabError(f"layer {number}: no such key, {key}. {suggestion(key, _KEYS)}")
         if number == 1 and kind == "input":
             inputs = math.prod(
                 _count(layer, key, number, 1) for key in ("out_sx", "out_sy", "out_depth")

@@ -74,6 +74,11 @@ def resume(
             and experiment.run.generations > evolution.experiment.run.generations
         )
         evolution.steer(experiment, evolution.era.fine_tuning and not evolves_again)
+        if settings and (len(history) >= history.goal or evolution.reached_target):
+            raise NeurolabError(
+                f"{path}: is finished, so the change would apply to nothing. Ask for more"
+                " generations."
+            )
         file.save()
     except BaseException:
         file.release()
@@ -114,6 +119,7 @@ class _Session:
             history.seconds,
             history.fine_tuning_steps,
             self._failure,
+            evolution.reached_target,
         )
 
     def _run_to_goal(self) -> None:

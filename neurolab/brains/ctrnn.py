@@ -60,6 +60,10 @@ class Ctrnn(Brain):
         MAX_NEURONS,
     )
 
+    self_weight: float = setting(
+        0.0, "The mean first weight of a neuron on itself. Above 4, it can be a switch.", -20, 20
+    )
+
     def connect(self, ports: Ports) -> Network:
         count, sensors, actuators = self.neurons, len(ports.sensors), len(ports.actuators)
         if not ports.time_step:
@@ -72,9 +76,9 @@ class Ctrnn(Brain):
                 f" {actuators} neurons, not {count}"
             )
         space = GeneSpace(
-            Part("weights", (count, count)),
+            Part("weights", (count, count), centre=self.self_weight * np.eye(count)),
             Part("sensor_weights", (count, sensors)),
-            Part("biases", (count,)),
+            Part("biases", (count,), centre=-self.self_weight / 2 + 0.0),
             Part("time_constants", (count,), LOG_NORMAL, 1e-9, centre=0.065, spread=0.6, step=0.6),
         )
         genes = space.indices

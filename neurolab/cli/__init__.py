@@ -8,7 +8,17 @@ from typing import Annotated
 import typer
 
 from neurolab import __version__
-from neurolab.cli import convert, evaluate, evolve, export, predict, presets, resume, window
+from neurolab.cli import (
+    analyze,
+    convert,
+    evaluate,
+    evolve,
+    export,
+    predict,
+    presets,
+    resume,
+    window,
+)
 from neurolab.core.errors import NeurolabError
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -16,6 +26,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "evolve": evolve.evolve,
     "resume": resume.resume,
     "evaluate": evaluate.evaluate,
+    "analyze": analyze.analyze,
     "predict": predict.predict,
     "convert": convert.convert,
     "export": export.export,

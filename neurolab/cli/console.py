@@ -5,6 +5,7 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -47,16 +48,9 @@ def compiling_shown() -> Iterator[None]:
     """If kernels must be compiled inside this, say why it takes a while."""
     from neurolab.core import kernels
 
-    def explain(done: int, total: int) -> None:
-        ending = "\n" if done == total else ""
-        print(
-            f"\rCompiling for this computer, once: {done} of {total}",
-            end=ending,
-            file=sys.stderr,
-            flush=True,
-        )
-
-    with kernels.reporting_to(explain):
+    with kernels.announcing(
+        cache(lambda: print("Compiling for this computer, once.", file=sys.stderr))
+    ):
         yield
 
 

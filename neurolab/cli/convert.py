@@ -13,7 +13,8 @@ def convert(
     out: Annotated[
         Path,
         typer.Argument(
-            metavar="OUT", help=".toml (preset), .json (ConvNetJS) or .brain (OpenBrain)."
+            metavar="OUT",
+            help=".toml (preset), .json (ConvNetJS), .ns (Beer) or .brain (OpenBrain).",
         ),
     ],
     as_json: AsJson = False,

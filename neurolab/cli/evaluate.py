@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, File, progress_bar, report
+from neurolab.cli.console import AsJson, File, compiling_shown, progress_bar, report
 
 
 def evaluate(
@@ -20,7 +20,7 @@ def evaluate(
 
     preset = load(file)
     identity = {"genome_sha256": genome_sha256(preset.genome())}
-    with progress_bar("Evaluating") as update:
+    with compiling_shown(), progress_bar("Evaluating") as update:
         update(0, None)
         test = assessment(preset, episodes, seed)
         update(test.episodes, test.episodes)

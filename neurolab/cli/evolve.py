@@ -92,7 +92,8 @@ def finish(run: Callable[..., "Result"], champion: Path | None, as_json: bool) -
     report(
         as_json,
         figures,
-        f"{figures['generations']:,} generations{tuning} in {result.seconds:.2f} s.\n"
+        f"{figures['generations']:,} generations{tuning} in {result.seconds:.2f} s"
+        f"{', reaching the target fitness' * result.reached_target}.\n"
         f"The champion {result.test.summary}, with fitness {result.test.fitness:.4g}."
         + (f"\nSaved as {champion}." if champion else ""),
     )

@@ -4,8 +4,9 @@ import hashlib
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar, get_type_hints
@@ -39,7 +40,8 @@ _Result = TypeVar("_Result")
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.void}
 _compiling = threading.RLock()
 _kernels: list["Kernel"] = []
-_reports: list[Callable[[int, int], None]] = []
+_announcers: list[Callable[[], None]] = []
+_waited = threading.local()
 
 
 def inline(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
@@ -62,24 +64,42 @@ class Kernel:
 
     @cached_property
     def compiled(self) -> Any:
-        folder = kernel_folder()
         with _compiling:
-            try:
-                return self._compile_into(folder)
-            except NumbaError:
-                raise
-            except Exception:  # a cut cache file raises almost anything, on every launch
-                shutil.rmtree(folder, ignore_errors=True)
-            try:
-                return self._compile_into(folder)
-            except OSError:  # a full or read-only disk costs time, nothing more
-                return self._compile(cache=False)
+            began = time.perf_counter()
+            for announce in [] if self.is_cached else _announcers:
+                announce()
+            compiled = self._load_or_compile()
+            _waited.seconds = seconds_waited() + time.perf_counter() - began
+        return compiled
+
+    @property
+    def is_cached(self) -> bool:
+        return self._stamp.exists()
+
+    @property
+    def _stamp(self) -> Path:
+        return kernel_folder() / f"{self.function.__module__}.{self.function.__name__}.done"
+
+    def _load_or_compile(self) -> Any:
+        folder = kernel_folder()
+        try:
+            return self._compile_into(folder)
+        except NumbaError:
+            raise
+        except Exception:  # a cut cache file raises almost anything, on every launch
+            shutil.rmtree(folder, ignore_errors=True)
+        try:
+            return self._compile_into(folder)
+        except OSError:  # a full or read-only disk costs time, nothing more
+            return self._compile(cache=False)
 
     def _compile_into(self, folder: Path) -> Any:
         folder.mkdir(parents=True, exist_ok=True)
         previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return self._compile(cache=True)
+            compiled = self._compile(cache=True)
+            self._stamp.touch()
+            return compiled
         finally:
             numba.config.CACHE_DIR = previous
 
@@ -138,31 +158,27 @@ def kernel_folder() -> Path:
     return cache_folder() / "kernels" / _fingerprint()
 
 
+def seconds_waited() -> float:
+    """How long this thread has spent compiling and loading kernels, for timings to leave out."""
+    return getattr(_waited, "seconds", 0.0)
+
+
 def all_compiled() -> bool:
-    """Whether `compile_all` has filled the cache."""
-    return (kernel_folder() / "complete").exists()
+    """Whether the cache has every kernel that has been imported."""
+    return all(each.is_cached for each in _kernels)
+
+
+def compile_all(report: Callable[[int, int], None] = lambda done, total: None) -> None:
+    for done, each in enumerate(_kernels):
+        report(done, len(_kernels))
+        _ = each.compiled
 
 
 @contextmanager
-def reporting_to(report: Callable[[int, int], None]) -> Iterator[None]:
-    """`compile_all` calls `report(done, total)` meanwhile, if the cache is not yet full."""
-    _reports.append(report)
+def announcing(announce: Callable[[], None]) -> Iterator[None]:
+    """Meanwhile, `announce` is called before each kernel that is not in the cache is compiled."""
+    _announcers.append(announce)
     try:
         yield
     finally:
-        _reports.remove(report)
-
-
-def compile_all() -> None:
-    """Compile or load every kernel that has been imported."""
-    waiting = [each for each in _kernels if "compiled" not in vars(each)]
-    if not waiting:
-        return
-    reports = [] if all_compiled() else _reports
-    for done in range(len(waiting) + 1):
-        for report in reports:
-            report(done, len(waiting))
-        if done < len(waiting):
-            _ = waiting[done].compiled
-    with suppress(OSError):
-        (kernel_folder() / "complete").touch()
+        _announcers.remove(announce)

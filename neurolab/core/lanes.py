@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_cast, models, overload, register_model
 
 WIDTH = 16
 
@@ -43,6 +43,13 @@ def broadcast(context: Any, builder: ir.IRBuilder, value: ir.Value, kind: types.
     scalar = context.cast(builder, value, kind, types.float32)
     first = builder.insert_element(ir.Constant(FLOAT_VECTOR, None), scalar, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.Constant(_INT_VECTOR, [0] * WIDTH))
+
+
+@lower_cast(types.Number, VectorType)
+def _number_to_lanes(
+    context: Any, builder: Any, kind: Any, target: Any, value: ir.Value
+) -> ir.Value:
+    return broadcast(context, builder, value, kind)
 
 
 def _operation(arity: int, emit: Callable[..., ir.Value], result: types.Type = lanes_type) -> Any:

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_RAMP = ("#5b3f9e", "#3d6aa8", "#278f9e", "#1fa987", "#6ccd5a", "#e0c820")  # after viridis
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Palette:
     window: str
     paper: str  # behind plots and fields
@@ -29,12 +31,30 @@ class Palette:
         """A neuron, or a run, has the same colour wherever it appears."""
         return self.series[index % len(self.series)]
 
+    def ink(self, name: str) -> str:
+        """The colour, as #rrggbb, for an ink of `shapes`. A colour stands for itself."""
+        kind, _, number = name.partition(" ")
+        if kind == "series":
+            return self.colour_of(int(number))
+        if kind == "ramp":
+            return "#" + _blend(_RAMP, np.array(2 * float(number) - 1)).tobytes().hex()
+        return name if name[0] == "#" else getattr(self, name)
+
+    def paint(self, cells: np.ndarray, inks: tuple[str, ...]) -> np.ndarray:
+        """RGBA bytes for indices into `inks`. A negative one is clear."""
+        table = [[*bytes.fromhex(self.ink(ink)[1:]), 255] for ink in inks]
+        return np.array([*table, [0, 0, 0, 0]], np.uint8)[cells.clip(-1)]
+
     def heat(self, values: np.ndarray) -> np.ndarray:
         """RGB bytes for values from -1 to 1."""
-        stops = np.array([list(bytes.fromhex(colour[1:])) for colour in self.diverging])
-        places = np.linspace(-1, 1, len(stops))
-        channels = [np.interp(np.nan_to_num(values), places, channel) for channel in stops.T]
-        return np.stack(channels, axis=-1).round().astype(np.uint8)
+        return _blend(self.diverging, values)
+
+
+def _blend(colours: tuple[str, ...], values: np.ndarray) -> np.ndarray:
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in colours])
+    places = np.linspace(-1, 1, len(stops))
+    channels = [np.interp(np.nan_to_num(values), places, channel) for channel in stops.T]
+    return np.stack(channels, axis=-1).round().astype(np.uint8)
 
 
 LIGHT = Palette(

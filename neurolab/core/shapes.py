@@ -6,8 +6,19 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-# Colours by role. Each theme, and print, gives them values.
-Ink = Literal["text", "faint", "sky", "ground", "body", "accent", "flame", "core", "good", "bad"]
+# A colour by its role, to which each theme, and print, gives a value: text, faint, sky, ground,
+# body, accent, flame, core, good or bad; or what `series` and `ramp` return.
+Ink = str
+
+
+def series(index: int) -> Ink:
+    """The colour of a neuron, or of one of several things."""
+    return f"series {index}"
+
+
+def ramp(share: float) -> Ink:
+    """A colour on a scale from 0 to 1."""
+    return f"ramp {share:.2f}"
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,7 @@ class Line:
     ink: Ink
     width: float = 1.0  # pixels
     opacity: float = 1.0
+    is_dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,9 +52,27 @@ class Dots:
     ink: Ink
     size: float = 2.0  # pixels
     opacity: float = 1.0
+    symbol: Literal["disc", "ring", "cross", "diamond"] = "disc"
 
 
-Shape = Polygon | Line | Disc | Dots
+@dataclass(frozen=True)
+class Label:
+    x: float  # of its centre
+    y: float
+    text: str
+    ink: Ink
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Raster:
+    cells: np.ndarray  # [up][across], of indices into `inks`; negative for none
+    inks: tuple[Ink, ...]
+    opacity: float
+    extent: tuple[float, float, float, float]  # left, bottom, right, top
+
+
+Shape = Polygon | Line | Disc | Dots | Label | Raster
 
 
 @dataclass(frozen=True)
@@ -65,6 +95,7 @@ class Scene:
     shapes: list[Shape]
     gauges: tuple[Gauge, ...] = ()
     axes: tuple[str, str] | None = None  # with these names, it is a plot and fills the space
+    key: tuple[tuple[str, Ink, str], ...] = ()  # a mark, its ink, and what it stands for
     handles: np.ndarray | None = None  # (n, 2): points that the user may take hold of
 
 

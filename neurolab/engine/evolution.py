@@ -11,7 +11,7 @@ import psutil
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import diversity
-from neurolab.core.kernels import compile_all
+from neurolab.core.kernels import seconds_waited
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Era, History
@@ -35,6 +35,8 @@ class Evolution:
     def start(
         cls, experiment: Experiment, threads: int | None = None, ancestor: np.ndarray | None = None
     ) -> "Evolution":
+        if not experiment.world.has_task:
+            raise NeurolabError("a circuit on the bench has no task to be evolved for")
         check_memory(experiment)
         return cls(History([Era(1, experiment, ancestor=ancestor)]), threads)
 
@@ -91,7 +93,11 @@ class Evolution:
 
     def step(self, cancel: Cancel | None = None) -> None:
         """One generation. If it is cancelled, nothing has changed."""
-        breeder, began, cancel = self._breeder, time.perf_counter(), cancel or Cancel()
+        breeder, began, cancel = (
+            self._breeder,
+            time.perf_counter() - seconds_waited(),
+            cancel or Cancel(),
+        )
         generation = breeder.breed(len(self.history) + 1, self.history.tip.memory, cancel)
         ranking, genomes = generation.ranking, generation.brood.genomes
         order, last = ranking.order, len(genomes) - 1
@@ -107,7 +113,7 @@ class Evolution:
         self.history.append(statistics, generation.best, generation.memory, generation.brood.stage)
         self.latest = generation
         self.steps += steps
-        self.seconds += (seconds := time.perf_counter() - began)
+        self.seconds += (seconds := time.perf_counter() - seconds_waited() - began)
         self.history.seconds += seconds
 
     def run(
@@ -125,7 +131,6 @@ class Evolution:
     @property
     def _breeder(self) -> Breeder:
         if self._made is None or self._made.era is not self.era:
-            compile_all()  # now, so that it is not timed as evolving
             self._made = Breeder(self.era, self._threads)
         return self._made
 

@@ -141,6 +141,13 @@ class History:
     def is_at_end_of_tuning(self) -> bool:
         return self.eras[-1].fine_tuning and len(self) >= self.goal
 
+    def name_of(self, generation: int) -> str:
+        began = max(era.first for era in self.eras if era.restarts and era.first <= generation)
+        is_step = self.era_of(generation).fine_tuning
+        return (
+            f"gradient step {generation - began + 1:,}" if is_step else f"generation {generation:,}"
+        )
+
     def era_of(self, generation: int) -> Era:
         eras = self.eras
         return eras[bisect_right(eras, generation, key=lambda era: era.first) - 1]

@@ -30,6 +30,7 @@ class Subject:
     pokes: tuple[Poke, ...] = ()
     is_unseen: bool = False  # its episodes are test episodes
     unedited: "Subject | None" = None  # what it is an edited copy of
+    edits: tuple[str, ...] = ()  # in words
 
     @property
     def experiment(self) -> Experiment:

@@ -73,6 +73,7 @@ class Simulator:
                 -(-_STEPS_PER_JOB // world.steps),
             ]
         )
+        _ = rollout.compiled  # here, and not in a helper thread
         self._seconds_per_block = world.steps * (network.space.size + 150) * 3e-10  # a rough guess
         self._idle_work: list[np.ndarray] = []
         self._fixed_episodes: dict[Purpose, Episodes | None] = {}

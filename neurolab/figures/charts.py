@@ -14,10 +14,11 @@ from neurolab.core.palette import Palette
 from neurolab.core.thinning import averages, extremes
 from neurolab.engine.history import History
 from neurolab.engine.milestones import milestones
-from neurolab.engine.replay import Replay
+from neurolab.engine.replay import Replay, Signal
 
 _POINTS = 600
 _MOST_NAMES = 34
+_MOST_LINES = 12
 Overlay = tuple[str, History]
 
 
@@ -58,7 +59,7 @@ def fitness(
     axes.set(
         xlabel="generation", ylabel="error = −fitness" if world.fitness_is_error else "fitness"
     )
-    axes.legend(loc="upper right" if world.fitness_is_error else "lower right")
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, fontsize="small", borderpad=0)
 
 
 def use_log_scale(axes: Axes) -> None:
@@ -80,6 +81,10 @@ def traces(rows: Sequence[Axes], replay: Replay, colours: Palette) -> None:
         rows, groupby(replay.signals(), lambda signal: signal.group), strict=True
     ):
         signals = list(members)
+        if len(signals) > _MOST_LINES:
+            _raster(axes, signals, replay, colours)
+            axes.set_ylabel(group)
+            continue
         for index, signal in enumerate(signals):
             kept = extremes(signal.values, _POINTS)
             dashes = ("-", "--", ":", "-.")[index // len(colours.series) % 4]
@@ -92,17 +97,37 @@ def traces(rows: Sequence[Axes], replay: Replay, colours: Palette) -> None:
                 label=f" {signal.name}",
             )
         axes.set(ylabel=group, xmargin=0)
-        if len(signals) <= _MOST_NAMES:
-            axes.legend(
-                loc="center left",
-                bbox_to_anchor=(1, 0.5),
-                fontsize="x-small",
-                ncols=-(-len(signals) // 9),
-                labelspacing=0.15,
-                handlelength=1.2,
-                columnspacing=0.6,
-            )
+        axes.legend(
+            loc="center left",
+            bbox_to_anchor=(1, 0.5),
+            fontsize="x-small",
+            ncols=-(-len(signals) // 6),
+            labelspacing=0.15,
+            handlelength=1.2,
+            columnspacing=0.6,
+        )
     rows[-1].set_xlabel(replay.axis.label)
+
+
+def _raster(axes: Axes, signals: Sequence[Signal], replay: Replay, colours: Palette) -> None:
+    """A row for each signal, where there are too many for lines. Each is scaled to at most 1."""
+    values = np.abs([signal.values[:: 1 + len(replay.track) // 2000] for signal in signals])
+    times, every = replay.axis.values, -(-len(signals) // 8)
+    shades = LinearSegmentedColormap.from_list("activity", [colours.paper, colours.accent])
+    extent = (times[0], times[-1], len(signals) - 0.5, -0.5)
+    axes.imshow(
+        values / np.maximum(values.max(1, keepdims=True), 1),
+        shades,
+        Normalize(0, 1),
+        aspect="auto",
+        extent=extent,
+        interpolation="nearest",
+    )
+    axes.set_yticks(
+        range(len(signals))[::every],
+        [signal.name for signal in signals[::every]],
+        fontsize="x-small",
+    )
 
 
 def weights(figure: FigureBase, replay: Replay, colours: Palette) -> None:

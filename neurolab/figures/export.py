@@ -18,6 +18,7 @@ KINDS = {
     "weights": (*FIGURES, ".csv"),
     "traces": (*FIGURES, ".csv"),
     "world": (*FIGURES, *ANIMATIONS),
+    "dynamics": FIGURES,
     "diversity": FIGURES,
 }
 NEED_A_RUN = ("fitness", "diversity")
@@ -84,7 +85,7 @@ def export(
 
 
 def _write_figure(path: Path, kind: str, material: Material, style: Style, cancel: Cancel) -> None:
-    from neurolab.figures import canvas, charts
+    from neurolab.figures import canvas, charts, dynamics
     from neurolab.figures.scenes import draw_scene
 
     replay, colours = material.replay, style.palette
@@ -92,7 +93,7 @@ def _write_figure(path: Path, kind: str, material: Material, style: Style, cance
         material.run.eras[-1].experiment if kind in NEED_A_RUN else replay.subject.experiment
     )
     title = material.title if kind in NEED_A_RUN else replay.subject.titled(material.title)
-    with canvas.page(style, 0.8 if kind == "traces" else 0.62) as figure:
+    with canvas.page(style, {"traces": 0.8, "dynamics": dynamics.ASPECT}.get(kind, 0.62)) as figure:
         figure.suptitle(title, x=0.01, ha="left")
         if kind == "fitness":
             charts.fitness(figure.subplots(), material.run, colours, material.overlays)
@@ -101,7 +102,10 @@ def _write_figure(path: Path, kind: str, material: Material, style: Style, cance
         elif kind == "weights":
             charts.weights(figure, replay, colours)
         elif kind == "traces":
-            charts.traces(figure.subplots(3, sharex=True), replay, colours)
+            groups = len({signal.group for signal in replay.signals()})
+            charts.traces(figure.subplots(groups, sharex=True), replay, colours)
+        elif kind == "dynamics":
+            dynamics.draw_dynamics(figure, replay, colours, cancel)
         else:
             draw_scene(figure.subplots(), replay.scene(material.frame), colours, 0.55)
         cancel.check()

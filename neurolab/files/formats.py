@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neurolab.core.errors import NeurolabError, located
-from neurolab.files import convnetjs, openbrain, preset
+from neurolab.files import beer, convnetjs, openbrain, preset
 from neurolab.files.champion import run_as_preset
 from neurolab.files.disk import write_bytes
 from neurolab.files.preset import Preset
@@ -25,8 +25,9 @@ class Format:
 PRESET = Format("Preset", (".toml",), preset.read, preset.encode)
 OPENBRAIN = Format("OpenBrain brain", (".brain", ".bin", ""), openbrain.read, openbrain.encode)
 CONVNETJS = Format("ConvNetJS network", (".json",), convnetjs.read, convnetjs.encode)
-FORMATS = (PRESET, CONVNETJS, OPENBRAIN)
-_FOREIGN = {"layered": CONVNETJS, "matrix": OPENBRAIN}
+BEER = Format("CTRNN circuit", (".ns",), beer.read, beer.encode)
+FORMATS = (PRESET, CONVNETJS, BEER, OPENBRAIN)
+_FOREIGN = {"layered": CONVNETJS, "matrix": OPENBRAIN, "ctrnn": BEER}
 
 
 def read_any(path: Path) -> Preset:

@@ -11,7 +11,7 @@ from neurolab.files.preset import Preset
 
 def bundled_presets() -> dict[str, Path]:
     paths = {path.stem: path for path in bundled_folder("presets").glob("*.toml")}
-    return dict(sorted(paths.items()))
+    return dict(sorted(paths.items(), key=lambda item: (item[0].startswith("circuit"), item[0])))
 
 
 def locate(source: str | Path) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from neurolab import __version__
+from neurolab.gui.docks import LAYOUTS
 from neurolab.gui.messages import Button
 from neurolab.gui.widgets import tooltip
 
@@ -51,11 +53,17 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
         window.docks.bring_forward("Surgery")
         surgeon.test_lesions()
 
+    def pin(side: int) -> None:
+        lab.comparison.pin(side, subject := documents.saver.shown_subject())
+        window.status.showMessage(f"Pinned as {'AB'[side]}: {subject.label}", 3000)
+        if lab.comparison.pair:
+            window.docks.bring_forward("Compare")
+
     def has_run() -> bool:
         return lab.generations_done > 0
 
     def may_evolve() -> bool:
-        return not lab.is_following
+        return lab.experiment.world.has_task and not lab.is_following
 
     return {
         "&File": [
@@ -212,8 +220,8 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
                 "&Undo Edit",
                 "Ctrl+Z",
                 "Take back the last edit",
-                surgeon.undo,
-                enabled=lambda: bool(surgeon.edits),
+                lab.undo,
+                enabled=lambda: bool(surgeon.edits) or lab.has_edited_points,
             ),
             Command(
                 "&Redo Edit",
@@ -239,13 +247,13 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
                 "Pin as &A",
                 "Ctrl+1",
                 "For Compare",
-                lambda: lab.comparison.pin(0, documents.saver.shown_subject()),
+                partial(pin, 0),
             ),
             Command(
                 "Pin as &B",
                 "Ctrl+2",
                 "For Compare",
-                lambda: lab.comparison.pin(1, documents.saver.shown_subject()),
+                partial(pin, 1),
             ),
             None,
             Command(
@@ -278,6 +286,16 @@ def _menus(window: "MainWindow") -> dict[str, list[Command | None]]:
                 "Dark or light",
                 lambda: theme.set_dark(not theme.is_dark),
                 checked=lambda: theme.is_dark,
+            ),
+            None,
+            *(
+                Command(
+                    f"{name} Layout",
+                    f"Alt+{number}",
+                    "Arrange the panels",
+                    partial(window.docks.use_layout, name),
+                )
+                for number, name in enumerate(LAYOUTS, 1)
             ),
             Command("&Reset Layout", "", "Put the panels back", window.docks.reset),
             None,

@@ -26,8 +26,7 @@ class ColumnsDialog(Choices):
     def __init__(self, parent: QWidget, table: Table) -> None:
         super().__init__(parent, "Choose the columns")
         self._table, self._offered = table, table.usable[-_MOST_COLUMNS:]
-        self.target = ChoiceField({index: table.names[index] for index in self._offered})
-        self.target.setAccessibleName("Target")
+        self.target = ChoiceField({index: table.names[index] for index in self._offered}, "Target")
         self.inputs = QListWidget()
         self.inputs.setAccessibleName("Inputs")
         for index in self._offered:

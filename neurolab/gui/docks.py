@@ -11,11 +11,34 @@ from neurolab.gui.panels.base import Context, Panel
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 # Columns from the left: a share of the width, and from the top each stack of tabs with its share.
 Layout = list[tuple[float, list[tuple[float, list[str]]]]]
-DEFAULT_LAYOUT: Layout = [
-    (0.21, [(1.0, ["Experiment", "Library"])]),
-    (0.46, [(0.63, ["World", "Compare"]), (0.37, ["Fitness"])]),
-    (0.33, [(0.45, ["Weights", "Network"]), (0.55, ["Neurons", "Population", "Surgery"])]),
-]
+LAYOUTS: dict[str, Layout] = {
+    "Watch": [
+        (0.21, [(1.0, ["Experiment", "Library"])]),
+        (0.46, [(0.63, ["World"]), (0.37, ["Fitness"])]),
+        (0.33, [(0.45, ["Weights"]), (0.55, ["Neurons"])]),
+    ],
+    "Inspect": [
+        (0.28, [(0.62, ["Population", "Experiment"]), (0.38, ["Fitness"])]),
+        (0.39, [(1.0, ["World", "Compare"])]),
+        (0.33, [(0.47, ["Weights", "Network"]), (0.53, ["Surgery", "Neurons"])]),
+    ],
+    "Dynamics": [
+        (
+            0.32,
+            [
+                (0.5, ["World", "Landscapes"]),
+                (0.5, ["Equilibria", "Circuit", "Weights", "Fitness"]),
+            ],
+        ),
+        (0.36, [(1.0, ["State space", "Bifurcation"])]),
+        (0.32, [(0.6, ["Neurons"]), (0.4, ["Attractors"])]),
+    ],
+    "Bench": [
+        (0.26, [(1.0, ["Circuit", "Weights", "Library"])]),
+        (0.38, [(0.72, ["State space"]), (0.28, ["Equilibria"])]),
+        (0.36, [(0.55, ["Bifurcation"]), (0.45, ["Neurons", "World"])]),
+    ],
+}
 
 
 class Docks:
@@ -23,6 +46,7 @@ class Docks:
         self._window = window
         self.panels: dict[str, Panel] = {kind.title: kind(context) for kind in PANELS}
         self.widgets = {title: QDockWidget(title, window) for title in self.panels}
+        self.layout = "Watch"
         self._seen: set[str] = set()
         window.setDockNestingEnabled(True)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -56,9 +80,14 @@ class Docks:
         return self.panels[title]
 
     def reset(self) -> None:
-        self.arrange(DEFAULT_LAYOUT)
+        self.use_layout(self.layout)
 
-    def arrange(self, layout: Layout) -> None:
+    def use_layout(self, name: str) -> None:
+        self.layout = name
+        self._arrange(LAYOUTS[name])
+        self._window.setFocus()  # or a toolbar box takes it, and with it Space and the arrows
+
+    def _arrange(self, layout: Layout) -> None:
         window, docks = self._window, self.widgets
         for dock in docks.values():
             dock.setFloating(False)
@@ -77,7 +106,17 @@ class Docks:
                     docks[title].show()
                 front.raise_()
             window.resizeDocks(fronts, [int(share * window.height()) for share, _ in stacks], DOWN)
+        # The others wait, closed, behind the middle column's first, for the View menu to open them.
+        for title in docks.keys() - _titles(layout):
+            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks[title])
+            window.tabifyDockWidget(heads[1], docks[title])
+            docks[title].hide()
+        heads[1].raise_()
         window.resizeDocks(heads, [int(share * window.width()) for share, _ in layout], ACROSS)
 
     def _note(self, title: str, seen: bool) -> None:
         (self._seen.add if seen else self._seen.discard)(title)
+
+
+def _titles(layout: Layout) -> set[str]:
+    return {title for _, stacks in layout for _, titles in stacks for title in titles}

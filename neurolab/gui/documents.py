@@ -42,7 +42,11 @@ class Documents:
 
     @property
     def is_modified(self) -> bool:
-        return self.saver.has_unsaved_champion or self._lab.surgeon.has_unsaved_edits
+        return (
+            self.saver.has_unsaved_champion
+            or self.saver.has_unsaved_points
+            or self._lab.surgeon.has_unsaved_edits
+        )
 
     @property
     def recent(self) -> list[Path]:
@@ -113,23 +117,25 @@ class Documents:
                 raise NeurolabError(f"{path}: is a run of another world, the {kind}")
             self._lab.comparison.overlay(path.stem, history)
 
-    def may_drop_work(self) -> bool:
+    def may_drop_work(self, keeps_points: bool = False) -> bool:
         lab = self._lab
         with lab.at_rest():  # so that what is saved is what was asked about
             if lab.surgeon.has_unsaved_edits:
                 lab.surgeon.show_latest_edit()
                 if not self._offer_to_save("The edited brain is not saved.", self.save_shown):
                     return False
-            return not self.saver.has_unsaved_champion or self._offer_to_save(
-                "This run's champion is not saved.", self.save
-            )
+            if self.saver.has_unsaved_champion:
+                return self._offer_to_save("This run's champion is not saved.", self.save)
+            if self.saver.has_unsaved_points and not keeps_points:
+                return self._offer_to_save("Your changed data is not saved.", self.save)
+            return True
 
     def change(self, changes: Mapping[str, Any]) -> None:
         experiment = self._lab.experiment
         kind = changes.get("world.kind", experiment.world.kind)
         if kind != experiment.world.kind and (starter := starter_for(kind)):
             self.open(starter)  # the open brain and search may not suit that world
-        elif not self._lab.restarts(changes) or self.may_drop_work():
+        elif not self._lab.restarts(changes) or self.may_drop_work(keeps_points=True):
             self._lab.change(changes)
 
     def fill_menu(self, menu: QMenu, paths: list[Path], words: Callable[[Path], str]) -> None:

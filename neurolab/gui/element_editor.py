@@ -4,13 +4,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from neurolab.brains.base import MOST_HELD
-from neurolab.core.settings import Description
 from neurolab.gui.fields import NumberField
 from neurolab.gui.widgets import Text, button, row
 from neurolab.lab.lab import Lab
 
-_ANY_NUMBER = Description("value", float, None, "", "", -MOST_HELD, MOST_HELD, (), optional=True)
 _LESIONS = {"gene": "Zero", "neuron": "Silence", "sensor": "Cut"}
 
 
@@ -19,8 +16,7 @@ class ElementEditor(QWidget):
         super().__init__()
         self._lab = lab
         self.name = Text(elastic=True)
-        self.value = NumberField(_ANY_NUMBER)
-        self.value.setAccessibleName("Value of the selection")
+        self.value = NumberField.for_any("Value of the selection")
         self.value.lineEdit().setPlaceholderText("free")
         self.value.edited.connect(lambda value: lab.attempt(self._set, value))
         self.lesion = button("Silence", "Remove this from the brain's working", self._lesion)

@@ -23,9 +23,19 @@ class NumberField(QAbstractSpinBox):
         self.lineEdit().setPlaceholderText("none" if described.optional else "")
         self.editingFinished.connect(self._commit)
 
+    @classmethod
+    def for_any(cls, name: str) -> "NumberField":
+        field = cls(Description(name, float, None, "", "", -1e6, 1e6, (), optional=False))
+        field.setAccessibleName(name)
+        field.setMinimumWidth(field.fontMetrics().horizontalAdvance("-0.00000000") + 26)
+        return field
+
     def show_value(self, value: Any) -> None:
         self._value = value
         self.lineEdit().setText(self._as_text(value))
+        self.lineEdit().setCursorPosition(
+            0
+        )  # a number that is too long loses its end, not its sign
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
@@ -69,8 +79,10 @@ class NumberField(QAbstractSpinBox):
 class ChoiceField(QComboBox):
     edited = Signal(object)
 
-    def __init__(self, choices: dict[Any, str]) -> None:
+    def __init__(self, choices: dict[Any, str], name: str = "") -> None:
         super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(choices)
         self.activated.connect(lambda: self.edited.emit(self.currentData()))
@@ -78,7 +90,8 @@ class ChoiceField(QComboBox):
     def offer(self, choices: dict[Any, str]) -> None:
         self.clear()
         for value, title in choices.items():
-            self.addItem(title, value)
+            self.addItem(title[:40], value)
+        self.setCurrentIndex(0)
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(self.findData(value))

@@ -1,15 +1,17 @@
 """Painting a world's scene."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPen, QPixmap
+from PySide6.QtGui import QFont, QPainter, QPixmap
 
-from neurolab.core.shapes import Disc, Dots, Gauge, Line, Outcome, Polygon, Scene, Shape
+from neurolab.core.shapes import Gauge, Outcome, Scene, Shape
 from neurolab.engine.replay import Replay
-from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, draw_lines, polygon, round_ticks
+from neurolab.gui.canvas import CENTRE, RIGHT, Canvas, round_ticks
+from neurolab.gui.shape_painter import draw_shape
 from neurolab.gui.theme import Theme
 
 _MARGIN = 10
@@ -38,6 +40,8 @@ class SceneView(Canvas):
         self.hint = world.poking_hint if self.scene.handles is not None and not is_small else ""
         if not subject.is_animated:
             self.detail = outcome.text
+            return
+        if not world.has_task:
             return
         kind = "Unseen episode" if subject.is_unseen else "Episode"
         words = [] if is_small else [f"{kind} {subject.episode + 1:,} of {len(subject.episodes):,}"]
@@ -68,13 +72,10 @@ class SceneView(Canvas):
             painter.fillRect(self.rect(), self.theme.colour("sky"))
         if scene is None:
             return
-        self._fit(scene)
+        self.fit(scene)
         if scene.axes and not self.is_bare:
-            self._draw_axes(painter, scene, *scene.axes)
-            painter.setClipRect(self.plot_box())
-        for shape in scene.shapes:
-            self._draw_shape(painter, shape)
-        painter.setClipping(False)
+            self.draw_axes(painter, scene, *scene.axes)
+        self.draw_shapes(painter, scene.shapes)
         if self.is_bare:
             return
         gauge_width = self.text_width("Speed  00.0 m/s") + 12 if scene.gauges else 0
@@ -84,17 +85,19 @@ class SceneView(Canvas):
             self._draw_gauge(painter, gauge, box)
         self._draw_words(painter, self.width() - 3 * _MARGIN - gauge_width)
 
-    def _fit(self, scene: Scene) -> None:
+    def fit(self, scene: Scene) -> None:
         (left, bottom, right, top), box = scene.view, self.plot_box()
         scales = np.array([box.width() / (right - left), box.height() / (top - bottom)])
         self._scale = (scales if scene.axes else scales.min()) * np.array([1, -1])
         centre = np.array([left + right, bottom + top]) / 2
         self._offset = np.array([box.center().x(), box.center().y()]) - centre * self._scale
 
-    def _draw_axes(self, painter: QPainter, scene: Scene, across: str, up: str) -> None:
+    def draw_axes(self, painter: QPainter, scene: Scene, across: str, up: str) -> None:
         (left, bottom, right, top), box, line = scene.view, self.plot_box(), self.line_height
         grid = self.theme.colour("rule", 0.6)
-        for tick in round_ticks(left, right, box.width() / (5 * line)):
+        for tick in round_ticks(
+            left, right, box.width() / max(3 * line, self.text_width(f"{right:.0f}.00"))
+        ):
             x = round(self.to_pixels((tick, 0))[0])
             painter.fillRect(QRectF(x, box.top(), 1, box.height()), grid)
             self.write(
@@ -104,7 +107,7 @@ class SceneView(Canvas):
                 "faint",
                 CENTRE,
             )
-        for tick in round_ticks(bottom, top, box.height() / (2.5 * line)):
+        for tick in round_ticks(bottom, top, box.height() / (1.8 * line)):
             y = round(self.to_pixels((0, tick))[1])
             painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid)
             self.write(
@@ -125,27 +128,11 @@ class SceneView(Canvas):
             painter, QPointF(0.7 * line, box.bottom()), box.height(), up, "text", CENTRE
         )
 
-    def _draw_shape(self, painter: QPainter, shape: Shape) -> None:
-        colour = self.theme.colour(shape.ink, shape.opacity)
-        match shape:
-            case Line():
-                pen = QPen(colour, shape.width, c=Qt.PenCapStyle.FlatCap)
-                draw_lines(painter, self.to_pixels(shape.points), pen)
-            case Dots():
-                painter.setPen(QPen(colour, shape.size, c=Qt.PenCapStyle.RoundCap))
-                painter.drawPoints(polygon(self.to_pixels(shape.points)))
-            case Polygon():
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(colour)
-                points = self.to_pixels(shape.points)
-                copies, corners = polygon(points), points.shape[-2]
-                for first in range(0, copies.size(), corners):
-                    painter.drawPolygon(copies.mid(first, corners))
-            case Disc():
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(colour)
-                radius = shape.radius * self._scale[0]
-                painter.drawEllipse(QPointF(*self.to_pixels((shape.x, shape.y))), radius, radius)
+    def draw_shapes(self, painter: QPainter, shapes: Sequence[Shape]) -> None:
+        painter.setClipRect(self.plot_box())
+        for shape in shapes:
+            draw_shape(painter, shape, self.theme, self.to_pixels)
+        painter.setClipping(False)
 
     def _draw_gauge(self, painter: QPainter, gauge: Gauge, box: QRectF) -> None:
         self.write(painter, box, gauge.label, "faint")
@@ -181,7 +168,9 @@ class SceneView(Canvas):
         large.setBold(True)
         painter.setFont(large)
         self.write(painter, QRectF(_MARGIN, _MARGIN, width, 1.3 * line), self.caption)
-        if self.outcome and self.height() < 11 * line:  # a badge would hide the picture
+        if not (self.outcome and self.outcome.text):
+            return
+        if self.height() < 11 * line:  # a badge would hide the picture
             ink = "good" if self.outcome.good else "bad"
             painter.setFont(self.font())
             self.write(
@@ -191,7 +180,7 @@ class SceneView(Canvas):
                 ink,
                 RIGHT,
             )
-        elif self.outcome:
+        else:
             badge = QRectF(
                 0, 0, painter.fontMetrics().horizontalAdvance(self.outcome.text) + 28, 2 * line
             )

@@ -46,7 +46,7 @@ class Status(QStatusBar):
         verdict, who = lab.examiner.verdict, "The champion" if lab.champion else "This brain"
         self.verdict.setText(
             f"{who} {verdict.assessment.summary}, with fitness {verdict.assessment.fitness:.4g}"
-            if verdict
+            if verdict and lab.experiment.world.has_task
             else ""
         )
         rate = lab.evolution.steps_per_second if lab.evolution else 0

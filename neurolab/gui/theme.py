@@ -18,6 +18,7 @@ class Theme(QObject):
     def __init__(self, parent: QObject, dark: bool) -> None:
         super().__init__(parent)
         QApplication.setStyle("Fusion")  # the one style that obeys a palette everywhere
+        self.scale = 1.0  # of lines and dots
         self.set_dark(dark)
 
     def set_dark(self, dark: bool) -> None:
@@ -27,7 +28,7 @@ class Theme(QObject):
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:
         """`ink` is a role of the palette, or a colour such as #ff8800."""
-        return _colour(ink if ink[0] == "#" else getattr(self.palette, ink), opacity)
+        return _colour(self.palette, ink, opacity)
 
     def icon(self, name: str) -> QIcon:
         return qtawesome.icon(
@@ -36,8 +37,8 @@ class Theme(QObject):
 
 
 @lru_cache(512)
-def _colour(name: str, opacity: float) -> QColor:
-    colour = QColor(name)
+def _colour(palette: Palette, ink: str, opacity: float) -> QColor:
+    colour = QColor(palette.ink(ink))
     colour.setAlphaF(opacity)
     return colour
 

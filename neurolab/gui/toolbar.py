@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QToolBar
 
 from neurolab.files.library import bundled_presets
 from neurolab.gui.actions import Actions
+from neurolab.gui.docks import LAYOUTS, Docks
 from neurolab.gui.documents import Documents
 from neurolab.gui.fields import ChoiceField
 from neurolab.gui.widgets import Text, slider, tooltip
@@ -13,19 +14,18 @@ from neurolab.lab.runner import PACES
 
 
 class RunBar(QToolBar):
-    def __init__(self, lab: Lab, actions: Actions, documents: Documents) -> None:
+    def __init__(self, lab: Lab, actions: Actions, documents: Documents, docks: Docks) -> None:
         super().__init__("Toolbar", movable=False)
         self.setObjectName("toolbar")
-        self._lab = lab
+        self._lab, self._docks = lab, docks
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setIconSize(QSize(20, 20))
 
         bundled = bundled_presets()
-        self.presets = ChoiceField({name: name for name in bundled})
+        self.presets = ChoiceField({name: name for name in bundled}, "Bundled presets")
         self.presets.setPlaceholderText("Presets")
         self.presets.setMaximumWidth(6 * self.fontMetrics().height())
         self.presets.view().setMinimumWidth(self.presets.view().sizeHintForColumn(0) + 20)
-        self.presets.setAccessibleName("Bundled presets")
         self.presets.setToolTip(tooltip("Open a bundled preset"))
         self.presets.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.presets.edited.connect(lambda name: documents.open(bundled[name]))
@@ -53,6 +53,12 @@ class RunBar(QToolBar):
         self.addAction(actions["Full Speed"])
         self.addSeparator()
         self.addActions([actions["Play Best"], actions["Live"]])
+        self.layouts = ChoiceField({name: name for name in LAYOUTS}, "Layout")
+        self.layouts.setToolTip(tooltip("Arrange the panels for a purpose"))
+        self.layouts.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.layouts.edited.connect(docks.use_layout)
+        self.addSeparator()
+        self.addWidget(self.layouts)
         self._fine_tune = actions["Fine-tune"]
 
     def refresh(self) -> None:
@@ -64,3 +70,5 @@ class RunBar(QToolBar):
         self.pace_label.setText(" no waiting" if runner.full_speed else f" {duration} a run")
         if not self.presets.view().isVisible():
             self.presets.setCurrentIndex(-1)
+        if not self.layouts.view().isVisible():
+            self.layouts.show_value(self._docks.layout)

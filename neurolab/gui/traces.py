@@ -1,6 +1,8 @@
 """Painting signals as a strip chart, one row each, under the time cursor."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -20,29 +22,27 @@ class Trace:
     name: str
     values: np.ndarray
     ink: str
+    looks: Mapping[int, tuple[str, str]] | None = None  # for values that are kinds: name and ink
+    marks: tuple[tuple[int, str, str], ...] = ()  # a frame, a symbol and its ink
 
 
 class StripChart(Canvas):
     sought = Signal(int)
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, row_lines: float = 0.8) -> None:
         super().__init__(theme, "Traces")
         self.setMinimumWidth(240)
         self.traces: list[Trace] = []
-        self.frame = 0
+        self.frame, self._row_lines = 0, row_lines
         self._axis = Axis("", "", np.zeros(1))
         self._name_width = 0
 
     def present(self, traces: list[Trace], axis: Axis) -> None:
         self.traces, self._axis = traces, axis
-        self._name_width = min(
-            max(
-                *(self.text_width(trace.name) for trace in traces),
-                self.text_width(axis.label) - self.line_height,
-            ),
-            7 * self.line_height,
-        )
-        self.setMinimumHeight(int((0.8 * len(traces) + 2.5) * self.line_height))
+        # Wide enough for most names, so that charts one above the other line up.
+        widest = max(map(self.text_width, ["how many", *(trace.name for trace in traces)]))
+        self._name_width = min(widest, 7 * self.line_height)
+        self.setMinimumHeight(int((self._row_lines * len(traces) + 2.2) * self.line_height))
         self.frame = min(self.frame, len(axis.values) - 1)
         self.drop_backdrop()
 
@@ -71,7 +71,9 @@ class StripChart(Canvas):
         for trace, row in self._rows(visible):
             place = QRectF(row.right(), row.center().y() - 12, self.width() - row.right() - 5, 24)
             value = trace.values[self.frame]
-            painter.drawText(place, RIGHT, f"{value:.2f}" if abs(value) < 100 else f"{value:.2g}")
+            painter.drawText(
+                place, RIGHT, trace.looks[value][0] if trace.looks else _reading(value)
+            )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         plot = self._plot_box()
@@ -85,9 +87,9 @@ class StripChart(Canvas):
         self.mousePressEvent(event)
 
     def _plot_box(self) -> QRectF:
-        left, top = self.line_height + self._name_width + 12, self.line_height + 6
+        left, top = self.line_height + self._name_width + 4, self.line_height + 6
         return QRectF(
-            left, top, self.width() - left - self.text_width("-00.00") - 8, self.height() - top - 4
+            left, top, self.width() - left - self.text_width("no rest") - 8, self.height() - top - 4
         )
 
     def _rows(self, within: QRectF) -> list[tuple[Trace, QRectF]]:
@@ -148,6 +150,9 @@ class StripChart(Canvas):
     def _draw_trace(self, painter: QPainter, trace: Trace, row: QRectF) -> None:
         name = QRectF(row.left() - self._name_width - 5, row.top(), self._name_width, row.height())
         self.write(painter, name, trace.name, trace.ink, RIGHT)
+        if trace.looks:
+            self._draw_bands(painter, trace.values, trace.looks, row)
+            return
         frames = extremes(trace.values, int(row.width() / 2))
         values = np.nan_to_num(trace.values[frames].astype(float), posinf=0, neginf=0)
         # Outputs keep their 0 to 1 scale, so that a quiet neuron looks quiet.
@@ -164,3 +169,33 @@ class StripChart(Canvas):
         painter.drawPolygon(polygon(np.r_[[(row.left(), zero)], points, [(row.right(), zero)]]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_lines(painter, points, QPen(self.theme.colour(trace.ink), 1))
+        for frame, symbol, ink in trace.marks:
+            self.write(
+                painter,
+                QRectF(float(self.x_of(frame)) - 20, row.top(), 40, row.height()),
+                symbol,
+                ink,
+                CENTRE,
+            )
+
+    def _draw_bands(
+        self,
+        painter: QPainter,
+        values: np.ndarray,
+        looks: Mapping[int, tuple[str, str]],
+        row: QRectF,
+    ) -> None:
+        first = 0
+        for value, run in groupby(values.tolist()):
+            (name, ink), last = looks[value], min(first + len(list(run)), len(values) - 1)
+            left, right = self.x_of(np.array([first, last]))
+            band, first = QRectF(left, row.top() + 1, right - left, row.height() - 2), last
+            painter.fillRect(band, self.theme.colour(ink, 0.5))
+            if self.text_width(name) < band.width():
+                self.write(painter, band, name, "text", CENTRE)
+
+
+def _reading(value: float) -> str:
+    if isinstance(value, np.integer):
+        return str(value)
+    return "" if np.isnan(value) else f"{value:.2f}" if abs(value) < 100 else f"{value:.2g}"

@@ -13,7 +13,7 @@ from neurolab.core.folders import data_folder
 from neurolab.files.autosaves import autosaves
 from neurolab.files.library import bundled_presets, load
 from neurolab.gui.actions import Actions
-from neurolab.gui.docks import Docks
+from neurolab.gui.docks import LAYOUTS, Docks
 from neurolab.gui.documents import Documents
 from neurolab.gui.exporter import Exporter
 from neurolab.gui.messages import Messages
@@ -40,18 +40,18 @@ class MainWindow(QMainWindow):
         self.docks = Docks(self, Context(self.lab, self.theme, self.documents))
         self.exporter = Exporter(self, self.lab, self.documents.paths)
         self.commands = Actions(self)
-        self.toolbar = RunBar(self.lab, self.commands, self.documents)
+        self.toolbar = RunBar(self.lab, self.commands, self.documents, self.docks)
         self.status = Status(self.lab)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self._add_submenus()
         self._restore_layout()
-        self.docks.panels["World"].setFocus()
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.theme.changed.connect(self._restyle)
         self._restyle()
 
+        self._had_task = True
         self.is_ready = False  # until kernels can run
         self._thread = EvolutionThread(self, self.lab.runner)
         self._thread.start()
@@ -83,7 +83,8 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.memory.setValue("geometry", self.saveGeometry())
-        self.memory.setValue("layout", self.saveState())
+        self.memory.setValue("layout", self.saveState() if self._had_task else QByteArray())
+        self.memory.setValue("layout name", self.docks.layout)
         self.memory.setValue("dark", self.theme.is_dark)
         self.memory.sync()
         self.frames.stop()
@@ -104,6 +105,9 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self.commands.refresh()
+        if (has_task := self.lab.experiment.world.has_task) != self._had_task:
+            self._had_task = has_task
+            self.docks.use_layout("Watch" if has_task else "Bench")
         self.lab.attempt(self.docks.refresh)
         self._frames_drawn += 1
         if not self.lab.running or self._frames_drawn % _FRAMES_BETWEEN_WORDS == 0:
@@ -144,8 +148,10 @@ class MainWindow(QMainWindow):
             file_menu.insertMenu(self.commands["Open Table"], menu)
         self.panel_menu = QMenu("Export &Panel as PNG", self)
         file_menu.insertMenu(self.commands["Export Brain"], self.panel_menu)
+        panels = self.commands.menus["View"].addMenu("Pa&nels")
         for title, dock in self.docks.widgets.items():
-            self.commands.menus["View"].addAction(dock.toggleViewAction())
+            panels.addAction(dock.toggleViewAction())
+            dock.toggleViewAction().triggered.connect(dock.raise_)
             self.panel_menu.addAction(title, partial(self.lab.attempt, self._export_panel, title))
 
     def _export_panel(self, title: str) -> None:
@@ -157,7 +163,8 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(geometry):
             room = self.screen().availableSize()
             self.resize(min(room.width(), 1600), min(room.height() - 30, 950))
-        self.docks.reset()
+        name = self.memory.value("layout name")
+        self.docks.use_layout(str(name) if name in LAYOUTS and not layout.isEmpty() else "Watch")
         self.restoreState(layout)
 
     def showEvent(self, event: QShowEvent) -> None:

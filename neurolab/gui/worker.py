@@ -35,7 +35,7 @@ class Compiler(QProcess):
             self.done.emit()
         else:
             # -P: a user's working folder must not supply modules.
-            self.start(sys.executable, ["-P", "-m", "neurolab.engine.precompile"])
+            self.start(sys.executable, ["-P", "-m", "neurolab.lab.precompile"])
 
     def abandon(self) -> None:
         self.blockSignals(True)

@@ -1,6 +1,5 @@
 """Work that must not hold up the window."""
 
-import operator
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Generic, TypeVar
@@ -54,20 +53,53 @@ class Derived(Generic[_Result]):
         self._background: Background[_Result] = Background(name)
         self._sources: tuple[object, ...] = ()
         self._value: _Result | None = None
+        self._moment: object = None
 
     def get(
         self, sources: tuple[object, ...], work: Callable[[Cancel], _Result], patience: float = 0.0
     ) -> _Result | None:
         """None until `work` is done. It starts again whenever a source is another object."""
-        if len(sources) != len(self._sources) or any(map(operator.is_not, sources, self._sources)):
+        if not _are_same(sources, self._sources):
             self._sources, self._value = sources, None
             self._background.start(work)
         if self._background.busy:
             self._value = self._background.take(patience)
         return self._value
 
+    def follow(
+        self,
+        sources: tuple[object, ...],
+        moment: object,
+        work: Callable[[Cancel], _Result],
+        patience: float = 0.0,
+    ) -> _Result | None:
+        """As `get`, but when only `moment` changes, the old value stands until a newer one is
+        done.
+        """
+        if not _are_same(sources, self._sources):
+            self._sources, self._value, self._moment = sources, None, None
+            self._background.cancel()
+        self._value = self._background.take() or self._value
+        if moment != self._moment and not self.busy:
+            self._moment = moment
+            self._background.start(work)
+            self._value = self._background.take(patience) or self._value
+        return self._value
+
+    @property
+    def busy(self) -> bool:
+        return self._background.busy
+
     def close(self) -> None:
         self._background.close()
+
+
+def _are_same(ours: tuple[object, ...], theirs: tuple[object, ...]) -> bool:
+    """Plain values are compared by equality, and all else by identity."""
+    return len(ours) == len(theirs) and all(
+        one is other or (isinstance(one, tuple | bytes) and one == other)
+        for one, other in zip(ours, theirs, strict=True)
+    )
 
 
 class Task(Background[_Result]):

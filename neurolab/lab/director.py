@@ -153,7 +153,7 @@ class Director:
         evolution = self._evolution
         if not (evolution and (champion := evolution.history.champion)):
             return None
-        label = f"Champion, from generation {champion.generation:,}"
+        label = f"Champion, from {evolution.history.name_of(champion.generation)}"
         subject = Subject.unseen(label, evolution.simulator, champion.genes, champion.generation)
         if evolution.latest and not subject.is_animated:  # other curves hide nothing
             subject = replace(subject, ghosts=Subject.of_individual(evolution.latest).ghosts)

@@ -19,17 +19,21 @@ from neurolab.files.fitting import curve_world
 from neurolab.files.preset import Preset
 from neurolab.files.run_file import RunFile
 from neurolab.files.run_schema import Run
+from neurolab.lab.analyst import Analyst
 from neurolab.lab.background import Background
 from neurolab.lab.comparison import Comparison
 from neurolab.lab.director import Director
 from neurolab.lab.examiner import Examiner
 from neurolab.lab.keeper import Keeper
+from neurolab.lab.landscapes import Landscapes
 from neurolab.lab.preview import first_subject
 from neurolab.lab.runner import Runner
 from neurolab.lab.stage import Stage
 from neurolab.lab.surgeon import Surgeon
+from neurolab.worlds.curve import Dataset
 
 _SECONDS_BETWEEN_LIVE_TESTS = 1.0
+_MOST_UNDOS = 50
 
 
 class Lab:
@@ -43,6 +47,8 @@ class Lab:
         self.examiner = Examiner()
         self.surgeon = Surgeon(self.stage, self.director)
         self.comparison = Comparison()
+        self.analyst = Analyst(self.stage)
+        self.landscapes = Landscapes()
         self.evolution: Evolution | None = None
         self.keeper: Keeper | None = None
         self._fork: Background[History] = Background("fork")
@@ -88,6 +94,10 @@ class Lab:
             self.champion is not None or self.preset.genes is not None
         )
 
+    @property
+    def has_edited_points(self) -> bool:
+        return bool(self._earlier_data)
+
     def attempt(self, command: Callable[..., object], *arguments: Any) -> None:
         """Carry out a user's command. If it is refused, the reason goes to `problems`."""
         try:
@@ -99,6 +109,7 @@ class Lab:
         self.preset = self._opened = preset
         self.reset()
         self.surgeon.forget()
+        self._earlier_data: list[Dataset] = []
         self.stage.player.playing = preset.genes is not None
 
     def open_run(self, run: Run, file: RunFile | None = None) -> None:
@@ -137,7 +148,17 @@ class Lab:
         replay, world = self.stage.replay, curve_world(self.preset)
         if replay and replay.subject.experiment.world == world:
             self.change({"world.data": world.with_point(handle, place)})
+            self._earlier_data = [*self._earlier_data[-_MOST_UNDOS:], world.data]
         self.director.go_live()
+
+    def undo(self) -> None:
+        """The last edit to the brain on show; or else to the points; or else to another brain."""
+        if self._earlier_data and not (self.stage.subject and self.stage.subject.edits):
+            self.change({"world.data": self._earlier_data[-1]})
+            self._earlier_data.pop()
+            self.director.go_live()
+        else:
+            self.surgeon.undo()
 
     def evolve(self) -> None:
         """Start or go on. After the last generation, go on for as many again."""
@@ -193,6 +214,7 @@ class Lab:
         self.goal = self.experiment.run.generations
         self.director.begin(None)
         self.examiner.forget()
+        self.surgeon.leave_run()
 
     def new_seed(self) -> None:
         self.change(
@@ -229,7 +251,7 @@ class Lab:
                 self.runner.start(self.evolution, until, self.keeper.save)
         self.stage.tick(seconds)
         self.director.tick(seconds, self.finished)
-        for part in (self.examiner, self.surgeon):
+        for part in (self.examiner, self.surgeon, self.landscapes):
             part.tick()
         self.comparison.tick(seconds)
         if self.evolution and (champion := self.champion):
@@ -247,6 +269,8 @@ class Lab:
             self.examiner,
             self.surgeon,
             self.comparison,
+            self.analyst,
+            self.landscapes,
             self._fork,
         ):
             part.close()

@@ -10,6 +10,7 @@ from neurolab.files.champion import champion_preset
 from neurolab.files.formats import PRESET, check_preset_name, write_as
 from neurolab.files.preset import Origin, Preset
 from neurolab.lab.lab import Lab
+from neurolab.worlds import World
 
 _SECONDS_TO_WAIT_FOR_A_TEST = 2.0
 
@@ -18,6 +19,7 @@ class Saver:
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
         self._champion: Champion | None = None
+        self._world: World | None = None
         self._target: tuple[History, Path] | None = None
 
     @property
@@ -27,6 +29,12 @@ class Saver:
         return lab.champion not in (None, self._champion) and not (
             lab.keeper and lab.keeper.saved_path
         )
+
+    @property
+    def has_unsaved_points(self) -> bool:
+        lab = self._lab
+        is_kept = lab.experiment.world == self._world or (lab.keeper and lab.keeper.saved_path)
+        return lab.has_edited_points and not is_kept
 
     @property
     def champion_path(self) -> Path | None:
@@ -45,6 +53,7 @@ class Saver:
                 )
                 preset = champion_preset(preset, lab.evolution.history, test)
         write_as(path, preset, PRESET)
+        self._world = preset.experiment.world
         self._champion, self._target = champion, (lab.history, path) if lab.history else None
 
     def save_shown(self, path: Path) -> None:

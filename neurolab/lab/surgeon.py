@@ -18,9 +18,9 @@ _MOST_EDITS = 500
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    words: str
     before: Subject
     after: Subject
+    run: int  # which of the lab's runs its generation belongs to
 
 
 class Surgeon:
@@ -29,7 +29,12 @@ class Surgeon:
         self._lesion_test: Task[list[Lesion]] = Task("lesions")
         self._edited_score: Derived[Assessment] = Derived("edited")
         self._original_score: Derived[Assessment] = Derived("original")
+        self._run = 0
         self.forget()
+
+    def leave_run(self) -> None:
+        """Edits outlive a run, but no longer belong to any of its generations."""
+        self._run += 1
 
     def forget(self) -> None:
         self.edits: list[Edit] = []
@@ -84,15 +89,15 @@ class Surgeon:
     def undo(self) -> None:
         if self.edits:
             self._undone.append(self.edits.pop())
-            self._restore(self._undone[-1].before)
+            self._restore(self._undone[-1].before, self._undone[-1])
 
     def redo(self) -> None:
         if self._undone:
             self.edits.append(self._undone.pop())
-            self._restore(self.edits[-1].after)
+            self.show_latest_edit()
 
     def show_latest_edit(self) -> None:
-        self._restore(self.edits[-1].after)
+        self._restore(self.edits[-1].after, self.edits[-1])
 
     def scores(self, patience: float = 0.0) -> tuple[Assessment | None, Assessment | None]:
         """On unseen episodes: the brain on show before any edit, and as it is."""
@@ -129,13 +134,21 @@ class Surgeon:
         shown = self._subject
         before = self.edits.pop().before if continues and self.edits else shown
         original = shown.unedited or shown
-        after = replace(shown, label=f"{original.label}, edited", unedited=original, **changes)
-        self.edits, self._undone = [*self.edits[-_MOST_EDITS:], Edit(words, before, after)], []
+        after = replace(
+            shown,
+            label=f"{original.label}, edited",
+            unedited=original,
+            edits=(*before.edits, words),
+            **changes,
+        )
+        self.edits, self._undone = [*self.edits[-_MOST_EDITS:], Edit(before, after, self._run)], []
         self._director.pin(after, rewind=False)
         self.scores()  # begin now, not at the next frame
 
-    def _restore(self, subject: Subject) -> None:
+    def _restore(self, subject: Subject, edit: Edit) -> None:
         shown = self._subject
+        if edit.run != self._run:
+            subject = replace(subject, generation=None)
         if shown.episodes is subject.episodes:  # stay in the episode that is playing
             subject = replace(subject, episode=shown.episode, pokes=shown.pokes)
         self._director.pin(subject, rewind=shown.episodes is not subject.episodes)

@@ -58,6 +58,8 @@ class World(Component):
 
     poking_hint: ClassVar[str] = ""
     first_success: ClassVar[str] = ""  # the name of that milestone
+    telling_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the first choice for a landscape
+    has_task: ClassVar[bool] = True
     fitness_is_error: ClassVar[bool] = False  # never positive, and best seen on a log scale
 
     if TYPE_CHECKING:  # each world declares these with its own defaults
@@ -111,6 +113,10 @@ class World(Component):
     def reads_like(self, other: "World") -> bool:
         """Whether sensors and actuators mean the same in both, so that a genome carries over."""
         return self.ports == other.ports
+
+    def effort(self, track: Track) -> np.ndarray | None:
+        """How hard the body is working in each frame, from 0 to 1, if it has engines."""
+        return None
 
     def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
         """What happens when a scene's handle is dragged to (x, y), or empty space is clicked."""

@@ -129,6 +129,7 @@ class Seeker(World):
     measures = ("targets",)
     success = "touched"
     poking_hint = "Drag the target, or click to shove the creature that way."
+    telling_sensors = (2, 0)  # vx and dx
     first_success = "First target"
     playback = 100.0
 
@@ -159,6 +160,10 @@ class Seeker(World):
 
     def timeline(self, track: Track) -> Axis:
         return Axis("step", "", np.arange(len(track)))
+
+    def effort(self, track: Track) -> np.ndarray:
+        left, right, up, down = track.actions.clip(0, 1).T
+        return np.maximum(abs(right - left), abs(up - down))
 
     def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
         if handle is None:

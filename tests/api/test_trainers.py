@@ -56,7 +56,9 @@ def test_json_round_trips():
 def test_mistakes_are_named():
     with pytest.raises(NeurolabError, match="layer 2 is a 'conv' layer"):
         Net([LAYERS[0], {"type": "conv"}])
+    with pytest.raises(NeurolabError, match="Did you mean activation"):
+        Net([LAYERS[0], {"type": "fc", "num_neurons": 3, "activaton": "relu"}])
     with pytest.raises(NeurolabError, match="Did you mean mutation_rate"):
         GATrainer(Net(LAYERS), mutation_rat=0.1)
-    with pytest.raises(NeurolabError, match="a row needs 1 numbers"):
+    with pytest.raises(NeurolabError, match="rows must have length 1"):
         Net(LAYERS).forward([[1, 2]])

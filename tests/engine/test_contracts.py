@@ -14,8 +14,9 @@ from neurolab.engine.simulator import Simulator
 from neurolab.files.preset import format_preset, parse_preset
 
 PRESETS = {name: neurolab.load(name) for name in neurolab.presets()}
-every_preset = pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
-CHAMPIONS = {name: preset for name, preset in PRESETS.items() if preset.origin}
+TASKS = {name: preset for name, preset in PRESETS.items() if preset.experiment.world.has_task}
+every_preset = pytest.mark.parametrize("preset", TASKS.values(), ids=TASKS)
+CHAMPIONS = {name: preset for name, preset in TASKS.items() if preset.origin}
 
 
 def test_every_world_has_a_preset():

@@ -172,3 +172,10 @@ def test_files_of_format_1_open_whole(tmp_path):
     ].tolist()
     assert [era.first for era in history.eras] == [1, 21, 31]
     assert len(neurolab.resume(copy, generations=45).statistics) == 45
+
+
+def test_a_change_to_a_finished_run_is_refused(path):
+    before = path.read_bytes()
+    with pytest.raises(NeurolabError, match="is finished"):
+        neurolab.resume(path, settings={"gravity": 3})
+    assert path.read_bytes() == before

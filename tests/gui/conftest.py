@@ -24,8 +24,7 @@ class User:
         self.settle()
 
     def quit(self):
-        self.lab.reset()
-        self.lab.surgeon.forget()
+        self.lab.open(self.lab.preset)  # drops all work, so that nothing is asked
         assert self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -82,8 +81,7 @@ class User:
         self.settle()
 
     def open_bundled(self, name):
-        self.lab.reset()
-        self.lab.surgeon.forget()
+        self.lab.open(self.lab.preset)  # drops all work, so that nothing is asked
         self.choose(self.window.toolbar.presets, name)
 
     def evolve(self, generations=None):

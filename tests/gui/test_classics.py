@@ -74,3 +74,14 @@ def test_a_table_opens_with_chosen_columns(user, tmp_path):
     user.evolve(5)
     assert user.lab.experiment.world.data.columns == ("a", "b", "c")
     assert user.panel("World").view.scene.axes == ("actual c", "predicted c")
+
+
+def test_placed_points_can_be_undone_and_are_not_dropped_silently(user):
+    user.open_bundled("curve-fit")
+    view = user.panel("World").view
+    user.click(view, view.rect().center() + QPoint(0, 40))
+    user.will_answer("Cancel")
+    user.choose(user.window.toolbar.presets, "lander")
+    assert len(user.lab.experiment.world.data.rows) == 21
+    user.press("Undo Edit")
+    assert len(user.lab.experiment.world.data.rows) == 20

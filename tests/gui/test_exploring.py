@@ -193,3 +193,16 @@ def test_the_world_can_be_poked(user):
     drag(user, view, pixel(view.scene.handles[0]), pixel((left + 50, (bottom + top) / 2)))
     assert abs(stage.replay.track["target_x"][30] - left - 50) < 20
     assert "poked" in view.detail
+
+
+def test_edits_belong_to_their_own_brain_and_outlive_a_reset(user):
+    user.evolve(9)
+    for number, gene in ((8, 0), (5, 1)):
+        user.lab.director.select(number)
+        user.settle()
+        user.lab.surgeon.set_gene(gene, -1.2345678)
+    assert user.panel("Surgery").edits.text() == "left → main = -1.235"
+    user.press("Reset")
+    user.press("Undo Edit")
+    user.settle()
+    assert not user.panel("Fitness").marker.isVisible()

@@ -61,7 +61,7 @@ def test_the_form_changes_the_experiment_and_refuses_bad_values(user):
 def test_every_preset_paints_in_every_panel(user):
     for name in neurolab.presets():
         user.open_bundled(name)
-        user.press("Step")
+        user.window.commands["Step"].trigger()
         user.until(lambda: not user.lab.running)
         user.settle()
         for title in user.window.docks.panels:

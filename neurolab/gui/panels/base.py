@@ -26,6 +26,7 @@ class Panel(QWidget):
         super().__init__()
         self.lab, self.theme, self.documents = context.lab, context.theme, context.documents
         self._drawn_from: dict[str, tuple[object, ...]] = {}
+        self._filled_from: dict[str, tuple[object, ...]] = {}
         self._due: dict[str, float] = {}
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click takes the keys back from a field
         self.build()
@@ -52,9 +53,13 @@ class Panel(QWidget):
         self._due[part] = time.monotonic() + seconds
         return True
 
-    def is_stale(self, part: str, *sources: object) -> bool:
+    def is_stale(self, part: str, *sources: object, survives_restyle: bool = False) -> bool:
         """Whether `part` was last drawn from anything but `sources`. It then counts as drawn."""
-        if self._drawn_from.get(part) == sources:
+        record = self._filled_from if survives_restyle else self._drawn_from
+        if record.get(part) == sources:
             return False
-        self._drawn_from[part] = sources
+        record[part] = sources
         return True
+
+    def redraw(self, part: str) -> None:
+        self._drawn_from.pop(part, None)

@@ -34,9 +34,7 @@ class FitnessPanel(Panel):
             self.plot.addItem(item)
         self.plot.addItem(self.marker, ignoreBounds=True)
         self.lines: dict[Milestone, pg.InfiniteLine] = {}
-        self.plot.getViewBox().sigRangeChangedManually.connect(
-            lambda: self._drawn_from.pop("curves", None)
-        )
+        self.plot.getViewBox().sigRangeChangedManually.connect(lambda: self.redraw("curves"))
         self.overlays: list[pg.PlotCurveItem] = []
         self._marks: list[Milestone] = []
         self.plot.pointed.connect(self._select)
@@ -61,7 +59,7 @@ class FitnessPanel(Panel):
         if self.is_stale("range", lab.evolution, last):
             self.plot.setXRange(0, last, padding=0.01)
             self.plot.enableAutoRange(axis="y")
-            self._drawn_from.pop("curves", None)
+            self.redraw("curves")
         is_due = self.is_due("curves", _SECONDS_BETWEEN_REDRAWS)
         if is_due and self.is_stale("curves", history and history.eras, lab.generations_done):
             self._draw(history.statistics if history else np.empty(0, STATISTICS))
@@ -128,7 +126,7 @@ class FitnessPanel(Panel):
         self.pilot.setVisible(pilot is not None)
         self.pilot.setValue(pilot or 0)
         self._mark([])
-        self._drawn_from.pop("curves", None)
+        self.redraw("curves")
         entries = [("━", ink, name) for name, ink in _INKS.items() if name in self._curves_shown()]
         entries += [("▆", "rule", "middle half")]
         while self.overlays:

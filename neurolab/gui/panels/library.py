@@ -24,7 +24,9 @@ class LibraryPanel(Panel):
         self.cards.opened.connect(lambda entry: self.documents.open(entry.path))
         self.search.textChanged.connect(self.cards.keep_matching)
         self.add = button(
-            "Add", "Keep the open settings and champion here", partial(self.lab.attempt, self._add)
+            "Add",
+            "Keep the edited brain on show here, or else the settings and champion",
+            partial(self.lab.attempt, self._add),
         )
         self.rename = button("Rename", "Change its title", self._on_selected(self._rename))
         self.duplicate = button(
@@ -60,8 +62,14 @@ class LibraryPanel(Panel):
         return run
 
     def _add(self) -> None:
-        self.documents.saver.save_preset(shelf.free_path(self.lab.preset.title))
-        self._stamps = shelf.stamps()
+        saver, subject = self.documents.saver, self.lab.stage.subject
+        is_edited = subject is not None and bool(subject.edits)
+        if title := ask_text(
+            self, "Title", saver.shown_subject().label if is_edited else self.lab.preset.title
+        ):
+            (saver.save_shown if is_edited else saver.save_preset)(path := shelf.free_path(title))
+            shelf.rename(path, title)
+            self._stamps = shelf.stamps()
 
     def _rename(self, entry: Entry) -> None:
         if title := ask_text(self, "New title", entry.title):

@@ -51,11 +51,11 @@ class SurgeryPanel(Panel):
         is_edited = subject is not None and subject.unedited is not None
         if after and before:
             self.score.setText(
-                f"Edited, it {_words(after)}.\nBefore, it {_words(before)}."
+                f"Edited, it {_words(after)}.\nUnedited, it {_words(before)}."
                 if is_edited
                 else f"This brain {_words(after)}."
             )
-        self.edits.setText("; ".join(edit.words for edit in surgeon.edits[-4:]) or _HINT)
+        self.edits.setText("; ".join(subject.edits[-6:]) if subject and subject.edits else _HINT)
         self.undo.setEnabled(bool(surgeon.edits))
         self.redo.setEnabled(surgeon.can_redo)
         progress = surgeon.lesion_progress

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.core.shapes import Dots, Gauge, Line, Polygon, Scene, Shape, box, placed
+from neurolab.core.shapes import Dots, Gauge, Label, Line, Polygon, Scene, Shape, box, placed
 from neurolab.core.track import Crowd, Track
 from neurolab.worlds.lander import physics
 
@@ -105,3 +105,9 @@ def _flames(ship: dict[str, float], flicker: float) -> list[Shape]:
         puff = np.array([(edge, 1.1), (edge - 0.9 * ship["steer"] * flicker, 1.2), (edge, 1.3)])
         shapes.append(Polygon(_posed(puff, ship), "flame", 0.9))
     return shapes
+
+
+def gate(height: float, speed_limit: float, ship: Mapping[str, float]) -> list[Shape]:
+    ink, edge = "bad" if ship["overspeed"] > 0 else "faint", physics.FIELD_HALF_WIDTH
+    line = Line([(-edge, height), (edge, height)], ink, is_dashed=True)
+    return [line, Label(-0.7 * edge, height + 0.7, f"limit {speed_limit:g} m/s", ink)]

@@ -4,7 +4,7 @@ import math
 
 from neurolab.core.kernels import step_kernel
 from neurolab.core.lane_math import clamp, sin_cos
-from neurolab.core.lanes import Lanes, maximum, sqrt, where
+from neurolab.core.lanes import Lanes, any_lane, maximum, sqrt, where
 from neurolab.core.rows import Floats, Integers, Rows
 from neurolab.worlds.base import Mechanics, State
 
@@ -14,6 +14,7 @@ SIDE_PUSH = 2.4  # m/s²
 SIDE_TURN = 4.9  # rad/s²
 SIDE_FUEL_USE = 0.1  # as a share of the main engine's
 IDLE = 0.1  # a sigmoid never reaches zero, so the main engine stays off below this
+DROPOUT_PERIOD = 1.0  # s
 TIPPED_OVER = math.pi / 2
 
 # Sensors are scaled to stay near ±1.
@@ -33,6 +34,10 @@ class Constants(Rows):
     pad_half_width: Lanes
     safe_speed: Lanes
     safe_angle: Lanes
+    gate_height: Lanes
+    speed_limit: Lanes
+    on_off_engine: Lanes
+    dropout: Lanes
 
 
 class Ship(State):
@@ -45,6 +50,8 @@ class Ship(State):
     fuel: Lanes  # the share that is left
     burn: Lanes  # the main engine's power in the last step, 0 to 1
     steer: Lanes  # the side engines', -1 to 1
+    clock: Lanes  # from 0 to 1 and round again; the sensors are out while it is under `dropout`
+    overspeed: Lanes  # by how much it broke the limit at the gate
 
 
 class Senses(Rows):
@@ -70,7 +77,11 @@ class Results(Rows):
     spin: Lanes
     fuel: Lanes
     distance: Lanes
+    overspeed: Lanes
     ending: Lanes
+
+
+_SENSORS = len(Senses.names)
 
 
 @step_kernel
@@ -82,12 +93,17 @@ def sense(world: Constants, ship: Ship, senses: Senses) -> None:
     senses.angle = ship.angle * PER_RADIAN
     senses.spin = ship.spin
     senses.fuel = ship.fuel - 0.5
+    is_out = ship.clock < world.dropout
+    if any_lane(is_out):
+        for sensor in range(_SENSORS):
+            senses[sensor] = where(is_out, 0.0, senses[sensor])
 
 
 @step_kernel
 def advance(world: Constants, ship: Ship, engines: Engines) -> None:
     fuelled = ship.fuel > 0.0
     burn = where(fuelled, clamp((engines.main - IDLE) * (1 / (1 - IDLE)), 0.0, 1.0), 0.0)
+    burn = where(world.on_off_engine > 0.0, where(burn > 0.5, 1.0, 0.0), burn)
     steer = where(fuelled, clamp(engines.left - engines.right, -1.0, 1.0), 0.0)
     sin, cos = sin_cos(ship.angle)
     up, sideways = burn * world.thrust, steer * SIDE_PUSH
@@ -97,6 +113,11 @@ def advance(world: Constants, ship: Ship, engines: Engines) -> None:
     spin = ship.spin - steer * (TIME_STEP * SIDE_TURN)
     x, y, angle = ship.x + TIME_STEP * vx, ship.y + TIME_STEP * vy, ship.angle + TIME_STEP * spin
     used = (burn + SIDE_FUEL_USE * abs(steer)) * (TIME_STEP / world.fuel_seconds)
+
+    passes_gate = (ship.y >= world.gate_height) & (y < world.gate_height)
+    ship.overspeed = maximum(where(passes_gate, -vy - world.speed_limit, 0.0), ship.overspeed)
+    clock = ship.clock + TIME_STEP / DROPOUT_PERIOD
+    ship.clock = where(clock < 1.0, clock, clock - 1.0)
 
     ship.x, ship.y, ship.vx, ship.vy, ship.angle, ship.spin = x, y, vx, vy, angle, spin
     ship.fuel, ship.burn, ship.steer = maximum(ship.fuel - used, 0.0), burn, steer
@@ -121,6 +142,7 @@ def score(world: Constants, ship: Ship, results: Results) -> None:
     results.angle = -abs(ship.angle)
     results.spin = -abs(ship.spin)
     results.fuel = ship.fuel
+    results.overspeed = -ship.overspeed
     results.distance = -sqrt(ship.x * ship.x + height * height)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
-from neurolab.core.shapes import Outcome, Scene
+from neurolab.core.shapes import Label, Outcome, Scene
 from neurolab.core.track import Crowd, Poke, Track
 from neurolab.worlds.base import World, episodes_setting, shove, steps_setting
 from neurolab.worlds.lander import drawing, physics
@@ -30,6 +30,7 @@ class LanderWeights(Settings):
     spin: float = setting(0.5, "Penalty for each rad/s of spin at the end.", -100, 100)
     fuel: float = setting(2.0, "Reward for the share of fuel that is left.", -100, 100)
     distance: float = setting(1.0, "Penalty for each metre from the pad's centre.", -100, 100)
+    overspeed: float = setting(2.0, "Penalty for each m/s over the limit at the gate.", -100, 100)
 
 
 class Lander(World):
@@ -43,6 +44,7 @@ class Lander(World):
     measures = ("landed",)
     success = "landed"
     poking_hint = "Drag the start, or click to shove the ship that way."
+    telling_sensors = (1, 3)  # height and vy
     first_success = "First landing"
 
     episodes: int = episodes_setting(16)
@@ -56,6 +58,11 @@ class Lander(World):
     start_height: float = setting(9.5, "Starts are within 1.5 m of this height.", 2, 100, "m")
     start_offset: float = setting(3.0, "Starts are up to this far to either side.", 0, 9, "m")
     start_speed: float = setting(4.0, "The most speed at the start, on each axis.", 0, 20, "m/s")
+    entry_speed: float = setting(0.0, "Downward speed that is added at the start.", 0, 50, "m/s")
+    gate_height: float = setting(0.0, "Where the speed limit is checked.", 0, 100, "m")
+    speed_limit: float = setting(100.0, "The fastest fall through the gate.", 0, 100, "m/s")
+    on_off_engine: bool = setting(False, "The main engine gives full power or none.")
+    dropout: float = setting(0.0, "The share of each second in which all sensors read 0.", 0, 0.9)
 
     @property
     def ports(self) -> Ports:
@@ -64,8 +71,17 @@ class Lander(World):
     def starts(self, key: int, count: int) -> np.ndarray:
         spans = (self.start_offset, 1.5, self.start_speed, self.start_speed, 0.1, 0.5)
         x, y, vx, vy, angle, spin = ((2 * uniform(key, count, 6) - 1) * spans).T
+        clock = uniform(~key, count) if self.dropout else 0.0
         return self.new_states(
-            count, x=x, y=y + self.start_height, vx=vx, vy=vy, angle=angle, spin=spin, fuel=1.0
+            count,
+            x=x,
+            y=y + self.start_height,
+            vx=vx,
+            vy=vy - self.entry_speed,
+            clock=clock,
+            angle=angle,
+            spin=spin,
+            fuel=1.0,
         )
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
@@ -76,6 +92,9 @@ class Lander(World):
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         return f"lands {measures['landed']:.1%} of {episodes:,} unseen starts"
 
+    def effort(self, track: Track) -> np.ndarray:
+        return np.r_[track["burn"][1:], track["burn"][-1]]
+
     def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
         if handle is None:
             return shove(track.at(frame), frame, x, y, speed=2.0)
@@ -84,4 +103,10 @@ class Lander(World):
 
     def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
         ceiling = self.start_height + 4.0
-        return drawing.scene(track, frame, ghosts, self.pad_half_width, self.safe_speed, ceiling)
+        scene = drawing.scene(track, frame, ghosts, self.pad_half_width, self.safe_speed, ceiling)
+        ship = track.at(frame)
+        if self.gate_height:
+            scene.shapes.extend(drawing.gate(self.gate_height, self.speed_limit, ship))
+        if ship["clock"] < self.dropout:
+            scene.shapes.append(Label(ship["x"], ship["y"] + 2.4, "sensors out", "bad"))
+        return scene

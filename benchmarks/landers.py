@@ -1,0 +1,56 @@
+"""How many champions descend in two phases, and how many switch attractors.
+
+`landers [SEEDS] [PRESET[,KEY=VALUE]...]...`
+"""
+
+import sys
+
+import numpy as np
+
+import neurolab
+from neurolab.analysis.brain_dynamics import Dynamics
+from neurolab.analysis.phases import is_two_phase, phases_of
+from neurolab.analysis.settled_flight import fly_settled
+from neurolab.analysis.timeline import follow_attractors
+from neurolab.cli.evolve import parse_assignment
+from neurolab.core.cancel import Cancel
+
+EPISODES = 10
+
+
+def examine(champion: neurolab.Preset) -> dict[str, float]:
+    """Shares of the first test episodes."""
+    dynamics = Dynamics.of(champion.subject())
+    assert dynamics
+    tracks = [neurolab.replay(champion, episode=episode) for episode in range(EPISODES)]
+    timelines = [follow_attractors(dynamics, track, Cancel()) for track in tracks]
+    thrusts = [champion.experiment.world.effort(track) for track in tracks]
+    return {
+        "lands": neurolab.evaluate(champion)["landed"],
+        "two-phase": np.mean([is_two_phase(phases_of(thrust)) for thrust in thrusts]),
+        "coexisting": np.mean([max(timeline.counts) > 1 for timeline in timelines]),
+        "switches": np.mean([timeline.switches > 0 for timeline in timelines]),
+        "lands settled": fly_settled(dynamics, Cancel()).settled.measures["landed"],
+    }
+
+
+def main(seeds: str = "20", *presets: str) -> None:
+    for words in presets or ("lander", "lander-two-phase", "lander-attractors"):
+        name, *changes = words.split(",")
+        settings, rows = dict(map(parse_assignment, changes)), []
+        for seed in range(1, int(seeds) + 1):
+            rows.append(examine(neurolab.evolve(name, seed=seed, settings=settings).champion))
+            print(
+                f"  seed {seed}:",
+                *(f"{key} {share:.2f}" for key, share in rows[-1].items()),
+                file=sys.stderr,
+            )
+        counts = (
+            f"{key} {sum(row[key] >= (0.9 if 'lands' in key else 0.5) for row in rows)}"
+            for key in rows[0]
+        )
+        print(f"{words}, of {seeds} champions:", ", ".join(counts), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,207 @@
+"""Integrating a CTRNN and finding its rest points, in float64.
+
+A circuit is one array with a row for each neuron: its incoming weights, then its bias, its input,
+and the inverse of its time constant.
+"""
+
+import math
+
+import numpy as np
+
+from neurolab.core.kernels import Matrix64, Vector64, inline, kernel
+
+BIAS, INPUT, RATE = -3, -2, -1
+_AT_REST = 1e-11
+_SMALLEST_BOX = 0.01
+
+
+@inline
+def _sigmoid(x: float) -> float:
+    return 1.0 / (1.0 + math.exp(min(-x, 700.0)))
+
+
+@inline
+def _pull(circuit: Matrix64, state: Vector64, outputs: Vector64, pull: Vector64) -> float:
+    """pull = W σ(y + θ) + I - y, which is τ dy/dt. Returns its largest size."""
+    count, largest = len(circuit), 0.0
+    for i in range(count):
+        outputs[i] = _sigmoid(state[i] + circuit[i, BIAS])
+    for i in range(count):
+        total = circuit[i, INPUT] - state[i]
+        for j in range(count):
+            total += circuit[i, j] * outputs[j]
+        pull[i], largest = total, max(largest, abs(total))
+    return largest
+
+
+@inline
+def _runge_kutta(circuit: Matrix64, state: Vector64, step: float, work: Matrix64) -> float:
+    """One step, in place. Returns the size of the pull before it. `work` has four rows."""
+    outputs, pull, trial, total = work[0], work[1], work[2], work[3]
+    largest = _pull(circuit, state, outputs, pull)
+    total.fill(0.0)
+    for weight, reach in ((1.0, 0.5), (2.0, 0.5), (2.0, 1.0)):
+        for i in range(len(state)):
+            total[i] += weight * pull[i]
+            trial[i] = state[i] + reach * step * circuit[i, RATE] * pull[i]
+        _pull(circuit, trial, outputs, pull)
+    for i in range(len(state)):
+        state[i] += step * circuit[i, RATE] * (total[i] + pull[i]) / 6.0
+    return largest
+
+
+@kernel
+def trace(circuit: Matrix64, step: float, path: Matrix64) -> None:
+    """Fills `path` from its first row."""
+    work = np.empty((4, len(circuit)))
+    for moment in range(1, len(path)):
+        for i in range(len(circuit)):
+            path[moment, i] = path[moment - 1, i]
+        _runge_kutta(circuit, path[moment], step, work)
+
+
+@kernel
+def relax(
+    circuit: Matrix64, step: float, most_steps: int, states: Matrix64, pulls: Vector64
+) -> None:
+    """Lets each state run until it is nearly still. `pulls` gets how hard it is still pulled."""
+    work = np.empty((4, len(circuit)))
+    for index in range(len(states)):
+        for _ in range(most_steps):
+            pulls[index] = _runge_kutta(circuit, states[index], step, work)
+            if pulls[index] < 1e-4:
+                break
+
+
+@kernel
+def stretch(circuit: Matrix64, step: float, steps: int, pair: Matrix64) -> float:
+    """The log of how far two close states draw apart, by Benettin's method. Both move on."""
+    work, total = np.empty((4, len(circuit))), 0.0
+    for _ in range(steps):
+        _runge_kutta(circuit, pair[0], step, work)
+        _runge_kutta(circuit, pair[1], step, work)
+        squares = 1e-300
+        for i in range(len(circuit)):
+            squares += (pair[1, i] - pair[0, i]) ** 2
+        growth = math.sqrt(squares) / 1e-6
+        total += math.log(growth)
+        for i in range(len(circuit)):
+            pair[1, i] = pair[0, i] + (pair[1, i] - pair[0, i]) / growth
+    return total
+
+
+@inline
+def _solve(matrix: Matrix64, vector: Vector64) -> None:
+    """Gaussian elimination with pivoting, in place."""
+    count = len(vector)
+    for column in range(count):
+        pivot = column
+        for row in range(column + 1, count):
+            if abs(matrix[row, column]) > abs(matrix[pivot, column]):
+                pivot = row
+        for j in range(column, count):
+            matrix[column, j], matrix[pivot, j] = matrix[pivot, j], matrix[column, j]
+        vector[column], vector[pivot] = vector[pivot], vector[column]
+        for row in range(column + 1, count):
+            factor = matrix[row, column] / matrix[column, column]
+            vector[row] -= factor * vector[column]
+            upper, lower = matrix[column, column:], matrix[row, column:]
+            for j in range(len(upper)):
+                lower[j] -= factor * upper[j]
+    for row in range(count - 1, -1, -1):
+        for j in range(row + 1, count):
+            vector[row] -= matrix[row, j] * vector[j]
+        vector[row] /= matrix[row, row]
+
+
+@kernel
+def newton(circuit: Matrix64, states: Matrix64, pulls: Vector64) -> None:
+    """Moves each state to an equilibrium of any kind, if it can. `pulls` gets the residuals."""
+    count = len(circuit)
+    jacobian, work = np.empty((count, count)), np.empty((4, count))
+    outputs, pull, move, trial = work[0], work[1], work[2], work[3]
+    for index in range(len(states)):
+        state = states[index]
+        pulls[index] = _pull(circuit, state, outputs, pull)
+        for _ in range(40):
+            if pulls[index] < _AT_REST:
+                break
+            for i in range(count):
+                move[i] = -pull[i]
+                for j in range(count):
+                    jacobian[i, j] = circuit[i, j] * outputs[j] * (1.0 - outputs[j]) - (i == j)
+            _solve(jacobian, move)
+            share, residual = 2.0, math.inf
+            while share > 0.01 and not residual < pulls[index]:  # halve the move until it helps
+                share /= 2.0
+                for i in range(count):
+                    trial[i] = state[i] + share * move[i]
+                residual = (
+                    _pull(circuit, trial, outputs, pull) if math.isfinite(move[0]) else math.inf
+                )
+            if not residual < pulls[index]:
+                break
+            pulls[index] = residual
+            for i in range(count):
+                state[i] = trial[i]
+
+
+@inline
+def _may_hold_a_root(circuit: Matrix64, low: Vector64, high: Vector64, work: Matrix64) -> bool:
+    """Each term of a pull has one variable, so its range over a box is known exactly."""
+    count = len(circuit)
+    for i in range(count):
+        work[0, i], work[1, i] = (
+            _sigmoid(low[i] + circuit[i, BIAS]),
+            _sigmoid(high[i] + circuit[i, BIAS]),
+        )
+    for i in range(count):
+        own = circuit[i, i]
+        ends = own * work[0, i] - low[i], own * work[1, i] - high[i]
+        least, most = min(ends[0], ends[1]), max(ends[0], ends[1])
+        if own > 4.0:  # then w σ(y + θ) - y has a dip and a peak
+            for side in (-0.5, 0.5):
+                output = 0.5 + side * math.sqrt(1.0 - 4.0 / own)
+                turn = math.log(output / (1.0 - output)) - circuit[i, BIAS]
+                if low[i] < turn < high[i]:
+                    least, most = min(least, own * output - turn), max(most, own * output - turn)
+        for j in range(count):
+            if j != i:
+                ends = circuit[i, j] * work[0, j], circuit[i, j] * work[1, j]
+                least, most = least + min(ends[0], ends[1]), most + max(ends[0], ends[1])
+        if least + circuit[i, INPUT] > 1e-9 or most + circuit[i, INPUT] < -1e-9:
+            return False
+    return True
+
+
+@kernel
+def enclose(circuit: Matrix64, bounds: Matrix64, most_boxes: int, centres: Matrix64) -> int:
+    """Halves `bounds` again and again, dropping boxes that can hold no equilibrium.
+
+    Fills `centres` from the smallest that remain, and returns how many, or -1 if it gave up.
+    """
+    count, found, depth = len(circuit), 0, 1
+    stack, work = np.empty((64 * count + 2, 2, count)), np.empty((2, count))
+    for i in range(count):
+        stack[0, 0, i], stack[0, 1, i] = bounds[0, i], bounds[1, i]
+    for _ in range(most_boxes):
+        if depth == 0:
+            return found
+        depth -= 1
+        if not _may_hold_a_root(circuit, stack[depth, 0], stack[depth, 1], work):
+            continue
+        widest, width = 0, 0.0
+        for i in range(count):
+            if stack[depth, 1, i] - stack[depth, 0, i] > width:
+                widest, width = i, stack[depth, 1, i] - stack[depth, 0, i]
+        if found == len(centres) or depth + 2 > len(stack):
+            return -1
+        for i in range(count):
+            stack[depth + 1, 0, i], stack[depth + 1, 1, i] = stack[depth, 0, i], stack[depth, 1, i]
+            centres[found, i] = (stack[depth, 0, i] + stack[depth, 1, i]) / 2.0
+        if width < _SMALLEST_BOX:
+            found += 1
+        else:
+            stack[depth, 1, widest] = stack[depth + 1, 0, widest] = centres[found, widest]
+            depth += 2
+    return -1

@@ -1,0 +1,58 @@
+"""Views of the neurons' outputs in two or three dimensions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    axes: np.ndarray  # (2 or 3, neurons), orthonormal
+    origin: np.ndarray
+    names: tuple[str, ...]
+    neurons: tuple[int, ...] = ()  # where each axis is one neuron
+
+    @classmethod
+    def onto_neurons(cls, neurons: Sequence[int], names: Sequence[str]) -> "Projection":
+        return cls(
+            np.eye(len(names))[list(neurons)],
+            np.zeros(len(names)),
+            tuple(names[i] for i in neurons),
+            tuple(neurons),
+        )
+
+    @classmethod
+    def onto_components(cls, outputs: np.ndarray, count: int) -> "Projection":
+        """Principal components, named with the share of the variance that each explains."""
+        outputs = np.nan_to_num(outputs.astype(float)).clip(-1e30, 1e30)
+        centred = outputs - outputs.mean(0)
+        variances, vectors = np.linalg.eigh(centred.T @ centred)
+        shares, axes = variances[::-1].clip(0) / (variances.clip(0).sum() or 1), vectors.T[::-1]
+        axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(1)])[:, None]
+        missing = max(count - len(axes), 0)
+        axes, shares = (
+            np.pad(axes, ((0, missing), (0, 0)))[:count],
+            np.pad(shares, (0, missing))[:count],
+        )
+        return cls(
+            axes,
+            outputs.mean(0),
+            tuple(f"PC{i} ({share:.0%})" for i, share in enumerate(shares, 1)),
+        )
+
+    def __call__(self, outputs: np.ndarray) -> np.ndarray:
+        return (outputs - self.origin) @ self.axes.T
+
+    def turned(self, yaw: float, pitch: float) -> "Projection":
+        """Three axes seen from an angle, as two."""
+        return Projection(camera(yaw, pitch) @ self.axes, self.origin, ("", ""))
+
+    def moved_to(self, outputs: np.ndarray, place: Sequence[float]) -> np.ndarray:
+        """The outputs nearest to these that appear at `place`."""
+        return outputs + (np.asarray(place) - self(outputs)) @ self.axes
+
+
+def camera(yaw: float, pitch: float) -> np.ndarray:
+    sin, cos = np.sin(yaw), np.cos(yaw)
+    return np.array([[cos, -sin, 0], [sin * np.sin(pitch), cos * np.sin(pitch), np.cos(pitch)]])

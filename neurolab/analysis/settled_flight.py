@@ -1,0 +1,88 @@
+"""Flying a brain whose state is put on its attractor at every step.
+
+If the score remains, attractors explain the behaviour. If it falls, the brain lives on transients.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from neurolab.analysis.brain_dynamics import Dynamics
+from neurolab.core.cancel import Cancel
+from neurolab.core.kernels import step_kernel
+from neurolab.core.lanes import any_lane, maximum, splat
+from neurolab.core.rows import Floats, Integers, Rows, call, shifted
+from neurolab.engine.assessment import Assessment, assess
+from neurolab.engine.simulator import Simulator
+
+EPISODES = 128
+_STRIDE = 16  # inner steps between looks at whether it has settled
+_MOST_STRIDES = 100
+_WAKE, _THINK, _MEMORY_ROWS, _NANOSECONDS, _INNER_SIZES = range(5)
+
+
+@dataclass(frozen=True)
+class SettledFlight:
+    free: Assessment
+    settled: Assessment
+    share_kept: float  # of its successes, or for a count such as targets, of that
+
+    def describe(self) -> str:
+        if np.isnan(self.share_kept):
+            verdict = "It fails either way, so this tells nothing"
+        elif self.share_kept >= 0.9:
+            verdict = "Its attractors explain its behaviour"
+        else:
+            verdict = "It relies on its transients" + (" in part" if self.share_kept >= 0.5 else "")
+        return (
+            f"{verdict}: held at its attractor it {self.settled.summary}, with fitness"
+            f" {self.settled.fitness:.3g}; free, it {self.free.summary}, with"
+            f" {self.free.fitness:.3g}."
+        )
+
+
+@step_kernel
+def _wake(genes: Floats, sizes: Integers, time_step: float, memory: Rows) -> None:
+    call(sizes[_WAKE], (genes, shifted(sizes, _INNER_SIZES), sizes[_NANOSECONDS] * 1e-9, memory))
+    for row in range(sizes[_MEMORY_ROWS]):
+        memory[sizes[_MEMORY_ROWS] + row] = 0.0
+
+
+@step_kernel
+def _think(
+    genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
+) -> None:
+    earlier = memory + sizes[_MEMORY_ROWS]
+    for _ in range(_MOST_STRIDES):
+        for _ in range(_STRIDE):
+            call(
+                sizes[_THINK], (genes, shifted(sizes, _INNER_SIZES), held, senses, memory, actions)
+            )
+        change = splat(0.0)
+        for row in range(sizes[_MEMORY_ROWS]):
+            change, earlier[row] = maximum(abs(memory[row] - earlier[row]), change), memory[row]
+        if not any_lane(change > 1e-3):
+            return
+
+
+def fly_settled(dynamics: Dynamics, cancel: Cancel, episodes: int = EPISODES) -> SettledFlight:
+    """The brain's own kernel runs in short steps, with the senses frozen, until it is still."""
+    experiment, genes = dynamics.experiment, dynamics.genes.astype(np.float32)
+    network, ports = experiment.network, experiment.world.ports
+    step = dynamics.flow_at(np.zeros(len(ports.sensors))).step / 2 if dynamics.is_flow else 0
+    header = [network.wake.address, network.think.address, network.memory_rows, round(step * 1e9)]
+    settling = replace(
+        network,
+        wake=_wake,
+        think=_think,
+        sizes=np.r_[header, network.sizes],
+        memory_rows=2 * network.memory_rows,
+    )
+    free, settled = (
+        assess(
+            Simulator(experiment, network=each), genes, episodes, cancel=cancel, held=dynamics.held
+        )
+        for each in (network, settling)
+    )
+    before, after = (next(iter(each.measures.values()), 0.0) for each in (free, settled))
+    return SettledFlight(free, settled, after / before if before > 0.1 else np.nan)

@@ -1,0 +1,138 @@
+"""Which attractor a brain is heading for at each moment of an episode."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from neurolab.analysis.brain_dynamics import Dynamics
+from neurolab.analysis.systems import System, distinct
+from neurolab.core.cancel import Cancel
+from neurolab.core.track import Track
+
+NO_REST = -1  # the state is heading for a cycle, or wanders
+MOST_MOMENTS = 500  # a longer episode is sampled
+_PROBES = 6
+
+
+@dataclass(eq=False)
+class Timeline:
+    frames: np.ndarray
+    heading: list[int] = field(default_factory=list)  # attractors are numbered as they are met
+    counts: list[int] = field(default_factory=list)  # of stable equilibria
+    lags: list[float] = field(default_factory=list)  # the largest gap in any neuron's output
+    targets: list[np.ndarray] = field(default_factory=list)  # the outputs that it is heading for
+    events: list[tuple[int, int, bool]] = field(default_factory=list)  # frame, attractor, appears
+
+    @property
+    def switches(self) -> int:
+        """How often it leaves one resting attractor for another."""
+        rests = [each for each in self.heading if each != NO_REST]
+        return int(np.count_nonzero(np.diff(rests)))
+
+    def per_frame(self, values: list[int] | list[float], length: int) -> np.ndarray:
+        return np.array(values)[np.searchsorted(self.frames, np.arange(length), "right") - 1]
+
+    def describe(self) -> str:
+        restless, most = np.mean(np.equal(self.heading, NO_REST)), max(self.counts)
+        if restless > 0.5:
+            return (
+                f"For {restless:.0%} of this episode it cycles or wanders, and heads for no rest."
+            )
+        lag = f"typically {np.nanmedian(self.lags):.2f} behind"
+        if self.switches:
+            visited = len(set(self.heading) - {NO_REST})
+            switching = f"It switches attractor {_times(self.switches)}, visiting {visited}"
+            return f"{switching} (at most {most} exist at once), {lag}."
+        moving = " moving" if np.nanmax(np.nanstd(self.targets, axis=0)) > 1e-3 else ""
+        others = f" Up to {most} exist at once, but it never changes." if most > 1 else ""
+        cycling = (
+            f" For {restless:.0%} of the time that has turned into a cycle."
+            if restless > 0.02
+            else ""
+        )
+        return f"It follows one{moving} attractor, {lag}.{others}{cycling}"
+
+
+def follow_attractors(dynamics: Dynamics, track: Track, cancel: Cancel) -> Timeline:
+    """An attractor is the same one a moment later if the two relax into each other, both ways.
+
+    Across a fold they do not, so no threshold on distance is needed.
+    """
+    timeline = Timeline(np.arange(0, len(track), -(-len(track) // MOST_MOMENTS)))
+    states, met, before = dynamics.states(track), 0, None
+    known: dict[int, np.ndarray] = {}
+    probes = dynamics.frozen_at(track.senses[0]).spread(_PROBES * 8)
+    for moment, frame in enumerate(timeline.frames.tolist()):
+        cancel.check()
+        system = dynamics.frozen_at(track.senses[frame])
+        fresh = probes if before is None else probes[moment % 8 :: 8]
+        ends, is_rest = system.relax(np.vstack([states[frame], *known.values(), fresh]))
+        present = _stable(system, ends[is_rest])
+        survivors = _survivors(known, ends[1 : 1 + len(known)], present, before)
+        timeline.events += [
+            (frame, number, False) for number in known if number not in survivors.values()
+        ]
+        known = {}
+        for index, state in enumerate(present):
+            if index not in survivors:
+                survivors[index], met = met, met + 1
+                timeline.events += [(frame, survivors[index], True)] * (before is not None)
+            known[survivors[index]] = state
+        heading = next(
+            (number for number, state in known.items() if is_rest[0] and _same(state, ends[0])),
+            NO_REST,
+        )
+        target = system.outputs(ends[0]) * (np.nan if heading == NO_REST else 1)
+        timeline.heading.append(heading)
+        timeline.counts.append(len(known))
+        timeline.targets.append(target)
+        timeline.lags.append(float(np.abs(target - system.outputs(states[frame])).max()))
+        before = system
+    _bridge_gaps(timeline)
+    return timeline
+
+
+def _stable(system: System, rests: np.ndarray) -> list[np.ndarray]:
+    return [state for state in distinct(rests, 1e-4) if system.growth(state)[1].max() < 0]
+
+
+def _survivors(
+    known: dict[int, np.ndarray],
+    moved: np.ndarray,
+    present: list[np.ndarray],
+    before: System | None,
+) -> dict[int, int]:
+    """The numbers of those present, by index, that were known a moment ago."""
+    if before is None or not present:
+        return {}
+    returned = before.relax(np.array(present))[0]
+    return {
+        index: number
+        for (number, old), new in zip(known.items(), moved, strict=True)
+        for index, state in enumerate(present)
+        if _same(new, state) and _same(returned[index], old)
+    }
+
+
+def _bridge_gaps(timeline: Timeline) -> None:
+    """A lone attractor that turns into a cycle and back again is not a second attractor."""
+    heading, counts = np.array(timeline.heading), np.array(timeline.counts)
+    rests = np.flatnonzero(heading != NO_REST)
+    for left, right in pairwise(rests):
+        if right > left + 1 and counts[left : right + 1].max() <= 1:
+            old, new = heading[right], heading[left]
+            heading[heading == old] = new
+            timeline.events = [
+                (frame, int(new) if number == old else number, appears)
+                for frame, number, appears in timeline.events
+            ]
+    timeline.heading = heading.tolist()
+
+
+def _same(one: np.ndarray, other: np.ndarray) -> bool:
+    return bool(np.abs(one - other).max() < 1e-4)
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")

@@ -1,0 +1,182 @@
+"""Pictures of dynamics, as plain shapes, so that the window and print draw the same thing."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+import numpy as np
+
+from neurolab.analysis.attractors import Portrait
+from neurolab.analysis.bifurcation import Bifurcations
+from neurolab.analysis.fields import Landscape
+from neurolab.analysis.phases import PHASES, phases_of
+from neurolab.analysis.projection import Projection, camera
+from neurolab.core.shapes import Dots, Ink, Label, Line, Raster, Scene, Shape, ramp, series
+from neurolab.engine.replay import Replay
+
+Colouring = Literal["time", "thrust", "behaviour"]
+Key = tuple[tuple[str, Ink, str], ...]
+PHASE_INKS = ("accent", "flame", "faint")
+EQUILIBRIUM_KEY: Key = (("◆", "good", "stable"), ("×", "bad", "saddle"), ("○", "bad", "source"))
+_MOST_POINTS = 4000
+_SHADES = 16
+
+
+def trajectory(
+    replay: Replay, projection: Projection, colouring: Colouring
+) -> tuple[list[Shape], Key]:
+    """A colouring that the world has no measure for falls back on time."""
+    track, effort = replay.track, replay.subject.experiment.world.effort(replay.track)
+    key: Key
+    if effort is not None and colouring == "behaviour":
+        inks, key = (
+            [PHASE_INKS[phase] for phase in phases_of(effort)],
+            tuple(zip("━━━", PHASE_INKS, PHASES, strict=True)),
+        )
+    else:
+        is_thrust = effort is not None and colouring == "thrust"
+        shares = effort if effort is not None and is_thrust else np.linspace(0, 1, len(track))
+        inks = [ramp(shade / _SHADES) for shade in (shares * _SHADES).round().tolist()]
+        ends = ("no thrust", "full") if is_thrust else ("start", "end")
+        key = (("━", ramp(0), ends[0]), ("━", ramp(1), ends[1]))
+    every = -(-len(track) // _MOST_POINTS)
+    points, first = projection(track.activity[::every]), 0
+    shapes: list[Shape] = []
+    for ink, run in groupby(inks[::every]):
+        last = first + len(list(run))
+        shapes.append(Line(points[first : last + 1], ink, 1.8))
+        first = last
+    return shapes, key
+
+
+def frame_for(
+    projection: Projection, outputs: np.ndarray, shapes: list[Shape], key: Key, is_bounded: bool
+) -> Scene:
+    """Two axes around some outputs. Neurons that are bounded show their whole range."""
+    points = np.nan_to_num(projection(outputs))
+    low, high = points.min(0), points.max(0)
+    margin = 0.15 * (high - low) + 0.01
+    low, high = (
+        ((-0.04, -0.04), (1.04, 1.04))
+        if is_bounded and projection.neurons
+        else (low - margin, high + margin)
+    )
+    return Scene(
+        (low[0], low[1], high[0], high[1]),
+        shapes,
+        axes=(projection.names[0], projection.names[1]),
+        key=key,
+    )
+
+
+def frame_in_depth(
+    space: Projection, yaw: float, pitch: float, outputs: np.ndarray, shapes: list[Shape], key: Key
+) -> Scene:
+    """A box around some outputs, seen from an angle. It keeps its size as it turns."""
+    points, view = np.nan_to_num(space(outputs)), camera(yaw, pitch)
+    low, size = points.min(0), np.ptp(points, axis=0) + 1e-3
+    corners = np.indices((2, 2, 2)).reshape(3, -1).T
+    edges = np.array(
+        [
+            (corner, corner + step)
+            for corner in corners
+            for step in np.eye(3)
+            if (corner + step).max() == 1
+        ]
+    )
+    box: list[Shape] = [Line((low + edges * size) @ view.T, "faint", 1.0, 0.4)]
+    radius = 0.56 * float(np.linalg.norm(size))
+    for name, step in zip(space.names, np.eye(3), strict=True):
+        box.append(Line((low + np.array([0 * step, step]) * size) @ view.T, "text"))
+        x, y = (low + step * (size + 0.15 * radius)) @ view.T
+        box.append(Label(x, y, name, "text"))
+    centre = (low + size / 2) @ view.T
+    return Scene((*(centre - radius), *(centre + radius)), box + shapes, key=key)
+
+
+def attractors(portrait: Portrait, projection: Projection) -> list[Shape]:
+    shapes: list[Shape] = [
+        Line(projection(cycle.outputs), "good", 2.0) for cycle in portrait.cycles
+    ]
+    for each in portrait.equilibria:
+        place = projection(each.outputs[None])
+        if each.kind == "stable":
+            shapes.append(Dots(place, "good", 16.0, symbol="diamond"))
+        else:
+            shapes.append(
+                Dots(place, "bad", 10.0, symbol="cross" if each.kind == "saddle" else "ring")
+            )
+    return shapes
+
+
+def flow(
+    places: np.ndarray,
+    drift: np.ndarray,
+    nullclines: Sequence[Sequence[np.ndarray]],
+    neurons: Sequence[int],
+) -> list[Shape]:
+    """Arrows show the direction alone."""
+    heading = (drift[:, 0] + 1j * drift[:, 1]) / (np.hypot(*drift.T) + 1e-300)
+    arrows = (places[:, 0] + 1j * places[:, 1])[:, None] + 0.022 * heading[:, None] * np.array(
+        [-1, 1, 0.2 + 0.45j, 1, 0.2 - 0.45j]
+    )
+    shapes: list[Shape] = [Line(np.stack([arrows.real, arrows.imag], -1), "faint", 1.0, 0.7)]
+    for neuron, curves in zip(neurons, nullclines, strict=True):
+        shapes += [Line(curve, series(neuron), 1.0) for curve in curves]
+    return shapes
+
+
+def basins(cells: np.ndarray) -> Shape:
+    return Raster(
+        cells, tuple(series(index) for index in range(cells.max() + 1)), 0.22, (0, 0, 1, 1)
+    )
+
+
+def bifurcation_diagram(found: Bifurcations, neuron: int, axes: tuple[str, str]) -> Scene:
+    shapes: list[Shape] = []
+    for value, least, most in found.cycles:
+        shapes.append(Dots([(value, least[neuron]), (value, most[neuron])], "good", 4.0))
+    for branch in found.branches:
+        points, first = np.c_[branch.values, branch.outputs[:, neuron]], 0
+        for is_stable, run in groupby(branch.is_stable):
+            last, ink = first + len(list(run)), "accent" if is_stable else "bad"
+            part = points[first : last + 1]
+            shapes.append(
+                Line(part, ink, 2.0 if is_stable else 1.0, is_dashed=not is_stable)
+                if len(points) > 1
+                else Dots(part, ink, 5.0)
+            )
+            first = last
+    for special in found.specials:
+        symbol: Literal["ring", "diamond"] = "ring" if special.kind == "fold" else "diamond"
+        shapes.append(Dots([(special.value, special.outputs[neuron])], "text", 10.0, symbol=symbol))
+    key = (
+        ("━", "accent", "stable"),
+        ("╍", "bad", "unstable"),
+        ("○", "text", "fold"),
+        ("◆", "text", "Hopf"),
+        ("•", "good", "a cycle's extremes"),
+    )
+    return Scene((found.low, -0.04, found.high, 1.04), shapes, axes=axes, key=key)
+
+
+def landscape_map(
+    found: Landscape, ranges: np.ndarray, axes: tuple[str, str], neuron: str
+) -> Scene:
+    cells = np.nan_to_num(found.output * 31, nan=-1).round().astype(int)
+    across, up = (
+        low + (np.arange(len(cells)) + 0.5) / len(cells) * (high - low) for low, high in ranges
+    )
+    rows, columns = np.nonzero(found.is_bistable)
+    view = (ranges[0, 0], ranges[1, 0], ranges[0, 1], ranges[1, 1])
+    shapes: list[Shape] = [
+        Raster(cells, tuple(ramp(i / 31) for i in range(32)), 1.0, view),
+        Dots(np.c_[across[columns], up[rows]], "#ffffff", 2.0),
+    ]
+    key = (
+        ("▆", ramp(0), f"{neuron} rests at 0"),
+        ("▆", ramp(1), "at 1"),
+        ("∷", "text", "two attractors"),
+        ("□", "faint", "no rest"),
+    )
+    return Scene(view, shapes, axes=axes, key=key)

@@ -1,0 +1,77 @@
+"""Randall Beer's .ns files: N, then N time constants, biases and gains, and weights with row
+= from.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from neurolab.brains import Ctrnn
+from neurolab.core.errors import NeurolabError
+from neurolab.core.settings import MAX_NEURONS
+from neurolab.engine.experiment import Experiment
+from neurolab.files.disk import read_text
+from neurolab.files.preset import Origin, Preset
+from neurolab.worlds import Bench
+
+
+def read(path: Path) -> Preset:
+    first, *words = read_text(path).split()
+    if not (first.isdecimal() and len(first) < 9 and 1 <= (count := int(first)) <= MAX_NEURONS):
+        raise NeurolabError(
+            f"must begin with a number of neurons from 1 to {MAX_NEURONS}, not {first!r:.40}"
+        )
+    if len(words) != count * (count + 3):
+        raise NeurolabError(
+            f"has {len(words):,} numbers after the first, but {count} neurons need"
+            f" {count * (count + 3):,}"
+        )
+    numbers = np.reshape(
+        [_number(word, place) for place, word in enumerate(words, 2)], (count + 3, count)
+    )
+    time_constants, biases, gains = numbers[:3]
+    experiment = Experiment.parse(
+        {"world": {"kind": Bench.kind}, "brain": {"kind": Ctrnn.kind, "neurons": count}}
+    )
+    with np.errstate(over="ignore"):
+        # σ(g (y + θ)) is σ(y′ + g θ) for the state y′ = g y, whose incoming weights are g W.
+        parts = {
+            "weights": gains[:, None] * numbers[3:].T,
+            "sensor_weights": np.zeros((count, 1)),
+            "biases": gains * biases,
+            "time_constants": time_constants,
+        }
+    return Preset(
+        path.stem,
+        "A circuit from a .ns file.",
+        experiment,
+        experiment.network.space.join(parts),
+        Origin(note=f"Read from {path.name}."),
+    )
+
+
+def encode(preset: Preset) -> bytes:
+    """The circuit alone: the format has no place for sensors or inputs."""
+    if not isinstance(preset.experiment.brain, Ctrnn):
+        raise NeurolabError("a .ns file holds only a CTRNN")
+    parts = preset.experiment.network.space.split(preset.genome())
+    count = len(parts["biases"])
+    blocks = (
+        [[count]],
+        [parts["time_constants"]],
+        [parts["biases"]],
+        [[1] * count],
+        parts["weights"].T,
+    )
+    return "\n".join(
+        "".join(" ".join(map(str, row)) + "\n" for row in block) for block in blocks
+    ).encode()
+
+
+def _number(word: str, place: int) -> float:
+    try:
+        if np.isfinite(number := float(word)):
+            return number
+    except ValueError:
+        pass
+    raise NeurolabError(f"number {place:,} is {word!r:.40}, which is not a finite number")

@@ -1,0 +1,112 @@
+"""Several brains' landscapes, made one after another."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
+from neurolab.analysis.fields import Landscape, landscape
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.archive import Archive
+from neurolab.engine.evolution import Evolution
+from neurolab.engine.experiment import Experiment
+from neurolab.engine.history import History
+from neurolab.engine.replay import Replay, Subject
+from neurolab.lab.background import Background
+
+COUNT = 6
+Subjects = Callable[[Cancel], Iterator[Subject]]
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The plane that all the landscapes share. Other sensors are at their mean over an episode."""
+
+    sensors: tuple[int, int]
+    neuron: int
+    senses: np.ndarray
+    ranges: np.ndarray
+    names: tuple[str, str, str]  # of the two sensors and the neuron
+
+    @classmethod
+    def around(cls, replay: Replay, sensors: tuple[int, int], neuron: int) -> "Survey":
+        if sensors[0] == sensors[1]:
+            raise NeurolabError("a landscape needs two different sensors")
+        senses, experiment = replay.track.senses.astype(float), replay.subject.experiment
+        low, high = senses[:, sensors].min(0), senses[:, sensors].max(0)
+        margin, names = 0.15 * (high - low) + 0.1, experiment.world.ports.sensors
+        labels = (names[sensors[0]], names[sensors[1]], experiment.network.wiring.neurons[neuron])
+        return cls(sensors, neuron, senses.mean(0), np.c_[low - margin, high + margin], labels)
+
+
+class Landscapes:
+    def __init__(self) -> None:
+        self.survey: Survey | None = None
+        self.found: list[tuple[str, Landscape]] = []  # grows as they are made
+        self._work: Background[None] = Background("landscapes")
+
+    @property
+    def busy(self) -> bool:
+        return self._work.busy
+
+    def start(self, survey: Survey, subjects: Subjects) -> None:
+        found: list[tuple[str, Landscape]] = []
+        self.survey, self.found = survey, found
+
+        def work(cancel: Cancel) -> None:
+            for subject in subjects(cancel):
+                if (dynamics := Dynamics.of(subject)) is None:
+                    raise NeurolabError(NO_DYNAMICS)
+                found.append(
+                    (
+                        subject.label,
+                        landscape(
+                            dynamics,
+                            survey.senses,
+                            survey.sensors,
+                            survey.ranges,
+                            survey.neuron,
+                            cancel,
+                        ),
+                    )
+                )
+
+        self._work.start(work)
+
+    def stop(self) -> None:
+        self._work.cancel()
+
+    def tick(self) -> None:
+        self._work.take()
+
+    def close(self) -> None:
+        self._work.close()
+
+
+def generations_of(history: History | None) -> Subjects:
+    """Spaced by equal ratios, since most is learnt early."""
+    if not history:
+        raise NeurolabError("there is no run yet: press Evolve, or choose other seeds")
+    numbers, archive = (
+        np.unique(np.geomspace(1, len(history), COUNT).round().astype(int)).tolist(),
+        Archive(history),
+    )
+    return lambda cancel: (
+        replace(archive.subject(n, archive.best(n, cancel)), label=f"Generation {n:,}")
+        for n in numbers
+    )
+
+
+def seeds_of(experiment: Experiment) -> Subjects:
+    def champions(cancel: Cancel) -> Iterator[Subject]:
+        for seed in range(1, COUNT + 1):
+            evolution = Evolution.start(experiment.changed({"run.seed": seed}))
+            evolution.run(experiment.run.generations, cancel)
+            assert evolution.history.champion
+            yield Subject.unseen(
+                f"Seed {seed}", evolution.simulator, evolution.history.champion.genes
+            )
+
+    return champions

@@ -1,0 +1,84 @@
+"""No body at all: a bench on which a circuit runs by itself."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from neurolab.core.kernels import step_kernel
+from neurolab.core.lanes import Lanes
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Rows
+from neurolab.core.settings import Settings, setting
+from neurolab.core.shapes import Disc, Label, Outcome, Scene, Shape, series
+from neurolab.core.track import Crowd, Track
+from neurolab.worlds.base import Mechanics, State, World, episodes_setting, steps_setting
+
+
+class Results(Rows):
+    nothing: Lanes
+
+
+@step_kernel
+def sense(constants: Rows, state: State, senses: Rows) -> None:
+    senses[0] = 1.0  # so each neuron's weight from this sensor is its input
+
+
+@step_kernel
+def advance(constants: Rows, state: State, actions: Rows) -> None:
+    pass
+
+
+@step_kernel
+def score(constants: Rows, state: State, results: Results) -> None:
+    results.nothing = 0.0
+
+
+class Bench(World):
+    """A circuit with constant inputs, and no task."""
+
+    kind = "bench"
+    title = "Circuit bench"
+    version = 1
+    mechanics = Mechanics(Rows, State, Results, sense, advance, score)
+    fitness_weights = Settings
+    success = "nothing"
+    has_task = False
+    playback = 400.0
+
+    episodes: int = episodes_setting(1)
+    steps: int = steps_setting(6000)
+    time_step: float = setting(
+        0.02, "For the traces. The analysis chooses its own.", 0.0001, 1, "s"
+    )
+
+    @property
+    def ports(self) -> Ports:
+        return Ports(("input",), (), self.time_step)
+
+    def starts(self, key: int, count: int) -> np.ndarray:
+        return self.new_states(1)
+
+    def outcome(self, results: Mapping[str, float]) -> Outcome:
+        return Outcome("", good=True)
+
+    def summary(self, measures: Mapping[str, float], episodes: int) -> str:
+        return "has no task"
+
+    def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
+        """Each neuron is a disc, filled as far as its output."""
+        outputs = track.activity[frame].clip(0, 1)
+        columns = int(np.ceil(np.sqrt(3 * len(outputs))))
+        shapes: list[Shape] = []
+        for neuron, output in enumerate(outputs.tolist()):
+            y, x = divmod(neuron, columns)
+            shapes += [
+                Disc(x, -y, 0.36, "faint", 0.2),
+                Disc(x, -y, 0.36 * output**0.5, series(neuron)),
+            ]
+            shapes += [Label(x, -y - 0.5, f"n{neuron + 1}: {output:.2f}", "text")] * (
+                len(outputs) <= 12
+            )
+        return Scene(
+            (-0.8, -((len(outputs) - 1) // columns) - 0.9, min(columns, len(outputs)) - 0.2, 1.0),
+            shapes,
+        )

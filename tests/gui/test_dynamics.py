@@ -1,0 +1,88 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+
+from neurolab.core.shapes import Dots, Raster
+
+
+def pixel(view, place):
+    view.grab()
+    return QPoint(*view.to_pixels(place).round().astype(int).tolist())
+
+
+def diamonds(view):
+    return [
+        shape.points[0].tolist()
+        for shape in view.moving
+        if isinstance(shape, Dots) and shape.symbol == "diamond"
+    ]
+
+
+def test_one_cursor_moves_the_lander_the_traces_and_the_attractors(user):
+    user.open_bundled("lander-champion")
+    user.press("Dynamics Layout")
+    space, timeline = user.panel("State space"), user.panel("Attractors")
+    user.lab.stage.player.seek(0)
+    user.until(lambda: diamonds(space.view))
+    first = diamonds(space.view)
+    user.click(
+        space.view, pixel(space.view, space.projection(user.lab.stage.replay.track.activity[20]))
+    )
+    user.until(lambda: diamonds(space.view) != first)
+    assert user.panel("World").transport.slider.value() == timeline.chart.frame == 20
+    user.until(lambda: "attractors explain its behaviour" in timeline.verdict.text())
+    assert [trace.name for trace in timeline.chart.traces] == [
+        "phase",
+        "heading",
+        "how many",
+        "lag",
+    ]
+    assert space.view.scene.axes[0].startswith("PC1 (")
+
+    user.choose(space.space, "actuators")
+    user.until(lambda: "slice" in space.note.text())
+    assert space.view.scene.axes == ("main", "left")
+    user.click(space.overlay, QPoint(8, 8))
+    user.click(space.in_3d, QPoint(8, 8))
+    before = space.projection.axes
+    user.qtbot.mousePress(space.view, Qt.MouseButton.LeftButton, pos=QPoint(50, 50))
+    user.qtbot.mouseMove(space.view, QPoint(90, 70))
+    user.until(
+        lambda: len(space.view.scene.shapes) > 24 and not np.allclose(space.projection.axes, before)
+    )
+
+
+def test_the_bench(user):
+    user.open_bundled("circuit-nine-equilibria")
+    space, table = user.panel("State space"), user.panel("Equilibria").table
+    user.until(lambda: table.model().rowCount() == 9)
+    assert not user.window.commands["Evolve"].isEnabled()
+    user.click(space.basins, QPoint(8, 8))
+    user.until(lambda: isinstance(space.view.scene.shapes[0], Raster))
+    user.click(space.view, pixel(space.view, (0.7, 0.75)))
+    np.testing.assert_allclose(
+        user.lab.analyst.releases()[0][[0, -1]], [(0.7, 0.75), (0.969, 0.883)], atol=0.01
+    )
+    user.until(lambda: user.panel("Bifurcation").view.scene)
+
+    circuit = user.panel("Circuit")
+    assert len(circuit.sliders) == 10
+    circuit.sliders[0].setValue(1100)  # n1 no longer holds itself up
+    user.until(lambda: table.model().rowCount() == 3)
+    user.press("Undo Edit")
+    user.until(lambda: table.model().rowCount() == 9)
+
+
+def test_landscapes_of_generations_and_of_seeds(user):
+    user.evolve(12)
+    panel = user.panel("Landscapes")
+    for control, last in ((panel.generations, "Generation 12"), (panel.seeds, "Seed 6")):
+        user.click(control)
+        user.until(lambda last=last: panel.views[5].caption == last, seconds=90)
+    assert panel.views[0].scene.axes == ("height", "vy")
+
+
+def test_a_layered_network_shows_its_hidden_activity(user):
+    user.open_bundled("curve-fit")
+    space = user.panel("State space")
+    assert "no dynamics" in space.note.text()
+    assert len(space.view.scene.shapes) > 10
