@@ -26,6 +26,7 @@ class Case:
 CASES = {
     "elite": Case("lander", 200),
     "climber": Case("seeker", 200),
+    "cma": Case("lander", 100, {"optimizer.kind": "cma"}),
     "steered": Case("lander", 200, change={"world.gravity": 6, "mutation_size": 0.3}),
     "fine-tuned": Case("curve-fit", 2000, fine_tune=6000),
 }

@@ -6,6 +6,7 @@
     run.py test [ARG...]    the tests, with no screen
     run.py lint             ruff, mypy and import-linter
     run.py benchmark NAME   benchmarks/NAME.py
+    run.py dask ARG...      Dask's scheduler or worker, for studies
 
 Only the standard library is used here, and all that set-up prints goes to stderr.
 """
@@ -26,6 +27,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 COMMANDS_WITHOUT_QT = (
     "evolve",
     "analyze",
+    "study",
     "resume",
     "export",
     "evaluate",
@@ -33,6 +35,7 @@ COMMANDS_WITHOUT_QT = (
     "convert",
     "presets",
 )
+EXTRAS = {"--gymnasium": "gymnasium", "--scheduler": "cluster"}
 
 # Each library that Qt loads, and the Debian package that has it.
 QT_LIBRARIES = {
@@ -147,6 +150,9 @@ def main(arguments: "list[str]") -> int:
         install_system_libraries(QT_LIBRARIES)
         install("test")
         return python("-m", "pytest", *rest, folder=ROOT)
+    if command == "dask":
+        install("cluster")
+        return python("-P", "-m", "dask", *rest)
     if command == "benchmark":
         names = sorted(path.stem for path in (ROOT / "benchmarks").glob("[!_]*.py"))
         if not rest or rest[0] not in names:
@@ -156,6 +162,9 @@ def main(arguments: "list[str]") -> int:
     if command not in COMMANDS_WITHOUT_QT and not command.startswith("-"):
         install_system_libraries(QT_LIBRARIES | X11_LIBRARIES)
     install()
+    for option, extra in EXTRAS.items():
+        if any(word.partition("=")[0] == option for word in rest):
+            install(extra)
     launch = ["-P", "-m", "neurolab", *arguments]
     if os.name == "posix":  # so that a signal sent to this script reaches neurolab
         os.execv(PYTHON, [str(PYTHON), *launch])

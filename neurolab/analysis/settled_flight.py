@@ -68,6 +68,8 @@ def _think(
 def fly_settled(dynamics: Dynamics, cancel: Cancel, episodes: int = EPISODES) -> SettledFlight:
     """The brain's own kernel runs in short steps, with the senses frozen, until it is still."""
     experiment, genes = dynamics.experiment, dynamics.genes.astype(np.float32)
+    if experiment.world.steps > experiment.world.longest_replay:  # settling at every step is slow
+        experiment = experiment.changed({"world.steps": experiment.world.longest_replay})
     network, ports = experiment.network, experiment.world.ports
     step = dynamics.flow_at(np.zeros(len(ports.sensors))).step / 2 if dynamics.is_flow else 0
     header = [network.wake.address, network.think.address, network.memory_rows, round(step * 1e9)]

@@ -2,10 +2,13 @@
 
 from neurolab.api.analysis import analyze, bifurcations
 from neurolab.api.data import predict, with_data
+from neurolab.api.environments import evolve_gymnasium, gymnasium_return
 from neurolab.api.experiments import Result, evaluate, presets, replay, save
 from neurolab.api.exports import export
 from neurolab.api.net import Net
+from neurolab.api.policies import Policy, policy
 from neurolab.api.runs import evolve, resume
+from neurolab.api.studies import study
 from neurolab.api.trainers import GATrainer, SGDTrainer
 from neurolab.core.errors import NeurolabError
 from neurolab.files.library import load
@@ -15,6 +18,7 @@ __all__ = [
     "GATrainer",
     "Net",
     "NeurolabError",
+    "Policy",
     "Preset",
     "Result",
     "SGDTrainer",
@@ -22,12 +26,16 @@ __all__ = [
     "bifurcations",
     "evaluate",
     "evolve",
+    "evolve_gymnasium",
     "export",
+    "gymnasium_return",
     "load",
+    "policy",
     "predict",
     "presets",
     "replay",
     "resume",
     "save",
+    "study",
     "with_data",
 ]

@@ -31,7 +31,7 @@ def analyze(
     dynamics, world = Dynamics.of(preset.subject()), preset.experiment.world
     if dynamics is None:
         return {"equilibria": [], "cycles": [], "lyapunov": None, "note": NO_DYNAMICS}
-    track, cancel = replay(preset, episode=episode), Cancel()
+    track, cancel = replay(preset, episode=episode).up_to(world.longest_replay), Cancel()
     frozen = _frozen_senses(track, step, senses)
     portrait = portray(
         dynamics.frozen_at(frozen), cancel, dynamics.states(track)[[step]], thorough=True

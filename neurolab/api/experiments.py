@@ -24,6 +24,7 @@ MAX_TEST_EPISODES = 100_000
 
 class Options(Settings):
     threads: int | None = setting(None, "", 1, MAX_THREADS)
+    workers: int | None = setting(None, "", 1, MAX_THREADS)
     episodes: int = setting(TEST_EPISODES, "", 1, MAX_TEST_EPISODES)
     episode: int = setting(0, "", 0, MAX_TEST_EPISODES - 1)
     seed: int = setting(0, "", 0, MAX_SEED)

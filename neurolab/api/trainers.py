@@ -7,12 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurolab.api.net import Net, as_rows
+from neurolab.api.search import Search
 from neurolab.brains.backprop import gradient
-from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.core.seeding import key_for
-from neurolab.engine.evolution import check_memory
-from neurolab.optimizers.base import Ranking
 from neurolab.optimizers.descent import Descent
 
 
@@ -26,13 +23,13 @@ class GATrainer:
     def __init__(self, net: Net, *, seed: int = 1, from_net: bool = False, **options: Any) -> None:
         changes = {f"optimizer.{name}": value for name, value in options.items()}
         experiment = net.experiment.changed(changes | {"run.seed": seed})
-        check_memory(experiment)
-        self.net, self.options, self.generation = net, experiment.optimizer, 0
-        self._seed, self._space = seed, experiment.network.space
-        self._memory = self.options.begin(
-            self._space, net.genes.astype(np.float32) if from_net else None
-        )
-        self.population, self.fitness = np.empty((0, self._space.size)), np.empty(0)
+        self.net, self.options = net, experiment.optimizer
+        self._search = Search(experiment, net.genes.astype(np.float32) if from_net else None)
+        self.population, self.fitness = np.empty((0, len(net.genes))), np.empty(0)
+
+    @property
+    def generation(self) -> int:
+        return self._search.generation
 
     @property
     def reached_target(self) -> bool:
@@ -41,17 +38,14 @@ class GATrainer:
 
     def train(self, fitness_function: Callable[[Net], float]) -> float:
         """One generation. Leaves `net` as its best, and returns that fitness. Higher is better."""
-        key = key_for(self._seed, "breeding", self.generation + 1)
-        brood, before = self.options.ask(self._space, self._memory, key, Cancel()), self.net.genes
+        before = self.net.genes
         try:
-            fitness = np.array([self._score(genes, fitness_function) for genes in brood.genomes])
+            self.population, self.fitness = self._search.step(
+                lambda genes: self._score(genes, fitness_function)
+            )
         finally:
             self.net.genes = before
-        ranking = Ranking.of(fitness, np.ones(len(fitness)))
-        self._memory = self.options.tell(self._memory, brood, ranking)
-        self.population, self.fitness = brood.genomes[ranking.order], fitness[ranking.order]
         self.net.genes = self.population[0]
-        self.generation += 1
         return float(self.fitness[0])
 
     def _score(self, genes: np.ndarray, fitness_function: Callable[[Net], float]) -> float:

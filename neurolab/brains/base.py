@@ -1,6 +1,7 @@
 """What every brain provides."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -16,6 +17,7 @@ from neurolab.core.settings import Component
 NO_GENE = -1
 MOST_HELD = 1e6  # the largest output that a neuron can be pinned to
 SIGN_MARKS = {1: "▲", -1: "●"}  # as neuroscience draws excitatory and inhibitory cells
+_NONE_HELD = np.zeros(1, np.float32)
 _UNITS = {"τ": "s"}
 
 
@@ -134,3 +136,12 @@ def hold(held: Floats, outputs: Rows) -> None:
     """Pin some outputs. `held` is a count, then pairs of a neuron and its value."""
     for pair in range(int(held[0])):
         outputs[int(held[1 + 2 * pair])] = held[2 + 2 * pair]
+
+
+def pack_held(held: Mapping[int, float] | None, network: Network) -> np.ndarray:
+    """As `hold` reads them."""
+    if not held:
+        return _NONE_HELD
+    if not all(0 <= neuron < len(network.wiring.neurons) for neuron in held):
+        raise ValueError(f"no such neurons: {list(held)}")
+    return np.array([len(held), *np.ravel(list(held.items()))], np.float32)

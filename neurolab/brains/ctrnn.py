@@ -1,5 +1,8 @@
 """Beer's continuous-time recurrent network: τ dy/dt = -y + W σ(y + θ) + S · senses."""
 
+from functools import partial
+from typing import Literal
+
 import numpy as np
 
 from neurolab.brains.base import Brain, Network, Wiring, hold
@@ -47,6 +50,12 @@ def think(
         actions[i] = outputs[i]
 
 
+def _centre_biases(count: int, genomes: np.ndarray) -> None:
+    """θᵢ = -½ Σⱼ Wᵢⱼ. A running sum has one order on every machine."""
+    weights = genomes[:, : count * count].reshape(-1, count, count)
+    genomes[:, -2 * count : -count] = -0.5 * weights.cumsum(2)[..., -1]
+
+
 class Ctrnn(Brain):
     """Leaky neurons, all connected, each with its own bias and time constant."""
 
@@ -64,6 +73,18 @@ class Ctrnn(Brain):
         0.0, "The mean first weight of a neuron on itself. Above 4, it can be a switch.", -20, 20
     )
 
+    weight_scale: float = setting(
+        1.0, "Scales how weights between neurons are drawn and mutated.", 0.01, 100
+    )
+    sensor_scale: float = setting(1.0, "Likewise for the weights from sensors.", 0.01, 100)
+    time_constant: float | None = setting(
+        None, "The same for every neuron. None evolves each.", 1e-6, 1000, "s"
+    )
+    biases: Literal["evolved", "centred"] = setting(
+        "evolved",
+        "Centred biases follow from the weights, and keep each neuron where it is most sensitive.",
+    )
+
     def connect(self, ports: Ports) -> Network:
         count, sensors, actuators = self.neurons, len(ports.sensors), len(ports.actuators)
         if not ports.time_step:
@@ -75,11 +96,35 @@ class Ctrnn(Brain):
                 f"brain.neurons: this world has {actuators} actuators, so it needs at least"
                 f" {actuators} neurons, not {count}"
             )
+        scale, is_centred = self.weight_scale, self.biases == "centred"
+        tau_spread = 0.0 if self.time_constant else 0.6
         space = GeneSpace(
-            Part("weights", (count, count), centre=self.self_weight * np.eye(count)),
-            Part("sensor_weights", (count, sensors)),
-            Part("biases", (count,), centre=-self.self_weight / 2 + 0.0),
-            Part("time_constants", (count,), LOG_NORMAL, 1e-9, centre=0.065, spread=0.6, step=0.6),
+            Part(
+                "weights",
+                (count, count),
+                centre=self.self_weight * np.eye(count),
+                spread=scale,
+                step=scale,
+            ),
+            Part(
+                "sensor_weights", (count, sensors), spread=self.sensor_scale, step=self.sensor_scale
+            ),
+            Part(
+                "biases",
+                (count,),
+                centre=-self.self_weight / 2 + 0.0,
+                step=0.0 if is_centred else 1.0,
+            ),
+            Part(
+                "time_constants",
+                (count,),
+                LOG_NORMAL,
+                1e-9,
+                centre=self.time_constant or 0.065,
+                spread=tau_spread,
+                step=tau_spread,
+            ),
+            derive=partial(_centre_biases, count) if is_centred else None,
         )
         genes = space.indices
         wiring = Wiring(

@@ -17,6 +17,7 @@ from neurolab.cli import (
     predict,
     presets,
     resume,
+    study,
     window,
 )
 from neurolab.core.errors import NeurolabError
@@ -27,6 +28,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "resume": resume.resume,
     "evaluate": evaluate.evaluate,
     "analyze": analyze.analyze,
+    "study": study.study,
     "predict": predict.predict,
     "convert": convert.convert,
     "export": export.export,

@@ -9,20 +9,33 @@ from neurolab.cli.console import AsJson, File, compiling_shown, progress_bar, re
 
 def evaluate(
     file: File,
-    episodes: Annotated[int, typer.Option(help="How many unseen episodes.")] = 1000,
+    episodes: Annotated[
+        int | None, typer.Option(help="Default: 1000, or 100 in Gymnasium.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="Chooses the episodes.")] = 0,
+    gymnasium: Annotated[
+        bool, typer.Option("--gymnasium", help="Fly a lander in LunarLander-v3 too.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Score a preset's genome on episodes that no run has met."""
+    from neurolab.api import gymnasium_return
     from neurolab.api.experiments import assessment
     from neurolab.core.genes import genome_sha256
     from neurolab.files.library import load
 
     preset = load(file)
-    identity = {"genome_sha256": genome_sha256(preset.genome())}
+    identity: dict[str, object] = {"genome_sha256": genome_sha256(preset.genome())}
     with compiling_shown(), progress_bar("Evaluating") as update:
         update(0, None)
-        test = assessment(preset, episodes, seed)
+        test = assessment(preset, 1000 if episodes is None else episodes, seed)
         update(test.episodes, test.episodes)
     text = f"{preset.title} {test.summary}, with fitness {test.fitness:.4g}."
+    if gymnasium:
+        count = episodes or 100
+        with progress_bar("LunarLander-v3") as update:
+            identity["gymnasium_return"] = mean = gymnasium_return(
+                preset, episodes=count, seed=seed, progress=update
+            )
+        text += f"\nIts mean return over {count:,} episodes of LunarLander-v3 is {mean:.1f}."
     report(as_json, test.figures() | identity | {"episodes": test.episodes}, text)

@@ -1,7 +1,6 @@
 """`neurolab evolve`"""
 
 import sys
-import tomllib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -93,7 +92,7 @@ def finish(run: Callable[..., "Result"], champion: Path | None, as_json: bool) -
         as_json,
         figures,
         f"{figures['generations']:,} generations{tuning} in {result.seconds:.2f} s"
-        f"{', reaching the target fitness' * result.reached_target}.\n"
+        f"{', reaching its target' * result.reached_target}.\n"
         f"The champion {result.test.summary}, with fitness {result.test.fitness:.4g}."
         + (f"\nSaved as {champion}." if champion else ""),
     )
@@ -102,16 +101,9 @@ def finish(run: Callable[..., "Result"], champion: Path | None, as_json: bool) -
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:
-    """KEY=VALUE, where the value is a number, TOML, `none`, or else a bare word."""
+    from neurolab.core.settings import parse_value
+
     key, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise NeurolabError(f"--set {assignment}: write KEY=VALUE, as in world.gravity=5")
-    words = {"none": None, "true": True, "false": False}
-    if text.lower() in words:
-        return key, words[text.lower()]
-    for read in (int, float, lambda value: tomllib.loads(f"value = {value}")["value"]):
-        try:
-            return key, read(text)
-        except ValueError:
-            continue
-    return key, text
+    return key, parse_value(text)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
 
 
 class NeurolabError(Exception):
@@ -30,3 +32,13 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     if close := get_close_matches(word, choices, n=1):
         return f"Did you mean {close[0]}?"
     return f"Choose from {', '.join(choices)}."
+
+
+def import_extra(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise NeurolabError(
+            f"this needs neurolab's {extra} extra. scripts/run.py installs it by itself; or, in"
+            f' neurolab\'s folder, run: pip install ".[{extra}]"'
+        ) from None

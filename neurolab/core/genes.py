@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.exact import exp
-from neurolab.core.kernels import Matrix32, Matrix64, inline, kernel
+from neurolab.core.kernels import Indices, Matrix32, Matrix64, inline, kernel
 from neurolab.core.seeding import Stream, next_normal, next_uniform, open_stream
 
 # How a gene is drawn: around `centre`, between its bounds, or around `centre` on a log scale.
@@ -39,8 +39,8 @@ class Part:
 class GeneSpace:
     """A flat float32 genome, seen as its parts."""
 
-    def __init__(self, *parts: Part) -> None:
-        self.parts = parts
+    def __init__(self, *parts: Part, derive: Callable[[np.ndarray], None] | None = None) -> None:
+        self.parts, self._derive = parts, derive
         self.rules = np.concatenate([_rules_of(part) for part in parts])
         self.size = len(self.rules)
         self.variable = np.flatnonzero(self.rules[:, STEP])
@@ -70,6 +70,22 @@ class GeneSpace:
         genomes = np.empty((count, self.size), np.float32)
         for rows in (cancel or Cancel()).chunks(genomes):
             _sample(key, rows.start, self.rules, genomes[rows])
+        return self.complete(genomes)
+
+    def complete(self, genomes: np.ndarray) -> np.ndarray:
+        """Fill in, in place, any genes that follow from the others."""
+        if self._derive:
+            self._derive(genomes)
+        return genomes
+
+    @property
+    def centre(self) -> np.ndarray:
+        return self.rules[:, CENTRE].astype(np.float32)
+
+    def displaced(self, origin: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """A genome for each row of offsets: one for each variable gene, in mutations of size 1."""
+        genomes = np.tile(origin.reshape(self.size), (len(offsets), 1))
+        _displace(self.rules, self.variable, offsets.reshape(-1, len(self.variable)), genomes)
         return genomes
 
     def _checked(self, values: np.ndarray, indices: np.ndarray) -> np.ndarray:
@@ -143,6 +159,14 @@ def _sample(key: int, first: int, rules: Matrix64, genomes: Matrix32) -> None:
     for individual in range(len(genomes)):
         for gene in range(len(rules)):
             genomes[individual, gene] = draw_gene(stream, rules, gene)
+
+
+@kernel
+def _displace(rules: Matrix64, variable: Indices, offsets: Matrix64, genomes: Matrix32) -> None:
+    for individual in range(len(genomes)):
+        for index, gene in enumerate(variable):
+            distance = rules[gene, STEP] * offsets[individual, index]
+            genomes[individual, gene] = moved_gene(rules, gene, genomes[individual, gene], distance)
 
 
 @kernel

@@ -86,3 +86,16 @@ def uniform(key: int, *shape: int) -> np.ndarray:
     out = np.empty(shape)
     _fill_uniform(key, out.reshape(-1))
     return out
+
+
+@kernel
+def _fill_normal(key: int, out: Vector64) -> None:
+    stream = open_stream(key, 0)
+    for position in range(len(out)):
+        out[position] = next_normal(stream)
+
+
+def normal(key: int, *shape: int) -> np.ndarray:
+    out = np.empty(shape)
+    _fill_normal(key, out.reshape(-1))
+    return out

@@ -1,6 +1,8 @@
 """Settings are declared once, with bounds, units and help. Forms, files and docs follow from it."""
 
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, get_args, get_origin
 
@@ -120,6 +122,17 @@ def as_table(values: Any, section: str) -> dict[str, Any]:
         twice = next(key for key in values if key not in table and key.lower() in table)
         raise NeurolabError(f"{section}.{twice}: is given twice, in two cases".lstrip("."))
     return table
+
+
+def parse_value(text: str) -> Any:
+    """As a user types it: a number, true, false, none, TOML, or else a bare word."""
+    words = {"none": None, "true": True, "false": False}
+    if text.lower() in words:
+        return words[text.lower()]
+    for read in (int, float, lambda value: tomllib.loads(f"value = {value}")["value"]):
+        with suppress(ValueError):
+            return read(text)
+    return text
 
 
 def _plain(value: Any) -> Any:

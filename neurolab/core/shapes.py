@@ -95,6 +95,7 @@ class Scene:
     shapes: list[Shape]
     gauges: tuple[Gauge, ...] = ()
     axes: tuple[str, str] | None = None  # with these names, it is a plot and fills the space
+    ticks: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # names for 0, 1, 2... on an axis
     key: tuple[tuple[str, Ink, str], ...] = ()  # a mark, its ink, and what it stands for
     handles: np.ndarray | None = None  # (n, 2): points that the user may take hold of
 

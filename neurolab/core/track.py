@@ -1,7 +1,7 @@
 """One recorded episode."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,16 @@ class Track:
         if name not in self.state_names:
             raise KeyError(f"{name}: no such state. {suggestion(name, self.state_names)}")
         return self.states[:, self.state_names.index(name)]
+
+    def up_to(self, last_frame: int) -> "Track":
+        """With the whole episode's results."""
+        if last_frame >= len(self) - 1:
+            return self
+        arrays = {
+            name: getattr(self, name)[: last_frame + 1].copy()
+            for name in ("states", "actions", "senses", "activity")
+        }
+        return replace(self, **arrays)
 
     def path(self, across: str, up: str) -> np.ndarray:
         return self.states[:, [self.state_names.index(across), self.state_names.index(up)]]

@@ -13,6 +13,7 @@ from neurolab.engine.simulator import TEST_EPISODES, Simulator
 class Assessment:
     episodes: int
     fitness: float
+    success: float  # the share of episodes that went well
     measures: dict[str, float]
     summary: str  # such as "lands 99.8% of 1,000 unseen starts"
 
@@ -32,5 +33,9 @@ def assess(
     scores = simulator.score(genes[None], tests, cancel, held)
     measures = world.reported(scores.results(0))
     return Assessment(
-        len(tests), float(scores.fitness[0]), measures, world.summary(measures, len(tests))
+        len(tests),
+        float(scores.fitness[0]),
+        float(scores[world.success][0]),
+        measures,
+        world.summary(measures, len(tests)),
     )

@@ -57,11 +57,20 @@ class Evolution:
         return self.steps / self.seconds if self.seconds else 0.0
 
     @property
+    def has_target(self) -> bool:
+        return (
+            self.experiment.world.ends_on_success
+            or self.experiment.optimizer.target_fitness is not None
+        )
+
+    @property
     def reached_target(self) -> bool:
         era, target = self.era, self.experiment.optimizer.target_fitness
-        if target is None or era.fine_tuning or len(self.history) < era.first:
+        if not self.has_target or era.fine_tuning or len(self.history) < era.first:
             return False
-        return bool(self.history.statistics[-1]["best"] >= target)
+        latest = self.history.statistics[-1]
+        is_solved = self.experiment.world.ends_on_success and latest["success"] == 1
+        return bool(is_solved or (target is not None and latest["best"] >= target))
 
     def steer(self, experiment: Experiment, fine_tuning: bool = False) -> None:
         """Use other settings from now on. Another kind of search starts from the champion."""

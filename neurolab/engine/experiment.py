@@ -52,7 +52,7 @@ class Experiment:
     run: RunSettings
 
     def __post_init__(self) -> None:
-        _ = self.network  # a brain that does not fit its world is refused at once
+        self.optimizer.check(self.network.space)  # what does not fit together is refused at once
 
     @cached_property
     def network(self) -> Network:

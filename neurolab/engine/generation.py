@@ -48,7 +48,7 @@ class Breeder:
             space, memory, key_for(era.experiment.run.seed, "breeding", number), cancel
         )
         episodes = simulator.training_episodes(number)
-        scores = simulator.score(brood.genomes, episodes, cancel)
+        scores = simulator.score(space.complete(brood.genomes), episodes, cancel)
         ranking = Ranking.of(scores.fitness, scores[simulator.world.success])
         best = brood.genomes[ranking.order[0]].copy()
         return Generation(

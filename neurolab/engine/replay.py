@@ -112,6 +112,8 @@ class Replay:
         else:
             record, episodes = simulator.record_answers, Episodes(sweep)
         (track,) = record(genome, episodes, cancel, subject.held)
+        if sweep is None:
+            track = track.up_to(simulator.world.longest_replay)
         if sweep is not None and len(subject.episodes):
             scores = simulator.score(genome, subject.episodes, cancel, subject.held)
             track = replace(track, fitness=float(scores.fitness[0]), results=scores.results(0))
@@ -120,7 +122,12 @@ class Replay:
             if len(subject.ghosts)
             else []
         )
-        return cls(subject, track, Crowd(ghosts), simulator.world.timeline(track))
+        return cls(
+            subject,
+            track,
+            Crowd([ghost.up_to(len(track)) for ghost in ghosts]),
+            simulator.world.timeline(track),
+        )
 
     def scene(self, frame: int) -> Scene:
         return self.subject.experiment.world.scene(self.track, frame, self.ghosts)

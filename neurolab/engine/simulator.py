@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from neurolab.brains.base import Network, Wiring, wake_silent
+from neurolab.brains.base import Network, Wiring, pack_held, wake_silent
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import GeneSpace, Part
@@ -25,7 +25,6 @@ _STEPS_PER_JOB = 256  # enough that taking a job costs little beside doing it
 _MAX_TOTALS = 2**20  # bounds the memory of one call
 _NOTHING = np.empty((0, 0, 0), np.float32)
 _NO_POKES = np.empty((0, 3), np.float32)
-_NONE_HELD = np.zeros(1, np.float32)
 
 
 @dataclass(eq=False, slots=True)
@@ -199,7 +198,10 @@ class Simulator:
         plan, blocks, cancel = self._plan, episodes.blocks, cancel or Cancel()
         if genomes.shape[1:] != (self.network.space.size,) or blocks.shape[1] != plan.actions:
             raise ValueError(f"genomes {genomes.shape} or starts {blocks.shape} do not fit")
-        genomes, held_pairs = np.ascontiguousarray(genomes, np.float32), self._pack(held)
+        genomes, held_pairs = (
+            np.ascontiguousarray(genomes, np.float32),
+            pack_held(held, self.network),
+        )
         pokes = self._pack_pokes(episodes) if episodes.pokes else _NO_POKES
         jobs_each, count = -(-len(blocks) // plan.blocks_per_job), len(episodes)
         sums = np.empty((len(genomes), RESULTS + len(self._result_names)))
@@ -231,13 +233,6 @@ class Simulator:
         jobs = batch.totals.shape[0] * batch.totals.shape[1]
         seconds = len(batch.genomes) * len(batch.starts) * self._seconds_per_block
         share(work, min(self.threads, jobs), seconds, cancel)
-
-    def _pack(self, held: Mapping[int, float] | None) -> np.ndarray:
-        if not held:
-            return _NONE_HELD
-        if not all(0 <= neuron < len(self.network.wiring.neurons) for neuron in held):
-            raise ValueError(f"no such neurons: {list(held)}")
-        return np.array([len(held), *np.ravel(list(held.items()))], np.float32)
 
     def _pack_pokes(self, episodes: Episodes) -> np.ndarray:
         row_of = self.world.mechanics.state.names.index

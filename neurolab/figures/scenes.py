@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
 from neurolab.core.palette import Palette
@@ -23,6 +24,11 @@ def draw_scene(axes: Axes, scene: Scene, colours: Palette, aspect: float) -> Non
     left, bottom, right, top = scene.view
     if scene.axes:
         axes.set(xlim=(left, right), ylim=(bottom, top), xlabel=scene.axes[0], ylabel=scene.axes[1])
+        for axis, names in zip((axes.xaxis, axes.yaxis), scene.ticks, strict=True):
+            if names:
+                axis.set_ticks(
+                    range(len(names)), names, fontsize="x-small" if len(names) > 5 else None
+                )
         return
     half, x, y = (
         max(right - left, (top - bottom) / aspect) / 2,
@@ -38,6 +44,27 @@ def draw_scene(axes: Axes, scene: Scene, colours: Palette, aspect: float) -> Non
     )
     axes.set_facecolor(colours.sky)
     axes.spines[:].set_visible(False)
+
+
+def draw_key(axes: Axes, scene: Scene, colours: Palette) -> None:
+    markers = {"•": ".", "×": "x", "▆": "s", "○": "o", "◆": "D"}
+    marks = [
+        Line2D(
+            [],
+            [],
+            color=colours.ink(ink),
+            marker=markers.get(mark, ""),
+            linestyle="" if mark in markers else "-",
+        )
+        for mark, ink, _ in scene.key
+    ]
+    axes.legend(
+        marks,
+        [f" {name}" for _, _, name in scene.key],
+        loc="center left",
+        bbox_to_anchor=(1, 0.5),
+        fontsize="small",
+    )
 
 
 def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, Any]) -> None:

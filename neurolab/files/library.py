@@ -8,10 +8,22 @@ from neurolab.core.folders import bundled_folder
 from neurolab.files.formats import read_any
 from neurolab.files.preset import Preset
 
+_FIRST = ("lander", "seeker", "curve", "double")
+
 
 def bundled_presets() -> dict[str, Path]:
     paths = {path.stem: path for path in bundled_folder("presets").glob("*.toml")}
-    return dict(sorted(paths.items(), key=lambda item: (item[0].startswith("circuit"), item[0])))
+    return dict(
+        sorted(
+            paths.items(),
+            key=lambda item: (
+                next(
+                    (i for i, first in enumerate(_FIRST) if item[0].startswith(first)), len(_FIRST)
+                ),
+                item[0],
+            ),
+        )
+    )
 
 
 def locate(source: str | Path) -> Path:

@@ -98,12 +98,14 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
             f"is cut short{_place(text, len(text.splitlines()))}: its last line should be"
             f" {_LAST_LINE!r}"
         )
-    tables = as_table(_parse_toml(text), "")
+    tables = as_table(parse_toml(text), "")
     if isinstance(version := tables.get("format"), int) and version != FORMAT:
         raise NeurolabError(
             f"format: is {version}, and this neurolab reads format {FORMAT}. A newer neurolab"
             " may open it."
         )
+    if "vary" in tables:
+        raise NeurolabError("is a study. Open it in the Study panel, or with `neurolab study`.")
     for key in tables.keys() - set(_KEYS):
         raise NeurolabError(f"{key}: no such key or section. {suggestion(key, _KEYS)}")
     if "format" not in tables:
@@ -139,7 +141,7 @@ def format_preset(preset: Preset) -> str:
     return "\n".join([f"{_FIRST_LINE}\n{heading}", *sections, f"{_LAST_LINE}\n"])
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:

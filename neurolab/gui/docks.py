@@ -33,6 +33,10 @@ LAYOUTS: dict[str, Layout] = {
         (0.36, [(1.0, ["State space", "Bifurcation"])]),
         (0.32, [(0.6, ["Neurons"]), (0.4, ["Attractors"])]),
     ],
+    "Study": [
+        (0.3, [(0.5, ["Study", "Experiment"]), (0.5, ["World", "Fitness"])]),
+        (0.7, [(1.0, ["Study results"])]),
+    ],
     "Bench": [
         (0.26, [(1.0, ["Circuit", "Weights", "Library"])]),
         (0.38, [(0.72, ["State space"]), (0.28, ["Equilibria"])]),

@@ -95,25 +95,23 @@ class SceneView(Canvas):
     def draw_axes(self, painter: QPainter, scene: Scene, across: str, up: str) -> None:
         (left, bottom, right, top), box, line = scene.view, self.plot_box(), self.line_height
         grid = self.theme.colour("rule", 0.6)
-        for tick in round_ticks(
-            left, right, box.width() / max(3 * line, self.text_width(f"{right:.0f}.00"))
-        ):
-            x = round(self.to_pixels((tick, 0))[0])
+        room = max(3 * line, self.text_width(f"{right:.0f}.00"))
+        for tick, name in _ticks(scene.ticks[0], left, right, box.width() / room):
+            x, width = (
+                round(self.to_pixels((tick, 0))[0]),
+                box.width() / max(len(scene.ticks[0]), 1),
+            )
             painter.fillRect(QRectF(x, box.top(), 1, box.height()), grid)
             self.write(
-                painter,
-                QRectF(x - 50, box.bottom() + 2, 100, line),
-                f"{tick:.10g}",
-                "faint",
-                CENTRE,
+                painter, QRectF(x - width / 2, box.bottom() + 2, width, line), name, "faint", CENTRE
             )
-        for tick in round_ticks(bottom, top, box.height() / (1.8 * line)):
+        for tick, name in _ticks(scene.ticks[1], bottom, top, box.height() / (1.8 * line)):
             y = round(self.to_pixels((0, tick))[1])
             painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid)
             self.write(
                 painter,
                 QRectF(line, y - line / 2, box.left() - line - 4, line),
-                f"{tick:g}",
+                name,
                 "faint",
                 RIGHT,
             )
@@ -189,6 +187,12 @@ class SceneView(Canvas):
             painter.setBrush(self.theme.colour("good" if self.outcome.good else "bad"))
             painter.drawRoundedRect(badge, line, line)
             self.write(painter, badge, self.outcome.text, "paper", CENTRE)
+
+
+def _ticks(names: tuple[str, ...], low: float, high: float, most: float) -> list[tuple[float, str]]:
+    return list(enumerate(names)) or [
+        (tick, f"{tick:.10g}") for tick in round_ticks(low, high, most)
+    ]
 
 
 def thumbnail(theme: Theme, scene: Scene, side: float) -> QPixmap:

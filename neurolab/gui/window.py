@@ -19,6 +19,7 @@ from neurolab.gui.exporter import Exporter
 from neurolab.gui.messages import Messages
 from neurolab.gui.panels.base import Context
 from neurolab.gui.status import Status
+from neurolab.gui.study_session import StudySession
 from neurolab.gui.theme import Theme
 from neurolab.gui.toolbar import RunBar
 from neurolab.gui.worker import Compiler, EvolutionThread
@@ -37,7 +38,8 @@ class MainWindow(QMainWindow):
         self.theme = Theme(self, bool(self.memory.value("dark", True, bool)))
         self.messages = Messages(self)
         self.documents = Documents(self, self.lab, self.messages, self.memory)
-        self.docks = Docks(self, Context(self.lab, self.theme, self.documents))
+        self.study = StudySession()
+        self.docks = Docks(self, Context(self.lab, self.theme, self.documents, self.study))
         self.exporter = Exporter(self, self.lab, self.documents.paths)
         self.commands = Actions(self)
         self.toolbar = RunBar(self.lab, self.commands, self.documents, self.docks)
@@ -74,6 +76,7 @@ class MainWindow(QMainWindow):
         seconds, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
         if self.is_ready:
             self.lab.attempt(self.lab.tick, seconds)
+        self.lab.attempt(self.study.task.take)
         while self.lab.problems:
             self.messages.show_error(self.lab.problems.popleft())
         self._refresh()
@@ -90,6 +93,7 @@ class MainWindow(QMainWindow):
         self.frames.stop()
         self._compiler.abandon()
         self.exporter.close()
+        self.study.close()
         self.docks.close_down()
         self.lab.close()
         self._thread.wait()

@@ -3,8 +3,9 @@
 from neurolab.core.settings import Registry
 from neurolab.optimizers.base import Optimizer
 from neurolab.optimizers.climber import Climber
+from neurolab.optimizers.cma_es import CmaEs
 from neurolab.optimizers.elite import EliteGA
 
-OPTIMIZERS: Registry[Optimizer] = Registry("optimizer", EliteGA, Climber)
+OPTIMIZERS: Registry[Optimizer] = Registry("optimizer", EliteGA, Climber, CmaEs)
 
-__all__ = ["OPTIMIZERS", "Climber", "EliteGA", "Optimizer"]
+__all__ = ["OPTIMIZERS", "Climber", "CmaEs", "EliteGA", "Optimizer"]

@@ -5,8 +5,8 @@ An optimizer holds settings alone. What it has learnt is a dict of arrays that `
 """
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Brood:
     genomes: np.ndarray  # (individuals, genes)
     parents: np.ndarray  # (individuals, 2): ranks in the generation before, or NO_PARENT
     stage: str = ""  # named where a search has several
-    notes: Memory = field(default_factory=dict)  # from `ask`, for `tell`
+    notes: Any = None  # from `ask`, for `tell`
 
     @classmethod
     def of_founders(cls, genomes: np.ndarray, stage: str = "") -> "Brood":
@@ -51,6 +51,9 @@ class Optimizer(Component):
     @property
     @abstractmethod
     def brood_size(self) -> int: ...
+
+    def check(self, space: GeneSpace) -> None:
+        """Raises NeurolabError if this cannot search that space."""
 
     def can_follow(self, other: "Optimizer") -> bool:
         """Whether this can go on from the memory that `other` left."""

@@ -4,9 +4,10 @@ from neurolab.core.settings import Registry
 from neurolab.worlds.base import World
 from neurolab.worlds.bench import Bench
 from neurolab.worlds.curve import CurveFit
+from neurolab.worlds.double_pole import DoublePole
 from neurolab.worlds.lander import Lander
 from neurolab.worlds.seeker import Seeker
 
-WORLDS: Registry[World] = Registry("world", Lander, Seeker, CurveFit, Bench)
+WORLDS: Registry[World] = Registry("world", Lander, Seeker, CurveFit, DoublePole, Bench)
 
-__all__ = ["WORLDS", "Bench", "CurveFit", "Lander", "Seeker", "World"]
+__all__ = ["WORLDS", "Bench", "CurveFit", "DoublePole", "Lander", "Seeker", "World"]

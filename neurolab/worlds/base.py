@@ -59,6 +59,8 @@ class World(Component):
     poking_hint: ClassVar[str] = ""
     first_success: ClassVar[str] = ""  # the name of that milestone
     telling_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the first choice for a landscape
+    ends_on_success: ClassVar[bool] = False  # a run stops once its best always succeeds
+    longest_replay: ClassVar[int] = MAX_STEPS  # later steps are scored, but not shown
     has_task: ClassVar[bool] = True
     fitness_is_error: ClassVar[bool] = False  # never positive, and best seen on a log scale
 

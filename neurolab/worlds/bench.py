@@ -50,10 +50,15 @@ class Bench(World):
     time_step: float = setting(
         0.02, "For the traces. The analysis chooses its own.", 0.0001, 1, "s"
     )
+    sensors: int = setting(1, "The first reads 1, and any others 0.", 1, 1024)
+    actuators: int = setting(0, "For a brain whose body is in another program.", 0, 256)
 
     @property
     def ports(self) -> Ports:
-        return Ports(("input",), (), self.time_step)
+        sensors = (
+            ("input",) if self.sensors == 1 else tuple(f"s{i + 1}" for i in range(self.sensors))
+        )
+        return Ports(sensors, tuple(f"a{i + 1}" for i in range(self.actuators)), self.time_step)
 
     def starts(self, key: int, count: int) -> np.ndarray:
         return self.new_states(1)

@@ -12,7 +12,7 @@ STEERING = {
     "lander": [
         {"mutation_size": 0.2, "population_size": 30},
         {"gravity": 4},
-        {"optimizer.kind": "climber"},
+        {"optimizer.kind": "cma"},
     ],
     "seeker": [
         {"steps": 300},

@@ -123,7 +123,7 @@ class User:
 @pytest.fixture
 def user(qtbot):
     gc.disable()  # as in the application: a collection in another thread would destroy Qt objects
-    user = User(qtbot)
+    earlier, user = set(threading.enumerate()), User(qtbot)
     yield user
     box = user.window.messages.error_box
     unread = box.text() + box.detailedText() if box.isVisible() else ""
@@ -131,8 +131,6 @@ def user(qtbot):
     gc.collect()
     gc.enable()
     assert not unread
-    leaked = [
-        t.name for t in threading.enumerate()[1:] if not t.name.startswith(("rollout", "Dummy"))
-    ]
+    leaked = [t.name for t in set(threading.enumerate()) - earlier if not t.name.startswith(("rollout", "Dummy"))]
     assert not leaked
     assert not [w for w in QApplication.topLevelWidgets() if w.isVisible()]

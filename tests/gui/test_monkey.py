@@ -46,7 +46,11 @@ def act(user, rng):
     else:
         panel = user.panel(
             rng.choice(
-                [title for title in window.docks.panels if title not in ("Experiment", "Library")]
+                [
+                    title
+                    for title in window.docks.panels
+                    if title not in ("Experiment", "Library", "Study", "Landscapes")
+                ]
             )
         )
         kinds = (Canvas, QGraphicsView, QAbstractItemView, QToolButton)

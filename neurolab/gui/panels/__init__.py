@@ -14,6 +14,8 @@ from neurolab.gui.panels.network import NetworkPanel
 from neurolab.gui.panels.neurons import NeuronsPanel
 from neurolab.gui.panels.population import PopulationPanel
 from neurolab.gui.panels.state_space import StateSpacePanel
+from neurolab.gui.panels.study import StudyPanel
+from neurolab.gui.panels.study_results import StudyResultsPanel
 from neurolab.gui.panels.surgery import SurgeryPanel
 from neurolab.gui.panels.weights import WeightsPanel
 from neurolab.gui.panels.world import WorldPanel
@@ -35,4 +37,6 @@ PANELS: tuple[type[Panel], ...] = (
     BifurcationPanel,
     LandscapesPanel,
     CircuitPanel,
+    StudyPanel,
+    StudyResultsPanel,
 )

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from neurolab.gui.documents import Documents
+from neurolab.gui.study_session import StudySession
 from neurolab.gui.theme import Theme
 from neurolab.lab.lab import Lab
 
@@ -17,6 +18,7 @@ class Context:
     lab: Lab
     theme: Theme
     documents: Documents
+    study: StudySession
 
 
 class Panel(QWidget):
@@ -25,6 +27,7 @@ class Panel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.lab, self.theme, self.documents = context.lab, context.theme, context.documents
+        self.study = context.study
         self._drawn_from: dict[str, tuple[object, ...]] = {}
         self._filled_from: dict[str, tuple[object, ...]] = {}
         self._due: dict[str, float] = {}

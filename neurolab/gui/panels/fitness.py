@@ -107,7 +107,10 @@ class FitnessPanel(Panel):
     def _last_in_view(self) -> int:
         """A run with a target mostly ends long before its last generation."""
         lab, done = self.lab, self.lab.generations_done
-        is_open_ended = lab.experiment.optimizer.target_fitness is not None
+        is_open_ended = (
+            lab.experiment.optimizer.target_fitness is not None
+            or lab.experiment.world.ends_on_success
+        )
         if is_open_ended and not (lab.evolution and lab.evolution.era.fine_tuning):
             return max(min(lab.goal, 100 * 2 ** (done // 100).bit_length()), done)
         return max(lab.goal, done)

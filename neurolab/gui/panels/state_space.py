@@ -125,6 +125,7 @@ class StateSpacePanel(Panel):
         return Projection.onto_components(outputs, count)
 
     def _draw_still(self, replay: Replay, others: list[Track], basins: np.ndarray | None) -> None:
+        others = [track.up_to(replay.subject.experiment.world.longest_replay) for track in others]
         outputs = np.vstack([track.activity for track in (replay.track, *others)])
         space, has_depth = self._space_for(replay, outputs), self.in_3d.isChecked()
         self.projection = projection = space.turned(self.yaw, self.pitch) if has_depth else space

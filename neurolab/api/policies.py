@@ -1,0 +1,139 @@
+"""A champion as a plain function from observation to action."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurolab.api.experiments import Source, as_preset
+from neurolab.api.net import as_rows
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.stepper import Stepper
+from neurolab.files.preset import Preset
+from neurolab.worlds import CurveFit, Lander
+from neurolab.worlds.lander import physics
+
+
+class Policy:
+    """`policy(observation)` gives an action. Call `reset()` before each episode."""
+
+    def __init__(self, preset: Preset) -> None:
+        self.sensors = preset.experiment.world.ports.sensors
+        self._brain = Stepper(preset.experiment, preset.genome(), preset.held)
+
+    def reset(self) -> None:
+        self._brain.reset()
+
+    def __call__(self, observation: ArrayLike) -> Any:
+        """From the sensors' readings, as the traces show them, to the actuators'."""
+        return self._brain(
+            as_rows(np.ravel(observation)[None], len(self.sensors), "observation")[0]
+        )
+
+
+class _FitPolicy(Policy):
+    def __init__(self, preset: Preset, world: CurveFit) -> None:
+        super().__init__(preset)
+        self._data = world.data
+
+    def __call__(self, observation: ArrayLike) -> Any:
+        inputs = as_rows(np.ravel(observation)[None], len(self.sensors), "observation")
+        return self._data.unscale_targets(super().__call__(self._data.scale(inputs)))
+
+
+class SpacePolicy(Policy):
+    """For a Gymnasium action space: the strongest actuator of a Discrete, or 0 to 1 across a
+    Box.
+    """
+
+    def __init__(self, preset: Preset, action_space: Any) -> None:
+        super().__init__(preset)
+        self._space = action_space
+        if (needed := actuators_for(action_space)) != len(preset.experiment.world.ports.actuators):
+            raise NeurolabError(f"this environment needs a brain with {needed} actuators")
+
+    def __call__(self, observation: ArrayLike) -> Any:
+        outputs, space = super().__call__(observation), self._space
+        if hasattr(space, "n"):
+            return int(space.start + outputs.argmax())
+        return (
+            space.low + (space.high - space.low) * outputs.clip(0, 1).reshape(space.shape)
+        ).astype(space.dtype)
+
+
+class LunarLanderPolicy(Policy):
+    """Flies a lander's brain in Gymnasium's continuous LunarLander."""
+
+    _TO_SI = np.array([10, 20 / 3, 5, 7.5, 1, 2.5])
+    _TO_SENSES = np.array(
+        [
+            physics.PER_METRE_ACROSS,
+            physics.PER_METRE_UP,
+            physics.PER_SPEED,
+            physics.PER_SPEED,
+            physics.PER_RADIAN,
+            1,
+        ]
+    )
+
+    def __init__(self, preset: Preset, world: Lander) -> None:
+        super().__init__(preset)
+        self._world = world
+        self.reset()
+
+    def reset(self) -> None:
+        super().reset()
+        self._fuel, self._has_touched = 1.0, False  # Gymnasium has no gauge of its own
+        self._owed_burn = self._owed_steer = 0.0
+
+    def __call__(self, observation: ArrayLike) -> np.ndarray:
+        seen = np.asarray(observation)
+        self._has_touched |= bool(seen[6] or seen[7])
+        if self._has_touched:
+            return np.array([-1, 0], np.float32)
+        main, left, right = self._brain(
+            np.r_[seen[:6] * self._TO_SI * self._TO_SENSES, self._fuel - 0.5]
+        )
+        burn, steer = (
+            min(max((main - physics.IDLE) / (1 - physics.IDLE), 0), 1),
+            min(max(left - right, -1), 1),
+        )
+        burn = float(burn > 0.5) if self._world.on_off_engine else burn
+        used = (
+            (burn + physics.SIDE_FUEL_USE * abs(steer))
+            * physics.TIME_STEP
+            / self._world.fuel_seconds
+        )
+        self._fuel = max(self._fuel - used, 0.0)
+        burn, self._owed_burn = _pulse(self._owed_burn + burn)
+        steer, self._owed_steer = _pulse(self._owed_steer + steer)
+        return np.array([2 * burn - 1, steer], np.float32)
+
+
+def policy(source: Source, env: Any = None) -> Policy:
+    """With a Gymnasium `env`, the policy takes that one's observations and gives its actions."""
+    preset = as_preset(source)
+    world = preset.experiment.world
+    if env is None:
+        return _FitPolicy(preset, world) if isinstance(world, CurveFit) else Policy(preset)
+    if not isinstance(world, Lander):
+        return SpacePolicy(preset, env.action_space)
+    if type(env.unwrapped).__name__ != "LunarLander" or not env.unwrapped.continuous:
+        raise NeurolabError(
+            'a lander flies only in gymnasium.make("LunarLander-v3", continuous=True)'
+        )
+    return LunarLanderPolicy(preset, world)
+
+
+def actuators_for(space: Any) -> int:
+    if type(space).__name__ == "Discrete":
+        return int(space.n)
+    if type(space).__name__ == "Box" and space.is_bounded():
+        return int(np.prod(space.shape))
+    raise NeurolabError(f"actions must be Discrete or a bounded Box, not {space}")
+
+
+def _pulse(owed: float) -> tuple[float, float]:
+    """Gymnasium's engines have no setting under half power, so smaller demands are saved up."""
+    given = min(max(owed, -1.0), 1.0) if abs(owed) > 0.5001 else 0.0
+    return given, owed - given

@@ -1,0 +1,198 @@
+"""Asking a study's question."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QWidget
+
+from neurolab.core.settings import parse_value
+from neurolab.engine.experiment import REGISTRIES
+from neurolab.files.preset import Preset
+from neurolab.gui.fields import ChoiceField
+from neurolab.gui.panels.base import Panel
+from neurolab.gui.widgets import Text, button, column, counter, row, scrolling
+from neurolab.studies.design import Study, Terms, bundled_studies, load_study, measures_of, word_for
+
+
+class StudyPanel(Panel):
+    title = "Study"
+
+    def build(self) -> None:
+        attempt, examples = self.lab.attempt, bundled_studies()
+        self.examples = ChoiceField({name: name for name in examples}, "Example studies")
+        self.examples.setPlaceholderText("Examples")
+        self.examples.setCurrentIndex(-1)
+        self.examples.edited.connect(lambda name: attempt(self._open, examples[name]))
+        self.subject = Text(faint=True, wrap=True, elastic=True)
+        self.keys = [
+            ChoiceField({}, f"{ordinal} setting to vary") for ordinal in ("First", "Second")
+        ]
+        self.values = [QLineEdit(placeholderText="values, with commas between") for _ in self.keys]
+        self.seeds, self.measure = counter("Seeds", 1, 1000), ChoiceField({}, "Measure")
+        self.seeds.setValue(20)
+        form = QFormLayout()
+        for line, (label, key, values) in enumerate(
+            zip(("Vary", "and"), self.keys, self.values, strict=True)
+        ):
+            key.setSizeAdjustPolicy(key.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            key.edited.connect(partial(self._suggest, line))
+            values.setAccessibleName(f"Values of the {key.accessibleName().lower()}")
+            form.addRow(label, key)
+            form.addRow("over", values)
+        form.addRow("Seeds", self.seeds)
+        form.addRow("Compare", self.measure)
+        self.start = button(
+            "Start", "Run it, or go on with it", partial(attempt, self._start_or_stop)
+        )
+        self.progress = QProgressBar(format="%v of %m runs")
+        self.progress.setAccessibleName("Runs done")
+        opening = row(
+            self.examples,
+            button("Open…", "A study file", partial(attempt, self._ask_and_open)),
+            margin=0,
+        )
+        content, layout = (
+            QWidget(),
+            column(
+                opening,
+                self.subject,
+                form,
+                row(self.start, self.progress, grow=self.progress, margin=0),
+                margin=6,
+            ),
+        )
+        layout.addStretch(1)
+        content.setLayout(layout)
+        self.setLayout(column(scrolling(content)))
+        self._opened: tuple[Study, Path | None] | None = None
+        self._base = self.lab.preset
+
+    def refresh(self) -> None:
+        session, preset = self.study, self.lab.preset
+        if self.is_stale("base", preset, survives_restyle=True) and not self._is_from_study(preset):
+            self._opened = None
+            self._offer(preset)
+        self.start.setText("Stop" if session.task.busy else "Start")
+        self.progress.setMaximum(len(session.folder.study.runs) if session.folder else 1)
+        self.progress.setValue(len(session.folder.trials) if session.folder else -1)
+
+    def _is_from_study(self, preset: Preset) -> bool:
+        """Looking at one of its runs does not change the question."""
+        study = self.study.folder.study if self.study.folder else None
+        return study is not None and preset.title in {
+            f"{study.base.title}, {cell.label}" for cell in study.cells
+        }
+
+    def _offer(self, base: Preset, extra_keys: tuple[str, ...] = ()) -> None:
+        self._base, experiment = (
+            Preset(base.title, base.description, base.experiment),
+            base.experiment,
+        )
+        self.subject.setText(
+            f"Many seeds of “{base.title}”, with its present settings. Click a run's point to open"
+            " it."
+        )
+        keys = ["optimizer.kind", "brain.kind"] + [
+            f"{section}.{each.name}"
+            for section, settings in experiment.sections().items()
+            for each in settings.describe()
+        ]
+        offered = {
+            key: key
+            for key in (*extra_keys, *keys)
+            if key != "run.seed" and not key.startswith("fine_tune")
+        }
+        for line, field in enumerate(self.keys):
+            chosen = field.currentData()
+            field.offer({"": "nothing else"} | offered if line else offered)
+            if chosen in offered:
+                field.show_value(chosen)
+            else:
+                self._suggest(line, field.currentData())
+        self.measure.offer({name: name for name in measures_of(experiment)})
+
+    def _suggest(self, line: int, key: str) -> None:
+        """Values around the present one."""
+        section, _, name = key.partition(".")
+        settings, values = self._base.experiment.sections().get(section), list[object]()
+        if name == "kind":
+            values = [
+                kind
+                for kind in REGISTRIES[section]
+                if kind != "cma" or self._base.experiment.network.space.size < 300
+            ]
+        elif (
+            described := next((each for each in settings.describe() if each.name == name), None)
+            if settings
+            else None
+        ):
+            value = getattr(settings, name)
+            if described.type in (int, float) and value:
+                values = [
+                    *dict.fromkeys(
+                        described.type(min(max(value * k, described.low), described.high))
+                        for k in (0.5, 1, 2)
+                    )
+                ]
+            else:
+                values = [*described.choices] or (
+                    [False, True] if described.type is bool else [value] * (value is not None)
+                )
+        self.values[line].setText(_as_text(values))
+        self.values[line].setEnabled(bool(key))
+
+    def _ask_and_open(self) -> None:
+        if path := self.documents.paths.to_open("Open a study", "Studies (*.toml)"):
+            self._open(path)
+
+    def _open(self, path: Path) -> None:
+        """A study's own folder brings its results along."""
+        study = load_study(path)
+        self._opened = (
+            study,
+            path.parent if (path.parent / "runs").is_dir() and path.name == "study.toml" else None,
+        )
+        self.study.show(*self._opened)
+        self._offer(study.base, tuple(study.vary))
+        for line, (key, values) in enumerate([*study.vary.items(), ("", [])][:2]):
+            self.keys[line].show_value(key)
+            self.values[line].setText(_as_text(values))
+            self.values[line].setEnabled(bool(key))
+        self.seeds.setValue(study.terms.seeds)
+        self.measure.show_value(study.terms.measure)
+
+    def _start_or_stop(self) -> None:
+        if self.study.task.busy:
+            self.study.task.cancel()
+            return
+        vary = {
+            key.currentData(): _from_text(values.text())
+            for key, values in zip(self.keys, self.values, strict=True)
+            if key.currentData()
+        }
+        opened, path = (
+            self._opened if self._opened and self._opened[0].vary == vary else (None, None)
+        )
+        terms = (opened.terms if opened else Terms()).changed(
+            seeds=self.seeds.value(), measure=self.measure.currentData()
+        )
+        self.study.show(Study(self._base, vary, terms), path)
+        self.study.start()
+
+
+def _as_text(values: list[object]) -> str:
+    """Semicolons, where a value has commas of its own."""
+    words = list(map(word_for, values))
+    return (
+        "".join(f"{word}; " for word in words).strip()
+        if any("," in word for word in words)
+        else ", ".join(words)
+    )
+
+
+def _from_text(text: str) -> list[object]:
+    return [
+        parse_value(word.strip())
+        for word in text.split(";" if ";" in text else ",")
+        if word.strip()
+    ]

@@ -1,0 +1,127 @@
+"""Hansen's covariance matrix adaptation, through the `cma` package."""
+
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError
+from neurolab.core.genes import GeneSpace
+from neurolab.core.seeding import normal
+from neurolab.core.settings import setting
+from neurolab.optimizers.base import RECORD, Brood, Memory, Optimizer, Ranking
+
+MAX_GENES = 1200  # the covariance matrix grows with the square, and decomposing it with the cube
+# All that a strategy learns, by where it lives. It is built afresh from these for each generation,
+# so that a resumed run cannot differ from an unbroken one, and nothing is pickled.
+_ARRAYS = ("mean", "pc", "adapt_sigma.ps", "sm.C", "sm.B", "sm.D", "sigma_vec.scaling")
+_COUNTS = ("countiter", "countevals", "sm.count_tell", "sm.count_eigen", "sm.last_update")
+_one_at_a_time = threading.Lock()
+
+
+class CmaEs(Optimizer):
+    """Draws each generation from a normal distribution whose shape it learns."""
+
+    kind = "cma"
+    title = "CMA-ES"
+
+    population_size: int | None = setting(
+        None, "Individuals in each generation. None takes 4 + 3 ln(genes).", 4, 1000
+    )
+    step_size: float = setting(0.5, "The first spread, in mutations of size 1.", 1e-6, 100)
+    restart_after: int = setting(
+        0, "Begin again after this many individuals with no record. 0 never does.", 0, 10_000_000
+    )
+
+    @property
+    def brood_size(self) -> int:
+        return self.population_size or 30
+
+    def check(self, space: GeneSpace) -> None:
+        if not 2 <= len(space.variable) <= MAX_GENES:
+            raise NeurolabError(
+                f"optimizer.kind: CMA-ES takes 2 to {MAX_GENES:,} genes, and this brain has"
+                f" {len(space.variable):,}"
+            )
+
+    def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> Memory:
+        return {"origin": space.centre if ancestor is None else ancestor}
+
+    def ask(self, space: GeneSpace, memory: Memory, key: int, cancel: Cancel) -> Brood:
+        with _steady_arithmetic():
+            strategy = self._rebuild(len(space.variable), memory, key)
+            offsets = strategy.ask()
+        brood = Brood.of_founders(space.displaced(memory["origin"], np.array(offsets)))
+        brood.notes = strategy, offsets
+        return brood
+
+    def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory:
+        strategy, offsets = brood.notes
+        with _steady_arithmetic():
+            strategy.tell(
+                offsets, ranking.order.argsort().astype(float).tolist()
+            )  # ranks are all it uses
+        best = ranking.fitness[ranking.order[0]]
+        record, waited = memory[RECORD].tolist() if RECORD in memory else (-np.inf, 0)
+        record, waited = (best, 0) if best > record else (record, waited + len(offsets))
+        spreads = strategy.sigma * strategy.sm.D
+        has_collapsed = not (1e-9 < spreads.max() < 1e9 and spreads.max() < 1e6 * spreads.min())
+        if has_collapsed or 0 < self.restart_after <= waited:
+            return {"origin": memory["origin"]}
+        learnt = {
+            path: np.array(getattr(*_place(strategy, path)), float, ndmin=1, order="C")
+            for path in (*_ARRAYS, "sigma")
+        }
+        counts = np.array([getattr(*_place(strategy, path)) for path in _COUNTS], np.int64)
+        return {
+            "origin": memory["origin"],
+            RECORD: np.array([record, waited]),
+            "counts": counts,
+            **learnt,
+        }
+
+    def _rebuild(self, genes: int, memory: Memory, key: int) -> Any:
+        import cma  # it takes a while, and most runs never need it
+
+        options = {
+            "randn": lambda *shape: normal(key, *shape),
+            "seed": np.nan,  # leaves NumPy's global generator alone
+            "CMA_mirrors": 0,  # it would carry individuals over, outside the state above
+            "conditioncov_alleviate": False,  # likewise a change of coordinates
+            "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,  # and the rule for many genes
+            "verbose": -9,
+            **({"popsize": self.population_size} if self.population_size else {}),
+        }
+        strategy = cma.CMAEvolutionStrategy(np.zeros(genes), self.step_size, options)
+        strategy.adapt_sigma.initialize(strategy)
+        if "counts" in memory:
+            strategy.timer, strategy.mean_old = cma.utilities.utils.ElapsedWCTime(), strategy.mean
+            strategy.sigma = float(memory["sigma"][0])
+            for path in _ARRAYS:
+                setattr(*_place(strategy, path), memory[path].copy() * np.ones(genes))
+            for path, count in zip(_COUNTS, memory["counts"].tolist(), strict=True):
+                setattr(*_place(strategy, path), count)
+        return strategy
+
+
+def _place(strategy: Any, path: str) -> tuple[Any, str]:
+    part, _, name = path.rpartition(".")
+    return getattr(strategy, part) if part else strategy, name
+
+
+@contextmanager
+def _steady_arithmetic() -> Iterator[None]:
+    """BLAS sums in another order on more threads. Its limit is global, hence the lock."""
+    with _one_at_a_time, _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

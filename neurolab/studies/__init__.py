@@ -1,0 +1,1 @@
+"""Many seeds under several settings, and what can be concluded from them."""

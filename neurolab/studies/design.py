@@ -1,0 +1,180 @@
+"""What a study asks: a preset, one or two settings to vary, and a number of seeds."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.folders import bundled_folder
+from neurolab.core.settings import Settings, as_table, setting
+from neurolab.engine.evolution import check_memory
+from neurolab.engine.experiment import Experiment
+from neurolab.files.disk import read_text
+from neurolab.files.library import bundled_presets, load
+from neurolab.files.preset import Preset, parse_toml
+
+FORMAT = 1
+MAX_CELLS = 100
+LOWER_IS_BETTER = ("mse", "episodes", "generations")
+
+
+class Terms(Settings):
+    title: str = ""
+    seeds: int = setting(20, "Each combination is run with seeds 1 to this.", 1, 1000)
+    measure: str = "fitness"
+    success_share: float = setting(
+        0.95,
+        "A run with no target succeeds if its champion does in this share of test episodes.",
+        0,
+        1,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One combination of the varied settings."""
+
+    values: tuple[Any, ...]
+    experiment: Experiment
+
+    @property
+    def label(self) -> str:
+        return ", ".join(map(word_for, self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    base: Preset
+    vary: dict[str, list[Any]]
+    terms: Terms
+
+    def __post_init__(self) -> None:
+        """Every combination is checked before any work starts."""
+        if not self.base.experiment.world.has_task:
+            raise NeurolabError("preset: a circuit on the bench has no task to be evolved for")
+        if not 1 <= len(self.vary) <= 2:
+            raise NeurolabError(f"vary: needs one or two settings, not {len(self.vary)}")
+        for key, values in self.vary.items():
+            if not (isinstance(values, list) and values):
+                raise NeurolabError(f"vary.{key}: must be a list of values")
+            if None in values:
+                raise NeurolabError(f"vary.{key}: none cannot be one of the values")
+            if any(value in values[:index] for index, value in enumerate(values)):
+                raise NeurolabError(f"vary.{key}: has a value twice")
+            if key.rpartition(".")[2] == "seed" or key in ("world", "world.kind"):
+                raise NeurolabError(
+                    f"vary.{key}: cannot be varied. Seeds are set by `seeds`, and worlds score"
+                    " differently."
+                )
+        if (count := math.prod(map(len, self.vary.values()))) > MAX_CELLS:
+            raise NeurolabError(f"vary: makes {count:,} combinations, and the limit is {MAX_CELLS}")
+        if self.terms.measure not in (measures := measures_of(self.base.experiment)):
+            raise NeurolabError(
+                f"measure: there is no {self.terms.measure!r:.40}."
+                f" {suggestion(self.terms.measure, measures)}"
+            )
+        if (
+            self.terms.measure == "fitness"
+            and len({cell.experiment.fitness for cell in self.cells}) > 1
+        ):
+            raise NeurolabError(
+                f"measure: fitness cannot be compared across its own weights. Choose {measures[1]}."
+            )
+        for cell in self.cells:
+            check_memory(cell.experiment)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        with located("vary"):
+            return [
+                Cell(
+                    values, self.base.experiment.changed(dict(zip(self.vary, values, strict=True)))
+                )
+                for values in itertools.product(*self.vary.values())
+            ]
+
+    @property
+    def title(self) -> str:
+        return self.terms.title or f"{self.base.title}: {' and '.join(self.vary)}"
+
+    @property
+    def runs(self) -> list[tuple[int, int]]:
+        """Each cell's index and a seed. Seeds are outermost, so that all cells fill in together."""
+        return [
+            (cell, seed)
+            for seed in range(1, self.terms.seeds + 1)
+            for cell in range(len(self.cells))
+        ]
+
+    def preset_for(self, cell: int, seed: int) -> Preset:
+        title = f"{self.base.title}, {self.cells[cell].label}"
+        return Preset(
+            title, self.base.description, self.cells[cell].experiment.changed({"run.seed": seed})
+        )
+
+    def as_toml(self, preset_name: str) -> str:
+        return tomli_w.dumps(
+            {"format": FORMAT, "preset": preset_name, **self.terms.model_dump(), "vary": self.vary}
+        )
+
+
+def measures_of(experiment: Experiment) -> list[str]:
+    results = dict.fromkeys(experiment.world.mechanics.results.names, 0.0)
+    return ["fitness", *experiment.world.reported(results), "episodes", "generations"]
+
+
+def word_for(value: Any) -> str:
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def bundled_studies() -> dict[str, Path]:
+    return {
+        path.stem: path for path in sorted((bundled_folder("resources") / "studies").glob("*.toml"))
+    }
+
+
+def load_study(source: str | Path) -> Study:
+    """From a path, or by a bundled study's name."""
+    path, bundled = Path(source), bundled_studies()
+    if not path.is_file():
+        if str(source) not in bundled:
+            raise NeurolabError(
+                f"{source}: no such file or bundled study. {suggestion(str(source), bundled)}"
+            )
+        path = bundled[str(source)]
+    with located(path):
+        table = as_table(parse_toml(read_text(path)), "")
+        if (version := table.pop("format", None)) != FORMAT:
+            raise NeurolabError(
+                f"format: must be {FORMAT}, not {version!r:.20}. A newer neurolab may read a later"
+                " one."
+            )
+        if not isinstance(name := table.pop("preset", None), str):
+            raise NeurolabError("preset: a study needs the name or path of one")
+        beside = path.parent / name
+        base = load(beside if beside.is_file() or beside.suffix else name)
+        with located("set"):
+            base = Preset(
+                base.title,
+                base.description,
+                base.experiment.changed(_flat(table.pop("set", {}), "set")),
+            )
+        vary = _flat(table.pop("vary", {}), "vary")
+        return Study(base, vary, Terms.parse(table))
+
+
+def _flat(table: Any, section: str) -> dict[str, Any]:
+    """TOML reads an unquoted world.gravity as a table within a table."""
+    flat: dict[str, Any] = {}
+    for key, value in as_table(table, section).items():
+        flat |= (
+            {f"{key}.{name.lower()}": each for name, each in value.items()}
+            if isinstance(value, dict)
+            else {key: value}
+        )
+    return flat

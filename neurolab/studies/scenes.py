@@ -1,0 +1,122 @@
+"""A study's pictures, for the window and for print."""
+
+from pathlib import Path
+
+import numpy as np
+
+from neurolab.core.shapes import Dots, Label, Line, Polygon, Raster, Scene, Shape, ramp, series
+from neurolab.figures.style import Style
+from neurolab.studies.design import word_for
+from neurolab.studies.results import Along, Results
+
+
+def curves(results: Results, along: Along) -> Scene:
+    shapes: list[Shape] = []
+    is_error, heights, last = (
+        results.study.base.experiment.world.fitness_is_error,
+        [np.empty(0)],
+        1.0,
+    )
+    for cell in range(len(results.study.cells)):
+        if (curve := results.curve(cell, along)) is None:
+            continue
+        places, band = curve[0], np.log10(np.maximum(-curve[1], 1e-15)) if is_error else curve[1]
+        heights, last = [*heights, band[np.isfinite(band)]], max(last, places[-1])
+        outline = np.r_[np.c_[places, band[0]], np.c_[places, band[2]][::-1]]
+        if np.isfinite(outline).all():
+            shapes.insert(0, Polygon(outline, series(cell), 0.18))
+        shapes += [Line(np.c_[places, band[1]], series(cell), 1.8)] * bool(
+            np.isfinite(band[1]).all()
+        )
+    low, high = _range(np.concatenate(heights))
+    key = tuple(
+        ("━", series(index), cell.label) for index, cell in enumerate(results.study.cells[:12])
+    )
+    return Scene(
+        (0, low, last, high),
+        shapes,
+        axes=(along, "log₁₀ of least error" if is_error else "best validation"),
+        key=key,
+    )
+
+
+def scores(results: Results) -> tuple[Scene, list[tuple[int, int]]]:
+    """The scene's handles are the runs' points, and the list has each one's cell and seed."""
+    study, shapes = results.study, list[Shape]()
+    everything = [results.scores(cell) for cell in range(len(study.cells))]
+    known = np.concatenate(everything)
+    low, high = _range(known[np.isfinite(known)])
+    points, runs = [np.empty((0, 2))], []
+    for cell, values in enumerate(everything):
+        seeds, margin = list(results.by_cell[cell]), 0.025 * (high - low)
+        across = cell + 0.6 * (np.array(seeds) * 0.618 % 1 - 0.5)
+        points.append(placed := np.c_[across, values.clip(low + margin, high - margin)])
+        runs += [(cell, seed) for seed in seeds]
+        shapes += [
+            Dots(placed[np.isfinite(values)], series(cell), 7.0, 0.8),
+            Dots(placed[np.isinf(values)], "bad", 8.0, symbol="cross"),
+        ]
+        if np.isfinite(median := results.median(cell)):
+            shapes.append(Line([(cell - 0.38, median), (cell + 0.38, median)], "text", 2.0))
+    scene = Scene(
+        (-0.6, low, len(study.cells) - 0.4, high),
+        shapes,
+        axes=(", ".join(study.vary), study.terms.measure),
+        ticks=(tuple(cell.label for cell in study.cells), ()),
+        key=(("•", "accent", "a run"), ("━", "text", "median"), ("×", "bad", "failed")),
+        handles=np.vstack(points),
+    )
+    return scene, runs
+
+
+def heatmap(results: Results) -> Scene:
+    """Median scores over two settings."""
+    (across, columns), (up, rows) = results.study.vary.items()
+    medians = np.reshape(
+        [results.median(cell) for cell in range(len(results.study.cells))],
+        (len(columns), len(rows)),
+    ).T
+    low, high = _range(results.sign * medians[np.isfinite(medians)])
+    cells = np.where(
+        np.isfinite(medians),
+        np.nan_to_num((results.sign * medians - low) / (high - low)).clip(0, 1) * 31,
+        -1,
+    ).astype(int)
+    view = (-0.5, -0.5, len(columns) - 0.5, len(rows) - 0.5)
+    shapes: list[Shape] = [Raster(cells, tuple(ramp(i / 31) for i in range(32)), 0.6, view)]
+    for (row, column), median in np.ndenumerate(medians):
+        shapes += [
+            Label(column, row, "failed" if np.isinf(median) else f"{median:.3g}", "text")
+        ] * (not np.isnan(median))
+    ticks = (tuple(map(word_for, columns)), tuple(map(word_for, rows)))
+    key = (("▆", ramp(0), "worse"), ("▆", ramp(1), f"better median {results.study.terms.measure}"))
+    return Scene(view, shapes, axes=(across, up), ticks=ticks, key=key)
+
+
+def write_figure(path: Path, results: Results, style: Style, along: Along) -> None:
+    from neurolab.figures import canvas
+    from neurolab.figures.scenes import draw_key, draw_scene
+
+    study = results.study
+    pictures = [curves(results, along), scores(results)[0]] + [
+        heatmap(results) for _ in list(study.vary)[1:]
+    ]
+    with canvas.page(style, 0.12 + 0.42 * len(pictures)) as figure:
+        figure.suptitle(study.title, x=0.01, ha="left")
+        for axes, scene in zip(figure.subplots(len(pictures)), pictures, strict=True):
+            draw_scene(axes, scene, style.palette, 1)
+            draw_key(axes, scene, style.palette)
+        canvas.save(
+            figure,
+            path,
+            study.title,
+            study.base.experiment,
+            style,
+            f"seeds 1 to {study.terms.seeds}",
+        )
+
+
+def _range(values: np.ndarray) -> tuple[float, float]:
+    low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
+    margin = 0.07 * (high - low) or 0.5
+    return float(low - margin), float(high + margin)

@@ -1,0 +1,59 @@
+"""One run of a study. It takes text and gives plain data, so it can happen on any machine."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from neurolab import __version__
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import CancelledError
+from neurolab.core.genes import genome_sha256
+from neurolab.engine.assessment import assess
+from neurolab.engine.evolution import Evolution
+from neurolab.files.preset import parse_preset
+
+Trial = dict[str, Any]
+_CURVE_POINTS = 200
+
+
+def run_trial(preset_text: str, cancel: Cancel | None = None) -> Trial:
+    try:
+        experiment = parse_preset(preset_text).experiment
+        evolution = Evolution.start(experiment, threads=1)
+        evolution.run(experiment.run.generations, cancel)
+        champion, statistics = evolution.history.champion, evolution.history.statistics
+        assert champion
+        test = assess(evolution.simulator, champion.genes, cancel=cancel)
+    except CancelledError:
+        raise
+    except Exception as error:
+        return failure(error)
+    if not math.isfinite(test.fitness):
+        return failure(ArithmeticError("its champion's fitness is not a finite number"))
+    kept = np.unique(np.linspace(0, len(statistics) - 1, _CURVE_POINTS).round().astype(int))
+    episodes = statistics["episodes"].cumsum()
+    return {
+        "figures": {
+            **test.figures(),
+            "episodes": int(episodes[-1]),
+            "generations": len(statistics),
+        },
+        "reached_target": evolution.reached_target if evolution.has_target else None,
+        "test_success": test.success,
+        "genome_sha256": genome_sha256(champion.genes),
+        "steps": evolution.steps,
+        "curve": {
+            "generations": (kept + 1).tolist(),
+            "evaluations": episodes[kept].tolist(),
+            "validation": np.fmax.accumulate(statistics["validation"])[kept].tolist(),
+        },
+    }
+
+
+def failure(error: BaseException) -> Trial:
+    return {"error": f"{type(error).__name__}: {error}"}
+
+
+def version() -> str:
+    return __version__

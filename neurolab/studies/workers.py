@@ -1,0 +1,85 @@
+"""Where a study's runs happen: on this machine's cores, or on a Dask cluster."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError, import_extra
+from neurolab.engine.threads import default_threads
+from neurolab.studies import trial
+from neurolab.studies.trial import Trial
+
+_SECONDS_TO_CONNECT = 4
+_SECONDS_FOR_A_WORKER = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Callable[[str], Future[Trial]]  # a preset's text
+    room: Callable[[], int]  # how many runs to have out at once
+
+
+@contextmanager
+def local_workers(count: int | None, cancel: Cancel) -> Iterator[Workers]:
+    """Threads suffice, since kernels run without the GIL."""
+    count = count or default_threads()
+    with ThreadPoolExecutor(count, "study") as pool:
+        try:
+            yield Workers(
+                lambda text: pool.submit(trial.run_trial, text, cancel), lambda: count + 1
+            )
+        except BaseException:
+            cancel.set()
+            raise
+
+
+@contextmanager
+def dask_workers(address: str) -> Iterator[Workers]:
+    distributed = import_extra("distributed", "cluster")
+    try:
+        client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise NeurolabError(f"{address}: no Dask scheduler answers there ({error})") from None
+    with client:
+        _check_workers(client, address)
+        executor = client.get_executor(pure=False)
+
+        def room() -> int:
+            if client.status != "running":
+                raise NeurolabError(
+                    f"{address}: the scheduler has gone. Run the study again to go on."
+                )
+            return 2 * sum(client.nthreads().values()) + 1
+
+        try:
+            yield Workers(lambda text: executor.submit(trial.run_trial, text), room)
+        except OSError as error:
+            raise NeurolabError(
+                f"{address}: the scheduler has gone ({error}). Run the study again to go on."
+            ) from None
+        finally:
+            executor.shutdown(wait=False)
+
+
+def _check_workers(client: Any, address: str) -> None:
+    deadline = time.monotonic() + _SECONDS_FOR_A_WORKER
+    while not client.nthreads():
+        if time.monotonic() > deadline:
+            raise NeurolabError(
+                f"{address}: the scheduler has no workers. Start one: dask worker {address}"
+            )
+        time.sleep(0.2)
+    try:
+        versions = set(client.run(trial.version).values())
+    except Exception as error:  # whatever importing neurolab raised over there
+        raise NeurolabError(
+            f"{address}: its workers cannot run neurolab ({error}). Install it on each."
+        ) from None
+    if versions != {trial.version()}:
+        raise NeurolabError(
+            f"{address}: its workers have neurolab {', '.join(versions)}, not {trial.version()}"
+        )

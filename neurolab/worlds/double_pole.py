@@ -1,0 +1,241 @@
+"""Two poles on one cart, as in Gomez, Schmidhuber and Miikkulainen (2008). SI units."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from neurolab.core.kernels import inline, step_kernel
+from neurolab.core.lane_math import clamp, sin_cos
+from neurolab.core.lanes import Lanes, any_lane, maximum, minimum, where
+from neurolab.core.ports import Ports
+from neurolab.core.rows import Rows
+from neurolab.core.seeding import uniform
+from neurolab.core.settings import Settings, setting
+from neurolab.core.shapes import Disc, Gauge, Line, Outcome, Polygon, Scene, Shape, box, placed
+from neurolab.core.track import Crowd, Poke, Track
+from neurolab.worlds.base import Mechanics, Purpose, State, World, episodes_setting, steps_setting
+
+TIME_STEP = 0.02  # of control; it is integrated in two halves
+GRAVITY = -9.8
+CART_MASS, CART_FRICTION, HINGE_FRICTION = 1.0, 0.0005, 0.000002
+LONG_MASS, LONG_HALF_LENGTH = 0.1, 0.5
+SHORT_MASS, SHORT_HALF_LENGTH = 0.01, 0.05
+MOST_FORCE, LEAST_FORCE = 10.0, 10 / 256
+TRACK_HALF_LENGTH, FALLEN = 2.4, math.radians(36)
+FIRST_TILT = math.radians(4)
+
+Motion = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]  # x, long, short, and their rates
+
+
+class Constants(Rows):
+    steps: Lanes
+    velocities: Lanes
+
+
+class Cart(State):
+    x: Lanes
+    long: Lanes  # each pole's angle from upright, towards +x
+    short: Lanes
+    vx: Lanes
+    long_spin: Lanes
+    short_spin: Lanes
+    force: Lanes
+    balanced: Lanes  # steps so far
+
+
+class Results(Rows):
+    time: Lanes
+    solved: Lanes
+    balanced_steps: Lanes
+
+
+@inline
+def _pole(
+    angle: Lanes, spin: Lanes, mass: float, half_length: float
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """The paper's effective force and mass; then cos θ, and the pull of gravity and the hinge."""
+    sin, cos = sin_cos(angle)
+    pull = spin * (HINGE_FRICTION / (mass * half_length)) + GRAVITY * sin
+    force = (mass * half_length) * spin * spin * sin + (0.75 * mass) * cos * pull
+    return force, mass * (1.0 - 0.75 * cos * cos), cos, pull
+
+
+@inline
+def _rates(motion: Motion, force: Lanes) -> Motion:
+    _, long, short, vx, long_spin, short_spin = motion
+    long_force, long_mass, long_cos, long_pull = _pole(long, long_spin, LONG_MASS, LONG_HALF_LENGTH)
+    short_force, short_mass, short_cos, short_pull = _pole(
+        short, short_spin, SHORT_MASS, SHORT_HALF_LENGTH
+    )
+    friction = where(vx > 0.0, CART_FRICTION, where(vx < 0.0, -CART_FRICTION, 0.0))
+    push = (force - friction + long_force + short_force) / (CART_MASS + long_mass + short_mass)
+    long_turn = (-0.75 / LONG_HALF_LENGTH) * (push * long_cos + long_pull)
+    short_turn = (-0.75 / SHORT_HALF_LENGTH) * (push * short_cos + short_pull)
+    return vx, long_spin, short_spin, push, long_turn, short_turn
+
+
+@inline
+def _moved(motion: Motion, rates: Motion, time: float) -> Motion:
+    a, b, c, d, e, f = motion
+    return (
+        a + time * rates[0],
+        b + time * rates[1],
+        c + time * rates[2],
+        d + time * rates[3],
+        e + time * rates[4],
+        f + time * rates[5],
+    )
+
+
+@step_kernel
+def sense(world: Constants, cart: Cart, senses: Rows) -> None:
+    senses[0], senses[1], senses[2] = 0.4 * cart.x, 5.0 * cart.long, 5.0 * cart.short
+    if any_lane(world.velocities > 0.0):
+        senses[3], senses[4], senses[5] = 0.4 * cart.vx, cart.long_spin, 0.3 * cart.short_spin
+
+
+@step_kernel
+def advance(world: Constants, cart: Cart, actions: Rows) -> None:
+    force = (2.0 * clamp(actions[0], 0.0, 1.0) - 1.0) * MOST_FORCE
+    force = where(force < 0.0, minimum(force, -LEAST_FORCE), maximum(force, LEAST_FORCE))
+    motion, time = (
+        (cart.x, cart.long, cart.short, cart.vx, cart.long_spin, cart.short_spin),
+        TIME_STEP / 2,
+    )
+    for _ in range(2):  # Runge and Kutta's fourth order
+        first = _rates(motion, force)
+        second = _rates(_moved(motion, first, time / 2), force)
+        third = _rates(_moved(motion, second, time / 2), force)
+        fourth = _rates(_moved(motion, third, time), force)
+        motion = _moved(
+            motion, _moved(_moved(first, fourth, 1.0), _moved(second, third, 1.0), 2.0), time / 6
+        )
+    cart.x, cart.long, cart.short, cart.vx, cart.long_spin, cart.short_spin = motion
+    is_up = (
+        (abs(cart.x) <= TRACK_HALF_LENGTH)
+        & (abs(cart.long) <= FALLEN)
+        & (abs(cart.short) <= FALLEN)
+    )
+    cart.force, cart.ended = force, where(is_up, 0.0, 1.0)
+    cart.balanced += 1.0 - cart.ended
+
+
+@step_kernel
+def score(world: Constants, cart: Cart, results: Results) -> None:
+    results.time = cart.balanced / world.steps
+    results.solved = where(cart.balanced >= world.steps, 1.0, 0.0)
+    results.balanced_steps = cart.balanced
+
+
+class PoleWeights(Settings):
+    time: float = setting(
+        1.0, "Reward for the share of the steps that the poles stay up.", 0.001, 100
+    )
+
+
+class DoublePole(World):
+    """Keep two poles upright on a cart, by pushing it to and fro."""
+
+    kind = "double-pole"
+    title = "Double pole"
+    version = 1
+    mechanics = Mechanics(Constants, Cart, Results, sense, advance, score)
+    fitness_weights = PoleWeights
+    measures = ("solved", "balanced_steps")
+    success = "solved"
+    first_success = "Solved"
+    ends_on_success = True
+    longest_replay = 1000
+    telling_sensors = (1, 2)
+    poking_hint = "Click to shove the cart that way."
+
+    episodes: int = episodes_setting(1)
+    steps: int = steps_setting(100_000)
+    velocities: bool = setting(True, "Whether the brain senses speeds. Without, it needs memory.")
+    start_spread: float = setting(
+        0.0,
+        "0 is the one classic start. 1 draws starts within ±1 m and ±4°, with the short pole"
+        " upright.",
+        0,
+        2,
+    )
+
+    @property
+    def ports(self) -> Ports:
+        return Ports(Cart.names[1 : 7 if self.velocities else 4], ("push",), TIME_STEP)
+
+    @property
+    def validates_on_training(self) -> bool:
+        return not self.start_spread
+
+    def starts(self, key: int, count: int) -> np.ndarray:
+        x, long = (self.start_spread * (2 * uniform(key, count, 2) - 1)).T
+        return self.new_states(count, x=x, long=FIRST_TILT * long)
+
+    def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
+        return None if self.start_spread else self.new_states(1, long=FIRST_TILT)
+
+    def outcome(self, results: Mapping[str, float]) -> Outcome:
+        steps = int(results["balanced_steps"])
+        return Outcome(
+            f"{'Balanced for all' if results['solved'] else 'Lost after'} {steps:,} steps",
+            results["solved"] > 0,
+        )
+
+    def summary(self, measures: Mapping[str, float], episodes: int) -> str:
+        if self.start_spread:
+            return (
+                f"balances to the end from {measures['solved']:.1%} of {episodes:,} unseen starts"
+            )
+        steps = measures["balanced_steps"]
+        return f"balances for {steps:,.0f} of {self.steps:,} steps from the classic start"
+
+    def poked(self, track: Track, frame: int, handle: int | None, x: float, y: float) -> list[Poke]:
+        cart = track.at(frame)
+        return [Poke(frame, "vx", cart["vx"] + math.copysign(0.3, x - cart["x"]))]
+
+    def scene(self, track: Track, frame: int, ghosts: Crowd) -> Scene:
+        cart, end = track.at(frame), TRACK_HALF_LENGTH + 0.25
+        shapes: list[Shape] = [Polygon(box(-99, -99, 99, -0.25), "ground")]
+        shapes += [
+            Polygon(box(side * end, -0.25, side * (end + 0.06), 0.0), "bad") for side in (-1, 1)
+        ]
+        if ghosts:
+            others = ghosts.at(frame)
+            shapes.append(
+                Line(
+                    placed([(0, 0), (0, 2 * LONG_HALF_LENGTH)], others["x"], 0.0, -others["long"]),
+                    "text",
+                    2.0,
+                    0.13,
+                )
+            )
+        shapes += [
+            Polygon(placed(box(-0.25, -0.18, 0.25, 0), cart["x"], 0.0), "body"),
+            *(Disc(cart["x"] + side * 0.15, -0.19, 0.06, "faint") for side in (-1, 1)),
+            Line(
+                placed([(0, 0), (0, 2 * LONG_HALF_LENGTH)], cart["x"] - 0.08, 0.0, -cart["long"]),
+                "accent",
+                4.0,
+            ),
+            Line(
+                placed([(0, 0), (0, 2 * SHORT_HALF_LENGTH)], cart["x"] + 0.12, 0.0, -cart["short"]),
+                "flame",
+                4.0,
+            ),
+            Line(
+                [(cart["x"], -0.36), (cart["x"] + cart["force"] / MOST_FORCE, -0.36)], "flame", 4.0
+            ),
+        ]
+        gauges = (
+            Gauge("Long", f"{math.degrees(cart['long']):+.1f}°", abs(cart["long"]) / FALLEN),
+            Gauge(
+                "Short",
+                f"{math.degrees(cart['short']):+.1f}°",
+                abs(cart["short"]) / FALLEN,
+                "flame",
+            ),
+            Gauge("Force", f"{cart['force']:+.1f} N", abs(cart["force"]) / MOST_FORCE, "good"),
+        )
+        return Scene((-end - 0.1, -0.55, end + 0.1, 1.5), shapes, gauges, handles=np.empty((0, 2)))

@@ -1,0 +1,56 @@
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+
+import neurolab
+
+pytestmark = pytest.mark.filterwarnings("ignore:builtin type")  # from Box2D's bindings
+
+
+@pytest.mark.parametrize("name", ["lander", "seeker", "double-pole-blind"])
+def test_a_policy_is_the_brain_that_was_scored(name):
+    champion = neurolab.evolve(name, generations=3).champion
+    track, policy = neurolab.replay(champion), neurolab.policy(champion)
+    for _ in range(2):
+        policy.reset()
+        np.testing.assert_array_equal(
+            [policy(senses) for senses in track.senses[:60]], track.actions[:60]
+        )
+    with pytest.raises(neurolab.NeurolabError, match="observation"):
+        policy(np.zeros(20))
+
+
+def test_the_bundled_lander_flies_in_gymnasium():
+    assert neurolab.gymnasium_return("lander-champion") >= 280
+
+
+def test_a_default_lander_solves_gymnasium_with_no_training_there():
+    assert neurolab.gymnasium_return(neurolab.evolve("lander"), episodes=20) >= 200
+
+
+def test_a_brain_evolves_on_cartpole_and_is_saved(tmp_path):
+    champion = neurolab.evolve_gymnasium(
+        "CartPole-v1", generations=15, settings={"target_fitness": 500, "population_size": 20}
+    )
+    neurolab.save(champion, tmp_path / "c.toml")
+    assert neurolab.gymnasium_return(tmp_path / "c.toml", "CartPole-v1", episodes=10) > 400
+
+
+def test_box_actions_stay_in_their_box_and_other_spaces_are_refused():
+    env = gymnasium.make("Pendulum-v1")
+    champion = neurolab.evolve_gymnasium(
+        env, generations=1, episodes=1, settings={"optimizer.kind": "cma", "neurons": 2}
+    )
+    assert env.action_space.contains(neurolab.policy(champion, env)(env.reset(seed=0)[0]))
+    with pytest.raises(neurolab.NeurolabError, match="must be vectors"):
+        neurolab.evolve_gymnasium("FrozenLake-v1")
+    with pytest.raises(neurolab.NeurolabError, match="only a lander"):
+        neurolab.gymnasium_return("seeker-champion")
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    with pytest.raises(neurolab.NeurolabError, match="gymnasium extra"):
+        neurolab.gymnasium_return("lander-champion")

@@ -1,0 +1,62 @@
+import cma
+import numpy as np
+import pytest
+
+import neurolab
+from neurolab.core.cancel import Cancel
+from neurolab.core.errors import NeurolabError
+from neurolab.core.genes import GeneSpace, Part
+from neurolab.core.seeding import normal
+from neurolab.optimizers import CmaEs
+from neurolab.optimizers.base import Ranking
+
+
+def ellipsoid(points):
+    return ((np.array(points) - 1) ** 2 * 10 ** np.linspace(0, 3, len(points[0]))).sum(1)
+
+
+@pytest.mark.parametrize("genes", [6, 60])
+def test_rebuilding_the_strategy_each_generation_loses_nothing(genes):
+    """It keeps in step with one strategy that is never interrupted."""
+    keys = iter(range(999))
+    options = {"randn": lambda *shape: normal(next(keys), *shape), "seed": np.nan, "verbose": -9}
+    plain = cma.CMAEvolutionStrategy(np.zeros(genes), 0.5, options)
+    optimizer, space = CmaEs(), GeneSpace(Part("genes", (genes,)))
+    memory = optimizer.begin(space, None)
+    for key in range(60):
+        points, brood = plain.ask(), optimizer.ask(space, memory, key, Cancel())
+        np.testing.assert_allclose(brood.genomes, points, atol=1e-5)
+        plain.tell(points, ellipsoid(points).tolist())
+        memory = optimizer.tell(
+            memory, brood, Ranking.of(-ellipsoid(points), np.zeros(len(points)))
+        )
+
+
+def test_it_restarts_after_a_time_with_no_record():
+    optimizer, space = CmaEs(population_size=10, restart_after=30), GeneSpace(Part("genes", (4,)))
+    memory, fresh = optimizer.begin(space, None), []
+    for key in range(5):
+        memory = optimizer.tell(
+            memory,
+            optimizer.ask(space, memory, key, Cancel()),
+            Ranking.of(np.zeros(10), np.zeros(10)),
+        )
+        fresh.append("mean" not in memory)
+    assert fresh == [False, False, False, True, False]
+
+
+def test_it_lands_resumes_exactly_and_leaves_numpys_generator_alone(tmp_path):
+    before, settings = np.random.get_state()[1].tobytes(), {"optimizer.kind": "cma"}
+    whole = neurolab.evolve("lander", generations=90, settings=settings)
+    neurolab.evolve("lander", generations=23, settings=settings, out=tmp_path / "r.nlrun")
+    assert (
+        neurolab.resume(tmp_path / "r.nlrun", generations=90).statistics.tobytes()
+        == whole.statistics.tobytes()
+    )
+    assert whole.figures()["landed"] > 0.8
+    assert np.random.get_state()[1].tobytes() == before
+
+
+def test_too_many_genes_are_refused(lander):
+    with pytest.raises(NeurolabError, match="CMA-ES takes 2 to 1,200 genes"):
+        lander.changed({"optimizer.kind": "cma", "neurons": 64})

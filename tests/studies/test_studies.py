@@ -1,0 +1,176 @@
+import csv
+import json
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+
+import neurolab
+from neurolab.core.errors import NeurolabError
+from neurolab.studies import trial
+from neurolab.studies.design import bundled_studies, load_study
+
+STUDY = """
+format = 1
+preset = "lander"
+seeds = 6
+[set]
+generations = 12
+population_size = 40
+[vary]
+optimizer.mutation_size = [0.0, 0.6]
+"""
+
+
+@pytest.fixture
+def design(tmp_path):
+    (tmp_path / "s.toml").write_text(STUDY)
+    return tmp_path / "s.toml"
+
+
+def rows_in(folder):
+    with (folder / "results.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def stop_after(runs):
+    def progress(done, total):
+        if done >= runs:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def test_the_bundled_studies_are_valid():
+    assert [len(load_study(name).cells) > 1 for name in bundled_studies()] == [True] * 3
+
+
+def test_every_run_is_the_plain_run_and_a_stopped_study_goes_on(design, tmp_path, monkeypatch):
+    with pytest.raises(KeyboardInterrupt):
+        neurolab.study(design, tmp_path / "out", progress=stop_after(4))
+    done, calls, run_trial = len(list((tmp_path / "out" / "runs").iterdir())), [], trial.run_trial
+    monkeypatch.setattr(
+        trial, "run_trial", lambda *arguments: calls.append(1) or run_trial(*arguments)
+    )
+    found = neurolab.study(tmp_path / "out" / "study.toml", tmp_path / "out")
+    assert len(calls) == 12 - done <= 8
+    rows = rows_in(tmp_path / "out")
+    plain = neurolab.evolve(
+        "lander", seed=5, generations=12, settings={"population_size": 40}
+    ).figures()
+    assert (rows[10]["seed"], rows[10]["genome_sha256"], float(rows[10]["fitness"])) == (
+        "5",
+        plain["genome_sha256"],
+        plain["fitness"],
+    )
+    assert [cell["runs"] for cell in found["cells"]] == [6, 6]
+    assert (tmp_path / "out" / "figure.png").stat().st_size > 10_000
+
+
+def test_failed_runs_count_as_the_worst(design, tmp_path, monkeypatch):
+    assess = trial.assess
+
+    def fail_some(simulator, *arguments, **options):
+        if simulator.experiment.optimizer.mutation_size and simulator.experiment.run.seed > 1:
+            raise MemoryError("too large")
+        return assess(simulator, *arguments, **options)
+
+    monkeypatch.setattr(trial, "assess", fail_some)
+    found = neurolab.study(design, tmp_path / "out")
+    assert [(cell["runs"], cell["failed"]) for cell in found["cells"]] == [(6, 0), (6, 5)]
+    assert found["comparisons"][0]["effect"] < -0.6
+    assert [row["error"] for row in rows_in(tmp_path / "out")][7:] == ["MemoryError: too large"] * 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "mutation_size",
+            "mutation_sise",
+            "vary: optimizer.mutation_sise: no such setting. Did you mean mutation_size",
+        ),
+        ("0.0, 0.6", "0.6, 600.0", "must be from 0 to 100"),
+        ("0.0, 0.6", "0.6, 0.6", "has a value twice"),
+        ("generations", "generatons", "set: generatons: no such setting"),
+        ("seeds = 6", "seeds = 6000", "seeds: must be from 1 to 1,000"),
+        ("seeds = 6", 'measure = "landid"', "Did you mean landed"),
+        ("optimizer.mutation_size", "fitness.fuel", "cannot be compared across its own weights"),
+        ('"lander"', '"landr"', "no such file or bundled preset"),
+        ("format = 1", "format = 2", "format: must be 1"),
+    ],
+)
+def test_a_faulty_study_is_refused_before_any_work(design, tmp_path, old, new, message):
+    design.write_text(STUDY.replace(old, new))
+    with pytest.raises(NeurolabError, match=f"s.toml: .*{message}"):
+        neurolab.study(design, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_another_studys_folder_and_a_users_files_are_left_alone(design, tmp_path):
+    with pytest.raises(NeurolabError, match="is not empty"):
+        neurolab.study(design, tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        neurolab.study(design, tmp_path / "out", progress=stop_after(1))
+    with pytest.raises(NeurolabError, match="holds another study"):
+        neurolab.study("mutation-size", tmp_path / "out")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def test_dask_gives_the_local_results_though_a_worker_is_killed(design, tmp_path):
+    design.write_text(STUDY.replace("generations = 12", "generations = 60"))
+    address = f"tcp://127.0.0.1:{(port := free_port())}"
+    with ExitStack() as processes:
+
+        def dask(words):
+            command = [
+                sys.executable,
+                "-m",
+                "dask",
+                *words.split(),
+                "--host",
+                "127.0.0.1",
+                "--no-dashboard",
+                "--dashboard-address",
+                "127.0.0.1:0",
+            ]
+            process = processes.enter_context(
+                subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path)
+            )
+            processes.callback(process.kill)
+            return process
+
+        dask(f"scheduler --port {port}")
+        doomed, _ = (dask(f"worker {address} --nthreads 1 --no-nanny") for _ in range(2))
+        with Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        neurolab.study(
+            design,
+            tmp_path / "dask",
+            scheduler=address,
+            progress=lambda done, total: done >= 4 and doomed.kill(),
+        )
+        assert doomed.poll() is not None
+    neurolab.study(design, tmp_path / "local")
+    assert rows_in(tmp_path / "dask") == rows_in(tmp_path / "local")
+    assert json.loads((tmp_path / "dask/runs/cell-2-seed-3.json").read_text())["settings"] == {
+        "optimizer.mutation_size": 0.6
+    }
+
+
+def test_no_scheduler_and_no_extra_are_named(design, tmp_path, monkeypatch):
+    address = f"tcp://127.0.0.1:{free_port()}"
+    with pytest.raises(NeurolabError, match="no Dask scheduler answers"):
+        neurolab.study(design, tmp_path / "out", scheduler=address)
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(NeurolabError, match="cluster extra"):
+        neurolab.study(design, tmp_path / "out", scheduler=address)
+    assert not (tmp_path / "out").exists()
