@@ -27,7 +27,8 @@ NEAT_SETTINGS = {
         aggregation_default=sum aggregation_mutate_rate=0 aggregation_options=sum
         compatibility_disjoint_coefficient=1 compatibility_weight_coefficient=0.5
         conn_add_prob=0.15 conn_delete_prob=0.1 node_add_prob=0.15 node_delete_prob=0.1
-        enabled_default=True enabled_mutate_rate=0.01 enabled_rate_to_true_add=0 enabled_rate_to_false_add=0
+        enabled_default=True enabled_mutate_rate=0.01
+        enabled_rate_to_true_add=0 enabled_rate_to_false_add=0
         single_structural_mutation=False structural_mutation_surer=default """
     + " ".join(
         f"{gene}_init_mean={mean} {gene}_init_stdev={spread} {gene}_init_type=gaussian"

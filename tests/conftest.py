@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -6,14 +8,16 @@ os.environ["NEUROLAB_CACHE"] = str(Path(__file__).parents[1] / ".test_cache")
 
 import pytest
 
-import neurolab.lab.precompile
-from neurolab.core.kernels import compile_all
+import neurolab
 from neurolab.files import run_file
 
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled():
-    compile_all()
+    """On two cores at once, and before any test's clock is running."""
+    command = [sys.executable, "-m", "neurolab.lab.precompile"]
+    shares = [subprocess.Popen([*command, share, "2"], stdout=subprocess.DEVNULL) for share in "01"]
+    assert [share.wait() for share in shares] == [0, 0]
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ import pytest
 
 from neurolab.cli import main
 from neurolab.files.preset import parse_preset
+from scripts import settings_reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,3 +33,7 @@ def test_a_page_is_true_to_the_program(page, tmp_path, monkeypatch):
             with pytest.raises(SystemExit) as ending:
                 main(shlex.split(line, comments=True)[1:])
             assert not ending.value.code
+
+
+def test_the_settings_reference_is_current():
+    assert settings_reference.PAGE.read_text("utf-8") == settings_reference.reference()

@@ -26,12 +26,16 @@ class Dynamics:
     @classmethod
     def of(cls, subject: Subject) -> "Dynamics | None":
         """None for a brain with no memory."""
-        has_memory = isinstance(subject.experiment.brain, Ctrnn | MatrixBrain)
+        has_memory = cls.exists_for(subject.experiment)
         return (
             cls(subject.experiment, subject.genes.astype(float), subject.held)
             if has_memory
             else None
         )
+
+    @staticmethod
+    def exists_for(experiment: Experiment) -> bool:
+        return isinstance(experiment.brain, Ctrnn | MatrixBrain)
 
     @property
     def is_flow(self) -> bool:

@@ -50,6 +50,6 @@ def rank_lesions(
 
     (whole,), lesions = fitness(genes[None], held), []
     for element, score in zip(neurons + cuts, lesioned_scores(), strict=True):
-        lesions.append(Lesion(element, wiring.name_of(element, sensors), whole - score))
+        lesions.append(Lesion(element, wiring.names(sensors)[element], whole - score))
         progress(len(lesions), len(neurons) + len(cuts))
     return sorted(lesions, key=lambda lesion: -lesion.loss)

@@ -1,6 +1,5 @@
 """The dynamics of a brain, as plain data."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,8 @@ from neurolab.analysis.settled_flight import fly_settled
 from neurolab.analysis.timeline import follow_attractors
 from neurolab.api.experiments import Source, as_preset, replay
 from neurolab.api.net import as_rows
-from neurolab.brains.base import Element
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.errors import NeurolabError
 from neurolab.core.track import Track
 
 
@@ -78,17 +76,9 @@ def bifurcations(
     if (dynamics := Dynamics.of(preset.subject())) is None:
         raise NeurolabError(NO_DYNAMICS)
     wiring, sensors = preset.experiment.network.wiring, preset.experiment.world.ports.sensors
-    genes = [*wiring.connections.tolist(), *wiring.properties.get("bias", ())]
-    elements = [Element("sensor", i) for i in range(len(sensors))] + [
-        Element("gene", int(gene)) for gene in genes
-    ]
-    named = {
-        re.sub(" [▲●]", "", wiring.name_of(each, sensors)).replace("→", "->"): each
-        for each in elements
-    }
-    if (element := named.get(parameter.replace("→", "->"))) is None:
+    if (element := wiring.find(parameter, sensors)).kind == "neuron":
         raise NeurolabError(
-            f"{parameter}: no such sensor, bias or weight. {suggestion(parameter, named)}"[:300]
+            f"{parameter} is a neuron. Vary a sensor, or such as: bias of {parameter}"
         )
     senses = _frozen_senses(replay(preset, episode=episode), step, None)
     return bifurcation.bifurcations(dynamics, senses, element, low, high, Cancel())

@@ -1,5 +1,6 @@
 """What every brain provides."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from neurolab.core.genes import GeneSpace
+from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.genes import GeneSpace, Part
 from neurolab.core.kernels import Kernel, StepKernel, inline, step_kernel
 from neurolab.core.ports import Ports
 from neurolab.core.rows import Floats, Integers, Rows
@@ -63,6 +65,7 @@ class Wiring:
     properties: dict[str, np.ndarray] = field(default_factory=dict)  # such as bias, a neuron each
     signs: tuple[int, ...] = ()  # where a whole neuron excites (1) or inhibits (-1)
     sensory: tuple[int, ...] = ()  # the sensor that each of the first neurons stands for
+    _names: dict[tuple[str, ...], dict[Element, str]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -85,13 +88,33 @@ class Wiring:
         )
         return genes[genes != NO_GENE]
 
-    def name_of(self, element: Element, sensors: tuple[str, ...]) -> str:
-        if element.kind != "gene":
-            return (self.neurons if element.kind == "neuron" else sensors)[element.index]
-        for block in self.blocks(sensors):
-            for row, column in np.argwhere(block.genes == element.index):
-                return block.name(self.labels[row], column)
-        return f"gene {element.index + 1}"
+    def names(self, sensors: tuple[str, ...]) -> dict[Element, str]:
+        """Of every sensor, neuron and gene."""
+        if sensors not in self._names:
+            names = {Element("sensor", index): name for index, name in enumerate(sensors)}
+            names |= {Element("neuron", index): name for index, name in enumerate(self.neurons)}
+            for block in self.blocks(sensors):
+                for neuron, genes in zip(self.labels, block.genes.tolist(), strict=True):
+                    names |= {
+                        Element("gene", gene): block.name(neuron, at)
+                        for at, gene in enumerate(genes)
+                        if gene != NO_GENE
+                    }
+            self._names[sensors] = names
+        return self._names[sensors]
+
+    def find(self, name: str, sensors: tuple[str, ...]) -> Element:
+        """By name as typed, such as "vy -> main". Where two share one, "neuron x" is the neuron."""
+        known = {_plain(words): each for each, words in reversed(self.names(sensors).items())}
+        known |= {
+            f"neuron {_plain(words)}": Element("neuron", i) for i, words in enumerate(self.neurons)
+        }
+        if _plain(name) not in known:
+            hint = suggestion(_plain(name), known)
+            raise NeurolabError(
+                f"this brain has nothing called {name!r:.60}. {hint}".strip()
+            )
+        return known[_plain(name)]
 
     def blocks(self, sensors: tuple[str, ...]) -> list[Block]:
         """The genome as a heatmap lays it out, from left to right."""
@@ -106,6 +129,17 @@ class Wiring:
         return [block for block in blocks if block.columns]
 
 
+def _plain(name: str) -> str:
+    return " ".join(
+        re.sub("[▲●]", "", name)
+        .replace("→", "->")
+        .replace("->", " -> ")
+        .replace("−", "-")
+        .lower()
+        .split()
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """A brain fitted to a world's ports."""
@@ -117,6 +151,13 @@ class Network:
     sizes: np.ndarray  # int64; the first is the number of neurons
     memory_rows: int  # the first rows are the neurons' outputs
     gradient: Kernel | None = None  # (genes, sizes, examples), of the mean squared error
+
+    @classmethod
+    def scripted(cls, think: StepKernel, numbers: int, sizes: np.ndarray) -> "Network":
+        """A controller that is not a brain: it has no wiring, and `numbers` for genes."""
+        wiring = Wiring((), np.empty((0, 0)), np.empty((0, 0)))
+        space = GeneSpace(Part("script", (numbers,)))
+        return cls(space, wiring, wake_silent, think, sizes.astype(np.int64), int(sizes[0]))
 
 
 class Brain(Component):

@@ -70,19 +70,26 @@ class Ctrnn(Brain):
     )
 
     self_weight: float = setting(
-        0.0, "The mean first weight of a neuron on itself. Above 4, it can be a switch.", -20, 20
+        0.0,
+        "The mean first weight of a neuron on itself. Above 4, it can be a switch.",
+        -20,
+        20,
+        rare=True,
     )
 
     weight_scale: float = setting(
-        1.0, "Scales how weights between neurons are drawn and mutated.", 0.01, 100
+        1.0, "Scales how weights between neurons are drawn and mutated.", 0.01, 100, rare=True
     )
-    sensor_scale: float = setting(1.0, "Likewise for the weights from sensors.", 0.01, 100)
+    sensor_scale: float = setting(
+        1.0, "Likewise for the weights from sensors.", 0.01, 100, rare=True
+    )
     time_constant: float | None = setting(
-        None, "The same for every neuron. None evolves each.", 1e-6, 1000, "s"
+        None, "The same for every neuron. None evolves each.", 1e-6, 1000, "s", rare=True
     )
     biases: Literal["evolved", "centred"] = setting(
         "evolved",
         "Centred biases follow from the weights, and keep each neuron where it is most sensitive.",
+        rare=True,
     )
 
     def connect(self, ports: Ports) -> Network:

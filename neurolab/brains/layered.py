@@ -57,7 +57,7 @@ class Layered(Brain):
         "The hidden layers, as in: 12 relu, 8 sigmoid. Each is relu, sigmoid, tanh or linear.",
     )
     output: Literal["linear", "relu", "sigmoid", "tanh"] = setting(
-        "linear", "The last layer's activation."
+        "linear", "The last layer's activation.", rare=True
     )
 
     @classmethod

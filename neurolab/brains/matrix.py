@@ -47,7 +47,12 @@ class MatrixBrain(Brain):
     signs: Literal["neuron", "synapse"] = setting(
         "neuron", "Whether a whole neuron excites or inhibits, or each synapse has its own sign."
     )
-    inhibitory_share: float = setting(0.5, "The share of hidden neurons that inhibit.", 0, 1)
+    actuator_neurons: Literal["inhibit", "excite"] = setting(
+        "inhibit",
+        "What they do to other neurons. Ones that inhibit cannot latch themselves on.",
+        rare=True,
+    )
+    inhibitory_share: float = setting(0.25, "The share of hidden neurons that inhibit.", 0, 1)
     sparsity: float = setting(0.9, "The chance that a newly drawn weight is zero.", 0, 1)
 
     def connect(self, ports: Ports) -> Network:
@@ -73,6 +78,7 @@ class MatrixBrain(Brain):
 
         is_typed = self.signs == "neuron"
         inhibits = np.arange(count) >= count - round(self.inhibitory_share * hidden)
+        inhibits[len(sources) : count - hidden] = self.actuator_neurons == "inhibit"
         low, high = (np.where(inhibits, -1, 0), np.where(inhibits, 0, 1)) if is_typed else (-1, 1)
         listens = np.arange(count)[:, None] >= len(sources)  # sensors overwrite the other rows
         weights = Part(

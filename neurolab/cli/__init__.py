@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -53,6 +54,13 @@ def _top_level(
     if version:
         print(f"neurolab {__version__}")
         raise typer.Exit
+
+
+def main_window() -> None:
+    """For a launcher that has no console, where only the window can say what went wrong."""
+    from neurolab.gui.app import run
+
+    sys.exit(run(Path(sys.argv[1]) if sys.argv[1:] else None))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -26,12 +26,12 @@ def located(place: object) -> Iterator[None]:
         raise NeurolabError(f"{place}: {error.strerror or error}") from error
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the closest choice, or else lists them all."""
+def suggestion(word: str, choices: Iterable[str], most: int = 60) -> str:
+    """A sentence that offers the closest choice, or else lists them, unless they are too many."""
     choices = list(choices)
     if close := get_close_matches(word, choices, n=1):
         return f"Did you mean {close[0]}?"
-    return f"Choose from {', '.join(choices)}."
+    return f"Choose from {', '.join(choices)}." if len(choices) <= most else ""
 
 
 def import_extra(module: str, extra: str) -> Any:

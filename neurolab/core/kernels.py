@@ -56,7 +56,7 @@ class Kernel:
     """A function that Python calls on arrays and numbers. It runs without the GIL."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+        self.function, self.name = function, f"{function.__module__}.{function.__name__}"
         _kernels.append(self)
 
     def __call__(self, *args: Any) -> Any:
@@ -78,9 +78,11 @@ class Kernel:
 
     @property
     def _stamp(self) -> Path:
-        return kernel_folder() / f"{self.function.__module__}.{self.function.__name__}.done"
+        return kernel_folder() / f"{self.name}.done"
 
     def _load_or_compile(self) -> Any:
+        if not Path(self.function.__code__.co_filename).is_file():  # as at the Python prompt
+            return self._compile(cache=False)
         folder = kernel_folder()
         try:
             return self._compile_into(folder)
@@ -168,9 +170,13 @@ def all_compiled() -> bool:
     return all(each.is_cached for each in _kernels)
 
 
-def compile_all(report: Callable[[int, int], None] = lambda done, total: None) -> None:
-    for done, each in enumerate(_kernels):
-        report(done, len(_kernels))
+def all_kernels() -> list[Kernel]:
+    """Those that have been imported."""
+    return list(_kernels)
+
+
+def compile_all() -> None:
+    for each in _kernels:
         _ = each.compiled
 
 

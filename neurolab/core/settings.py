@@ -19,9 +19,17 @@ MAX_GENERATIONS = 1_000_000
 
 
 def setting(
-    default: Any, help: str, low: float | None = None, high: float | None = None, unit: str = ""
+    default: Any,
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    unit: str = "",
+    rare: bool = False,
 ) -> Any:
-    return Field(default, description=help, ge=low, le=high, json_schema_extra={"unit": unit})
+    """A `rare` setting stays out of the form until it is asked for, or differs from its default."""
+    return Field(
+        default, description=help, ge=low, le=high, json_schema_extra={"unit": unit, "rare": rare}
+    )
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Description:
     high: Any
     choices: tuple[str, ...]
     optional: bool
+    rare: bool = False
 
     @property
     def label(self) -> str:
@@ -91,6 +100,7 @@ class Settings(BaseModel):
                     high=limits.get("le"),
                     choices=options if is_choice else (),
                     optional=optional,
+                    rare=bool(field.json_schema_extra["rare"]),
                 )
             )
         return described
@@ -122,6 +132,19 @@ def as_table(values: Any, section: str) -> dict[str, Any]:
         twice = next(key for key in values if key not in table and key.lower() in table)
         raise NeurolabError(f"{section}.{twice}: is given twice, in two cases".lstrip("."))
     return table
+
+
+def flat_table(values: Any, section: str) -> dict[str, Any]:
+    """With keys such as world.gravity, which TOML reads as a table within a table."""
+    flat: dict[str, Any] = {}
+    for key, value in as_table(values, section).items():
+        inner = as_table(value, key) if isinstance(value, Mapping) else None
+        flat |= (
+            {key: value}
+            if inner is None
+            else {f"{key}.{name}": each for name, each in inner.items()}
+        )
+    return flat
 
 
 def parse_value(text: str) -> Any:

@@ -14,7 +14,7 @@ from neurolab.core.settings import (
     MAX_GENERATIONS,
     Component,
     Settings,
-    as_table,
+    flat_table,
     setting,
 )
 from neurolab.optimizers import OPTIMIZERS, Optimizer
@@ -29,13 +29,14 @@ class RunSettings(Settings):
     seed: int = setting(1, "One seed always gives the same run.", 0, MAX_SEED)
     generations: int = setting(200, "How long to evolve.", 1, MAX_GENERATIONS)
     validation_episodes: int = setting(
-        128, "Fixed episodes, never bred on, that choose the champion.", 1, MAX_EPISODES
+        128, "Fixed episodes, never bred on, that choose the champion.", 1, MAX_EPISODES, rare=True
     )
     validate_every: int = setting(
         1,
         "Generations between validations. The first five such spans are validated throughout.",
         1,
         1000,
+        rare=True,
     )
 
     def validates(self, generation: int) -> bool:
@@ -92,10 +93,7 @@ class Experiment:
 
         A new `kind` starts its section from that kind's defaults.
         """
-        changes, tables = as_table(changes, "changes"), self.tables()
-        for section in [key for key in SECTIONS if isinstance(changes.get(key), Mapping)]:
-            table = as_table(changes.pop(section), section)
-            changes |= {f"{section}.{name}": value for name, value in table.items()}
+        changes, tables = flat_table(changes, "changes"), self.tables()
         for section in REGISTRIES:
             kind = changes.pop(f"{section}.kind", changes.pop(section, tables[section]["kind"]))
             if str(kind).lower() != tables[section]["kind"]:

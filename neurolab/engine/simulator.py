@@ -7,10 +7,9 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from neurolab.brains.base import Network, Wiring, pack_held, wake_silent
+from neurolab.brains.base import Network, pack_held
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.core.genes import GeneSpace, Part
 from neurolab.core.rows import aligned_rows
 from neurolab.core.seeding import key_for
 from neurolab.core.track import Track
@@ -81,11 +80,7 @@ class Simulator:
     def of_pilot(cls, experiment: Experiment) -> "Simulator | None":
         """The world's scripted pilot, if it has one, as a brain whose genomes are empty."""
         pilot = experiment.world.mechanics.pilot
-        if pilot is None:
-            return None
-        wiring = Wiring((), np.empty((0, 0)), np.empty((0, 0)))
-        space = GeneSpace(Part("nothing", (0,)))
-        return cls(experiment, 1, Network(space, wiring, wake_silent, pilot, np.zeros(1, "i8"), 0))
+        return cls(experiment, 1, Network.scripted(pilot, 0, np.zeros(1))) if pilot else None
 
     def training_episodes(self, generation: int) -> Episodes:
         return self._episodes("training", self.experiment.run.seed, generation, self.world.episodes)

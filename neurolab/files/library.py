@@ -50,3 +50,9 @@ def starter_for(world: str) -> Path | None:
         (path for path in bundled_presets().values() if load(path).experiment.world.kind == world),
         None,
     )
+
+
+def load_beside(name: str, path: Path) -> Preset:
+    """A preset that another file names: a bundled one, or a path from that file's folder."""
+    beside = path.parent / name
+    return load(beside if os.path.isfile(beside) or beside.suffix else name)

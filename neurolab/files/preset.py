@@ -104,6 +104,8 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
             f"format: is {version}, and this neurolab reads format {FORMAT}. A newer neurolab"
             " may open it."
         )
+    if "step" in tables:
+        raise NeurolabError("is a lesson. Open it from the Learn menu.")
     if "vary" in tables:
         raise NeurolabError("is a study. Open it in the Study panel, or with `neurolab study`.")
     for key in tables.keys() - set(_KEYS):
@@ -157,9 +159,12 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def _place(text: str, line: int) -> str:
     """Names the last key at or above a line."""
-    section = key = ""
+    section, key, repeats = "", "", 0
     for earlier in text.split("\n")[:line]:
-        if match := re.match(r"\s*\[([A-Za-z_]+)\]", earlier):
+        if match := re.match(r"\s*\[\[([A-Za-z_]+)\]\]", earlier):
+            repeats += 1
+            section, key = f"{match[1]} {repeats}", ""
+        elif match := re.match(r"\s*\[([A-Za-z_]+)\]", earlier):
             section, key = match[1], ""
         elif match := re.match(r"\s*([A-Za-z_]\w*)\s*(=|:|$)", earlier):
             key = match[1]

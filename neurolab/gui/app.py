@@ -29,6 +29,7 @@ def run(path: Path | None) -> int:
     if path:
         window.documents.open(path)
     else:
+        window.welcome.appear()
         QTimer.singleShot(0, window, window.documents.offer_crashed_run)
     return application.exec()
 

@@ -61,11 +61,8 @@ class CardList(QListWidget):
         if (entries := self._reader.take()) is not None:
             self._fill(entries)
         if scene := self._painter.take():
-            self.pictures.append(
-                thumbnail(
-                    self.theme, scene, 4.4 * self.fontMetrics().height() * self.devicePixelRatioF()
-                )
-            )
+            side = 4.4 * self.fontMetrics().height() * self.devicePixelRatioF()
+            self.pictures.append(thumbnail(self.theme, scene, side, side))
             self.viewport().update()
         if may_simulate and not self._painter.busy and len(self.pictures) < len(self.entries):
             self._painter.start(partial(preview_scene, self.entries[len(self.pictures)].preset))

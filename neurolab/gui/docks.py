@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from neurolab.gui.panels import PANELS
@@ -37,6 +37,7 @@ LAYOUTS: dict[str, Layout] = {
         (0.3, [(0.5, ["Study", "Experiment"]), (0.5, ["World", "Fitness"])]),
         (0.7, [(1.0, ["Study results"])]),
     ],
+    "Fly": [(1.0, [(1.0, ["Fly"])])],
     "Bench": [
         (0.26, [(1.0, ["Circuit", "Weights", "Library"])]),
         (0.38, [(0.72, ["State space"]), (0.28, ["Equilibria"])]),
@@ -45,12 +46,16 @@ LAYOUTS: dict[str, Layout] = {
 }
 
 
-class Docks:
+class Docks(QObject):
+    arranged = Signal()  # by a named layout
+
     def __init__(self, window: QMainWindow, context: Context) -> None:
+        super().__init__(window)
         self._window = window
         self.panels: dict[str, Panel] = {kind.title: kind(context) for kind in PANELS}
         self.widgets = {title: QDockWidget(title, window) for title in self.panels}
         self.layout = "Watch"
+        self.resting: list[str] | None = None  # what `reset` shows in place of a layout
         self._seen: set[str] = set()
         window.setDockNestingEnabled(True)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -73,6 +78,20 @@ class Docks:
             if dock.isFloating() and dock.isVisible():
                 dock.raise_()
 
+    def focused(self) -> str:
+        """The title of the panel that has the keyboard, if any."""
+        widget = self._window.focusWidget()
+        return next(
+            (title for title, dock in self.widgets.items() if widget and dock.isAncestorOf(widget)),
+            "",
+        )
+
+    def focus_next(self) -> None:
+        titles = [title for title, dock in self.widgets.items() if not dock.isHidden()]
+        if titles:
+            following = titles.index(self.focused()) + 1 if self.focused() in titles else 0
+            self.bring_forward(titles[following % len(titles)]).setFocus()
+
     def close_down(self) -> None:
         for panel in self.panels.values():
             panel.close_down()
@@ -84,15 +103,27 @@ class Docks:
         return self.panels[title]
 
     def reset(self) -> None:
-        self.use_layout(self.layout)
+        if self.resting:
+            self.show_only(self.resting, points=False)
+        else:
+            self.use_layout(self.layout)
+
+    def show_only(self, titles: list[str], points: bool = True) -> None:
+        """The first is large and pointed at; the others are stacked beside it."""
+        others = [(1 / len(titles[1:]), [title]) for title in titles[1:]]
+        self._arrange([(0.56, [(1.0, titles[:1])]), *([(0.44, others)] if others else [])])
+        if points:
+            self.panels[titles[0]].point_at(True)
 
     def use_layout(self, name: str) -> None:
         self.layout = name
         self._arrange(LAYOUTS[name])
-        self._window.setFocus()  # or a toolbar box takes it, and with it Space and the arrows
+        self.arranged.emit()
 
     def _arrange(self, layout: Layout) -> None:
         window, docks = self._window, self.widgets
+        for panel in self.panels.values():
+            panel.point_at(False)
         for dock in docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
@@ -110,12 +141,15 @@ class Docks:
                     docks[title].show()
                 front.raise_()
             window.resizeDocks(fronts, [int(share * window.height()) for share, _ in stacks], DOWN)
+        middle = heads[len(heads) // 2]
         # The others wait, closed, behind the middle column's first, for the View menu to open them.
         for title in docks.keys() - _titles(layout):
             window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks[title])
-            window.tabifyDockWidget(heads[1], docks[title])
+            window.tabifyDockWidget(middle, docks[title])
             docks[title].hide()
-        heads[1].raise_()
+        middle.raise_()
+        # Or a toolbar box would take the focus, and with it Space and the arrows.
+        self.panels[heads[0].objectName()].setFocus()
         window.resizeDocks(heads, [int(share * window.width()) for share, _ in layout], ACROSS)
 
     def _note(self, title: str, seen: bool) -> None:

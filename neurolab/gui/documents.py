@@ -22,6 +22,7 @@ from neurolab.gui.dialogs import PathChooser, accepted
 from neurolab.gui.messages import Button, Messages
 from neurolab.lab.lab import Lab
 from neurolab.lab.saving import Saver
+from neurolab.lab.tutor import Tutor
 from neurolab.worlds import CurveFit
 
 _MAX_RECENT = 10
@@ -30,14 +31,19 @@ BRAINS = f"All files (*);;Presets (*.toml);;{RUNS}"
 
 
 class Documents:
-    def __init__(self, window: QWidget, lab: Lab, messages: Messages, memory: QSettings) -> None:
+    def __init__(
+        self, window: QWidget, lab: Lab, messages: Messages, memory: QSettings, tutor: Tutor
+    ) -> None:
+        self._tutor = tutor
         self._window, self._lab, self._memory = window, lab, memory
         self.messages, self.paths, self.saver = messages, PathChooser(window, memory), Saver(lab)
         self._file: Path | None = None
 
     @property
     def name(self) -> str:
-        path = (self._lab.keeper and self._lab.keeper.saved_path) or self._file
+        path = (self._lab.keeper and self._lab.keeper.saved_path) or (
+            None if self._tutor.lesson else self._file
+        )
         return path.name if path else self._lab.preset.title
 
     @property
@@ -56,6 +62,10 @@ class Documents:
     def open(self, path: Path) -> None:
         """A file that cannot be read leaves the open work as it was."""
         self._lab.attempt(self._open, path)
+
+    def open_unsaved(self, preset: Preset) -> None:
+        self._lab.open(preset)
+        self._file = None
 
     def ask_and_open(self) -> None:
         if path := self.paths.to_open("Open", f"{BRAINS};;Tables (*.csv *.tsv)"):
@@ -119,6 +129,8 @@ class Documents:
 
     def may_drop_work(self, keeps_points: bool = False) -> bool:
         lab = self._lab
+        if self._tutor.owns_the_work:
+            return True
         with lab.at_rest():  # so that what is saved is what was asked about
             if lab.surgeon.has_unsaved_edits:
                 lab.surgeon.show_latest_edit()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from neurolab.core.settings import Settings
+from neurolab.core.settings import Description, Settings
 from neurolab.gui.fields import Field, TextField, field_for
 from neurolab.gui.widgets import Text, row, tooltip
 
@@ -16,6 +16,7 @@ class Form(QWidget):
         super().__init__()
         self.kind = kind
         self.fields: dict[str, Field] = {}
+        self._rare: list[tuple[Description, Text]] = []
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(3)
@@ -32,13 +33,23 @@ class Form(QWidget):
                 widget.setToolTip(tooltip(explanation))
                 widget.setAccessibleDescription(explanation)
                 widget.installEventFilter(self)
+            self._rare += [(described, label)] * described.rare
             if isinstance(field, TextField):  # it needs the width
                 grid.addLayout(row(label, field, grow=field, margin=0), line, 0, 1, 2)
             else:
                 grid.addWidget(label, line, 0)
                 grid.addWidget(field, line, 1)
 
-    def show_values(self, settings: Settings) -> None:
+    def show_values(self, settings: Settings, with_rare: bool = True) -> None:
+        for described, label in self._rare:
+            field = self.fields[described.name]
+            is_shown = (
+                with_rare
+                or field.hasFocus()
+                or getattr(settings, described.name) != described.default
+            )
+            label.setVisible(is_shown)
+            field.setVisible(is_shown)
         for name, field in self.fields.items():
             field.show_value(getattr(settings, name))
 

@@ -5,7 +5,7 @@ import html
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from neurolab.gui.theme import Theme
 
@@ -32,7 +32,8 @@ class Plot(pg.PlotWidget):
             axis = self.getAxis(side)
             axis.setPen(self.theme.colour("faint"))
             axis.setTextPen(self.theme.colour("faint"))
-            axis.setStyle(maxTickLevel=1, tickFont=self.font())
+            axis.setStyle(maxTickLevel=1, tickFont=QApplication.font())
+            axis.label.setFont(QApplication.font())
 
 
 class PointablePlot(Plot):

@@ -195,14 +195,14 @@ def _ticks(names: tuple[str, ...], low: float, high: float, most: float) -> list
     ]
 
 
-def thumbnail(theme: Theme, scene: Scene, side: float) -> QPixmap:
+def thumbnail(theme: Theme, scene: Scene, width: float, height: float) -> QPixmap:
     """Drawn large and then shrunk, so that lines and dots keep their proportions."""
     view = SceneView(theme)
     left, bottom, right, top = scene.view
-    margin = 0 if scene.axes else max((right - left) - (top - bottom), 0) / 2
+    margin = 0 if scene.axes else max((right - left) - (top - bottom) * width / height, 0) / 2
     view.scene, view.is_bare = (
         replace(scene, view=(left + margin, bottom, right - margin, top)),
         True,
     )
-    view.resize(240, 240)
-    return view.grab().scaledToWidth(int(side), Qt.TransformationMode.SmoothTransformation)
+    view.resize(int(200 * width / height) + 40, 200 + int(40 * height / width))
+    return view.grab().scaledToWidth(int(width), Qt.TransformationMode.SmoothTransformation)

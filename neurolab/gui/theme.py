@@ -18,12 +18,20 @@ class Theme(QObject):
     def __init__(self, parent: QObject, dark: bool) -> None:
         super().__init__(parent)
         QApplication.setStyle("Fusion")  # the one style that obeys a palette everywhere
-        self.scale = 1.0  # of lines and dots
+        self.scale = 1.0
         self.set_dark(dark)
 
     def set_dark(self, dark: bool) -> None:
         self.is_dark, self.palette = dark, DARK if dark else LIGHT
         QApplication.setPalette(_qt_palette(self.palette))
+        self.changed.emit()
+
+    def set_scale(self, scale: float) -> None:
+        """Of type, lines and dots."""
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * scale / self.scale)
+        self.scale = scale
+        QApplication.setFont(font)
         self.changed.emit()
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:

@@ -168,7 +168,7 @@ class StripChart(Canvas):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawPolygon(polygon(np.r_[[(row.left(), zero)], points, [(row.right(), zero)]]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_lines(painter, points, QPen(self.theme.colour(trace.ink), 1))
+        draw_lines(painter, points, QPen(self.theme.colour(trace.ink), self.theme.scale))
         for frame, symbol, ink in trace.marks:
             self.write(
                 painter,

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -25,12 +25,21 @@ class Text(QLabel):
     """A label that never reads its text as markup. If `elastic`, it never widens its panel."""
 
     def __init__(
-        self, text: str = "", faint: bool = False, wrap: bool = False, elastic: bool = False
+        self,
+        text: str = "",
+        faint: bool = False,
+        wrap: bool = False,
+        elastic: bool = False,
+        bold: bool = False,
     ) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setWordWrap(wrap)
+        if bold:
+            font = QFont()  # with nothing else set, it follows the size of the application's
+            font.setBold(True)
+            self.setFont(font)
         if faint:
             self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         if elastic:
@@ -67,6 +76,7 @@ def column(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int =
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidgetResizable(True)
     area.setWidget(content)
     return area

@@ -1,29 +1,40 @@
 """The main window, which only wires the parts together."""
 
 import time
-from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeySequence,
+    QShortcut,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from neurolab.core.folders import data_folder
-from neurolab.files.autosaves import autosaves
+from neurolab.core.folders import bundled_folder, data_folder
 from neurolab.files.library import bundled_presets, load
 from neurolab.gui.actions import Actions
 from neurolab.gui.docks import LAYOUTS, Docks
 from neurolab.gui.documents import Documents
 from neurolab.gui.exporter import Exporter
+from neurolab.gui.help import Help
+from neurolab.gui.lesson_bar import LessonBar
 from neurolab.gui.messages import Messages
 from neurolab.gui.panels.base import Context
+from neurolab.gui.projector import Projector
 from neurolab.gui.status import Status
 from neurolab.gui.study_session import StudySession
 from neurolab.gui.theme import Theme
 from neurolab.gui.toolbar import RunBar
+from neurolab.gui.welcome import Welcome
 from neurolab.gui.worker import Compiler, EvolutionThread
 from neurolab.lab.lab import Lab
+from neurolab.lab.tutor import Tutor
 
 _FRAME_MS = 32
 _FRAMES_BETWEEN_WORDS = 4  # while evolving; they could not be read any faster
@@ -37,17 +48,26 @@ class MainWindow(QMainWindow):
         self.lab = Lab(load(bundled_presets()["lander"]))
         self.theme = Theme(self, bool(self.memory.value("dark", True, bool)))
         self.messages = Messages(self)
-        self.documents = Documents(self, self.lab, self.messages, self.memory)
+        self.tutor = Tutor(self.lab)
+        self.documents = Documents(self, self.lab, self.messages, self.memory, self.tutor)
         self.study = StudySession()
         self.docks = Docks(self, Context(self.lab, self.theme, self.documents, self.study))
         self.exporter = Exporter(self, self.lab, self.documents.paths)
-        self.commands = Actions(self)
+        self.lessons = LessonBar(self.tutor, self.documents, self.docks)
+        self.welcome = Welcome(self, self.lab, self.theme, self.documents, self.lessons.open)
+        self.help = Help(self, lambda: self.commands.shortcuts_page())
+        self.commands: Actions = Actions(self)
         self.toolbar = RunBar(self.lab, self.commands, self.documents, self.docks)
+        self.projector = Projector(self, self.theme, self.docks, self.toolbar, self.tutor)
         self.status = Status(self.lab)
         self.addToolBar(self.toolbar)
+        self.addToolBarBreak()
+        self.addToolBar(self.lessons)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self._add_submenus()
+        self.setWindowIcon(QIcon(str(bundled_folder("resources") / "icon.svg")))
+        self.docks.arranged.connect(self.welcome.hide)
+        QShortcut(QKeySequence("Esc"), self, self._escape)
         self._restore_layout()
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.theme.changed.connect(self._restyle)
@@ -76,6 +96,7 @@ class MainWindow(QMainWindow):
         seconds, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
         if self.is_ready:
             self.lab.attempt(self.lab.tick, seconds)
+            self.lab.attempt(self.tutor.tick)
         self.lab.attempt(self.study.task.take)
         while self.lab.problems:
             self.messages.show_error(self.lab.problems.popleft())
@@ -85,8 +106,13 @@ class MainWindow(QMainWindow):
         if self.frames.isActive() and not self.documents.may_drop_work():
             event.ignore()
             return
+        self.projector.leave()
+        if self.tutor.lesson:
+            self.lessons.end()
         self.memory.setValue("geometry", self.saveGeometry())
-        self.memory.setValue("layout", self.saveState() if self._had_task else QByteArray())
+        self.memory.setValue(
+            "layout", self.saveState() if self._is_worth_remembering else QByteArray()
+        )
         self.memory.setValue("layout name", self.docks.layout)
         self.memory.setValue("dark", self.theme.is_dark)
         self.memory.sync()
@@ -94,6 +120,9 @@ class MainWindow(QMainWindow):
         self._compiler.abandon()
         self.exporter.close()
         self.study.close()
+        self.tutor.close()
+        self.welcome.close_down()
+        self.help.close()
         self.docks.close_down()
         self.lab.close()
         self._thread.wait()
@@ -111,7 +140,16 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
         if (has_task := self.lab.experiment.world.has_task) != self._had_task:
             self._had_task = has_task
-            self.docks.use_layout("Watch" if has_task else "Bench")
+            if self.tutor.lesson is None:
+                self.docks.use_layout("Watch" if has_task else "Bench")
+        self.lessons.refresh()
+        if self.welcome.isVisible():
+            top = (
+                self.lessons if self.lessons.isVisible() else self.toolbar
+            ).geometry().bottom() + 1
+            self.welcome.setGeometry(0, top, self.width(), self.status.y() - top)
+            self.welcome.raise_()
+            self.welcome.refresh()
         self.lab.attempt(self.docks.refresh)
         self._frames_drawn += 1
         if not self.lab.running or self._frames_drawn % _FRAMES_BETWEEN_WORDS == 0:
@@ -124,8 +162,16 @@ class MainWindow(QMainWindow):
         if self.is_ready:
             self.status.refresh()
 
+    @property
+    def _is_worth_remembering(self) -> bool:
+        """The next launch opens the lander, which these two layouts do not suit."""
+        return self.docks.layout not in ("Bench", "Fly")
+
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         self.commands.lend_plain_keys(new)
+
+    def _escape(self) -> None:
+        self.welcome.hide() if self.welcome.isVisible() else self.projector.leave()
 
     def _become_ready(self) -> None:
         self.is_ready = True
@@ -133,33 +179,8 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         self.commands.restyle()
         self.docks.restyle()
-
-    def _add_submenus(self) -> None:
-        file_menu, documents = self.commands.menus["File"], self.documents
-        self.recent_menu, self.autosaves_menu = (
-            QMenu("Open &Recent", self),
-            QMenu("Open Autosa&ved Run", self),
-        )
-        self.recent_menu.aboutToShow.connect(
-            lambda: documents.fill_menu(self.recent_menu, documents.recent, str)
-        )
-        self.autosaves_menu.aboutToShow.connect(
-            lambda: documents.fill_menu(
-                self.autosaves_menu, autosaves(), lambda path: path.stem[:-5]
-            )
-        )
-        for menu in (self.recent_menu, self.autosaves_menu):
-            file_menu.insertMenu(self.commands["Open Table"], menu)
-        self.panel_menu = QMenu("Export &Panel as PNG", self)
-        file_menu.insertMenu(self.commands["Export Brain"], self.panel_menu)
-        panels = self.commands.menus["View"].addMenu("Pa&nels")
-        for title, dock in self.docks.widgets.items():
-            panels.addAction(dock.toggleViewAction())
-            dock.toggleViewAction().triggered.connect(dock.raise_)
-            self.panel_menu.addAction(title, partial(self.lab.attempt, self._export_panel, title))
-
-    def _export_panel(self, title: str) -> None:
-        self.exporter.export_panel(title, self.docks.bring_forward(title))
+        self.toolbar.restyle()
+        self.welcome.restyle()
 
     def _restore_layout(self) -> None:
         geometry: Any = self.memory.value("geometry", QByteArray(), QByteArray)

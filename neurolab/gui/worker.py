@@ -5,7 +5,10 @@ import sys
 from PySide6.QtCore import QObject, QProcess, QThread, Signal
 
 from neurolab.core import kernels
+from neurolab.engine.threads import default_threads
 from neurolab.lab.runner import Runner
+
+_MOST_PROCESSES = 4
 
 
 class EvolutionThread(QThread):
@@ -17,31 +20,45 @@ class EvolutionThread(QThread):
         self._runner.serve()
 
 
-class Compiler(QProcess):
-    """Fills the kernel cache. In a thread, compiling would hold the GIL and stall the window."""
+class Compiler(QObject):
+    """Fills the kernel cache in other processes. A thread would hold the GIL and stall the
+    window.
+    """
 
     progressed = Signal(int, int)
     done = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.readyReadStandardOutput.connect(self._read_progress)
-        # If the process fails, kernels compile in this one when first used, and say what is wrong.
-        self.finished.connect(self.done)
-        self.errorOccurred.connect(self.done)
+        self._processes: list[QProcess] = []
+        self._compiled = 0
 
     def begin(self) -> None:
-        if kernels.all_compiled():
-            self.done.emit()
-        else:
+        shares = 0 if kernels.all_compiled() else min(default_threads(), _MOST_PROCESSES)
+        self._processes = [QProcess(self) for _ in range(shares)]
+        for share, process in enumerate(self._processes):
+            process.readyReadStandardOutput.connect(self._read_progress)
+            # If one fails, its kernels compile here when first used, and say what is wrong.
+            process.finished.connect(self._check)
+            process.errorOccurred.connect(self._check)
             # -P: a user's working folder must not supply modules.
-            self.start(sys.executable, ["-P", "-m", "neurolab.lab.precompile"])
+            process.start(
+                sys.executable, ["-P", "-m", "neurolab.lab.precompile", str(share), str(shares)]
+            )
+        self._check()
 
     def abandon(self) -> None:
-        self.blockSignals(True)
-        self.kill()
-        self.waitForFinished()
+        for process in self._processes:
+            process.blockSignals(True)
+            process.kill()
+            process.waitForFinished()
+
+    def _check(self) -> None:
+        if all(process.state() == QProcess.ProcessState.NotRunning for process in self._processes):
+            self.done.emit()
 
     def _read_progress(self) -> None:
-        while self.canReadLine():
-            self.progressed.emit(*map(int, bytes(self.readLine().data()).split()))
+        self._compiled += sum(
+            bytes(each.readAllStandardOutput().data()).count(b"\n") for each in self._processes
+        )
+        self.progressed.emit(self._compiled, len(kernels.all_kernels()))

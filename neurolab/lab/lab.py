@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
-from neurolab.core.kernels import compile_all
+from neurolab.core.kernels import all_kernels
 from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution, check_memory
 from neurolab.engine.experiment import Experiment
@@ -54,6 +54,8 @@ class Lab:
         self._fork: Background[History] = Background("fork")
         self._wanted: int | None = None  # a generation to evolve to, from the next tick
         self._simulator: Simulator | None = None  # for the preset's own genome, once made
+        self.openings = 0  # how many presets and runs have been opened
+        self._unloaded = all_kernels()
         self.is_ready = False  # until the first tick
         self.open(preset)
 
@@ -107,6 +109,7 @@ class Lab:
 
     def open(self, preset: Preset) -> None:
         self.preset = self._opened = preset
+        self.openings += 1
         self.reset()
         self.surgeon.forget()
         self._earlier_data: list[Dataset] = []
@@ -242,6 +245,10 @@ class Lab:
         if (fork := self._fork.take()) is not None:
             self.overlay_run()
             self.open_run(Run(f"{self.preset.title} fork", self.preset.description, fork))
+        if (
+            self._unloaded and (kernel := self._unloaded.pop()).is_cached
+        ):  # one a frame, ahead of need
+            _ = kernel.compiled
         if self._simulator is None:
             self._prepare()
         if self.evolution and self.keeper:
@@ -307,7 +314,6 @@ class Lab:
             self.preset, self.goal = keeper.run.preset, keeper.run.history.goal
 
     def _prepare(self) -> None:
-        compile_all()  # loading them later would stall a run
         self._simulator, self.is_ready = Simulator(self.experiment), True
         self.stage.show(first_subject(self.preset))
         self.examiner.try_pilot(self.experiment)

@@ -1,7 +1,15 @@
-"""Run as a module, this fills the kernel cache and prints "done total" as it goes."""
+"""Run as a module, this fills the kernel cache, and prints a line for each kernel.
 
-import neurolab.lab.lab  # noqa: F401  (importing it declares every kernel)
-from neurolab.core.kernels import compile_all
+With the arguments I and N, it does only the I-th of N shares.
+"""
+
+import sys
+
+import neurolab.lab.cockpit  # noqa: F401  (importing it declares every kernel of the window)
+from neurolab.core.kernels import all_kernels
 
 if __name__ == "__main__":
-    compile_all(lambda done, total: print(done, total, flush=True))
+    share, shares = map(int, sys.argv[1:] or (0, 1))
+    for each in sorted(all_kernels(), key=lambda each: each.name)[share::shares]:
+        _ = each.compiled
+        print(each.name, flush=True)

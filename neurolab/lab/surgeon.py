@@ -58,7 +58,7 @@ class Surgeon:
 
     def name_of(self, element: Element) -> str:
         experiment = self._subject.experiment
-        return experiment.network.wiring.name_of(element, experiment.world.ports.sensors)
+        return experiment.network.wiring.names(experiment.world.ports.sensors)[element]
 
     def set_gene(self, gene: int, value: object, continues: bool = False) -> None:
         """With `continues`, this replaces the last edit, as in the middle of a drag."""

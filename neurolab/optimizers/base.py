@@ -45,7 +45,7 @@ class Ranking:
 
 class Optimizer(Component):
     target_fitness: float | None = setting(
-        None, "Stop once a generation's best reaches this.", -1e9, 1e9
+        None, "Stop once a generation's best reaches this.", -1e9, 1e9, rare=True
     )
 
     @property

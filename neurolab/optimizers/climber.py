@@ -22,7 +22,11 @@ class Climber(Optimizer):
         0.025, "The random search ends once a brain succeeds in this share of its episodes.", 0, 1
     )
     random_limit: int = setting(
-        100, "If luck has not come after this many generations, vary the latest best.", 1, 1_000_000
+        100,
+        "If luck has not come after this many generations, vary the latest best.",
+        1,
+        1_000_000,
+        rare=True,
     )
 
     @property

@@ -14,9 +14,11 @@ class Descent(Settings):
     method: Literal["adam", "sgd"] = setting("adam", "Adam, or plain descent with momentum.")
     steps: int = setting(2000, "How many steps one fine-tuning takes.", 1, MAX_GENERATIONS)
     learning_rate: float = setting(0.01, "The size of a step.", 0, 10)
-    momentum: float = setting(0.97, "The share of the last step that carries over.", 0, 0.999)
+    momentum: float = setting(
+        0.97, "The share of the last step that carries over.", 0, 0.999, rare=True
+    )
     batch_size: int = setting(
-        128, "Rows for each step, drawn at random if there are more.", 1, 10_000
+        128, "Rows for each step, drawn at random if there are more.", 1, 10_000, rare=True
     )
 
     def begin(self, genes: np.ndarray) -> Memory:

@@ -33,15 +33,18 @@ class EliteGA(Optimizer):
     mutation_rate: float = setting(0.1, "The chance that each gene of a child mutates.", 0, 1)
     mutation_size: float = setting(0.6, "The standard deviation of a mutation.", 0, 100)
     crossover: Literal["off", "one-point", "uniform"] = setting(
-        "uniform", "How a child mixes its two parents' genes."
+        "uniform", "How a child mixes its two parents' genes.", rare=True
     )
-    mutate_elite: bool = setting(False, "Mutate the survivors too, all but the very best.")
+    mutate_elite: bool = setting(
+        False, "Mutate the survivors too, all but the very best.", rare=True
+    )
     burst_generations: int = setting(
         0,
         "After this many generations with no record, refill with variations of the best."
         " 0 never does.",
         0,
         100_000,
+        rare=True,
     )
 
     @property

@@ -11,11 +11,11 @@ import tomli_w
 
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.folders import bundled_folder
-from neurolab.core.settings import Settings, as_table, setting
+from neurolab.core.settings import Settings, as_table, flat_table, setting
 from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
 from neurolab.files.disk import read_text
-from neurolab.files.library import bundled_presets, load
+from neurolab.files.library import load_beside
 from neurolab.files.preset import Preset, parse_toml
 
 FORMAT = 1
@@ -156,25 +156,12 @@ def load_study(source: str | Path) -> Study:
             )
         if not isinstance(name := table.pop("preset", None), str):
             raise NeurolabError("preset: a study needs the name or path of one")
-        beside = path.parent / name
-        base = load(beside if beside.is_file() or beside.suffix else name)
+        base = load_beside(name, path)
         with located("set"):
             base = Preset(
                 base.title,
                 base.description,
-                base.experiment.changed(_flat(table.pop("set", {}), "set")),
+                base.experiment.changed(flat_table(table.pop("set", {}), "set")),
             )
-        vary = _flat(table.pop("vary", {}), "vary")
+        vary = flat_table(table.pop("vary", {}), "vary")
         return Study(base, vary, Terms.parse(table))
-
-
-def _flat(table: Any, section: str) -> dict[str, Any]:
-    """TOML reads an unquoted world.gravity as a table within a table."""
-    flat: dict[str, Any] = {}
-    for key, value in as_table(table, section).items():
-        flat |= (
-            {f"{key}.{name.lower()}": each for name, each in value.items()}
-            if isinstance(value, dict)
-            else {key: value}
-        )
-    return flat

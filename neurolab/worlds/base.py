@@ -56,6 +56,8 @@ class World(Component):
     success: ClassVar[str]  # the result that is 1 where an episode went well, and else 0
     playback: ClassVar[float] = 50.0  # steps a second on screen
 
+    controls: ClassVar[dict[str, str]] = {}  # for flying by hand: an arrow key, and its actuator
+    controls_hint: ClassVar[str] = ""
     poking_hint: ClassVar[str] = ""
     first_success: ClassVar[str] = ""  # the name of that milestone
     telling_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the first choice for a landscape

@@ -130,6 +130,8 @@ class Seeker(World):
     success = "touched"
     poking_hint = "Drag the target, or click to shove the creature that way."
     telling_sensors = (2, 0)  # vx and dx
+    controls = {name: name for name in Jets.names}
+    controls_hint = "The arrow keys fire the four jets."
     first_success = "First target"
     playback = 100.0
 

@@ -83,7 +83,7 @@ def test_a_gif_lasts_as_long_as_the_episode(tmp_path, champion):
     neurolab.export(champion, tmp_path / "e.gif", resolution=90)
     with Image.open(tmp_path / "e.gif") as gif:
         assert gif.n_frames == pytest.approx(len(neurolab.replay(champion)) / 2, abs=3)
-        assert b"seed 7" in gif.info["comment"]
+        assert b"seed 6" in gif.info["comment"]
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")

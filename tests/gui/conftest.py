@@ -131,6 +131,10 @@ def user(qtbot):
     gc.collect()
     gc.enable()
     assert not unread
-    leaked = [t.name for t in set(threading.enumerate()) - earlier if not t.name.startswith(("rollout", "Dummy"))]
+    leaked = [
+        t.name
+        for t in set(threading.enumerate()) - earlier
+        if not t.name.startswith(("rollout", "Dummy"))
+    ]
     assert not leaked
     assert not [w for w in QApplication.topLevelWidgets() if w.isVisible()]

@@ -14,7 +14,7 @@ def test_the_seeker_marks_its_switch_and_plays_its_best(user, tmp_path):
     assert (
         replay.track.fitness == neurolab.replay(neurolab.evolve("seeker", generations=30)).fitness
     )
-    assert {"left ▲", "n32 ●"} <= {trace.name for trace in user.panel("Neurons").chart.traces}
+    assert {"+dx ▲", "n32 ●"} <= {trace.name for trace in user.panel("Neurons").chart.traces}
     user.will_answer(tmp_path / "mine.brain")
     user.press("Export Brain")
     assert neurolab.load(tmp_path / "mine.brain").genes.tobytes() == replay.subject.genes.tobytes()

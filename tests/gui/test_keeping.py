@@ -80,7 +80,7 @@ def test_the_library_searches_duplicates_renames_and_deletes(user):
     panel, bundled = user.panel("Library"), len(neurolab.presets())
     cards = panel.cards
     user.until(lambda: len(cards.pictures) == bundled)
-    user.qtbot.keyClicks(panel.search, "LANDER evolved watch")
+    user.qtbot.keyClicks(panel.search, "LANDER evolved sparing")
     (row,) = [row for row in range(bundled) if not cards.item(row).isHidden()]
     cards.setCurrentRow(row)
     user.window.tick()
@@ -136,7 +136,9 @@ def test_exports_run_in_the_background_and_can_be_cancelled(user, tmp_path):
     exporter.progress.canceled.emit()
     user.will_answer(tmp_path / "panel")
     next(
-        action for action in user.window.panel_menu.actions() if action.text() == "Network"
+        action
+        for action in user.window.commands.panel_pictures.actions()
+        if action.text() == "Network"
     ).trigger()
     user.until(
         lambda: sorted(path.name for path in tmp_path.iterdir()) == ["fitness.png", "panel.png"]

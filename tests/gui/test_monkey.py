@@ -25,7 +25,17 @@ SETTINGS = [
     {"fine_tune.steps": 40},
     {"generations": 30},
 ]
-OPENS_A_DIALOG = ("…", "Save Preset", "Quit", "About", "Rename", "Delete")
+OPENS_A_DIALOG = (
+    "…",
+    "Save Preset",
+    "Quit",
+    "About",
+    "Rename",
+    "Delete",
+    "Help",
+    "Shortcuts",
+    "Glossary",
+)
 
 
 def act(user, rng):
@@ -34,7 +44,9 @@ def act(user, rng):
         actions = [
             a
             for a in window.actions()
-            if a.isEnabled() and not a.text().replace("&", "").endswith(OPENS_A_DIALOG)
+            if a.isEnabled()
+            and not a.text().replace("&", "").endswith(OPENS_A_DIALOG)
+            and not a.text()[1].isdigit()
         ]
         action = rng.choice(actions)
         if "Reset" not in action.text() or rng.random() < 0.3:

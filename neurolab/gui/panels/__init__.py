@@ -8,6 +8,7 @@ from neurolab.gui.panels.compare import ComparePanel
 from neurolab.gui.panels.equilibria import EquilibriaPanel
 from neurolab.gui.panels.experiment import ExperimentPanel
 from neurolab.gui.panels.fitness import FitnessPanel
+from neurolab.gui.panels.fly import FlyPanel
 from neurolab.gui.panels.landscapes import LandscapesPanel
 from neurolab.gui.panels.library import LibraryPanel
 from neurolab.gui.panels.network import NetworkPanel
@@ -37,6 +38,7 @@ PANELS: tuple[type[Panel], ...] = (
     BifurcationPanel,
     LandscapesPanel,
     CircuitPanel,
+    FlyPanel,
     StudyPanel,
     StudyResultsPanel,
 )

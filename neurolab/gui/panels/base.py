@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from neurolab.gui.documents import Documents
 from neurolab.gui.study_session import StudySession
@@ -32,6 +33,12 @@ class Panel(QWidget):
         self._filled_from: dict[str, tuple[object, ...]] = {}
         self._due: dict[str, float] = {}
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click takes the keys back from a field
+        self.setAccessibleName(self.title)
+        self._frame = QFrame(
+            self, frameShape=QFrame.Shape.Box, frameShadow=QFrame.Shadow.Plain, lineWidth=3
+        )
+        self._frame.setForegroundRole(QPalette.ColorRole.Highlight)
+        self._frame.hide()
         self.build()
 
     def build(self) -> None:
@@ -45,6 +52,14 @@ class Panel(QWidget):
     def restyle(self) -> None:
         """Draw everything again at the next frame."""
         self._drawn_from.clear()
+
+    def point_at(self, is_pointed_at: bool) -> None:
+        """A frame in the accent colour."""
+        self.setContentsMargins(*[3 * is_pointed_at] * 4)
+        self._frame.setVisible(is_pointed_at)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._frame.setGeometry(self.rect())
 
     def close_down(self) -> None:
         """Stop any thread of its own."""

@@ -97,7 +97,7 @@ class BifurcationPanel(Panel):
         if selection and is_parameter and selection not in self._elements:
             self._elements.insert(0, selection)
         self.parameter.offer(
-            {i: wiring.name_of(each, sensors) for i, each in enumerate(self._elements)}
+            {i: wiring.names(sensors)[each] for i, each in enumerate(self._elements)}
         )
         self.parameter.show_value(
             self._elements.index(selection)

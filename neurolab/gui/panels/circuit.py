@@ -87,7 +87,7 @@ class CircuitPanel(Panel):
             }
             self._reaches |= dict.fromkeys(wiring.synapses[neuron].tolist(), _REACH)
         for line, gene in enumerate(self._reaches):
-            name = wiring.name_of(Element("gene", gene), experiment.world.ports.sensors)
+            name = wiring.names(experiment.world.ports.sensors)[Element("gene", gene)]
             control, reading = self.sliders[gene], self._readings[gene] = (
                 slider(name, _NOTCHES),
                 Text(),

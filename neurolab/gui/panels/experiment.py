@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from neurolab.core.settings import Component, Settings
 from neurolab.engine.experiment import REGISTRIES, SECTIONS
-from neurolab.gui.fields import ChoiceField
+from neurolab.gui.fields import ChoiceField, SwitchField
 from neurolab.gui.forms import Form
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets import Text, column, row, scrolling
@@ -33,6 +33,9 @@ class ExperimentPanel(Panel):
             self._slots[section] = column(self._heading(section))
             box.setLayout(self._slots[section])
             sections.addWidget(box)
+        self.everything = SwitchField("Show every setting")
+        self.everything.edited.connect(self._show_values)
+        sections.addWidget(self.everything)
         sections.addStretch(1)
         content.setLayout(sections)
         self._area = scrolling(content)
@@ -47,10 +50,7 @@ class ExperimentPanel(Panel):
             self._show_values()
 
     def _heading(self, section: str) -> QBoxLayout:
-        heading = Text(_HEADINGS.get(section, section.replace("_", "-").capitalize()))
-        font = heading.font()
-        font.setBold(True)
-        heading.setFont(font)
+        heading = Text(_HEADINGS.get(section, section.replace("_", "-").capitalize()), bold=True)
         line = row(heading, grow=heading, margin=0)
         line.setContentsMargins(0, 6, 0, 4)
         if section in REGISTRIES:
@@ -66,9 +66,11 @@ class ExperimentPanel(Panel):
         self.description.setText(self.lab.preset.description[:600])
         sections = self.lab.experiment.sections()
         for section, box in self._boxes.items():
-            box.setVisible(section in sections)
+            box.setVisible(section in sections and bool(sections[section].describe()))
         for section, settings in sections.items():
-            self._form_for(section, type(settings)).show_values(settings)
+            self._form_for(section, type(settings)).show_values(
+                settings, self.everything.isChecked()
+            )
             if isinstance(settings, Component):
                 self.kinds[section].show_value(settings.kind)
 

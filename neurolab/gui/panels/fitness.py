@@ -121,7 +121,7 @@ class FitnessPanel(Panel):
         self.plot.name_axes("generation", "error = −fitness" if self._is_error else "fitness")
         self.plot.getAxis("left").setLogMode(self._is_error)
         for name, ink in _INKS.items():
-            self.curves[name].setPen(theme.colour(ink), width=1.5)
+            self.curves[name].setPen(theme.colour(ink), width=1.5 * theme.scale)
             self.curves[name].setSegmentedLineMode("on")
         self.band.setBrush(theme.colour("faint", 0.25))
         self.marker.setPen(theme.colour("text", 0.6))

@@ -94,7 +94,7 @@ class StudyResultsPanel(Panel):
             distances = np.hypot(*(self.scores.to_pixels(scene.handles) - (point.x(), point.y())).T)
             preset = self._shown.study.preset_for(*self._runs[distances.argmin()])
             if distances.min() <= _GRIP and self.documents.may_drop_work():
-                self.lab.open(preset)
+                self.documents.open_unsaved(preset)
                 self.lab.runner.full_speed = True
                 self.lab.evolve()
 

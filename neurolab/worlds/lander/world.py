@@ -30,7 +30,9 @@ class LanderWeights(Settings):
     spin: float = setting(0.5, "Penalty for each rad/s of spin at the end.", -100, 100)
     fuel: float = setting(2.0, "Reward for the share of fuel that is left.", -100, 100)
     distance: float = setting(1.0, "Penalty for each metre from the pad's centre.", -100, 100)
-    overspeed: float = setting(2.0, "Penalty for each m/s over the limit at the gate.", -100, 100)
+    overspeed: float = setting(
+        2.0, "Penalty for each m/s over the limit at the gate.", -100, 100, rare=True
+    )
 
 
 class Lander(World):
@@ -45,6 +47,8 @@ class Lander(World):
     success = "landed"
     poking_hint = "Drag the start, or click to shove the ship that way."
     telling_sensors = (1, 3)  # height and vy
+    controls = {"up": "main", "right": "left", "left": "right"}
+    controls_hint = "↑ fires the main engine; ← and → lean the ship."
     first_success = "First landing"
 
     episodes: int = episodes_setting(16)
@@ -52,17 +56,33 @@ class Lander(World):
     gravity: float = setting(10.0, "The pull towards the ground.", 0, 50, "m/s²")
     thrust: float = setting(17.5, "The main engine at full power.", 0, 100, "m/s²")
     fuel_seconds: float = setting(5.0, "How long the fuel lasts at full power.", 0.1, 2000, "s")
-    pad_half_width: float = setting(2.0, "From the pad's centre to its edge.", 0.1, 10, "m")
+    pad_half_width: float = setting(
+        2.0, "From the pad's centre to its edge.", 0.1, 10, "m", rare=True
+    )
     safe_speed: float = setting(1.5, "The fastest touchdown that counts.", 0.1, 20, "m/s")
-    safe_angle: float = setting(0.2, "The most tilt that counts as upright.", 0.01, 1.5, "rad")
-    start_height: float = setting(9.5, "Starts are within 1.5 m of this height.", 2, 100, "m")
-    start_offset: float = setting(3.0, "Starts are up to this far to either side.", 0, 9, "m")
-    start_speed: float = setting(4.0, "The most speed at the start, on each axis.", 0, 20, "m/s")
-    entry_speed: float = setting(0.0, "Downward speed that is added at the start.", 0, 50, "m/s")
-    gate_height: float = setting(0.0, "Where the speed limit is checked.", 0, 100, "m")
-    speed_limit: float = setting(100.0, "The fastest fall through the gate.", 0, 100, "m/s")
-    on_off_engine: bool = setting(False, "The main engine gives full power or none.")
-    dropout: float = setting(0.0, "The share of each second in which all sensors read 0.", 0, 0.9)
+    safe_angle: float = setting(
+        0.2, "The most tilt that counts as upright.", 0.01, 1.5, "rad", rare=True
+    )
+    start_height: float = setting(
+        9.5, "Starts are within 1.5 m of this height.", 2, 100, "m", rare=True
+    )
+    start_offset: float = setting(
+        3.0, "Starts are up to this far to either side.", 0, 9, "m", rare=True
+    )
+    start_speed: float = setting(
+        4.0, "The most speed at the start, on each axis.", 0, 20, "m/s", rare=True
+    )
+    entry_speed: float = setting(
+        0.0, "Downward speed that is added at the start.", 0, 50, "m/s", rare=True
+    )
+    gate_height: float = setting(0.0, "Where the speed limit is checked.", 0, 100, "m", rare=True)
+    speed_limit: float = setting(
+        100.0, "The fastest fall through the gate.", 0, 100, "m/s", rare=True
+    )
+    on_off_engine: bool = setting(False, "The main engine gives full power or none.", rare=True)
+    dropout: float = setting(
+        0.0, "The share of each second in which all sensors read 0.", 0, 0.9, rare=True
+    )
 
     @property
     def ports(self) -> Ports:

@@ -1,0 +1,107 @@
+"""The strip that carries a lesson, and sets the window up for each step."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolBar, QWidget
+
+from neurolab.gui.docks import Docks
+from neurolab.gui.documents import Documents
+from neurolab.gui.widgets import Text, button, column, row
+from neurolab.lab.lesson import read_lesson
+from neurolab.lab.tutor import Tutor
+
+_FORWARD = {"asking": "Run it", "running": "Hurry", "told": "Next"}
+
+
+class LessonBar(QToolBar):
+    def __init__(self, tutor: Tutor, documents: Documents, docks: Docks) -> None:
+        super().__init__("Lesson", movable=False)
+        self.setObjectName("lesson")
+        self._tutor, self._documents, self._docks = tutor, documents, docks
+        self.heading, self.text = Text(elastic=True, bold=True), Text(wrap=True, elastic=True)
+        self.question = Text(wrap=True, elastic=True)
+        self.question.setForegroundRole(QPalette.ColorRole.Link)
+        self.choices: list[QPushButton] = []
+        self._choice_row = row(margin=0)
+        self.back_button = button("Back", "The step before (Page Up)", self.back)
+        self.forward_button = button("Run it", "Go on (Page Down)", self.forward)
+        leave = button("End lesson", "Keep what is on show", self.end)
+        content, layout = QWidget(), QHBoxLayout()
+        for part, share in (
+            (column(self.heading, self.text, grow=self.text, margin=2), 5),
+            (column(self.question, self._choice_row, grow=self.question, margin=2), 5),
+            (column(self.forward_button, self.back_button, leave, margin=2), 0),
+        ):
+            layout.addLayout(part, share)
+        layout.setSpacing(18)
+        layout.setContentsMargins(6, 0, 4, 0)
+        content.setLayout(layout)
+        for label in (self.text, self.question):
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.addWidget(content)
+        self._content, self._shown = content, (0, "")
+        self.hide()
+
+    def open(self, path: Path) -> None:
+        lesson = read_lesson(path, self._docks.panels)
+        if self._documents.may_drop_work():
+            self._tutor.begin(lesson)
+
+    def ask_and_open(self) -> None:
+        if path := self._documents.paths.to_open("Open a lesson", "Lessons (*.toml)"):
+            self.open(path)
+
+    def forward(self, choice: int | None = None) -> None:
+        tutor = self._tutor
+        if tutor.lesson is None:
+            return
+        if tutor.phase == "running":
+            tutor.hurry()
+        elif tutor.phase == "told" and tutor.index + 1 == len(tutor.lesson.steps):
+            self.end()
+        elif self._documents.may_drop_work():
+            tutor.run(choice) if tutor.phase == "asking" else tutor.go_to(tutor.index + 1)
+
+    def back(self) -> None:
+        """To this step's question, and from there to the step before."""
+        tutor = self._tutor
+        if tutor.lesson and self._documents.may_drop_work():
+            tutor.go_to(max(tutor.index - (tutor.phase == "asking"), 0))
+
+    def end(self) -> None:
+        self._tutor.end()
+        self._docks.reset()
+
+    def refresh(self) -> None:
+        tutor, step = self._tutor, self._tutor.step
+        self.setVisible(step is not None)
+        if step is None or tutor.lesson is None:
+            return
+        if self._shown != (tutor.setups, tutor.phase):
+            if self._shown[0] != tutor.setups:
+                self._docks.show_only(step.script.panels)
+            self._shown, count = (tutor.setups, tutor.phase), len(tutor.lesson.steps)
+            self.heading.setText(f"{tutor.index + 1} of {count}: {step.script.title}")
+            self.text.setText(step.script.text)
+            self.question.setText(tutor.verdict or step.script.question)
+            is_last = tutor.phase == "told" and tutor.index + 1 == count
+            self.forward_button.setText("Finish" if is_last else _FORWARD[tutor.phase])
+            self._offer(step.script.choices if tutor.phase == "asking" else [])
+        # A toolbar knows nothing of text that wraps.
+        needed = self._content.heightForWidth(self._content.width())
+        self._content.setFixedHeight(max(needed, int(5.6 * self.fontMetrics().height())))
+
+    def _offer(self, choices: list[str]) -> None:
+        while self.choices:
+            self.choices[-1].hide()
+            self.choices.pop().deleteLater()
+        for number, words in enumerate(choices, 1):
+            self.choices.append(choice := QPushButton(words.replace("&", "&&")))
+            choice.clicked.connect(partial(self._choose, number))
+            self._choice_row.insertWidget(number - 1, choice)
+
+    def _choose(self, number: int, is_checked: bool = False) -> None:
+        self.forward(number)

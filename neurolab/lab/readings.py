@@ -1,0 +1,63 @@
+"""The numbers that a lesson may quote, measured on the brain that a step ends with."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from neurolab.analysis.attractors import portray
+from neurolab.analysis.brain_dynamics import Dynamics
+from neurolab.analysis.settled_flight import fly_settled
+from neurolab.analysis.timeline import follow_attractors
+from neurolab.core.cancel import Cancel
+from neurolab.engine.experiment import Experiment
+from neurolab.engine.history import History
+from neurolab.engine.replay import Replay, Subject
+
+_OF_A_RUN = ("generations", "random_generations")
+_OF_A_PORTRAIT = ("stable", "equilibria", "cycles")
+_OF_A_TIMELINE = ("switches", "most_attractors")
+_OF_A_FLIGHT = ("held_success",)
+
+
+def reading_names(experiment: Experiment) -> list[str]:
+    world = experiment.world
+    results = dict.fromkeys(world.mechanics.results.names, 0.0)
+    names = [*dict.fromkeys(["fitness", "steps", *results, *world.reported(results), *_OF_A_RUN])]
+    has_dynamics = Dynamics.exists_for(experiment)
+    return names + [*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT] * has_dynamics
+
+
+def take_readings(
+    subject: Subject, history: History | None, wanted: Collection[str], cancel: Cancel
+) -> dict[str, float]:
+    """Means over the test episodes, with penalties as sizes. Dynamics are of the first episode."""
+    simulator, episodes = subject.simulator, subject.simulator.test_episodes()
+    scores = simulator.score(subject.genes[None], episodes, cancel, subject.held)
+    readings = {
+        name: abs(mean) for name, mean in scores.results(0).items()
+    } | simulator.world.reported(scores.results(0))
+    readings |= {"fitness": float(scores.fitness[0]), "steps": scores.steps / len(episodes)}
+    switch = (
+        next((first - 1 for first, name in history.stages if name == "Variations"), np.nan)
+        if history
+        else np.nan
+    )
+    readings |= {"generations": history.evolved if history else 0, "random_generations": switch}
+    if (dynamics := Dynamics.of(subject)) is None:
+        return readings
+    track = Replay.of(replace(subject, episodes=episodes, episode=0), cancel).track
+    if set(wanted) & set(_OF_A_PORTRAIT):
+        portrait = portray(dynamics.frozen_at(track.senses[0].astype(float)), cancel, thorough=True)
+        kinds = [each.kind for each in portrait.equilibria]
+        readings |= {
+            "stable": kinds.count("stable"),
+            "equilibria": len(kinds),
+            "cycles": len(portrait.cycles),
+        }
+    if set(wanted) & set(_OF_A_TIMELINE):
+        timeline = follow_attractors(dynamics, track, cancel)
+        readings |= {"switches": timeline.switches, "most_attractors": max(timeline.counts)}
+    if set(wanted) & set(_OF_A_FLIGHT):
+        readings["held_success"] = fly_settled(dynamics, cancel).settled.success
+    return readings

@@ -1,0 +1,49 @@
+"""Write docs/settings.md from the settings' declarations: python -m scripts.settings_reference"""
+
+from pathlib import Path
+
+from neurolab.core.settings import Settings
+from neurolab.engine.experiment import REGISTRIES, RunSettings
+from neurolab.optimizers.descent import Descent
+
+PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
+
+
+def table(section: str, kind: type[Settings]) -> list[str]:
+    rows = [
+        f"| `{section}.{each.name}` | {str(each.default).lower()} | {each.allowed} | {each.help} |"
+        for each in kind.describe()
+    ]
+    return ["| Key | Default | Allowed | Meaning |", "|---|---|---|---|", *rows, ""] if rows else []
+
+
+def reference() -> str:
+    lines = [
+        "# Settings",
+        "",
+        "Made by `python -m scripts.settings_reference`. A preset may set other defaults.",
+        "",
+    ]
+    for section, registry in REGISTRIES.items():
+        for name, kind in registry.items():
+            lines += [
+                f"## {kind.title} (`{section}.kind = {name}`)",
+                "",
+                kind.__doc__,
+                "",
+                *table(section, kind),
+            ]
+            lines += table("fitness", kind.fitness_weights) if section == "world" else []
+    lines += [
+        "## Fine-tuning",
+        "",
+        *table("fine_tune", Descent),
+        "## The run",
+        "",
+        *table("run", RunSettings),
+    ]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), "utf-8", newline="\n")

@@ -1,0 +1,178 @@
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
+
+import neurolab
+from neurolab.gui.help import PAGES
+from neurolab.lab.lesson import bundled_lessons
+
+Key = Qt.Key
+
+
+def key(user, pressed):
+    user.window.activateWindow()
+    user.until(user.window.isActiveWindow)
+    user.qtbot.keyClick(user.window, pressed)
+    user.window.tick()
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_a_lesson_runs_by_clicker_and_its_claims_hold(user, number):
+    window, tutor = user.window, user.window.tutor
+    window.welcome.appear()
+    user.click(window.welcome.lesson_buttons[number])
+    assert not window.welcome.isVisible()
+    for index, step in enumerate(tutor.lesson.steps):
+        assert (tutor.index, window.lessons.question.text()) == (index, step.script.question)
+        assert {title for title, dock in window.docks.widgets.items() if dock.isVisible()} == set(
+            step.script.panels
+        )
+        key(user, Key.Key_PageDown)
+        if tutor.phase == "running":
+            key(user, Key.Key_PageDown)
+        user.until(lambda: tutor.phase == "told", seconds=90)
+        window.tick()
+        assert step.script.claims
+        assert step.broken_claims(tutor.readings) == [], tutor.readings
+        assert window.lessons.question.text() == tutor.verdict
+        assert not re.search(r"[{}]|nan", tutor.verdict)
+        key(user, Key.Key_PageDown)
+    assert not window.lessons.isVisible()
+    assert window.docks.widgets["Experiment"].isVisible()
+
+
+def test_a_prediction_is_marked_and_page_up_goes_back(user):
+    tutor, bar = user.window.tutor, user.window.lessons
+    user.press("1. From crashes to landings")
+    for choice, opening in ((0, "Right: Never."), (2, "The answer: Never.")):
+        user.click(bar.choices[choice])
+        user.until(lambda opening=opening: bar.question.text().startswith(opening))
+        key(user, Key.Key_PageUp)
+        assert (tutor.phase, user.lab.generations_done) == ("asking", 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "mutation_rate",
+            "mutation_rat",
+            r"step 3 \(Without mutation\): mutation_rat: no such setting",
+        ),
+        ('["World"]', '["Wrold"]', r"step 1 .*Did you mean World"),
+        ("answer = 3", "answer = 7", r"step 2 .*answer: must be the number of a choice"),
+        ("{distance:.2f}", "{distanse:.2f}", r"step 4 .*Did you mean distance"),
+        ('"landed > 0.8"', "\"__import__('os')\"", r"step 2 .*claims: .* is not like"),
+        ("evolve = 1\n", "", r"step 1 .*has settings but no genome"),
+        ("seconds = 30", 'remove = ["n99"]', r"step 2 .*nothing called 'n99'"),
+        ('question = "Will evolution', 'qestion = "', r"step 4 .*question"),
+        ("evolve = 40", "evolve = forty", r"not valid TOML at step 2.evolve"),
+    ],
+)
+def test_a_faulty_lesson_names_its_step(user, tmp_path, old, new, message):
+    text = bundled_lessons()["From crashes to landings"].read_text("utf-8")
+    (tmp_path / "mine.toml").write_text(text.replace(old, new, 1), "utf-8")
+    user.will_answer(tmp_path / "mine.toml")
+    user.press("Open Lesson")
+    assert re.search(f"mine.toml: .*{message}", user.read_error())
+    assert user.window.tutor.lesson is None
+
+
+def test_a_landing_is_one_click_from_the_welcome_screen(user):
+    welcome = user.window.welcome
+    welcome.appear()
+    user.until(lambda: not welcome.pictures[-1].icon().isNull())
+    user.click(welcome.watch_buttons[0])
+    user.until(lambda: user.panel("World").view.outcome)
+    assert user.panel("World").view.outcome.text.startswith("Landed")
+    assert not welcome.isVisible()
+
+
+def test_projector_mode_comes_and_goes(user):
+    window, size = user.window, QApplication.font().pointSizeF()
+    key(user, Key.Key_F11)
+    assert window.isFullScreen()
+    assert window.status.verdict.font().pointSizeF() >= 1.25 * size
+    assert [title for title, dock in window.docks.widgets.items() if dock.isVisible()] == [
+        "World",
+        "Fitness",
+    ]
+    assert not window.toolbar.pace.isVisible()
+    key(user, Key.Key_Escape)
+    user.until(window.toolbar.pace.isVisible)
+    assert QApplication.font().pointSizeF() == pytest.approx(size)
+    assert window.docks.widgets["Experiment"].isVisible()
+
+
+@pytest.mark.parametrize(("name", "row", "sign"), [("lander", "angle", -1), ("seeker", "vx", 1)])
+def test_flying_by_hand_from_the_champions_start(user, name, row, sign):
+    user.open_bundled(name)
+    user.press("Fly It Yourself")
+    panel = user.panel("Fly")
+    cockpit = panel.cockpit
+    cockpit.player.speed = 1
+    user.qtbot.keyPress(panel, Key.Key_Right)
+    user.until(lambda: cockpit.player.frame > 30)
+    user.qtbot.keyRelease(panel, Key.Key_Right)
+    cockpit.player.speed = 50
+    user.until(lambda: cockpit.is_over)
+    yours, rival = cockpit.yours.track, cockpit.rival.track
+    np.testing.assert_array_equal(yours.states[0], rival.states[0])
+    assert sign * (yours[row][30] - yours[row][0]) > 0.3
+    user.until(lambda: panel.tally.text() == "You 0, the brain 1")
+    assert f"{yours.fitness:.3g}" in panel.advice.text()
+
+
+def test_a_tape_of_the_champions_actions_scores_what_it_scored(user):
+    user.open_bundled("lander-champion")
+    cockpit = user.panel("Fly").cockpit
+    subject, actions = cockpit.yours.subject, cockpit.rival.track.actions
+    subject.genes[: actions.size] = actions.ravel()
+    assert (
+        subject.simulator.score(subject.genes[None], subject.episodes.only(0)).fitness[0]
+        == neurolab.replay("lander-champion").fitness
+    )
+
+
+def test_help_covers_every_panel_and_key(user):
+    window = user.window
+    for title in window.docks.panels:
+        window.help.show_page("The window", title)
+        assert window.help.browser.textCursor().selectedText() == title
+    for page in PAGES:
+        window.help.show_page(page)
+        assert len(window.help.browser.toPlainText()) > 800
+    keys = [
+        action.shortcut().toString() for action in window.actions() if action.shortcut().toString()
+    ]
+    assert len(keys) == len(set(keys))
+    assert all(f"`{each}`" in window.commands.shortcuts_page() for each in keys)
+
+
+def test_every_control_has_a_name(user):
+    user.open_bundled("circuit-switch")
+    for title in user.window.docks.panels:
+        user.panel(title)
+    nameless = [
+        widget
+        for widget in user.window.findChildren(QWidget)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and widget.window() is user.window
+        and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
+        and not isinstance(widget, QTabBar)
+        and not widget.objectName().startswith("qt_")
+        and not (isinstance(widget, QLineEdit) and isinstance(widget.parent(), QAbstractSpinBox))
+        and not isinstance(widget.parent(), QTabBar | QLineEdit)
+        and not widget.inherits("QTableCornerButton")
+    ]
+    assert nameless == []
