@@ -88,7 +88,7 @@ class LunarLanderPolicy(Policy):
 
     def __call__(self, observation: ArrayLike) -> np.ndarray:
         seen = np.asarray(observation)
-        self._has_touched |= bool(seen[6] or seen[7])
+        self._has_touched |= bool(seen[6] and seen[7])  # on one leg, it still needs its engines
         if self._has_touched:
             return np.array([-1, 0], np.float32)
         main, left, right = self._brain(

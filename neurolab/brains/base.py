@@ -111,9 +111,7 @@ class Wiring:
         }
         if _plain(name) not in known:
             hint = suggestion(_plain(name), known)
-            raise NeurolabError(
-                f"this brain has nothing called {name!r:.60}. {hint}".strip()
-            )
+            raise NeurolabError(f"this brain has nothing called {name!r:.60}. {hint}".strip())
         return known[_plain(name)]
 
     def blocks(self, sensors: tuple[str, ...]) -> list[Block]:

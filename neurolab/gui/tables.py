@@ -66,6 +66,7 @@ class DataTable(QTableView):
         self._model = _Model(self)
         self._selected: int | None = None
         self.setAccessibleName(name)
+        self.setCornerButtonEnabled(False)
         self.setModel(self._model)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)

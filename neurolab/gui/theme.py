@@ -5,7 +5,7 @@ from functools import lru_cache
 import qtawesome
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from neurolab.core.palette import DARK, LIGHT, Palette
 
@@ -15,8 +15,9 @@ Role = QPalette.ColorRole
 class Theme(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject, dark: bool) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QWidget, dark: bool) -> None:
+        super().__init__(window)
+        self._window = window
         QApplication.setStyle("Fusion")  # the one style that obeys a palette everywhere
         self.scale = 1.0
         self.set_dark(dark)
@@ -32,6 +33,7 @@ class Theme(QObject):
         font.setPointSizeF(font.pointSizeF() * scale / self.scale)
         self.scale = scale
         QApplication.setFont(font)
+        self._window.setFont(font)
         self.changed.emit()
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:

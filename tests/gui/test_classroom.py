@@ -175,4 +175,4 @@ def test_every_control_has_a_name(user):
         and not isinstance(widget.parent(), QTabBar | QLineEdit)
         and not widget.inherits("QTableCornerButton")
     ]
-    assert nameless == []
+    assert [(type(each), type(each.parent())) for each in nameless] == []

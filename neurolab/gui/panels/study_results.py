@@ -39,6 +39,7 @@ class StudyResultsPanel(Panel):
             DataTable("Comparisons"),
             QTabWidget(),
         )
+        tabs.setAccessibleName("Tables")
         tabs.addTab(self.pairs, "Comparisons")
         tabs.addTab(self.cells, "Success rates")
         self.legend = Legend(self.theme)

@@ -1,0 +1,69 @@
+"""Evolve, switch experiments, scrub and export for a long time, and watch the memory:
+`[MINUTES]`.
+"""
+
+import itertools
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+import neurolab
+from benchmarks._window import open_window, spin, spin_until
+from neurolab.gui.docks import LAYOUTS
+from neurolab.gui.window import MainWindow
+
+EXPORTS = [
+    ("fitness", ".png"),
+    ("weights", ".svg"),
+    ("traces", ".csv"),
+    ("world", ".pdf"),
+    ("traces", ".png"),
+]
+
+
+def one_round(window: MainWindow, name: str, rng: random.Random, folder: Path) -> None:
+    lab = window.lab
+    lab.open(neurolab.load(name))
+    spin(0.2)
+    window.docks.use_layout(rng.choice(list(LAYOUTS)))
+    if lab.experiment.world.has_task:
+        lab.runner.full_speed = rng.random() < 0.5
+        lab.evolve()
+        spin_until(lambda: lab.generations_done)
+    for _ in range(12):
+        spin(0.15)
+        lab.director.select(rng.randint(1, max(lab.generations_done, 1)))
+        lab.stage.player.seek(rng.randint(0, lab.stage.player.last_frame))
+    kind, suffix = rng.choice(EXPORTS if lab.history else EXPORTS[1:])
+    window.exporter.start(folder / f"out{suffix}", kind, window.exporter.material())
+    spin_until(lambda: not window.exporter.task.busy)
+
+
+def main(minutes: str = "30") -> None:
+    rng, samples, errors = random.Random(0), [], []
+    with open_window() as window, tempfile.TemporaryDirectory() as folder:
+        window.messages.show_error = errors.append
+        sys.excepthook = lambda kind, error, trace: errors.append(error)
+        began = time.monotonic()
+        for name in itertools.cycle(neurolab.presets()):
+            one_round(window, name, rng, Path(folder))
+            samples.append(psutil.Process().memory_info().rss / 1e6)
+            if time.monotonic() > began + 60 * float(minutes):
+                break
+    print(
+        f"{len(samples)} rounds in {minutes} minutes, with {len(errors)} errors",
+        *set(map(repr, errors)),
+    )
+    print(
+        "median MB in each sixth:",
+        *(f"{np.median(part):.0f}" for part in np.array_split(samples, 6)),
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
