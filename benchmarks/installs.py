@@ -14,7 +14,8 @@ import neurolab
 from neurolab.gui import app, window
 def look(self):
     self.help.show_page("Glossary")
-    print(len(neurolab.presets()), "presets,", len(self.welcome.lesson_buttons), "lessons,", neurolab.__file__)
+    lessons = len(self.welcome.lesson_buttons)
+    print(len(neurolab.presets()), "presets,", lessons, "lessons,", neurolab.__file__)
     self.close()
 window.MainWindow.tick = look
 from neurolab.cli import main

@@ -34,7 +34,7 @@ LAYOUTS: dict[str, Layout] = {
         (0.32, [(0.6, ["Neurons"]), (0.4, ["Attractors"])]),
     ],
     "Study": [
-        (0.3, [(0.5, ["Study", "Experiment"]), (0.5, ["World", "Fitness"])]),
+        (0.3, [(0.58, ["Study", "Experiment"]), (0.42, ["World", "Fitness"])]),
         (0.7, [(1.0, ["Study results"])]),
     ],
     "Fly": [(1.0, [(1.0, ["Fly"])])],

@@ -43,6 +43,7 @@ class LessonBar(QToolBar):
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.addWidget(content)
         self._content, self._shown = content, (0, "")
+        self._panels: list[str] = []
         self.hide()
 
     def open(self, path: Path) -> None:
@@ -81,8 +82,9 @@ class LessonBar(QToolBar):
         if step is None or tutor.lesson is None:
             return
         if self._shown != (tutor.setups, tutor.phase):
-            if self._shown[0] != tutor.setups:
-                self._docks.show_only(step.script.panels)
+            if self._shown[0] != tutor.setups or self._panels != tutor.panels:
+                self._panels = tutor.panels
+                self._docks.show_only(tutor.panels)
             self._shown, count = (tutor.setups, tutor.phase), len(tutor.lesson.steps)
             self.heading.setText(f"{tutor.index + 1} of {count}: {step.script.title}")
             self.text.setText(step.script.text)

@@ -38,7 +38,7 @@ class Projector:
         self._toolbar.set_simple(self.is_on)
         # In proportion to the screen, so that the same amount fits on any projector.
         self._theme.set_scale(
-            max(window.screen().size().height() / 620, 1.25) if self.is_on else 1.0
+            max(window.screen().size().height() / 560, 1.3) if self.is_on else 1.0
         )
         if before:
             window.showNormal()
@@ -46,8 +46,8 @@ class Projector:
         else:
             window.showFullScreen()
         self._docks.resting = _PANELS if self.is_on else None
-        if step := self._tutor.step:
-            self._docks.show_only(step.script.panels)
+        if self._tutor.panels:
+            self._docks.show_only(self._tutor.panels)
         elif before and self._had_no_lesson:
             window.restoreState(before[1])
         else:

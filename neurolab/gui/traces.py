@@ -111,6 +111,7 @@ class StripChart(Canvas):
         for trace, row in self._rows(visible):
             self._draw_trace(painter, trace, row)
             groups[trace.group] = groups.get(trace.group, row).united(row)
+        groups.pop("", None)
         for name, box in groups.items():
             painter.fillRect(
                 QRectF(line + 2, box.top(), 2, box.height()), self.theme.colour("rule")

@@ -70,7 +70,7 @@ class Welcome(QWidget):
         heading.setFont(font)
         content, layout = QWidget(), column(heading, cards, margin=14)
         content.setLayout(layout)
-        content.setMaximumWidth(68 * self.fontMetrics().height())
+        content.setMaximumWidth(76 * self.fontMetrics().height())
         layout.addStretch(1)
         area = scrolling(content)
         area.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -124,7 +124,7 @@ class Welcome(QWidget):
             QPushButton("Evolve"),
             QPushButton("Watch a champion"),
         )
-        picture.setIconSize(QSize(14 * line, 9 * line))
+        picture.setIconSize(QSize(16 * line, 11 * line))
         picture.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for control, words, file, evolves in (

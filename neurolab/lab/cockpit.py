@@ -91,17 +91,11 @@ class Cockpit:
         lab, experiment = self._lab, self._lab.experiment
         if lab.evolution and lab.champion:
             return Subject.unseen("The champion", lab.evolution.simulator, lab.champion.genes)
-        presets = (
-            [lab.preset, *map(load, bundled_presets().values())]
-            if lab.preset.genes is None
-            else [lab.preset]
-        )
-        for preset in presets:
-            if preset.genes is not None and preset.experiment.world.reads_like(experiment.world):
-                simulator = Simulator(
-                    replace(preset.experiment, world=experiment.world, fitness=experiment.fitness)
-                )
-                return replace(
-                    Subject.unseen(preset.title, simulator, preset.genes), held=preset.held
-                )
+        bundled = bundled_presets().get(f"{experiment.world.kind}-champion")
+        preset = load(bundled) if bundled and lab.preset.genes is None else lab.preset
+        if preset.genes is not None:
+            simulator = Simulator(
+                replace(preset.experiment, world=experiment.world, fitness=experiment.fitness)
+            )
+            return replace(Subject.unseen(preset.title, simulator, preset.genes), held=preset.held)
         raise NeurolabError("there is no champion to fly against yet: press Evolve")

@@ -39,6 +39,7 @@ class Script(Settings):
     text: str
     preset: str
     panels: list[str]  # the first is pointed at
+    then_panels: Words  # once it runs, where showing them sooner would give the answer away
     question: str
     choices: Words
     answer: int | None = None  # counted from 1
@@ -113,8 +114,11 @@ def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) ->
         script = Script.parse(table)
         preset = load_beside(script.preset, path)
         preset = preset.with_experiment(preset.experiment.changed(changes))
-        script = script.changed(panels=[_panel(name, panels) for name in script.panels])
-        _check_plan(script, preset, bool(edits))
+        script = script.changed(
+            panels=_panels(script.panels, panels),
+            then_panels=_panels(script.then_panels or script.panels, panels),
+        )
+        _check_plan(script, preset)
         experiment = preset.experiment
         find = partial(experiment.network.wiring.find, sensors=experiment.world.ports.sensors)
         step = Step(
@@ -125,15 +129,17 @@ def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) ->
         return step
 
 
-def _panel(name: str, panels: Collection[str]) -> str:
-    if (known := next((each for each in panels if each.lower() == name.lower()), None)) is None:
-        raise NeurolabError(f"panels: there is no {name!r}. {suggestion(name, panels)}")
-    return known
-
-
-def _check_plan(script: Script, preset: Preset, has_edits: bool) -> None:
-    if not 1 <= len(set(script.panels)) == len(script.panels) <= 4:
+def _panels(names: list[str], panels: Collection[str]) -> list[str]:
+    known = {title.lower(): title for title in panels}
+    for name in names:
+        if name.lower() not in known:
+            raise NeurolabError(f"panels: there is no {name!r}. {suggestion(name, panels)}")
+    if not 1 <= len({name.lower() for name in names}) == len(names) <= 4:
         raise NeurolabError("panels: name one to four different ones")
+    return [known[name.lower()] for name in names]
+
+
+def _check_plan(script: Script, preset: Preset) -> None:
     if script.choices and not 1 <= (script.answer or 0) <= len(script.choices):
         raise NeurolabError(
             f"answer: must be the number of a choice, from 1 to {len(script.choices)}"

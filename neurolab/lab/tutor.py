@@ -32,6 +32,17 @@ class Tutor:
         return self.lesson.steps[self.index] if self.lesson else None
 
     @property
+    def panels(self) -> list[str]:
+        script = self.step.script if self.step else None
+        return (
+            []
+            if script is None
+            else script.panels
+            if self.phase == "asking"
+            else script.then_panels
+        )
+
+    @property
     def owns_the_work(self) -> bool:
         """Whether all that is in the lab is a lesson's doing, and so can be had again."""
         return self._own_work == self._work()

@@ -51,19 +51,11 @@ class StudyPanel(Panel):
             button("Open…", "A study file", partial(attempt, self._ask_and_open)),
             margin=0,
         )
-        content, layout = (
-            QWidget(),
-            column(
-                opening,
-                self.subject,
-                form,
-                row(self.start, self.progress, grow=self.progress, margin=0),
-                margin=6,
-            ),
-        )
+        content, layout = QWidget(), column(opening, self.subject, form, margin=6)
         layout.addStretch(1)
         content.setLayout(layout)
-        self.setLayout(column(scrolling(content)))
+        area = scrolling(content)
+        self.setLayout(column(area, row(self.start, self.progress, grow=self.progress), grow=area))
         self._opened: tuple[Study, Path | None] | None = None
         self._base = self.lab.preset
 
