@@ -15,7 +15,7 @@ from neurolab.gui.window import MainWindow
 
 
 def against_scipy() -> None:
-    champion = neurolab.load("lander-champion")
+    champion = neurolab.evolve("lander").champion
     dynamics, track = Dynamics.of(champion.subject()), neurolab.replay(champion)
     assert dynamics
     flows = [dynamics.flow_at(senses.astype(float)) for senses in track.senses[::10]]

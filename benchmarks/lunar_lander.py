@@ -1,6 +1,4 @@
-"""Landers in Gymnasium's LunarLander-v3, and the time to one beside neat-python:
-`[CAP_SECONDS]`.
-"""
+"""Landers in LunarLander-v3, and the time to one beside neat-python: `[CAP_SECONDS]`."""
 
 import sys
 import tempfile
@@ -56,9 +54,7 @@ def mean_return(act: Callable[[Any], Any], seeds: range) -> float:
 
 
 def train_neat(cap: float) -> str:
-    """One fresh episode for each individual. The clock stops while a generation's best is
-    tested.
-    """
+    """One fresh episode for each individual. The clock stops while the best is tested."""
     with tempfile.TemporaryDirectory() as folder:
         text = "".join(
             f"[{section}]\n" + "\n".join(words.split()) + "\n"

@@ -1,6 +1,4 @@
-"""Evolve, switch experiments, scrub and export for a long time, and watch the memory:
-`[MINUTES]`.
-"""
+"""Evolve, switch experiments, scrub and export for long, watching the memory: `[MINUTES]`."""
 
 import itertools
 import random

@@ -32,7 +32,7 @@ def launch(label: str, environment: dict[str, str]) -> None:
     )
     gaps = [later - earlier for earlier, later in pairwise(times)]
     print(
-        f"{label}: the window is up in {times[0] - began:.1f} s, and can simulate in"
+        f"{label}: the window is up in {times[2] - began:.1f} s, and can simulate in"
         f" {times[-1] - began:.1f} s;"
         f" meanwhile the longest gap between frames is {1000 * max(gaps, default=0):.0f} ms"
     )

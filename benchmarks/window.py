@@ -1,4 +1,4 @@
-"""The window while it evolves at full speed: `window [PRESET]`."""
+"""The window while it evolves at full speed: `window [PRESET [ROWS]]`."""
 
 import sys
 import time
@@ -10,7 +10,9 @@ from benchmarks._measure import describe_machine, seconds_of
 from benchmarks._window import frame_gaps, open_window
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
+from neurolab.files.fitting import with_dataset
 from neurolab.files.library import load
+from neurolab.worlds.curve import Dataset
 
 SECONDS = 5.0
 ROUNDS = 4
@@ -23,9 +25,12 @@ def headless_rate(experiment: Experiment) -> float:
     return evolution.steps / (time.perf_counter() - began)
 
 
-def main(name: str = "lander") -> None:
+def main(name: str = "lander", rows: str = "") -> None:
     describe_machine()
     preset = load(name)
+    if rows:
+        x = np.linspace(-5, 5, int(rows))
+        preset = with_dataset(preset, Dataset.scaled_to_fit("xy", np.c_[x, x * np.sin(x)]), "Rows")
     experiment = preset.experiment.changed({"generations": 1_000_000, "target_fitness": None})
     shares, gaps, pauses = [], [], []
     with open_window() as window:

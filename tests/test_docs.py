@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from neurolab.cli import main
-from neurolab.files.preset import parse_preset
+from neurolab.files.library import load
+from neurolab.lab.lesson import read_lesson
+from neurolab.studies.design import load_study
 from scripts import settings_reference
 
 ROOT = Path(__file__).parents[1]
@@ -26,8 +28,11 @@ def test_a_page_is_true_to_the_program(page, tmp_path, monkeypatch):
     for source in blocks(page, "python"):
         exec(source, {"__name__": "example"})
     for source in blocks(page, "toml"):
-        if "[world]" in source:
-            assert parse_preset(source).title
+        (path := tmp_path / "example.toml").write_text(source, "utf-8")
+        if "[[step]]" in source:
+            assert read_lesson(path, ["World", "Fitness"]).steps
+        else:
+            assert (load_study if "[vary]" in source else load)(path).title
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("neurolab "):
             with pytest.raises(SystemExit) as ending:

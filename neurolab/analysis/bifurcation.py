@@ -40,9 +40,8 @@ class Bifurcations:
     high: float
     branches: list[Branch] = field(default_factory=list)
     specials: list[Special] = field(default_factory=list)
-    cycles: list[tuple[float, np.ndarray, np.ndarray]] = field(
-        default_factory=list
-    )  # value, least, most
+    # Value, least, most.
+    cycles: list[tuple[float, np.ndarray, np.ndarray]] = field(default_factory=list)
 
 
 def bifurcations(
@@ -90,9 +89,8 @@ class _Continuation:
         self._curves: list[np.ndarray] = []
 
     def follow_all(self) -> None:
-        for place in np.linspace(
-            0.003 * _SPAN, 0.996 * _SPAN, _SEEDS
-        ):  # lopsided, to miss symmetric points
+        # Lopsided, to miss symmetric points.
+        for place in np.linspace(0.003 * _SPAN, 0.996 * _SPAN, _SEEDS):
             for equilibrium in find_equilibria(self._flow(place), cancel=self._cancel)[0]:
                 seed = np.r_[equilibrium.state, place]
                 if not any(_distance(seed, curve) < 0.01 for curve in self._curves):

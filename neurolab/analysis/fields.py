@@ -83,9 +83,7 @@ def landscape(
     cancel: Cancel,
     count: int = 32,
 ) -> Landscape:
-    """Sweeps one sensor up and then down, for each value of the other. `ranges` has a row for
-    each.
-    """
+    """Sweeps one sensor up and down, for each value of the other. `ranges` has a row each."""
     across, up = (np.linspace(low, high, count) for low, high in ranges)
     outputs, senses = np.empty((2, count, count)), senses.astype(float)
     for column, senses[sensors[0]] in enumerate(across):

@@ -76,7 +76,8 @@ class Flow(System):
     def relax(self, states: np.ndarray, patience: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
         states = self._copy(states)
         pulls = np.empty(len(states))
-        flow_kernels.relax(self.circuit, self.step, self._steps(patience), states, pulls)
+        # Only where they end matters, so the steps may be nearly as long as stability allows.
+        flow_kernels.relax(self.circuit, 2 * self.step, self._steps(patience / 2), states, pulls)
         is_still = pulls < 1e-3
         polished, pulls = states[is_still], np.empty(is_still.sum())
         flow_kernels.newton(self.circuit, polished, pulls)

@@ -69,7 +69,7 @@ def relax(
     for index in range(len(states)):
         for _ in range(most_steps):
             pulls[index] = _runge_kutta(circuit, states[index], step, work)
-            if pulls[index] < 1e-4:
+            if pulls[index] < 3e-4:
                 break
 
 

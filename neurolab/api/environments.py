@@ -80,9 +80,8 @@ def evolve_gymnasium(
     run, target = preset.experiment.run, preset.experiment.optimizer.target_fitness
 
     def mean_return(genes: np.ndarray, purpose: str, generation: int, count: int) -> float:
-        first = (
-            2**32 + key_for(run.seed, purpose, generation) % 2**48
-        )  # far from the seeds of tests
+        # Far from the seeds of tests.
+        first = 2**32 + key_for(run.seed, purpose, generation) % 2**48
         return _mean_return(
             env, policy(replace(preset, genes=genes), env), range(first, first + count)
         )

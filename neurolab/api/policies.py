@@ -42,9 +42,7 @@ class _FitPolicy(Policy):
 
 
 class SpacePolicy(Policy):
-    """For a Gymnasium action space: the strongest actuator of a Discrete, or 0 to 1 across a
-    Box.
-    """
+    """Picks the strongest actuator of a Discrete space, or spreads 0 to 1 across a Box."""
 
     def __init__(self, preset: Preset, action_space: Any) -> None:
         super().__init__(preset)

@@ -1,6 +1,4 @@
-"""Looking into a run's past. What was not stored is recomputed, and checked against its
-checksum.
-"""
+"""A run's past. What was not stored is recomputed, and checked against its checksum."""
 
 from functools import lru_cache
 
@@ -58,9 +56,7 @@ class Archive:
         )
 
     def subject(self, number: int, genes: np.ndarray) -> Subject:
-        """A generation's best in the episodes that scored it, without the rest of the
-        population.
-        """
+        """A generation's best in the episodes that scored it, with no ghosts."""
         simulator = self._breeder_of(self.history.era_of(number)).simulator
         return Subject(
             f"Best of generation {number:,}",

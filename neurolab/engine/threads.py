@@ -1,5 +1,6 @@
 """Sharing one kernel call among threads, and stopping it."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -15,7 +16,8 @@ _pool = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="rollout")
 
 def default_threads() -> int:
     """One for each physical core: two threads on a core compete for its multipliers."""
-    return psutil.cpu_count(logical=False) or 1
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MAX_THREADS
+    return min(psutil.cpu_count(logical=False) or 1, allowed)
 
 
 def share(work: Callable[[], None], threads: int, seconds: float, cancel: Cancel) -> None:

@@ -66,9 +66,8 @@ def _frames(
                 ending.set(text=outcome.text, color=colours.good if outcome.good else colours.bad)
             canvas.draw()
             picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-            yield picture.crop(
-                (0, 0, picture.width & ~1, picture.height & ~1)
-            )  # MP4 needs even sizes
+            # MP4 needs even sizes.
+            yield picture.crop((0, 0, picture.width & ~1, picture.height & ~1))
             progress(done, count)
 
 

@@ -1,6 +1,4 @@
-"""Randall Beer's .ns files: N, then N time constants, biases and gains, and weights with row
-= from.
-"""
+"""Randall Beer's .ns files: N; N time constants, biases and gains; weights with row = from."""
 
 from pathlib import Path
 

@@ -108,9 +108,8 @@ class Diagram(Canvas):
             *np.unravel_index(strengths.argsort(None)[-_MOST_ARROWS:], strengths.shape), strict=True
         ):
             start, end = centres[source], centres[self._inputs + to]
-            aside = (
-                2j * (end - start) / (abs(end - start) or 1)
-            )  # so that opposite arrows both show
+            # So that opposite arrows both show.
+            aside = 2j * (end - start) / (abs(end - start) or 1)
             arrows += [(int(self._genes[to, source]), start + aside, end + aside)] * bool(
                 strengths[to, source]
             )

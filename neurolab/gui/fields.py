@@ -33,9 +33,8 @@ class NumberField(QAbstractSpinBox):
     def show_value(self, value: Any) -> None:
         self._value = value
         self.lineEdit().setText(self._as_text(value))
-        self.lineEdit().setCursorPosition(
-            0
-        )  # a number that is too long loses its end, not its sign
+        # A number that is too long loses its end, not its sign.
+        self.lineEdit().setCursorPosition(0)
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()

@@ -38,6 +38,7 @@ from neurolab.lab.tutor import Tutor
 
 _FRAME_MS = 32
 _FRAMES_BETWEEN_WORDS = 4  # while evolving; they could not be read any faster
+_FRAMES_BEFORE_KERNELS = 4
 _LONGEST_TICK = 0.25  # seconds; after a longer hold-up the replay goes on from where it was
 
 
@@ -94,7 +95,8 @@ class MainWindow(QMainWindow):
     def tick(self) -> None:
         now = time.monotonic()
         seconds, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
-        if self.is_ready:
+        # numba takes a second to load its first kernel, so the window is painted before that.
+        if self.is_ready and self._frames_drawn >= _FRAMES_BEFORE_KERNELS:
             self.lab.attempt(self.lab.tick, seconds)
             self.lab.attempt(self.tutor.tick)
         self.lab.attempt(self.study.task.take)

@@ -1,8 +1,9 @@
 """The thread that evolves, and the process that compiles."""
 
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import QObject, QProcess, QThread, Signal
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QThread, Signal
 
 from neurolab.core import kernels
 from neurolab.engine.threads import default_threads
@@ -21,9 +22,7 @@ class EvolutionThread(QThread):
 
 
 class Compiler(QObject):
-    """Fills the kernel cache in other processes. A thread would hold the GIL and stall the
-    window.
-    """
+    """Fills the kernel cache in other processes, as a thread would stall the window."""
 
     progressed = Signal(int, int)
     done = Signal()
@@ -36,11 +35,14 @@ class Compiler(QObject):
     def begin(self) -> None:
         shares = 0 if kernels.all_compiled() else min(default_threads(), _MOST_PROCESSES)
         self._processes = [QProcess(self) for _ in range(shares)]
+        environment = QProcessEnvironment.systemEnvironment()
+        environment.insert("PYTHONPATH", str(Path(__file__).parents[2]))  # this very neurolab
         for share, process in enumerate(self._processes):
             process.readyReadStandardOutput.connect(self._read_progress)
             # If one fails, its kernels compile here when first used, and say what is wrong.
             process.finished.connect(self._check)
             process.errorOccurred.connect(self._check)
+            process.setProcessEnvironment(environment)
             # -P: a user's working folder must not supply modules.
             process.start(
                 sys.executable, ["-P", "-m", "neurolab.lab.precompile", str(share), str(shares)]

@@ -1,6 +1,4 @@
-"""The dynamics of what is on show. Each answer is worked out in the background when it is
-asked for.
-"""
+"""The dynamics of what is on show, each worked out in the background when asked for."""
 
 from dataclasses import dataclass
 

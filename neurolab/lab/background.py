@@ -73,7 +73,7 @@ class Derived(Generic[_Result]):
         work: Callable[[Cancel], _Result],
         patience: float = 0.0,
     ) -> _Result | None:
-        """As `get`, but when only `moment` changes, the old value stands until a newer one is
+        """As `get`, but when only `moment` changes, the old value stands until a new one is
         done.
         """
         if not _are_same(sources, self._sources):

@@ -172,9 +172,7 @@ class Lab:
         self._start(self.goal)
 
     def evolve_from_shown(self) -> None:
-        """A new run, with these settings, whose first generation descends from the brain on
-        show.
-        """
+        """A new run, with these settings, that descends from the brain on show."""
         subject = self.stage.subject
         if subject is None or not subject.experiment.shares_genomes_with(self.experiment):
             raise NeurolabError("the brain on show does not fit these settings")
@@ -245,9 +243,8 @@ class Lab:
         if (fork := self._fork.take()) is not None:
             self.overlay_run()
             self.open_run(Run(f"{self.preset.title} fork", self.preset.description, fork))
-        if (
-            self._unloaded and (kernel := self._unloaded.pop()).is_cached
-        ):  # one a frame, ahead of need
+        # Kernels are loaded one a frame, ahead of need.
+        if self._unloaded and (kernel := self._unloaded.pop()).is_cached:
             _ = kernel.compiled
         if self._simulator is None:
             self._prepare()

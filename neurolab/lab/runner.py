@@ -33,6 +33,13 @@ class _Job:
     cancel: Cancel = field(default_factory=Cancel)
     due: float = 0.0
 
+    def __post_init__(self) -> None:
+        self._had_reached_target = self.evolution.reached_target
+
+    @property
+    def has_just_reached_target(self) -> bool:
+        return self.evolution.reached_target and not self._had_reached_target
+
 
 class Runner:
     """One thread calls `serve`; another gives the orders."""
@@ -118,13 +125,12 @@ class Runner:
             )
         else:
             place, total, share = number, era.experiment.run.generations, 1.0
-        while number < job.until and not self.full_speed:
+        while number < job.until and not (self.full_speed or job.has_just_reached_target):
             job.cancel.check()
             ends = job.due + share * seconds_for(place, total, self.pace)
             if (left := ends - time.monotonic()) <= 0:
-                job.due = max(
-                    ends, time.monotonic() - 0.1
-                )  # make up for oversleeping, not slowness
+                # Make up for oversleeping, not slowness.
+                job.due = max(ends, time.monotonic() - 0.1)
                 return
             time.sleep(min(left, 0.01))
         job.due = time.monotonic()

@@ -64,9 +64,8 @@ class CmaEs(Optimizer):
     def tell(self, memory: Memory, brood: Brood, ranking: Ranking) -> Memory:
         strategy, offsets = brood.notes
         with _steady_arithmetic():
-            strategy.tell(
-                offsets, ranking.order.argsort().astype(float).tolist()
-            )  # ranks are all it uses
+            # Ranks are all it uses.
+            strategy.tell(offsets, ranking.order.argsort().astype(float).tolist())
         best = ranking.fitness[ranking.order[0]]
         record, waited = memory[RECORD].tolist() if RECORD in memory else (-np.inf, 0)
         record, waited = (best, 0) if best > record else (record, waited + len(offsets))

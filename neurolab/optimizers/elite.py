@@ -126,9 +126,7 @@ def _copy_half(stream: Stream, source: Vector32, target: Vector32) -> None:
 def _mutate(
     key: int, first: int, rules: Matrix64, gap: float, size: float, genomes: Matrix32
 ) -> None:
-    """Hops from one mutation to the next, which is far quicker than tossing a coin for each
-    gene.
-    """
+    """Hops from one mutation to the next: far quicker than a coin for each gene."""
     stream = open_stream(key, first)
     for individual in range(len(genomes)):
         place = math.floor(gap * next_exponential(stream))

@@ -55,9 +55,7 @@ class Results:
         )
 
     def curve(self, cell: int, along: Along) -> tuple[np.ndarray, np.ndarray] | None:
-        """Places, and the band of the best validation score so far. A run that has ended
-        keeps its last.
-        """
+        """Places, and the band of the best validation so far. An ended run keeps its last."""
         trials = self.by_cell[cell].values()
         if not (done := [trial["curve"] for trial in trials if "curve" in trial]):
             return None

@@ -53,9 +53,7 @@ def holm(p_values: np.ndarray) -> np.ndarray:
 
 
 def _share_interval(share: float, m: int, n: int, z: float) -> tuple[float, float]:
-    """Newcombe (2006), method 5. Unlike a bootstrap, it has width even when groups do not
-    overlap.
-    """
+    """Newcombe (2006), method 5. Unlike a bootstrap, it has width when groups do not overlap."""
     true, size = np.linspace(0, 1, 4001), (m + n) / 2 - 1
     variance = (
         true * (1 - true) * (1 + size * ((1 - true) / (2 - true) + true / (1 + true))) / (m * n)
