@@ -8,14 +8,23 @@ import neurolab
 from benchmarks import _lander_peer
 from benchmarks._measure import describe_machine, keep_to_one_core, race
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.simulator import Simulator
 
 
 def whole_runs() -> None:
-    times = race({str(n): partial(neurolab.evolve, "lander", threads=n) for n in (1, 2)}, rounds=7)
-    steps = neurolab.evolve("lander").figures()["steps"]
-    for threads, seconds in times.items():
+    """One long kernel call, with no Python in it, shows how much a second core can give at all."""
+    champion = neurolab.load("lander-champion")
+    genomes, rivals = np.tile(champion.genome(), (300, 1)), {}
+    for threads in (1, 2):
+        simulator = Simulator(champion.experiment, threads)
+        rivals[f"run {threads}"] = partial(neurolab.evolve, "lander", threads=threads)
+        rivals[f"call {threads}"] = partial(simulator.score, genomes, simulator.test_episodes())
+    times, steps = race(rivals, rounds=9), neurolab.evolve("lander").figures()["steps"]
+    for threads in (1, 2):
+        seconds = times[f"run {threads}"]
         print(f"{threads} thread(s): {seconds:.2f} s a run, {steps / seconds / 1e6:.0f} M steps/s")
-    print(f"second thread: {times['1'] / times['2']:.2f}×")
+    ours, most = (times[f"{name} 1"] / times[f"{name} 2"] for name in ("run", "call"))
+    print(f"second thread: {ours:.2f}×, where a pure kernel call gets {most:.2f}×")
 
 
 def against_peers() -> None:

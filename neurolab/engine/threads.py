@@ -9,7 +9,7 @@ import psutil
 from neurolab.core.cancel import Cancel
 
 MAX_THREADS = 256
-_WORTH_SHARING = 0.0004  # seconds; waking a thread takes about 70 µs
+_WORTH_SHARING = 0.0002  # seconds; waking a thread takes about 70 µs
 _MUST_STAY_INTERRUPTIBLE = 0.05
 _pool = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="rollout")
 

@@ -244,7 +244,7 @@ class Lab:
             self.overlay_run()
             self.open_run(Run(f"{self.preset.title} fork", self.preset.description, fork))
         # Kernels are loaded one a frame, ahead of need.
-        if self._unloaded and (kernel := self._unloaded.pop()).is_cached:
+        if self.stage.replay and self._unloaded and (kernel := self._unloaded.pop()).is_cached:
             _ = kernel.compiled
         if self._simulator is None:
             self._prepare()
