@@ -88,6 +88,7 @@ class DataTable(QTableView):
     def present(self, columns: Sequence[Column]) -> None:
         model, header = self._model, self.horizontalHeader()
         is_new = [each.title for each in columns] != [each.title for each in model.columns]
+        is_new = is_new or not len(model.order)
         by, scrolled = header.sortIndicatorSection(), self.verticalScrollBar().value()
         order = (
             columns[by if by < len(columns) else 0].values.argsort(kind="stable")

@@ -25,7 +25,7 @@ class Theme(QObject):
     def set_dark(self, dark: bool) -> None:
         self.is_dark, self.palette = dark, DARK if dark else LIGHT
         QApplication.setPalette(_qt_palette(self.palette))
-        self.changed.emit()
+        self._announce()
 
     def set_scale(self, scale: float) -> None:
         """Of type, lines and dots."""
@@ -34,6 +34,14 @@ class Theme(QObject):
         self.scale = scale
         QApplication.setFont(font)
         self._window.setFont(font)
+        self._announce()
+
+    def _announce(self) -> None:
+        # A widget with a style sheet keeps its old palette and font until the sheet is set anew.
+        for widget in self._window.findChildren(QWidget):
+            if sheet := widget.styleSheet():
+                widget.setStyleSheet("")
+                widget.setStyleSheet(sheet)
         self.changed.emit()
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:

@@ -112,6 +112,7 @@ class Lab:
         self.openings += 1
         self.reset()
         self.surgeon.forget()
+        self.landscapes.forget()
         self._earlier_data: list[Dataset] = []
         self.stage.player.playing = preset.genes is not None
 

@@ -78,6 +78,10 @@ class Landscapes:
     def stop(self) -> None:
         self._work.cancel()
 
+    def forget(self) -> None:
+        self.stop()
+        self.survey, self.found = None, []
+
     def tick(self) -> None:
         self._work.take()
 
@@ -88,7 +92,7 @@ class Landscapes:
 def generations_of(history: History | None) -> Subjects:
     """Spaced by equal ratios, since most is learnt early."""
     if not history:
-        raise NeurolabError("there is no run yet: press Evolve, or choose other seeds")
+        raise NeurolabError("there is no run yet: press Evolve, or draw other seeds' champions with Seeds")
     numbers, archive = (
         np.unique(np.geomspace(1, len(history), COUNT).round().astype(int)).tolist(),
         Archive(history),

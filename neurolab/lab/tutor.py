@@ -138,6 +138,8 @@ class Tutor:
             lab.surgeon.test_lesions()
         lab.stage.player.playing, subject, history = True, lab.stage.subject, lab.history
         assert subject
+        if step.readings_used & {"switches", "most_attractors"}:
+            lab.stage.show_episode(subject.episode)  # they are of this episode alone
         self._measuring.start(
             lambda cancel: take_readings(subject, history, step.readings_used, cancel)
         )

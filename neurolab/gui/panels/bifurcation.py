@@ -68,7 +68,7 @@ class BifurcationPanel(Panel):
                 else None
             )
             self.view.present(scene, "" if scene else "Following the branches…")
-            self.legend.show_entries(list(scene.key) if scene else [])
+            self.legend.show_entries([*scene.key, ("●", "text", "now")] if scene else [])
         if self.is_stale("cursor", found, neuron, replay, frame := stage.player.frame):
             value = (
                 replay.track.senses[frame, element.index]

@@ -30,6 +30,7 @@ class StudyPanel(Panel):
         self.values = [QLineEdit(placeholderText="values, with commas between") for _ in self.keys]
         self.seeds, self.measure = counter("Seeds", 1, 1000), ChoiceField({}, "Measure")
         self.seeds.setValue(20)
+        self.measure.edited.connect(partial(attempt, self._compare_by))
         form = QFormLayout()
         for line, (label, key, values) in enumerate(
             zip(("Vary", "and"), self.keys, self.values, strict=True)
@@ -152,6 +153,16 @@ class StudyPanel(Panel):
             self.values[line].setEnabled(bool(key))
         self.seeds.setValue(study.terms.seeds)
         self.measure.show_value(study.terms.measure)
+
+    def _compare_by(self, measure: str) -> None:
+        """Every run records all measures, so none need be run again."""
+        folder, was_busy = self.study.folder, self.study.task.busy
+        if folder and measure in measures_of(folder.study.base.experiment):
+            study = folder.study
+            terms = study.terms.changed(measure=measure)
+            self.study.show(Study(study.base, study.vary, terms), folder.path)
+            if was_busy:
+                self.study.start()
 
     def _start_or_stop(self) -> None:
         if self.study.task.busy:

@@ -82,7 +82,7 @@ class StudyResultsPanel(Panel):
         )
         self.legend.show_entries(list(curves.key))
         points, self._runs = scenes.scores(results)
-        self.scores.present(points, "Each run's champion on test episodes; × failed")
+        self.scores.present(points, f"Each run's {results.study.terms.measure}; × failed")
         if len(results.study.vary) == 2:
             self.map.present(scenes.heatmap(results), f"Median {results.study.terms.measure}")
         self.cells.present(_cell_columns(results))
@@ -153,7 +153,7 @@ def _pair_columns(results: Results) -> list[Column]:
             lambda i: "{first} against {second}".format(**pairs[i]),
         ),
         Column(
-            "Cliff's δ for B (interval)",
+            "Cliff's δ, B above A (interval)",
             np.array([pair["effect"] for pair in pairs]),
             lambda i: "{effect:+.2f} ({low:+.2f} to {high:+.2f})".format(**pairs[i]),
         ),
