@@ -12,9 +12,10 @@ import neurolab
 from neurolab.files import run_file
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compiled():
-    """On two cores at once, and before any test's clock is running."""
+def pytest_configure(config):
+    """Compile on two cores at once, before any worker starts and any test's clock is running."""
+    if hasattr(config, "workerinput"):
+        return
     command = [sys.executable, "-m", "neurolab.lab.precompile"]
     shares = [subprocess.Popen([*command, share, "2"], stdout=subprocess.DEVNULL) for share in "01"]
     assert [share.wait() for share in shares] == [0, 0]

@@ -91,7 +91,8 @@ def frame_in_depth(
         x, y = (low + step * (size + 0.15 * radius)) @ view.T
         box.append(Label(x, y, name, "text"))
     centre = (low + size / 2) @ view.T
-    return Scene((*(centre - radius), *(centre + radius)), box + shapes, key=key)
+    reach = radius * np.array([1.4, 1.05])  # names are wider than they are tall
+    return Scene((*(centre - reach), *(centre + reach)), box + shapes, key=key)
 
 
 def attractors(portrait: Portrait, projection: Projection) -> list[Shape]:

@@ -17,6 +17,7 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False)  # its exporters fail
         self.theme = theme
         self.setAccessibleName(name)
+        self.viewport().setAccessibleName(name)
         self.setMinimumSize(220, 110)
         self.getPlotItem().layout.setContentsMargins(4, 8, 12, 5)
         for side in ("left", "bottom"):

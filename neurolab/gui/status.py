@@ -14,6 +14,7 @@ class Status(QStatusBar):
         self.progress.setMinimumWidth(
             self.fontMetrics().horizontalAdvance("Generation 0,000 of 0,000, finished")
         )
+        self.progress.setContentsMargins(0, 0, 16, 0)
         self.compiling = QProgressBar(maximum=0)
         self.compiling.setMaximumWidth(260)
         self.compiling.hide()

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_FEW_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,6 @@ class DataTable(QTableView):
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
@@ -88,7 +88,6 @@ class DataTable(QTableView):
     def present(self, columns: Sequence[Column]) -> None:
         model, header = self._model, self.horizontalHeader()
         is_new = [each.title for each in columns] != [each.title for each in model.columns]
-        is_new = is_new or not len(model.order)
         by, scrolled = header.sortIndicatorSection(), self.verticalScrollBar().value()
         order = (
             columns[by if by < len(columns) else 0].values.argsort(kind="stable")
@@ -103,6 +102,11 @@ class DataTable(QTableView):
         model.endResetModel()
         if is_new:
             header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        elif len(order) <= _FEW_ROWS:  # only widen, so that a live table does not tremble
+            for index in range(len(columns) - 1):
+                needed = max(self.sizeHintForColumn(index), header.sectionSizeHint(index))
+                header.resizeSection(index, max(header.sectionSize(index), needed))
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.select(self._selected)
         self.verticalScrollBar().setValue(scrolled)
 

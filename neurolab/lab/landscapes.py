@@ -92,7 +92,9 @@ class Landscapes:
 def generations_of(history: History | None) -> Subjects:
     """Spaced by equal ratios, since most is learnt early."""
     if not history:
-        raise NeurolabError("there is no run yet: press Evolve, or draw other seeds' champions with Seeds")
+        raise NeurolabError(
+            "there is no run yet: press Evolve, or draw other seeds' champions with Seeds"
+        )
     numbers, archive = (
         np.unique(np.geomspace(1, len(history), COUNT).round().astype(int)).tolist(),
         Archive(history),

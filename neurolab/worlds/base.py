@@ -116,7 +116,8 @@ class World(Component):
 
     def reads_like(self, other: "World") -> bool:
         """Whether sensors and actuators mean the same in both, so that a genome carries over."""
-        return self.ports == other.ports
+        ours, theirs = self.ports, other.ports
+        return (ours.sensors, ours.actuators) == (theirs.sensors, theirs.actuators)
 
     def effort(self, track: Track) -> np.ndarray | None:
         """How hard the body is working in each frame, from 0 to 1, if it has engines."""

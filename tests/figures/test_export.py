@@ -31,6 +31,10 @@ def svg_text(path):
 def test_every_figure_has_its_size_page_and_record(tmp_path, name):
     neurolab.evolve(name, seed=9, generations=4, out=tmp_path / "r.nlrun")
     for kind in KINDS:
+        if (name, kind) == ("curve-fit", "dynamics"):
+            with pytest.raises(neurolab.NeurolabError, match="no dynamics"):
+                neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind)
+            continue
         neurolab.export(
             tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, width=12.7, resolution=60
         )

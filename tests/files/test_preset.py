@@ -62,8 +62,8 @@ def test_a_cut_anywhere_is_noticed(tmp_path, text):
         (r"(weights = \[\n    \[)[^,]*", r"\g<1>1e99", "genome.weights: row 1, column 1 is 1e.99"),
         (r"(biases = \[)[^,]*", r'\1"x"', "genome.biases: entry 1 is 'x', not a number"),
         (r"(time_constants = \[)[^,]*", r"\g<1>0", "genome.time_constants: entry 1 is 0"),
-        ("biases = .*", "", "genome.biases: is missing"),
-        ("biases =", "bias =", "genome.bias: no such part. Did you mean biases"),
+        (r"biases = \[.*", "", "genome.biases: is missing"),
+        (r"biases = \[", "bias = [", "genome.bias: no such part. Did you mean biases"),
     ],
 )
 def test_a_fault_is_named_with_its_file_and_key(tmp_path, text, pattern, replacement, message):

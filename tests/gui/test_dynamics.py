@@ -79,6 +79,8 @@ def test_landscapes_of_generations_and_of_seeds(user):
         user.click(control)
         user.until(lambda last=last: panel.views[5].caption == last, seconds=90)
     assert panel.views[0].scene.axes == ("height", "vy")
+    user.open_bundled("double-pole")
+    assert [view.scene for view in user.panel("Landscapes").views] == [None] * 6
 
 
 def test_a_layered_network_shows_its_hidden_activity(user):

@@ -112,11 +112,12 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
 
 def test_lesions_and_the_diagram_share_the_heatmaps_selection(user):
     user.open_bundled("lander-champion")
-    surgery, network = user.panel("Surgery"), user.panel("Network")
+    surgery = user.panel("Surgery")
     user.click(surgery.test)
     user.until(lambda: surgery.table.model().rowCount() == 135)
     surgery.table.selectRow(0)
     assert user.lab.stage.selection == user.lab.surgeon.lesions[0].element
+    network = user.panel("Network")
     centre = network.diagram.centres()[3]
     user.click(network.diagram, QPoint(int(centre.real), int(centre.imag)))
     assert user.lab.stage.selection == Element("sensor", 3)

@@ -25,7 +25,8 @@ def test_kernels_agree_with_the_plain_model(lander, neurons, episodes):
     )
 
 
-def test_the_champion_flies_the_same_path_in_the_plain_model(champion):
+def test_the_champion_flies_the_same_path_in_the_plain_model(champion, lander):
+    champion = champion.with_experiment(lander)  # the model has the default fitness
     for episode in range(5):
         track = neurolab.replay(champion, episode=episode)
         brain = models.Ctrnn(champion.experiment.network.space.split(champion.genes))

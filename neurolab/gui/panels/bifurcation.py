@@ -15,6 +15,8 @@ from neurolab.gui.plot_view import PlotView
 from neurolab.gui.plots import Legend
 from neurolab.gui.widgets import Text, column, row, tooltip
 
+_TRAILING = "Other sensors as a moment ago: pause to read it"
+
 
 class BifurcationPanel(Panel):
     title = "Bifurcation"
@@ -59,7 +61,8 @@ class BifurcationPanel(Panel):
             self._offer(dynamics, stage.selection)
         element, neuron = self._elements[self.parameter.currentData()], self.neuron.currentData()
         found = analyst.bifurcations(element, *self._range)
-        if self.is_stale("diagram", found, neuron):
+        trails = stage.player.playing and dynamics.experiment.world.has_task
+        if self.is_stale("diagram", found, neuron, trails):
             scene = (
                 bifurcation_diagram(
                     found, neuron, (self.parameter.currentText(), self.neuron.currentText())
@@ -67,7 +70,7 @@ class BifurcationPanel(Panel):
                 if found
                 else None
             )
-            self.view.present(scene, "" if scene else "Following the branches…")
+            self.view.present(scene, _TRAILING * trails if scene else "Following the branches…")
             self.legend.show_entries([*scene.key, ("●", "text", "now")] if scene else [])
         if self.is_stale("cursor", found, neuron, replay, frame := stage.player.frame):
             value = (
