@@ -103,6 +103,8 @@ class StudyPanel(Panel):
             else:
                 self._suggest(line, field.currentData())
         self.measure.offer({name: name for name in measures_of(experiment)})
+        if experiment.world.ends_on_success:  # then all champions score alike
+            self.measure.show_value("episodes")
 
     def _suggest(self, line: int, key: str) -> None:
         """Values around the present one."""
