@@ -57,7 +57,7 @@ class User:
     def press(self, command):
         """A toolbar button, or else the menu's entry."""
         action = self.window.commands[command]
-        assert action.isEnabled()
+        self.until(action.isEnabled, seconds=5)  # commands follow the lab a frame later
         if button := self.window.toolbar.widgetForAction(action):
             self.click(button)
         else:
