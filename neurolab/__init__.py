@@ -8,7 +8,7 @@ True
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from neurolab.api import *  # noqa: F403
