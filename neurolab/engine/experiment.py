@@ -94,6 +94,9 @@ class Experiment:
             self.conditions.state_changes(self.world)
         self.optimizer.check(self.network.space)
         _ = self.search_measures
+        if not self.can_fine_tune:
+            # A file leaves these settings out, and an experiment must equal what its file gives.
+            object.__setattr__(self, "fine_tune", Descent())
 
     @cached_property
     def search_measures(self) -> tuple[Measure, ...]:
