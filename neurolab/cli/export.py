@@ -41,7 +41,7 @@ def export(
         bool, typer.Option("--circuit-order", help="Put weights in the order of network.")
     ] = False,
     width: Annotated[float, typer.Option(help="In centimetres.")] = 16.0,
-    dpi: Annotated[int, typer.Option(help="Animations take a third of it.")] = 300,
+    dpi: Annotated[int | None, typer.Option(help="Default: 300, or 100 for a film.")] = None,
     font_size: Annotated[float, typer.Option(help="In points.")] = 9.0,
     dark: Annotated[bool, typer.Option("--dark", help="On a dark page.")] = False,
     force: Force = False,

@@ -1,5 +1,6 @@
 """What every world provides."""
 
+import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -101,6 +102,8 @@ class World(Component):
     usual_probe: ClassVar[tuple[str, ...]] = ()  # the first choice, as `--vary` takes them
     usual_probe_measure: ClassVar[str] = ""
     named_changes: ClassVar[Mapping[str, str]] = {}  # for timed lesions: words, and their change
+    public_fields: ClassVar[tuple[str, ...]] = ()  # not in the form, yet part of `public_table`
+    design_settings: ClassVar[tuple[str, ...]] = ()  # in the form, yet part of `design_sha256`
 
     if TYPE_CHECKING:  # each world declares these with its own defaults
         episodes: int = 0
@@ -197,6 +200,27 @@ class World(Component):
 
     def table(self) -> dict[str, Any]:
         return {"kind": self.kind, "version": self.version} | super().table()
+
+    def public_table(self) -> dict[str, Any]:
+        """Return the kind, the version and the settings that the form offers.
+
+        Every other entry of `table` counts as the user's private design, including any that a
+        world gains later.
+        """
+        public = {"kind", "version", *self.public_fields, *(each.name for each in self.describe())}
+        return {key: value for key, value in self.table().items() if key in public}
+
+    @property
+    def design_sha256(self) -> str:
+        """A hash of what the world is made of, such as its code, rows, walls or body."""
+        settings = self.public_table().keys() - set(self.design_settings)
+        digest = hashlib.sha256()
+        for key, value in sorted(self.table().items()):
+            if key not in settings:
+                is_array = isinstance(value, np.ndarray)
+                digest.update(key.encode())
+                digest.update(value.astype("<f8").tobytes() if is_array else ascii(value).encode())
+        return digest.hexdigest()
 
     @classmethod
     def parse(cls, values: Any, section: str = "world") -> Any:

@@ -17,11 +17,13 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
+from neurolab.core.listing import Adapter
 from neurolab.core.measures import FITNESS, Measure
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Poke, Trajectory
 from neurolab.worlds.base import Purpose, World
 from neurolab.worlds.burns import PHASES, phases_of
+from neurolab.worlds.own.trust import sha256_of
 from neurolab.worlds.sketch import Sketch
 
 
@@ -354,6 +356,16 @@ class HasCounterpart(Capability):
         """For one episode: the brain, with that environment's observations and actions."""
 
 
+class HasSpaces(Capability):
+    """It converts an environment's observations to senses, and a brain's outputs to actions."""
+
+    why_not = "is not a Gymnasium environment"
+
+    @abstractmethod
+    def code_adapter(self, env: Any = None) -> Adapter:
+        """Return those conversions for exported code. By default it makes its own environment."""
+
+
 class Programmed(Capability):
     """It is a user's own code, which can be read and replaced, and which runs only on trust."""
 
@@ -361,6 +373,11 @@ class Programmed(Capability):
 
     source: ClassVar[str]
     file: ClassVar[str]  # the name alone, for messages
+
+    @property
+    def design_sha256(self) -> str:
+        """The hash of the source alone, so that a user can compare it with a file's."""
+        return sha256_of(self.source)
 
     @property
     @abstractmethod

@@ -18,5 +18,5 @@ def test_an_ffmpeg_that_stops_early_gives_its_own_reason(tmp_path, monkeypatch, 
     monkeypatch.setattr("neurolab.figures.printing.animation.subprocess", subprocess)
     monkeypatch.setattr("shutil.which", lambda name: name)
     with pytest.raises(NeurolabError, match="ffmpeg failed: Unknown encoder"):
-        neurolab.export("lander-champion", tmp_path / "e.mp4", resolution=91)
+        neurolab.export("lander-champion", tmp_path / "e.mp4", resolution=31)
     assert not list(tmp_path.iterdir())

@@ -97,8 +97,37 @@ def test_a_users_text_stays_text(tmp_path, text):
     assert read_csv(tmp_path / "f.csv")[0][0] == ("'=1+1" if text == "=1+1" else text)
 
 
+@pytest.mark.parametrize("letter", ["\0", "\x07", "\x1b", "\uffff", "\udce9"])
+def test_a_control_character_in_a_title_breaks_no_format(tmp_path, champion, letter):
+    brief = champion.with_experiment(champion.experiment.changed({"world.steps": 2}))
+    for name in ("f.svg", "f.pdf", "f.png", "f.gif"):
+        neurolab.export(brief, tmp_path / name, what="world", title=f"a{letter}b", resolution=30)
+    assert "a b" in svg_text(tmp_path / "f.svg")
+    with Image.open(tmp_path / "f.png") as picture:
+        assert picture.text["Title"] == "a b"
+
+
+def test_a_control_character_in_a_column_name_breaks_no_svg(tmp_path):
+    (tmp_path / "fit.toml").write_text(
+        'format = 1\n[brain]\nkind = "layered"\n[world]\nkind = "curve"\n'
+        'columns = ["a\\u0007b", "y"]\nrows = [[1, 2], [2, 5], [3, 4]]'
+    )
+    fit = neurolab.evolve(tmp_path / "fit.toml", generations=1)
+    for kind in ("world", "weights", "traces", "network"):
+        neurolab.export(fit, tmp_path / "f.svg", what=kind, force=True)
+        assert "a b" in [words.strip() for words in svg_text(tmp_path / "f.svg")]
+
+
+@pytest.mark.parametrize(("resolution", "pixels"), [(None, 500), (31, 155), (300, 1500)])
+def test_a_gif_has_the_resolution_that_was_asked_for(tmp_path, champion, resolution, pixels):
+    brief = champion.with_experiment(champion.experiment.changed({"world.steps": 2}))
+    neurolab.export(brief, tmp_path / "e.gif", width=12.7, resolution=resolution)  # five inches
+    with Image.open(tmp_path / "e.gif") as gif:
+        assert gif.width == pixels
+
+
 def test_a_gif_lasts_as_long_as_the_episode(tmp_path, champion):
-    neurolab.export(champion, tmp_path / "e.gif", resolution=90)
+    neurolab.export(champion, tmp_path / "e.gif", resolution=30)
     with Image.open(tmp_path / "e.gif") as gif:
         assert gif.n_frames == pytest.approx(len(neurolab.replay(champion)) / 2, abs=3)
         assert b"seed 6" in gif.info["comment"]
@@ -106,7 +135,7 @@ def test_a_gif_lasts_as_long_as_the_episode(tmp_path, champion):
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 def test_an_mp4_plays(tmp_path):
-    neurolab.export(neurolab.evolve("lander", generations=1), tmp_path / "e.mp4", resolution=91)
+    neurolab.export(neurolab.evolve("lander", generations=1), tmp_path / "e.mp4", resolution=31)
     subprocess.run(
         ["ffmpeg", "-v", "error", "-xerror", "-i", tmp_path / "e.mp4", "-f", "null", "-"],
         check=True,
@@ -129,6 +158,7 @@ def test_a_cancelled_export_leaves_the_old_file(tmp_path, champion):
         ("f.c", {}, "use convert"),
         ("f.gif", {"what": "weights"}, "must end in one of .png"),
         ("f.png", {"width": 500}, "width: must be from 4 to 50 cm"),
+        ("f.gif", {"width": 50, "resolution": 600}, r"too much memory. Ask for at most \d+ dpi"),
         ("f.mp4", {}, "needs ffmpeg"),
     ],
 )

@@ -19,7 +19,7 @@ from neurolab.core.shapes import Outcome, Scene
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.race import Finisher, Race
 from neurolab.engine.replay import Replay
-from neurolab.figures.printing.canvas import page
+from neurolab.figures.printing.canvas import clean_texts, page
 from neurolab.figures.printing.printer import draw_scene
 from neurolab.figures.printing.provenance import provenance
 from neurolab.figures.printing.style import Style
@@ -29,7 +29,7 @@ from neurolab.worlds.capabilities import Task
 Progress = Callable[[int, int], None]
 FRAMES_PER_SECOND = 25  # a GIF counts in hundredths of a second
 MOST_FRAMES = 600  # a longer episode plays faster
-_MOST_GIF_WIDTH = 1280  # pixels; Pillow holds every frame in memory
+_MOST_GIF_PIXELS = 1.5e9  # over all frames, because Pillow holds each pixel in a byte of memory
 _ASPECT = 0.625
 
 
@@ -43,6 +43,12 @@ class _Clip:
     heading: str
     ending: Outcome
     last_heading: str = ""  # in place of the heading, on the last frame
+    note: str = ""  # in small type, under the heading
+
+    @property
+    def frame_count(self) -> int:
+        seconds = self.last_frame / self.experiment.world.replay_speed
+        return min(max(round(seconds * FRAMES_PER_SECOND), 1), MOST_FRAMES) + 1
 
 
 def write_animation(
@@ -87,25 +93,38 @@ def _write(path: Path, clip: _Clip, style: Style, cancel: Cancel, progress: Prog
         raise NeurolabError(
             f"{path}: MP4 needs ffmpeg, which is not installed. A GIF needs nothing."
         )
-    pixels = int(style.width / 2.54 * style.resolution / 3)
-    frames = _frames(
-        clip, style, min(pixels, _MOST_GIF_WIDTH) if is_gif else pixels, cancel, progress
-    )
+    if is_gif:
+        _check_gif_size(path, clip.frame_count, style)
+    frames, record = _frames(clip, style, cancel, progress), provenance(clip.experiment)
     with replacing(path) as temporary, closing(frames):
-        (_write_gif if is_gif else _write_mp4)(temporary, frames, provenance(clip.experiment))
+        if is_gif:
+            _write_gif(temporary, frames, clip.frame_count, record)
+        else:
+            _write_mp4(temporary, frames, record)
+
+
+def _check_gif_size(path: Path, frame_count: int, style: Style) -> None:
+    """Refuse a GIF that would not fit in memory, and name the resolution that would."""
+    square_inches = frame_count * _ASPECT * (style.width / 2.54) ** 2
+    highest, asked = int((_MOST_GIF_PIXELS / square_inches) ** 0.5), style.dpi(is_film=True)
+    if asked > highest:
+        raise NeurolabError(
+            f"{path}: a GIF of {frame_count} frames, {style.width:g} cm wide at {asked} dpi, needs"
+            f" too much memory. Ask for at most {highest} dpi, or make an MP4."
+        )
 
 
 def _frames(
-    clip: _Clip, style: Style, width: int, cancel: Cancel, progress: Progress
+    clip: _Clip, style: Style, cancel: Cancel, progress: Progress
 ) -> Generator[Image.Image, None, None]:
-    world, last, colours = clip.experiment.world, clip.last_frame, style.palette
-    count = min(max(round(last / world.replay_speed * FRAMES_PER_SECOND), 1), MOST_FRAMES) + 1
-    with page(style, _ASPECT, dpi=width / (style.width / 2.54), layout=None) as figure:
+    last, count, colours = clip.last_frame, clip.frame_count, style.palette
+    with page(style, _ASPECT, is_film=True, layout=None) as figure:
         canvas, is_plot = FigureCanvasAgg(figure), clip.scene(0).axes is not None
         axes = figure.add_axes((0.12, 0.14, 0.85, 0.74) if is_plot else (0, 0, 1, 1))
         heading = figure.text(
             0.02, 0.97, clip.heading, va="top", fontweight="bold", fontsize="large"
         )
+        figure.text(0.02, 0.92, clip.note, va="top", fontsize="small", color=colours.faint)
         gauges = figure.text(0.98, 0.97, "", va="top", ha="right", linespacing=1.5)
         ending = figure.text(0.5, 0.62, "", ha="center", fontweight="bold", fontsize="x-large")
         for done, frame in enumerate(np.linspace(0, last, count).round().astype(int).tolist(), 1):
@@ -117,24 +136,23 @@ def _frames(
                 heading.set_text(clip.last_heading)
             if done == count and not is_plot:
                 ending.set(text=clip.ending.text, color=colours.ink(clip.ending.ink))
+            clean_texts(figure)
             canvas.draw()
-            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-            # MP4 needs even sizes.
-            yield picture.crop((0, 0, picture.width & ~1, picture.height & ~1))
+            yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
             progress(done, count)
 
 
-def _write_gif(path: Path, frames: Iterator[Image.Image], record: str) -> None:
-    pictures = [
+def _write_gif(path: Path, frames: Iterator[Image.Image], count: int, record: str) -> None:
+    pictures = (
         frame.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         for frame in frames
-    ]
-    durations = [1000 // FRAMES_PER_SECOND] * (len(pictures) - 1) + [1200]
-    pictures[0].save(
+    )
+    durations = [1000 // FRAMES_PER_SECOND] * (count - 1) + [1200]
+    next(pictures).save(
         path,
         "GIF",
         save_all=True,
-        append_images=pictures[1:],
+        append_images=pictures,
         duration=durations,
         loop=0,
         comment=record.encode(),
@@ -142,6 +160,8 @@ def _write_gif(path: Path, frames: Iterator[Image.Image], record: str) -> None:
 
 
 def _write_mp4(path: Path, frames: Iterator[Image.Image], record: str) -> None:
+    # MP4 needs even sizes.
+    frames = (frame.crop((0, 0, frame.width & ~1, frame.height & ~1)) for frame in frames)
     first = next(frames)
     source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {FRAMES_PER_SECOND}"
     encoding = "-vf tpad=stop_mode=clone:stop_duration=1 -pix_fmt yuv420p -metadata"

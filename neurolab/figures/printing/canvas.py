@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
+from neurolab.core.text import printable
 from neurolab.engine.experiment import Experiment
 from neurolab.figures.printing.provenance import SOFTWARE, provenance
 from neurolab.figures.printing.style import Style
@@ -19,7 +21,7 @@ from neurolab.files.disk import replacing
 def page(
     style: Style,
     aspect: float,
-    dpi: float | None = None,
+    is_film: bool = False,
     layout: Literal["constrained"] | None = "constrained",
 ) -> Iterator[Figure]:
     """Draw and save inside this. `aspect` is the height over the width."""
@@ -43,7 +45,13 @@ def page(
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         # A crowded figure, or a letter that the font lacks, shows for itself.
         warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
-        yield Figure((inches, inches * aspect), dpi or style.resolution, layout=layout)
+        yield Figure((inches, inches * aspect), style.dpi(is_film), layout=layout)
+
+
+def clean_texts(figure: Figure) -> None:
+    """Take control characters out of every title, label and key. Call it just before drawing."""
+    for text in figure.findobj(Text):
+        text.set_text(printable(text.get_text()))
 
 
 def save(
@@ -51,8 +59,12 @@ def save(
 ) -> None:
     footer = f"{seeds or f'seed {experiment.run.seed}'} · {SOFTWARE}"
     figure.supxlabel(footer, x=0.995, ha="right", fontsize="x-small", color=style.palette.faint)
+    clean_texts(figure)
     kind = path.suffix.lower()[1:]
-    record = {"Title": title, "Subject" if kind == "pdf" else "Description": provenance(experiment)}
+    record = {
+        "Title": printable(title),
+        "Subject" if kind == "pdf" else "Description": provenance(experiment),
+    }
     with replacing(path) as temporary:
         figure.savefig(
             temporary,

@@ -31,6 +31,7 @@ from neurolab.core.shapes import (
     Scene,
     Shape,
 )
+from neurolab.core.text import printable
 from neurolab.figures.axes import name_ticks, number_ticks, place_labels
 
 _POINTS_PER_PIXEL = 0.7
@@ -153,7 +154,7 @@ def _set_ticks(
 ) -> None:
     ticks = _Ticks(names, is_log, is_whole)
     axis.set_major_locator(ticks)
-    axis.set_major_formatter(FuncFormatter(lambda place, _: ticks.labels.get(place, "")))
+    axis.set_major_formatter(FuncFormatter(lambda place, _: printable(ticks.labels.get(place, ""))))
     axis.set_minor_locator(NullLocator())
     if not names:
         return
@@ -193,7 +194,12 @@ class _EventLabels(Artist):
         box, backing = self.axes.bbox, {"color": self._colours.paper, "alpha": 0.8, "pad": 0}
         gap = 0.3 * rcParams["font.size"] * self.axes.figure.dpi / 72
         texts = [
-            Text(text=event.text, color=self._colours.ink(event.ink), size="small", bbox=backing)
+            Text(
+                text=printable(event.text),
+                color=self._colours.ink(event.ink),
+                size="small",
+                bbox=backing,
+            )
             for event in self._events
         ]
         for text in texts:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressDialog, QWidget
 
 from neurolab.core.errors import NeurolabError
-from neurolab.figures.export import KINDS, export, kinds_for, usual_title
+from neurolab.figures.export import ANIMATIONS, KINDS, export, kinds_for, usual_title
 from neurolab.figures.export_source import ExportSource
 from neurolab.figures.printing.provenance import provenance
 from neurolab.figures.printing.style import Style
@@ -35,7 +35,6 @@ class ExportDialog(Choices):
         self.kind.setAccessibleName("What to export")
         self.format.setAccessibleName("Format")
         self.form = Form(Style)
-        self.form.show_values(look)
         self.form.edited.connect(self._change)
         self.kind.edited.connect(self._offer_formats)
         self.format.edited.connect(self._enable_style)
@@ -56,6 +55,12 @@ class ExportDialog(Choices):
     def _enable_style(self, suffix: str) -> None:
         self.form.setEnabled(suffix != ".csv")
         self.heading.setEnabled(suffix != ".csv")
+        self._show_style()
+
+    def _show_style(self) -> None:
+        """Show the resolution that will be used. Its default depends on the format."""
+        dpi = self.look.dpi(is_film=self.format.currentData() in ANIMATIONS)
+        self.form.show_values(self.look.changed(resolution=dpi))
 
     def _change(self, name: str, value: Any) -> None:
         try:
@@ -63,7 +68,7 @@ class ExportDialog(Choices):
             self.problem.clear()
         except NeurolabError as error:
             self.problem.setText(str(error))
-        self.form.show_values(self.look)
+        self._show_style()
 
 
 class Exporter(QObject):

@@ -1,10 +1,13 @@
 """Gymnasium's spaces as a brain's sensors and actuators."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from neurolab.core.errors import NeurolabError, import_extra
+from neurolab.core.listing import Adapter, Listing, Step, zeros
+from neurolab.core.ports import numbered
 from neurolab.core.settings import MAX_PORTS
 
 _WIDEST_RANGE = 1e4  # bounds that are further apart stand for no bounds
@@ -20,7 +23,7 @@ class Observations:
 
     def __init__(self, space: Any, scales: bool) -> None:
         self._gymnasium, self._space = import_extra("gymnasium", "gymnasium"), space
-        self._check(space)
+        self._check()
         self.size = int(self._gymnasium.spaces.flatdim(space))
         _check_size(self.size, "observations", space)
         self._is_box = _is(space, "Box")
@@ -37,19 +40,43 @@ class Observations:
             return (np.asarray(observation).ravel() - self._middle) * self._scale
         return self._gymnasium.spaces.flatten(self._space, observation)
 
+    def listing(self) -> tuple[Listing, int]:
+        """Return `senses` as exported code, and how many numbers an observation has."""
+        if self._is_box:
+            text = "senses[i] = (inputs[i] - MIDDLES[i]) * SCALES[i]"
+            step = Step(text, (self.size,), "Scale the observation, as in evolution.")
+            return Listing(
+                {"MIDDLES": self._middle, "SCALES": self._scale}, steps=[step]
+            ), self.size
+        steps, place, sensor = [], 0, 0
+        for _, part in self.parts():
+            if _is(part, "Box") or _is(part, "MultiBinary"):
+                count = int(np.prod(part.shape))
+                steps.append(Step(f"senses[{sensor} + i] = inputs[{place} + i]", (count,)))
+                place, sensor = place + count, sensor + count
+                continue
+            counts = np.ravel(part.n if _is(part, "Discrete") else part.nvec).tolist()
+            for count, first in zip(counts, np.ravel(part.start).tolist(), strict=True):
+                text = f"senses[{sensor} + i] = (inputs[{place}] == {first} + i)"
+                steps.append(Step(text, (count,), "Each choice has a sensor, which is 0 or 1."))
+                place, sensor = place + 1, sensor + count
+        return Listing(steps=steps), place
+
+    def parts(self) -> list[tuple[tuple[Any, ...], Any]]:
+        """Return each space that holds no others, with the keys that lead to it."""
+        return list(_parts_of(self._space, ()))
+
     @staticmethod
     def _edges(space: Any) -> tuple[np.ndarray, np.ndarray]:
         return space.low.astype(float), space.high.astype(float)
 
-    def _check(self, space: Any) -> None:
-        if _is(space, "Tuple") or _is(space, "Dict"):
-            for part in space.values() if _is(space, "Dict") else space:
-                self._check(part)
-        elif not any(_is(space, k) for k in ("Box", "Discrete", "MultiDiscrete", "MultiBinary")):
-            raise NeurolabError(
-                f"observations in a {type(space).__name__} space are not supported. They must be"
-                " Box, Discrete, MultiDiscrete or MultiBinary, or a Tuple or Dict of those."
-            )
+    def _check(self) -> None:
+        for _, part in self.parts():
+            if not any(_is(part, k) for k in ("Box", "Discrete", "MultiDiscrete", "MultiBinary")):
+                raise NeurolabError(
+                    f"observations in a {type(part).__name__} space are not supported. They must be"
+                    " Box, Discrete, MultiDiscrete or MultiBinary, or a Tuple or Dict of those."
+                )
 
 
 class Actions:
@@ -75,6 +102,76 @@ class Actions:
         space = self._space
         shares = np.fmin(np.fmax(outputs, 0.0), 1.0).reshape(space.shape)
         return (space.low + self._range * shares).astype(space.dtype)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(int, self._space.shape))
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(np.issubdtype(self._space.dtype, np.integer))
+
+    def listing(self) -> Listing:
+        """Return `action` as exported code."""
+        each, dtype = (self.size,), self._space.dtype
+        if self._is_choice:
+            # The last loop runs backwards, so that the first of equals wins, as with argmax.
+            last = self.size - 1
+            is_strongest = f"(actions[{last} - i] == strongest[0])"
+            steps = [
+                Step("strongest[0] = actions[0]", comment="The strongest actuator is the action."),
+                Step("strongest[0] = fmax(strongest[0], actions[i])", each),
+                Step("results[0] = 0"),
+                Step(
+                    f"results[0] += {is_strongest} * ({self._first + last} - i - results[0])", each
+                ),
+            ]
+            return Listing(memory={"strongest": zeros(1)}, steps=steps)
+        if not (self.is_whole or dtype in (np.float32, np.float64)):
+            raise NeurolabError(f"exported code cannot give actions of the type {dtype}")
+        constants = {
+            "ACTION_LOWS": np.ravel(self._space.low).astype(float),
+            "ACTION_RANGES": np.ravel(self._range).astype(float),
+        }
+        total = "ACTION_LOWS[i] + results[i]"
+        steps = [
+            Step(
+                "results[i] = ACTION_RANGES[i] * fmin(fmax(actions[i], 0), 1)",
+                each,
+                "Spread each actuator's 0 to 1 across the range of its action.",
+            ),
+            Step(
+                f"rounded[i] = trunc({total})" if self.is_whole else f"rounded[i] = {total}", each
+            ),
+            Step("results[i] = rounded[i]", each),
+        ]
+        rounded = np.zeros(self.size, float if self.is_whole else dtype)
+        return Listing(constants, {"rounded": rounded}, steps)
+
+
+def code_adapter(observations: Observations, actions: Actions) -> Adapter:
+    """Return both conversions as exported code."""
+    paths = tuple(keys for keys, _ in observations.parts())
+    if not all(type(key) in (str, int) for keys in paths for key in keys):
+        raise NeurolabError("exported code needs a Dict space's keys to be strings or integers")
+    reading, inputs = observations.listing()
+    return Adapter(
+        numbered("observation", inputs),
+        numbered("action", int(np.prod(actions.shape))),
+        reading,
+        actions.listing(),
+        paths,
+        actions.shape,
+        actions.is_whole,
+    )
+
+
+def _parts_of(space: Any, keys: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    if _is(space, "Dict") or _is(space, "Tuple"):
+        for key, part in space.items() if _is(space, "Dict") else enumerate(space):
+            yield from _parts_of(part, (*keys, key))
+    else:
+        yield keys, space
 
 
 def _is(space: Any, kind: str) -> bool:

@@ -12,6 +12,7 @@ from pydantic import Field
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
+from neurolab.core.listing import Adapter
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform
@@ -19,9 +20,9 @@ from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings,
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import Environment, SteppedWorld, World, steps_setting
-from neurolab.worlds.capabilities import Filmed, Task
+from neurolab.worlds.capabilities import Filmed, HasSpaces, Task
 from neurolab.worlds.gym.registry import make_env, registration_of, spec_of
-from neurolab.worlds.gym.spaces import Actions, Observations
+from neurolab.worlds.gym.spaces import Actions, Observations, code_adapter
 from neurolab.worlds.plain_scenes import plot_over_time
 
 _TIME_STEP = 0.02
@@ -55,6 +56,9 @@ class GymEnvironment(Environment):
         if not isinstance(world, Gymnasium):
             raise NeurolabError("env: this run was not made in a Gymnasium environment")
         return cls(make_env(env) if isinstance(env, str) else env, world)
+
+    def code_adapter(self) -> Adapter:
+        return code_adapter(self._observations, self._actions)
 
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         self._observation, _ = self._env.reset(seed=int(start[0]))
@@ -92,7 +96,7 @@ class _RenewedEnvironment(GymEnvironment):
         super().reset(start, genes)
 
 
-class Gymnasium(SteppedWorld, Task, Filmed):
+class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     """An environment by its name, with the sizes of its spaces, so that it opens without one."""
 
     kind = "gymnasium"
@@ -103,6 +107,7 @@ class Gymnasium(SteppedWorld, Task, Filmed):
     fitness_weights = Weights
     measures = (Measure("reward", "reward"),)
     success = "solved"
+    public_fields = ("environment_id",)
 
     environment_id: str = ""  # empty where the environment was handed in as an object
     # These are read from the environment, so no form offers them.
@@ -204,6 +209,14 @@ class Gymnasium(SteppedWorld, Task, Filmed):
         if self.reuse_environment:
             return GymEnvironment(make_env(self.environment_id), self)
         return _RenewedEnvironment(self)
+
+    def code_adapter(self, env: Any = None) -> Adapter:
+        if env is not None:
+            return GymEnvironment.for_run(env, self).code_adapter()
+        if reason := self.why_not_runnable:
+            raise NeurolabError(f"the code needs the environment's spaces, but {reason}")
+        with closing(make_env(self.environment_id)) as own:
+            return GymEnvironment(own, self).code_adapter()
 
     def worker_setup(self) -> Callable[[], None] | None:
         return registration_of(self.environment_id)

@@ -72,6 +72,7 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
     ends_on_success = True
     telling_sensors = (2, 4)  # front and left
     replay_speed = 100.0
+    design_settings = ("start_x", "start_y", "goal_x", "goal_y")
     editing_hint = "Drag to draw a wall, or to move a handle. Right-click deletes."
 
     episodes: int = Field(1, ge=1, le=1, exclude=True)
