@@ -44,7 +44,8 @@ class CmaEs(Optimizer):
     )
     restart_after: int = setting(
         0,
-        "Begin again after this many individuals with no record. 0 never does.",
+        "Begin again after this many individuals with no record. With 0, the search begins again"
+        " only when its spread has collapsed or exploded.",
         0,
         10_000_000,
         label="Restart if stuck for",
@@ -78,6 +79,7 @@ class CmaEs(Optimizer):
         return {
             "origin": StateArray(np.float32, (space.size,)),
             RECORD: StateArray(np.float64, (2,)),
+            "restarts": StateArray(np.int64, (1,)),
             "counts": StateArray(np.int64, (len(_COUNTS),)),
             **dict.fromkeys((*_ARRAYS, "sigma"), StateArray(np.float64)),
         }
@@ -89,7 +91,9 @@ class CmaEs(Optimizer):
         with _steady_arithmetic():
             strategy = self._rebuild(len(space.variable), state, key)
             offsets = strategy.ask()
-        population = Population.of_founders(space.displaced(state["origin"], np.array(offsets)))
+        genomes = space.displaced(state["origin"], np.array(offsets))
+        restarts = _restarts_in(state)
+        population = Population.of_founders(genomes, f"Restart {restarts}" if restarts else "")
         population.notes = strategy, offsets
         return population
 
@@ -102,9 +106,10 @@ class CmaEs(Optimizer):
         record, waited = state[RECORD].tolist() if RECORD in state else (-np.inf, 0)
         record, waited = (best, 0) if best > record else (record, waited + len(offsets))
         spreads = strategy.sigma * strategy.sm.D
+        restarts = _restarts_in(state)
         has_collapsed = not (1e-9 < spreads.max() < 1e9 and spreads.max() < 1e6 * spreads.min())
         if has_collapsed or 0 < self.restart_after <= waited:
-            return {"origin": state["origin"]}
+            return {"origin": state["origin"], "restarts": np.array([restarts + 1], np.int64)}
         learnt = {
             path: np.array(getattr(*_place(strategy, path)), float, ndmin=1, order="C")
             for path in (*_ARRAYS, "sigma")
@@ -114,8 +119,21 @@ class CmaEs(Optimizer):
             "origin": state["origin"],
             RECORD: np.array([record, waited]),
             "counts": counts,
+            **({"restarts": state["restarts"]} if restarts else {}),
             **learnt,
         }
+
+    def notice(self, state: SearchState) -> str:
+        # A restart that the last generation called for has not happened yet.
+        restarts = _restarts_in(state) - ("counts" not in state)
+        if restarts <= 0:
+            return ""
+        times = "once" if restarts == 1 else f"{restarts:,} times"
+        stuck = ", or it had set no record for a while" if self.restart_after else ""
+        return (
+            f"CMA-ES began again {times}, because its spread had collapsed or exploded{stuck}."
+            " The champion is the best of the whole run."
+        )
 
     def _rebuild(self, genes: int, state: SearchState, key: int) -> Any:
         import cma  # it takes a while, and most runs never need it
@@ -139,6 +157,10 @@ class CmaEs(Optimizer):
             for path, count in zip(_COUNTS, state["counts"].tolist(), strict=True):
                 setattr(*_place(strategy, path), count)
         return strategy
+
+
+def _restarts_in(state: SearchState) -> int:
+    return int(state["restarts"][0]) if "restarts" in state else 0
 
 
 def _place(strategy: Any, path: str) -> tuple[Any, str]:

@@ -88,3 +88,15 @@ def test_another_processor_shows_forks_and_resumes_every_generation(tmp_path, mo
         fork.run(number + 2)
         assert Archive(fork.history).generation(number + 1).number == number + 1
     assert len(neurolab.resume(path, generations=45).statistics) == 45
+
+
+def test_a_restart_after_a_collapse_is_marked_and_reported(tmp_path):
+    path, settings = tmp_path / "r.nlrun", {"optimizer.kind": "cma", "brain.layers": "1 tanh"}
+    result = neurolab.evolve("curve-fit", generations=800, settings=settings, out=path)
+    # From outside, a restart shows as a population that had converged and is suddenly diverse.
+    diversity = result.statistics["diversity"]
+    leaps = np.flatnonzero((diversity[:-1] < 0.01) & (diversity[1:] > 0.2)) + 2
+    assert len(leaps)
+    stages = RunFile.open(path).run.history.stages
+    assert stages == [(first, f"Restart {number}") for number, first in enumerate(leaps, 1)]
+    assert result.notice.startswith("CMA-ES began again")
