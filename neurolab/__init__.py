@@ -6,7 +6,8 @@
 True
 """
 
-from typing import TYPE_CHECKING
+# `typing` is slow to import, and until `cli.main` begins, Ctrl+C would give a traceback.
+TYPE_CHECKING = False
 
 __version__ = "0.3.0"
 

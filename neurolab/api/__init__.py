@@ -2,7 +2,7 @@
 
 # ruff: noqa: F401
 
-from typing import TYPE_CHECKING, Any
+TYPE_CHECKING = False  # see neurolab/__init__.py
 
 _HOMES = {
     "analysis.probe": ("ProbeResult",),
@@ -53,7 +53,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():
             if name in names:
                 return getattr(__import__(f"neurolab.{module}", fromlist=names), name)

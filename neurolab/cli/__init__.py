@@ -6,6 +6,12 @@ import sys
 
 from neurolab import __version__
 
+TYPE_CHECKING = False  # see neurolab/__init__.py
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_INTERRUPTED = 130  # the exit status that shells expect after Ctrl+C
+
 # Each command's function, and its line in the list of commands.
 COMMANDS = {
     "open": ("window:open_window", "Open the window."),
@@ -40,6 +46,10 @@ Commands:"""
 
 def main_window() -> None:
     """For a launcher that has no console, where only the window can say what went wrong."""
+    _until_interrupted(_open_window)
+
+
+def _open_window() -> None:
     _collect_garbage_seldom()
     from pathlib import Path
 
@@ -60,7 +70,21 @@ def with_command(arguments: list[str]) -> list[str]:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = with_command(sys.argv[1:] if arguments is None else arguments)
+    _until_interrupted(lambda: _run(with_command(sys.argv[1:] if arguments is None else arguments)))
+
+
+def _until_interrupted(work: "Callable[[], None]") -> None:
+    """Do the work, and end with no traceback on Ctrl+C."""
+    try:
+        from neurolab.cli.interrupts import single_kind_of_interrupt
+
+        with single_kind_of_interrupt():
+            work()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+def _run(arguments: list[str]) -> None:
     if arguments[0] in ("-h", "--help"):
         print(_OVERVIEW, *(f"  {name:<12}{line}" for name, (_, line) in COMMANDS.items()), sep="\n")
         sys.exit(0)

@@ -27,13 +27,18 @@ def create_application() -> Application:
 
 
 def run(path: Path | None) -> int:
+    # A window that is half built cannot be closed, so an early Ctrl+C waits until it is whole.
+    early_interrupts: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: early_interrupts.append(number))
     application = create_application()
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: window.lab.problems.add_once(error)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     application.file_opened.connect(window.documents.open)
     window.show()
-    if path:
+    if early_interrupts:
+        QTimer.singleShot(0, window.close)
+    elif path:
         window.documents.open(path)
     else:
         window.welcome.appear()
