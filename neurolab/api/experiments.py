@@ -1,7 +1,7 @@
 """Loading, evaluating and replaying presets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +18,14 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import MAX_THREADS, default_threads
 from neurolab.engine.stopping import StopReason
 from neurolab.files.bundled import bundled_presets
-from neurolab.files.disk import check_destination
+from neurolab.files.disk import checked_destination
 from neurolab.files.formats import write_as
 from neurolab.files.gymnasium import environment_id_in
 from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
 from neurolab.files.transplant import transplanted
 from neurolab.files.world_file import preset_of_source
-from neurolab.worlds.capabilities import Supervised
+from neurolab.worlds.capabilities import Supervised, Task
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.notebook import source_of
 
@@ -138,8 +138,8 @@ def save(source: Source, path: str | Path, *, force: bool = False) -> None:
     Example:
         neurolab.save(neurolab.evolve("lander", generations=5), "mine.toml")
     """
-    check_destination(Path(path), force, files_of(source))
-    write_as(Path(path), as_preset(source))
+    with checked_destination(Path(path), force, files_of(source)):
+        write_as(Path(path), as_preset(source))
 
 
 def configured(
@@ -220,7 +220,8 @@ def replay(
     Returns:
         A trajectory, whose `senses` is (frames, sensors), `actions` (frames, actuators) and
         `activity` (frames, neurons). Each part of the world's state is (frames,), by its name.
-        `fitness` and the dict `results` are the episode's scores.
+        `fitness` and the dict `results` are the episode's scores. A measure in `results` has
+        the same sign as in `evaluate` and `probe`.
 
     Example:
         flight = neurolab.replay("lander-champion", episode=3)
@@ -232,9 +233,12 @@ def replay(
     episodes = evaluator.test_episodes(options.episode + 1, options.seed)
     if options.episode >= len(episodes):
         raise NeurolabError(f"episode: there are only {len(episodes):,}")
-    return evaluator.record(
+    (trajectory,) = evaluator.record(
         preset.genome()[None], episodes.only(options.episode), held=preset.held
-    )[0]
+    )
+    if task := Task.of(evaluator.world):  # a kernel writes a penalty, such as a distance, negated
+        return replace(trajectory, results=trajectory.results | task.measured(trajectory.results))
+    return trajectory
 
 
 def as_preset(source: Source) -> Preset:

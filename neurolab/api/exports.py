@@ -18,7 +18,7 @@ from neurolab.figures.dynamics.state_space import StateSpaceView
 from neurolab.figures.export_source import ExportSource
 from neurolab.figures.printing.style import Style
 from neurolab.files.champion import run_as_preset
-from neurolab.files.disk import check_destination
+from neurolab.files.disk import checked_destination
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.world_file import with_world_file
 
@@ -75,44 +75,46 @@ def export(
     ):
         if is_given and kind not in kinds:
             raise NeurolabError(f"{name}: applies to {' and '.join(kinds)}, not to {kind}")
-    check_destination(out, force, files_of(source))
-    run = RunFile.open(Path(str(source))).run if is_run else None
-    preset = run_as_preset(run) if run else as_preset(source)
-    if world:
-        preset = with_world_file(preset, Path(world))
-    if run is None and (generation is not None or kind in exporting.NEED_A_RUN):
-        raise NeurolabError(
-            f"{'a generation' if generation else kind} needs a run, not a preset. Evolve with"
-            " --out."
+    with checked_destination(out, force, files_of(source)):
+        run = RunFile.open(Path(str(source))).run if is_run else None
+        preset = run_as_preset(run) if run else as_preset(source)
+        if world:
+            preset = with_world_file(preset, Path(world))
+        if run is None and (generation is not None or kind in exporting.NEED_A_RUN):
+            raise NeurolabError(
+                f"{'a generation' if generation else kind} needs a run, not a preset. Evolve with"
+                " --out."
+            )
+        if run and generation is not None:
+            agent = Agent.of_individual(Archive(run.history).generation(generation))
+        else:
+            agent = preset.agent()
+        needs_no_episode = (*exporting.NEED_A_RUN, "weights", "network", "bifurcation")
+        if agent.evaluator.why_not_runnable and kind not in needs_no_episode:
+            raise NeurolabError(agent.evaluator.why_not_runnable)
+        if options.episode >= max(len(agent.episodes), 1):
+            raise NeurolabError(f"episode: there are only {len(agent.episodes):,}")
+        replay = Replay.of(replace(agent, episode=options.episode), Cancel())
+        last = len(replay.trajectory) - 1
+        if step is not None and not (isinstance(step, int) and 0 <= step <= last):
+            raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
+        shown = [
+            _neuron(replay, name) for name in ([neurons] if isinstance(neurons, str) else neurons)
+        ]
+        material = ExportSource(
+            run.title if run else preset.title,
+            replay,
+            step if step is not None else last if kind == "world" else 0,
+            run.history if run else None,
+            generation=generation,
+            heading=title,
+            in_circuit_order=circuit_order,
+            state_space=_state_space_view(shown if kind == "state-space" else []),
+            bifurcation=_bifurcation_view(replay, shown, vary, between)
+            if kind == "bifurcation"
+            else None,
         )
-    if run and generation is not None:
-        agent = Agent.of_individual(Archive(run.history).generation(generation))
-    else:
-        agent = preset.agent()
-    needs_no_episode = (*exporting.NEED_A_RUN, "weights", "network", "bifurcation")
-    if agent.evaluator.why_not_runnable and kind not in needs_no_episode:
-        raise NeurolabError(agent.evaluator.why_not_runnable)
-    if options.episode >= max(len(agent.episodes), 1):
-        raise NeurolabError(f"episode: there are only {len(agent.episodes):,}")
-    replay = Replay.of(replace(agent, episode=options.episode), Cancel())
-    last = len(replay.trajectory) - 1
-    if step is not None and not (isinstance(step, int) and 0 <= step <= last):
-        raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
-    shown = [_neuron(replay, name) for name in ([neurons] if isinstance(neurons, str) else neurons)]
-    material = ExportSource(
-        run.title if run else preset.title,
-        replay,
-        step if step is not None else last if kind == "world" else 0,
-        run.history if run else None,
-        generation=generation,
-        heading=title,
-        in_circuit_order=circuit_order,
-        state_space=_state_space_view(shown if kind == "state-space" else []),
-        bifurcation=_bifurcation_view(replay, shown, vary, between)
-        if kind == "bifurcation"
-        else None,
-    )
-    exporting.export(out, kind, material, look, Cancel(), progress)
+        exporting.export(out, kind, material, look, Cancel(), progress)
 
 
 def _neuron(replay: Replay, name: str) -> int:

@@ -13,7 +13,7 @@ from neurolab.engine.replay import Agent
 from neurolab.figures.export import choose_kind
 from neurolab.figures.printing.style import Style
 from neurolab.figures.probes import write_probe
-from neurolab.files.disk import check_destination
+from neurolab.files.disk import checked_destination
 from neurolab.files.preset import Preset
 
 
@@ -46,16 +46,16 @@ def probe(
     preset = tried_under(as_preset(source), settings)
     if out:
         choose_kind(Path(out), "probe", has_run=False)
-        check_destination(Path(out), force, files_of(source))
-    agent = _agent_of(preset)
-    if not (vary := vary or preset.experiment.world.usual_probe):
-        raise NeurolabError("vary: say what to vary, such as sensor_noise=0:0.5:11")
-    sweeps = [Sweep.parse(str(text), preset.experiment) for text in vary]
-    planned = Probe.of(agent, sweeps, options.episodes, options.seed)
-    shown = planned.measure(measure)
-    result = planned.run(Cancel(), progress)
-    if out:
-        write_probe(Path(out), result, shown, preset.title, Style())
+    with checked_destination(Path(out) if out else None, force, files_of(source)):
+        agent = _agent_of(preset)
+        if not (vary := vary or preset.experiment.world.usual_probe):
+            raise NeurolabError("vary: say what to vary, such as sensor_noise=0:0.5:11")
+        sweeps = [Sweep.parse(str(text), preset.experiment) for text in vary]
+        planned = Probe.of(agent, sweeps, options.episodes, options.seed)
+        shown = planned.measure(measure)
+        result = planned.run(Cancel(), progress)
+        if out:
+            write_probe(Path(out), result, shown, preset.title, Style())
     return result
 
 

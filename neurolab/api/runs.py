@@ -1,24 +1,20 @@
 """Evolving, with the run saved as it goes if that is wanted, and going on from a saved run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from neurolab.api.experiments import Options, Result, Source, as_preset, configured, files_of
+from neurolab.api.run_driver import Progress, RunDriver
 from neurolab.core.errors import NeurolabError, located
-from neurolab.engine.archive import Archive
-from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
-from neurolab.files.champion import champion_preset
-from neurolab.files.disk import check_destination
-from neurolab.files.run.autosaves import create_autosave
+from neurolab.files.ancestor import as_ancestor
+from neurolab.files.disk import checked_destination
 from neurolab.files.run.file import RunFile, check_run_name
 from neurolab.files.run.schema import Run
 from neurolab.files.world_file import with_world_file
 from neurolab.worlds.gym import GymEnvironment
-
-Progress = Callable[[int, int, float], None]  # the generation, the last one, and the best fitness
-_SECONDS_BETWEEN_REPORTS = 0.05
 
 
 def evolve(
@@ -43,9 +39,11 @@ def evolve(
         threads: By default, one for each core. It never changes a result.
         fine_tune: Gradient steps to add after the last generation. By default, as the
             preset says: a table of your own is fine-tuned, and nothing else is.
-        from_genome: Begin with variations of the preset's genome, and not from scratch.
+        from_genome: Begin with variations of the preset's genome, and not from scratch. Neurons
+            that it has silenced stay silent.
         out: A run file to write as it goes. One that exists is refused, unless `force`.
-        progress: Called with the generation, the last one, and the best fitness.
+        progress: Called after every generation with its number, the number of the last one, and
+            its best fitness.
 
     Example:
         result = neurolab.evolve("lander", seed=3, settings={"world.gravity": 5})
@@ -57,6 +55,8 @@ def evolve(
         preset.experiment.check_fine_tunable()
     elif fine_tune == 0 and preset.experiment.fine_tune.automatic:
         preset = configured(preset, {"fine_tune.automatic": False}, None, None)
+    if from_genome:
+        preset = as_ancestor(preset)
     ancestor = preset.genome() if from_genome else None
     evolution = Evolution.start(preset.experiment, options.threads, ancestor)
     run = Run(preset.title, preset.description, evolution.history, options.fine_tune)
@@ -74,10 +74,10 @@ def complete(
     """Take a new run to its end, saving it to `out` as it goes."""
     if out:
         check_run_name(Path(out))
-        check_destination(Path(out), force, inputs)
-    evolution.check_runnable()
-    file = RunFile.create(Path(out), run, overwrite=force) if out else None
-    return _Session(run, evolution, file, progress).finish()
+    with checked_destination(Path(out) if out else None, force, inputs):
+        evolution.check_runnable()
+        file = RunFile.reserve(Path(out), run, overwrite=force) if out else None
+        return RunDriver(run, evolution, file, progress).finish()
 
 
 def resume(
@@ -92,6 +92,8 @@ def resume(
 ) -> Result:
     """Carry a saved run on, in its own file.
 
+    If it runs no generation, or fails under changed settings, the file stays as it was.
+
     Args:
         generations: How many it should have in all.
         settings: Changes that apply from here on, as for `evolve`.
@@ -105,6 +107,7 @@ def resume(
     file.claim()
     try:
         run, history = file.run, file.run.history
+        before = replace(run, history=history.snapshot())
         environment = (
             None if env is None else GymEnvironment.for_run(env, run.preset.experiment.world)
         )
@@ -132,11 +135,10 @@ def resume(
                 f"{path}: is finished, so the change would apply to nothing. Ask for more"
                 " generations."
             )
-        file.save(may_skip=True)
     except BaseException:
         file.release()
         raise
-    return _Session(run, evolution, file, progress).finish()
+    return RunDriver(run, evolution, file, progress, before if has_changed else None).finish()
 
 
 def _check_limits(evolution: Evolution, path: str | Path) -> None:
@@ -150,77 +152,3 @@ def _check_limits(evolution: Evolution, path: str | Path) -> None:
         raise NeurolabError(
             f"{path}: has stopped improving. To go on, set run.stagnation higher, or to none."
         )
-
-
-class _Session:
-    def __init__(
-        self, run: Run, evolution: Evolution, file: RunFile | None, progress: Progress
-    ) -> None:
-        self._run, self._evolution, self._file, self._progress = run, evolution, file, progress
-        self._failure = ""
-        self._report_due = 0.0
-
-    def finish(self) -> Result:
-        run, evolution, history = self._run, self._evolution, self._run.history
-        try:
-            if not (evolution.era.fine_tuning or evolution.stopped_early):
-                self._run_to_goal()
-            if (steps := run.planned_fine_tuning) and not evolution.is_out_of_time:
-                evolution.steer(
-                    evolution.experiment.changed({"fine_tune.steps": steps}), fine_tuning=True
-                )
-                run.planned_fine_tuning = 0
-            elif evolution.is_due_for_tuning:
-                evolution.steer(evolution.experiment, fine_tuning=True)
-            if evolution.era.fine_tuning and not evolution.stopped_early:
-                self._run_to_goal()
-        finally:
-            self._save(is_last=True)
-        assert history.champion is not None
-        self._progress(len(history), len(history), history.statistics[-1]["best"])
-        test = assess(evolution.evaluator, history.champion.genes)
-        champion = champion_preset(run.preset, history, test)
-        return Result(
-            champion,
-            test,
-            history.statistics,
-            history.seconds,
-            history.fine_tuning_steps,
-            self._failure,
-            evolution.reached_target,
-            "time" if run.planned_fine_tuning else evolution.stopped_by,
-            history.evaluations,
-            history.notice,
-            Archive(history).last_map(),
-        )
-
-    def _run_to_goal(self) -> None:
-        history, goal = self._run.history, self._run.history.goal
-
-        def after_each() -> None:
-            if self._file:
-                self._save()
-            if history.seconds >= self._report_due:
-                self._report_due = history.seconds + _SECONDS_BETWEEN_REPORTS
-                self._progress(len(history), goal, history.statistics[-1]["best"])
-
-        self._evolution.run(goal, after_each=after_each)
-
-    def _save(self, is_last: bool = False) -> None:
-        """If the disk fails, the run goes on in memory, and is put elsewhere at its end."""
-        if self._file:
-            try:
-                if is_last or self._file.is_due:
-                    self._file.save(may_skip=not is_last)
-            except NeurolabError as error:
-                self._failure = f"{error}. It keeps what it had."
-            if is_last or self._failure:
-                self._file.release()
-                self._file = None
-        if is_last and self._failure:
-            try:
-                rescue = create_autosave(self._run)
-                rescue.release()
-                self._failure += f" The whole run is in {rescue.path}"
-            except NeurolabError as error:
-                self._failure += f" Nor could the run be put elsewhere: {error}"

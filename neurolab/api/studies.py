@@ -10,11 +10,12 @@ from neurolab.api.experiments import Options
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.printing.style import Style
+from neurolab.files.disk import watching
 from neurolab.files.tables.writer import write_csv
 from neurolab.files.world_file import with_world_file
 from neurolab.studies.design import load_study
 from neurolab.studies.folder import StudyFolder
-from neurolab.studies.outputs import COMPARISONS, FIGURE, RESULTS
+from neurolab.studies.outputs import COMPARISONS, FIGURE, NAMES, RESULTS
 from neurolab.studies.results import Results
 from neurolab.studies.scenes import write_figure
 from neurolab.studies.workers import dask_workers, local_workers
@@ -62,13 +63,14 @@ def study(
     folder.check_outputs()
     for caution in filter(None, (design.why_no_verdict, design.why_not_repeatable)):
         warn(caution)
-    with dask_workers(scheduler) if scheduler else local_workers(count, cancel) as pool:
-        folder.complete(pool, cancel, progress)
-    results = Results(folder.study, folder.trials)
-    write_csv(folder.path / RESULTS, results.tidy_sheet())
-    folder.outputs.list_as_own(RESULTS)
-    write_csv(folder.path / COMPARISONS, results.comparisons_sheet())
-    folder.outputs.list_as_own(COMPARISONS)
-    write_figure(folder.path / FIGURE, results, Style(), "evaluations")
-    folder.outputs.list_as_own(FIGURE)
+    with watching(*(folder.path / name for name in NAMES)):
+        with dask_workers(scheduler) if scheduler else local_workers(count, cancel) as pool:
+            folder.complete(pool, cancel, progress)
+        results = Results(folder.study, folder.trials)
+        write_csv(folder.path / RESULTS, results.tidy_sheet())
+        folder.outputs.list_as_own(RESULTS)
+        write_csv(folder.path / COMPARISONS, results.comparisons_sheet())
+        folder.outputs.list_as_own(COMPARISONS)
+        write_figure(folder.path / FIGURE, results, Style(), "evaluations")
+        folder.outputs.list_as_own(FIGURE)
     return results.summary()

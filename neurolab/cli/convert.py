@@ -25,8 +25,8 @@ def convert(
 ) -> None:
     """Write a brain in another format."""
     from neurolab import api
-    from neurolab.files.disk import check_destination
+    from neurolab.files.disk import checked_destination
 
-    check_destination(out, force, inputs_of(file, world))
-    api.save(opened(file, world, trust), out, force=force)
+    with checked_destination(out, force, inputs_of(file, world)):
+        api.save(opened(file, world, trust), out, force=force)
     report(as_json, {"written": str(out)}, f"Saved as {out}.")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -96,13 +97,9 @@ def evolve(
     from neurolab import api
     from neurolab.api.experiments import configured
     from neurolab.engine.kernel_lists import kernels_to_evolve
-    from neurolab.files.disk import check_destination
+    from neurolab.files.disk import checked_destination
 
     read = inputs_of(file, data, world)
-    check_champion_path(champion, force, read)
-    if out:
-        check_destination(out, force, read)
-    preset = opened(file, world, trust)
     for_table: dict[str, Any] = {
         "inputs": inputs,
         "target": target,
@@ -117,37 +114,43 @@ def evolve(
         "missing": missing,
     }
     given = {name: value for name, value in for_table.items() if value not in (None, [])}
-    if data:
-        preset = api.with_data(preset, data, keep_genome=from_genome, **given)
-        print(preset.description, file=sys.stderr)
-    elif given:
-        raise NeurolabError(
-            "--input, --target and the other options for a table need --data, which is not given"
+    with champion_destination(champion, force, read), checked_destination(out, force, read):
+        preset = opened(file, world, trust)
+        if data:
+            preset = api.with_data(preset, data, keep_genome=from_genome, **given)
+            print(preset.description, file=sys.stderr)
+        elif given:
+            raise NeurolabError(
+                "--input, --target and the other options for a table need --data, which is not"
+                " given"
+            )
+        preset = configured(preset, parse_assignments(settings), seed, generations)
+        finish(
+            partial(
+                api.evolve,
+                preset,
+                threads=threads,
+                fine_tune=fine_tune,
+                from_genome=from_genome,
+                out=out,
+                force=force,
+            ),
+            champion,
+            as_json,
+            kernels_to_evolve(preset.experiment),
         )
-    preset = configured(preset, parse_assignments(settings), seed, generations)
-    finish(
-        partial(
-            api.evolve,
-            preset,
-            threads=threads,
-            fine_tune=fine_tune,
-            from_genome=from_genome,
-            out=out,
-            force=force,
-        ),
-        champion,
-        as_json,
-        kernels_to_evolve(preset.experiment),
-    )
 
 
-def check_champion_path(path: Path | None, force: bool, inputs: list[Path]) -> None:
-    from neurolab.files.disk import check_destination
+def champion_destination(
+    path: Path | None, force: bool, inputs: list[Path]
+) -> AbstractContextManager[None]:
+    """Return the `checked_destination` for --champion, which must name a preset."""
+    from neurolab.files.disk import checked_destination
     from neurolab.files.formats import check_preset_name
 
     if path:
         check_preset_name(path)
-        check_destination(path, force, inputs)
+    return checked_destination(path, force, inputs)
 
 
 def finish(
@@ -161,8 +164,7 @@ def finish(
 
     with compiling_shown(kernels), progress_bar("Evolving") as update:
         result = run(progress=lambda done, total, best: update(done, total, f"best {best:.4g}"))
-    if champion:
-        write_as(champion, result.champion, PRESET)
+    failures = [result.saving_failure] if result.saving_failure else []
     figures = result.figures()
     tuning = f" and {result.fine_tune_steps:,} gradient steps" if result.fine_tune_steps else ""
     ending = _ENDINGS.get(result.stopped_by or "", "")
@@ -173,9 +175,13 @@ def finish(
     if result.map:
         lines.append(f"The map is {result.map.coverage:.1%} filled.")
     if champion:
-        lines.append(f"Saved as {champion}.")
+        try:
+            write_as(champion, result.champion, PRESET)
+            lines.append(f"Saved as {champion}.")
+        except NeurolabError as error:  # the run's figures are still worth reporting
+            failures.append(str(error))
     report(as_json, figures, "\n".join(lines))
     if result.notice:
         print(result.notice, file=sys.stderr)
-    if result.saving_failure:
-        raise NeurolabError(result.saving_failure)
+    if failures:
+        raise NeurolabError("\n".join(failures))

@@ -30,19 +30,20 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Predict from the columns that the preset names, or with no header from the first ones."""
-    from neurolab.files.disk import check_destination
+    from neurolab.files.disk import checked_destination
     from neurolab.files.tables.prediction import Predictor
     from neurolab.files.tables.reader import ReadOptions
 
-    if out:
-        if out.suffix.lower() != ".csv":
-            raise NeurolabError(f"{out}: the name must end in .csv")
-        check_destination(out, force, inputs_of(file, table))
-    predictor = Predictor(opened(file, world, trust))
-    read = predictor.read(
-        table, ReadOptions(sheet, header, day_first, decimal, tuple(missing or ()))
-    )
-    predictions = predictor.for_table(read)
+    if out and out.suffix.lower() != ".csv":
+        raise NeurolabError(f"{out}: the name must end in .csv")
+    with checked_destination(out, force, inputs_of(file, table)):
+        predictor = Predictor(opened(file, world, trust))
+        read = predictor.read(
+            table, ReadOptions(sheet, header, day_first, decimal, tuple(missing or ()))
+        )
+        predictions = predictor.for_table(read)
+        if out:
+            predictions.save(out, read)
     notes = [
         f"Row {line}: {note}"
         for (line, _), note in zip(read.rows, predictions.notes, strict=True)
@@ -56,8 +57,6 @@ def predict(
     figures: dict[str, Any] = {"predictions": values, "notes": predictions.notes}
     if predictions.classes:
         figures["probabilities"] = predictions.chances.tolist()
-    if out:
-        predictions.save(out, read)
     report(as_json, figures, f"Saved as {out}." if out else "\n".join(map(_line, values)))
 
 

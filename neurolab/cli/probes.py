@@ -49,22 +49,21 @@ def probe(
     """Score a brain as one number is varied, or two, on the same unseen episodes throughout."""
     from neurolab import api
     from neurolab.figures.probes import probe_sheet
-    from neurolab.files.disk import check_destination
+    from neurolab.files.disk import checked_destination
 
-    if out:
-        check_destination(out, force, inputs_of(file, world))
-    preset = tried(file, body, settings, world, trust)
-    with compiling_shown(), progress_bar("Probing") as update:
-        result = api.probe(
-            preset,
-            *vary or (),
-            episodes=episodes,
-            seed=seed,
-            out=out,
-            measure=measure,
-            force=force,
-            progress=update,
-        )
+    with checked_destination(out, force, inputs_of(file, world)):
+        preset = tried(file, body, settings, world, trust)
+        with compiling_shown(), progress_bar("Probing") as update:
+            result = api.probe(
+                preset,
+                *vary or (),
+                episodes=episodes,
+                seed=seed,
+                out=out,
+                measure=measure,
+                force=force,
+                progress=update,
+            )
     header, rows = probe_sheet(result)
     table = _aligned([header, *([f"{number:.4g}" for number in row] for row in rows)])
     text = f"{preset.title}. {result.note}.\n" + (f"Saved as {out}." if out else table)

@@ -44,7 +44,7 @@ def race(
     """Line up creatures on the same ground, and give the finishing order."""
     from neurolab.core.cancel import Cancel
     from neurolab.engine.race import Race
-    from neurolab.files.disk import check_destination
+    from neurolab.files.disk import checked_destination
     from neurolab.files.formats import read_any
     from neurolab.files.library import locate
     from neurolab.worlds.capabilities import Raceable
@@ -52,29 +52,30 @@ def race(
     experiment = read_any(locate(rules)).experiment
     experiment = experiment.changed(parse_assignments(settings))
     world = Raceable.require(experiment.world)
-    if gif:
-        if gif.suffix.lower() not in (".gif", ".mp4"):
-            raise NeurolabError(f"{gif}: the name must end in .gif or .mp4")
-        check_destination(gif, force)
-    with compiling_shown():
-        result = Race.run(experiment, [each for file in files for each in _entries(file, world)])
-    refused = [f"Did not run: {each.name}: {each.reason}" for each in result.refusals]
-    if not result.finishers:
-        raise NeurolabError("\n".join(["no entry could run.", *refused]))
-    lines = [f"{world.race_rules}:"]
-    lines += [
-        f"{each.place:3}. {each.score:z7.2f} {world.race_measure.unit}  {each.entry.name}"
-        for each in result.finishers
-    ]
-    figures, lines = _figures(result), lines + refused
-    if gif:
-        from neurolab.figures.printing.animation import write_race
-        from neurolab.figures.printing.style import Style
+    if gif and gif.suffix.lower() not in (".gif", ".mp4"):
+        raise NeurolabError(f"{gif}: the name must end in .gif or .mp4")
+    with checked_destination(gif, force):
+        with compiling_shown():
+            result = Race.run(
+                experiment, [each for file in files for each in _entries(file, world)]
+            )
+        refused = [f"Did not run: {each.name}: {each.reason}" for each in result.refusals]
+        if not result.finishers:
+            raise NeurolabError("\n".join(["no entry could run.", *refused]))
+        lines = [f"{world.race_rules}:"]
+        lines += [
+            f"{each.place:3}. {each.score:z7.2f} {world.race_measure.unit}  {each.entry.name}"
+            for each in result.finishers
+        ]
+        figures, lines = _figures(result), lines + refused
+        if gif:
+            from neurolab.figures.printing.animation import write_race
+            from neurolab.figures.printing.style import Style
 
-        with progress_bar("Filming") as update:
-            write_race(gif, result, Style(), Cancel(), update)
-        figures["written"] = str(gif)
-        lines.append(f"Saved as {gif}.")
+            with progress_bar("Filming") as update:
+                write_race(gif, result, Style(), Cancel(), update)
+            figures["written"] = str(gif)
+            lines.append(f"Saved as {gif}.")
     report(as_json, figures, "\n".join(lines))
 
 

@@ -15,7 +15,7 @@ from neurolab.cli.console import (
     inputs_of,
     parse_assignments,
 )
-from neurolab.cli.evolve import ChampionPath, Threads, check_champion_path, finish
+from neurolab.cli.evolve import ChampionPath, Threads, champion_destination, finish
 
 
 def resume(
@@ -34,14 +34,19 @@ def resume(
     """Carry a saved run on, exactly as if it had never stopped."""
     from neurolab import api
 
-    check_champion_path(champion, force, inputs_of(run, world))
-    if trust:
-        api.trust(run)
-    changes = parse_assignments(settings)
-    finish(
-        partial(
-            api.resume, run, generations=generations, settings=changes, threads=threads, world=world
-        ),
-        champion,
-        as_json,
-    )
+    with champion_destination(champion, force, inputs_of(run, world)):
+        if trust:
+            api.trust(run)
+        changes = parse_assignments(settings)
+        finish(
+            partial(
+                api.resume,
+                run,
+                generations=generations,
+                settings=changes,
+                threads=threads,
+                world=world,
+            ),
+            champion,
+            as_json,
+        )

@@ -34,17 +34,18 @@ def simplify(
 ) -> None:
     """Remove every neuron and synapse that a brain can spare, and score what is left."""
     from neurolab import api
-    from neurolab.files.disk import check_destination
+    from neurolab.files.disk import checked_destination
     from neurolab.files.formats import PRESET, check_preset_name, write_as
 
     if out:
         check_preset_name(out)
-        check_destination(out, force, inputs_of(file, world))
-    preset = opened(file, world, trust)
-    with compiling_shown(), progress_bar("Simplifying") as update:
-        result = api.simplify(preset, tolerance=tolerance, progress=update)
+    with checked_destination(out, force, inputs_of(file, world)):
+        preset = opened(file, world, trust)
+        with compiling_shown(), progress_bar("Simplifying") as update:
+            result = api.simplify(preset, tolerance=tolerance, progress=update)
+        if out:
+            write_as(out, result.preset, PRESET)
     if out:
-        write_as(out, result.preset, PRESET)
         report(
             as_json, result.figures | {"written": str(out)}, f"{result.summary}\nSaved as {out}."
         )

@@ -163,6 +163,12 @@ class History:
         return statistics or Statistics(*self.statistics[-1].tolist())
 
     @property
+    def has_unrun_settings(self) -> bool:
+        """Whether the settings were changed after the last generation."""
+        eras = self.eras
+        return len(without_unrun_settings(eras, len(self))) < len(eras)
+
+    @property
     def fine_tuning_steps(self) -> int:
         ends = [*(era.first for era in self.eras[1:]), len(self) + 1]
         return sum(
@@ -324,6 +330,17 @@ class History:
 
 def era_at(eras: list[Era], generation: int) -> Era:
     return eras[bisect_right(eras, generation, key=lambda era: era.first) - 1]
+
+
+def without_unrun_settings(eras: list[Era], generations: int) -> list[Era]:
+    """Leave out a last era whose new settings no generation has run under.
+
+    An era that only picks parents or begins fine-tuning has no new settings, so it stays.
+    """
+    *earlier, last = eras
+    if not earlier or last.first <= generations:
+        return eras
+    return eras if last.experiment.breeds_like(earlier[-1].experiment) else earlier
 
 
 def _beats(score: float, record: float) -> bool:

@@ -18,7 +18,7 @@ from neurolab.figures.printing.style import Style
 from neurolab.figures.probes import write_probe
 from neurolab.figures.traces import signal_traces, trace_charts
 from neurolab.figures.weights import weights_sheet
-from neurolab.files.disk import check_writable
+from neurolab.files.disk import check_writable, watching
 from neurolab.files.tables import writer
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
@@ -141,23 +141,26 @@ def export(
 ) -> None:
     choose_kind(path, kind, True)
     check_writable(path)
-    if kind in _LINEAGE_SHEETS:
-        source = replace(source, censuses=Lineage.whole(source.run, cancel, progress))
-    if kind == "probe":
-        if source.probe is None:
-            raise NeurolabError("there is no probe to export. Use: neurolab probe FILE --out OUT")
-        title = usual_title(source, kind) if source.heading is None else source.heading
-        write_probe(path, *source.probe, title, style)
-    elif path.suffix.lower() == ".csv" and kind in _LINEAGE_SHEETS:
-        writer.write_csv(path, _LINEAGE_SHEETS[kind](source.run, source.censuses))
-    elif path.suffix.lower() == ".csv":
-        writer.write_csv(path, SHEETS[kind](source, cancel))
-    elif path.suffix.lower() in ANIMATIONS:
-        from neurolab.figures.printing.animation import write_animation
+    with watching(path):
+        if kind in _LINEAGE_SHEETS:
+            source = replace(source, censuses=Lineage.whole(source.run, cancel, progress))
+        if kind == "probe":
+            if source.probe is None:
+                raise NeurolabError(
+                    "there is no probe to export. Use: neurolab probe FILE --out OUT"
+                )
+            title = usual_title(source, kind) if source.heading is None else source.heading
+            write_probe(path, *source.probe, title, style)
+        elif path.suffix.lower() == ".csv" and kind in _LINEAGE_SHEETS:
+            writer.write_csv(path, _LINEAGE_SHEETS[kind](source.run, source.censuses))
+        elif path.suffix.lower() == ".csv":
+            writer.write_csv(path, SHEETS[kind](source, cancel))
+        elif path.suffix.lower() in ANIMATIONS:
+            from neurolab.figures.printing.animation import write_animation
 
-        write_animation(path, source.replay, style, cancel, progress, source.heading)
-    else:
-        _write_figure(path, kind, source, style, cancel)
+            write_animation(path, source.replay, style, cancel, progress, source.heading)
+        else:
+            _write_figure(path, kind, source, style, cancel)
 
 
 def _write_figure(

@@ -37,5 +37,15 @@ def champion_preset(source: Preset, history: History, test: Assessment | None) -
 
 
 def run_as_preset(run: Run) -> Preset:
-    """With the champion so far, if there is one."""
-    return champion_preset(run.preset, run.history, None) if run.history.champion else run.preset
+    """Return the champion so far, if there is one, with the settings of the last generation."""
+    history = run.history
+    if history.champion is None:
+        return run.preset
+    if not history.has_unrun_settings:
+        return champion_preset(run.preset, history, None)
+    ran = replace(run.preset, experiment=history.era_of(len(history)).experiment)
+    notice = (
+        "this run also holds settings that no generation ran under. They are left out here, and"
+        " apply only if it is resumed."
+    )
+    return replace(champion_preset(ran, history, None), notice=notice)

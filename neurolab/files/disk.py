@@ -6,12 +6,17 @@ import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
 
 from neurolab.core.errors import NeurolabError, located
 
 MAX_FILE_BYTES = 100_000_000
 FORCE = "--force (force=True in Python)"
+Stamp = tuple[int, int]
+# The outputs of the work in hand, each with the stamp that it had when the work began.
+_watched: ContextVar[dict[Path, Stamp | None]] = ContextVar("watched")
 
 
 def check_path(path: Path) -> None:
@@ -92,6 +97,38 @@ def check_destination(path: Path, force: bool = False, inputs: Iterable[Path] = 
 
 
 @contextmanager
+def checked_destination(
+    path: Path | None, force: bool = False, inputs: Iterable[Path] = ()
+) -> Iterator[None]:
+    """Apply `check_destination` now, and keep watching the path during the work inside."""
+    if path is None:
+        yield
+        return
+    with watching(path):  # first, so that no file can appear unnoticed just after the check
+        check_destination(path, force, inputs)
+        yield
+
+
+@contextmanager
+def watching(*paths: Path) -> Iterator[None]:
+    """Protect any file that another program writes to these paths during the work inside.
+
+    Permission to write a path covers only what was there when it was given. If `replacing` finds
+    anything else there, it leaves that alone, saves its own file under a free name, and raises.
+    """
+    stamps = {}
+    for path in paths:
+        with located(path):
+            check_path(path)
+            stamps[path.resolve()] = _stamp_if_present(path)
+    token = _watched.set(stamps | _watched.get({}))
+    try:
+        yield
+    finally:
+        _watched.reset(token)
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path to write, which takes the place of `path` once it is complete."""
     check_writable(path)
@@ -102,11 +139,55 @@ def replacing(path: Path) -> Iterator[Path]:
             yield temporary
             with temporary.open("rb+") as written:
                 os.fsync(written.fileno())
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
+            if not _move_into_place(temporary, target):
+                raise NeurolabError(
+                    "another program wrote that file in the meantime, so it is left as it is. This"
+                    f" result is in {_move_beside(temporary, target)}"
+                )
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def _move_into_place(temporary: Path, target: Path) -> bool:
+    """Return False, and move nothing, if the target is being watched and has changed."""
+    watched, present = _watched.get({}), _stamp_if_present(target)
+    if target in watched:
+        if present is None:
+            return _move_unless_taken(temporary, target)
+        if present != watched[target]:
+            return False
+    if present is not None:
+        shutil.copymode(target, temporary)
+    temporary.replace(target)
+    return True
+
+
+def _move_beside(temporary: Path, target: Path) -> Path:
+    """Give the file the first free name of the form NAME-2.toml, and return that name."""
+    names = (target.with_stem(f"{target.stem}-{number}") for number in count(2))
+    return next(name for name in names if _move_unless_taken(temporary, name))
+
+
+def _move_unless_taken(temporary: Path, target: Path) -> bool:
+    """Take a free name in one step, so that only one of two programs can get it."""
+    try:
+        try:
+            target.hardlink_to(temporary)
+        except FileExistsError:
+            raise
+        except OSError:  # some file systems, such as FAT, have no hard links
+            target.touch(exist_ok=False)
+            temporary.replace(target)
+    except FileExistsError:
+        return False
+    return True
+
+
+def _stamp_if_present(path: Path) -> Stamp | None:
+    try:
+        return stamp_of(path)
+    except FileNotFoundError:
+        return None
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -114,7 +195,7 @@ def write_bytes(path: Path, content: bytes) -> None:
         temporary.write_bytes(content)
 
 
-def stamp_of(path: Path) -> tuple[int, int]:
+def stamp_of(path: Path) -> Stamp:
     """Changes whenever the file does."""
     status = path.stat()
     return status.st_mtime_ns, status.st_size

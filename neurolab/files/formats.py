@@ -55,13 +55,14 @@ def read_any(path: Path) -> Preset:
     if path.suffix.lower() == world_file.SUFFIX:
         return world_file.read_world_file(path)
     if path.suffix.lower() == SUFFIX:
-        return run_as_preset(RunFile.open(path).run)
-    with located(path):
-        if path.suffix.lower() in TABLE_SUFFIXES:
-            raise NeurolabError(
-                f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"
-            )
-        found = _format_to_read(path).read(path)
+        found = run_as_preset(RunFile.open(path).run)
+    else:
+        with located(path):
+            if path.suffix.lower() in TABLE_SUFFIXES:
+                raise NeurolabError(
+                    f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"
+                )
+            found = _format_to_read(path).read(path)
     if found.notice:
         warnings.warn(found.notice, NeurolabWarning, stacklevel=2)
     return found

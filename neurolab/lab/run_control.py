@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.generation import Generation
 from neurolab.engine.history import Champion, History
+from neurolab.files.ancestor import as_ancestor
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
 from neurolab.lab.autosave import Autosaver
@@ -124,6 +126,9 @@ class RunControl:
         agent = self._playback.agent
         if agent is None or not agent.experiment.shares_genomes_with(self._document.experiment):
             raise NeurolabError("the brain on show does not fit these settings")
+        ancestor = as_ancestor(replace(self._document.preset, genes=agent.genes, held=agent.held))
+        if agent.held:
+            self._document.use(ancestor.experiment)
         self.reset()
         self._claim(agent.genes)
         self.evolve()
@@ -131,10 +136,12 @@ class RunControl:
     def fine_tune(self) -> None:
         self._check_runnable()
         self.pause()
+        ancestor = None
         if self.champion is None:
+            ancestor = as_ancestor(self._document.preset).genome()
             self.reset()
         experiment = self._document.experiment
-        evolution = self._claim(None if self.champion else self._document.preset.genome())
+        evolution = self._claim(ancestor)
         self._steer(experiment, fine_tuning=True)
         self.goal = len(evolution.history) + experiment.fine_tune.steps
         self._start(self.goal)

@@ -50,7 +50,7 @@ class Saver:
 
     @property
     def has_unsaved_points(self) -> bool:
-        if self._has_run_file or not self._document.has_edited_points:
+        if self._are_settings_in_run_file or not self._document.has_edited_points:
             return False
         world = self._document.experiment.world
         return all(preset.experiment.world != world for preset in self._saved_presets)
@@ -61,7 +61,7 @@ class Saver:
         sketch = self._drawing.sketch
         if not (drawn and sketch) or drawn == sketch.blank():
             return False
-        if self._has_run_file and not self._drawing.is_ahead:
+        if self._are_settings_in_run_file and not self._drawing.is_ahead:
             return False
         return not any(
             all(getattr(preset.experiment.world, name, None) == drawn[name] for name in drawn)
@@ -74,7 +74,7 @@ class Saver:
         document = self._document
         if self.has_unsaved_points:
             return True
-        if self._has_run_file or document.path is None:
+        if self._are_settings_in_run_file or not (document.path or self._has_run_file):
             return False
         kept = [preset.experiment for preset in (document.opened, *self._saved_presets)]
         return document.experiment not in kept
@@ -175,6 +175,12 @@ class Saver:
     @property
     def _has_run_file(self) -> bool:
         return bool(self._run.autosaver and self._run.autosaver.saved_path)
+
+    @property
+    def _are_settings_in_run_file(self) -> bool:
+        """A run's file takes in changed settings only once a generation has run under them."""
+        history = self._run.history
+        return self._has_run_file and history is not None and not history.has_unrun_settings
 
 
 def _scoring_began(history: History) -> int:

@@ -1,6 +1,7 @@
 """One rule for every file that a command writes."""
 
 import os
+import threading
 import time
 from pathlib import Path
 
@@ -74,3 +75,72 @@ def test_a_champion_is_not_titled_for_another_world(command):
     preset = neurolab.load("c.toml")
     assert preset.title == "Jet-pack seeker champion"
     assert "land" not in preset.description
+
+
+@pytest.mark.parametrize("force", ["", "--force"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(words for words in WRITERS if "nlrun" not in words.split()[-1]),
+        "simplify xor-champion --out mine.toml",
+        "export lander-champion mine.svg --what weights",
+        "probe lander-champion --vary wind=0:1:2 --episodes 16 --out mine.csv",
+    ],
+)
+def test_a_file_that_another_program_writes_meanwhile_is_kept_too(
+    command, files, monkeypatch, words, force
+):
+    files()
+    path = Path(next(word for word in words.split() if word.startswith("mine.")))
+    if not force:
+        path.unlink(missing_ok=True)
+    fsync = os.fsync
+
+    def write_theirs_at_the_last_moment(descriptor):
+        path.write_text("their result")
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", write_theirs_at_the_last_moment)
+    message, printed = command._run([*words.split(), *force.split()])
+    ours = path.with_stem("mine-2")
+    assert "Saved as" not in printed
+    assert message.endswith(ours.name)
+    assert path.read_text() == "their result"
+    assert ours.stat().st_size > 50
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_two_runs_given_one_champion_both_keep_theirs(command, monkeypatch, has_links):
+    def refuse(*_):
+        raise PermissionError
+
+    if not has_links:
+        monkeypatch.setattr(Path, "hardlink_to", refuse)
+    evolve = neurolab.api.evolve
+
+    def evolve_after_a_rival(*arguments, **options):
+        rival = threading.Thread(
+            target=neurolab.save, args=(evolve("lander", seed=2, generations=2), "c.toml")
+        )
+        rival.start()
+        rival.join()
+        return evolve(*arguments, **options)
+
+    monkeypatch.setattr(neurolab.api, "evolve", evolve_after_a_rival, raising=False)
+    command._run(["evolve", "lander", "--generations", 2, "--seed", 1, "--champion", "c.toml"])
+    assert [neurolab.load(name).origin.seed for name in ("c.toml", "c-2.toml")] == [2, 1]
+    assert sorted(os.listdir()) == ["c-2.toml", "c.toml"]
+
+
+def test_a_study_keeps_a_table_that_appears_in_its_folder(command):
+    Path("s.toml").write_text(
+        'format = 1\npreset = "xor"\nseeds = 1\n'
+        "[set]\ngenerations = 1\n[vary]\npopulation_size = [10, 20]\n"
+    )
+
+    def write_theirs(done, total):
+        Path("out/results.csv").write_text("their table")
+
+    with pytest.raises(neurolab.NeurolabError, match=r"results-2\.csv"):
+        neurolab.study("s.toml", "out", progress=write_theirs)
+    assert Path("out/results.csv").read_text() == "their table"

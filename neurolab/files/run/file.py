@@ -51,24 +51,22 @@ class RunFile:
     @classmethod
     def create(cls, path: Path, run: Run, overwrite: bool = False) -> "RunFile":
         """The file appears whole or not at all, and this object is its writer."""
-        file = cls(path, run)
-        file._acquire()
+        file = cls.reserve(path, run, overwrite)
         try:
-            if path.exists() and not overwrite:
-                raise NeurolabError(f"{path}: already exists")
-            with (
-                replacing(path) as temporary,
-                _explained(),
-                closing(sqlite3.connect(temporary)) as database,
-            ):
-                database.executescript(schema.SCHEMA)
-                with database:
-                    file._mark = schema.write_since(database, run, file._mark)
-                # A crash's journal belongs to the old file, and would be played into this one.
-                Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
+            file.save()
         except BaseException:
             file.release()
             raise
+        return file
+
+    @classmethod
+    def reserve(cls, path: Path, run: Run, overwrite: bool = False) -> "RunFile":
+        """Become the writer of a new file, but leave the path as it is until the first `save`."""
+        file = cls(path, run)
+        file._acquire()
+        if path.exists() and not overwrite:
+            file.release()
+            raise NeurolabError(f"{path}: already exists")
         return file
 
     @classmethod
@@ -112,7 +110,8 @@ class RunFile:
         """Whether the run has generations or settings that the file lacks."""
         history, mark = self.run.history, self._mark
         saved_eras = [era for era, _ in mark.eras.values()]
-        return len(history) != mark.generation or history.eras != saved_eras
+        eras = schema.eras_to_store(history.eras, len(history), mark)
+        return len(history) != mark.generation or eras != saved_eras
 
     @property
     def is_as_last_seen(self) -> bool:
@@ -126,12 +125,30 @@ class RunFile:
     def save(self, may_skip: bool = False) -> None:
         """All that is new, or nothing. With `may_skip`, a busy file is left for later."""
         assert self.is_mine
+        if not self._mark.eras:
+            self.rewrite(self.run)
+            return
         began = time.monotonic()
         with located(f"{self.path}: could not be saved"), _unless_busy(may_skip) as wait:
             with _transaction(self.path, "BEGIN IMMEDIATE", wait) as database:
                 mark = schema.write_since(database, self.run, self._mark)
             self._mark = mark
         self._due = began + max(_SECONDS_BETWEEN_SAVES, _WORK_PER_SAVE * (time.monotonic() - began))
+
+    def rewrite(self, run: Run) -> None:
+        """Replace the whole file with this run, in one step."""
+        assert self.is_mine
+        with (
+            replacing(self.path) as temporary,
+            _explained(),
+            closing(sqlite3.connect(temporary)) as database,
+        ):
+            database.executescript(schema.SCHEMA)
+            with database:
+                mark = schema.write_since(database, run, SyncPoint())
+            # A crash's journal belongs to the old file, and would be played into this one.
+            Path(f"{self.path.resolve()}-journal").unlink(missing_ok=True)
+        self.run, self._mark = run, mark
 
     def release(self) -> None:
         if self.is_mine:

@@ -21,6 +21,7 @@ from neurolab.engine.history import (
     Strides,
     Update,
     era_at,
+    without_unrun_settings,
 )
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.optimizers.base import SearchState, StateArray, misfit
@@ -96,12 +97,21 @@ def write_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> Sync
         "INSERT INTO summary VALUES (?, ?)",
         (_seal(json.dumps(summary).encode()), champion and _seal(champion.genes)),
     )
-    eras = _write_eras(database, update.eras, mark)
+    eras = _write_eras(database, eras_to_store(update.eras, checkpoint.generation, mark), mark)
     if strides != mark.strides:
         _delete_between(database, strides, latest=mark.generation)
     if checkpoint.generation > mark.generation:
         _write_generations(database, update)
     return SyncPoint(checkpoint.generation, eras, strides)
+
+
+def eras_to_store(eras: list[Era], generations: int, mark: SyncPoint) -> list[Era]:
+    """Return the eras that belong in the file. New settings enter it with their first generation.
+
+    Version 0.2.0 stored settings at once. Those stay in its files until they are changed again.
+    """
+    stored = mark.eras.get(eras[-1].first)
+    return eras if stored and stored[0] is eras[-1] else without_unrun_settings(eras, generations)
 
 
 def thin(database: sqlite3.Connection) -> None:

@@ -72,7 +72,7 @@ def test_a_reader_follows_a_writer_through_thinning_and_steering(tmp_path, lande
         writer.save()
         reader.catch_up()
         assert reader.run.history.statistics.tobytes() == evolution.history.statistics.tobytes()
-        assert reader.run.preset.experiment == evolution.experiment
+        assert reader.run.preset.experiment == evolution.history.era_of(until).experiment
     for history in (reader.run.history, RunFile.open(writer.path).run.history):
         read, written = history.since(0), evolution.history.since(0)
         assert read.bests.keys() == written.bests.keys()

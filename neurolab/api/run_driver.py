@@ -1,0 +1,136 @@
+"""Taking a run to its end for `evolve` and `resume`, and keeping its file up to date."""
+
+from collections.abc import Callable
+
+from neurolab.api.experiments import Result
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.archive import Archive
+from neurolab.engine.assessment import assess
+from neurolab.engine.evolution import Evolution
+from neurolab.files.champion import champion_preset
+from neurolab.files.run.autosaves import create_autosave
+from neurolab.files.run.file import RunFile
+from neurolab.files.run.schema import Run
+
+Progress = Callable[[int, int, float], None]  # the generation, the last one, and the best fitness
+
+
+class RunDriver:
+    """Evolves a run, fine-tunes it and tests its champion.
+
+    Args:
+        file: The run's file, which the caller has claimed. It is written only once a generation
+            has run, and is released at the end.
+        fallback: The run that the file goes back to if the work fails.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        evolution: Evolution,
+        file: RunFile | None,
+        progress: Progress,
+        fallback: Run | None = None,
+    ) -> None:
+        self._run, self._evolution, self._file, self._progress = run, evolution, file, progress
+        self._fallback = fallback
+        self._generations_before = len(run.history)
+        self._saving_failure = ""
+
+    def finish(self) -> Result:
+        try:
+            try:
+                self._evolve_and_tune()
+            finally:
+                self._save_at_end()
+            return self._result()
+        except NeurolabError as error:
+            if self._file and self._fallback and self._has_evolved:
+                raise NeurolabError(
+                    f"{error}\n{self._go_back(self._file, self._fallback)}"
+                ) from error
+            raise
+        finally:
+            if self._file:
+                self._file.release()
+
+    @property
+    def _has_evolved(self) -> bool:
+        return len(self._run.history) > self._generations_before
+
+    def _evolve_and_tune(self) -> None:
+        run, evolution = self._run, self._evolution
+        if not (evolution.era.fine_tuning or evolution.stopped_early):
+            self._run_to_goal()
+        if (steps := run.planned_fine_tuning) and not evolution.is_out_of_time:
+            evolution.steer(
+                evolution.experiment.changed({"fine_tune.steps": steps}), fine_tuning=True
+            )
+            run.planned_fine_tuning = 0
+        elif evolution.is_due_for_tuning:
+            evolution.steer(evolution.experiment, fine_tuning=True)
+        if evolution.era.fine_tuning and not evolution.stopped_early:
+            self._run_to_goal()
+
+    def _run_to_goal(self) -> None:
+        evolution, history = self._evolution, self._run.history
+        goal = history.goal
+
+        def after_each() -> None:
+            if self._file and self._file.is_due:
+                self._save(self._file, may_skip=True)
+            last = len(history) if evolution.stopped_early else goal
+            self._progress(len(history), last, history.latest_statistics.best)
+
+        evolution.run(goal, after_each=after_each)
+
+    def _result(self) -> Result:
+        run, evolution, history = self._run, self._evolution, self._run.history
+        assert history.champion is not None
+        test = assess(evolution.evaluator, history.champion.genes)
+        return Result(
+            champion_preset(run.preset, history, test),
+            test,
+            history.statistics,
+            history.seconds,
+            history.fine_tuning_steps,
+            self._saving_failure,
+            evolution.reached_target,
+            "time" if run.planned_fine_tuning else evolution.stopped_by,
+            history.evaluations,
+            history.notice,
+            Archive(history).last_map(),
+        )
+
+    def _save(self, file: RunFile, may_skip: bool) -> None:
+        """Save what is new. If the disk fails, the run goes on in memory."""
+        try:
+            file.save(may_skip)
+        except NeurolabError as error:
+            self._saving_failure = f"{error}. It keeps what it had."
+            file.release()
+            self._file = None
+
+    def _save_at_end(self) -> None:
+        """Bring the file up to date or, if it has failed, put the whole run elsewhere."""
+        if self._file and self._has_evolved:
+            self._save(self._file, may_skip=False)
+        if self._saving_failure:
+            try:
+                self._saving_failure += f" The whole run is in {self._autosave()}"
+            except NeurolabError as error:
+                self._saving_failure += f" Nor could the run be put elsewhere: {error}"
+
+    def _go_back(self, file: RunFile, fallback: Run) -> str:
+        """Move the new generations out of the file, and return a sentence that says where to."""
+        try:
+            autosave = self._autosave()
+            file.rewrite(fallback)
+        except NeurolabError as error:
+            return f"{file.path} has the new generations, as it could not be put back: {error}"
+        return f"{file.path} is as it was. The run with the new generations is in {autosave}"
+
+    def _autosave(self) -> str:
+        autosave = create_autosave(self._run)
+        autosave.release()
+        return str(autosave.path)
