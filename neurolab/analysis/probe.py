@@ -10,7 +10,7 @@ import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, located, suggestion
-from neurolab.core.measures import FITNESS, Measure
+from neurolab.core.measures import FITNESS, Measure, with_measures
 from neurolab.core.settings import Settings
 from neurolab.engine.assessment import assess
 from neurolab.engine.evaluators import evaluator_for
@@ -242,11 +242,13 @@ class ProbeResult:
 
     def figures(self) -> dict[str, Any]:
         """What `neurolab probe --json` prints."""
-        return {name: scores.tolist() for name, scores in self.scores.items()} | {
+        ours = {
             "varied": [sweep.quantity.key for sweep in self.probe.sweeps],
             "values": self.values.tolist(),
             "episodes": self.episodes,
         }
+        lists = {name: scores.tolist() for name, scores in self.scores.items()}
+        return with_measures(ours, lists, reserved=("written",))
 
 
 def _quantity_called(name: str, experiment: Experiment) -> Quantity:

@@ -8,6 +8,7 @@ from neurolab.analysis import simplify as lesioning
 from neurolab.api.experiments import Source, as_preset
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import genome_sha256
+from neurolab.core.measures import with_measures
 from neurolab.core.settings import Settings, setting
 from neurolab.files.preset import Origin, Preset
 
@@ -67,7 +68,11 @@ def simplify(
         f"Whole, it {before.summary}, with fitness {before.fitness:.4g}."
     )
     whole, left = (
-        {"synapses": circuit.synapse_count, "neurons": circuit.neuron_count, **test.figures()}
+        with_measures(
+            {"synapses": circuit.synapse_count, "neurons": circuit.neuron_count},
+            test.figures(),
+            reserved=("episodes", "genome_sha256", "before", "written"),
+        )
         for circuit, test in ((found.original, before), (found.simplified, after))
     )
     figures = left | {"episodes": after.episodes, "genome_sha256": genome_sha256(genes)}

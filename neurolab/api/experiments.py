@@ -10,6 +10,7 @@ import numpy as np
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import genome_sha256
+from neurolab.core.measures import with_measures
 from neurolab.core.seeding import MAX_SEED
 from neurolab.core.settings import MAX_GENERATIONS, Settings, setting
 from neurolab.core.trajectory import Trajectory
@@ -100,7 +101,7 @@ class Result:
     def figures(self) -> dict[str, Any]:
         """What `neurolab evolve --json` prints."""
         fit = Supervised.of(self.champion.experiment.world)
-        return {
+        ours = {
             "generations": len(self.statistics) - self.fine_tune_steps,
             "fine_tune_steps": self.fine_tune_steps,
             "evaluations": self.evaluations,
@@ -111,8 +112,8 @@ class Result:
             "genome_sha256": genome_sha256(self.champion.genome()),
             **(fit.data_figures() if fit else {}),
             **(self.map.figures() if self.map else {}),
-            **self.test.figures(),
         }
+        return with_measures(ours, self.test.figures())
 
 
 Source = Preset | Result | str | Path | type[World]

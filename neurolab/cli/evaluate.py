@@ -57,6 +57,7 @@ def evaluate(
     """Score a preset's genome on episodes that no run has met."""
     from neurolab.api.experiments import assessment
     from neurolab.core.genes import genome_sha256
+    from neurolab.core.measures import with_measures
 
     preset = tried(file, body, settings, world, trust)
     identity: dict[str, object] = {"genome_sha256": genome_sha256(preset.genome())}
@@ -75,4 +76,4 @@ def evaluate(
                 preset, episodes=count, seed=seed, progress=update
             )
         text += f"\nIts mean return over {count:,} episodes of {environment} is {mean:.1f}."
-    report(as_json, test.figures() | identity | {"episodes": test.episodes}, text)
+    report(as_json, with_measures(identity | {"episodes": test.episodes}, test.figures()), text)

@@ -1,6 +1,10 @@
 """Numbers by which brains and runs are compared."""
 
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
+
+_PREFIX = "world_"  # for a measure whose own name is taken
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,34 @@ class Measure:
 def penalty(name: str, label: str, unit: str = "") -> Measure:
     """A size that should be small, and that its world's kernel writes as a negative number."""
     return Measure(name, label, unit, is_lower_better=True, is_negated=True, is_reported=False)
+
+
+def measure_keys(names: Iterable[str], taken: Collection[str]) -> list[str]:
+    """Return a key or column name for each of a world's measures, apart from neurolab's own.
+
+    A measure keeps its name unless that is `taken`. Then `steps` becomes `world_steps`, with the
+    prefix repeated if that name is in use too.
+    """
+    names = list(names)
+    keys: list[str] = []
+    for name in names:
+        key = name
+        while key in taken or key in keys or (key != name and key in names):
+            key = _PREFIX + key
+        keys.append(key)
+    return keys
+
+
+def with_measures(
+    ours: Mapping[str, Any], measures: Mapping[str, Any], reserved: Collection[str] = ()
+) -> dict[str, Any]:
+    """Join neurolab's own figures and a world's measures, so that neither replaces the other.
+
+    Args:
+        reserved: Further keys of ours, which the caller may add afterwards.
+    """
+    keys = measure_keys(measures, {*ours, *reserved})
+    return {**ours, **dict(zip(keys, measures.values(), strict=True))}
 
 
 FITNESS = Measure("fitness", "fitness")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from neurolab.core.elite_map import EliteMap
+from neurolab.core.measures import measure_keys
 from neurolab.core.shapes import Dots, Key, Line, Raster, Scene, Shape, ramp
 from neurolab.engine.exploration import Exploration, Trail
 from neurolab.figures.axes import chart, finite_points, padded_range
@@ -50,7 +51,8 @@ def explored(exploration: Exploration, last: int) -> list[Explored]:
 
 
 def explored_sheet(exploration: Exploration) -> Sheet:
-    return ["search", "generation", "rank", *(each.axis_label for each in exploration.measures)], (
+    ours, labels = ["search", "generation", "rank"], [m.axis_label for m in exploration.measures]
+    return [*ours, *measure_keys(labels, ours)], (
         (trail.title, number, rank, *point)
         for trail in exploration.trails
         for number, footprints in enumerate(trail.generations, exploration.first)
@@ -104,7 +106,8 @@ def map_summary(elites: EliteMap) -> str:
 def map_sheet(elites: EliteMap) -> Sheet:
     """A row for each filled cell. Columns and rows count from 1, at the bottom left."""
     grid = elites.grid
-    return ["column", "row", *(each.axis_label for each in grid.measures), "fitness"], (
+    axes = measure_keys([each.axis_label for each in grid.measures], ("column", "row", "fitness"))
+    return ["column", "row", *axes, "fitness"], (
         (
             cell % grid.columns + 1,
             cell // grid.columns + 1,

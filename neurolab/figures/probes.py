@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from neurolab.analysis.probe import ProbeResult, Sweep
-from neurolab.core.measures import Measure
+from neurolab.core.measures import Measure, measure_keys
 from neurolab.core.shapes import Dots, Line, Raster, Scene, ramp
 from neurolab.figures.axes import chart
 from neurolab.figures.printing.style import Style
@@ -28,7 +28,8 @@ def probe_scene(result: ProbeResult, measure: Measure) -> Scene:
 
 
 def probe_sheet(result: ProbeResult) -> writer.Sheet:
-    header = [*(sweep.quantity.key for sweep in result.probe.sweeps), *result.scores]
+    varied = [sweep.quantity.key for sweep in result.probe.sweeps]
+    header = [*varied, *measure_keys(result.scores, varied)]
     scores = np.transpose(list(result.scores.values())).tolist()
     return header, [(*point, *row) for point, row in zip(result.probe.points, scores, strict=True)]
 

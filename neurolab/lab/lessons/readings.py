@@ -11,12 +11,14 @@ from neurolab.analysis.lineage import Lineage
 from neurolab.analysis.settled_flight import fly_settled
 from neurolab.analysis.timeline import follow_attractors
 from neurolab.core.cancel import Cancel
+from neurolab.core.measures import with_measures
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.species import species_of
 from neurolab.worlds.capabilities import Task
 
+_OF_A_BRAIN = ("fitness", "steps", "hidden_neurons")
 _OF_A_RUN = ("generations", "random_generations", "families", "diversity", "species")
 _OF_A_PORTRAIT = ("stable", "equilibria", "cycles")
 _OF_A_TIMELINE = ("switches", "most_attractors")
@@ -25,7 +27,7 @@ _OF_A_FLIGHT = ("held_success",)
 
 def reading_names(experiment: Experiment) -> list[str]:
     results = dict.fromkeys(experiment.world.result_names, 0.0)
-    names = ["fitness", "steps", "hidden_neurons", *_with_measures(experiment, results), *_OF_A_RUN]
+    names = [*_OF_A_BRAIN, *_with_measures(experiment, results), *_OF_A_RUN]
     if Dynamics.exists_for(experiment):
         names += [*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT]
     return names
@@ -72,5 +74,11 @@ def take_readings(
 
 
 def _with_measures(experiment: Experiment, results: dict[str, float]) -> dict[str, float]:
+    """Return the world's results and measures, under names that no other reading has."""
     task = Task.of(experiment.world)
-    return results | task.measured(results) if task else results
+    measured = results | task.measured(results) if task else dict(results)
+    measured.pop("fitness", None)  # a user's world lists it among its results
+    ours = [*_OF_A_BRAIN, *_OF_A_RUN]
+    if Dynamics.exists_for(experiment):
+        ours += [*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT]
+    return with_measures({}, measured, reserved=ours)
