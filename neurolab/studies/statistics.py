@@ -66,16 +66,13 @@ def _test_every_effect(first: np.ndarray, second: np.ndarray) -> tuple[float, np
     wins = ranks[m:].sum() - n * (n + 1) / 2
     effect = float(2 * wins / (m * n) - 1)
 
-    # The continuity correction is half of the least change that swapping two runs can make.
-    correction = np.diff(np.unique(ranks)).min(initial=(m + n) / 2) / (m * n)
-    distances = np.maximum(np.abs(effect - _EFFECTS) - correction, 0)
+    # The usual continuity correction is half a win, and each win adds 2 / (m * n) to the effect.
+    distances = np.maximum(np.abs(effect - _EFFECTS) - 1 / (m * n), 0)
 
-    # Ties shrink the variance, but may not make a stronger case than groups that do not overlap.
-    untied = stats.tiecorrect(ranks)
-    if m * n > 1:
-        untied = max(untied, (distances[_NO_EFFECT] / (1 - 1 / (m * n))) ** 2)
-    # The larger an effect, the fewer ties it leaves room for, however many were seen.
-    untied = untied + (1 - untied) * np.abs(_EFFECTS)
+    untied = stats.tiecorrect(ranks)  # the share of the variance that ties leave
+    # The larger an effect, the fewer ties it leaves room for, however many were seen. The square
+    # root lets the variance grow quickly, so that groups that tie throughout get a wide interval.
+    untied = untied + (1 - untied) * np.sqrt(np.abs(_EFFECTS))
 
     deviations = np.sqrt(np.maximum(untied * _variance(_EFFECTS, m, n), 1e-300))
     return effect, 2 * special.ndtr(-distances / deviations)
@@ -88,11 +85,16 @@ def _variance(effect: np.ndarray, m: int, n: int) -> np.ndarray:
     return 4 * share * (1 - share) * spread / (m * n)
 
 
-def fewest_seeds(pairs: int) -> int:
-    """With fewer, not even groups that do not overlap are called different."""
+def fewest_seeds(pairs: int, with_ties: bool = False) -> int:
+    """Return the fewest seeds with which two groups that do not overlap are called different.
+
+    Args:
+        with_ties: Suppose that all runs of a group score alike, which gives the least p of all.
+    """
 
     def least_p(seeds: int) -> float:
-        z = (1 - 1 / seeds**2) / math.sqrt(_variance(np.zeros(1), seeds, seeds)[0])
+        untied = 3 * seeds**2 / (4 * seeds**2 - 1) if with_ties else 1
+        z = (1 - 1 / seeds**2) / math.sqrt(untied * _variance(np.zeros(1), seeds, seeds)[0])
         return pairs * math.erfc(z / math.sqrt(2))
 
     return next(seeds for seeds in count(1) if least_p(seeds) < ALPHA)

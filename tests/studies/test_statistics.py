@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -22,9 +24,31 @@ def test_p_is_multiplied_by_the_number_of_pairs():
         assert pair.p == pytest.approx(min(3 * plain, 1))
 
 
-def test_solved_or_not_is_close_to_fishers_exact_test():
-    (found,) = compare_all([1.0 * (np.arange(20) < solved) for solved in (6, 13)])
-    assert found.p == pytest.approx(stats.fisher_exact([[6, 14], [13, 7]]).pvalue, rel=0.1)
+def solved(count, seeds=20):
+    return 1.0 * (np.arange(seeds) < count)
+
+
+def test_twenty_successes_beat_fifteen():
+    (found,) = compare_all([solved(15), solved(20)])
+    assert found.p == pytest.approx(0.019, abs=0.0005)
+    assert found.low > 0
+
+
+@pytest.mark.parametrize("levels", [2, 3, 6])
+def test_tied_scores_get_scipys_p(levels):
+    rng = np.random.default_rng(levels)
+    for _ in range(100):
+        groups = [np.r_[0, rng.integers(levels, size=rng.integers(2, 25))] for _ in range(2)]
+        groups[1] += rng.integers(2)
+        groups[1][-1] = 1  # SciPy has no answer where every score is the same
+        theirs = stats.mannwhitneyu(*groups, method="asymptotic").pvalue
+        assert compare_all(groups)[0].p == pytest.approx(theirs)
+
+
+def test_p_and_the_interval_agree_for_every_count_of_successes():
+    for first, second in itertools.product(range(21), repeat=2):
+        (pair,) = compare_all([solved(first), solved(second)])
+        assert pair.is_claimed == (pair.low > 0 or pair.high < 0)
 
 
 def test_runs_that_all_tie_leave_room_for_a_difference():
@@ -61,7 +85,10 @@ def test_the_fewest_seeds_are_just_enough_for_groups_that_do_not_overlap(cells, 
 
     assert fewest_seeds(cells * (cells - 1) // 2) == needed
     assert has_verdict(needed, 1, 1)
-    assert not any(has_verdict(needed - 1, *spreads) for spreads in ((1, 1), (0, 1), (0, 0)))
+    assert not has_verdict(needed - 1, 1, 1)
+    if_tied = fewest_seeds(cells * (cells - 1) // 2, with_ties=True)
+    assert has_verdict(if_tied, 0, 0)
+    assert not any(has_verdict(if_tied - 1, *spreads) for spreads in ((1, 1), (0, 1), (0, 0)))
 
 
 @pytest.mark.parametrize("count", [20, 51])
