@@ -18,8 +18,8 @@ from neurolab.engine.archive import Archive, NotReproducibleError
 from neurolab.files.preset import format_preset
 from neurolab.files.run.file import RunFile
 from neurolab.lab.lessons.lesson import read_lesson
-from neurolab.studies.design import load_study
 from neurolab.studies.folder import StudyFolder
+from neurolab.studies.older_studies import open_study
 from neurolab.studies.results import Results
 from neurolab.worlds.capabilities import Programmed
 from tests.samples.write_samples import kind_of_machine
@@ -121,7 +121,7 @@ def test_a_lesson_opens_whole(release, titles, removals):
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_study_opens_finished_with_the_figures_that_it_had(name, tmp_path):
     folder = Path(shutil.copytree(SAMPLES / "f2820c5" / name, tmp_path / name))
-    study = load_study(folder / "study.toml")
+    study = open_study(folder / "study.toml", folder)
     header, rows = Results(study, StudyFolder(folder, study).trials).tidy_sheet()
     with (folder / "results.csv").open(encoding="utf-8-sig") as file:
         stored = list(csv.DictReader(file))

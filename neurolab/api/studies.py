@@ -13,10 +13,10 @@ from neurolab.figures.printing.style import Style
 from neurolab.files.disk import watching
 from neurolab.files.tables.writer import write_csv
 from neurolab.files.world_file import with_world_file
-from neurolab.studies.design import load_study
 from neurolab.studies.folder import StudyFolder
+from neurolab.studies.older_studies import open_study
 from neurolab.studies.outputs import COMPARISONS, FIGURE, NAMES, RESULTS
-from neurolab.studies.results import Results
+from neurolab.studies.results import Results, StudyFailedError
 from neurolab.studies.scenes import write_figure
 from neurolab.studies.workers import dask_workers, local_workers
 from neurolab.worlds.capabilities import Programmed
@@ -51,7 +51,7 @@ def study(
         summary = neurolab.study("mutation.toml", "mutation-results")
     """
     count, cancel = Options.parse({"workers": workers}).workers, Cancel()
-    design = load_study(source)
+    design = open_study(source, Path(out), force)
     if world:
         design = replace(design, base=with_world_file(design.base, Path(world)))
     for cell in design.cells:
@@ -61,7 +61,7 @@ def study(
             raise NeurolabError(f"{source}: {reason}")
     folder = StudyFolder(Path(out), design, force)
     folder.check_outputs()
-    for caution in filter(None, (design.why_no_verdict, design.why_not_repeatable)):
+    for caution in filter(None, (design.why_no_verdict, design.why_not_repeatable, design.caveat)):
         warn(caution)
     with watching(*(folder.path / name for name in NAMES)):
         with dask_workers(scheduler) if scheduler else local_workers(count, cancel) as pool:
@@ -73,4 +73,6 @@ def study(
         folder.outputs.list_as_own(COMPARISONS)
         write_figure(folder.path / FIGURE, results, Style(), "evaluations")
         folder.outputs.list_as_own(FIGURE)
+    if results.why_failed:
+        raise StudyFailedError(f"{source}: {results.why_failed}", results.summary())
     return results.summary()

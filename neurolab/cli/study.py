@@ -38,20 +38,29 @@ def study(
 ) -> None:
     """Run many seeds under several settings, and compare them."""
     from neurolab import api
+    from neurolab.studies.results import StudyFailedError
 
-    with compiling_shown(), progress_bar("Runs") as update:
-        found = api.study(
-            file,
-            out,
-            workers=workers,
-            scheduler=scheduler,
-            force=force,
-            world=world,
-            trust=trust,
-            progress=update,
-            warn=lambda text: print(text, file=sys.stderr),
-        )
-    report(as_json, found, "\n".join([*_lines(found), f"The tables and the figure are in {out}."]))
+    def show(found: dict[str, Any]) -> None:
+        lines = [*_lines(found), f"The tables and the figure are in {out}."]
+        report(as_json, found, "\n".join(lines))
+
+    try:
+        with compiling_shown(), progress_bar("Runs") as update:
+            found = api.study(
+                file,
+                out,
+                workers=workers,
+                scheduler=scheduler,
+                force=force,
+                world=world,
+                trust=trust,
+                progress=update,
+                warn=lambda text: print(text, file=sys.stderr),
+            )
+    except StudyFailedError as error:
+        show(error.summary)
+        raise
+    show(found)
 
 
 def _lines(found: dict[str, Any]) -> list[str]:
@@ -69,8 +78,14 @@ def _lines(found: dict[str, Any]) -> list[str]:
             f"  {cell['label']:<{width}}  median {found['measure']} {median:<9}"
             f" {cell['successes']} of {cell['runs']} succeed{failed}{stopped}"
         )
-    claims = [_claim(pair) for pair in found["comparisons"] if pair["better"]]
-    return lines + (claims or [found["why_no_verdict"] or "No difference is clear."])
+        if 0 < cell["failed"] < cell["runs"]:
+            lines.append(f"    The first that failed gave: {cell['first_error']}")
+    verdicts = [_claim(pair) for pair in found["comparisons"] if pair["better"]]
+    if not verdicts and found["why_failed"]:
+        verdicts = ["No difference is clear among the others."] if found["comparisons"] else []
+    elif not verdicts:
+        verdicts = [found["why_no_verdict"] or "No difference is clear."]
+    return [*lines, *verdicts, *filter(None, [found["caveat"]])]
 
 
 def _claim(pair: dict[str, Any]) -> str:

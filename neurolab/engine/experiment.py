@@ -177,6 +177,16 @@ class Experiment:
             tables.setdefault(section, {})[name] = value
         return self.parse(tables)
 
+    def full_key(self, key: str) -> str:
+        """Return a key of `changed` with its section, such as `world.gravity` for `gravity`."""
+        if key in REGISTRIES:
+            return f"{key}.kind"
+        if "." in key:
+            return key
+        # A fit has settings for fine-tuning, even while its present brain cannot use them.
+        unused: dict[str, Any] = {"fine_tune": {}} if Supervised.of(self.world) else {}
+        return _full_key(key, unused | self.tables())
+
     @property
     def can_fine_tune(self) -> bool:
         return self.network.gradient is not None and Supervised.of(self.world) is not None

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from neurolab.files.disk import check_format, read_text
 from neurolab.files.formats import read_any
 from neurolab.files.library import find_file, locate_beside
 from neurolab.files.preset import Preset, parse_toml
+from neurolab.studies.carried_settings import lost_settings, with_full_keys, with_settings_restored
 from neurolab.studies.statistics import fewest_seeds
 from neurolab.studies.variants import Variant, parse_variants
 from neurolab.worlds.base import World
@@ -59,8 +60,11 @@ class Cell:
 
     values: tuple[Any, ...]  # along each of the study's axes
     base: Experiment  # the study's, or its variant's
-    changes: dict[str, Any]  # the varied settings
+    changes: dict[str, Any]  # all that turns `base` into `experiment`
     experiment: Experiment
+    # Settings of `[set]` or of the variant that a change of kind reset, by their full keys.
+    # They are in `changes` again, unless the study `drops_settings`.
+    lost: dict[str, Any] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -76,6 +80,9 @@ class Study:
     terms: StudyOptions
     inputs: tuple[Path, ...] = ()  # the files that it was read from
     variants: tuple[Variant, ...] = ()
+    shared: dict[str, Any] = field(default_factory=dict)  # `[set]`, which `base` already has
+    drops_settings: bool = False  # as version 0.2.0 did, for a study that it stored
+    caveat: str = ""  # what a reader should know about a stored study's figures
 
     def __post_init__(self) -> None:
         """Every combination is checked before any work starts."""
@@ -105,6 +112,8 @@ class Study:
             with located(cell.label):
                 Task.require(cell.experiment.world)
             check_memory(cell.experiment)
+            if len(with_full_keys(self.vary, cell.experiment)) < len(self.vary):
+                raise NeurolabError(f"vary: {' and '.join(self.vary)} are the same setting")
         self._check_measure()
 
     def _check_measure(self) -> None:
@@ -127,8 +136,14 @@ class Study:
     @property
     def axes(self) -> dict[str, list[Any]]:
         """What sets the cells apart: the variants' names, and each varied setting's values."""
-        names = [variant.name for variant in self.variants]
-        return ({"variant": names} if names else {}) | self.vary
+        if not self.variants:
+            return self.vary
+        # A world of the user's own may have a setting that is called variant.
+        varied = {
+            "world.variant" if key == "variant" else key: values
+            for key, values in self.vary.items()
+        }
+        return {"variant": [variant.name for variant in self.variants]} | varied
 
     @property
     def axis_labels(self) -> list[str]:
@@ -158,14 +173,45 @@ class Study:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        names: list[tuple[str, ...]] = [(variant.name,) for variant in self.variants] or [()]
+        variants: tuple[Variant | None, ...] = self.variants or (None,)
         cells = []
-        for name, base in zip(names, self.bases, strict=True):
+        for variant, base in zip(variants, self.bases, strict=True):
+            asked = self._asked_of(variant, base)
             for values in itertools.product(*self.vary.values()):
                 changes = dict(zip(self.vary, values, strict=True))
                 with located("vary"):
-                    cells.append(Cell((*name, *values), base, changes, base.changed(changes)))
+                    experiment = base.changed(changes)
+                cell = Cell(
+                    (variant.name, *values) if variant else values, base, changes, experiment
+                )
+                cells.append(self._with_settings_kept(cell, asked))
         return cells
+
+    def _asked_of(self, variant: Variant | None, base: Experiment) -> dict[str, Any]:
+        """Return the settings that a variant's runs must have: `[set]`, and then its own."""
+        start = variant.start_beside(self.base.experiment) if variant else base
+        with located("set"):
+            asked = with_full_keys(self.shared, start)
+            if "run.seed" in asked and not self.drops_settings:
+                raise NeurolabError("seed: cannot be set. Each run has its own, from 1 to `seeds`.")
+        asked.pop("run.seed", None)
+        return asked | with_full_keys(variant.changes if variant else {}, base)
+
+    def _with_settings_kept(self, cell: Cell, asked: dict[str, Any]) -> Cell:
+        varied = with_full_keys(cell.changes, cell.experiment)
+        unvaried = {key: value for key, value in asked.items() if key not in varied}
+        lost = lost_settings(unvaried, cell.experiment)
+        if self.drops_settings or not lost:
+            return replace(cell, lost=lost)
+        experiment = with_settings_restored(cell.experiment, lost, cell.label)
+        return replace(cell, changes=lost | cell.changes, experiment=experiment, lost=lost)
+
+    @property
+    def restored_settings(self) -> dict[str, Any]:
+        """The part of `[set]` that the preset cannot stand for, as a change of kind resets it."""
+        lost = set() if self.drops_settings else {key for cell in self.cells for key in cell.lost}
+        names = lost | {key.partition(".")[2] for key in lost}
+        return {key: value for key, value in self.shared.items() if key in names}
 
     @cached_property
     def _worlds(self) -> list[str]:
@@ -216,8 +262,10 @@ class Study:
             )
         seeds, needed = self.terms.seeds, fewest_seeds(len(self.pairs))
         if seeds < needed:
+            ties_could_tell = seeds >= fewest_seeds(len(self.pairs), with_ties=True)
+            verdict = "a verdict, unless many scores tie" if ties_could_tell else "any verdict"
             return (
-                f"Too few seeds for any verdict: comparing {len(self.cells)} combinations needs at"
+                f"Too few seeds for {verdict}: comparing {len(self.cells)} combinations needs at"
                 f" least {needed}, and this study has {seeds}."
             )
         return ""
@@ -242,7 +290,10 @@ class Study:
     def has_runs_of(self, other: "Study") -> bool:
         """Whether a cell and a seed give the same run in both."""
         is_varied_alike = list(self.axes.items()) == list(other.axes.items())
-        return is_varied_alike and self.bases == other.bases
+        return is_varied_alike and all(
+            ours.experiment == theirs.experiment
+            for ours, theirs in zip(self.cells, other.cells, strict=True)
+        )
 
     @property
     def title(self) -> str:
@@ -267,7 +318,10 @@ class Study:
         )
 
     def as_toml(self, preset_name: str) -> str:
-        table = {"format": FORMAT, "preset": preset_name, **self.terms.table(), "vary": self.vary}
+        table = {"format": FORMAT, "preset": preset_name, **self.terms.table()}
+        if self.restored_settings:
+            table["set"] = self.restored_settings
+        table["vary"] = self.vary
         variants = [each.table(_start_name(index)) for index, each in enumerate(self.variants)]
         return tomli_w.dumps(table | ({"variant": variants} if variants else {}))
 
@@ -321,8 +375,8 @@ def word_for(value: Any) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def load_study(source: str | Path) -> Study:
-    """From a path, or by a bundled study's name."""
+def load_study(source: str | Path, drops_settings: bool = False) -> Study:
+    """Read a study from a path, or by a bundled study's name."""
     path = find_file(source, bundled_studies(), "study")
     with located(path):
         table = as_table(parse_toml(read_text(path)), "")
@@ -340,4 +394,6 @@ def load_study(source: str | Path) -> Study:
         vary = flat_table(table.pop("vary", {}), "vary")
         variants = parse_variants(table.pop("variant", []), path, shared)
         inputs = (path, preset_path, *(each.path for each in variants if each.path))
-        return Study(base, vary, StudyOptions.parse(table), inputs, variants)
+        return Study(
+            base, vary, StudyOptions.parse(table), inputs, variants, shared, drops_settings
+        )

@@ -18,7 +18,7 @@ from neurolab.files.preset import Preset, format_preset
 from neurolab.studies.design import Study, load_study
 from neurolab.studies.outputs import DESIGN, Outputs
 from neurolab.studies.records import Records, Run, StoredRuns, Trials
-from neurolab.studies.trial import Trial, failure
+from neurolab.studies.trial import Trial
 from neurolab.studies.workers import Workers
 
 BASE = "base.toml"
@@ -31,6 +31,8 @@ def fingerprint(study: Study) -> str:
     )
     for variant, base in zip(study.variants, study.bases, strict=False):
         text += format_preset(Preset(variant.name, "", base))
+    if not study.drops_settings and any(cell.lost for cell in study.cells):
+        text += json.dumps([cell.lost for cell in study.cells], default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
@@ -139,8 +141,7 @@ class StudyFolder:
                 cancel.check()
                 if future.cancelled():
                     raise NeurolabError("the cluster dropped a run. Run the study again to go on.")
-                error = future.exception()
-                yield started.pop(future), failure(error) if error else future.result()
+                yield started.pop(future), workers.result_of(future)
             cancel.check()
 
     def _show_stored(self) -> None:
@@ -221,7 +222,7 @@ class StudyFolder:
         if not self._is_a_study():
             return None
         try:
-            return load_study(self.path / DESIGN)
+            return load_study(self.path / DESIGN, self.study.drops_settings)
         except NeurolabError:
             if self._force:
                 return None
@@ -244,7 +245,7 @@ class StudyFolder:
             write_bytes(self.path / name, text.encode())
             self.outputs.list_as_own(name)
         for run in stored.unconfirmed.keys() & self.trials.keys():
-            self._records.write(run, self.trials[run])
+            self._records.write(run, self.trials[run], stored.versions[run])
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

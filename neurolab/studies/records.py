@@ -28,6 +28,7 @@ class StoredRuns:
     matching: Trials = field(default_factory=dict)
     unconfirmed: Trials = field(default_factory=dict)  # their settings were not kept
     different: dict[Run, str] = field(default_factory=dict)  # what differs, in words
+    versions: dict[Run, str] = field(default_factory=dict)  # of the neurolab that made each
 
 
 class Records:
@@ -62,6 +63,7 @@ class Records:
                 trial, is_kept = record["result"], record["preset"] in kept
                 if record["seed"] != run[1] or not self._is_whole(trial):
                     continue
+                stored.versions[run] = record.get("neurolab", "")
                 if words := difference(run[0], record["preset"], json.dumps(record["settings"])):
                     if "error" not in trial:
                         stored.different[run] = words
@@ -79,10 +81,10 @@ class Records:
                 path.parent.mkdir(exist_ok=True)
             write_bytes(path, settings.encode())
 
-    def write(self, run: Run, trial: Trial) -> None:
+    def write(self, run: Run, trial: Trial, version: str = __version__) -> None:
         cell, seed = run
         record = {
-            "neurolab": __version__,
+            "neurolab": version,
             "preset": _name_for(self._settings[cell]),
             "settings": self._study.cells[cell].changes,
             "seed": seed,

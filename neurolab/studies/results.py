@@ -7,14 +7,24 @@ from typing import Any, Literal
 
 import numpy as np
 
+from neurolab.core.errors import NeurolabError
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.design import COSTS, Study
 from neurolab.studies.records import Trials
+from neurolab.studies.run_table import run_table
 from neurolab.studies.statistics import Comparison, compare_all, median_band, rate_interval
 from neurolab.studies.trial import Trial
 
 Along = Literal["generations", "evaluations"]
+
+
+class StudyFailedError(NeurolabError):
+    """Every run of some combination failed. `summary` has what the other runs found."""
+
+    def __init__(self, message: str, summary: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.summary = summary or {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,8 +131,40 @@ class Results:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        groups = [self.sign * self.scores(cell) for cell in range(len(self.study.cells))]
+        """Compare each pair of cells, except where a cell has no run that gave a score."""
+        groups = [
+            self.sign * self.scores(cell) if self._has_scores(cell) else np.empty(0)
+            for cell in range(len(self.study.cells))
+        ]
         return compare_all(groups, self.study.pairs)
+
+    def _has_scores(self, cell: int) -> bool:
+        return any("error" not in trial for trial in self.by_cell[cell].values())
+
+    def first_error(self, cell: int) -> str:
+        """Return why the first of a cell's failed runs failed, or an empty string."""
+        return next((each["error"] for each in self.by_cell[cell].values() if "error" in each), "")
+
+    @property
+    def why_failed(self) -> str:
+        """Why the study has no answer for some cell, whose runs all failed; or empty."""
+        cells = self.study.cells
+        failed = [
+            index
+            for index, trials in enumerate(self.by_cell)
+            if len(trials) == self.study.terms.seeds and not self._has_scores(index)
+        ]
+        if not failed:
+            return ""
+        labels = " and of ".join(repr(cells[index].label) for index in failed)
+        which = "the study" if len(failed) == len(cells) else labels
+        return f"Every run of {which} failed. The first gave: {self.first_error(failed[0])}"
+
+    @property
+    def why_no_verdict(self) -> str:
+        """The study's own reason, unless tied scores have given a verdict from few seeds."""
+        is_claimed = any(each.is_claimed for each in self.comparisons)
+        return "" if is_claimed else self.study.why_no_verdict
 
     @cached_property
     def cell_summaries(self) -> list[dict[str, Any]]:
@@ -135,6 +177,7 @@ class Results:
                     "settings": dict(zip(self.study.axes, cell.values, strict=True)),
                     "runs": len(trials),
                     "failed": sum("error" in trial for trial in trials.values()),
+                    "first_error": self.first_error(index) or None,
                     "stopped_by": dict(
                         Counter(
                             trial["stopped_by"]
@@ -171,41 +214,14 @@ class Results:
             "measure": self.study.terms.measure,
             "cells": self.cell_summaries,
             "comparisons": comparisons,
-            "why_no_verdict": self.study.why_no_verdict or None,
+            "why_no_verdict": self.why_no_verdict or None,
+            "why_failed": self.why_failed or None,
             "why_not_repeatable": self.study.why_not_repeatable or None,
+            "caveat": self.study.caveat or None,
         }
 
     def tidy_sheet(self) -> Sheet:
-        """A row for each run, even one that is still to do."""
-        measures = self.study.measures
-        header = [
-            *self.study.axes,
-            "seed",
-            "status",
-            "success",
-            *measures,
-            "genome_sha256",
-            "error",
-            "stopped_by",
-        ]
-        rows = []
-        for cell, trials in zip(self.study.cells, self.by_cell, strict=True):
-            for seed in range(1, self.study.terms.seeds + 1):
-                trial = trials.get(seed, {})
-                figures = trial.get("figures", {})
-                rows.append(
-                    (
-                        *cell.values,
-                        seed,
-                        _status(trial),
-                        self.is_success(trial) if trial else "",
-                        *(figures.get(measure, np.nan) for measure in measures),
-                        trial.get("genome_sha256", ""),
-                        trial.get("error", ""),
-                        trial.get("stopped_by", ""),
-                    )
-                )
-        return header, rows
+        return run_table(self.study, self.trials, self.is_success)
 
     def comparisons_sheet(self) -> Sheet:
         header = ["first", "second", "effect", "low", "high", "p", "better"]
@@ -213,9 +229,3 @@ class Results:
             [row[key] if row[key] is not None else "" for key in header]
             for row in self.summary()["comparisons"]
         )
-
-
-def _status(trial: Trial) -> str:
-    if not trial:
-        return "not run"
-    return "failed" if "error" in trial else "done"

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from neurolab import __version__
 from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import COVERAGE
 from neurolab.core.errors import CancelledError
@@ -14,6 +13,7 @@ from neurolab.engine.archive import Archive
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
 from neurolab.files.preset import parse_preset
+from neurolab.studies.code_identity import code_identity
 from neurolab.worlds.capabilities import Programmed
 
 Trial = dict[str, Any]
@@ -48,6 +48,8 @@ def run_trial(preset_text: str, cancel: Cancel | None = None, is_trusted: bool =
             "episodes": int(episodes[-1]),
             "generations": len(statistics),
         },
+        **({"map_coverage": elites.coverage} if elites else {}),
+        "code": code_identity(),
         "reached_target": evolution.reached_target if evolution.has_target else None,
         "stopped_by": evolution.stopped_by,
         "fine_tune_steps": evolution.history.fine_tuning_steps,
@@ -63,8 +65,9 @@ def run_trial(preset_text: str, cancel: Cancel | None = None, is_trusted: bool =
 
 
 def failure(error: BaseException) -> Trial:
-    return {"error": f"{type(error).__name__}: {error}"}
+    return {"error": f"{type(error).__name__}: {error}", "code": code_identity()}
 
 
 def version() -> str:
-    return __version__
+    """Say which code a worker runs. Every release has this function, so any worker can answer."""
+    return code_identity()

@@ -34,13 +34,19 @@ class Variant:
                 if value is None:
                     raise NeurolabError(f"{key}: none cannot be its value")
 
+    @property
+    def has_own_search(self) -> bool:
+        """Whether it starts from a whole preset, which brings its own brain and search."""
+        is_world_file = self.path is not None and self.path.suffix.lower() == world_file.SUFFIX
+        return self.start is not None and not is_world_file
+
     def applied_to(self, base: Experiment) -> Experiment:
         with located(f"variant {self.name!r:.40}"):
             return self.start_beside(base).changed(self.changes)
 
     def start_beside(self, base: Experiment) -> Experiment:
         """A .py file brings only its world, so that the same brain and search meet both."""
-        if self.start and self.path and self.path.suffix.lower() == world_file.SUFFIX:
+        if self.start and not self.has_own_search:
             return replace(base, world=self.start.world, fitness=self.start.fitness)
         return self.start or base
 

@@ -25,6 +25,17 @@ class Workers:
 
     submit: Callable[[Preset], Future[Trial]]
     room: Callable[[], int]  # how many runs to have out at once
+    address: str = ""  # of the scheduler, if they are on other machines
+
+    def result_of(self, future: Future[Trial]) -> Trial:
+        """Return a finished run, or raise if other code than this made it."""
+        if error := future.exception():
+            return trial.failure(error)
+        result = future.result()
+        # A worker may join the cluster after the first check, so every run carries the proof.
+        if self.address and result.get("code") != trial.version():
+            raise _other_code(self.address, {result.get("code", "0.2.0 or earlier")})
+        return result
 
 
 @contextmanager
@@ -70,7 +81,7 @@ def dask_workers(address: str) -> Iterator[Workers]:
             return 2 * sum(client.nthreads().values()) + 1
 
         try:
-            yield Workers(submit, room)
+            yield Workers(submit, room, address)
         except OSError as error:
             raise NeurolabError(
                 f"{address}: the scheduler has gone ({error}). Run the study again to go on."
@@ -93,7 +104,13 @@ def _check_workers(client: Any, address: str) -> None:
         raise NeurolabError(
             f"{address}: its workers cannot run neurolab ({error}). Install it on each."
         ) from None
-    if versions != {trial.version()}:
-        raise NeurolabError(
-            f"{address}: its workers have neurolab {', '.join(versions)}, not {trial.version()}"
-        )
+    if others := versions - {trial.version()}:
+        raise _other_code(address, others)
+
+
+def _other_code(address: str, versions: set[str]) -> NeurolabError:
+    return NeurolabError(
+        f"{address}: a worker runs other code, neurolab {' and '.join(sorted(versions))}, and this"
+        f" is {trial.version()}. Install this same neurolab on every machine, restart the workers,"
+        " and run the study again."
+    )

@@ -1,9 +1,11 @@
+import csv
 import shutil
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
 
 from neurolab.core.genes import genome_sha256
+from tests.studies.test_failures import failing_study
 
 
 def test_a_study_fills_in_and_a_point_opens_its_run(user, tmp_path):
@@ -118,3 +120,61 @@ def test_named_variants_are_compared_by_any_measure(user):
     user.until(lambda: results.scores.chart.axes and len(results.scores.chart.handles) == 4)
     assert results.pairs.text(0, 1) == "default against mine"
     assert user.window.study.folder.study.cells[1].experiment.conditions.sensors_off == "x, vx"
+
+
+def test_a_stored_study_that_dropped_a_setting_says_so(user, tmp_path):
+    samples = Path(__file__).parents[1] / "samples" / "f2820c5"
+    folder = shutil.copytree(samples / "study-dropped-variant", tmp_path / "study")
+    user.press("Study Layout")
+    question, results = user.panel("Study"), user.panel("Study results")
+    user.will_answer(folder / "study.toml")
+    user.click(question.open)
+    user.until(lambda: results.caution.isVisible() and len(results.scores.chart.handles) == 4)
+    assert "ran without optimizer.population_size = 10" in results.caution.text()
+
+
+def test_set_still_holds_when_the_form_of_an_opened_study_is_edited(user, tmp_path):
+    (tmp_path / "s.toml").write_text(
+        'format = 1\npreset = "lander"\nseeds = 1\n'
+        "set = { generations = 1, population_size = 10 }\n"
+        'vary.optimizer.kind = ["elite", "neat"]'
+    )
+    user.press("Study Layout")
+    question, results = user.panel("Study"), user.panel("Study results")
+    user.will_answer(tmp_path / "s.toml")
+    user.click(question.open)
+    question.values[0].setText("neat, cma, elite")
+    user.click(question.start)
+    user.until(lambda: results.scores.chart.axes and len(results.scores.chart.handles) == 3)
+    user.will_answer(tmp_path / "runs.csv")
+    user.click(results.exports[0])
+    with (tmp_path / "runs.csv").open(encoding="utf-8-sig") as file:
+        assert len({row["episodes"] for row in csv.DictReader(file)}) == 1
+
+
+def test_a_population_that_was_typed_in_holds_for_every_kind_of_search(user, tmp_path):
+    user.set("run.generations", 1)
+    user.set("optimizer.population_size", 10)
+    user.set("optimizer.mutation_size", 0.2)  # CMA-ES has none, so this stays the GA's own
+    user.press("Study Layout")
+    question, results = user.panel("Study"), user.panel("Study results")
+    question.values[0].setText("elite, cma, neat")
+    question.seeds.setValue(1)
+    user.click(question.start)
+    user.until(lambda: results.scores.chart.axes and len(results.scores.chart.handles) == 3)
+    user.will_answer(tmp_path / "runs.csv")
+    user.click(results.exports[0])
+    with (tmp_path / "runs.csv").open(encoding="utf-8-sig") as file:
+        assert [row["episodes"] for row in csv.DictReader(file)] == ["160"] * 3
+
+
+def test_runs_that_all_fail_give_their_cause_and_no_verdict(user, tmp_path):
+    user.press("Study Layout")
+    question, results = user.panel("Study"), user.panel("Study results")
+    user.will_answer(failing_study(tmp_path, [5, 6]))
+    user.click(question.open)
+    user.click(question.start)
+    user.until(lambda: "Every run of the study failed" in results.caution.text())
+    assert results.caution.isVisible()
+    assert "line 17" in results.caution.text()
+    assert results.pairs.model().rowCount() == 0

@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,14 +11,15 @@ from pathlib import Path
 
 import psutil
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import neurolab
 from neurolab.cli import main
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.printing.style import Style
 from neurolab.files.bundled import bundled_studies
-from neurolab.studies import scenes, trial
+from neurolab.studies import scenes, trial, workers
+from neurolab.studies.code_identity import code_identity
 from neurolab.studies.design import load_study
 from neurolab.studies.folder import StudyFolder
 from neurolab.studies.results import Results
@@ -267,6 +269,53 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(design, tmp_path
     assert json.loads((tmp_path / "dask/runs/cell-2-seed-3.json").read_text())["settings"] == {
         "optimizer.mutation_size": 0.6
     }
+
+
+@pytest.fixture
+def cluster():
+    """Start a cluster of one worker, which is a process of its own on this machine."""
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as started:
+        yield started
+
+
+def test_the_identity_of_the_code_follows_every_source_file(tmp_path, monkeypatch):
+    ours = code_identity()
+    package = shutil.copytree(
+        Path(neurolab.__file__).parent, tmp_path / "copy", ignore=shutil.ignore_patterns("*.pyc")
+    )
+    monkeypatch.setattr(neurolab, "__file__", str(package / "__init__.py"))
+    search = package / "optimizers" / "elite.py"
+    search.write_bytes(search.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    (package / "_bundled").mkdir(exist_ok=True)
+    (package / "_bundled" / "example.py").write_text("# as an installed package has")
+    assert code_identity.__wrapped__() == ours
+    search.write_bytes(search.read_bytes() + b"FASTER = True")
+    assert code_identity.__wrapped__() != ours
+
+
+def test_a_worker_with_other_code_of_the_same_version_is_refused(
+    design, tmp_path, cluster, monkeypatch
+):
+    monkeypatch.setattr(trial, "code_identity", lambda: f"{neurolab.__version__} (code edited)")
+    with pytest.raises(NeurolabError, match=r"a worker runs other code.*\(code edited\)"):
+        neurolab.study(design, tmp_path / "out", scheduler=cluster.scheduler_address)
+    assert not (tmp_path / "out").exists()
+
+    # A worker that joins later has missed the first check.
+    monkeypatch.setattr(workers, "_check_workers", lambda client, address: None)
+    with pytest.raises(NeurolabError, match="a worker runs other code"):
+        neurolab.study(design, tmp_path / "out", scheduler=cluster.scheduler_address)
+    assert not list((tmp_path / "out" / "runs").iterdir())
+
+
+def test_three_seeds_can_give_a_verdict_only_where_scores_tie(design):
+    text = STUDY.replace("seeds = 6", "seeds = 3")
+    tied = invented_results(design, text, lambda cell, seed: {"fitness": cell}).summary()
+    assert (tied["comparisons"][0]["better"], tied["why_no_verdict"]) == ("0.6", None)
+    apart = invented_results(design, text, lambda cell, seed: {"fitness": 9 * cell + seed})
+    assert apart.summary()["comparisons"][0]["better"] is None
+    assert "unless many scores tie" in apart.summary()["why_no_verdict"]
 
 
 def test_no_scheduler_and_no_extra_are_named(design, tmp_path, monkeypatch):

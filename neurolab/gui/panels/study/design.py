@@ -19,8 +19,10 @@ from neurolab.gui.panels.study.variants import VariantList, VariantRow
 from neurolab.gui.widgets.basic import Text, button, column, counter, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.gui.widgets.forms import heading_of
+from neurolab.studies.carried_settings import edited_settings, has_setting
 from neurolab.studies.design import Study, StudyOptions, load_study, measures_of, word_for
 from neurolab.studies.folder import DESIGN, holds_a_study
+from neurolab.studies.older_studies import open_study
 from neurolab.worlds.capabilities import Task
 
 # The first question is short: two values, and enough seeds for a verdict even among six.
@@ -89,11 +91,13 @@ class StudyPanel(Panel):
         )
         self._opened: tuple[Study, Path | None] | None = None
         self._base = self.lab.document.preset
+        self._edits: dict[str, object] = {}  # made in the Experiment panel, to the open preset
 
     def refresh(self) -> None:
         session, preset = self.study, self.lab.document.preset
         if self.is_stale("base", preset, survives_restyle=True) and not self._is_from_study(preset):
             self._opened = None
+            self._edits = edited_settings(self.lab.document.opened.experiment, preset.experiment)
             self._offer(preset)
         texts = [field.currentData() for field in (*self.keys, self.measure)]
         texts += [field.text() for field in self.values]
@@ -180,7 +184,8 @@ class StudyPanel(Panel):
 
     def _open(self, path: Path) -> None:
         """A study's own folder brings its results along."""
-        study = load_study(path)
+        has_results = path.name == DESIGN and holds_a_study(path.parent)
+        study = open_study(path, path.parent) if has_results else load_study(path)
         self.study.show(study)
         self._opened = (study, None)
         self._offer(study.base, tuple(study.vary))
@@ -194,7 +199,7 @@ class StudyPanel(Panel):
         self.measure.show_value(study.terms.measure)
         self._show_direction(study.terms.lower_is_better)
         # Last, so that the question stays open if the runs there belong to other settings.
-        if path.name == DESIGN and holds_a_study(path.parent):
+        if has_results:
             self.study.show(study, path.parent)
             self._opened = (study, path.parent)
 
@@ -233,11 +238,23 @@ class StudyPanel(Panel):
             for key, values in zip(self.keys, self.values, strict=True)
             if key.currentData()
         }
-        variants, terms, path = self.variants.variants(), StudyOptions(), None
-        if self._opened and (self._opened[0].vary, self._opened[0].variants) == (vary, variants):
-            terms, path = self._opened[0].terms, self._opened[1]
-        terms = self._judged(terms).changed(seeds=self.seeds.value())
-        return Study(self._base, vary, terms, variants=variants), path
+        variants, seeds = self.variants.variants(), self.seeds.value()
+        opened, path = self._opened or (None, None)
+        if opened and (opened.vary, opened.variants) == (vary, variants):
+            return replace(opened, terms=self._judged(opened.terms).changed(seeds=seeds)), path
+        terms = self._judged(StudyOptions()).changed(seeds=seeds)
+        study = Study(self._base, vary, terms, variants=variants)
+        return replace(study, shared=opened.shared if opened else self._edits_for(study)), None
+
+    def _edits_for(self, study: Study) -> dict[str, object]:
+        """Return the user's edits that every run can have. They stand for a file's `[set]`."""
+        if any(variant.has_own_search for variant in study.variants):
+            return {}
+        return {
+            key: value
+            for key, value in self._edits.items()
+            if all(has_setting(cell.experiment, key) for cell in study.cells)
+        }
 
 
 def _suits(experiment: Experiment, key: str, kind: str) -> bool:

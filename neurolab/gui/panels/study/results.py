@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from neurolab.core.errors import NeurolabError
@@ -31,6 +32,10 @@ class StudyResultsPanel(Panel):
 
     def build(self) -> None:
         self.heading = Text(bold=True, elastic=True)
+        self.caution = Text(wrap=True, elastic=True)
+        self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
+        self.caution.setContentsMargins(6, 0, 6, 0)
+        self.caution.hide()
         self.along = ChoiceField(
             {"evaluations": "By episodes played", "generations": "By generations"}, "Curves along"
         )
@@ -61,6 +66,7 @@ class StudyResultsPanel(Panel):
         below.setStretch(1, 1)
         layout = column(
             row(self.heading, *self.exports, grow=self.heading),
+            self.caution,
             row(self.along, self.weights, self.legend, grow=self.legend),
             grid,
             below,
@@ -91,6 +97,9 @@ class StudyResultsPanel(Panel):
         if not self.is_stale("results", results, along, weights):
             return
         self.heading.setText(results.title if results else "")
+        caution = f"{results.why_failed}\n{results.study.caveat}".strip() if results else ""
+        self.caution.setText(caution)
+        self.caution.setVisible(bool(caution))
         for export in self.exports:
             export.setEnabled(bool(results and results.trials))
         self.map.setVisible(results is not None and len(results.study.axes) == 2)
@@ -167,7 +176,7 @@ def _pair_columns(results: Results) -> list[Column]:
     pairs = results.summary()["comparisons"]
 
     def verdict(index: int) -> str:
-        if results.study.why_no_verdict:
+        if results.why_no_verdict:
             return "too few seeds to tell"
         better = pairs[index]["better"]
         side = "A" if better == pairs[index]["first"] else "B"
