@@ -17,6 +17,7 @@ from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.repeats import find_repeats
 from neurolab.engine.replay import Agent
 
 KEPT = 0.9
@@ -113,7 +114,10 @@ def check_robustness(
         else:
             checks.append(_judged(name, before, score(experiment, copies), factor))
     progress(len(changes) + 1, len(changes) + 1)
-    where = "its one trial" if count == 1 else f"{count:,} {task.episodes_name('test')}"
+    repeats = find_repeats(agent.evaluator, genes, episodes, seed, cancel, agent.held)
+    where = repeats.describe(count) if repeats else f"{count:,} {task.episodes_name('test')}"
+    if count == 1 and not repeats:
+        where = "its one trial"
     summary = f"Unchanged, its fitness is {before.fitness:.4g} in {where}."
     return Robustness(before.fitness, checks, summary)
 

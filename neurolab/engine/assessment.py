@@ -7,6 +7,7 @@ import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.engine.evaluators.base import Evaluator, Scores
+from neurolab.engine.repeats import DIFFERENT_EPISODES, Repeats, find_repeats
 from neurolab.worlds.capabilities import Supervised, Task
 
 
@@ -20,9 +21,11 @@ class Assessment:
     measures: dict[str, float]
     summary: str  # such as "lands 99.8% of 1,000 unseen starts"
     unreported: dict[str, float] = field(default_factory=dict)  # the world's other measures
+    repeats: Repeats | None = None  # set where the test episodes are not unseen
 
     def figures(self) -> dict[str, float]:
-        return {"fitness": self.fitness, **self.measures}
+        repeated = {DIFFERENT_EPISODES: self.repeats.different} if self.repeats else {}
+        return {"fitness": self.fitness, **self.measures, **repeated}
 
 
 def assess(
@@ -50,8 +53,13 @@ def assess(
         measures |= supervised.fit_measures(_by_name(on_training), _by_name(on_tests))
     success = float(scores[task.success][0])
     unreported = {name: value for name, value in measured.items() if name not in measures}
-    summary = task.summary(measures, len(tests))
-    return Assessment(len(tests), fitness, success, measures, summary, unreported)
+    repeats = find_repeats(evaluator, genes, episodes, seed, cancel, held)
+    count = 1 if repeats and repeats.is_one_episode else len(tests)
+    if repeats and task.tests_are_unseen:  # the world's own summary would call them unseen
+        summary = f"{task.describe_scores(measures)} in {repeats.describe(count)}"
+    else:
+        summary = task.summary(measures, count)
+    return Assessment(count, fitness, success, measures, summary, unreported, repeats)
 
 
 def _by_name(scores: Scores) -> dict[str, np.ndarray]:

@@ -23,6 +23,13 @@ class Episodes:
     def only(self, episode: int, pokes: tuple[Poke, ...] = ()) -> "Episodes":
         return Episodes(self.starts[[episode]], pokes)
 
+    @property
+    def are_identical(self) -> bool:
+        """Whether all starts are equal as numbers, so that 0 and -0 count as the same."""
+        first = self.starts[0]
+        # The last start nearly always differs, which saves comparing the rest in each generation.
+        return self.starts[-1].tolist() == first.tolist() and bool((self.starts == first).all())
+
     @cached_property
     def keys(self) -> np.ndarray:
         """Of each episode's noise. They follow from the starts, so an episode keeps its own."""

@@ -4,11 +4,13 @@ import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
+from neurolab.core.chance import ChanceAtStartError
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.ports import UNITLESS, Ports
 from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
@@ -93,6 +95,8 @@ class World(Component):
     version: ClassVar[int]  # goes up whenever a genome would score differently
     is_compiled: ClassVar[bool]
     is_exact: ClassVar[bool] = True  # if not, a history stores the scores that it cannot recompute
+    # If so, two different starts may still give one episode, and only playing them can tell.
+    starts_are_seeds: ClassVar[bool] = False
     test_episodes: ClassVar[int] = 1000  # how many a test takes, unless it is told
     fitness_weights: ClassVar[type[Settings]] = Settings  # one field for each term
     replay_speed: ClassVar[float] = 50.0  # steps a second on screen
@@ -270,8 +274,18 @@ class CompiledWorld(World):
         """Rows before the state, which its kernels may use and which are not recorded."""
         return 0
 
-    def constants_for_one_call(self, constants: np.ndarray, is_recorded: bool) -> np.ndarray:
-        """A copy, if its kernels write to them."""
+    @property
+    def draws_at_start(self) -> bool:
+        """Whether an episode needs a random number before its first step, if starts are seeds."""
+        return True
+
+    def constants_for_one_call(
+        self, constants: np.ndarray, is_recorded: bool, forbids_chance: bool
+    ) -> np.ndarray:
+        """Return the constants, or a copy if its kernels write to them.
+
+        With `forbids_chance`, an episode that needs a random number must end in its `failure`.
+        """
         return constants
 
     def explain_failure(self, trajectory: Trajectory) -> NeurolabError:
@@ -293,6 +307,13 @@ class Environment(ABC):
     @abstractmethod
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         """Begin an episode from one row of the world's `starts`, for the brain with those genes."""
+
+    def without_chance(self, start: np.ndarray, genes: np.ndarray) -> AbstractContextManager[None]:
+        """Do as `reset` does, for an episode that is played inside the returned context.
+
+        Raises ChanceError if that episode might go another way with another seed.
+        """
+        raise ChanceAtStartError
 
     @abstractmethod
     def sense(self) -> np.ndarray: ...

@@ -26,6 +26,8 @@ from neurolab.worlds.burns import PHASES, phases_of
 from neurolab.worlds.own.trust import sha256_of
 from neurolab.worlds.sketch import Sketch
 
+_MOST_IN_SUMMARY = 4  # measures
+
 
 class Capability(World):
     """Something that a world may offer."""
@@ -63,6 +65,20 @@ class Task(Capability):
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         """The measures on test episodes, in words that follow "the champion"."""
 
+    def describe_scores(self, measures: Mapping[str, float]) -> str:
+        """Return the measures in words that follow "the champion", with no claim about episodes."""
+        scores = [
+            f'{self.format_measure(name, value)} for "{name}"'
+            for name, value in list(measures.items())[:_MOST_IN_SUMMARY]
+        ]
+        if not scores:
+            return "was tested"
+        *others, last = scores
+        return f"scores {', '.join(others)} and {last}" if others else f"scores {last}"
+
+    def format_measure(self, name: str, value: float) -> str:
+        return f"{value:.4g}"
+
     @property
     def reported_measures(self) -> list[Measure]:
         """Those that every test reports."""
@@ -98,7 +114,10 @@ class Task(Capability):
 
     @property
     def tests_are_unseen(self) -> bool:
-        """Whether the test episodes played no part in breeding or choosing a champion."""
+        """Whether the test episodes played no part in breeding or choosing a champion.
+
+        Where this is true, `engine/repeats.py` still checks it against the episodes themselves.
+        """
         return True
 
     @property

@@ -235,7 +235,7 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
                 f"balances to the end from {measures['solved']:.1%} of {episodes:,} unseen starts"
             )
         steps = measures["balanced_steps"]
-        return f"balances for {steps:,.0f} of {self.steps:,} steps from the classic start"
+        return f"balances for {steps:,.0f} of {self.steps:,} steps from the one training start"
 
     def poked(
         self, trajectory: Trajectory, frame: int, handle: int | None, x: float, y: float

@@ -126,8 +126,8 @@ class Xor(CompiledWorld, Task):
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if measures["solved"] == 1:
-            return "solves XOR: all 4 answers are right, in any order"
-        return f"gets {measures['right']:.3g} of XOR's 4 answers right"
+            return "solves XOR: all 4 training answers are right, in any order"
+        return f"gets {measures['right']:.3g} of XOR's 4 training answers right"
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
         """The truth table as lamps, with a bar for each answer."""

@@ -89,7 +89,7 @@ def test_a_users_world_is_changed_after_its_start_and_halves_its_step(tmp_path, 
     settings = {"start_state": "x = 0, grid[1, 0] = 7", "lesion_time": 2.0}
     settings |= {"lesion_state": "x = 1 - x, laps = laps + 100", "lesion_neurons": "push"}
     found = neurolab.evaluate(preset, episodes=3, settings=settings)
-    assert found == {"fitness": 1 - 2 + 3, "laps": 110, "corner": 7}
+    assert found == {"fitness": 1 - 2 + 3, "laps": 110, "corner": 7, "different_episodes": 1}
     pushes = neurolab.replay(preset, settings=settings).actions[:, 0]
     assert (pushes > 0).tolist() == [True] * 4 + [False] * 7
     with pytest.raises(NeurolabError, match="Did you mean laps"):

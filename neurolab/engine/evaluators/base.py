@@ -1,5 +1,6 @@
 """What every evaluator does: it draws episodes, scores genomes in them, and records them."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -12,6 +13,7 @@ import numpy as np
 
 from neurolab.brains.base import Network
 from neurolab.core.cancel import Cancel
+from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
 from neurolab.core.measures import Measure
@@ -26,6 +28,7 @@ from neurolab.worlds.base import Purpose
 # Every episode's outcome is its fitness, its length in steps, and then the world's results.
 FITNESS, LENGTH, RESULTS = range(3)
 NOT_KEPT = np.empty((0, 0, 0), np.float32)
+_RECORDING_BYTES = 64_000_000  # of the episodes that `fingerprints` records at once
 Held = Mapping[int, float] | None  # neurons pinned to an output
 
 
@@ -39,6 +42,7 @@ class Request:
     held: Held
     outcomes: np.ndarray  # (genomes, episodes, outcome)
     frames: np.ndarray  # (genomes × episodes, steps + 1, the first so many numbers of a frame)
+    forbids_chance: bool = False  # raise ChanceError if an episode needs a random number
 
 
 @dataclass(eq=False, slots=True)
@@ -47,7 +51,7 @@ class Scores:
 
     result_names: tuple[str, ...]
     values: np.ndarray
-    steps: int  # really simulated, with no padding
+    steps: int  # really simulated, with no padding and no copies of an episode
 
     @property
     def fitness(self) -> np.ndarray:
@@ -93,6 +97,8 @@ class Evaluator(ABC):
         neurons = self.network.wiring.neurons  # a scripted pilot has none to silence
         self._silenced = conditions.silenced(neurons) if neurons else {}
         self._fixed_episodes: dict[Purpose, Episodes | None] = {}
+        # Whether it is still worth trying if an episode can do without its seed.
+        self._may_lack_chance = world.starts_are_seeds
 
     @property
     def why_not_runnable(self) -> str:
@@ -174,6 +180,53 @@ class Evaluator(ABC):
             self._trajectory(*pair) for pair in zip(frames[:, :, 0], outcomes.mean(1), strict=True)
         ]
 
+    def play_if_repeated(
+        self, genomes: np.ndarray, episodes: Episodes, cancel: Cancel, held: Held = None
+    ) -> np.ndarray | None:
+        """Play only the first episode, if all would go the same way for each of these genomes.
+
+        Returns:
+            The outcomes, (genomes, 1, outcome) in float64, or None if the episodes may differ.
+        """
+        if self.experiment.conditions.sensor_noise:  # each episode has noise of its own
+            return None
+        if episodes.are_identical:
+            return self._run(Request(genomes, episodes.only(0), cancel, held, NOT_KEPT, NOT_KEPT))
+        if not self._may_lack_chance:
+            return None
+        first = episodes.only(0)
+        try:
+            # One genome goes ahead, so that a world with chance wastes little on the attempt.
+            outcomes = [
+                self._run_without_chance(
+                    Request(part, first, cancel, held, NOT_KEPT, NOT_KEPT, forbids_chance=True)
+                )
+                for part in np.split(genomes, [1])
+                if len(part)
+            ]
+        except ChanceAtStartError:
+            self._may_lack_chance = False
+            return None
+        except ChanceError:
+            return None
+        return np.concatenate(outcomes)
+
+    def fingerprints(
+        self, genes: np.ndarray, episodes: Episodes, cancel: Cancel, held: Held = None
+    ) -> set[bytes]:
+        """Return a hash of the states, senses and results of each different episode."""
+        width = self._neurons_at + len(self.network.wiring.neurons)
+        at_once = max(1, _RECORDING_BYTES // (4 * width * (self.world.steps + 1)))
+        named = len(self.world.state_names)  # any further rows hold the episode's seed
+        found = set()
+        for first in range(0, len(episodes), at_once):
+            some = Episodes(episodes.starts[first : first + at_once])
+            for played in self.record(genes[None], some, cancel, held):
+                results = np.array(list(played.results.values()))
+                parts = (played.states[:, :named], played.senses, results)
+                found.add(hashlib.blake2b(b"".join(part.tobytes() for part in parts)).digest())
+        return found
+
     def film(self, episodes: Episodes, trajectory: Trajectory, cancel: Cancel) -> Film | None:
         """Pictures of one recorded episode, if the world takes its own."""
         return None
@@ -187,6 +240,10 @@ class Evaluator(ABC):
     def _run(self, request: Request) -> np.ndarray:
         """(genomes, parts, outcome) in float64: sums over successive parts of the episodes."""
 
+    @abstractmethod
+    def _run_without_chance(self, request: Request) -> np.ndarray:
+        """Do as `_run` does, but raise ChanceError unless the seed is sure to play no part."""
+
     def _scores(self, request: Request) -> Scores:
         genomes, count = request.genomes, len(request.episodes.starts)
         if reason := self.why_not_runnable:
@@ -197,7 +254,16 @@ class Evaluator(ABC):
             raise ValueError(f"genomes of shape {genomes.shape} do not fit")
         request.genomes = np.ascontiguousarray(genomes, np.float32)
         means = np.empty((len(genomes), self._outcome_size))
-        return Scores(self.result_names, means, _average(self._run(request), count, means))
+        once = None
+        if count > 1 and len(genomes) and not len(request.frames):
+            once = self.play_if_repeated(
+                request.genomes, request.episodes, request.cancel, request.held
+            )
+        if once is None:
+            return Scores(self.result_names, means, _average(self._run(request), 1, count, means))
+        if len(request.outcomes):
+            request.outcomes[:] = once
+        return Scores(self.result_names, means, _average(once, count, count, means))
 
     def _held_after_lesion(self, held: Held) -> Held:
         return {**(held or {}), **self._silenced} if self._silenced else held
@@ -257,15 +323,19 @@ class Evaluator(ABC):
 
 
 @kernel
-def _average(sums: Cube64, episodes: int, means: Matrix64) -> int:
-    """Adds the parts in their order, which NumPy does not promise. Returns the count of steps."""
+def _average(sums: Cube64, copies: int, episodes: int, means: Matrix64) -> int:
+    """Add the parts in their order, which NumPy does not promise. Return the steps simulated.
+
+    Each part is added `copies` times, which rounds just as playing every copy would.
+    """
     steps = 0
     for genome in range(len(sums)):
         for column in range(sums.shape[2]):
             total = 0.0
             for part in range(sums.shape[1]):
-                total += sums[genome, part, column]
+                for _ in range(copies):
+                    total += sums[genome, part, column]
             means[genome, column] = total / episodes
             if column == LENGTH:
-                steps += int(total)
+                steps += int(total) // copies
     return steps

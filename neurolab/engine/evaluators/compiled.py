@@ -8,6 +8,7 @@ import numpy as np
 
 from neurolab.brains.base import Network, SparseKernels, pack_held
 from neurolab.core.cancel import Cancel
+from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.errors import NeurolabError
 from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Poke
@@ -93,12 +94,21 @@ class CompiledEvaluator(Evaluator):
             return self._run_across(request)
         return self._run_plan(self._sparse_plan if cost < 1 else self._plan, request)
 
+    def _run_without_chance(self, request: Request) -> np.ndarray:
+        if self._world.draws_at_start:
+            raise ChanceAtStartError
+        outcomes = self._run(request)
+        # A real failure is taken for chance too, and is explained when all episodes are played.
+        if outcomes[..., RESULTS + self.result_names.index(self._failure)].any():
+            raise ChanceError
+        return outcomes
+
     def _run_across(self, request: Request) -> np.ndarray:
         """Sixteen genomes to a vector, in one episode at a time."""
         groups, count = in_lanes(request.genomes), len(request.episodes)
         found = np.zeros((len(groups), count * WIDTH, self._outcome_size), np.float32)
         flat, episodes = groups.reshape(len(groups), -1), request.episodes.in_every_lane
-        across = Request(flat, episodes, request.cancel, request.held, found, NOT_KEPT)
+        across = replace(request, genomes=flat, episodes=episodes, outcomes=found, frames=NOT_KEPT)
         self._run_plan(self._plan_across, across)
         by_lane = found.reshape(len(groups), count, WIDTH, -1).swapaxes(1, 2)
         each = by_lane.reshape(len(groups) * WIDTH, count, -1)[: len(request.genomes)]
@@ -130,7 +140,9 @@ class CompiledEvaluator(Evaluator):
             held_later = pack_held(self._held_after_lesion(request.held), self.network)
         pokes = self._pack_pokes(episodes.pokes if is_recorded else ())
         keys = episodes.keys if len(self._faults) else _NO_KEYS
-        constants = self._world.constants_for_one_call(self._constants, is_recorded)
+        constants = self._world.constants_for_one_call(
+            self._constants, is_recorded, request.forbids_chance
+        )
         totals = np.empty((len(genomes), jobs_each, self._outcome_size))
         batch = Batch(
             genomes, self.network.sizes, held, constants, self._weights, blocks,

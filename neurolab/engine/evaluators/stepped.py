@@ -12,6 +12,7 @@ import numpy as np
 
 from neurolab.brains.base import Network
 from neurolab.core.cancel import Cancel
+from neurolab.core.chance import ChanceAtStartError, ChanceError, shared_generators_state
 from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
 from neurolab.core.trajectory import Trajectory
@@ -25,6 +26,7 @@ from neurolab.worlds.base import Environment, SteppedWorld
 from neurolab.worlds.capabilities import Filmed
 
 _JOBS_PER_WORKER = 16  # episodes differ in length, and small jobs even that out
+_SEEDS_COMPARED = 16
 
 
 class SteppedEvaluator(Evaluator):
@@ -49,6 +51,7 @@ class SteppedEvaluator(Evaluator):
         self._idle: list[Environment] = []
         self._is_portable = environment is None and network is None
         self._is_in_worker = False
+        self._has_compared_seeds = False
 
     @property
     def why_not_runnable(self) -> str:
@@ -88,6 +91,21 @@ class SteppedEvaluator(Evaluator):
             outcomes[..., FITNESS] += self._weights[term] * outcomes[..., RESULTS + term]
         return outcomes
 
+    def _run_without_chance(self, request: Request) -> np.ndarray:
+        outcomes = self._run(request)
+        if not self._has_compared_seeds:
+            # Python code may have a source of chance that nothing here watches. So, once, episodes
+            # with different seeds must really come out the same.
+            genes, seeds = request.genomes[0], self.test_episodes(_SEEDS_COMPARED)
+            cancel, held = request.cancel, request.held
+            if len(self.fingerprints(genes, seeds, cancel, held)) > 1:
+                raise ChanceAtStartError
+            seeded = self.score(genes[None], seeds.only(0), cancel, held)
+            if not np.array_equal(seeded.values[0], outcomes[0, 0]):
+                raise ChanceAtStartError
+            self._has_compared_seeds = True
+        return outcomes
+
     def _play_in_workers(self, recipe: bytes, request: Request) -> None:
         genomes, episodes, frames = request.genomes, request.episodes, request.frames
         parts = _parts(len(genomes), len(episodes), self.threads)
@@ -100,6 +118,7 @@ class SteppedEvaluator(Evaluator):
                 replace(episodes, starts=episodes.starts[columns]),
                 held,
                 width,
+                request.forbids_chance,
             )
             for rows, columns in parts
         ]
@@ -113,6 +132,7 @@ class SteppedEvaluator(Evaluator):
     def _play_here(self, request: Request) -> None:
         episodes, frames = request.episodes, request.frames
         held, cancel = request.held, request.cancel
+        begin = _without_chance if request.forbids_chance else _as_usual
         with self._environment() as environment:
             for index, genes in enumerate(request.genomes):
                 for episode, start in enumerate(episodes.starts):
@@ -120,11 +140,11 @@ class SteppedEvaluator(Evaluator):
                     cancel.check()
                     if self._is_in_worker:
                         _seed_shared_generators(start)
-                    environment.reset(start, genes)
                     outcome = request.outcomes[index, episode]
                     key = int(episodes.keys[episode]) if len(self._faults) else 0
-                    outcome[LENGTH] = self._play(environment, genes, held, key, cancel, record)
-                    results = environment.score()
+                    with begin(environment, start, genes):
+                        outcome[LENGTH] = self._play(environment, genes, held, key, cancel, record)
+                        results = environment.score()
                     outcome[RESULTS:] = [results[name] for name in self.result_names]
 
     def _play(
@@ -174,6 +194,26 @@ class SteppedEvaluator(Evaluator):
         self._idle.append(environment)
 
 
+@contextmanager
+def _as_usual(environment: Environment, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
+    environment.reset(start, genes)
+    yield
+
+
+@contextmanager
+def _without_chance(
+    environment: Environment, start: np.ndarray, genes: np.ndarray
+) -> Iterator[None]:
+    """Begin an episode that may draw neither from its own generator nor from the shared ones."""
+    before = shared_generators_state()
+    with environment.without_chance(start, genes):
+        if shared_generators_state() != before:
+            raise ChanceAtStartError
+        yield
+    if shared_generators_state() != before:
+        raise ChanceError
+
+
 def _parts(genomes: int, episodes: int, workers: int) -> list[tuple[slice, slice]]:
     """The genomes and the episodes of each job."""
     jobs = 1 if workers == 1 else workers * _JOBS_PER_WORKER
@@ -204,14 +244,20 @@ def _evaluator_in_worker(recipe: bytes) -> SteppedEvaluator:
 
 
 def _play_job(
-    recipe: bytes, genomes: np.ndarray, episodes: Episodes, held: Held, width: int, cancel: Cancel
+    recipe: bytes,
+    genomes: np.ndarray,
+    episodes: Episodes,
+    held: Held,
+    width: int,
+    forbids_chance: bool,
+    cancel: Cancel,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """The outcomes, and each episode's frames if they have a `width`."""
     evaluator = _evaluator_in_worker(recipe)
     outcomes = np.zeros((len(genomes), len(episodes), evaluator._outcome_size))
     count = len(genomes) * len(episodes) if width else 0
     frames = np.empty((count, evaluator.world.steps + 1, width), np.float32)
-    evaluator._play_here(Request(genomes, episodes, cancel, held, outcomes, frames))
+    evaluator._play_here(Request(genomes, episodes, cancel, held, outcomes, frames, forbids_chance))
     lengths = outcomes[..., LENGTH].astype(int).flat
     return outcomes, [each[: length + 1] for each, length in zip(frames, lengths, strict=False)]
 

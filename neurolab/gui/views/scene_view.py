@@ -52,7 +52,10 @@ class SceneView(Canvas):
             rows = task.episodes_name("test" if agent.is_unseen else "training")
             self.detail = outcome.text if task.lacks_episodes else f"{outcome.text} on {rows}"
             return
-        kind = "Unseen episode" if agent.is_unseen and task.tests_are_unseen else "Episode"
+        kind = "Episode"
+        if agent.is_unseen and task.tests_are_unseen:
+            # A new seed need not give a new episode. The status bar's test finds out if it does.
+            kind = "Test episode" if world.starts_are_seeds else "Unseen episode"
         words = [] if is_small else [f"{kind} {agent.episode + 1:,} of {len(agent.episodes):,}"]
         if agent.pokes:
             words.append("poked")

@@ -10,6 +10,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.engine.repeats import find_repeats
 from neurolab.engine.replay import Agent, Replay
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.time_cursor import TimeCursor
@@ -106,7 +107,14 @@ class Comparison:
                 ).fitness[0]
                 for each in (pair.first, pair.second)
             )
-            return PairedScore.of(first, second)
+            found = [
+                find_repeats(each.evaluator, each.genes, cancel=cancel, held=each.held)
+                for each in (pair.first, pair.second)
+            ]
+            # If either brain meets new episodes, then the comparison does.
+            repeats = [each for each in found if each]
+            most_varied = max(repeats, key=lambda each: each.different) if all(found) else None
+            return PairedScore.of(first, second, most_varied)
 
         return self._score.get((pair,), work)
 

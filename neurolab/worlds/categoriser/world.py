@@ -110,7 +110,7 @@ class Categoriser(CompiledWorld, Task, Pokable, Miniature):
         return Outcome(f"{verb} the {shape}", results["correct"] > 0)
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
-        where = "at unseen offsets" if self.tests_are_unseen else "at one offset"
+        where = "at unseen offsets" if self.tests_are_unseen else "at the one training offset"
         return f"chooses rightly in {measures['correct']:.1%} of {episodes:,} trials {where}"
 
     def poked(

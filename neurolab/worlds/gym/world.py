@@ -2,15 +2,16 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError
+from neurolab.core.chance import ChanceAtStartError, ChanceError, has_generator
+from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.film import Film
 from neurolab.core.listing import Adapter
 from neurolab.core.measures import Measure
@@ -23,6 +24,7 @@ from neurolab.worlds.base import Environment, SteppedWorld, World, steps_setting
 from neurolab.worlds.capabilities import Filmed, HasSpaces, Task
 from neurolab.worlds.gym.registry import make_env, registration_of, spec_of
 from neurolab.worlds.gym.spaces import Actions, Observations, code_adapter
+from neurolab.worlds.gym.undecided import UndecidedGenerator
 from neurolab.worlds.plain_scenes import plot_over_time
 
 _TIME_STEP = 0.02
@@ -44,6 +46,8 @@ class GymEnvironment(Environment):
         self._env, self._solved_at = env, world.solved_at
         self._observations = Observations(env.observation_space, world.scale_observations)
         self._actions = Actions(env.action_space)
+        self._has_begun = False
+        self._undecided: UndecidedGenerator | None = None
         sizes = self._observations.size, self._actions.size
         if sizes != (world.sensors, world.actuators):
             raise NeurolabError(
@@ -61,8 +65,33 @@ class GymEnvironment(Environment):
         return code_adapter(self._observations, self._actions)
 
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
-        self._observation, _ = self._env.reset(seed=int(start[0]))
-        self._reward = 0.0
+        self._renew()
+        self._begin(int(start[0]))
+
+    @contextmanager
+    def without_chance(self, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
+        self._renew()
+        if not hasattr(self._env, "unwrapped"):
+            raise ChanceAtStartError
+        if not self._has_begun:  # Gymnasium's checker breaks if the very first reset raises
+            self._begin(int(start[0]))
+        core, undecided = self._env.unwrapped, UndecidedGenerator()
+        usual, core.np_random, self._undecided = core.np_random, undecided, undecided
+        error: type[ChanceError] = ChanceAtStartError
+        try:
+            self._begin(seed=None)  # a seed would replace the generator
+            if undecided.has_mattered or has_generator(_attributes_of(self._env)):
+                raise error
+            error = ChanceError
+            yield
+            if undecided.has_mattered or has_generator(_attributes_of(self._env)):
+                raise error
+        except CancelledError:
+            raise
+        except Exception:  # a real mistake in it is met again when the episode has its seed
+            raise error from None
+        finally:
+            core.np_random, self._undecided = usual, None
 
     def sense(self) -> np.ndarray:
         return self._observations.senses(self._observation)
@@ -71,6 +100,8 @@ class GymEnvironment(Environment):
         action = self._actions.action(actions)
         self._observation, reward, has_ended, is_cut_off, _ = self._env.step(action)
         self._reward += float(reward)
+        if self._undecided and self._undecided.has_mattered:
+            raise ChanceError
         return bool(has_ended or is_cut_off)
 
     def score(self) -> Mapping[str, float]:
@@ -80,6 +111,20 @@ class GymEnvironment(Environment):
     def state(self) -> np.ndarray:
         return np.array([self._reward])
 
+    def _renew(self) -> None:
+        """Get the environment ready for another episode."""
+
+    def _begin(self, seed: int | None) -> None:
+        self._observation, _ = self._env.reset(seed=seed)
+        self._reward, self._has_begun = 0.0, True
+
+
+def _attributes_of(env: Any) -> Iterator[object]:
+    """Yield the attributes of an environment and of each wrapper around it."""
+    yield from vars(env).values()
+    if env is not env.unwrapped:
+        yield from _attributes_of(env.env)
+
 
 class _RenewedEnvironment(GymEnvironment):
     """Each episode gets a new copy. Some, such as BipedalWalker, keep traces of the last one."""
@@ -88,12 +133,11 @@ class _RenewedEnvironment(GymEnvironment):
         self._name, self._is_used = world.environment_id, False
         super().__init__(make_env(self._name), world)
 
-    def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
+    def _renew(self) -> None:
         if self._is_used:
             self._env.close()
             self._env = make_env(self._name)
         self._is_used = True
-        super().reset(start, genes)
 
 
 class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
@@ -103,6 +147,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     title = "Gymnasium environment"
     version = 1
     is_offered = False
+    starts_are_seeds = True
     shows_ghosts = False
     fitness_weights = Weights
     measures = (Measure("reward", "reward"),)
@@ -255,5 +300,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         where = f" of {self.environment_id}" if self.environment_id else ""
-        reward = measures["reward"]
-        return f"earns a reward of {reward:.4g} over {episodes:,} unseen episodes{where}"
+        return f"{self.describe_scores(measures)} over {episodes:,} unseen episodes{where}"
+
+    def describe_scores(self, measures: Mapping[str, float]) -> str:
+        return f"earns a reward of {measures['reward']:.4g}"

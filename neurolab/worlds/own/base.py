@@ -14,18 +14,26 @@ class Random:
 
     def __init__(self, seed: int) -> None:
         self._seed, self._draws = seed, 0
+        self._chances = 0  # the draws that could have given another number
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
         """A number between `low` and `high`, all equally likely."""
+        self._chances += _may_differ(low, high)
         return low + (high - low) * self._next()
 
     def normal(self, mean: float = 0.0, deviation: float = 1.0) -> float:
         """A number from the bell curve, cut off at 3.7 deviations."""
+        self._chances += _may_differ(deviation, 0)
         return mean + deviation * normal_at(self._next())
 
     def _next(self) -> float:
         self._draws += 1
         return uniform_at_python(self._seed, self._draws)
+
+
+def _may_differ(one: Any, other: Any) -> bool:
+    """Compare two numbers. Arrays, which an uncompiled world may pass, are taken to differ."""
+    return (one == other) is not True
 
 
 class World:

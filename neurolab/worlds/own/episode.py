@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from neurolab.core.chance import has_generator
 from neurolab.worlds.own.base import Random, World
 from neurolab.worlds.own.causes import did_you_mean
 from neurolab.worlds.own.script import Script, WorldError
@@ -32,9 +33,11 @@ def new_world(script: Script, settings: Mapping[str, Any], seed: int) -> World:
     world = script.world.__new__(script.world)
     World.__init__(world, seed, **settings)
     if script.world.__init__ is not World.__init__:
+        first_random = world.random
         with script.running():
             script.world.__init__(world)
         world.random = Random(seed)
+        world.random._chances = first_random._chances
     return world
 
 
@@ -51,11 +54,17 @@ class Episode:
     ) -> None:
         self._script, self._is_watched, self._after_line = script, is_watched, after_line
         self.world, self.length = new_world(script, settings, seed), 0
+        self._random = self.world.random
         self._call("start")
 
     @property
     def has_ended(self) -> bool:
         return self.length > 0 and (bool(self.world.done) or self.length >= self.world.steps)
+
+    @property
+    def has_met_chance(self) -> bool:
+        """Whether another seed might have made the episode go differently so far."""
+        return self._random._chances > 0 or has_generator(vars(self.world).values())
 
     @property
     def state(self) -> dict[str, Any]:

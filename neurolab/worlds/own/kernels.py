@@ -17,8 +17,9 @@ from neurolab.worlds.own.layout import HEADER, Layout
 
 SENSE, STEP, SCORE, START = range(4)
 # The constants are whole numbers: these, a new record's words, and where each recorded number is.
-ADDRESS, WORDS, NUMBERS, SENSORS, ACTUATORS, RESULTS, IS_RECORDED, HAS_FAILED, _TEMPLATE = range(9)
-_SEED, _STEPS_LEFT = HEADER.index("_seed_"), HEADER.index("_steps_left_")
+ADDRESS, WORDS, NUMBERS, SENSORS, ACTUATORS, RESULTS = range(6)
+IS_RECORDED, HAS_FAILED, FORBIDS_CHANCE, _TEMPLATE = range(6, 10)
+_SEED, _CHANCES, _STEPS_LEFT = map(HEADER.index, ("_seed_", "_chances_", "_steps_left_"))
 # The state's rows: `ended`, the recorded numbers, the two halves of the seed, and the phase.
 SEED_HALF = 2**24  # exact in float32
 NEW, PLAYING, ENDED, SCORED, FAILED = range(5)
@@ -41,7 +42,7 @@ def constants_for(
     ]
     words = np.frombuffer(template.tobytes(), np.int64).copy()
     words[_STEPS_LEFT] = steps
-    header = [address, len(words), len(places), *counts, 0, 0]
+    header = [address, len(words), len(places), *counts, 0, 0, 0]
     numbers = np.array([*header, *words, *places], np.int64)
     rows = aligned_rows(-(-2 * len(numbers) // WIDTH))
     rows.reshape(-1).view(np.int64)[: len(numbers)] = numbers
@@ -157,7 +158,8 @@ def score(constants: Rows, rows: State, results: Rows) -> None:
     _call(world, state, SCORE, numbers_of(results))
     _check(world, state, results, world[RESULTS], SCORED)
     for lane in range(WIDTH):
-        numbers_of(results + world[RESULTS])[lane] = phases[lane] == FAILED
+        met_chance = world[FORBIDS_CHANCE] > 0 and _record(world, state, lane)[_CHANCES] > 0
+        numbers_of(results + world[RESULTS])[lane] = phases[lane] == FAILED or met_chance
 
 
 @step_kernel

@@ -14,7 +14,8 @@ from neurolab.worlds.own.script import Script, WorldError
 from neurolab.worlds.own.trial import Trial
 
 MAX_STATE = 4096  # numbers
-HEADER = ("_seed_", "_draws_", "_turns_", "_steps_left_")  # whole numbers that start a record
+# Whole numbers that start a record. `_chances_` counts draws that could have given another number.
+HEADER = ("_seed_", "_draws_", "_chances_", "_turns_", "_steps_left_")
 _KINDS = (bool, int, float)  # each can hold the ones before it
 _ADVICE = "Keep only numbers, True or False, and arrays of fixed size; or set compiled = False."
 

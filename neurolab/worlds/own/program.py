@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from neurolab.jit.kernels import Matrix32, kernel
 from neurolab.jit.rows import aligned_rows, call, rows_of
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.compiling.compiler import Compiled, compile_world
-from neurolab.worlds.own.episode import LARGEST, as_numbers, new_world, replay_closely
+from neurolab.worlds.own.episode import LARGEST, Episode, as_numbers, new_world, replay_closely
 from neurolab.worlds.own.layout import Layout
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import Script, WorldError
@@ -49,6 +49,11 @@ class Program:
     layout: Layout
     compiled: Compiled | None = None
     constants: np.ndarray | None = None
+
+    @cached_property
+    def draws_at_start(self) -> bool:
+        """Whether `start` draws a random number. Until it has, no seed can make a difference."""
+        return Episode(self.script, self.settings, seed=1).has_met_chance
 
     def failure(self, seed: int, actions: np.ndarray) -> WorldError:
         """Why compiled code failed in the episode with these actions."""

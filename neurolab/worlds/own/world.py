@@ -1,6 +1,7 @@
 """A user's world as the engine sees it. Its source is inert text until the user trusts it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
@@ -8,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from pydantic import ValidationError, create_model
 
+from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.errors import NeurolabError
 from neurolab.core.listing import FIRST_WORDS
 from neurolab.core.measures import Measure
@@ -30,7 +32,6 @@ from neurolab.worlds.own.trust import is_trusted, sha256_of, trust
 from neurolab.worlds.plain_scenes import notice, plot_over_time
 
 _FAILED = " failed"  # a result that no measure can be called; it is 0 unless the user's code raised
-_MOST_IN_SUMMARY = 4  # measures
 _pictures: WeakKeyDictionary[Trajectory, Picture] = WeakKeyDictionary()
 
 
@@ -50,6 +51,7 @@ class OwnWorld(Programmed, Task):
     title = "Your own world"
     version = 1
     is_offered = False
+    starts_are_seeds = True
     fitness_weights = Weights
     outline: ClassVar[Outline]
 
@@ -187,15 +189,10 @@ class OwnWorld(Programmed, Task):
         return Outcome(text, bool(results[self.success]) if self.outline.success else None)
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
-        scores = []
-        for name, value in list(measures.items())[:_MOST_IN_SUMMARY]:
-            number = f"{value:.1%}" if name in self.outline.truths else f"{value:.4g}"
-            scores.append(f'{number} for "{name}"')
-        if not scores:
-            return f"was tested in {episodes:,} unseen episodes"
-        *others, last = scores
-        listed = f"{', '.join(others)} and {last}" if others else last
-        return f"scores {listed} in {episodes:,} unseen episodes"
+        return f"{self.describe_scores(measures)} in {episodes:,} unseen episodes"
+
+    def format_measure(self, name: str, value: float) -> str:
+        return f"{value:.1%}" if name in self.outline.truths else f"{value:.4g}"
 
     def check_picture(self, trajectory: Trajectory) -> None:
         """Raises for a mistake in `draw`, which `scene` would only show."""
@@ -261,9 +258,16 @@ class CompiledOwnWorld(OwnWorld, CompiledWorld):
         assert self.program.constants is not None
         return self.program.constants
 
-    def constants_for_one_call(self, constants: np.ndarray, is_recorded: bool) -> np.ndarray:
+    @property
+    def draws_at_start(self) -> bool:
+        return self.program.draws_at_start
+
+    def constants_for_one_call(
+        self, constants: np.ndarray, is_recorded: bool, forbids_chance: bool
+    ) -> np.ndarray:
         copy = constants.copy()
-        copy.reshape(-1).view(np.int64)[kernels.IS_RECORDED] = is_recorded
+        flags = copy.reshape(-1).view(np.int64)
+        flags[kernels.IS_RECORDED], flags[kernels.FORBIDS_CHANCE] = is_recorded, forbids_chance
         return copy
 
     def explain_failure(self, trajectory: Trajectory) -> NeurolabError:
@@ -291,6 +295,15 @@ class PlainEnvironment(Environment):
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         program, self._start = self._program, start
         self._episode = Episode(program.script, program.settings, seed_of(start), is_watched=False)
+
+    @contextmanager
+    def without_chance(self, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
+        self.reset(start, genes)
+        if self._episode.has_met_chance:
+            raise ChanceAtStartError
+        yield
+        if self._episode.has_met_chance:
+            raise ChanceError
 
     def sense(self) -> np.ndarray:
         if not self._episode.has_ended:  # the last frame keeps the senses before it

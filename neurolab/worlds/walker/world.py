@@ -109,7 +109,9 @@ class Walker(Legged):
         return self.starts(0, 2 if self.sensor == "unreliable" else 1)
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
-        trials = "its one trial" if episodes == 1 else "its two trials, with and without the sensor"
+        trials = "its one training trial"
+        if episodes > 1:
+            trials = "its two training trials, with and without the sensor"
         return (
             f"has a speed of {measures['speed']:.4f} in {trials}, and of"
             f" {measures['long_run_speed']:.4f} over whole strides (the optimum is {BEST_SPEED})"

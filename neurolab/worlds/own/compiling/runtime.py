@@ -29,14 +29,21 @@ def by_type(choose: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @inline
-def uniform(world: Any, low: float = 0.0, high: float = 1.0) -> float:
+def _draw(world: Any) -> float:
     world._draws_ += 1
-    return low + (high - low) * uniform_at(world._seed_, world._draws_)
+    return uniform_at(world._seed_, world._draws_)
+
+
+@inline
+def uniform(world: Any, low: float = 0.0, high: float = 1.0) -> float:
+    world._chances_ += np.any(low != high)
+    return low + (high - low) * _draw(world)
 
 
 @inline
 def normal(world: Any, mean: float = 0.0, deviation: float = 1.0) -> float:
-    return mean + deviation * normal_at(uniform(world, 0.0, 1.0))
+    world._chances_ += np.any(deviation != 0)
+    return mean + deviation * normal_at(_draw(world))
 
 
 @inline

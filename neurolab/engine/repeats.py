@@ -1,0 +1,82 @@
+"""Finding out, from the episodes themselves, whether a test repeats what training has met."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.engine.episodes import Episodes
+from neurolab.engine.evaluators.base import Evaluator
+from neurolab.worlds.capabilities import Supervised, Task
+
+DIFFERENT_EPISODES = "different_episodes"  # the key by which figures report repeats
+_FEWEST_COMPARED = 16  # a world with a handful of starts must repeat one among so many
+# Now and then two episodes agree in any world, as when both end before anything has happened.
+_LEAST_SHARE_DIFFERENT = 0.9
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """A test whose episodes are not unseen, since training draws from the same few."""
+
+    different: int
+    compared: int
+
+    @property
+    def is_one_episode(self) -> bool:
+        return self.different == 1
+
+    def describe(self, episodes: int) -> str:
+        """Return the words that take the place of "1,000 unseen episodes"."""
+        if self.is_one_episode:
+            return "one episode only (every episode is the training episode)"
+        noun = "episode" if episodes == 1 else "episodes"
+        return (
+            f"{episodes:,} {noun} (only {self.different:,} in {self.compared:,} differ, so the test"
+            " repeats training episodes)"
+        )
+
+
+def find_repeats(
+    evaluator: Evaluator,
+    genes: np.ndarray,
+    episodes: int | None = None,
+    seed: int = 0,
+    cancel: Cancel | None = None,
+    held: Mapping[int, float] | None = None,
+) -> Repeats | None:
+    """Return how a genome's test episodes repeat, or None if they are unseen.
+
+    A table's rows are not judged here: its split says which of them are unseen.
+    """
+    world, cancel = evaluator.world, cancel or Cancel()
+    if (task := Task.of(world)) is None or Supervised.of(world):
+        return None
+    tests = evaluator.test_episodes(max(episodes or world.test_episodes, _FEWEST_COMPARED), seed)
+    if world.starts_are_seeds:
+        different = _count_by_playing(evaluator, genes, tests, cancel, held)
+    elif evaluator.experiment.conditions.sensor_noise:
+        different = len(set(tests.keys.tolist()))
+    else:
+        different = len(set(map(tuple, tests.starts.tolist())))
+    if task.tests_are_unseen and different >= _LEAST_SHARE_DIFFERENT * len(tests):
+        return None
+    return Repeats(different, len(tests))
+
+
+def _count_by_playing(
+    evaluator: Evaluator,
+    genes: np.ndarray,
+    tests: Episodes,
+    cancel: Cancel,
+    held: Mapping[int, float] | None,
+) -> int:
+    """Count the different episodes. If a sample has no two alike, all are taken to differ."""
+    if evaluator.play_if_repeated(genes[None], tests, cancel, held) is not None:
+        return 1
+    sample, rest = np.split(tests.starts, [max(_FEWEST_COMPARED, len(tests) // 16)])
+    found = evaluator.fingerprints(genes, Episodes(sample), cancel, held)
+    if len(found) == len(sample):
+        return len(tests)
+    return len(found | evaluator.fingerprints(genes, Episodes(rest), cancel, held))
