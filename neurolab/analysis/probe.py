@@ -12,7 +12,7 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.measures import FITNESS, Measure, with_measures
 from neurolab.core.settings import Settings
-from neurolab.engine.assessment import assess
+from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
@@ -193,6 +193,7 @@ class Probe:
     ) -> "ProbeResult":
         points = self.points
         rows: list[dict[str, float]] = []
+        tests: list[Assessment] = []
         for point in points:
             progress(len(rows), len(points))
             with located(f"with {self.describe(point)}"):
@@ -200,12 +201,14 @@ class Probe:
                 test = assess(
                     agent.evaluator, agent.genes, self.episodes, self.seed, cancel, agent.held
                 )
-            rows.append(test.figures() | test.unreported)
+            rows.append(test.scores() | test.unreported)
+            tests.append(test)
         progress(len(points), len(points))
         scores = {
             name: np.array([row.get(name, np.nan) for row in rows], float) for name in rows[0]
         }
-        return ProbeResult(self, scores, test.episodes)
+        repeated = sum(test.repeats is not None for test in tests)
+        return ProbeResult(self, scores, max(test.episodes for test in tests), repeated)
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,6 +218,7 @@ class ProbeResult:
     Attributes:
         scores: (points,) for the fitness and for each measure, in the order of `values`.
         episodes: How many were played at each point.
+        repeated_points: At how many points the episodes were not unseen, but repeated training's.
 
     Example:
         found = neurolab.probe("lander-champion", "wind=0:2:3", episodes=100)
@@ -224,6 +228,7 @@ class ProbeResult:
     probe: Probe
     scores: dict[str, np.ndarray]
     episodes: int
+    repeated_points: int = 0
 
     @property
     def values(self) -> np.ndarray:
@@ -238,7 +243,12 @@ class ProbeResult:
         name = experiment.task.episodes_name("test")
         scored = "One trial" if self.episodes == 1 else f"The same {self.episodes:,} {name}"
         lesion = experiment.conditions.describe_lesion()
-        return f"{scored} at each point" + (f", with {lesion}" if lesion else "")
+        note = f"{scored} at each point" + (f", with {lesion}" if lesion else "")
+        if not self.repeated_points or (self.episodes > 1 and not experiment.task.tests_are_unseen):
+            return note  # in the second case, their name already says that they are for training
+        is_everywhere = self.repeated_points == len(self.probe.points)
+        where = "" if is_everywhere else f" at {self.repeated_points:,} of the points"
+        return f"{note} (the test repeats training episodes{where})"
 
     def figures(self) -> dict[str, Any]:
         """What `neurolab probe --json` prints."""
@@ -246,6 +256,7 @@ class ProbeResult:
             "varied": [sweep.quantity.key for sweep in self.probe.sweeps],
             "values": self.values.tolist(),
             "episodes": self.episodes,
+            **({"repeated_points": self.repeated_points} if self.repeated_points else {}),
         }
         lists = {name: scores.tolist() for name, scores in self.scores.items()}
         return with_measures(ours, lists, reserved=("written",))

@@ -85,7 +85,7 @@ def _lines(found: dict[str, Any]) -> list[str]:
         verdicts = ["No difference is clear among the others."] if found["comparisons"] else []
     elif not verdicts:
         verdicts = [found["why_no_verdict"] or "No difference is clear."]
-    return [*lines, *verdicts, *filter(None, [found["caveat"]])]
+    return [*lines, *verdicts, *filter(None, [found["why_not_unseen"], found["caveat"]])]
 
 
 def _claim(pair: dict[str, Any]) -> str:

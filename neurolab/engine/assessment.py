@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from neurolab.core.cancel import Cancel
+from neurolab.core.measures import with_measures
 from neurolab.engine.evaluators.base import Evaluator, Scores
-from neurolab.engine.repeats import DIFFERENT_EPISODES, Repeats, find_repeats
+from neurolab.engine.repeats import Repeats, find_repeats
 from neurolab.worlds.capabilities import Supervised, Task
 
 
@@ -23,9 +24,15 @@ class Assessment:
     unreported: dict[str, float] = field(default_factory=dict)  # the world's other measures
     repeats: Repeats | None = None  # set where the test episodes are not unseen
 
+    def scores(self) -> dict[str, float]:
+        """Return the fitness and the reported measures, each by its own name."""
+        return {"fitness": self.fitness, **self.measures}
+
     def figures(self) -> dict[str, float]:
-        repeated = {DIFFERENT_EPISODES: self.repeats.different} if self.repeats else {}
-        return {"fitness": self.fitness, **self.measures, **repeated}
+        """Return the scores, with the number of different episodes if they are not unseen."""
+        if self.repeats is None:
+            return self.scores()
+        return with_measures({"different_episodes": self.repeats.different}, self.scores())
 
 
 def assess(

@@ -10,7 +10,6 @@ from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.worlds.capabilities import Supervised, Task
 
-DIFFERENT_EPISODES = "different_episodes"  # the key by which figures report repeats
 _FEWEST_COMPARED = 16  # a world with a handful of starts must repeat one among so many
 # Now and then two episodes agree in any world, as when both end before anything has happened.
 _LEAST_SHARE_DIFFERENT = 0.9

@@ -68,7 +68,26 @@ class Results:
         for cell in self.study.cells:
             if not (task := cell.experiment.task).tests_are_unseen:
                 return f"{measure} on {task.episodes_name('test')}"
-        return measure
+        return f"{measure} on repeated training episodes" if self._repeated_tests else measure
+
+    @property
+    def why_not_unseen(self) -> str:
+        """Why some scores are not, or may not be, on unseen episodes; or an empty string."""
+        if repeated := self._repeated_tests:
+            which = "every run" if repeated == len(self.trials) else f"{repeated:,} of the runs"
+            return f"In {which}, the test repeats training episodes, so it is not on unseen ones."
+        if any(
+            "figures" in trial
+            and "test_repeats" not in trial
+            and self.study.cells[cell].experiment.world.starts_are_seeds
+            for (cell, _), trial in self.trials.items()
+        ):
+            return "Version 0.2.0 made these runs, and did not check that their tests were unseen."
+        return ""
+
+    @property
+    def _repeated_tests(self) -> int:
+        return sum(trial.get("test_repeats", False) for trial in self.trials.values())
 
     @property
     def worst_label(self) -> str:
@@ -217,6 +236,7 @@ class Results:
             "why_no_verdict": self.why_no_verdict or None,
             "why_failed": self.why_failed or None,
             "why_not_repeatable": self.study.why_not_repeatable or None,
+            "why_not_unseen": self.why_not_unseen or None,
             "caveat": self.study.caveat or None,
         }
 

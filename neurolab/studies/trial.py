@@ -44,7 +44,7 @@ def run_trial(preset_text: str, cancel: Cancel | None = None, is_trusted: bool =
         "figures": {
             **({COVERAGE.name: elites.coverage} if elites else {}),
             **test.unreported,
-            **test.figures(),
+            **test.scores(),
             "episodes": int(episodes[-1]),
             "generations": len(statistics),
         },
@@ -53,6 +53,7 @@ def run_trial(preset_text: str, cancel: Cancel | None = None, is_trusted: bool =
         "reached_target": evolution.reached_target if evolution.has_target else None,
         "stopped_by": evolution.stopped_by,
         "fine_tune_steps": evolution.history.fine_tuning_steps,
+        "test_repeats": test.repeats is not None,
         "test_success": test.success,
         "genome_sha256": genome_sha256(champion.genes),
         "steps": evolution.steps,

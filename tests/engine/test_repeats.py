@@ -195,3 +195,16 @@ def test_a_slippery_lake_is_played_in_full():
     champion, episodes = run_in(gymnasium.make("FrozenLake-v1"))
     assert episodes > 2 * 20 * 8
     assert ALL_THE_SAME not in champion.origin.test_summary
+
+
+def test_a_probe_and_a_study_say_where_episodes_repeat(tank, tmp_path):
+    champion = neurolab.evolve(tank(), generations=1, settings=SMALL)
+    probed = neurolab.probe(champion, "sensor_noise=0:0.2:3", episodes=20)
+    assert "repeats training episodes at 1 of the points" in probed.note
+    assert probed.episodes == 20
+    (tmp_path / "study.toml").write_text(
+        'format = 1\npreset = "tank.py"\nseeds = 4\n[set]\ngenerations = 1\npopulation_size = 10\n'
+        "[vary]\nsensor_noise = [0, 0.1]\n"
+    )
+    found = neurolab.study(tmp_path / "study.toml", tmp_path / "out")
+    assert found["why_not_unseen"].startswith("In 4 of the runs, the test repeats")

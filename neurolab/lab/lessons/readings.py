@@ -12,6 +12,7 @@ from neurolab.analysis.settled_flight import fly_settled
 from neurolab.analysis.timeline import follow_attractors
 from neurolab.core.cancel import Cancel
 from neurolab.core.measures import with_measures
+from neurolab.engine.evaluators.base import LENGTH
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, Replay
@@ -40,7 +41,7 @@ def take_readings(
     evaluator, episodes = agent.evaluator, agent.evaluator.test_episodes()
     scores = evaluator.score(agent.genes[None], episodes, cancel, agent.held)
     readings = _with_measures(agent.experiment, scores.results(0))
-    readings |= {"fitness": float(scores.fitness[0]), "steps": scores.steps / len(episodes)}
+    readings |= {"fitness": float(scores.fitness[0]), "steps": float(scores.values[0, LENGTH])}
     stages = history.stages if history else []
     readings["generations"] = history.evolved if history else 0
     readings["random_generations"] = stages[1][0] - 1 if len(stages) > 1 else np.nan
