@@ -50,7 +50,8 @@ class Heater(World):
         self.degrees += (self.power * heater - 2) * self.time_step
 
     def score(self):
-        return -abs(self.degrees - 20)
+        miss = abs(self.degrees - 20)
+        return {{"fitness": -miss, "miss": miss, "degrees": self.degrees}}
 '''
 
 
