@@ -41,7 +41,7 @@ def race(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Line up creatures on the same ground, and give the finishing order."""
+    """Line up creatures on the same ground, and rank them by their means over many starts."""
     from neurolab.core.cancel import Cancel
     from neurolab.engine.race import Race
     from neurolab.files.disk import checked_destination
@@ -62,9 +62,9 @@ def race(
         refused = [f"Did not run: {each.name}: {each.reason}" for each in result.refusals]
         if not result.finishers:
             raise NeurolabError("\n".join(["no entry could run.", *refused]))
-        lines = [f"{world.race_rules}:"]
+        lines = [f"{world.race_rules}. {result.lanes_note if gif else result.ranking_note}"]
         lines += [
-            f"{each.place:3}. {each.score:z7.2f} {world.race_measure.unit}  {each.entry.name}"
+            f"{each.place:3}. {result.score_text(each):>9}  {each.entry.name}"
             for each in result.finishers
         ]
         figures, lines = _figures(result), lines + refused
@@ -99,12 +99,15 @@ def _entries(file: str, world: "World") -> list["Entry | Refusal"]:
 def _figures(result: "Race") -> dict[str, Any]:
     world = result.world
     order = [
-        {"place": each.place, "name": each.entry.name} | world.measured(each.trajectory.results)
+        {"place": each.place, "name": each.entry.name}
+        | world.measured(each.means)
+        | {"typical_episode": each.typical_start + 1}
         for each in result.finishers
     ]
     return {
         "rules": world.race_rules,
         "measure": world.race_measure.name,
+        "starts": result.starts,
         "order": order,
         "refused": [each._asdict() for each in result.refusals],
     }

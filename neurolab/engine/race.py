@@ -46,15 +46,17 @@ class Finisher:
     entry: Entry
     number: int  # in the line-up, from 0
     world: World
-    trajectory: Trajectory
-    score: float
+    score: float  # the mean of the measure that decides the race
+    means: dict[str, float]  # of each of the world's results, over all the starts
+    typical_start: int  # the start, counted from 0, whose trial came nearest to `score`
+    trajectory: Trajectory  # of that trial
     lesion: str  # the timed one that it ran with, in words
     place: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Race:
-    """One trial for each entry, from the first of the starts that no run has met."""
+    """Entries ranked by their means over the test starts, each with a typical trial to show."""
 
     rules: Experiment
     finishers: list[Finisher]  # the winner first
@@ -71,7 +73,7 @@ class Race:
                 refusals.append(entry)
                 continue
             try:
-                finishers.append(_trial(rules, entry, number, cancel))
+                finishers.append(_finisher(rules, entry, number, cancel))
             except NeurolabError as error:
                 refusals.append(Refusal(entry.name, str(error)))
         placed = [
@@ -85,6 +87,24 @@ class Race:
         return Raceable.require(self.rules.world)
 
     @property
+    def starts(self) -> int:
+        """How many trials each entry ran."""
+        return _count_of_starts(self.world)
+
+    @property
+    def ranking_note(self) -> str:
+        """A sentence that says what the order is based on."""
+        if self.starts == 1:
+            return "Every start is the same, so one trial decides."
+        return f"Ranked by the mean of {self.starts:,} starts."
+
+    @property
+    def lanes_note(self) -> str:
+        """The `ranking_note`, and which of its trials each lane shows."""
+        shown = " Each lane shows a typical trial: the one nearest to that entry's mean."
+        return self.ranking_note + (shown if self.starts > 1 else "")
+
+    @property
     def frames(self) -> int:
         return max((len(each.trajectory) for each in self.finishers), default=1)
 
@@ -95,8 +115,15 @@ class Race:
             return f"{len(winners)} tie for first place" if winners else ""
         return f"{_shortened(winners[0].entry.name)} wins"
 
+    def score_text(self, finisher: Finisher) -> str:
+        return f"{finisher.score:z.2f} {self.world.race_measure.unit}"
+
     def result_of(self, finisher: Finisher) -> str:
+        """Describe an entry's mean, and how the trial that its lane shows ended."""
         text = self.world.outcome(finisher.trajectory.results).text
+        if self.starts > 1:
+            shown = f"Trial {finisher.typical_start + 1}, on show: {text[:1].lower()}{text[1:]}"
+            text = f"Mean {self.score_text(finisher)}\n{shown}"
         return f"{text}, with {finisher.lesion}" if finisher.lesion else text
 
     def scene(self, frame: int, chosen: Sequence[Finisher] = ()) -> Scene:
@@ -123,7 +150,11 @@ def generations_of(history: History, cancel: Cancel | None = None) -> list[Entry
     ]
 
 
-def _trial(rules: Experiment, entry: Entry, number: int, cancel: Cancel | None) -> Finisher:
+def _count_of_starts(course: Raceable) -> int:
+    return course.test_episodes if course.tests_are_unseen else 1
+
+
+def _finisher(rules: Experiment, entry: Entry, number: int, cancel: Cancel | None) -> Finisher:
     course, own = Raceable.require(rules.world), entry.experiment.world
     if not isinstance(own, type(course)):
         raise NeurolabError(f"is not a {course.title.lower()}")
@@ -133,12 +164,16 @@ def _trial(rules: Experiment, entry: Entry, number: int, cancel: Cancel | None) 
         entry.experiment, world=world, fitness=rules.fitness, conditions=conditions
     )
     evaluator = evaluator_for(experiment).for_genome(entry.genes)
-    start = evaluator.test_episodes(1)
-    (trajectory,) = evaluator.record(entry.genes[None], start, cancel, entry.held, with_brain=False)
-    score = trajectory.results[course.race_measure.name]
-    if not math.isfinite(score):
-        raise NeurolabError(f"its {course.race_measure.label} is not a number")
-    return Finisher(entry, number, world, trajectory, score, conditions.describe_lesion())
+    genomes, starts = entry.genes[None], evaluator.test_episodes(_count_of_starts(course))
+    trials, measure = evaluator.score_each(genomes, starts, cancel, entry.held), course.race_measure
+    means = {name: float(trials[name].mean(dtype=float)) for name in trials.result_names}
+    if not math.isfinite(score := means[measure.name]):
+        raise NeurolabError(f"its {measure.label} is not a number")
+    # The trial nearest to the mean, so that the lanes finish in about the order of the ranking.
+    typical = int(np.abs(trials[measure.name][0] - score).argmin())
+    (shown,) = evaluator.record(genomes, starts.only(typical), cancel, entry.held, with_brain=False)
+    lesion = conditions.describe_lesion()
+    return Finisher(entry, number, world, score, means, typical, shown, lesion)
 
 
 def _shortened(name: str) -> str:

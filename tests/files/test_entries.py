@@ -31,10 +31,10 @@ def race_in(folder, rules=RULES):
 def test_an_entry_keeps_a_timed_lesion_of_its_brain_but_not_of_the_state(tmp_path):
     hand_in(tmp_path / "whole.toml")
     hand_in(tmp_path / "pushed.toml", lesion_state="vx_1 = 50", lesion_time=1)
-    cut = hand_in(tmp_path / "cut.toml", lesion_sensors="all", lesion_time=1).agent()
+    cut = hand_in(tmp_path / "cut.toml", lesion_sensors="all", lesion_time=1)
     scores = {each.entry.name: each.score for each in race_in(tmp_path).finishers}
-    alone = cut.evaluator.score(cut.genes[None], cut.evaluator.test_episodes(1))
-    assert alone["distance"][0] == scores["cut"] != scores["whole"] == scores["pushed"]
+    assert scores["cut"] == pytest.approx(neurolab.evaluate(cut)["distance"])
+    assert scores["cut"] != scores["whole"] == scores["pushed"]
 
     race = race_in(tmp_path, RULES.changed({"lesion_sensors": "tilt"}))
     assert [each.name for each in race.refusals] == ["cut"]
@@ -42,16 +42,38 @@ def test_an_entry_keeps_a_timed_lesion_of_its_brain_but_not_of_the_state(tmp_pat
 
 
 def test_an_entrys_own_rules_count_for_nothing(tmp_path):
-    honest = hand_in(tmp_path / "honest.toml").agent()
+    honest = hand_in(tmp_path / "honest.toml")
     downhill = [[-1, 0], [50, -40]]
     hand_in(tmp_path / "sly.toml", gravity=1, steps=3000, task="cross", ground=downhill, wobble=0)
     hand_in(tmp_path / "other.toml", seed=2, clock=0)
     race = race_in(tmp_path)
     by_name = {each.entry.name: each for each in race.finishers}
-    alone = honest.evaluator.score(honest.genes[None], honest.evaluator.test_episodes(1))
-    assert by_name["sly"].score == by_name["honest"].score == alone["distance"][0]
+    alone = pytest.approx(neurolab.evaluate(honest)["distance"])
+    assert by_name["sly"].score == by_name["honest"].score == alone
     assert by_name["sly"].place == by_name["honest"].place != by_name["other"].place
     assert race.finishers[0].score > race.finishers[-1].score
+
+
+def test_the_mean_decides_and_the_trial_on_show_is_the_nearest_to_it(tmp_path):
+    brief = {"world.steps": 120}
+    entries = {str(n): hand_in(tmp_path / f"{n}.toml", seed=n, **brief) for n in range(8)}
+    means = {name: neurolab.evaluate(each)["distance"] for name, each in entries.items()}
+    firsts = {name: neurolab.replay(each).results["distance"] for name, each in entries.items()}
+    race = race_in(tmp_path, RULES.changed(brief))
+    order = [each.entry.name for each in race.finishers]
+    assert order == sorted(means, key=means.get, reverse=True)
+    assert order != sorted(firsts, key=firsts.get, reverse=True)
+
+    winner = race.finishers[0]
+    trials = [neurolab.replay(entries[order[0]], episode=n).results["distance"] for n in range(100)]
+    nearest = min(trials, key=lambda distance: abs(distance - means[order[0]]))
+    assert winner.trajectory.results["distance"] == trials[winner.typical_start] == nearest
+
+
+def test_a_race_whose_starts_are_all_alike_claims_no_mean(tmp_path):
+    hand_in(tmp_path / "one.toml")
+    race = race_in(tmp_path, RULES.changed({"wobble": 0}))
+    assert (race.starts, race.lanes_note) == (1, "Every start is the same, so one trial decides.")
 
 
 def test_damaged_entries_are_named_and_no_code_is_looked_at(tmp_path, monkeypatch):
@@ -86,6 +108,6 @@ def test_the_command_gives_the_order_as_json(tmp_path, capsys):
     assert not ending.value.code
     result = json.loads(capsys.readouterr().out)
     heights = [each["height"] for each in result["order"]]
-    assert len(heights) == 3
+    assert (len(heights), result["starts"]) == (3, 100)
     assert heights == sorted(heights, reverse=True)
     assert result["refused"] == [{"name": "missing.toml", "reason": "no such file"}]

@@ -31,6 +31,7 @@ FRAMES_PER_SECOND = 25  # a GIF counts in hundredths of a second
 MOST_FRAMES = 600  # a longer episode plays faster
 _MOST_GIF_PIXELS = 1.5e9  # over all frames, because Pillow holds each pixel in a byte of memory
 _ASPECT = 0.625
+_NOTE_HEIGHT = 0.05  # as a share of the page's
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class _Clip:
     heading: str
     ending: Outcome
     last_heading: str = ""  # in place of the heading, on the last frame
-    note: str = ""  # in small type, under the heading
+    note: str = ""  # in small type, under the picture
 
     @property
     def frame_count(self) -> int:
@@ -83,6 +84,7 @@ def write_race(
         race.world.race_rules,
         Outcome("", good=True),  # words in the middle would cover a lane
         last_heading=f"{race.world.race_rules}: {race.verdict}",
+        note=race.lanes_note,
     )
     _write(path, clip, style, cancel, progress)
 
@@ -120,17 +122,18 @@ def _frames(
     last, count, colours = clip.last_frame, clip.frame_count, style.palette
     with page(style, _ASPECT, is_film=True, layout=None) as figure:
         canvas, is_plot = FigureCanvasAgg(figure), clip.scene(0).axes is not None
-        axes = figure.add_axes((0.12, 0.14, 0.85, 0.74) if is_plot else (0, 0, 1, 1))
+        foot = _NOTE_HEIGHT if clip.note else 0
+        axes = figure.add_axes((0.12, 0.14, 0.85, 0.74) if is_plot else (0, foot, 1, 1 - foot))
         heading = figure.text(
             0.02, 0.97, clip.heading, va="top", fontweight="bold", fontsize="large"
         )
-        figure.text(0.02, 0.92, clip.note, va="top", fontsize="small", color=colours.faint)
+        figure.text(0.02, foot / 2, clip.note, va="center", fontsize="small")
         gauges = figure.text(0.98, 0.97, "", va="top", ha="right", linespacing=1.5)
         ending = figure.text(0.5, 0.62, "", ha="center", fontweight="bold", fontsize="x-large")
         for done, frame in enumerate(np.linspace(0, last, count).round().astype(int).tolist(), 1):
             cancel.check()
             scene = clip.scene(frame)
-            draw_scene(axes, scene, colours, _ASPECT)
+            draw_scene(axes, scene, colours, _ASPECT * (1 - foot))
             gauges.set_text("\n".join(f"{gauge.label} {gauge.reading}" for gauge in scene.gauges))
             if done == count and clip.last_heading:
                 heading.set_text(clip.last_heading)

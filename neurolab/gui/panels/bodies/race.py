@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import indent
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter
@@ -24,6 +25,7 @@ class RacePanel(Panel):
 
     title = "Race"
     about = "champions on the same ground"
+    needs_body = False
 
     def build(self) -> None:
         lab, line_up = self.lab, self.lab.line_up
@@ -58,9 +60,10 @@ class RacePanel(Panel):
         halves.addWidget(self.order)
         halves.setSizes([3000, 1000])
         top = row(Text("Enter:"), *self.buttons.values(), self.status, grow=self.status)
-        self.setLayout(
-            column(top, halves, row(self.play, self.slider, grow=self.slider), grow=halves)
-        )
+        self.note = Text(faint=True, elastic=True)
+        self.note.setMargin(4)
+        controls = row(self.play, self.slider, grow=self.slider)
+        self.setLayout(column(top, halves, self.note, controls, grow=halves))
 
     def why_empty(self) -> str:
         return "" if Raceable.of(self.lab.document.experiment.world) else "This world has no races."
@@ -97,10 +100,13 @@ class RacePanel(Panel):
 
     def _list(self, race: Race | None) -> None:
         self.order.clear()
+        self.note.setText(race.lanes_note if race and race.finishers else "")
         if race is None:
             return
         for each in race.finishers:
-            self.order.addItem(f"{each.place}.  {each.entry.name}\n      {race.result_of(each)}")
+            self.order.addItem(
+                f"{each.place}.  {each.entry.name}\n{indent(race.result_of(each), ' ' * 5)}"
+            )
         for name, reason in race.refusals:
             item = QListWidgetItem(f"Did not run: {name}: {reason}", self.order)
             item.setForeground(self.theme.colour("bad"))
