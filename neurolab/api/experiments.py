@@ -1,5 +1,6 @@
 """Loading, evaluating and replaying presets."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.elite_map import EliteMap
-from neurolab.core.errors import NeurolabError
+from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
 from neurolab.core.seeding import MAX_SEED
@@ -128,19 +129,25 @@ def presets() -> list[str]:
     return list(bundled_presets())
 
 
-def save(source: Source, path: str | Path, *, force: bool = False) -> None:
+def save(source: Source, path: str | Path, *, force: bool = False, env: Any = None) -> None:
     """Write a preset, or a result's champion.
+
+    If the format has no place for a part of the brain, a `NeurolabWarning` names that part.
 
     Args:
         path: Its ending chooses the format: .toml, .json (ConvNetJS), .ns or .brain (OpenBrain);
             or .py or .c, for code that needs no library.
         force: Replace a file that exists.
+        env: For code, the Gymnasium environment that the brain was evolved in, if you handed that
+            in as an object. The code includes the scaling of its observations and actions.
 
     Example:
         neurolab.save(neurolab.evolve("lander", generations=5), "mine.toml")
     """
     with checked_destination(Path(path), force, files_of(source)):
-        write_as(Path(path), as_preset(source))
+        notice = write_as(Path(path), as_preset(source), env=env)
+    if notice:
+        warnings.warn(notice, NeurolabWarning, stacklevel=2)
 
 
 def configured(

@@ -189,4 +189,5 @@ def listing(
             *holding(held, "outputs"),
             *(Step(f"actions[{i}] = outputs[{neuron}]") for i, neuron in enumerate(motors)),
         ],
+        activity="outputs",
     )

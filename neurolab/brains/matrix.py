@@ -133,6 +133,7 @@ def _listing(
             ),
             *holding(held, "activity"),
         ],
+        activity="activity",
     )
 
 

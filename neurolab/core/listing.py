@@ -20,6 +20,7 @@ class Step:
     text: str
     loops: tuple[int, ...] = ()  # how far i and j count
     comment: str = ""  # never a user's text
+    only_if: str = ""  # a comparison that must hold for the step to be taken
 
 
 @dataclass(frozen=True, eq=False)

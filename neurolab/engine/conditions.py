@@ -62,6 +62,14 @@ class Conditions(Settings):
     def has_lesion(self) -> bool:
         return any(getattr(self, name) for name in LESIONS)
 
+    @property
+    def brain_handicaps(self) -> list[str]:
+        """The conditions that belong to the brain and not to its world, in words."""
+        handicaps = ["which sensors are switched off"] if self.sensors_off else []
+        return handicaps + (
+            ["its timed lesion"] if self.lesion_neurons or self.lesion_sensors else []
+        )
+
     def with_brain_lesion_of(self, other: "Conditions") -> "Conditions":
         """With its timed lesion of neurons and sensors. There is one lesion time, so one lesion."""
         if not (other.lesion_neurons or other.lesion_sensors):
@@ -93,6 +101,10 @@ class Conditions(Settings):
         """The places of those sensors."""
         return self._places("sensors_off", "sensor", ports.sensors)
 
+    def cut(self, ports: Ports) -> list[int]:
+        """Return the places of the sensors that read 0 from the lesion's step."""
+        return self._places("lesion_sensors", "sensor", ports.sensors)
+
     def silenced(self, neurons: Sequence[str]) -> dict[int, float]:
         """The neurons that are held from the lesion's step, and their outputs."""
         return dict.fromkeys(self._places("lesion_neurons", "neuron", neurons), 0.0)
@@ -118,8 +130,7 @@ class Conditions(Settings):
         if not (self.sensors_off or self.sensor_noise or self.lesion_sensors):
             return np.zeros((0, 2))
         faults = np.tile([np.inf, self.sensor_noise], (len(ports.sensors), 1))
-        cut = self._places("lesion_sensors", "sensor", ports.sensors)
-        faults[cut, _OFF_FROM] = self.lesion_step(ports)
+        faults[self.cut(ports), _OFF_FROM] = self.lesion_step(ports)
         faults[self.switched_off(ports), _OFF_FROM] = 0.0
         return faults
 

@@ -4,6 +4,7 @@ import warnings
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
 from neurolab.files import world_file
@@ -27,6 +28,7 @@ class Format:
     brain: str = ""  # the one kind that it holds, if it is another program's
     keeps_held: bool = False  # neurons that are silenced or clamped
     is_code: bool = False  # which is only written
+    is_partial: bool = False  # it may lack parts of a brain, which its module's `left_out` names
 
     def read(self, path: Path) -> Preset:
         if self.is_code:
@@ -35,14 +37,22 @@ class Format:
             )
         return import_module(f"neurolab.files.{self.module}").read(path)
 
-    def encode(self, saved: Preset) -> bytes:
-        return import_module(f"neurolab.files.{self.module}").encode(saved)
+    def encode(self, saved: Preset, env: Any = None) -> bytes:
+        module = import_module(f"neurolab.files.{self.module}")
+        return module.encode(saved, env) if self.is_code else module.encode(saved)
+
+    def left_out(self, saved: Preset) -> list[str]:
+        """Name the parts of a brain that this format has no place for."""
+        module = import_module(f"neurolab.files.{self.module}")
+        return module.left_out(saved) if self.is_partial else []
 
 
 PRESET = Format("Preset", (".toml",), "preset", keeps_held=True)
-OPENBRAIN = Format("OpenBrain brain", (".brain", ".bin", ""), "foreign.openbrain", brain="matrix")
+OPENBRAIN = Format(
+    "OpenBrain brain", (".brain", ".bin", ""), "foreign.openbrain", brain="matrix", is_partial=True
+)
 CONVNETJS = Format("ConvNetJS network", (".json",), "foreign.convnetjs", brain="layered")
-BEER = Format("CTRNN circuit", (".ns",), "foreign.beer", brain="ctrnn")
+BEER = Format("CTRNN circuit", (".ns",), "foreign.beer", brain="ctrnn", is_partial=True)
 PYTHON = Format("Python", (".py",), "code.python", keeps_held=True, is_code=True)
 C = Format("C", (".c",), "code.c", keeps_held=True, is_code=True)
 FORMATS = (PRESET, CONVNETJS, BEER, OPENBRAIN, PYTHON, C)
@@ -68,16 +78,29 @@ def read_any(path: Path) -> Preset:
     return found
 
 
-def write_as(path: Path, saved: Preset, chosen: Format | None = None) -> None:
-    """By default, in the format that the name's ending stands for."""
+def write_as(path: Path, saved: Preset, chosen: Format | None = None, env: Any = None) -> str:
+    """Write a brain, by default in the format that the name's ending stands for.
+
+    Args:
+        env: For code, the brain's Gymnasium environment, where no ID names it.
+
+    Returns:
+        A notice for the user if the file lacks a part of the brain, and otherwise nothing.
+    """
     with located(path):
         if not (chosen := chosen or _format_of(path)):
             endings = ", ".join(f"{known.suffixes[0]} ({known.name})" for known in FORMATS)
             raise NeurolabError(f"the name must end in one of {endings}")
         if saved.held and not chosen.keeps_held:
             raise NeurolabError(f"{chosen.name} files cannot hold a silenced or clamped neuron")
-        content = chosen.encode(saved)
+        content, lost = chosen.encode(saved, env), chosen.left_out(saved)
     write_bytes(path, content)
+    if not lost:
+        return ""
+    return (
+        f"{path.name} holds only part of this brain, because the format has no place for"
+        f" {' or '.join(lost)}. A preset, Python or C keeps all of it."
+    )
 
 
 def foreign_format(saved: Preset) -> Format:

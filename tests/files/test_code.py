@@ -11,6 +11,7 @@ import pytest
 import neurolab
 from neurolab.brains import BRAINS
 from neurolab.core.errors import NeurolabError
+from neurolab.files.bundled import bundled_presets, table_of
 
 AWKWARD = "a\"\"\" */ \\ ??/ ''' é\n#error x\\"
 MAIN = r"""
@@ -41,13 +42,17 @@ def in_python(preset, rows, folder):
     return np.array([brain.step(row) for row in rows])
 
 
-def in_c(preset, rows, folder):
+def gcc(arguments, folder):
     if not shutil.which("gcc"):
         pytest.skip("needs gcc")
+    strict = "-std=c99 -pedantic-errors -O2 -Wall -Wextra -Werror"
+    subprocess.run(["gcc", *strict.split(), *arguments.split(), "-lm"], cwd=folder, check=True)
+
+
+def in_c(preset, rows, folder):
     neurolab.save(preset, folder / "brain.c")
     (folder / "main.c").write_text(MAIN)
-    flags = "-std=c99 -O2 -Wall -Wextra -pedantic -Werror main.c -o main -lm"
-    subprocess.run(["gcc", *flags.split()], cwd=folder, check=True)
+    gcc("main.c -o main", folder)
     numbers = " ".join(repr(float(number)) for row in rows for number in row)
     done = subprocess.run(
         [folder / "main"], input=numbers.encode(), capture_output=True, check=True
@@ -61,13 +66,18 @@ def run(request, tmp_path):
     return lambda preset, rows: request.param(replace(preset, title=AWKWARD), rows, tmp_path)
 
 
-@pytest.mark.parametrize("held", [{}, {1: 0.25, 17: 0.0}])
+@pytest.mark.parametrize(
+    ("held", "has_lesion"), [({}, False), ({1: 0.25, 17: 0.0}, False), ({1: 0.25}, True)]
+)
 @pytest.mark.parametrize("kind", BRAINS)
-def test_every_brain_acts_as_in_the_laboratory(run, kind, held):
+def test_every_brain_acts_as_in_the_laboratory(run, kind, held, has_lesion):
     sizes = {"layers": "9 relu, 6 tanh, 5 sigmoid"} if kind == "layered" else {"neurons": 24}
     sizes = {"first_neurons": 20} if kind == "grown" else sizes
     preset = neurolab.load("lander")
     experiment = preset.experiment.changed({"brain.kind": kind, "gravity": 0.5, **sizes})
+    if has_lesion:
+        lesion = {"lesion_neurons": "left", "lesion_sensors": "vy", "lesion_time": 0.2}
+        experiment = experiment.changed(lesion)
     space = experiment.network.space
     drawn = np.random.default_rng(3).normal(0, 2, space.size)  # strong enough for chaos
     if kind == "grown":  # its other genes say where the links are
@@ -76,7 +86,51 @@ def test_every_brain_acts_as_in_the_laboratory(run, kind, held):
     preset = replace(preset, experiment=experiment, genes=genes, held=held)
     flight = neurolab.replay(preset)
     assert np.ptp(flight.actions, axis=0).max() > 0.01
-    assert np.abs(run(preset, flight.senses.tolist()) - flight.actions).max() <= 1e-7
+    readings = flight.senses.copy()
+    if has_lesion:  # the code has to ignore the sensor by itself
+        readings[10:, experiment.world.ports.sensors.index("vy")] = 0.5
+    assert np.abs(run(preset, readings.tolist()) - flight.actions).max() <= 1e-7
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, path in bundled_presets().items() if "genome" in table_of(path)]
+)
+def test_every_bundled_brain_is_valid_c99(tmp_path, name):
+    neurolab.save(name, tmp_path / "brain.c")
+    gcc("-c brain.c", tmp_path)
+
+
+def test_a_bare_circuit_gives_its_neurons_outputs(run):
+    circuit = neurolab.load("circuit-oscillator")
+    traces = neurolab.replay(circuit)
+    assert np.ptp(traces.activity, axis=0).min() > 0.3
+    assert np.abs(run(circuit, [[1]] * len(traces)) - traces.activity).max() <= 1e-7
+
+
+@pytest.mark.parametrize(
+    ("grades", "codes"),
+    [(["1", "2", "3", "5", "10"], [1, 2, 3, 5, 10]), (["1", "2", "3+"], [1, 2, 3])],
+)
+def test_a_category_that_is_a_number_is_given_as_that_number(run, tmp_path, grades, codes):
+    lines = [
+        f"{i % 7}.5,{grades[i % len(grades)]},{100 * (i % len(grades)) + i}" for i in range(60)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["size,grade,price", *lines]))
+    table = neurolab.with_data("curve-fit", tmp_path / "t.csv", categories=["grade"])
+    fit = neurolab.evolve(table, generations=2, fine_tune=20).champion
+    (tmp_path / "new.csv").write_text("\n".join(["size,grade", *(f"5,{each}" for each in grades)]))
+    expected = neurolab.predict(fit, tmp_path / "new.csv")
+    assert run(fit, [[5, code] for code in codes])[:, 0] == pytest.approx(expected, rel=1e-5)
+
+
+def test_a_category_that_the_fit_does_not_know_gets_no_prediction(tmp_path):
+    lines = [f"{i % 7}.5,{1 + i % 3},{i}" for i in range(60)]
+    (tmp_path / "t.csv").write_text("\n".join(["size,grade,price", *lines]))
+    table = neurolab.with_data("curve-fit", tmp_path / "t.csv", categories=["grade"])
+    fit = neurolab.evolve(table, generations=1, fine_tune=0).champion
+    with pytest.raises(ValueError, match="grade must be one of"):
+        in_python(fit, [[5, 0]], tmp_path)
+    assert np.isnan(in_c(fit, [[5, 0], [5, 3]], tmp_path)[:, 0]).tolist() == [True, False]
 
 
 def test_a_champion_ignores_the_sensors_that_are_off(run):

@@ -133,3 +133,27 @@ def test_a_command_reports_what_it_ignored(tmp_path, capsys):
     printed = capsys.readouterr()
     assert "neurolab: c.ns: ignored what follows" in printed.err
     assert json.loads(printed.out)["equilibria"]
+
+
+def test_a_ns_file_says_that_it_lacks_the_sensor_weights(tmp_path, champion, capsys):
+    weights = champion.experiment.network.space.split(champion.genes)["sensor_weights"]
+    with pytest.raises(SystemExit) as ending:
+        main(["convert", "lander-champion", str(tmp_path / "c.ns")])
+    assert not ending.value.code
+    assert f"its {np.count_nonzero(weights)} sensor weights" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_format_that_holds_the_whole_brain_says_nothing(tmp_path):
+    neurolab.save(load(tmp_path, "ring.ns", RING), tmp_path / "again.ns")
+    neurolab.save("seeker-champion", tmp_path / "seeker.brain")
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"), [("sensors_off", "switched off"), ("lesion_sensors", "timed lesion")]
+)
+def test_an_openbrain_file_says_that_it_lacks_a_handicap(tmp_path, condition, words):
+    seeker = neurolab.load("seeker-champion")
+    seeker = seeker.with_experiment(seeker.experiment.changed({condition: "all"}))
+    with pytest.warns(NeurolabWarning, match=words):
+        neurolab.save(seeker, tmp_path / "seeker.brain")

@@ -3,14 +3,16 @@
 import string
 from collections.abc import Iterable
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 
 from neurolab.core.listing import FIRST_WORDS, Step
-from neurolab.files.code.program import Program, number_texts
+from neurolab.files.code.program import Program, codes_name, number_texts
 from neurolab.files.preset import Preset
 
 _PLAIN = frozenset((string.ascii_letters + string.digits + " _-+=.,:;()[]<>%'").encode())
+_LONGEST_STRING = 4095  # bytes; a C99 compiler need not accept a longer literal
 _MATHS = """\
 /* The laboratory's own arithmetic, in 32 bits. A brain with memory would drift with any other. */
 static inline float fused(float a, float b, float c) { return fmaf(a, b, c); }
@@ -28,11 +30,23 @@ static inline float sigmoid(float x) { return 1 / (1 + exponential(-fminf(fmaxf(
 
 static inline float hyperbolic_tangent(float x) { return fused(sigmoid(x + x), 2, -1); }
 """
+_IS_AMONG = """\
+static int is_among(double value, const double *codes, int count) {
+    for (int i = 0; i < count; i++)
+        if (value == codes[i]) return 1;
+    return 0;
+}
+"""
 
 
-def encode(preset: Preset) -> bytes:
-    program = Program.of(preset)
-    constants, memory = program.listing.constants, program.listing.memory
+def encode(preset: Preset, env: Any = None) -> bytes:
+    program = Program.of(preset, env)
+    # C has no empty arrays, so they are left out, along with the loops that never reach them.
+    constants, memory = (
+        {name: each for name, each in arrays.items() if each.size}
+        for arrays in (program.listing.constants, program.listing.memory)
+    )
+    steps = [step for step in program.listing.steps if all(step.loops)]
     lines = [
         f"/* {FIRST_WORDS} It is C99, and needs only math.h: link with -lm.",
         "",
@@ -62,6 +76,7 @@ def encode(preset: Preset) -> bytes:
         ),
         "",
         _MATHS,
+        *([_IS_AMONG] if program.categories else []),
         "typedef struct {",
         *(f"    {_declared(name, each)};" for name, each in memory.items()),
         "} Brain;",
@@ -76,11 +91,22 @@ def encode(preset: Preset) -> bytes:
         "void brain_step(Brain *brain, const double *inputs, double *results) {",
         *(f"    {_type(each)} *{name} = brain->{name};" for name, each in memory.items()),
         "",
-        *(line for step in program.listing.steps for line in _lines(step)),
+        *(line for at, words in program.categories.items() for line in _check(at, len(words))),
+        *(line for step in steps for line in _lines(step)),
         "}",
         "",
     ]
     return "\n".join(lines).encode("ascii")
+
+
+def _check(place: int, count: int) -> list[str]:
+    """Return code that gives no prediction for a category that the fit does not know."""
+    return [
+        f"    if (!is_among(inputs[{place}], {codes_name(place)}, {count})) {{",
+        "        for (int i = 0; i < OUTPUT_COUNT; i++) results[i] = NAN;",
+        "        return;",
+        "    }",
+    ]
 
 
 def _lines(step: Step) -> list[str]:
@@ -89,13 +115,13 @@ def _lines(step: Step) -> list[str]:
         for name, count in zip("ij", step.loops, strict=False)
     ]
     comment = ["", f"    /* {step.comment} */"] if step.comment else []
-    body = [*loops, f"{step.text};"]
+    body = [*([f"if ({step.only_if})"] if step.only_if else []), *loops, f"{step.text};"]
     return comment + ["    " * depth + line for depth, line in enumerate(body, 1)]
 
 
 def _quoted(text: str) -> str:
     """UTF-8, with octal escapes for all that could end a string or make a trigraph."""
-    encoded = text.encode(errors="replace")
+    encoded = text.encode(errors="replace")[:_LONGEST_STRING]
     return '"' + "".join(chr(byte) if byte in _PLAIN else f"\\{byte:03o}" for byte in encoded) + '"'
 
 

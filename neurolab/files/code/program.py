@@ -1,14 +1,17 @@
 """What an exported brain computes, whatever the language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
-from neurolab.core.listing import Listing, Step, zeros
+from neurolab.core.listing import Adapter, Listing, Step, zeros
 from neurolab.engine.stepper import BrainStepper
+from neurolab.files.code.categories import category_codes
 from neurolab.files.preset import Preset
+from neurolab.worlds.capabilities import HasSpaces
 from neurolab.worlds.curve import TableWorld
 from neurolab.worlds.curve.dataset import Dataset
 
@@ -20,32 +23,49 @@ class Program:
     title: str
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
-    categories: dict[int, tuple[str, ...]]  # by the place of their input
-    time_step: float  # 0 where there is no time
     guide: tuple[str, ...]  # lines for the opening comment
     listing: Listing
+    time_step: float = 0.0  # 0 where there is no time, or the environment keeps its own
+    # For an input's place, each of its categories and the number that stands for it.
+    categories: dict[int, dict[str, float]] = field(default_factory=dict)
+    adapter: Adapter | None = None  # where it takes observations and gives actions
 
     @classmethod
-    def of(cls, preset: Preset) -> "Program":
-        experiment = preset.experiment
-        ports, brain = experiment.world.ports, _brain(preset)
-        if isinstance(experiment.world, TableWorld):
-            return cls._of_fit(preset.title, experiment.world.data, brain)
-        reading = [Step("senses[i] = inputs[i]", (len(ports.sensors),))]
-        reading += [
-            Step(f"senses[{sensor}] = 0", comment="This sensor is switched off.")
-            for sensor in experiment.conditions.switched_off(ports)
-        ]
-        acting = [Step("results[i] = actions[i]", (len(ports.actuators),))]
+    def of(cls, preset: Preset, env: Any = None) -> "Program":
+        """Describe a preset's brain. `env` is its Gymnasium environment, if no ID names that."""
+        world, brain = preset.experiment.world, _brain(preset)
+        if env is not None or HasSpaces.of(world):
+            return cls._of_policy(preset.title, HasSpaces.require(world).code_adapter(env), brain)
+        if isinstance(world, TableWorld):
+            return cls._of_fit(preset.title, world.data, brain)
+        ports = world.ports
+        if ports.actuators:
+            outputs, source = ports.actuators, "actions"
+            gives = "and gives the actuators named in OUTPUTS."
+        elif brain.activity:
+            outputs, source = preset.experiment.network.wiring.neurons, brain.activity
+            gives = "and gives each neuron's output. On the bench, the first sensor always reads 1."
+        else:
+            raise NeurolabError("this brain has no actuators, so its code would give nothing")
         guide = (
             "Reset it before an episode, and then step it once every TIME_STEP seconds.",
             "It takes the sensors named in INPUTS, scaled as the laboratory's traces show them,",
-            "and gives the actuators named in OUTPUTS.",
+            gives,
         )
-        listing = Listing(steps=reading) + brain + Listing(steps=acting)
-        return cls(
-            preset.title, ports.sensors, ports.actuators, {}, ports.time_step, guide, listing
+        reading = Listing(steps=[Step("senses[i] = inputs[i]", (len(ports.sensors),))])
+        acting = Listing(steps=[Step(f"results[i] = {source}[i]", (len(outputs),))])
+        listing = reading + brain + acting
+        return cls(preset.title, ports.sensors, outputs, guide, listing, ports.time_step)
+
+    @classmethod
+    def _of_policy(cls, title: str, adapter: Adapter, brain: Listing) -> "Program":
+        guide = (
+            "Reset it before an episode, and then step it once for each step of the environment.",
+            "It takes the observation just as the environment gives it, and gives the action just",
+            "as the environment takes it. In C, each of them is flattened to an array of numbers.",
         )
+        listing = adapter.reading + brain + adapter.acting
+        return cls(title, adapter.inputs, adapter.outputs, guide, listing, adapter=adapter)
 
     @classmethod
     def _of_fit(cls, title: str, data: Dataset, brain: Listing) -> "Program":
@@ -53,17 +73,22 @@ class Program:
         gives = "the chance of each class" if data.classes else "its prediction of each column"
         guide = (
             f"It takes the columns named in INPUTS, and gives {gives} in OUTPUTS.",
-            "Numbers are in the table's own units, so 12% is 12. A category is its place in its",
-            "list, from 0. A date is in years: 1970 + days since 1970 / 365.2425.",
+            "Numbers are in the table's own units, so 12% is 12. A category that is a number is",
+            "given as that number, and a word has the code that is listed with it below.",
+            "A date is in years: 1970 + days since 1970 / 365.2425.",
         )
+        categories = {
+            place: dict(zip(each.categories, category_codes(each.categories), strict=True))
+            for place, each in enumerate(variables)
+            if each.categories
+        }
         return cls(
             title,
             tuple(each.name for each in variables),
             data.classes or data.columns[data.inputs :],
-            {place: each.categories for place, each in enumerate(variables) if each.categories},
-            0.0,
             guide,
-            _scaling(data) + brain + _unscaling(data),
+            _scaling(data, categories) + brain + _unscaling(data),
+            categories=categories,
         )
 
 
@@ -77,28 +102,55 @@ def number_texts(vector: np.ndarray) -> list[str]:
 
 
 def _brain(preset: Preset) -> Listing:
-    network, ports = preset.experiment.network, preset.experiment.world.ports
-    genes = preset.genome().astype(np.float32)
+    """Return the code from `senses` to `actions`, with the brain's held neurons and lesions."""
+    experiment, genes = preset.experiment, preset.genome().astype(np.float32)
+    network, ports, conditions = experiment.network, experiment.world.ports, experiment.conditions
     if network.listing is None:
         raise NeurolabError("this kind of brain cannot be written as code. Save it as a preset.")
-    memory = BrainStepper(network, ports, genes).memory
+    parts, memory = network.space.split(genes), BrainStepper(network, ports, genes).memory
     ends = Listing(
-        memory={"senses": zeros(len(ports.sensors)), "actions": zeros(len(ports.actuators))}
+        memory={"senses": zeros(len(ports.sensors)), "actions": zeros(len(ports.actuators))},
+        steps=_zeroing(conditions.switched_off(ports), "This sensor is switched off."),
     )
-    return ends + network.listing(network.space.split(genes), preset.held, memory)
+    whole = network.listing(parts, preset.held, memory)
+    silenced, cut = conditions.silenced(network.wiring.neurons), conditions.cut(ports)
+    if not (silenced or cut):
+        return ends + whole
+    lesioned = Listing(steps=_zeroing(cut, "The timed lesion cuts this sensor."))
+    lesioned += network.listing(parts, preset.held | silenced, memory)
+    step = conditions.lesion_step(ports)
+    clock = Listing(memory={"steps_done": np.zeros(1)}, steps=[Step("steps_done[0] += 1")])
+    before = _only_if(f"steps_done[0] < {step}", whole)
+    return ends + before + _only_if(f"steps_done[0] >= {step}", lesioned) + clock
 
 
-def _scaling(data: Dataset) -> Listing:
+def _zeroing(sensors: list[int], comment: str) -> list[Step]:
+    return [Step(f"senses[{sensor}] = 0", comment=comment) for sensor in sensors]
+
+
+def _only_if(comparison: str, listing: Listing) -> Listing:
+    return replace(listing, steps=[replace(step, only_if=comparison) for step in listing.steps])
+
+
+def codes_name(place: int) -> str:
+    """Return the name of the array that holds the codes of an input's categories."""
+    return f"CODES_OF_INPUT_{place}"
+
+
+def _scaling(data: Dataset, categories: dict[int, dict[str, float]]) -> Listing:
     variables, steps = data.input_variables, []
     firsts = accumulate((len(each.columns) for each in variables), initial=0)
     for place, (variable, first) in enumerate(zip(variables, firsts, strict=False)):
         if count := len(variable.categories):
-            steps.append(Step(f"columns[{first} + i] = (inputs[{place}] == i)", (count,)))
+            text = f"columns[{first} + i] = (inputs[{place}] == {codes_name(place)}[i])"
+            steps.append(Step(text, (count,)))
         else:
             steps.append(Step(f"columns[{first}] = inputs[{place}]"))
     text = "senses[i] = (columns[i] - CENTRES[i]) / SCALES[i]"
     steps.append(Step(text, (data.inputs,), "Scale the columns, as in training."))
     constants = {"CENTRES": data.centres[: data.inputs], "SCALES": data.scales[: data.inputs]}
+    for place, codes in categories.items():
+        constants[codes_name(place)] = np.array(list(codes.values()))
     return Listing(constants, {"columns": np.zeros(data.inputs)}, steps)
 
 

@@ -1,10 +1,11 @@
 """A brain as one Python file."""
 
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 
-from neurolab.core.listing import FIRST_WORDS, Step
+from neurolab.core.listing import FIRST_WORDS, Adapter, Step
 from neurolab.files.code.program import Program, number_texts
 from neurolab.files.preset import Preset
 
@@ -41,14 +42,29 @@ _READ_CATEGORIES = """\
         inputs = list(inputs)
         for place, words in CATEGORIES.items():
             if inputs[place] in words:
-                inputs[place] = words.index(inputs[place])
-            elif inputs[place] not in range(len(words)):
+                inputs[place] = CODES[place][words.index(inputs[place])]
+            elif inputs[place] not in CODES[place]:
                 raise ValueError(f"{INPUTS[place]} must be one of {words}")"""
+_SPACES = """\
+def flattened(values):
+    values = values.tolist() if hasattr(values, "tolist") else values
+    if isinstance(values, (list, tuple)):
+        return [number for part in values for number in flattened(part)]
+    return [values]
 
 
-def encode(preset: Preset) -> bytes:
-    program = Program.of(preset)
-    listing = program.listing
+def shaped(numbers, shape):
+    if not shape:
+        return numbers[0]
+    size = len(numbers) // shape[0]
+    return [shaped(numbers[at : at + size], shape[1:]) for at in range(0, len(numbers), size)]
+
+"""
+
+
+def encode(preset: Preset, env: Any = None) -> bytes:
+    program = Program.of(preset, env)
+    listing, adapter = program.listing, program.adapter
     lines = [
         f'"""{FIRST_WORDS} It needs nothing but Python.',
         "",
@@ -59,13 +75,17 @@ def encode(preset: Preset) -> bytes:
         '"""',
         "",
         "from array import array",
+        *(["from math import trunc"] if adapter and adapter.action_is_whole else []),
         "",
         f"TITLE = {program.title!a}",
         f"INPUTS = {program.inputs!a}",
         f"OUTPUTS = {program.outputs!a}",
     ]
     if program.categories:
-        lines.append(f"CATEGORIES = {program.categories!a}  # give the word, or its place")
+        words = {place: tuple(each) for place, each in program.categories.items()}
+        codes = {place: tuple(each.values()) for place, each in program.categories.items()}
+        lines.append(f"CATEGORIES = {words!a}  # give the word, or its code")
+        lines.append(f"CODES = {codes!a}")
     if program.time_step:
         lines.append(f"TIME_STEP = {program.time_step!r}  # seconds")
     lines += [
@@ -79,6 +99,7 @@ def encode(preset: Preset) -> bytes:
         *(f"        self.{name} = {_array(each, 8)}" for name, each in listing.memory.items()),
         "",
         "    def step(self, inputs):",
+        *([f"        inputs = {_observation(adapter)}"] if adapter else []),
         "        if len(inputs) != len(INPUTS):",
         '            raise ValueError(f"give {len(INPUTS)} inputs: {INPUTS}")',
         *([_READ_CATEGORIES] if program.categories else []),
@@ -86,9 +107,10 @@ def encode(preset: Preset) -> bytes:
         "        results = [0.0] * len(OUTPUTS)",
         "",
         *(line for step in listing.steps for line in _lines(step)),
-        "        return results",
+        f"        return {_action(adapter) if adapter else 'results'}",
         "",
         "",
+        *([_SPACES] if adapter else []),
         _MATHS,
         "",
         *(f"{name} = {_array(each, 0)}" for name, each in listing.constants.items()),
@@ -97,12 +119,25 @@ def encode(preset: Preset) -> bytes:
     return "\n".join(lines).encode("ascii")
 
 
+def _observation(adapter: Adapter) -> str:
+    """Return an expression for the numbers of an observation, in the order of its space."""
+    parts = ("inputs" + "".join(f"[{key!a}]" for key in keys) for keys in adapter.observation_parts)
+    return f"flattened([{', '.join(parts)}])"
+
+
+def _action(adapter: Adapter) -> str:
+    """Return an expression for the results in the shape and the type of an action."""
+    numbers = "[int(each) for each in results]" if adapter.action_is_whole else "results"
+    return f"shaped({numbers}, {adapter.action_shape})"
+
+
 def _lines(step: Step) -> list[str]:
     loops = [
         f"for {name} in range({count}):" for name, count in zip("ij", step.loops, strict=False)
     ]
     comment = ["", f"        # {step.comment}"] if step.comment else []
-    return comment + ["    " * depth + line for depth, line in enumerate([*loops, step.text], 2)]
+    body = [*([f"if {step.only_if}:"] if step.only_if else []), *loops, step.text]
+    return comment + ["    " * depth + line for depth, line in enumerate(body, 2)]
 
 
 def _array(values: np.ndarray, indent: int) -> str:

@@ -84,6 +84,14 @@ def encode(preset: Preset) -> bytes:
     ).encode()
 
 
+def left_out(preset: Preset) -> list[str]:
+    """Name the parts of a brain that the format has no place for."""
+    weights = preset.experiment.network.space.split(preset.genome())["sensor_weights"]
+    count = np.count_nonzero(weights)
+    lost = [f"its {count:,} sensor weight{'s' if count > 1 else ''}"] if count else []
+    return lost + preset.experiment.conditions.brain_handicaps
+
+
 def _number(word: str, place: int) -> float:
     try:
         if np.isfinite(number := float(word)):

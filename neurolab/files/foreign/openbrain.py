@@ -51,3 +51,8 @@ def encode(preset: Preset) -> bytes:
             " for a preset."
         )
     return preset.genome().astype("<f8").tobytes()
+
+
+def left_out(preset: Preset) -> list[str]:
+    """Name the parts of a brain that the format has no place for."""
+    return preset.experiment.conditions.brain_handicaps
