@@ -31,6 +31,13 @@ EXPECTED = {
     for release in RESUMED_TO
     for name, expected in json.loads((SAMPLES / release / "expected.json").read_bytes()).items()
 }
+# That release named the champion of a user's own design after the bundled one that it began as.
+RENAMED = {
+    "f2820c5/maze-own.nlrun": "My maze champion",
+    "f2820c5/creature-drawn.nlrun": "My creature champion",
+    "f2820c5/points-drawn.nlrun": "My curve fit champion",
+    "f2820c5/classes-drawn.nlrun": "My classifier champion",
+}
 RUNS = [name for name in EXPECTED if name.endswith(".nlrun")]
 PRESETS = [name for name in EXPECTED if name.startswith("f2820c5") and name.endswith(".toml")]
 STUDIES = sorted(path.parent.name for path in SAMPLES.glob("f2820c5/*/study.toml"))
@@ -59,7 +66,7 @@ def is_from_this_machine(name):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_it_opens_and_scores_the_same(name, tmp_path):
     preset, expected = neurolab.load(trusted_copy(name, tmp_path)), EXPECTED[name]
-    assert preset.title == expected["title"]
+    assert preset.title == RENAMED.get(name, expected["title"])
     assert genome_sha256(preset.genes).startswith(expected["genome"])
     scores = neurolab.evaluate(preset)
     # A world that is not compiled uses the system's mathematics, whose last bits vary.

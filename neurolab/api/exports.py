@@ -102,7 +102,7 @@ def export(
             _neuron(replay, name) for name in ([neurons] if isinstance(neurons, str) else neurons)
         ]
         material = ExportSource(
-            run.title if run else preset.title,
+            run.preset.title if run else preset.title,
             replay,
             step if step is not None else last if kind == "world" else 0,
             run.history if run else None,

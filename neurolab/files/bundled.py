@@ -41,6 +41,16 @@ def table_of(path: Path) -> dict[str, Any]:
     return tomllib.loads(settings + genome)
 
 
+@cache
+def bundled_headings() -> Mapping[str, tuple[str, str]]:
+    """Return the title and the description of each bundled preset, by its name."""
+    headings = {}
+    for name, path in bundled_presets().items():
+        heading = tomllib.loads(path.read_text("utf-8").partition("\n[")[0])
+        headings[name] = heading["title"], heading["description"]
+    return headings
+
+
 @dataclass(frozen=True)
 class Starter:
     """A bundled experiment that is ready to evolve."""

@@ -27,12 +27,18 @@ def champion_preset(source: Preset, history: History, test: Assessment | None) -
         seed=source.experiment.run.seed, generation=champion.generation, note=" ".join(notes)
     )
     origin = origin.with_test(test) if test else origin
-    title = f"{source.title.removesuffix(' champion')} champion"
+    title, description = source.heading_without_brain()
     experiment, evolved = source.experiment, history.evolved
     if evolved > experiment.run.generations:  # so that evolving the preset gives this genome again
         experiment = experiment.changed({"run.generations": min(evolved, MAX_GENERATIONS)})
     return replace(
-        source, title=title, experiment=experiment, genes=champion.genes, held={}, origin=origin
+        source,
+        title=f"{title} champion",
+        description=description,
+        experiment=experiment,
+        genes=champion.genes,
+        held={},
+        origin=origin,
     )
 
 

@@ -18,6 +18,8 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import SECTIONS, Experiment
 from neurolab.engine.replay import Agent
 from neurolab.files.disk import read_text
+from neurolab.files.headings import true_heading
+from neurolab.worlds.base import World
 
 FORMAT = 1
 _KEYS = ("format", "title", "description", *SECTIONS, "origin", "held", "genome")
@@ -87,11 +89,23 @@ class Preset:
         if experiment.world.kind != old.world.kind:  # the words were about another world
             return Preset(experiment.world.title, "", experiment)
         if not experiment.shares_genomes_with(old):
-            return Preset(self.title.removesuffix(" champion"), self.description, experiment)
+            return Preset(*self.heading_without_brain(experiment.world), experiment)
         origin = self.origin
         if origin and old.rules != experiment.rules:
             origin = origin.changed(test_fitness=None, test_summary="")
-        return replace(self, experiment=experiment, origin=origin)
+        title, description = self.title, self.description
+        if experiment.world != old.world:
+            title, description = true_heading(
+                title, description, experiment.world, keeps_brain=True
+            )
+        return replace(
+            self, title=title, description=description, experiment=experiment, origin=origin
+        )
+
+    def heading_without_brain(self, world: World | None = None) -> tuple[str, str]:
+        """Return a title and a description that suit another brain, in `world` or in its own."""
+        title = self.title.removesuffix(" champion")
+        return true_heading(title, self.description, world or self.experiment.world)
 
     def agent(self) -> Agent:
         """The genome with its test episodes, ready to be played or analysed."""

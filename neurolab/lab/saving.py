@@ -81,7 +81,9 @@ class Saver:
 
     def draft(self) -> Draft:
         """What is on show: a drawing that has no brain yet, or else a brain."""
-        is_drawing = self._drawing.is_ahead and self._drawing.is_watched
+        agent = self._playback.agent
+        has_brain = self._run.has_begun or not (agent is None or agent.is_placeholder)
+        is_drawing = self._drawing.is_ahead and (self._drawing.is_watched or not has_brain)
         return self.drawing_draft() if is_drawing else self.brain_draft()
 
     def brain_draft(self) -> Draft:
@@ -104,7 +106,7 @@ class Saver:
         origin = origin.changed(note="; ".join((agent.label, *agent.edits[-20:])))
         saved = Preset(
             agent.titled(preset.title),
-            preset.description,
+            preset.heading_without_brain()[1],
             experiment,
             agent.genes,
             origin.with_test(test) if test else origin,
@@ -122,7 +124,7 @@ class Saver:
     def drawing_draft(self) -> Draft:
         """The body on the drawing board, finished or not, with no brain."""
         preset, experiment = self._document.preset, self._drawing.experiment()
-        drawn = Preset(preset.title.removesuffix(" champion"), preset.description, experiment)
+        drawn = Preset(*preset.heading_without_brain(experiment.world), experiment)
         return Draft(drawn, (self._document.opened, experiment.world.kind))
 
     def path_for(self, draft: Draft) -> Path | None:

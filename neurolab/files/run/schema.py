@@ -23,6 +23,7 @@ from neurolab.engine.history import (
     era_at,
     without_unrun_settings,
 )
+from neurolab.files.headings import true_heading
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.optimizers.base import SearchState, StateArray, misfit
 
@@ -63,7 +64,8 @@ class Run:
     @property
     def preset(self) -> Preset:
         """The latest settings."""
-        return Preset(self.title, self.description, self.history.eras[-1].experiment)
+        experiment = self.history.eras[-1].experiment
+        return Preset(*true_heading(self.title, self.description, experiment.world), experiment)
 
 
 @dataclass
