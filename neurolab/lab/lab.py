@@ -81,6 +81,23 @@ class Lab:
             return True
         return agent.experiment.shares_genomes_with(self.document.experiment)
 
+    @property
+    def why_no_body(self) -> str:
+        """Why an unfinished drawing leaves nothing to show, or nothing if there is something.
+
+        The open experiment still has the last body that could run. Unless a brain belongs to that
+        body, the user has no reason to see it or its score.
+        """
+        sketch = self.drawing.sketch
+        if not (self.drawing.is_ahead and sketch and sketch.notes) or self._has_brains():
+            return ""
+        return "There is nothing to run until your drawing is finished."
+
+    @property
+    def why_nothing_runs(self) -> str:
+        """Why the open experiment is not the one on screen, and so must not be shown or scored."""
+        return self.code.why_not_open or self.why_no_body
+
     def attempt(self, command: Callable[..., object], *arguments: Any) -> None:
         """Carry out a user's command. If it is refused, the reason goes to `problems`."""
         self.problems.attempt(command, *arguments)

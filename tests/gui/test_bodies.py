@@ -1,10 +1,12 @@
+import pytest
 from PySide6.QtWidgets import QMenu
 
 import neurolab
 
 
 def test_a_circuit_from_a_file_is_put_in_a_body(user, tmp_path):
-    neurolab.save("walker-champion", path := tmp_path / "legs.ns")
+    with pytest.warns(UserWarning, match="sensor weights"):
+        neurolab.save("walker-champion", path := tmp_path / "legs.ns")
     user.window.documents.open(path)
     user.settle()
     menu = next(menu for menu in user.window.findChildren(QMenu) if "in a Bod" in menu.title())
@@ -26,3 +28,11 @@ def test_the_hint_stays_below_the_blend_slider_in_a_short_panel(user):
     view.grab()
     _, knob = view.to_pixels(view.scene.handles)
     assert knob[1] + 5 < view.hint_top
+
+
+def test_exporting_a_circuit_says_that_the_sensor_weights_are_left_out(user, tmp_path):
+    user.open_bundled("lander-champion")
+    user.will_answer(tmp_path / "pilot.ns")
+    user.press("Export Brain")
+    assert "sensor weights" in user.read_error()
+    assert (tmp_path / "pilot.ns").exists()

@@ -93,6 +93,30 @@ def test_a_drawn_body_evolves_and_reopens_to_the_same_distance(user, pen, tmp_pa
     assert distance_of(after.agent).tobytes() == distance_of(before.agent).tobytes()
 
 
+def test_an_unfinished_drawing_shows_and_scores_no_other_creature(user, pen):
+    world, verdict = user.window.docks.panels["World"], user.window.status.verdict
+    user.until(lambda: user.lab.scorer.shown())  # the stock creature's score would be ready by now
+    user.window.tick()
+    assert world.notice.isVisible() and not verdict.text()
+    assert not user.window.commands["Export"].isEnabled()
+    pen.draw_arch()
+    user.until(lambda: "goes" in verdict.text() and not world.notice.isVisible())
+    pen.use("Bones")
+    pen.click((1.0, 0.2))  # a loose joint
+    assert world.notice.isVisible() and not verdict.text()
+
+
+def test_a_body_drawn_over_a_bundled_one_is_saved_under_its_own_name(user, tmp_path):
+    user.open_bundled("creature-worm-champion")
+    user.panel("Draw").buttons["Flip"].click()
+    user.until(lambda: "from before your latest drawing" in user.window.status.verdict.text())
+    user.evolve(1)
+    user.will_answer(tmp_path / "mine.toml")
+    user.press("Save Champion")
+    saved = neurolab.load(tmp_path / "mine.toml")
+    assert (saved.title, saved.description) == ("My creature champion", "Adapted from “Worm”.")
+
+
 def test_a_new_muscle_is_selected_and_erasing_selects_nothing(pen):
     pen.draw_arch()
     assert pen.panel.part.text() == "Muscle 2"
@@ -200,6 +224,8 @@ def test_a_teacher_races_a_folder_and_some_generations(user, tmp_path):
     user.until(lambda: panel.order.count() == 4)
     *ran, refused = (panel.order.item(at).text() for at in range(4))
     assert all(name in "".join(ran) for name in ("<b>$x^$</b>", "Generation 1", "Generation 2"))
+    assert all("Mean " in text and "on show" in text for text in ran)
+    assert panel.note.text().startswith("Ranked by the mean of 100 starts. Each lane shows")
     assert refused.startswith("Did not run: bob.toml: is not valid TOML")
     user.will_answer(tmp_path / "race.gif")
     user.click(panel.buttons["Save GIF…"])

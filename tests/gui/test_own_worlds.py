@@ -185,6 +185,87 @@ def test_a_file_that_will_not_open_can_be_mended_in_the_panel(user, tmp_path):
     until_running(user, SOURCE)
 
 
+def retype(user, old, new):
+    editor = user.panel("Code").editor
+    editor.moveCursor(QTextCursor.MoveOperation.Start)
+    assert editor.find(old)
+    user.qtbot.keyClicks(editor, new)
+
+
+@pytest.mark.parametrize("command", ["Evolve", "Step"])
+def test_an_unsaved_edit_is_what_evolves_and_the_file_stays(user, path, command):
+    user.set("run.generations", 1)
+    retype(user, "-abs(", "100 - abs(")
+    panel = user.panel("Code")
+    assert "does not run this code yet" in panel.message.text()
+    user.press(command)
+    user.until(lambda: user.lab.run.finished)
+    assert user.fitness_curves()["best"][0][1] > 90  # the saved code never scores above 0
+    assert "not saved" in user.panel("Code").message.text()
+    assert (panel.name.text(), path.read_text()) == ("heater.py*", SOURCE)
+    user.click(panel.revert)
+    until_running(user, SOURCE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [("* heater", "* heeter", "line 18"), ("too_warm", "t", "Start Afresh")],
+)
+def test_evolve_never_falls_back_on_the_code_before_an_edit(user, path, old, new, words):
+    user.evolve(2)
+    retype(user, old, new)
+    user.press("Evolve")
+    assert words in user.read_error()
+    assert user.window.status.progress.text() == "Generation 2 of 2, finished"
+
+
+def test_a_study_runs_the_unsaved_edit(user, path):
+    user.set("run.generations", 1)
+    retype(user, "-abs(", "100 - abs(")
+    user.press("Study Layout")
+    question, results = user.panel("Study"), user.panel("Study results")
+    question.seeds.setValue(2)
+    user.click(question.start)
+    user.until(lambda: results.scores.chart.axes and len(results.scores.chart.handles) >= 2, 90)
+    assert results.scores.chart.handles[:, 1].min() > 90
+    assert path.read_text() == SOURCE
+
+
+def open_broken(user, path):
+    path.write_text(SOURCE.replace("start(self):", "start(self)"))
+    user.window.documents.open(path)
+    user.until(lambda: user.window.docks.panels["Code"].editor.marked_line == 11)
+
+
+def test_a_broken_world_is_not_shown_beside_another_and_evolves_once_mended(user, tmp_path):
+    open_broken(user, tmp_path / "heater.py")
+    for title in ("World", "Fitness", "Weights", "Experiment"):
+        notice = user.panel(title).notice
+        assert notice.isVisible() and "heater.py has a mistake" in notice.text()
+    assert user.window.windowTitle().startswith("heater.py")
+    assert not user.window.status.verdict.text()
+    assert not any(user.window.commands[name].isEnabled() for name in ("Step", "Save Preset"))
+    user.press("Evolve")
+    assert "line 11" in user.read_error()
+    assert not user.lab.run.has_begun
+
+    retype(user, "start(self)", "start(self):")
+    user.press("Evolve")
+    user.until(lambda: user.lab.run.has_begun)
+    assert user.lab.run.history.eras[0].experiment.world.source == SOURCE
+    assert not user.panel("World").notice.isVisible()
+
+
+def test_closing_a_broken_world_brings_back_the_work_behind_it(user, path, tmp_path):
+    user.evolve(2)
+    open_broken(user, tmp_path / "other.py")
+    user.click(user.panel("Code").put_away)
+    assert user.panel("Code").name.text() == "heater.py"
+    assert len(user.fitness_curves()["best"]) == 2
+    path.write_text(EDITED)
+    until_running(user, EDITED)
+
+
 def test_check_tries_unsaved_code_and_leaves_the_world_alone(user, path):
     panel = user.panel("Code")
     panel.editor.replace_text(SOURCE.replace("self.power * heater", "1"))

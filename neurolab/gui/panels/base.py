@@ -35,6 +35,8 @@ class Panel(QWidget):
     export_kinds: ClassVar[tuple[str, ...]] = ()  # those of File ▸ Export that print what it shows
     needs_episode: ClassVar[bool] = False  # it has nothing to show of a world that cannot be run
     needs_kernels: ClassVar[bool] = True  # it has nothing to show while they compile
+    needs_world: ClassVar[bool] = True  # it has nothing to show beside a file that did not open
+    needs_body: ClassVar[bool] = True  # it has nothing to show until a drawing is finished
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -78,7 +80,10 @@ class Panel(QWidget):
         """Refresh, or else say why there is nothing to show."""
         playback = self.lab.playback
         is_coming = not self.lab.is_ready or (playback.replay is None and playback.busy)
-        if self.needs_kernels and is_coming:
+        no_world = self.lab.code.why_not_open if self.needs_world else ""
+        if reason := no_world or (self.lab.why_no_body if self.needs_body else ""):
+            self.notice.present(reason, "")
+        elif self.needs_kernels and is_coming:
             self.notice.present("Getting ready…", "")
         elif reason := self.why_empty():
             self.notice.present(reason, self.next_step())

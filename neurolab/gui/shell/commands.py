@@ -3,7 +3,8 @@
 The menus, toolbar, shortcuts and help are made from it, so a new command is one row.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
@@ -52,15 +53,37 @@ class WindowParts:
 
 def command_table(parts: WindowParts) -> dict[str, Rows]:
     """Each menu's title, and its rows."""
+    is_broken, nothing_runs = partial(_is_broken, parts.lab), partial(_nothing_runs, parts.lab)
     return {
         "&File": _file(parts),
-        "&Run": _run(parts),
-        "&Timeline": _timeline(parts),
-        "&Brain": _brain(parts),
+        "&Run": _off_while(nothing_runs, _run(parts), but=["&Evolve"]),
+        "&Timeline": _off_while(nothing_runs, _timeline(parts)),
+        "&Brain": _off_while(
+            is_broken, _off_while(nothing_runs, _brain(parts), but=["&Undo Edit", "&Redo Edit"])
+        ),
         "&View": _view(parts),
         "&Learn": _learn(parts),
         "&Help": _help(parts),
     }
+
+
+def _is_broken(lab: Lab) -> bool:
+    return bool(lab.code.why_not_open)
+
+
+def _nothing_runs(lab: Lab) -> bool:
+    return bool(lab.why_nothing_runs)
+
+
+def _off_while(is_off: Callable[[], bool], rows: Rows, but: Collection[str] = ()) -> Rows:
+    """Disable commands while they would act on an experiment that is not on screen."""
+
+    def guarded(command: Command) -> Command:
+        return replace(command, enabled=lambda: not is_off() and command.enabled())
+
+    return [
+        guarded(row) if isinstance(row, Command) and row.text not in but else row for row in rows
+    ]
 
 
 def _file(parts: WindowParts) -> Rows:
@@ -73,24 +96,7 @@ def _file(parts: WindowParts) -> Rows:
         for title in docks.panels:
             menu.addAction(title, partial(lab.attempt, export_panel, title))
 
-    return [
-        Submenu("New &World", documents.worlds.list_templates),
-        Command("&Draw a Creature", "", "Begin with a blank page", parts.welcome.draw),
-        Command(
-            "&Open…", "Ctrl+O", "Open a preset, a run, a brain or a world", documents.ask_and_open
-        ),
-        Submenu("Open &Recent", documents.list_recent),
-        Submenu("Open Autosa&ved Run", documents.list_autosaves),
-        Command(
-            "Open &Table…", "Ctrl+T", "Fit a CSV file or a workbook", documents.ask_and_open_table
-        ),
-        Command(
-            "Open &Gymnasium Environment…",
-            "",
-            "Evolve a brain for CartPole, Acrobot or another",
-            documents.ask_and_open_environment,
-        ),
-        None,
+    saving: Rows = [
         Command(
             "&Save Preset", "Ctrl+S", "Save the brain on show, and the settings", documents.save
         ),
@@ -109,7 +115,8 @@ def _file(parts: WindowParts) -> Rows:
             documents.save_run,
             enabled=lambda: lab.run.has_begun,
         ),
-        None,
+    ]
+    exporting: Rows = [
         Command(
             "&Export…", "Ctrl+E", "A figure, a table or an animation", parts.exporter.ask_and_export
         ),
@@ -127,6 +134,28 @@ def _file(parts: WindowParts) -> Rows:
             "One file that needs no library",
             partial(documents.export_brain, formats.C),
         ),
+    ]
+    return [
+        Submenu("New &World", documents.worlds.list_templates),
+        Command("&Draw a Creature", "", "Begin with a blank page", parts.welcome.draw),
+        Command(
+            "&Open…", "Ctrl+O", "Open a preset, a run, a brain or a world", documents.ask_and_open
+        ),
+        Submenu("Open &Recent", documents.list_recent),
+        Submenu("Open Autosa&ved Run", documents.list_autosaves),
+        Command(
+            "Open &Table…", "Ctrl+T", "Fit a CSV file or a workbook", documents.ask_and_open_table
+        ),
+        Command(
+            "Open &Gymnasium Environment…",
+            "",
+            "Evolve a brain for CartPole, Acrobot or another",
+            documents.ask_and_open_environment,
+        ),
+        None,
+        *_off_while(partial(_is_broken, lab), saving),
+        None,
+        *_off_while(partial(_nothing_runs, lab), exporting),
         None,
         Command("&Quit", "Ctrl+Q", "Close neurolab", parts.window.close),
     ]
@@ -141,7 +170,11 @@ def _run(parts: WindowParts) -> Rows:
             "Start evolving, or go on",
             documents.evolve,
             "dna",
-            lambda: lab.would_evolve_drawing or (lab.run.can_evolve and not lab.run.running),
+            lambda: (
+                bool(lab.why_nothing_runs)
+                or lab.would_evolve_drawing
+                or (lab.run.can_evolve and not lab.run.running)
+            ),
             toolbar="run",
             on_projector=True,
         ),
@@ -159,7 +192,7 @@ def _run(parts: WindowParts) -> Rows:
             "&Step",
             "F7",
             "Evolve one generation, or one stage of it while the Generation panel is open",
-            lab.step,
+            partial(documents.worlds.with_shown_code, lab.step),
             "skip-next",
             lambda: lab.run.can_evolve and not lab.would_evolve_drawing,
             toolbar="run",
@@ -383,7 +416,10 @@ def _brain(parts: WindowParts) -> Rows:
             "&Evolve from This Brain",
             "",
             "Start a new run from the brain on show",
-            partial(documents.leave_run, lab.run.evolve_from_shown),
+            partial(
+                documents.worlds.with_shown_code,
+                partial(documents.leave_run, lab.run.evolve_from_shown),
+            ),
         ),
     ]
 
@@ -441,7 +477,7 @@ def _learn(parts: WindowParts) -> Rows:
         if parts.lesson_player.lesson:
             lessons.forward()
         elif lab.grid.is_watched and lab.grid.stage is not None:
-            lab.step()
+            parts.documents.worlds.with_shown_code(lab.step)
         elif lab.run.can_evolve and not lab.run.running:
             parts.documents.evolve()
 

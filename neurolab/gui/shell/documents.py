@@ -61,6 +61,8 @@ class Documents:
     @property
     def name(self) -> str:
         lab = self._lab
+        if lab.code.file and not lab.code.is_of_open_world:
+            return lab.code.file.name
         path = (lab.run.autosaver and lab.run.autosaver.saved_path) or lab.document.path
         return path.name if path else lab.document.preset.title
 
@@ -139,10 +141,15 @@ class Documents:
         if path := self.paths.to_save(
             f"Export as {chosen.name}", file_name(preset.title), chosen.suffixes[0]
         ):
-            write_as(path, preset, chosen)
+            notice = write_as(path, preset, chosen)
+            if notice:
+                self.messages.show_error(NeurolabError(notice))
 
     def list_bodies(self, menu: QMenu) -> None:
         """Those bundled presets that the brain on show fits, and then a file."""
+        if reason := self._lab.why_nothing_runs:
+            menu.addAction(reason).setEnabled(False)
+            return
         if self._lab.playback.agent:
             for title, preset in bodies_for(self._shown_brain()).items():
                 menu.addAction(title, partial(self._lab.attempt, self._open_preset, preset, None))
@@ -208,21 +215,17 @@ class Documents:
             command()
 
     def evolve(self) -> None:
-        """A body that has just been drawn gets a run of its own. Code that was saved goes first."""
+        """Evolve what is on screen: the code in the editor, or a body that has just been drawn."""
+        self.worlds.with_shown_code(self._evolve)
+
+    def _evolve(self) -> None:
         lab = self._lab
-        if lab.compiling.busy:
-            lab.compiling.then(self._evolve_if_code_was_taken)
-            return
         if lab.would_evolve_drawing:
             lab.drawing.check()
             self.leave_run(lab.take_up_drawing)
-        if not lab.would_evolve_drawing:
+        if not (lab.would_evolve_drawing or lab.run.running):
             lab.drawing.drop = None
             lab.run.evolve()
-
-    def _evolve_if_code_was_taken(self) -> None:
-        if not (self._lab.code.mistake or self._lab.code.waiting or self._lab.run.running):
-            self.evolve()
 
     def change(self, changes: Mapping[str, Any]) -> None:
         experiment = self._lab.document.experiment

@@ -44,7 +44,8 @@ class Status(QStatusBar):
         status = self._lab.compiling.status or (_COMPILING if awaits_kernel else "")
         self.compiling.setMaximum(0)
         self.compiling.setVisible(bool(status))
-        self.progress.setText(status or self._progress())
+        is_open = self._lab.code.is_of_open_world
+        self.progress.setText(status or (self._progress() if is_open else "No world is open"))
         if self._lab.consent.is_changing:
             return
         self.verdict.setText(self._verdict() if is_brain_visible else "")
@@ -52,7 +53,7 @@ class Status(QStatusBar):
         if run.autosaver and run.autosaver.has_failed:
             self.speed.setText("Not autosaved")
         else:
-            rate = run.evolution.steps_per_second if run.evolution else 0
+            rate = run.evolution.steps_per_second if run.evolution and is_open else 0
             amount = f"{rate / 1e6:.1f} M" if rate >= 1e6 else f"{rate:,.0f}"
             self.speed.setText(f"{amount} steps/s" if rate else "")
 
@@ -95,6 +96,8 @@ class Status(QStatusBar):
 
     def _verdict(self) -> str:
         lab, agent = self._lab, self._lab.playback.agent
+        if lab.why_nothing_runs:
+            return ""
         test = lab.scorer.shown(_SECONDS_TO_WAIT_FOR_A_TEST)
         if agent is None:
             return ""
@@ -103,6 +106,8 @@ class Status(QStatusBar):
             who = "The edited brain"
         elif lab.run.history and agent.is_champion_of(lab.run.history):
             who = "The champion"
+        if lab.drawing.is_ahead:
+            who += ", from before your latest drawing,"
         score = f"{test.summary}, with fitness {test.fitness:.4g}" if test else ""
         if not lab.shown_brain_fits:
             warning = f"{who} does not fit the settings, and keeps its earlier ones."

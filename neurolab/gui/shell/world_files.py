@@ -122,6 +122,41 @@ class WorldFiles:
         else:
             self._show(file, preset)
 
+    def close_broken(self) -> None:
+        """Put away a file that did not open, and go back to the experiment behind it."""
+        if self.may_drop_code():
+            self._lab.code.close_broken()
+
+    def with_shown_code(self, command: Callable[[], object]) -> None:
+        """Carry out a command once the world runs the code that the editor shows, saved or not.
+
+        If that code cannot run, the user is told why, and the command is dropped.
+        """
+        lab, file = self._lab, self._lab.code.file
+        if lab.compiling.busy:
+            lab.compiling.then(partial(self._later, self.with_shown_code, command))
+        elif file and lab.code.has_unapplied_code:
+            lab.code.apply()
+            lab.compiling.then(partial(self._later, self._after_applying, file.text, command))
+        else:
+            command()
+
+    def _after_applying(self, text: str, command: Callable[[], object]) -> None:
+        code = self._lab.code
+        if code.file is None or code.file.text != text or not code.has_unapplied_code:
+            self.with_shown_code(command)  # it took effect, or the user has typed more since
+        elif code.mistake:
+            self._messages.show_error(NeurolabError(f"This code cannot run. {code.mistake}"))
+        elif code.is_of_open_world:
+            raise NeurolabError(
+                "This code has other sensors or actuators, so the open brain does not fit it."
+                " Press Start Afresh in the Code panel, or undo that change."
+            )
+        else:
+            self.take_waiting()
+            if code.is_of_open_world:
+                command()
+
     def _open_compiled(self, file: SourceFile, preset: Preset | None) -> None:
         if preset and file is self._opening and self.may_drop_code() and self._may_drop_brains():
             self._show(file, preset)
@@ -135,6 +170,7 @@ class WorldFiles:
 
     def _open_broken(self, file: SourceFile, error: NeurolabError) -> None:
         if file is self._opening and self.may_drop_code():
+            self._lab.run.pause()
             self._lab.code.open_broken(file, error)
 
     def _ask_for_path(self, title: str, name: str) -> Path | None:

@@ -45,9 +45,23 @@ class WorldCode:
         return self.file is not None and self.file.is_modified
 
     @property
-    def is_running_saved_code(self) -> bool:
+    def has_unapplied_code(self) -> bool:
+        """Whether the editor shows other code than the open world runs."""
+        if not self.is_of_open_world:
+            return True
         world = Programmed.of(self._document.experiment.world)
-        return bool(world and self.file and world.source == self.file.saved)
+        if world is None or self.file is None:
+            return False
+        return self.file.text.splitlines() != world.source.splitlines()
+
+    @property
+    def why_not_open(self) -> str:
+        """Why the file in the editor has no world yet, or nothing if it has one."""
+        if self.is_of_open_world or self.file is None:
+            return ""
+        if self.waiting:
+            return f"{self.file.name} works now. Open it in the Code panel, or press Evolve."
+        return f"{self.file.name} has a mistake, so there is no world to show."
 
     def open(self, file: SourceFile | None = None) -> None:
         """Show the open world's code. `file` is the .py that the document was made from."""
@@ -57,19 +71,42 @@ class WorldCode:
         self.mistake = self.remark = ""
         self.waiting: Preset | None = None  # a good edit that the open brains do not fit
         self._is_document = file is not None
+        self._set_aside: SourceFile | None = None  # the open world's .py, behind a broken file
         self._reported: set[int] = set()
         if file:
             self.alerts += 1
 
     def open_broken(self, file: SourceFile, error: NeurolabError) -> None:
         """A file that could not be opened as a world, to be mended here."""
+        set_aside = self._set_aside
+        if self.is_of_open_world and self._is_document:
+            set_aside = self.file
         self.open(file)
-        self.is_of_open_world, self.mistake = False, str(error)
+        self.is_of_open_world, self.mistake, self._set_aside = False, str(error), set_aside
+
+    def close_broken(self) -> None:
+        """Put away the file that did not open, and show the open world's own code again."""
+        self.open(self._set_aside)
+        self.revert()  # the user has already saved or discarded any edits to it
 
     def save(self, path: Path) -> None:
         assert self.file
         self.file.save(path)
-        self._reload(self.file)
+        self.apply()
+
+    def apply(self) -> None:
+        """Compile the editor's text and make it the open world. No file is written."""
+        assert self.file
+        self._reload(self.file, self.file.text)
+
+    def revert(self) -> None:
+        """Go back to the saved code, both in the editor and in the world."""
+        if self.file is None:
+            return
+        self.file.revert()
+        self.waiting, self.mistake, self.remark = None, "", ""
+        if self.has_unapplied_code:
+            self.apply()
 
     def check(self) -> None:
         """Try the editor's text, saved or not, and leave the open world as it is."""
@@ -99,22 +136,24 @@ class WorldCode:
         if line in self._reported:
             return False
         self._reported.add(line)
-        if self.is_running_saved_code:
+        if not self.has_unapplied_code:  # or else the line may have moved
             self.mistake, self.remark = str(error), ""
         return True
 
     def forget_problems(self) -> None:
         self._reported.clear()
+        if not self.has_unapplied_code:
+            self.waiting, self.mistake = None, ""
 
     def tick(self, seconds: float) -> None:
         self._since_poll += seconds
         if self.file and self._since_poll >= _SECONDS_BETWEEN_POLLS and not self._queue.busy:
             self._since_poll = 0.0
             if self.file.poll():
-                self._reload(self.file)
+                self._reload(self.file, self.file.saved)
 
-    def _reload(self, file: SourceFile) -> None:
-        source, name = file.saved, file.name
+    def _reload(self, file: SourceFile, source: str) -> None:
+        name = file.name
 
         def work() -> Preset:
             fresh = preset_of_source(source, name)

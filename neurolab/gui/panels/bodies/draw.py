@@ -28,6 +28,7 @@ class DrawPanel(Panel):
 
     title = "Draw"
     needs_kernels = False
+    needs_body = False
     about = "a body of your own"
 
     def build(self) -> None:

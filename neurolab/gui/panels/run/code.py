@@ -20,6 +20,8 @@ class CodePanel(Panel):
 
     title = "Code"
     needs_kernels = False
+    needs_world = False
+    needs_body = False
     about = "the Python of your own world"
 
     def build(self) -> None:
@@ -34,8 +36,11 @@ class CodePanel(Panel):
         self.versions = ChoiceField({}, "Version of the code")
         self.save = button("Save", "Save and run this code (Ctrl+S)", lambda: attempt(files.save))
         self.save_as = button("Save As…", "To a .py file", lambda: attempt(files.save_as))
-        self.revert = button("Revert", "Go back to the saved code", self._revert)
+        self.revert = button("Revert", "Go back to the saved code", self.lab.code.revert)
         self.check = button("Check", "Look for mistakes, without saving", self.lab.code.check)
+        self.put_away = button(
+            "Close", "Go back to the experiment that was open", lambda: attempt(files.close_broken)
+        )
         self.question, self.answer = Text(wrap=True), QPushButton("Run This Code")
         self.answer.clicked.connect(lambda: attempt(self._answer))
         self._banner = QWidget()
@@ -44,7 +49,7 @@ class CodePanel(Panel):
         self.message.setMargin(6)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = (self.check, self.revert, self.save, self.save_as)
-        tools = row(self.name, self.versions, *self._buttons, grow=self.name)
+        tools = row(self.name, self.versions, *self._buttons, self.put_away, grow=self.name)
         self.setLayout(column(tools, self._banner, self.editor, self.message, grow=self.editor))
 
     def refresh(self) -> None:
@@ -69,6 +74,7 @@ class CodePanel(Panel):
             self.editor.setLineWrapMode(Wrap.NoWrap if is_editable else Wrap.WidgetWidth)
             for each in self._buttons:
                 each.setVisible(is_editable)
+        self.put_away.setVisible(not code.is_of_open_world)
         self.revert.setEnabled(code.is_modified)
         self.check.setEnabled(not self.lab.compiling.busy)
         self._show_question(len(withheld))
@@ -120,11 +126,7 @@ class CodePanel(Panel):
         elif self.lab.code.waiting:
             self.documents.worlds.take_waiting()
         else:
-            self._revert()
-
-    def _revert(self) -> None:
-        if self.lab.code.file:
-            self.lab.code.file.revert()
+            self.lab.code.revert()
 
     def _show_message(self, is_withheld: bool) -> None:
         code, status = self.lab.code, self.lab.compiling.status
@@ -147,8 +149,12 @@ class CodePanel(Panel):
             return _NO_CODE
         if code.remark:
             return code.remark
+        if code.waiting:
+            return ""
+        if code.has_unapplied_code:
+            return "The world does not run this code yet. Save it, or press Evolve to try it."
+        if code.is_modified:
+            return "The world runs these edits, but they are not saved."
         if code.file.path is None:
             return "This code came inside a preset or a run. Save it as a .py file to work on it."
-        if not code.is_running_saved_code:
-            return "The world still runs other code than this file's."
         return "Save, here or in any editor, and the world follows."

@@ -22,6 +22,7 @@ class ExperimentPanel(Panel):
 
     title = "Experiment"
     needs_kernels = False
+    needs_body = False
     about = "what to evolve, and how"
 
     def build(self) -> None:

@@ -20,6 +20,7 @@ class LibraryPanel(Panel):
 
     title = "Library"
     needs_kernels = False
+    needs_body = False
     about = "ready experiments, and yours"
 
     def build(self) -> None:

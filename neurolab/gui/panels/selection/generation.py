@@ -26,13 +26,15 @@ class GenerationPanel(Panel):
         lab, grid = self.lab, self.lab.grid
         self.heading = Text(bold=True, elastic=True)
         self.caption = Text(wrap=True, elastic=True)
+        # These buttons can evolve a generation, which must meet the code that is on screen.
+        breeding = partial(lab.attempt, self.documents.worlds.with_shown_code)
         self.stages: list[QToolButton] = []
         for index in range(_MOST_STAGES):
-            self.stages.append(button("Stage", "", partial(lab.attempt, grid.go_to, index)))
+            self.stages.append(button("Stage", "", partial(breeding, partial(grid.go_to, index))))
             self.stages[-1].setCheckable(True)
             self.stages[-1].setStyleSheet(_STAGE_STYLE)
         self.next = button(
-            "Next ▸", "Go on by one stage, as Step does", partial(lab.attempt, grid.advance)
+            "Next ▸", "Go on by one stage, as Step does", partial(breeding, grid.advance)
         )
         self.pick = button(
             "Pick parents", "Choose who breeds, by clicking tiles", self._toggle_picking
@@ -41,7 +43,7 @@ class GenerationPanel(Panel):
         self.breed = button(
             "Breed them",
             "Make the next generation from your picks",
-            partial(lab.attempt, grid.breed),
+            partial(breeding, grid.breed),
         )
         self.tiles = TileGrid(self.theme)
         self.tiles.chosen.connect(lambda rank: lab.attempt(self._choose, rank))

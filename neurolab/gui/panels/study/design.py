@@ -224,7 +224,22 @@ class StudyPanel(Panel):
     def start_or_stop(self) -> None:
         if self.study.is_running:
             self.study.task.cancel()
-            return
+        elif self._opened:  # a study's file names its own world
+            self._start()
+        else:
+            judging = self.measure.currentData(), self.is_lower_better.isChecked()
+            self.documents.worlds.with_shown_code(partial(self._start_judged_by, *judging))
+
+    def _start_judged_by(self, measure: str, is_lower_better: bool) -> None:
+        """Start on the open world. Taking in newly compiled code resets these two choices."""
+        self.refresh()
+        if self.measure.findData(measure) < 0:
+            raise NeurolabError(f"The edited code has no measure {measure!r}. Choose another.")
+        self.measure.show_value(measure)
+        self._show_direction(is_lower_better)
+        self._start()
+
+    def _start(self) -> None:
         study, path = self._question()
         if reason := study.why_not_runnable:
             raise NeurolabError(reason)

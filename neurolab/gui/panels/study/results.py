@@ -28,6 +28,8 @@ class StudyResultsPanel(Panel):
 
     title = "Study results"
     needs_kernels = False
+    needs_world = False
+    needs_body = False
     about = "which setting did best"
 
     def build(self) -> None:
