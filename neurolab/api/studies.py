@@ -36,6 +36,9 @@ def study(
 ) -> dict[str, Any]:
     """Run a study, or go on with a stopped one. Returns what `neurolab study --json` prints.
 
+    If every run of some combination fails, it writes its tables and then raises a `NeurolabError`
+    that gives the cause. The error's `summary` is what would have been returned.
+
     Args:
         source: A study's file, or a bundled study's name.
         out: The folder for its runs, tables and figure.
@@ -44,8 +47,8 @@ def study(
         force: Replace files there that the study did not write, and runs of other settings.
         world: A .py file to run as its preset's own world.
         trust: Agree to run the Python code that its presets carry.
-        warn: Told before the work starts if no verdict is possible, as with too few seeds, or
-            if the results will not repeat.
+        warn: Told before the work starts if no verdict is possible, as with too few seeds, if
+            the results will not repeat, or if stored runs rest on a fault of an older version.
 
     Example:
         summary = neurolab.study("mutation.toml", "mutation-results")

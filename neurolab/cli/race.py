@@ -17,6 +17,7 @@ from neurolab.cli.console import (
     report,
 )
 from neurolab.core.errors import NeurolabError
+from neurolab.core.measures import with_measures
 
 if TYPE_CHECKING:
     from neurolab.engine.race import Entry, Race, Refusal
@@ -99,9 +100,14 @@ def _entries(file: str, world: "World") -> list["Entry | Refusal"]:
 def _figures(result: "Race") -> dict[str, Any]:
     world = result.world
     order = [
-        {"place": each.place, "name": each.entry.name}
-        | world.measured(each.means)
-        | {"typical_episode": each.typical_start + 1}
+        with_measures(
+            {
+                "place": each.place,
+                "name": each.entry.name,
+                "typical_episode": each.typical_start + 1,
+            },
+            world.measured(each.means),
+        )
         for each in result.finishers
     ]
     return {
