@@ -136,6 +136,10 @@ def test_no_export_holds_a_tables_cells(table, private, public):
     result = export_everything(table, private, public)
     neurolab.save(result, public / "convnetjs.json")
     assert leaks_in(public) == {}
+    # A champion names its table by a relative path, so one saved elsewhere would name the folder.
+    neurolab.save(result, private / "champion.toml")
+    neurolab.save(private / "run.nlrun", private / "from-run.toml")
+    assert markers_in(private / "champion.toml") == markers_in(private / "from-run.toml") == []
 
 
 def test_a_studys_figure_holds_no_source(world, private):

@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +12,13 @@ from numpy.typing import ArrayLike
 from neurolab.api.experiments import Source, as_preset
 from neurolab.api.net import as_rows
 from neurolab.core.errors import NeurolabError, NeurolabWarning
+from neurolab.files.library import load_without_rows
 from neurolab.files.preset import Preset
 from neurolab.files.tables.fitting import with_dataset, with_genome_kept
 from neurolab.files.tables.plan import Choices, Plan
 from neurolab.files.tables.prediction import Predictor
 from neurolab.files.tables.reader import ReadOptions, read_table
+from neurolab.worlds.curve.holdout import SplitKind
 
 
 def with_data(
@@ -34,10 +37,15 @@ def with_data(
     day_first: bool | None = None,
     decimal: str | None = None,
     missing: Sequence[str | float] = (),
+    year_first: bool = False,
+    encoding: str | None = None,
+    split: str | None = None,
+    group: str | None = None,
 ) -> Preset:
     """The preset with a table's rows: 60% to train on, 20% to choose the champion, 20% unseen.
 
-    Its description says how every column was used, and which rows were skipped.
+    Its description says how every column was used, how the rows were split, and which were
+    skipped. Its `notice` quotes any cells that could not be read.
 
     Args:
         table: A CSV or text file, or a workbook.
@@ -53,12 +61,22 @@ def with_data(
         day_first: Whether 03/04/2025 is in April, where no date shows it.
         decimal: "." or ",", where no number shows it.
         missing: Further marks of a missing value, such as -999.
+        year_first: Whether 25-04-03 is in 2025.
+        encoding: Such as "cp949", for a text file that is neither Unicode nor Western.
+        split: "random", "time" to hold out the latest rows, or "group" to hold out whole subjects.
+            By default, the table's columns decide.
+        group: The column that names the subjects, or with split="time" the one that has the times.
 
     Example:
         fit = neurolab.evolve(neurolab.with_data("curve-fit", "prices.csv", target="price"))
     """
     preset = as_preset(source)
-    options = ReadOptions(sheet, header, day_first, decimal, tuple(map(str, _listed(missing))))
+    if split is not None and (split := str(split).lower()) not in get_args(SplitKind):
+        raise NeurolabError(f"split: must be random, time or group, not {split!r:.20}")
+    if all_rows and (split or group):
+        raise NeurolabError("--all-rows holds out no rows, so it cannot take --split or --group")
+    marks = tuple(map(str, _listed(missing)))
+    options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)
     read = read_table(Path(table), options=options)
     choices = Choices(
         inputs=[read.column(name) for name in _listed(inputs)] if inputs else None,
@@ -66,11 +84,13 @@ def with_data(
         categories=[read.column(name) for name in _listed(categories)],
         numbers=[read.column(name) for name in _listed(numbers)],
         classify=classify,
+        split=cast(SplitKind | None, split),
+        split_column=read.column(group) if group else None,
     )
     if keep_genome and preset.genes is not None:
         return with_genome_kept(preset, read, choices, all_rows)
-    data, account = Plan(read, choices).dataset(all_rows)
-    return with_dataset(preset, data, read.path.stem, account=account)
+    data, account, slips = Plan(read, choices).dataset(all_rows)
+    return replace(with_dataset(preset, data, read.path.stem, account=account), notice=slips)
 
 
 def predict(
@@ -82,13 +102,16 @@ def predict(
     day_first: bool | None = None,
     decimal: str | None = None,
     missing: Sequence[str | float] = (),
+    year_first: bool = False,
+    encoding: str | None = None,
 ) -> np.ndarray:
     """A prediction, in the data's own units, for each row of a table or an array.
 
     Args:
         inputs: An array of (rows, inputs), or a table's path. A table's columns are found by
             name, or by position if it has no header. Categories and dates are given as text.
-        sheet, header, day_first, decimal, missing: How to read a table, as in `with_data`.
+        sheet, header, day_first, decimal, missing, year_first, encoding: How to read a table, as
+            in `with_data`.
 
     Returns:
         An array of (rows,), or (rows, targets) for several targets. A classifier gives the
@@ -98,9 +121,11 @@ def predict(
     Example:
         print(neurolab.predict("curve-fit-champion", [[1.0], [2.5]]))
     """
-    predictor = Predictor(as_preset(source))
+    is_file = isinstance(source, str | Path)
+    predictor = Predictor(load_without_rows(str(source)) if is_file else as_preset(source))
     if isinstance(inputs, str | Path):
-        options = ReadOptions(sheet, header, day_first, decimal, tuple(map(str, _listed(missing))))
+        marks = tuple(map(str, _listed(missing)))
+        options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)
         found = predictor.for_table(predictor.read(Path(inputs), options))
     elif all(each.kind == "number" for each in predictor.inputs):
         rows = as_rows(inputs, len(predictor.inputs), "inputs")

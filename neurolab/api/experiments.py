@@ -167,6 +167,8 @@ def evaluate(
     episodes: int | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    data: str | Path | None = None,
+    reading: Mapping[str, Any] | None = None,
 ) -> dict[str, float]:
     """A genome's mean fitness, and its world's measures, on episodes that no run has met.
 
@@ -174,11 +176,28 @@ def evaluate(
         episodes: How many. By default 1,000, or 100 in a world that is not compiled.
         seed: Chooses the episodes.
         settings: Changes to try it under, such as {"sensor_noise": 0.1}.
+        data: For a fit, a table to score it on: its own, if that has moved, or one of new rows.
+        reading: How to read that table, by the names in `with_data`, such as {"sheet": "2024"}.
 
     Example:
         print(neurolab.evaluate("lander-champion", episodes=200)["landed"])
     """
-    return assessment(tried_under(as_preset(source), settings), episodes, seed).figures()
+    preset = scored_on(tried_under(as_preset(source), settings), data, reading or {})
+    return assessment(preset, episodes, seed).figures()
+
+
+def scored_on(preset: Preset, table: str | Path | None, reading: Mapping[str, Any]) -> Preset:
+    """Return a fit with the rows of another table to be scored on, if one is given."""
+    if table is None:
+        if reading:
+            raise NeurolabError("the options for reading a table need --data, which is not given")
+        return preset
+    # These are imported here, since reading tables would slow the start of every other command.
+    from neurolab.files.tables.fitting import tested_on
+    from neurolab.files.tables.reader import ReadOptions
+
+    preset.genome()
+    return tested_on(preset, Path(table), ReadOptions.parse(reading))
 
 
 def in_body(brain: Source, body: Source, *, settings: Mapping[str, Any] | None = None) -> Preset:

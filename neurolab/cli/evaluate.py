@@ -1,5 +1,6 @@
 """`neurolab evaluate`"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +17,15 @@ from neurolab.cli.console import (
     parse_assignments,
     progress_bar,
     report,
+)
+from neurolab.cli.table_options import (
+    DayFirst,
+    Decimal,
+    Encoding,
+    Header,
+    Missing,
+    Sheet,
+    YearFirst,
 )
 
 if TYPE_CHECKING:
@@ -47,6 +57,17 @@ def evaluate(
     seed: EpisodeSeed = 0,
     body: Body = None,
     settings: Assignments = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="Score a fit on all rows of this that are new to it."),
+    ] = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    day_first: DayFirst = None,
+    year_first: YearFirst = False,
+    decimal: Decimal = None,
+    missing: Missing = None,
+    encoding: Encoding = None,
     gymnasium: Annotated[
         bool, typer.Option("--gymnasium", help="Fly a lander in LunarLander-v3 too.")
     ] = False,
@@ -55,12 +76,21 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a preset's genome on episodes that no run has met."""
-    from neurolab.api.experiments import assessment
+    from neurolab.api.experiments import assessment, scored_on
     from neurolab.core.genes import genome_sha256
     from neurolab.core.measures import with_measures
+    from neurolab.worlds.capabilities import Supervised
 
     preset = tried(file, body, settings, world, trust)
+    reading = {"sheet": sheet, "header": header, "day_first": day_first, "decimal": decimal}
+    more = {"missing": missing, "encoding": encoding, "year_first": year_first or None}
+    given = {name: value for name, value in (reading | more).items() if value not in (None, [])}
+    preset = scored_on(preset, data, given)
+    if data and preset.notice:
+        print(preset.notice, file=sys.stderr)
     identity: dict[str, object] = {"genome_sha256": genome_sha256(preset.genome())}
+    if fit := Supervised.of(preset.experiment.world):
+        identity["split"] = fit.data_figures()["split"]
     with compiling_shown(), progress_bar("Evaluating") as update:
         update(0, None)
         test = assessment(preset, episodes, seed)

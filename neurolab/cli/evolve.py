@@ -23,7 +23,15 @@ from neurolab.cli.console import (
     progress_bar,
     report,
 )
-from neurolab.cli.table_options import DayFirst, Decimal, Header, Missing, Sheet
+from neurolab.cli.table_options import (
+    DayFirst,
+    Decimal,
+    Encoding,
+    Header,
+    Missing,
+    Sheet,
+    YearFirst,
+)
 from neurolab.core.errors import NeurolabError
 
 if TYPE_CHECKING:
@@ -71,8 +79,23 @@ def evolve(
     sheet: Sheet = None,
     header: Header = None,
     day_first: DayFirst = None,
+    year_first: YearFirst = False,
     decimal: Decimal = None,
     missing: Missing = None,
+    encoding: Encoding = None,
+    split: Annotated[
+        str | None,
+        typer.Option(
+            metavar="random|time|group",
+            help="Hold out random rows, the latest, or whole subjects. Default: by the table.",
+        ),
+    ] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="It names the subjects, or with --split time the times."
+        ),
+    ] = None,
     all_rows: Annotated[
         bool, typer.Option("--all-rows", help="Train on every row of --data, keeping none unseen.")
     ] = False,
@@ -112,13 +135,17 @@ def evolve(
         "day_first": day_first,
         "decimal": decimal,
         "missing": missing,
+        "year_first": year_first or None,
+        "encoding": encoding,
+        "split": split,
+        "group": group,
     }
     given = {name: value for name, value in for_table.items() if value not in (None, [])}
     with champion_destination(champion, force, read), checked_destination(out, force, read):
         preset = opened(file, world, trust)
         if data:
             preset = api.with_data(preset, data, keep_genome=from_genome, **given)
-            print(preset.description, file=sys.stderr)
+            print(f"{preset.description}\n{preset.notice}".strip(), file=sys.stderr)
         elif given:
             raise NeurolabError(
                 "--input, --target and the other options for a table need --data, which is not"

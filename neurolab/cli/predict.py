@@ -7,7 +7,15 @@ from typing import Annotated, Any
 import typer
 
 from neurolab.cli.console import AsJson, File, Force, Trust, WorldFile, inputs_of, opened, report
-from neurolab.cli.table_options import DayFirst, Decimal, Header, Missing, Sheet
+from neurolab.cli.table_options import (
+    DayFirst,
+    Decimal,
+    Encoding,
+    Header,
+    Missing,
+    Sheet,
+    YearFirst,
+)
 from neurolab.core.errors import NeurolabError
 
 _MOST_NOTES = 20
@@ -23,24 +31,28 @@ def predict(
     sheet: Sheet = None,
     header: Header = None,
     day_first: DayFirst = None,
+    year_first: YearFirst = False,
     decimal: Decimal = None,
     missing: Missing = None,
+    encoding: Encoding = None,
     world: WorldFile = None,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Predict from the columns that the preset names, or with no header from the first ones."""
     from neurolab.files.disk import checked_destination
+    from neurolab.files.library import load_without_rows
     from neurolab.files.tables.prediction import Predictor
     from neurolab.files.tables.reader import ReadOptions
 
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     with checked_destination(out, force, inputs_of(file, table)):
-        predictor = Predictor(opened(file, world, trust))
-        read = predictor.read(
-            table, ReadOptions(sheet, header, day_first, decimal, tuple(missing or ()))
-        )
+        preset = opened(file, world, trust) if world or trust else load_without_rows(file)
+        predictor = Predictor(preset)
+        marks = tuple(missing or ())
+        options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)
+        read = predictor.read(table, options)
         predictions = predictor.for_table(read)
         if out:
             predictions.save(out, read)
@@ -51,7 +63,7 @@ def predict(
     ]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more rows have notes."]
-    for note in notes:
+    for note in (*read.notes, *notes):
         print(note, file=sys.stderr)
     values = predictions.values
     figures: dict[str, Any] = {"predictions": values, "notes": predictions.notes}

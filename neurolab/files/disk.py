@@ -43,17 +43,26 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path))[0]
+
+
+def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """Return a file's text with plain line ends, and the encoding that it was read in."""
     import ftfy  # slow to import, and a bundled preset does not need it
 
     try:
-        text = ftfy.guess_bytes(read_bytes(path))[0].removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        raise NeurolabError("is not a text file, or is cut short") from None
+        text, used = (content.decode(encoding), encoding) if encoding else ftfy.guess_bytes(content)
+    except LookupError:
+        raise NeurolabError(f"{encoding!r:.30} is not the name of an encoding") from None
+    except ValueError:
+        problem = f"is not written in {encoding}" if encoding else "is not a text file"
+        raise NeurolabError(f"{problem}, or is cut short") from None
+    text = text.removeprefix("\ufeff")
     if "\0" in text:
         raise NeurolabError("is not a text file")
     if not text.strip():
         raise NeurolabError("is empty")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), used
 
 
 def check_format(found: object, known: int) -> None:

@@ -14,8 +14,9 @@ from neurolab.files.gymnasium import environment_id_in, preset_of_id
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.tables import workbook
+from neurolab.worlds.capabilities import Supervised
 
-TABLE_SUFFIXES = (".csv", ".tsv", *workbook.SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", ".arff", *workbook.SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Format:
     keeps_held: bool = False  # neurons that are silenced or clamped
     is_code: bool = False  # which is only written
     is_partial: bool = False  # it may lack parts of a brain, which its module's `left_out` names
+    refers_to_files: bool = False  # by their paths from the folder that it is saved in
 
     def read(self, path: Path) -> Preset:
         if self.is_code:
@@ -37,8 +39,10 @@ class Format:
             )
         return import_module(f"neurolab.files.{self.module}").read(path)
 
-    def encode(self, saved: Preset, env: Any = None) -> bytes:
+    def encode(self, saved: Preset, env: Any = None, folder: Path | None = None) -> bytes:
         module = import_module(f"neurolab.files.{self.module}")
+        if self.refers_to_files:
+            return module.encode(saved, folder)
         return module.encode(saved, env) if self.is_code else module.encode(saved)
 
     def left_out(self, saved: Preset) -> list[str]:
@@ -47,7 +51,7 @@ class Format:
         return module.left_out(saved) if self.is_partial else []
 
 
-PRESET = Format("Preset", (".toml",), "preset", keeps_held=True)
+PRESET = Format("Preset", (".toml",), "preset", keeps_held=True, refers_to_files=True)
 OPENBRAIN = Format(
     "OpenBrain brain", (".brain", ".bin", ""), "foreign.openbrain", brain="matrix", is_partial=True
 )
@@ -58,8 +62,11 @@ C = Format("C", (".c",), "code.c", keeps_held=True, is_code=True)
 FORMATS = (PRESET, CONVNETJS, BEER, OPENBRAIN, PYTHON, C)
 
 
-def read_any(path: Path) -> Preset:
-    """Runs no code that the user has not run before."""
+def read_any(path: Path, reads_rows: bool = True) -> Preset:
+    """Read a file of any kind, and run no code that the user has not run before.
+
+    A fit's rows are read from the table that it refers to, unless `reads_rows` is false.
+    """
     if (name := environment_id_in(path.as_posix())) is not None:
         return preset_of_id(name)
     if path.suffix.lower() == world_file.SUFFIX:
@@ -73,6 +80,10 @@ def read_any(path: Path) -> Preset:
                     f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"
                 )
             found = _format_to_read(path).read(path)
+        if Supervised.of(found.experiment.world):
+            from neurolab.files.tables.linked import with_linked_table  # only a fit needs it
+
+            found = with_linked_table(found, path.resolve().parent, reads_rows)
     if found.notice:
         warnings.warn(found.notice, NeurolabWarning, stacklevel=2)
     return found
@@ -93,7 +104,7 @@ def write_as(path: Path, saved: Preset, chosen: Format | None = None, env: Any =
             raise NeurolabError(f"the name must end in one of {endings}")
         if saved.held and not chosen.keeps_held:
             raise NeurolabError(f"{chosen.name} files cannot hold a silenced or clamped neuron")
-        content, lost = chosen.encode(saved, env), chosen.left_out(saved)
+        content, lost = chosen.encode(saved, env, path.resolve().parent), chosen.left_out(saved)
     write_bytes(path, content)
     if not lost:
         return ""

@@ -56,6 +56,13 @@ def load(source: str | Path) -> Preset:
     return read_any(path)
 
 
+def load_without_rows(source: str | Path) -> Preset:
+    """Read a preset as `load` does, but leave unread any table that it refers to."""
+    path = locate(source)
+    is_own_preset = path.suffix.lower() == ".toml" and path not in bundled_presets().values()
+    return read_any(path, reads_rows=False) if is_own_preset else load(path)
+
+
 def locate_beside(name: str, path: Path) -> Path:
     """A preset that another file names: a bundled one, or a path from that file's folder."""
     beside = path.parent / name

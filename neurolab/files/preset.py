@@ -1,9 +1,12 @@
 """Presets: an experiment and, if wanted, a genome, as TOML that is exact to the bit."""
 
 import math
+import os
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +31,9 @@ _FIRST_LINE = (
     "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
 )
 _LAST_LINE = "# end of preset"
+_LONG_BASE64 = re.compile(r"[A-Za-z0-9+/=]{200,}")
+
+PathText = Callable[[Path], str]  # how the path of another file is written
 
 
 class Origin(Settings):
@@ -81,7 +87,7 @@ class Preset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled as its text, for other processes, since compiled code cannot be."""
-        return parse_preset, (format_preset(self),)
+        return parse_preset, (format_preset(self, str),)
 
     def with_experiment(self, experiment: Experiment) -> "Preset":
         """A copy with other settings. Its genome and test score stay only where they still hold."""
@@ -126,8 +132,18 @@ def read(path: Path) -> Preset:
     return parse_preset(read_text(path), default_title=path.stem)
 
 
-def encode(preset: Preset) -> bytes:
-    return format_preset(preset).encode(errors="replace")
+def encode(preset: Preset, folder: Path | None = None) -> bytes:
+    """Return a preset as it is saved in `folder`. It refers to its table for the rows."""
+
+    def path_from_folder(path: Path) -> str:
+        try:
+            return Path(os.path.relpath(path, folder or path.parent)).as_posix()
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return path.name
+
+    shared = replace(preset.experiment, world=preset.experiment.world.for_sharing())
+    text = format_preset(replace(preset, experiment=shared), path_from_folder)
+    return text.encode(errors="replace")
 
 
 def parse_preset(text: str, default_title: str = "") -> Preset:
@@ -169,7 +185,8 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
     )
 
 
-def format_preset(preset: Preset) -> str:
+def format_preset(preset: Preset, path_text: PathText = attrgetter("name")) -> str:
+    """Write all that a preset holds as TOML. By default, other files go by their names alone."""
     tables: dict[str, Any] = preset.experiment.tables()
     if preset.origin:
         tables["origin"] = preset.origin.model_dump(exclude_defaults=True)
@@ -180,7 +197,7 @@ def format_preset(preset: Preset) -> str:
     heading = tomli_w.dumps(
         {"format": FORMAT, "title": preset.title, "description": preset.description}
     )
-    sections = [_format_section(name, table) for name, table in tables.items()]
+    sections = [_format_section(name, table, path_text) for name, table in tables.items()]
     return "\n".join([f"{_FIRST_LINE}\n{heading}", *sections, f"{_LAST_LINE}\n"])
 
 
@@ -235,14 +252,19 @@ def _parse_held(table: dict[str, Any], experiment: Experiment) -> dict[int, floa
     return {int(number) - 1: float(value) for number, value in table.items()}
 
 
-def _format_section(name: str, table: dict[str, Any]) -> str:
-    lines = [
-        f"{key} = {_format_array(value)}\n"
-        if isinstance(value, np.ndarray)
-        else tomli_w.dumps({key: value}, multiline_strings=key == "source")
-        for key, value in table.items()
-    ]
-    return "".join([f"[{name}]\n", *lines])
+def _format_section(name: str, table: dict[str, Any], path_text: PathText) -> str:
+    lines, inner = [f"[{name}]\n"], []
+    for key, value in table.items():
+        if isinstance(value, dict):
+            inner.append("\n" + _format_section(f"{name}.{key}", value, path_text))
+        elif isinstance(value, np.ndarray):
+            lines.append(f"{key} = {_format_array(value)}\n")
+        elif isinstance(value, str) and _LONG_BASE64.fullmatch(value):
+            lines.append(f"{key} = '{value}'\n")  # TOML's literal strings are far quicker to read
+        else:
+            plain = path_text(value) if isinstance(value, Path) else value
+            lines.append(tomli_w.dumps({key: plain}, multiline_strings=key == "source"))
+    return "".join(lines + inner)
 
 
 def _format_array(array: np.ndarray) -> str:

@@ -73,7 +73,7 @@ def free_path(title: str) -> Path:
 
 
 def duplicate(path: Path) -> Path:
-    preset = read_any(path)
+    preset = read_any(path, reads_rows=False)
     copy = free_path(title := f"{preset.title} copy")
     write_as(copy, replace(preset, title=title))
     return copy
@@ -100,6 +100,6 @@ def delete(path: Path) -> None:
 
 def _entry(path: Path, is_own: bool) -> Entry:
     try:
-        return Entry(path, is_own, read_any(path))
+        return Entry(path, is_own, read_any(path, reads_rows=False))
     except NeurolabError as error:
         return Entry(path, is_own, None, str(error))

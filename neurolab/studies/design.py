@@ -351,9 +351,11 @@ def _start_name(index: int) -> str:
 
 
 def _identity(world: World) -> str:
-    """Equal for worlds that differ only in numbers and choices: not in kind, code, data or ID."""
+    """Return what is equal for worlds that differ only in settings and in files' places."""
     ignored = {each.name for each in world.describe() if each.type is not str or each.choices}
-    table = {key: value for key, value in world.table().items() if key not in {*ignored, "file"}}
+    table = {
+        key: value for key, value in world.table().items() if key not in {*ignored, "file", "link"}
+    }
     text = json.dumps(table, default=lambda array: np.asarray(array).tolist())
     return hashlib.sha256(text.encode()).hexdigest()
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -205,6 +205,15 @@ class World(Component):
     def table(self) -> dict[str, Any]:
         return {"kind": self.kind, "version": self.version} | super().table()
 
+    def for_sharing(self) -> Self:
+        """Return the world as a saved preset holds it, without what it can find in other files."""
+        return self
+
+    @property
+    def why_no_episodes(self) -> str:
+        """What to tell the user where there is no episode to score a brain on."""
+        return "This world has no episodes."
+
     def public_table(self) -> dict[str, Any]:
         """Return the kind, the version and the settings that the form offers.
 
@@ -220,7 +229,7 @@ class World(Component):
         settings = self.public_table().keys() - set(self.design_settings)
         digest = hashlib.sha256()
         for key, value in sorted(self.table().items()):
-            if key not in settings:
+            if key not in {*settings, "link"}:  # where a table is kept is no part of a design
                 is_array = isinstance(value, np.ndarray)
                 digest.update(key.encode())
                 digest.update(value.astype("<f8").tobytes() if is_array else ascii(value).encode())

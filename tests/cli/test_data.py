@@ -21,7 +21,7 @@ def fit(command):
     )
 
 
-def test_a_fit_carries_its_data_and_predicts_in_its_units(command, fit):
+def test_a_fit_refers_to_its_table_and_predicts_in_its_units(command, fit):
     predictions = command.json("predict", "fit.toml", "t.csv")["predictions"]
     errors = (predictions - np.array(ROWS)[:, 2]) ** 2
     uses = neurolab.load("fit.toml").experiment.world.data.split
@@ -29,8 +29,11 @@ def test_a_fit_carries_its_data_and_predicts_in_its_units(command, fit):
     assert errors[uses == TEST].mean() == pytest.approx(fit["mse"], rel=1e-3)
     assert errors[uses == TRAINING].mean() == pytest.approx(fit["train_mse"], rel=1e-3)
     assert fit["mse_low"] < fit["mse"] < fit["mse_high"]
-    Path("t.csv").unlink()
     assert command.json("evaluate", "fit.toml")["mse"] == fit["mse"] < np.var(ROWS, axis=0)[2] / 20
+    Path("t.csv").rename("moved.csv")
+    assert "(--data TABLE)" in command.error("evaluate", "fit.toml")
+    again = command.json("evaluate", "fit.toml", "--data", "moved.csv")
+    assert (again["mse"], again["split"]) == (fit["mse"], "random")
 
 
 def test_predict_takes_named_columns_or_with_no_header_the_first(command, fit):

@@ -90,7 +90,7 @@ def test_the_columns_dialog_asks_about_what_is_ambiguous(user, tmp_path):
     def choose(dialog):
         dialog.accept()
         assert "row 3, column 1 (day): 02/01/2020 could have" in dialog.problem.text()
-        dialog.day_first.edited.emit(True)
+        dialog.date_order.edited.emit("day")
         assert "-999 looks like a code" in dialog.problem.text()
         dialog.missing.setText("-999")
         dialog.uses[1].edited.emit("category")

@@ -193,6 +193,6 @@ def test_a_network_with_no_data_is_kept_for_a_table_that_suits_it(user, tmp_path
 
     (tmp_path / "narrow.csv").write_text("a,c\n1,2\n2,7\n4,1\n")
     plan = Plan(read_table(tmp_path / "narrow.csv"))
-    fresh = opened_over(network, plan, *plan.dataset(), all_rows=False)
+    fresh = opened_over(network, plan, plan.dataset(), all_rows=False)
     assert fresh.genes is None
     assert "gives 2 columns, and this network needs 3" in fresh.notice

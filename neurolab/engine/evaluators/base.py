@@ -249,7 +249,7 @@ class Evaluator(ABC):
         if reason := self.why_not_runnable:
             raise NeurolabError(reason)
         if not count:
-            raise NeurolabError("this network came with no data. Give it a table to fit.")
+            raise NeurolabError(self.world.why_no_episodes)
         if genomes.ndim != 2 or genomes.shape[1] != self.network.space.size:
             raise ValueError(f"genomes of shape {genomes.shape} do not fit")
         request.genomes = np.ascontiguousarray(genomes, np.float32)

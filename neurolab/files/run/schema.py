@@ -236,7 +236,7 @@ def _write_eras(
         if era.first in mark.eras and mark.eras[era.first][0] is era:
             written[era.first] = mark.eras[era.first]
             continue
-        text = _seal(format_preset(Preset("", "", era.experiment, era.ancestor)).encode())
+        text = _seal(format_preset(Preset("", "", era.experiment, era.ancestor), str).encode())
         database.execute(
             "REPLACE INTO eras VALUES (?, ?, ?, ?, ?)", (era.first, text, *_flags(era))
         )

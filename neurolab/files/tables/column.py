@@ -1,7 +1,6 @@
 """One column's cells, read as numbers, dates or categories."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,42 +11,57 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError
 from neurolab.files.tables import dates, numbers
+from neurolab.files.tables.categories import Categories, categories_of, category_key, places_among
+from neurolab.files.tables.missing import MISSING, NO_NUMBER, is_like_the_categories
 from neurolab.files.tables.numbers import Amount
 from neurolab.worlds.curve.dataset import LARGEST
+from neurolab.worlds.curve.variables import Variable
 
-# In a column of words, "none" is a word like any other.
-MISSING = frozenset(
-    {"", "-", "--", "–", "—", ".", "..", "...", "…", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat"}
-    | {"null", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
-)
-NO_NUMBER = MISSING | {"none", "missing", "unknown", "nil", "nd", "n.d.", "inf", "-inf", "*", ":"}
 _FEW_WORDS = 12
-
-
-def folded(text: str) -> str:
-    """What is left when letter case and stray spaces are set aside."""
-    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+# These stand in the place of a column's unit, to say how its cells are to be read.
+MINUTES_FIRST = "minutes:seconds"
+ABBREVIATED = "k, M or B"
 
 
 def without_flags(message: str) -> str:
-    """For the window, where the command's options, in brackets, mean nothing."""
+    """Remove the command's options, in brackets, from a message that the window will show."""
     return re.sub(r" \(--[^()]*(?:\([^()]*\)[^()]*)*\)", "", message)
+
+
+class Fault(NamedTuple):
+    """Why a row has no value in one column."""
+
+    problem: str  # such as "height is not a number"; it quotes nothing, so it can be shared
+    in_full: str  # the same, with the cell's text
 
 
 class Reading(NamedTuple):
     """A value for each row. Where it is NaN, `faults` has the reason, by row."""
 
     values: np.ndarray
-    faults: dict[int, str]
+    faults: dict[int, Fault]
+
+
+class DecimalClues(NamedTuple):
+    """What the rest of a file says about whether 1,5 is one and a half."""
+
+    mark: str | None = None  # the mark that the user gave, or that other columns show
+    separator: str = ""
+
+    @property
+    def usual_mark(self) -> str:
+        return "," if self.separator == ";" else "."
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A column's text. Each different cell is read once. `place` names a row's cell in an error."""
+    """A column's text. Each different cell is read once."""
 
     name: str
     cells: Sequence[str]
-    place: Callable[[int], str]
+    place: Callable[[int], str]  # names a row's cell in an error
+    # Says whether the table's numbers use a mark, such as NA, for a missing value.
+    marks_missing_numbers: Callable[[str], bool] = lambda mark: False
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -55,16 +69,8 @@ class Column:
 
     @cached_property
     def filled(self) -> list[str]:
-        """The different cells that might be a number or a date."""
+        """The different cells that might be a number or a date, in the order of the rows."""
         return [cell for cell in self.counts if cell.lower() not in NO_NUMBER]
-
-    @cached_property
-    def _plain_numbers(self) -> list[float] | None:
-        return numbers.plain_numbers(self.filled)
-
-    @cached_property
-    def _amounts(self) -> dict[str, Amount]:
-        return {cell: amount for cell in self.filled if (amount := numbers.amount_in(cell))}
 
     @cached_property
     def readable(self) -> set[str]:
@@ -72,23 +78,50 @@ class Column:
         if self.holds == "dates":
             return set(filter(dates.is_date, self.filled))
         if self.holds == "times":
-            return {cell for cell in self.filled if numbers.hours_in(cell) is not None}
+            return set(filter(numbers.is_clock, self.filled))
         return set(self._amounts if self._plain_numbers is None else self.filled)
 
+    @cached_property
+    def labels(self) -> set[str]:
+        """The different cells that would name a category, which is all but the missing ones."""
+        words = {cell for cell in self.counts if cell.lower() not in MISSING}
+        return words | {
+            mark
+            for mark in self.counts.keys() - words
+            if is_like_the_categories(mark, words) and not self.marks_missing_numbers(mark)
+        }
+
+    @cached_property
+    def categories(self) -> Categories:
+        return categories_of({cell: self.counts[cell] for cell in self.labels})
+
+    @property
+    def variable(self) -> Variable:
+        """What the column is to a fit, if it is read as numbers or dates."""
+        if self.holds == "dates":
+            return Variable(self.name, "date")
+        if self.unit == "%":
+            return Variable(self.name, "percent")
+        return Variable(self.name, unit=self.unit)
+
     def without(self, marks: Collection[str]) -> "Column":
-        """With these cells empty."""
+        """Return the column with these cells made empty."""
         if not marks:
             return self
-        keys = {_category_key(mark.replace("−", "-")) for mark in marks}
-        gone = {cell for cell in self.counts if _category_key(cell.replace("−", "-")) in keys}
+        keys = {category_key(mark.replace("−", "-")) for mark in marks}
+        gone = {cell for cell in self.counts if category_key(cell.replace("−", "-")) in keys}
         return replace(self, cells=["" if cell in gone else cell for cell in self.cells])
 
     @cached_property
-    def units(self) -> list[str]:
-        """Such as $, % or kg, in order of appearance."""
+    def unit(self) -> str:
+        """Its first unit, such as $, % or kg; or MINUTES_FIRST or ABBREVIATED; or nothing."""
+        if self.holds == "times":
+            return MINUTES_FIRST if numbers.shows_minutes_first(self.filled) else ""
         if self._plain_numbers is not None:
-            return []
-        return list(dict.fromkeys(each.unit for each in self._amounts.values() if each.unit))
+            return ""
+        if numbers.are_abbreviated(self._amounts.values()):
+            return ABBREVIATED
+        return next((each.unit for each in self._amounts.values() if each.unit), "")
 
     @cached_property
     def holds(self) -> str:
@@ -101,20 +134,21 @@ class Column:
         rows = self._rows_of(sample)
         if 2 * self._rows_of(list(filter(dates.is_date, sample))) > rows:
             return "dates"
-        if 2 * self._rows_of([c for c in sample if numbers.hours_in(c) is not None]) > rows:
+        if 2 * self._rows_of(list(filter(numbers.is_clock, sample))) > rows:
             return "times"
-        others = [cell for cell in sample if not numbers.amount_in(cell)]
-        if 2 * self._rows_of(others) > rows:
+        amounts = {cell: amount for cell in sample if (amount := numbers.amount_in(cell))}
+        other_rows = rows - self._rows_of(amounts)
+        if 2 * other_rows > rows or numbers.are_codes(amounts.values()):
             return "words"
         # Labels such as 1st, 2nd, 3rd or 1, 2, 3+ come again and again, unlike slips.
         repeats = len(self.filled) <= min(_FEW_WORDS, rows / 2)
-        if repeats and (len(self.units) > 1 or self._rows_of(others) > max(1, rows / 50)):
-            return "words"
-        return "words" if len(self.units) > 4 else "numbers"  # codes, such as 12A and 7F
+        units = {numbers.unit_key(each.unit) for each in amounts.values() if each.unit}
+        is_labels = repeats and (len(units) > 1 or other_rows > max(1, rows / 50))
+        return "words" if is_labels else "numbers"
 
     @cached_property
     def decimal_marks(self) -> str:
-        """Those with which every number can be read."""
+        """The decimal marks with which every number in the column can be read."""
         digits = self.filled
         if self._plain_numbers is None:
             digits = [amount.digits for amount in self._amounts.values()]
@@ -124,53 +158,58 @@ class Column:
             mark for mark in ".," if all(numbers.fits_mark(each, mark) for each in digits)
         )
         # A dollar or a pound has a point, and two decimals at most.
-        return "." if len(possible) == 2 and self.units in (["$"], ["£"]) else possible
+        return "." if len(possible) == 2 and self.unit in ("$", "£") else possible
 
-    def numbers(self, mark: str | None, usual_mark: str = ".") -> Reading:
-        """`mark` is the decimal mark that the rest of the table shows, if it does."""
+    @cached_property
+    def may_be_lists(self) -> bool:
+        """Whether its commas may separate the boxes that were ticked in a form."""
+        return self.decimal_marks == "," and numbers.may_be_lists(self.filled)
+
+    def as_numbers(self, clues: DecimalClues, unit: str) -> Reading:
+        """Read the cells as numbers in `unit`, which is that of the fit's own column."""
+        self._refuse_other_units(unit)
         if self.holds == "times":
-            return self._reading({c: numbers.hours_in(c) for c in self.filled}, "a time")
-        self._refuse_mixed_units()
-        mark = self._decimal_mark(mark, usual_mark)
+            minutes_first = unit == MINUTES_FIRST
+            hours = {cell: numbers.hours_in(cell, minutes_first) for cell in self.filled}
+            return self._reading(hours, "a time")
+        mark = self._decimal_mark(clues)
         if self._plain_numbers is not None and mark == ".":
             values = dict(zip(self.filled, self._plain_numbers, strict=True))
         else:
-            values = {c: numbers.to_float(a.digits, mark) for c, a in self._amounts.items()}
+            factors = numbers.MULTIPLIERS if unit == ABBREVIATED else {}
+            values = {
+                cell: numbers.to_float(amount.digits, mark) * factors.get(amount.suffix.strip(), 1)
+                for cell, amount in self._amounts.items()
+            }
         reading = self._reading(values, "a number")
         too_large = np.flatnonzero(np.abs(reading.values) > LARGEST)
         if len(too_large):
             raise self.error(self.cells[too_large[0]], f"is beyond ±{LARGEST:g}")
         return reading
 
-    def dates(self, day_first: bool | None) -> Reading:
-        """`day_first` is for a column that does not show its order."""
-        shown = dates.shown_order(self.filled)
-        day_first = day_first if shown is None else shown
-        if day_first is None and (cell := next(filter(dates.needs_order, self.filled), None)):
-            raise self.error(
-                cell,
-                "could have the day or the month first. Say which (--day-first, --month-first),"
-                " or write dates as 2025-04-23.",
-            )
-        return self._reading({c: dates.years_in(c, bool(day_first)) for c in self.filled}, "a date")
+    def as_dates(self, stated_order: dates.Order | None) -> Reading:
+        try:
+            style = dates.style_of(self.filled, stated_order)
+        except dates.AmbiguousDateError as doubt:
+            raise self.error(*doubt.args) from None
+        return self._reading({cell: dates.years_in(cell, style) for cell in self.filled}, "a date")
 
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        """Its categories, sorted, each in its commonest spelling."""
-        spellings: dict[str, str] = {}
-        for cell in sorted(self.counts, key=lambda cell: (-self.counts[cell], cell)):
-            if cell.lower() not in MISSING:
-                spellings.setdefault(_category_key(cell), " ".join(cell.split()))
-        return tuple(spellings[key] for key in sorted(spellings))
-
-    def categories(self, known: Sequence[str]) -> Reading:
-        """Each row's place in `known`."""
-        places = {_category_key(word): at for at, word in enumerate(known)}
-        values = {cell: places.get(_category_key(cell)) for cell in self.counts}
-        return self._reading(values, "a category that the fit knows", MISSING)
+    def as_categories(self, known: Sequence[str]) -> Reading:
+        """Read each cell as its place in `known`."""
+        places = places_among(known, list(self.counts))
+        return self._reading(places, "a category that the fit knows", MISSING)
 
     def error(self, cell: str, problem: str) -> NeurolabError:
-        return NeurolabError(f"{self.place(self.cells.index(cell))}: {cell:.40} {problem}")
+        row = self.cells.index(cell) if cell in self.counts else 0  # a category may be tidied
+        return NeurolabError(f"{self.place(row)}: {cell:.40} {problem}")
+
+    @cached_property
+    def _plain_numbers(self) -> list[float] | None:
+        return numbers.plain_numbers(self.filled)
+
+    @cached_property
+    def _amounts(self) -> dict[str, Amount]:
+        return {cell: amount for cell in self.filled if (amount := numbers.amount_in(cell))}
 
     def _rows_of(self, cells: Collection[str]) -> int:
         return sum(self.counts[cell] for cell in cells)
@@ -179,26 +218,52 @@ class Column:
         self, known: Mapping[str, float | None], kind: str, missing: Collection[str] = NO_NUMBER
     ) -> Reading:
         values = np.array(list(map(known.get, self.cells)), float)  # None becomes NaN
-        faults = {}
+        faults, gap = {}, Fault(f"{self.name} is missing", f"{self.name} is missing")
         for row in np.flatnonzero(np.isnan(values)).tolist():
             cell = self.cells[row]
-            problem = " is missing" if cell.lower() in missing else f": {cell!r:.40} is not {kind}"
-            faults[row] = self.name + problem
+            slip = Fault(f"{self.name} is not {kind}", f"{self.name}: {cell!r:.40} is not {kind}")
+            faults[row] = gap if cell.lower() in missing else slip
         return Reading(values, faults)
 
-    def _refuse_mixed_units(self) -> None:
-        if len({unit.lower() for unit in self.units}) > 1:
-            first = self.units[0]
-            cell = next(
-                c for c, a in self._amounts.items() if a.unit.lower() not in ("", first.lower())
-            )
-            raise self.error(cell, f"is not in {first}, as a row above is. Use one unit a column.")
-        if self.units == ["%"]:
-            for cell, amount in self._amounts.items():
-                if not amount.unit and cell.strip("0.,"):
-                    raise self.error(cell, "has no %, though other rows do. Write it in all rows.")
+    def _refuse_other_units(self, unit: str) -> None:
+        if self.holds == "times":
+            shown = numbers.shows_minutes_first(self.filled)
+            if unit != MINUTES_FIRST and shown is not False:
+                cell = next(cell for cell in self.filled if cell.count(":") == 1)
+                raise self.error(
+                    cell, "could begin with hours or minutes. Write all three parts, as in 0:12:30."
+                )
+        elif self._plain_numbers is None:
+            if self.unit == ABBREVIATED != unit:
+                cell = next(cell for cell, amount in self._amounts.items() if amount.suffix)
+                raise self.error(cell, "is abbreviated, unlike the fit's rows. Write it in full.")
+            self._refuse_mixed_units(unit or self.unit)
 
-    def _decimal_mark(self, mark: str | None, usual_mark: str) -> str:
+    def _refuse_mixed_units(self, unit: str) -> None:
+        for cell, amount in self._amounts.items():
+            if unit == ABBREVIATED:
+                is_other = amount.suffix.strip() not in ("", *numbers.MULTIPLIERS)
+            else:
+                is_other = numbers.unit_key(amount.unit) not in ("", numbers.unit_key(unit))
+            if is_other:
+                where = "a row above is" if unit == self.unit else "the fit's rows were"
+                raise self.error(cell, f"is not in {unit}, as {where}. Use one unit a column.")
+            if self.unit == "%" and not amount.unit and cell.strip("0.,"):
+                raise self.error(cell, "has no %, though other rows do. Write it in all rows.")
+
+    def _ask_about_lists(self, separator: str) -> None:
+        # A workbook has no separator to go by, but a form has single answers too.
+        if separator == "," or any("," not in cell for cell in self.filled):
+            raise self.error(
+                next(cell for cell in self.filled if "," in cell),
+                "could be a list of answers or a decimal number. Read the column as categories"
+                f" (--category {self.name!r}), or say that the decimal mark is a comma"
+                " (--decimal ,).",
+            )
+
+    def _decimal_mark(self, clues: DecimalClues) -> str:
+        if self.may_be_lists and "," not in (clues.mark, clues.usual_mark):
+            self._ask_about_lists(clues.separator)
         if len(self.decimal_marks) == 1:
             return self.decimal_marks
         if not self.decimal_marks:
@@ -208,9 +273,9 @@ class Column:
             ]
             later = max(misfits, key=self.cells.index)
             raise self.error(later, "has another decimal mark than the rows above")
-        if mark is None:
+        if clues.mark is None:
             # 1,234 or 1.234, and nothing else to go by: only the separator's usual partner is safe.
-            other = "," if usual_mark == "." else "."
+            other = "," if clues.usual_mark == "." else "."
             for cell in self.filled:
                 if other in cell and cell in self._amounts:
                     raise self.error(
@@ -218,12 +283,4 @@ class Column:
                         "could be thousands or a decimal. Say which mark is the decimal one"
                         " (--decimal), or save the numbers without thousands separators.",
                     )
-        return mark or usual_mark
-
-
-def _category_key(cell: str) -> str:
-    """A workbook's 2 is a CSV file's 2.0."""
-    whole, point, decimals = cell.replace(",", ".").partition(".")
-    if point and whole.lstrip("-").isdecimal() and decimals in ("", "0", "00"):
-        return whole
-    return folded(cell)
+        return clues.mark or clues.usual_mark

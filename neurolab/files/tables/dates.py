@@ -1,9 +1,10 @@
 """Cells as dates. A date's value is in years, so 2021.5 is about the 2nd of July 2021."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal, NamedTuple
 
 from neurolab.files.tables.numbers import hours_in
 from neurolab.worlds.curve.variables import DAYS_IN_A_YEAR
@@ -21,8 +22,9 @@ _DAY, _NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _YEAR, _ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>\d{4}|\d\d)"
 _TIME = r"(?:(?:,? |t)(?P<time>\d\d?:[\d:.]+(?: ?[ap]m)?)(?: ?utc)?)?"
-_EITHER_ORDER = re.compile(
-    rf"(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_ANY_YEAR}{_TIME}", re.IGNORECASE
+_ANY_ORDER = re.compile(
+    rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<third>\d{{4}}|\d\d){_TIME}",
+    re.IGNORECASE,
 )
 _FORMS = [
     re.compile(form + _TIME, re.IGNORECASE)
@@ -39,22 +41,42 @@ _FORMS = [
     )
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
-_CENTURY_TURNS = 69  # as in strptime, 68 is 2068 and 69 is 1969
+_YEARS_AHEAD = 10  # how far into the future a two-digit year may lie
+_YEARS_BACK = 58  # a column that reaches further back than this is taken to hold no future dates
+
+Order = Literal["day", "month", "year"]  # which comes first in a date such as 03/04/05
+_PARTS: dict[Order, tuple[str, str, str]] = {
+    "day": ("day", "month", "year"),
+    "month": ("month", "day", "year"),
+    "year": ("year", "month", "day"),
+}
 
 
-def years_in(cell: str, day_first: bool) -> float | None:
-    moment = _moment_in(cell, day_first)
+class DateStyle(NamedTuple):
+    """How one column writes its dates."""
+
+    order: Order = "day"
+    latest_year: int = 2099  # a two-digit year is this year, or one of the 99 before it
+
+
+class AmbiguousDateError(Exception):
+    """A column's dates can be read in more than one way. Its arguments are a cell, and why."""
+
+
+def years_in(cell: str, style: DateStyle) -> float | None:
+    moment = _moment_in(cell, style)
     if moment is None:
         return None
     return 1970 + (moment - _EPOCH) / timedelta(days=1) / DAYS_IN_A_YEAR
 
 
 def is_date(cell: str) -> bool:
-    return bool(_moment_in(cell, True) or _moment_in(cell, False))
+    orders: Collection[Order] = _PARTS if _ANY_ORDER.fullmatch(cell) else ["day"]
+    return any(_moment_in(cell, DateStyle(order)) for order in orders)
 
 
 def date_text(years: float) -> str:
-    """The day, as 2021-03-01."""
+    """Write the day as 2021-03-01."""
     seconds = round((years - 1970) * DAYS_IN_A_YEAR * 86_400)
     try:
         return (_EPOCH + timedelta(seconds=seconds)).date().isoformat()
@@ -62,40 +84,94 @@ def date_text(years: float) -> str:
         return f"the year {years:g}"
 
 
-def shown_order(cells: Iterable[str]) -> bool | None:
-    """Whether the day comes first, if the cells show it, as 25/03/2021 and 01.03.2021 do."""
-    orders = set()
-    for parts in filter(None, map(_EITHER_ORDER.fullmatch, cells)):
-        if int(parts["month"]) > 12:
-            orders.add(False)
-        elif int(parts["day"]) > 12 or parts["mark"] == ".":
-            orders.add(True)
-    return orders.pop() if len(orders) == 1 else None
+def style_of(cells: Collection[str], stated: Order | None) -> DateStyle:
+    """Work out how a column writes its dates, from its different cells in the order of its rows.
+
+    `stated` is the order that the user gave. Only dates that are impossible in it overrule it.
+    """
+    order = _order_of([cell for cell in cells if _ANY_ORDER.fullmatch(cell)], stated)
+    return DateStyle(order, _latest_year(cells, order))
 
 
-def needs_order(cell: str) -> bool:
-    parts = _EITHER_ORDER.fullmatch(cell)
-    return parts is not None and int(parts["day"]) != int(parts["month"])
+def _order_of(cells: list[str], stated: Order | None) -> Order:
+    readings = {order: [_moment_in(cell, DateStyle(order)) for cell in cells] for order in _PARTS}
+    readable = {order: sum(map(bool, moments)) for order, moments in readings.items()}
+    possible = [order for order in _PARTS if readable[order] == max(readable.values())]
+    if stated in possible or not cells:
+        return stated or "day"
+    if "year" in possible and len(possible) > 1:
+        if _is_year_first(cells, {order: readings[order] for order in possible}):
+            return "year"
+        possible.remove("year")
+    if len(possible) == 1 or all("." in cell[:3] for cell in cells):
+        return possible[0]  # where dates are written with dots, the day comes first
+    for cell, day_first, month_first in zip(cells, readings["day"], readings["month"], strict=True):
+        if day_first != month_first:
+            raise AmbiguousDateError(
+                cell,
+                "could have the day or the month first. Say which (--day-first, --month-first),"
+                " or write dates as 2025-04-23.",
+            )
+    return possible[0]
 
 
-def _moment_in(cell: str, day_first: bool) -> datetime | None:
+def _is_year_first(cells: list[str], readings: dict[Order, list[datetime | None]]) -> bool:
+    """Tell 21-01-08 from 08-01-21: days vary more than years, and rows often run in time order."""
+    parts = [found for cell in cells if (found := _ANY_ORDER.fullmatch(cell))]
+    if len({each["third"] for each in parts}) < len({each["first"] for each in parts}):
+        return False
+    in_order = set()
+    for order, moments in readings.items():
+        known = [moment for moment in moments if moment]
+        if known in (sorted(known), sorted(known, reverse=True)):
+            in_order.add(order)
+    if in_order == {"year"} or (in_order and "year" not in in_order):
+        return "year" in in_order
+    raise AmbiguousDateError(
+        cells[0],
+        "could have the year first or last. Say what comes first (--year-first, --day-first,"
+        " --month-first), or write dates as 2025-04-23.",
+    )
+
+
+def _latest_year(cells: Collection[str], order: Order) -> int:
+    """Choose the century of a column's two-digit years, so that its dates stay together."""
+    this_year = date.today().year
+    years_ahead = {
+        (int(parts["year"]) - this_year) % 100: cell
+        for cell in cells
+        if not _ISO.match(cell) and (parts := _parts_of(cell, order)) and len(parts["year"]) == 2
+    }
+    if not any(_YEARS_AHEAD < ahead < 100 - _YEARS_BACK for ahead in years_ahead):
+        return this_year + _YEARS_AHEAD
+    just_ahead = [years_ahead[ahead] for ahead in (1, 2, 3) if ahead in years_ahead]
+    if just_ahead and years_ahead.keys() & {0, 99, 98}:
+        raise AmbiguousDateError(
+            just_ahead[0], "could be in this century or the last. Write years with four digits."
+        )
+    return this_year
+
+
+def _parts_of(cell: str, order: Order) -> dict[str, str] | None:
+    if found := _ANY_ORDER.fullmatch(cell):
+        if order == "year" and (len(found["first"]), len(found["third"])) != (2, 2):
+            return None
+        numbers = found.group("first", "second", "third")
+        return dict(zip(_PARTS[order], numbers, strict=True)) | {"time": found["time"]}
+    found = next(filter(None, (form.fullmatch(cell) for form in _FORMS)), None)
+    return found.groupdict() if found else None
+
+
+def _moment_in(cell: str, style: DateStyle) -> datetime | None:
     if _ISO.match(cell):
         with suppress(ValueError):
             moment = datetime.fromisoformat(cell)
             return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    if found := _EITHER_ORDER.fullmatch(cell):
-        parts = found.groupdict()
-        if not day_first:
-            parts["day"], parts["month"] = parts["month"], parts["day"]
-        return _moment_of(parts)
-    found = next(filter(None, (form.fullmatch(cell) for form in _FORMS)), None)
-    return _moment_of(found.groupdict()) if found else None
-
-
-def _moment_of(parts: dict[str, str]) -> datetime | None:
+    if (parts := _parts_of(cell, style.order)) is None:
+        return None
     year = int(parts["year"])
     if len(parts["year"]) == 2:
-        year += 2000 if year < _CENTURY_TURNS else 1900
+        year = style.latest_year - (style.latest_year - year) % 100
     hours = hours_in(parts["time"]) if parts["time"] else 0
     if hours is None:
         return None

@@ -19,7 +19,8 @@ def experiment_with(experiment: Experiment, data: Dataset, keeps_brain: bool) ->
     world, tables = world_for(data), experiment.tables()
     tables.pop("conditions", None)  # they are about another world's sensors
     tables["world"] = {"kind": world.kind, "data": data, "held_out": tables["world"]["held_out"]}
-    if "split" not in experiment.world.table():  # a table fit has had its defaults already
+    if not {"split", "link"} & experiment.world.table().keys():
+        # a table fit has had its defaults already
         classic = load("curve-fit").experiment
         for section, settings in _FOR_TABLES.items():
             ours, theirs = getattr(experiment, section), getattr(classic, section)

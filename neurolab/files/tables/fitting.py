@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -11,10 +12,16 @@ from neurolab.files.library import load
 from neurolab.files.preset import Preset
 from neurolab.files.tables.column import without_flags
 from neurolab.files.tables.defaults import experiment_with
-from neurolab.files.tables.plan import Choices, Plan, whole_rows
-from neurolab.files.tables.reader import Table
+from neurolab.files.tables.linked import options_for, with_rows_of
+from neurolab.files.tables.missing import code_for_no_reading
+from neurolab.files.tables.plan import Choices, FitData, Plan
+from neurolab.files.tables.reader import ReadOptions, Table, read_table
+from neurolab.files.tables.rows import WholeRows, link_to
+from neurolab.files.tables.structure import check_splittable, find_split, row_keys
 from neurolab.worlds.curve import Dataset, TableWorld
 from neurolab.worlds.curve.classifier import two_spirals
+from neurolab.worlds.curve.holdout import RowKeys
+from neurolab.worlds.curve.split import TEST, UNKNOWN, fingerprints
 from neurolab.worlds.curve.variables import Variable, encode
 
 _log = logging.getLogger("neurolab")
@@ -32,7 +39,10 @@ def curve_world(preset: Preset) -> TableWorld:
 def with_dataset(
     preset: Preset, data: Dataset, name: str, keeps_brain: bool = False, account: str = ""
 ) -> Preset:
-    """The preset's settings with other data, and no genome. `account` says how it was read."""
+    """Return the preset's settings with other data, and no genome.
+
+    `account` says how the data was read.
+    """
     curve_world(preset)
     names, inputs = [each.name for each in data.variables], len(data.input_variables)
     description = f"Predicts {', '.join(names[inputs:])} from {', '.join(names[:inputs])}."
@@ -40,8 +50,8 @@ def with_dataset(
     return Preset(name, f"{description}\n{account}".strip(), experiment)
 
 
-def opened_over(preset: Preset, plan: Plan, data: Dataset, account: str, all_rows: bool) -> Preset:
-    """The fit that a table makes in a window where `preset` is open.
+def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Preset:
+    """Return the fit that a table makes in a window where `preset` is open.
 
     A fit's settings carry over, but not those made for the spirals. A network that came with no
     data is kept, if the table suits it.
@@ -49,27 +59,30 @@ def opened_over(preset: Preset, plan: Plan, data: Dataset, account: str, all_row
     world, notice = preset.experiment.world, ""
     if isinstance(world, TableWorld) and world.lacks_episodes and preset.genes is not None:
         try:
-            return with_genome_kept(preset, plan.table, plan.choices, all_rows)
+            return replace(with_genome_kept(preset, plan.table, plan.choices, all_rows), notice="")
         except NeurolabError as error:
             reason = without_flags(str(error)).partition(" Rename its columns")[0]
             notice = f"The table has a new network, since it does not suit the old one. {reason}"
     if notice or not isinstance(world, TableWorld) or world.data.columns == two_spirals().columns:
         preset = load("curve-fit")
-    return replace(with_dataset(preset, data, plan.table.path.stem, account=account), notice=notice)
+    fit = with_dataset(preset, read.data, plan.table.path.stem, account=read.account)
+    return replace(fit, notice=notice)
 
 
 def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: bool) -> Preset:
-    """The preset's genome with a table's rows, which take the scaling that it was fitted with."""
+    """Return the preset's genome with a table's rows, which take the scaling that it had."""
     old = curve_world(preset).data
-    columns = _genome_columns(table, old, choices.inputs, choices.target)
-    for column, variable in zip(columns, old.variables, strict=True):
-        check_percent(table, column, variable, old)
-    values, skipped = whole_rows(table, columns, old.variables, choices.numbers)
+    columns, rows = _rows_for_genome(table, old, choices)
+    encoded = encode(old.variables, rows.values)
     with located(table.path):
-        data = old.with_rows(encode(old.variables, values), all_rows)
+        keys = _keys_for_genome(table, old, choices, columns, rows)
+        if keys and not all_rows and (choices.split or choices.split_column is not None):
+            check_splittable(keys)
+        data = old.with_rows(encoded, all_rows, keys)
     unused = [name for at, name in enumerate(table.names) if at not in columns]
     left_out = tuple((name, "as the network has no input for it") for name in unused)
-    data = replace(data, skipped_rows=len(table.rows) - len(values), left_out=left_out)
+    link = link_to(table, columns).accounting_for(data.rows)
+    data = replace(data, skipped_rows=rows.skipped, left_out=left_out, link=link)
     if table.has_header:
         renamed = tuple(
             replace(variable, name=table.names[column])
@@ -77,15 +90,83 @@ def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: b
         )
         names = sum((each.columns for each in renamed), ())
         data = replace(data, columns=names, encoding=renamed if old.encoding else ())
-    fitted = with_dataset(preset, data, table.path.stem, keeps_brain=True, account=skipped)
+    claim = data.holdout.explanation if data.holdout and TEST in data.uses else ""
+    account = "\n".join(filter(None, [*table.notes, claim, rows.account]))
+    fitted = with_dataset(preset, data, table.path.stem, keeps_brain=True, account=account)
     origin, description = preset.origin, fitted.description
     if origin is None or origin.seed is None:
         description += " Its genome was trained elsewhere, perhaps on rows called unseen here."
     if origin:
         origin = origin.changed(test_fitness=None, test_summary="")
     return replace(
-        fitted, description=description, genes=preset.genes, origin=origin, held=preset.held
+        fitted,
+        description=description,
+        genes=preset.genes,
+        origin=origin,
+        held=preset.held,
+        notice=rows.slips,
     )
+
+
+def tested_on(preset: Preset, path: Path, options: ReadOptions) -> Preset:
+    """Return a fit with a table to be scored on. Every row that is new to the fit is unseen."""
+    old = curve_world(preset).data
+    table = read_table(path, options=options_for(path, old.link, options))
+    columns, rows = _rows_for_genome(table, old, Choices())
+    encoded = encode(old.variables, rows.values)
+    whole = old.with_linked_rows(encoded) if old.lacks_linked_rows else None
+    if whole and (old.known_rows.uses_of(fingerprints(encoded)) != UNKNOWN).all():
+        data = whole  # it is the fit's own table, so the scores are to be the same to the bit
+    else:
+        with located(table.path):
+            keys = _keys_for_genome(table, old, Choices(), columns, rows)
+            data = old.tested_on(encoded, keys or RowKeys())
+        if TEST not in data.uses:
+            raise NeurolabError(
+                f"{table.path}: has no row that is unseen, so it cannot test this fit."
+                f" {data.holdout.explanation if data.holdout else ''}".strip()
+            )
+        data = replace(data, skipped_rows=rows.skipped, holdout=data.holdout if keys else None)
+    notice = "\n".join(filter(None, [*table.notes, rows.account, rows.slips]))
+    return replace(with_rows_of(preset, data), notice=notice)
+
+
+def _rows_for_genome(table: Table, data: Dataset, choices: Choices) -> tuple[list[int], WholeRows]:
+    """Match a table's columns to a network's, and read its rows as the network's own were read."""
+    columns = _genome_columns(table, data, choices.inputs, choices.target)
+    for column, variable in zip(columns, data.variables, strict=True):
+        check_percent(table, column, variable, data)
+    # A code such as -999 is not asked about again, if the network was trained on its like.
+    ranges = data.variable_ranges
+    trusted = [
+        column
+        for column, variable, (low, high) in zip(columns, data.variables, ranges, strict=True)
+        if np.isfinite(low)
+        and (code := code_for_no_reading(table.read(column, variable).values)) is not None
+        and low <= code <= high
+    ]
+    return columns, WholeRows.read(table, columns, data.variables, [*choices.numbers, *trusted])
+
+
+def _keys_for_genome(
+    table: Table, data: Dataset, choices: Choices, columns: Sequence[int], rows: WholeRows
+) -> RowKeys | None:
+    """Split a table as the genome's earlier rows were split, unless the user chooses otherwise.
+
+    Return None for a fit from before 0.3.0 that meets its own rows again, and keeps their split.
+    """
+    kind, column, holdout = choices.split, choices.split_column, data.holdout
+    if kind is None and column is None:
+        prints = fingerprints(encode(data.variables, rows.values))
+        if holdout is None and (data.known_rows.uses_of(prints) != UNKNOWN).all():
+            return None
+        column = table.find(holdout.column) if holdout and holdout.column else None
+        if holdout and (column is not None or not holdout.column):
+            kind = holdout.kind
+            if column is None:
+                return row_keys(table, kind, None, rows.places)
+    targets = columns[len(data.input_variables) :]
+    return row_keys(table, *find_split(table, targets, kind, column), rows.places)
 
 
 def check_percent(table: Table, index: int, variable: Variable, data: Dataset) -> None:
@@ -93,9 +174,10 @@ def check_percent(table: Table, index: int, variable: Variable, data: Dataset) -
     column = table.columns[index]
     if variable.kind not in ("number", "percent") or column.holds != "numbers":
         return
-    if (column.units == ["%"]) == (variable.kind == "percent"):
+    if (column.unit == "%") == (variable.kind == "percent"):
         return
-    fitted = np.abs(data.rows[:, data.columns.index(variable.name)]).max(initial=0)
+    ends = data.training_ranges[:, data.columns.index(variable.name)]
+    fitted = np.abs(ends[np.isfinite(ends)]).max(initial=0)
     given = np.nanmax(np.abs(table.read(index, variable).values), initial=0)
     if variable.kind == "percent" and 0 < 100 * given <= max(100, 2 * fitted):
         problem = "may be a fraction, but the fit read percentages. Use a CSV file, with % signs."
@@ -108,7 +190,7 @@ def check_percent(table: Table, index: int, variable: Variable, data: Dataset) -
 
 
 def input_columns(table: Table, data: Dataset) -> list[int]:
-    """The columns to predict from: by name, or with no header the first ones."""
+    """Return the columns to predict from: by name, or with no header the first ones."""
     names = [each.name for each in data.input_variables]
     _refuse_stray_heading(table, names)
     if _has_all(table, names):

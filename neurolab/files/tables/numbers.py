@@ -1,7 +1,7 @@
 """Cells as numbers: with a decimal point or comma, a currency or unit, or as a time of day."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 _SPACES = " \u00a0\u202f'’"  # all are used between thousands
@@ -32,7 +32,13 @@ _AMOUNT = re.compile(
     r"(?P<after>\s*(?:[%$€£¥₹₩₽₺]|°?[^\W\d_]{1,10}(?:/[^\W\d_]{1,4})?[23]?|°))?"
     r"(?(bracket)\s*\))(?(inner_bracket)\))"
 )
-_CLOCK = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s*([ap]m)?", re.IGNORECASE)
+_CLOCK = re.compile(
+    r"(?P<first>\d{1,4}):(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?(?P<fraction>[.,]\d+)?"
+    r"\s*(?P<half>[ap]m)?",
+    re.IGNORECASE,
+)
+_LIST = re.compile(r"1?\d(?:,[1-9]\d?)*")
+MULTIPLIERS = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "b": 1e9, "B": 1e9, "bn": 1e9}
 _PLAIN_CHARACTERS = re.compile(r"[-+0-9.eE]*")
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONGEST = 400  # characters
@@ -42,7 +48,12 @@ class Amount(NamedTuple):
     """A cell such as ($1,200.50), taken apart: -1,200.50 and $."""
 
     digits: str
-    unit: str = ""
+    currency: str = ""  # what stands before the digits
+    suffix: str = ""  # what stands after them, with any space before it
+
+    @property
+    def unit(self) -> str:
+        return self.currency + self.suffix.strip()
 
 
 def amount_in(cell: str) -> Amount | None:
@@ -54,22 +65,88 @@ def amount_in(cell: str) -> Amount | None:
         return None
     is_negative = parts["bracket"] or parts["inner_bracket"] or parts["sign"] not in (None, "+")
     digits = "-" + parts["digits"] if is_negative else parts["digits"]
-    unit = (parts["before"] or "").strip() + (parts["after"] or "").strip()
-    return Amount(digits, unit) if is_number(digits) else None
+    currency = (parts["before"] or "").strip()
+    return Amount(digits, currency, parts["after"] or "") if is_number(digits) else None
 
 
-def hours_in(cell: str) -> float | None:
-    """Of a time of day, or a duration, such as 14:30."""
+def unit_key(unit: str) -> str:
+    """Return what all spellings of a unit share. Case matters in mW and MW, or in Mb and MB."""
+    return unit if unit[:1] in "mM" or unit[-1:] in "bB" else unit.lower()
+
+
+def are_abbreviated(amounts: Collection[Amount]) -> bool:
+    """Say whether a column's suffixes are thousands, millions and billions, as in 4.0k or $2M.
+
+    One letter alone may be a unit instead, such as kelvins or metres.
+    """
+    suffixes = {amount.suffix.strip() for amount in amounts}
+    letters = suffixes - {""}
+    if not letters or not letters <= set(MULTIPLIERS):
+        return False
+    if "k" in letters or any(amount.currency for amount in amounts):
+        return True
+    return len({MULTIPLIERS[letter] for letter in letters}) > 1 or (
+        "" in suffixes and letters != {"m"}
+    )
+
+
+def are_codes(amounts: Collection[Amount]) -> bool:
+    """Say whether cells such as 12A, 7F and 6WINDOW are labels, and not amounts in mixed units."""
+    suffixes = {amount.suffix for amount in amounts if amount.suffix}
+    if len({suffix.strip().lower() for suffix in suffixes}) < 2 or are_abbreviated(amounts):
+        return False
+    are_attached = all(suffix.isalpha() for suffix in suffixes)
+    are_like_words = all(map(str.isupper, suffixes)) or max(map(len, suffixes)) > 4
+    return len(suffixes) > 4 or (are_attached and are_like_words)
+
+
+def may_be_lists(cells: Collection[str]) -> bool:
+    """Say whether every cell could list the boxes that were ticked in a form, as 1,2 may."""
+    return all(
+        _LIST.fullmatch(cell)
+        and len(set(boxes := cell.split(","))) == len(boxes)
+        and all(0 < int(box) <= 20 for box in boxes)
+        for cell in cells
+    )
+
+
+def is_clock(cell: str) -> bool:
+    return bool(_CLOCK.fullmatch(cell))
+
+
+def hours_in(cell: str, minutes_first: bool = False) -> float | None:
+    """Read a time of day or a duration. With `minutes_first`, 14:30 is 14 minutes and a half."""
     if not (parts := _CLOCK.fullmatch(cell)):
         return None
-    hours = int(parts[1])
-    if parts[4]:
-        hours = hours % 12 + (12 if parts[4].lower() == "pm" else 0)
-    return hours + int(parts[2]) / 60 + float(parts[3] or 0) / 3600
+    fraction = (parts["fraction"] or "").replace(",", ".")
+    if not parts["third"] and (minutes_first or fraction):
+        return int(parts["first"]) / 60 + float(parts["second"] + fraction) / 3600
+    hours = int(parts["first"])
+    if parts["half"]:
+        hours = hours % 12 + (12 if parts["half"].lower() == "pm" else 0)
+    return hours + int(parts["second"]) / 60 + float((parts["third"] or "0") + fraction) / 3600
+
+
+def shows_minutes_first(cells: Collection[str]) -> bool | None:
+    """Say whether a column's two-part times are minutes and seconds, or None if it is unclear.
+
+    They are if they have fractions of a second, or if they would be out of all scale as hours,
+    as 50:40 is beside 1:15:08.
+    """
+    clocks = [parts for cell in cells if (parts := _CLOCK.fullmatch(cell))]
+    if any(parts["fraction"] and not parts["third"] for parts in clocks):
+        return True
+    short = [int(parts["first"]) for parts in clocks if not parts["third"]]
+    long = [int(parts["first"]) for parts in clocks if parts["third"]]
+    if not (short and long) or any(parts["half"] for parts in clocks):
+        return False
+    if max(long) < 24 <= max(short) < 60:
+        return True
+    return False if max(long) >= min(short) else None
 
 
 def plain_numbers(cells: Sequence[str]) -> list[float] | None:
-    """The quick way, for cells that have nothing but digits, signs and points."""
+    """Read cells quickly, if they have nothing but digits, signs and points."""
     if not _PLAIN_CHARACTERS.fullmatch("".join(cells)):
         return None
     try:

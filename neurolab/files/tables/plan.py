@@ -1,16 +1,26 @@
 """How each column of a table is used in a new fit, and the rows that this leaves."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from neurolab.core.errors import NeurolabError, located
-from neurolab.files.tables.column import MISSING, Reading
+from neurolab.files.tables.column import ABBREVIATED, MINUTES_FIRST, Column
 from neurolab.files.tables.reader import Table
+from neurolab.files.tables.rows import WholeRows, link_to
+from neurolab.files.tables.structure import (
+    check_splittable,
+    find_split,
+    numbers_subjects_or_years,
+    row_keys,
+)
 from neurolab.worlds.curve import Dataset, Variable
+from neurolab.worlds.curve.holdout import SplitKind
+from neurolab.worlds.curve.split import FEWEST_ROWS, TEST
 
 USUAL_CATEGORIES = 60  # a column with more is an input only if the user asks
 MAX_CATEGORIES = 200
@@ -19,11 +29,10 @@ _ID = re.compile(
     r"|index|idx|row(?:[ _]?(?:names?|num(?:ber)?))?|unnamed: 0)"
 )
 _COUNTER = re.compile(
-    r"(?i)column 1|obs(?:ervation)?|num(?:ber)?|case|record|sample|subject|student|patient|person"
-    r"|customer|participant|respondent"
+    r"X|(?i:column \d+|\.\.\.1|obs(?:ervation)?|num(?:ber)?|case|record|sample|subject|student"
+    r"|patient|person|customer|participant|respondent|instant|instance|key|serial|seq|entry)"
 )
 _WHOLE = re.compile(r"([0-9]{1,30})(?:[.,]0{0,2})?")
-_SENTINELS = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999, 999, 999.9, 9999, 99999)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,8 @@ class Choices:
     categories: Collection[int] = ()
     numbers: Collection[int] = ()  # taken as they are, even -999
     classify: bool = False
+    split: SplitKind | None = None
+    split_column: int | None = None  # of the subjects, or of the times
 
 
 @dataclass(frozen=True)
@@ -49,16 +60,31 @@ class Use:
         return f"{self.variable.name}: {self.role}, {self.remark}"
 
 
+class FitData(NamedTuple):
+    """A table's rows as a fit takes them, and what to tell the user about them."""
+
+    data: Dataset
+    account: str  # how each column was used, and which rows were skipped; it quotes no cell
+    slips: str  # quotes the cells that could not be read, so it is shown but never saved
+
+
 class Plan:
     """A use for every column. By default the target is the last that can be predicted."""
 
     def __init__(self, table: Table, choices: Choices | None = None) -> None:
         self.table, self._choices = table, choices or Choices()
+        shown = set(range(len(table.names))) - table.grid.hidden_columns
+        self._last_shown = max(shown, default=len(table.names) - 1)
         self._rows = max(1, len(table.rows) - len(table.not_data))
         self._variables = [self._variable(at) for at in range(len(table.names))]
         self._objections = [self._objection(at) for at in range(len(table.names))]
         target, inputs = self._choices.target, self._choices.inputs
         self.target = self._default_target() if target is None else target
+        with located(table.path):
+            self.split, self.split_column = find_split(
+                table, [self.target], self._choices.split, self._choices.split_column
+            )
+        self._object_to_subjects()
         self.inputs = self._default_inputs() if inputs is None else list(inputs)
         self.uses = [self._use(at) for at in range(len(table.names))]
 
@@ -67,49 +93,62 @@ class Plan:
         """The user's choices, with the inputs and the target as planned."""
         return replace(self._choices, inputs=self.inputs, target=self.target)
 
-    def dataset(self, all_rows: bool = False) -> tuple[Dataset, str]:
-        """The rows, split and scaled, and an account of the columns and the skipped rows."""
-        with located(self.table.path):
+    def dataset(self, all_rows: bool = False) -> FitData:
+        """Read, split and scale the rows, and give an account of how that was done."""
+        table = self.table
+        with located(table.path):
             chosen = self._checked()
         variables = [self._variables[at] for at in chosen]
-        values, skipped = whole_rows(self.table, chosen, variables, self._choices.numbers)
+        rows = WholeRows.read(table, chosen, variables, self._choices.numbers)
+        values = rows.values
         for at, variable in enumerate(variables):
             if variable.categories:  # some may have been in skipped rows alone
                 kept, values[:, at] = np.unique(values[:, at], return_inverse=True)
                 words = tuple(variable.categories[int(place)] for place in kept)
                 variables[at] = replace(variable, categories=words)
-        with located(self.table.path):
+        with located(table.path):
             if len(variables[-1].categories) == 1:
                 raise NeurolabError(f"the target {variables[-1].name!r} has only one class")
-            skipped_rows = len(self.table.rows) - len(values)
+            keys = row_keys(table, self.split, self.split_column, rows.places)
+            if not all_rows and (self._choices.split or self._choices.split_column is not None):
+                check_splittable(keys)
             left_out = [
                 (use.variable.name, use.remark) for use in self.uses if use.role == "left out"
             ]
-            data = Dataset.of_variables(variables, values, all_rows, skipped_rows, left_out)
+            data = Dataset.of_variables(variables, values, all_rows, rows.skipped, left_out, keys)
+        data = replace(data, link=link_to(table, chosen).accounting_for(data.rows))
         lines = [f"{use}." for use in self.uses]
         if self._choices.target is None and self.target != len(self.uses) - 1:
-            lines.insert(0, f"The last column, {self.table.names[-1]}, is not the target.")
-        if len(self.table.sheets) > 1:
-            lines.insert(0, f"From the sheet {self.table.sheet!r}, of {len(self.table.sheets)}.")
-        return data, "\n".join([*lines, skipped]).strip()
+            lines.insert(0, f"The last column, {table.names[-1]}, is not the target.")
+        if data.holdout and TEST in data.uses:
+            lines.append(data.holdout.explanation)
+        return FitData(data, "\n".join([*table.notes, *lines, rows.account]).strip(), rows.slips)
 
     def _variable(self, at: int) -> Variable:
         column, choices = self.table.columns[at], self._choices
-        target = len(self.table.names) - 1 if choices.target is None else choices.target
+        target = self._last_shown if choices.target is None else choices.target
         is_marked = at in choices.categories or (choices.classify and at == target)
-        if is_marked or (column.holds == "words" and at not in choices.numbers):
-            return Variable(column.name, "category", column.words)
-        if column.holds == "dates":
-            return Variable(column.name, "date")
-        return Variable(column.name, "percent" if column.units == ["%"] else "number")
+        has_labels = column.holds == "words" or at in self.table.grid.category_columns
+        if is_marked or (has_labels and at not in choices.numbers):
+            return Variable(column.name, "category", column.categories.words)
+        return column.variable
+
+    def _object_to_subjects(self) -> None:
+        """Leave out the column of subjects, since a new subject's label tells a network nothing."""
+        at, choices = self.split_column, self._choices
+        if at is None or self.split != "group" or at in (*choices.categories, *choices.numbers):
+            return
+        self._objections[at] = "as it tells the subjects apart"
 
     def _objection(self, at: int) -> str:
-        """Why a column is of no use, unless the user says otherwise."""
+        """Say why a column is of no use, unless the user says otherwise."""
         column, words = self.table.columns[at], len(self._variables[at].categories)
         if column.holds == "nothing":
             return "as it is empty"
         if at in self._choices.categories or at in self._choices.numbers:
             return ""
+        if at in self.table.grid.hidden_columns:
+            return "as it is hidden in the sheet"
         if self._is_id(at):
             return "as it numbers or names the rows"
         filled = int(self._is_filled(at).sum())
@@ -125,9 +164,9 @@ class Plan:
 
     def _is_id(self, at: int) -> bool:
         column = self.table.columns[at]
-        is_unnamed = column.name == "column 1"
+        is_unnamed = column.name == "column 1" and self.table.has_header  # as R and pandas write
         is_named_id = _ID.fullmatch(column.name)
-        may_count = _COUNTER.fullmatch(column.name) and self.table.has_header
+        may_count = _COUNTER.fullmatch(column.name)
         if column.holds != "numbers" or not (is_named_id or may_count):
             return False
         cells = [_WHOLE.fullmatch(cell) for cell in column.filled if cell in column.readable]
@@ -137,31 +176,36 @@ class Plan:
         are_different = len(numbers) == self._is_filled(at).sum()
         if is_named_id:
             return are_different or "id" in column.name.lower()
-        counts_up = numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
-        return are_different and (counts_up or (is_unnamed and numbers[:1] in ([0], [1])))
+        steps = {later - earlier for earlier, later in pairwise(numbers)}
+        if self.table.has_header:
+            counts_up = numbers[:1] in ([0], [1]) and (is_unnamed or steps <= {1})
+        else:
+            # With no name to go by, it takes many rows to tell a count from a measurement.
+            counts_up = (
+                steps == {1} and len(numbers) >= FEWEST_ROWS and not 1600 < numbers[0] < 2100
+            )
+        return are_different and counts_up
 
     def _is_filled(self, at: int) -> np.ndarray:
         column = self.table.columns[at]
-        if self._variables[at].kind == "category":
-            usable = {cell for cell in column.counts if cell.lower() not in MISSING}
-        else:
-            usable = column.readable
+        usable = column.labels if self._variables[at].kind == "category" else column.readable
         if len(usable) == len(column.counts):
             return np.ones(len(column.cells), bool)
         return np.array([cell in usable for cell in column.cells])
 
     def _default_target(self) -> int:
         """A last column that is empty is still the target, so that it is reported."""
-        last = len(self.table.names) - 1
+        last = self._last_shown
         if self._choices.classify or self.table.columns[last].holds == "nothing":
             return last
-        possible = [
-            at
+        is_label = [
+            variable.kind == "date" or numbers_subjects_or_years(self.table, at)
             for at, variable in enumerate(self._variables)
-            if not self._objections[at] and variable.kind != "date"
         ]
-        is_last_a_date = self._variables[last].kind == "date"
-        if is_last_a_date and possible:
+        possible = [
+            at for at, objection in enumerate(self._objections) if not (objection or is_label[at])
+        ]
+        if is_label[last] and possible:
             return possible[-1]
         return possible[-1] if len(possible) > 1 else last
 
@@ -180,8 +224,9 @@ class Plan:
                 whole &= filled[at]
                 inputs.append(at)
         # A count or a constant is still better than no input at all.
-        numbers = [at for at in others if self.table.columns[at].holds == "numbers"]
-        return sorted(inputs) or (numbers if len(others) == 1 else [])
+        shown = [at for at in others if at not in self.table.grid.hidden_columns]
+        numbers = [at for at in shown if self.table.columns[at].holds == "numbers"]
+        return sorted(inputs) or (numbers if len(shown) == 1 else [])
 
     def _use(self, at: int) -> Use:
         variable, column = self._variables[at], self.table.columns[at]
@@ -193,14 +238,12 @@ class Plan:
             between = "; " if any("," in word for word in shown) else ", "
             listed = between.join([*shown, "…"] if words[4:] else shown)
             remark = f"{len(words):,} {'classes' if at == self.target else 'categories'} ({listed})"
-        elif column.holds in ("dates", "times"):
-            remark = "dates, in years" if column.holds == "dates" else "times, in hours"
         else:
-            remark = f"numbers in {column.units[0]}" if column.units else "numbers"
+            remark = _kind_of_numbers(column)
         return Use(variable, "target" if at == self.target else "input", remark)
 
     def _checked(self) -> list[int]:
-        """The inputs, then the target."""
+        """Return the inputs and then the target, once they are known to make a fit."""
         names, target = self.table.names, self._variables[self.target]
         chosen = [*self.inputs, self.target]
         if len(names) == 1:
@@ -217,11 +260,20 @@ class Plan:
             )
         for at in chosen:
             if self.table.columns[at].holds == "nothing":
-                raise NeurolabError(f"column {at + 1} ({names[at]}) is empty. Choose another.")
+                raise NeurolabError(
+                    f"column {at + 1} ({names[at]}) is empty. Choose another (--target, --input)."
+                )
             if (count := len(self._variables[at].categories)) > MAX_CATEGORIES:
                 raise NeurolabError(
                     f"{names[at]!r} has {count:,} different values, and the limit for categories"
                     f" or classes is {MAX_CATEGORIES}"
+                )
+            doubtful = self.table.columns[at].categories.doubtful if count else ()
+            if doubtful and at not in self._choices.categories:
+                raise self.table.columns[at].error(
+                    doubtful[0],
+                    f"and {doubtful[1]} could be one category or two. Spell them alike, or keep"
+                    f" them apart (--category {names[at]!r}).",
                 )
         if not self.inputs:
             reasons = "".join(f" {use}." for use in self.uses if use.role == "left out")
@@ -229,46 +281,13 @@ class Plan:
         return chosen
 
 
-def whole_rows(
-    table: Table, columns: Sequence[int], variables: Sequence[Variable], trusted: Collection[int]
-) -> tuple[np.ndarray, str]:
-    """The values of the rows that can be used, and a sentence about the others."""
-    readings = [table.read(at, each) for at, each in zip(columns, variables, strict=True)]
-    faults: dict[int, str] = {}
-    for at, variable, reading in zip(columns, variables, readings, strict=True):
-        faults = reading.faults | faults
-        if variable.kind in ("number", "percent") and at not in trusted:
-            with located(table.path):
-                _refuse_sentinels(table, at, reading)
-    lines = defaultdict(list)
-    for row, fault in sorted(faults.items()):
-        lines[fault].append(table.rows[row][0])
-    reasons = [f"{_row_list(rows)}: {fault}" for fault, rows in list(lines.items())[:6]]
-    listed = "; ".join(reasons) + ("; and others" if len(lines) > 6 else "")
-    if len(faults) == len(table.rows):
-        raise NeurolabError(f"{table.path}: has no row that can be used ({listed})")
-    values = np.delete(np.column_stack([each.values for each in readings]), list(faults), axis=0)
-    skipped = f"Skipped {len(faults):,} of {len(table.rows):,} rows ({listed})."
-    return values, skipped if faults else ""
-
-
-def _refuse_sentinels(table: Table, at: int, reading: Reading) -> None:
-    """A code for no reading, such as -999, lies far from all the real ones."""
-    is_code = np.isin(reading.values, _SENTINELS)
-    others = reading.values[~is_code & ~np.isnan(reading.values)]
-    if not is_code.any() or len(np.unique(others)) < 2:
-        return
-    low, high = others.min(), others.max()
-    for code in np.unique(reading.values[is_code]):
-        if max(low - code, code - high) > 2 * (high - low) or code < 0 <= low:
-            lines = [table.rows[row][0] for row in np.flatnonzero(reading.values == code)]
-            raise NeurolabError(
-                f"{_row_list(lines)}, column {at + 1} ({table.names[at]}): {code:g} looks like a"
-                f" code for no reading. Mark it as missing (--missing {code:g}), or keep it as a"
-                f" number (--number {table.names[at]!r})."
-            )
-
-
-def _row_list(lines: Sequence[int]) -> str:
-    more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
-    return f"{'row' if len(lines) == 1 else 'rows'} {', '.join(map(str, lines[:5]))}{more}"
+def _kind_of_numbers(column: Column) -> str:
+    if column.holds == "dates":
+        return "dates, in years"
+    if column.unit == MINUTES_FIRST:
+        return "durations, in hours, where 12:30 is twelve and a half minutes"
+    if column.holds == "times":
+        return "times, in hours, where 12:30 is 12.5"
+    if column.unit == ABBREVIATED:
+        return "numbers, where k is a thousand, M a million and B a billion"
+    return f"numbers in {column.unit}" if column.unit else "numbers"

@@ -1,7 +1,8 @@
 """Using a fit: predictions for a table or for typed values, each with what to know about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,13 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.files.preset import Preset
-from neurolab.files.tables.column import Column, Reading, without_flags
+from neurolab.files.tables.column import Column, DecimalClues, Fault, Reading, without_flags
 from neurolab.files.tables.dates import date_text
 from neurolab.files.tables.fitting import check_percent, curve_world, input_columns
 from neurolab.files.tables.reader import ReadOptions, Table, read_table
 from neurolab.files.tables.writer import Sheet, write_csv
 from neurolab.worlds.curve import Variable
-from neurolab.worlds.curve.split import TRAINING
-from neurolab.worlds.curve.variables import decode, encode
+from neurolab.worlds.curve.variables import encode
 
 Prediction = float | str | list[float] | None
 
@@ -78,24 +78,30 @@ class Predictor:
         self._genes = preset.genome().astype(float)
         data = self._world.data
         self.inputs: tuple[Variable, ...] = data.input_variables
-        self._trained = decode(self.inputs, data.rows[data.uses == TRAINING])
-        # The lowest and highest of each input. A network that came without rows has no limits.
-        self.ranges = [
-            (float(each.min()), float(each.max())) if len(each) else (-np.inf, np.inf)
-            for each in self._trained.T
-        ]
+        self.ranges = data.variable_ranges  # a network that came with no data has no limits
 
     def commonest_category(self, at: int) -> int:
-        """Its place among that input's categories, by the training rows."""
-        return int(np.bincount(self._trained[:, at].astype(int), minlength=1).argmax())
+        """Return the place of an input's commonest category in training, among its categories."""
+        return int(self._world.data.centres[self._columns_of(at)].argmax())
 
     def range_text(self, at: int) -> str:
         """Such as "30 to 70", for an input that is not a category."""
         return " to ".join(value_text(self.inputs[at], end) for end in self.ranges[at])
 
     def read(self, path: Path, options: ReadOptions | None = None) -> Table:
-        """A table to predict for. It may have just one column."""
-        return read_table(path, self.inputs[0].name if len(self.inputs) == 1 else None, options)
+        """Read a table to predict for. It may have just one column.
+
+        What marked a missing value in the fit's own table does so here too, and text that is not
+        Unicode is taken to be in that table's encoding.
+        """
+        link, options = self._world.data.link, options or ReadOptions()
+        fitted = ReadOptions.parse(link.reading if link else {})
+        options = replace(options, missing=options.missing + fitted.missing)
+        read = partial(read_table, path, self.inputs[0].name if len(self.inputs) == 1 else None)
+        table = read(options)
+        if table.grid.is_encoding_guessed and fitted.encoding:
+            return read(replace(options, encoding=fitted.encoding))
+        return table
 
     def for_table(self, table: Table) -> Predictions:
         """Columns are found by name, or by position if the table has no header."""
@@ -154,8 +160,8 @@ class Predictor:
         is_outside = np.zeros(len(values), bool)
         for at, (variable, reading) in enumerate(zip(self.inputs, readings, strict=True)):
             for row, fault in reading.faults.items():
-                if fault not in notes[row]:
-                    notes[row].append(fault)
+                if fault.in_full not in notes[row]:
+                    notes[row].append(fault.in_full)
             outside, note = self._outside(at, variable, reading.values)
             for row in np.flatnonzero(outside & is_whole).tolist():
                 is_outside[row] = True
@@ -163,12 +169,16 @@ class Predictor:
         targets = tuple(each.name for each in data.variables[len(self.inputs) :])
         return Predictions(targets, data.classes, outputs, is_outside, list(map("; ".join, notes)))
 
+    def _columns_of(self, at: int) -> slice:
+        """Return an input's columns in the network, where a category has one for each word."""
+        first = sum(len(each.columns) for each in self.inputs[:at])
+        return slice(first, first + len(self.inputs[at].columns))
+
     def _outside(self, at: int, variable: Variable, values: np.ndarray) -> tuple[np.ndarray, str]:
-        data, (low, high) = self._world.data, self.ranges[at]
-        if not len(data.rows):
-            return np.zeros(len(values), bool), ""
+        low, high = self.ranges[at]
         if variable.categories:
-            is_unseen = ~np.isin(values, self._trained[:, at])
+            trained = np.flatnonzero(self._world.data.training_ranges[1, self._columns_of(at)])
+            is_unseen = ~np.isin(values, trained)
             return is_unseen, f"no training row had this {variable.name}"
         note = f"{variable.name} is outside the range trained on, {self.range_text(at)}"
         return (values < low) | (values > high), note
@@ -187,12 +197,13 @@ def _typed(variable: Variable, text: str) -> Reading:
     column = Column(variable.name, [text], lambda row: variable.name)
     try:
         if variable.categories:
-            return column.categories(variable.categories)
+            return column.as_categories(variable.categories)
         if variable.kind == "date":
-            return column.dates(None)
-        unit = "".join(column.units)
-        if unit[-1:].isalpha() or (unit == "%" and variable.kind != "percent"):
+            return column.as_dates(None)
+        has_unit = column.holds == "numbers" and column.unit[-1:].isalpha() and not variable.unit
+        if has_unit or (column.unit == "%" and variable.kind != "percent"):
             raise column.error(text, "has a unit. Type the number alone, as it was fitted.")
-        return column.numbers(None)
+        return column.as_numbers(DecimalClues(), variable.unit)
     except NeurolabError as error:
-        return Reading(np.array([np.nan]), {0: without_flags(str(error))})
+        problem = without_flags(str(error))
+        return Reading(np.array([np.nan]), {0: Fault(problem, problem)})

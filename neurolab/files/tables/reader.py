@@ -1,20 +1,29 @@
 """Tables, as people save them from spreadsheets or type them."""
 
+import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any, Self
 
 from neurolab.core.errors import NeurolabError, located, suggestion
-from neurolab.files.disk import read_text
-from neurolab.files.tables import layout, workbook
-from neurolab.files.tables.column import Column, Reading, folded
-from neurolab.files.tables.layout import Row
+from neurolab.files.disk import decode_text, read_bytes
+from neurolab.files.tables import arff, workbook
+from neurolab.files.tables.categories import folded
+from neurolab.files.tables.column import Column, DecimalClues, Fault, Reading
+from neurolab.files.tables.dates import Order
+from neurolab.files.tables.grid import Grid, Row, row_list
+from neurolab.files.tables.header import Header, find_header
+from neurolab.files.tables.text import split_text
+from neurolab.files.tables.totals import rows_that_are_not_data
 from neurolab.worlds.curve import Variable
 from neurolab.worlds.curve.dataset import MAX_CELLS
 
 MAX_TABLE_COLUMNS = 2000
+_GUESSED_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}
 
 
 @dataclass(frozen=True)
@@ -26,10 +35,50 @@ class ReadOptions:
     day_first: bool | None = None
     decimal: str | None = None
     missing: tuple[str, ...] = ()  # further spellings of a missing cell, such as -999
+    encoding: str | None = None
+    year_first: bool = False
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise NeurolabError(f"decimal: must be . or , and not {self.decimal!r:.20}")
+        if self.year_first and self.day_first is not None:
+            raise NeurolabError("a date cannot have both the year and the day or month first")
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Read options by their names, as a caller or a preset gives them.
+
+        `missing` may be one mark or several, and each may be a number.
+        """
+        marks = values.get("missing") or ()
+        marks = [marks] if isinstance(marks, str | int | float) else marks
+        kinds = {"sheet": str, "decimal": str, "encoding": str, "missing": object}
+        for name, value in values.items():
+            if name not in (known := [each.name for each in fields(cls)]):
+                raise NeurolabError(f"{name}: no such option. {suggestion(name, known)}")
+            if value is not None and not isinstance(value, kinds.get(name, bool)):
+                kind = "text" if name in kinds else "true or false"
+                raise NeurolabError(f"{name}: must be {kind}, not {value!r:.40}")
+        return cls(**{**values, "missing": tuple(map(str, marks))})
+
+    def stated(self) -> dict[str, Any]:
+        """Return the options that were given, in the form that `parse` reads."""
+        values = asdict(self) | {"missing": list(self.missing) or None}
+        return {
+            name: value
+            for name, value in (values | {"year_first": self.year_first or None}).items()
+            if value is not None
+        }
+
+    def with_date_order(self, order: Order | None) -> Self:
+        day_first = None if order in (None, "year") else order == "day"
+        return replace(self, day_first=day_first, year_first=order == "year")
+
+    @property
+    def date_order(self) -> Order | None:
+        if self.day_first is None:
+            return "year" if self.year_first else None
+        return "day" if self.day_first else "month"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,25 +86,28 @@ class Table:
     """A file's cells as text, under the names of their columns."""
 
     path: Path
+    sha256: str  # of the file's bytes
+    options: ReadOptions
+    grid: Grid
     names: list[str]
-    rows: list[Row]
+    rows: list[Row]  # those below the header
     has_header: bool
     title: str  # with no header, the last line of text above the numbers
-    usual_mark: str  # the decimal mark that goes with its separator
-    options: ReadOptions
     not_data: dict[int, str]  # such as totals: the reason, by the place in `rows`
-    sheets: list[str] = field(default_factory=list)
-    sheet: str | None = None
+    notes: tuple[str, ...]  # sentences about how the file was read
 
     @cached_property
     def columns(self) -> list[Column]:
         """Rows that are not data, and the user's spellings of missing, have empty cells here."""
         width = len(self.names)
-        grid = [cells + [""] * (width - len(cells)) for _, cells in self.rows]
+        grid = [
+            cells if len(cells) == width else cells + [""] * (width - len(cells))
+            for _, cells in self.rows
+        ]
         for row in self.not_data:
             grid[row] = [""] * width
         columns = [
-            Column(name, cells, partial(self._place, at))
+            Column(name, cells, partial(self._place, at), self._marks_missing_numbers)
             for at, (name, cells) in enumerate(
                 zip(self.names, zip(*grid, strict=True), strict=True)
             )
@@ -63,7 +115,7 @@ class Table:
         return [column.without(self.options.missing) for column in columns]
 
     def find(self, name: str) -> int | None:
-        """The column of that name, or else the only one that differs just in case or spacing."""
+        """Find the column of that name, or else the only one that differs in case or spacing."""
         if name in self.names:
             return self.names.index(name)
         alike = [
@@ -82,24 +134,30 @@ class Table:
         return index
 
     def read(self, index: int, variable: Variable) -> Reading:
-        """A column's values, of the variable's kind."""
-        column = self.columns[index]
+        """Read a column's cells as values of the variable's kind. An error names the file."""
         with located(self.path):
-            if variable.kind == "category":
-                reading = column.categories(variable.categories)
-            elif variable.kind == "date":
-                reading = column.dates(self.options.day_first)
-            else:
-                reading = column.numbers(self._decimal_mark, self.usual_mark)
-        return Reading(reading.values, reading.faults | self.not_data)
+            return self.read_column(index, variable)
+
+    def read_column(self, index: int, variable: Variable) -> Reading:
+        column = self.columns[index]
+        if variable.kind == "category":
+            reading = column.as_categories(variable.categories)
+        elif variable.kind == "date":
+            reading = column.as_dates(self.options.date_order)
+        else:
+            reading = column.as_numbers(self._decimal_clues, variable.unit)
+        not_data = {row: Fault(reason, reason) for row, reason in self.not_data.items()}
+        return Reading(reading.values, reading.faults | not_data)
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
-        if self.options.decimal:
-            return self.options.decimal
-        marks = {each.decimal_marks for each in self.columns if each.holds == "numbers"}
-        settled = marks & {".", ","}
-        return settled.pop() if len(settled) == 1 else None
+    def _decimal_clues(self) -> DecimalClues:
+        numeric = [each for each in self.columns if each.holds == "numbers"]
+        settled = {each.decimal_marks for each in numeric if not each.may_be_lists} & {".", ","}
+        shown = settled.pop() if len(settled) == 1 else None
+        return DecimalClues(self.options.decimal or shown, self.grid.separator)
+
+    def _marks_missing_numbers(self, mark: str) -> bool:
+        return any(mark in each.counts and each.holds == "numbers" for each in self.columns)
 
     def _place(self, index: int, row: int) -> str:
         return f"row {self.rows[row][0]}, column {index + 1} ({self.names[index]})"
@@ -108,68 +166,75 @@ class Table:
 def read_table(
     path: Path, only_column: str | None = None, options: ReadOptions | None = None
 ) -> Table:
-    """A table headed by `only_column` alone has one column, whatever its commas."""
+    """Read a table. One that is headed by `only_column` has one column, whatever its commas."""
     options = options or ReadOptions()
     with located(path):
+        content = read_bytes(path)
         if path.suffix.lower() in workbook.SUFFIXES:
-            sheet = workbook.read_sheet(path, options.sheet)
-            table = _table(path, list(layout.trimmed(sheet.rows)), ",", options)
-            return replace(table, sheets=sheet.names, sheet=sheet.name)
-        if options.sheet is not None:
+            grid = workbook.read_sheet(content, options.sheet)
+        elif options.sheet is not None:
             raise NeurolabError("is not a workbook, so it has no sheets")
-        text = re.sub(r"(?i)\Asep=.\n", "\n", read_text(path))
-        if text.count("\n") > MAX_CELLS:
-            raise NeurolabError(f"has too many rows. The limit is {MAX_CELLS:,} numbers.")
+        else:
+            grid = _text_grid(content, only_column, options.encoding)
+        return _table(path, hashlib.sha256(content).hexdigest(), grid, options)
+
+
+def _text_grid(content: bytes, only_column: str | None, encoding: str | None) -> Grid:
+    text, used = decode_text(content, encoding)
+    if text.count("\n") > MAX_CELLS:
+        raise NeurolabError(f"has too many rows. The limit is {MAX_CELLS:,} numbers.")
+    if arff.is_arff(text):
+        grid = arff.split_arff(text)
+    else:
+        text = re.sub(r"(?i)\Asep=.\n", "\n", text)
         heading = text.lstrip().partition("\n")[0].strip('" ')
         is_single = only_column is not None and _plain(heading) == _plain(only_column)
-        return _table(path, *layout.split_text(text, ";" if is_single else None), options)
+        grid = split_text(text, ";" if is_single else None)
+    if encoding or used not in _GUESSED_ENCODINGS or content.isascii():
+        return grid
+    note = (
+        f"The file is not Unicode, so it was read as {_GUESSED_ENCODINGS[used]}. If its words look"
+        " garbled, name its encoding (--encoding), such as cp1251, cp932 or cp949."
+    )
+    return replace(grid, is_encoding_guessed=True, notes=(note,))
 
 
-def _table(path: Path, rows: list[Row], separator: str, options: ReadOptions) -> Table:
-    if not rows:
-        raise NeurolabError("is empty")
-    header_at, first = layout.find_header(rows, options.header)
-    body = rows[first:]
+def _table(path: Path, sha256: str, grid: Grid, options: ReadOptions) -> Table:
+    if not grid.rows:
+        raise NeurolabError("has no rows of data" if grid.names else "is empty")
+    widest = max(len(cells) for _, cells in grid.rows)
+    if widest * len(grid.rows) > workbook.MAX_SHEET_CELLS or widest > MAX_TABLE_COLUMNS:
+        raise NeurolabError(
+            f"has {len(grid.rows):,} rows of {widest:,} cells. The limits are"
+            f" {MAX_TABLE_COLUMNS:,} columns and {workbook.MAX_SHEET_CELLS:,} cells."
+        )
+    header = Header(grid.names, [], 0, []) if grid.names else find_header(grid, options.header)
+    body = grid.rows[header.first_data :]
     if not body:
         raise NeurolabError("has no rows of data")
-    width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
-    widest = max(len(cells) for _, cells in body)
-    if widest * len(body) > workbook.MAX_SHEET_CELLS or widest > MAX_TABLE_COLUMNS:
-        raise NeurolabError(
-            f"has {len(body):,} rows of {widest:,} cells. The limits are {MAX_TABLE_COLUMNS:,}"
-            f" columns and {workbook.MAX_SHEET_CELLS:,} cells."
-        )
-    header = [] if header_at is None else _header(rows[header_at], body, width)
-    width = len(header) or width
+    width = len(header.names) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     for line, cells in body:
         if len(cells) > width:
             raise NeurolabError(
                 f"row {line} has {len(cells)} cells, but the table has {width} columns"
             )
+    notes = list(grid.notes)
+    if len(grid.sheets) > 1:
+        notes.insert(0, f"From the sheet {grid.sheet!r}, of {len(grid.sheets)}.")
+    if header.passed_over:
+        notes.append(f"The header goes on in {row_list(header.passed_over)}.")
+    above = grid.rows[header.first_data - 1][1] if header.first_data else []
     return Table(
         path,
-        _names(header, width),
+        sha256,
+        options,
+        grid,
+        _names(header.names, width),
         body,
-        has_header=bool(header),
-        title=separator.join(rows[first - 1][1]) if first and not header else "",
-        usual_mark="," if separator == ";" else ".",
-        options=options,
-        not_data=layout.rows_that_are_not_data(body, header),
-    )
-
-
-def _header(row: Row, body: list[Row], width: int) -> list[str]:
-    line, cells = row
-    header = cells[1:] if cells[0] == "#" and len(cells) > width else list(cells)
-    header[0] = header[0].lstrip("# ") or header[0]
-    if len(header) >= width:
-        return header
-    numbers = [str(number) for number in range(1, len(body) + 1)]
-    if len(header) == width - 1 and len(body) > 2 and [each[0] for _, each in body] == numbers:
-        return ["", *header]  # R writes no name over its row numbers
-    raise NeurolabError(
-        f"row {line}, {', '.join(header)!r:.60}, does not name its {width} columns: it has"
-        f" {len(header)} names. Give every column a name, or do without (--no-header)."
+        has_header=bool(header.names),
+        title="" if header.names else (grid.separator or ",").join(above),
+        not_data=rows_that_are_not_data(body, header.cells),
+        notes=tuple(notes),
     )
 
 
@@ -183,4 +248,4 @@ def _names(header: list[str], width: int) -> list[str]:
 
 
 def _plain(name: str) -> str:
-    return folded(name.replace("_", " "))
+    return folded(name.replace("_", " ").strip("'"))

@@ -9,52 +9,97 @@ from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.files.disk import read_bytes
+from neurolab.files.tables.grid import Grid, row_list, trimmed
+from neurolab.files.tables.sheet_format import SheetFormat, Span, format_of, is_open_document
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_SHEET_CELLS = 10_000_000  # counting the empty ones, which the library keeps in memory too
-_DAMAGED = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_DAMAGED = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    ParseError,
+)
 
 
-class Worksheet(NamedTuple):
-    """One sheet's rows, each with its number, and the names of all the sheets."""
-
-    name: str
-    names: list[str]
-    rows: list[tuple[int, list[str]]]
-
-
-def read_sheet(path: Path, name: str | None) -> Worksheet:
-    """By default, the first sheet that has two rows and two columns."""
-    with _opened(path, checks_cells=True) as (book, names):
+def read_sheet(content: bytes, name: str | None) -> Grid:
+    """Read the sheet of that name, or by default the first that has two rows and two columns."""
+    with _opened(content, checks_cells=True) as (book, names):
         if name is not None and name not in names:
             raise NeurolabError(f"has no sheet {name!r}. {suggestion(name, names)}")
-        load = partial(book.get_sheet_by_name, load_merged_cells=False)
+        formatting, archive = SheetFormat(), None
+        if content.startswith(b"PK"):
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        is_excel = not (archive and is_open_document(archive))
+        load = partial(book.get_sheet_by_name, load_merged_cells=is_excel)
         candidates = map(load, names if name is None else [name])
         sheet = next((each for each in candidates if min(each.height, each.width) > 1), None)
         sheet = sheet or load(name or names[0])
-        first = sheet.start[0] + 1 if sheet.start else 1
-        rows = [(line, list(map(_text, row))) for line, row in enumerate(sheet.to_python(), first)]
-    return Worksheet(sheet.name, names, rows)
+        if archive:
+            formatting = format_of(archive, sheet.name)
+        if is_excel:
+            formatting.merged = sheet.merged_cell_ranges
+        top, left = sheet.start or (0, 0)
+        cells = [list(map(_text, row)) for row in sheet.to_python()]
+    _fill_merged(cells, formatting.merged, top, left)
+    rows = list(trimmed(enumerate(cells, top + 1)))
+    hidden_rows = _covered(formatting.hidden_rows, top, len(cells))
+    hidden_lines = [line for line, _ in rows if line - top - 1 in hidden_rows]
+    note = f"Rows that are hidden in the sheet are read like the others ({row_list(hidden_lines)})."
+    return Grid(
+        rows,
+        hidden_columns=_covered(formatting.hidden_columns, left, len(cells[0]) if cells else 0),
+        sheets=names,
+        sheet=sheet.name,
+        notes=(note,) if hidden_lines else (),
+    )
+
+
+def _fill_merged(cells: list[list[str]], merged: list[Span], top: int, left: int) -> None:
+    """Copy each merged cell's value to its whole range, where a workbook stores it just once."""
+    to_fill = MAX_SHEET_CELLS
+    for (first_row, first_column), (last_row, last_column) in merged:
+        if first_row < top or first_column < left:
+            continue  # the cell is empty, since it lies outside the filled part of the sheet
+        for row in (rows := cells[first_row - top : last_row - top + 1]):
+            columns = range(first_column - left, min(last_column - left + 1, len(row)))
+            for column in columns:
+                row[column] = rows[0][columns.start]
+            if (to_fill := to_fill - max(1, len(columns))) < 0:
+                raise NeurolabError("is damaged: its merged cells overlap")
+
+
+def _covered(ranges: list[range], start: int, count: int) -> frozenset[int]:
+    """Return which of `count` rows or columns lie in some ranges, counting from `start`."""
+    return frozenset(
+        place
+        for each in ranges
+        for place in range(max(each.start - start, 0), min(each.stop - start, count))
+    )
 
 
 def sheet_names(path: Path) -> list[str]:
-    """Empty for a file that is not a workbook."""
+    """Return the names of a workbook's sheets. Any other file has none."""
     if path.suffix.lower() not in SUFFIXES:
         return []
-    with located(path), _opened(path, checks_cells=False) as (_, names):
+    with located(path), _opened(read_bytes(path), checks_cells=False) as (_, names):
         return names
 
 
 @contextmanager
-def _opened(path: Path, checks_cells: bool) -> Iterator[tuple[CalamineWorkbook, list[str]]]:
-    content = read_bytes(path)
+def _opened(content: bytes, checks_cells: bool) -> Iterator[tuple[CalamineWorkbook, list[str]]]:
     try:
         if content.startswith(b"PK"):
             _check_size(content, checks_cells)

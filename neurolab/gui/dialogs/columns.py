@@ -19,7 +19,9 @@ from PySide6.QtWidgets import (
 from neurolab.core.errors import NeurolabError
 from neurolab.files.tables import plan as planning
 from neurolab.files.tables.column import without_flags
+from neurolab.files.tables.dates import Order
 from neurolab.files.tables.reader import ReadOptions, Table, read_table
+from neurolab.files.tables.structure import SplitKind
 from neurolab.files.tables.workbook import sheet_names
 from neurolab.gui.dialogs.choices import Choices
 from neurolab.gui.widgets.basic import Text, capitalised, row, tooltip
@@ -29,12 +31,14 @@ _Result = TypeVar("_Result")
 _PREVIEW_ROWS = 20
 _USES = {"input": "Input", "category": "Input, as categories", "number": "Input, every number kept"}
 _LEFT_OUT, _TARGET = "left out", "target"
+_SPLITS = {"random": "rows at random", "time": "the latest rows", "group": "whole subjects"}
+_ROW_ORDER = -1
 
 
 class ColumnsDialog(Choices):
     """Shows each column's use, and lets it be changed.
 
-    After it is accepted, `plan` has the uses, `dataset` the rows, and `account` how they were read.
+    After it is accepted, `plan` has the uses, and `fit_data` has the rows and how they were read.
     """
 
     def __init__(self, parent: QWidget, path: Path) -> None:
@@ -44,6 +48,7 @@ class ColumnsDialog(Choices):
         self._table: Table | None = None
         self._target: int | None = None
         self._changed: dict[int, str] = {}  # the uses that the user chose
+        self._split: dict[str, Any] = {}  # the user's choices of how to split the rows
         self.uses: list[ChoiceField] = []
 
         self.heading = Text(path.name, elastic=True, bold=True)
@@ -52,11 +57,9 @@ class ColumnsDialog(Choices):
         self.header = self._option(
             "header", "Header", {None: "Find the header", True: "Has a header", False: "No header"}
         )
-        self.day_first = self._option(
-            "day_first",
-            "Order of dates",
-            {None: "Find date order", True: "Day first", False: "Month first"},
-        )
+        orders = {"day": "Day first", "month": "Month first", "year": "Year first"}
+        self.date_order = ChoiceField({None: "Find date order"} | orders, "Order of dates")
+        self.date_order.edited.connect(self._take_date_order)
         self.decimal = self._option(
             "decimal",
             "Decimal mark",
@@ -65,6 +68,10 @@ class ColumnsDialog(Choices):
         self.missing = QLineEdit(placeholderText="such as -999")
         self.missing.setAccessibleName("Marks of a missing value")
         self.missing.editingFinished.connect(self._take_missing)
+        self.encoding = QLineEdit(placeholderText="Encoding, such as cp949")
+        self.encoding.setAccessibleName("Encoding")
+        self.encoding.editingFinished.connect(self._take_encoding)
+        self.encoding.hide()  # until a file turns out not to be Unicode
         self.preview = _grid("The first rows")
         self.columns = _grid("The use of each column")
         self.columns.verticalHeader().hide()
@@ -73,16 +80,21 @@ class ColumnsDialog(Choices):
         self.target.edited.connect(self._choose_target)
         self.classify = SwitchField("as classes")
         self.classify.clicked.connect(self._show_plan)
+        self.split = ChoiceField(_SPLITS, "Rows to hold out")
+        self.split.edited.connect(self._choose_split)
+        self.split_column = ChoiceField({}, "Column to split by")
+        self.split_column.edited.connect(self._choose_split_column)
         self.all_rows = SwitchField("Train on every row, keeping none unseen to test the fit")
         self.all_rows.clicked.connect(self._show_plan)
         self.summary = Text(wrap=True)
-        reading = (self.header, self.day_first, self.decimal, Text("Missing:"), self.missing)
+        reading = (self.header, self.date_order, self.decimal, Text("Missing:"), self.missing)
         self.arrange(
-            row(self.heading, self.sheet, grow=self.heading, margin=0),
+            row(self.heading, self.encoding, self.sheet, grow=self.heading, margin=0),
             row(*reading, grow=self.missing, margin=0),
             self.preview,
             row(Text("Predict"), self.target, self.classify, margin=0),
             self.columns,
+            row(Text("Test on"), self.split, self.split_column, margin=0),
             self.all_rows,
             self.summary,
         )
@@ -92,20 +104,28 @@ class ColumnsDialog(Choices):
 
     def commit(self) -> None:
         self._take_missing()
+        self._take_encoding()
         if self.problem.text():
             raise NeurolabError(self.problem.text())
 
     def _option(self, key: str, name: str, choices: dict[Any, str]) -> ChoiceField:
         field = ChoiceField(choices, name)
-        field.edited.connect(partial(self._set_option, key))
+        field.edited.connect(lambda value: self._set_options(**{key: value}))
         return field
 
     def _take_missing(self) -> None:
-        self._set_option("missing", tuple(self.missing.text().split()))
+        self._set_options(missing=tuple(self.missing.text().split()))
 
-    def _set_option(self, key: str, value: Any) -> None:
-        if getattr(self._options, key) != value:
-            self._options = replace(self._options, **{key: value})
+    def _take_encoding(self) -> None:
+        self._set_options(encoding=self.encoding.text().strip() or None)
+
+    def _take_date_order(self, order: Order | None) -> None:
+        self._options = self._options.with_date_order(order)
+        self._read()
+
+    def _set_options(self, **values: Any) -> None:
+        if (options := replace(self._options, **values)) != self._options:
+            self._options = options
             self._read()
 
     def _read(self) -> None:
@@ -116,7 +136,7 @@ class ColumnsDialog(Choices):
             self._table = None
             self._show_problem(error)
         if not (former and self._table and former.names == self._table.names):
-            self._target, self._changed = None, {}
+            self._target, self._changed, self._split = None, {}, {}
             self.classify.setChecked(False)
         self._show_table()
         self._show_plan()
@@ -125,7 +145,9 @@ class ColumnsDialog(Choices):
         names = self._table.names if self._table else []
         rows = self._table.rows[:_PREVIEW_ROWS] if self._table else []
         if self._table:
-            self.sheet.show_value(self._table.sheet)
+            self.sheet.show_value(self._table.grid.sheet)
+            if self._table.grid.is_encoding_guessed:
+                self.encoding.show()
         self.preview.clear()
         self.preview.setRowCount(len(rows))
         self.preview.setColumnCount(len(names))
@@ -149,6 +171,8 @@ class ColumnsDialog(Choices):
     def _choose_target(self, at: int) -> None:
         self._target = at
         self._changed.pop(at, None)
+        if self._split.get("split_column") == at:
+            self._split = {}
         self.classify.setChecked(False)
         self._show_plan()
 
@@ -157,11 +181,23 @@ class ColumnsDialog(Choices):
         self._changed[at] = use
         self._show_plan()
 
+    def _choose_split(self, kind: SplitKind) -> None:
+        self._target = self.target.currentData()
+        self._split = {"split": kind}
+        self._show_plan()
+
+    def _choose_split_column(self, at: int) -> None:
+        self._target = self.target.currentData()
+        column = None if at == _ROW_ORDER else at
+        self._split = {"split": self.split.currentData(), "split_column": column}
+        self._show_plan()
+
     def _plan(self, table: Table, classify: bool) -> planning.Plan:
         choices = planning.Choices(
             target=self._target,
             categories=[at for at, use in self._changed.items() if use == "category"],
             numbers=[at for at, use in self._changed.items() if use == "number"],
+            **self._split,
         )
         usual = planning.Plan(table, choices)
         if not (self._changed or classify):
@@ -176,18 +212,31 @@ class ColumnsDialog(Choices):
     def _show_plan(self) -> None:
         if self._table is None:
             return
-        self.plan = planned = _wait_for(partial(self._plan, self._table, self.classify.isChecked()))
-        self._show_uses(planned)
+        self._show_split(self._split.get("split", "random"), self._split.get("split_column"))
         try:
-            self.dataset, self.account = _wait_for(
-                partial(planned.dataset, self.all_rows.isChecked())
-            )
+            self.plan = _wait_for(partial(self._plan, self._table, self.classify.isChecked()))
+            self._show_uses(self.plan)
+            self._show_split(self.plan.split, self.plan.split_column)
+            self.fit_data = _wait_for(partial(self.plan.dataset, self.all_rows.isChecked()))
         except NeurolabError as error:
             self._show_problem(error)
             return
         self.problem.clear()
-        skipped = self.account.splitlines()[-1] if self.dataset.skipped_rows else ""
-        self.summary.setText(f"{len(self.dataset.rows):,} rows will be used. {skipped}".strip())
+        data, account, slips = self.fit_data
+        skipped = account.splitlines()[-1] if data.skipped_rows else ""
+        sentences = [f"{len(data.rows):,} rows will be used.", skipped, slips, *self._table.notes]
+        self.summary.setText(without_flags(" ".join(filter(None, sentences))))
+
+    def _show_split(self, kind: SplitKind, at: int | None) -> None:
+        assert self._table
+        columns = {place: f"by {name}" for place, name in enumerate(self._table.names)}
+        unchosen = "in the table's order" if kind == "time" else "Choose their column"
+        self.split.show_value(kind)
+        self.split_column.offer(({_ROW_ORDER: unchosen} if at is None else {}) | columns)
+        self.split_column.show_value(_ROW_ORDER if at is None else at)
+        self.split_column.setHidden(kind == "random")
+        for field in (self.split, self.split_column):
+            field.setDisabled(self.all_rows.isChecked())
 
     def _show_uses(self, planned: planning.Plan) -> None:
         self.target.show_value(planned.target)

@@ -305,7 +305,7 @@ class Documents:
         if dialog is None:
             return None
         preset, all_rows = self._lab.document.preset, dialog.all_rows.isChecked()
-        return opened_over(preset, dialog.plan, dialog.dataset, dialog.account, all_rows)
+        return opened_over(preset, dialog.plan, dialog.fit_data, all_rows)
 
     def _may_drop_champion(self) -> bool:
         if self._lesson_player.owns_the_work or not self._lab.saver.has_unsaved_champion:

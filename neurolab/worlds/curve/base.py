@@ -1,9 +1,10 @@
 """What the worlds of data share: each row of a table is an episode of one step."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, InstanceOf
@@ -22,10 +23,16 @@ from neurolab.worlds.curve import dataset
 from neurolab.worlds.curve.class_drawing import ClassPlot
 from neurolab.worlds.curve.dataset import Dataset
 from neurolab.worlds.curve.drawing import DataPlot
+from neurolab.worlds.curve.holdout import Holdout
+from neurolab.worlds.curve.names import may_need_a_holdout
 from neurolab.worlds.curve.split import FEWEST_ROWS, TEST, TRAINING, USES, VALIDATION, Split
 from neurolab.worlds.curve.variables import Variable
 
-FEWEST_TO_TRUST = 20  # unseen rows
+FEWEST_TO_TRUST = 20  # unseen rows, or unseen subjects
+_MAY_FLATTER = (
+    "may be too good for new subjects or later dates, since an earlier neurolab split the rows at"
+    " random"
+)
 
 
 class Counts(Rows):
@@ -107,6 +114,18 @@ class TableWorld(CompiledWorld, Supervised, Editable):
     def lacks_episodes(self) -> bool:
         return not len(self.data.rows)
 
+    @property
+    def why_no_episodes(self) -> str:
+        if not (self.data.link and self.data.lacks_linked_rows):
+            return "This network came with no data. Give it a table (--data TABLE)."
+        return (
+            f"This fit's table, {self.data.link.path.name}, has moved or changed. The fit can still"
+            " predict. To score it or go on with it, give it the table (--data TABLE)."
+        )
+
+    def for_sharing(self) -> Self:
+        return self.changed(data=self.data.without_linked_rows())
+
     def constants(self) -> np.ndarray:
         return Counts.filled({"inputs": self.data.inputs, "targets": self.data.targets})
 
@@ -121,7 +140,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         rows, use = self.data.rows, USES[purpose]
         if self._split.counts[use]:
             rows = rows[self._split.uses == use]
-        elif use == VALIDATION:
+        elif use == VALIDATION and self._split.counts[TRAINING]:
             rows = rows[self._split.uses == TRAINING]
         return self.data.scale(rows)
 
@@ -139,7 +158,8 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
         if self.lacks_episodes:
-            return Outcome("No data: open a table", good=False)
+            lack = "Its table has moved or changed" if self.data.link else "No data"
+            return Outcome(f"{lack}: open a table", good=False)
         return self._outcome_on_rows(results)
 
     def data_figures(self) -> dict[str, Any]:
@@ -149,6 +169,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
             "target": ", ".join(each.name for each in data.variables[len(data.input_variables) :]),
             "rows": len(data.rows),
             "skipped_rows": data.skipped_rows,
+            "split": self._holdout.kind if self.tests_are_unseen else None,
         }
 
     def data_notes(self) -> list[str]:
@@ -158,6 +179,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         inputs = data.input_variables
         return [
             f"Rows: {', '.join(parts) or 'none'}; {data.skipped_rows:,} skipped.",
+            *([self._holdout.explanation] if self.tests_are_unseen else []),
             f"Target: {', '.join(map(_described, data.variables[len(inputs) :]))}.",
             f"Inputs: {', '.join(map(_described, inputs))}.",
             *(f"{name}: left out, {reason}." for name, reason in data.left_out),
@@ -229,6 +251,10 @@ class TableWorld(CompiledWorld, Supervised, Editable):
             return "unseen"
         return "training" if self.validates_on_training else "training and validation"
 
+    def _training_mean(self, results: np.ndarray) -> float:
+        """Return the mean of the training rows' results. A table to score on may have none."""
+        return float(results.mean(dtype=float)) if self._split.counts[TRAINING] else math.nan
+
     @property
     def _row_counts(self) -> dict[str, float]:
         return {"train_rows": self._split.counts[TRAINING], "unseen_rows": self._split.counts[TEST]}
@@ -238,7 +264,39 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         """Why a score on the test rows may mislead, if it may."""
         if not self.tests_are_unseen:
             return "No rows are unseen, so this says nothing of how it does on new ones."
-        return "Too few rows to be sure." if self._split.counts[TEST] < FEWEST_TO_TRUST else ""
+        if self._may_be_leaking:
+            return f"These scores {_MAY_FLATTER}."
+        things = "subjects" if self._holdout.kind == "group" else "rows"
+        return f"Too few {things} to be sure." if self._has_too_few_unseen else ""
+
+    @property
+    def _holdout(self) -> Holdout:
+        return self.data.holdout or Holdout()
+
+    @property
+    def _has_too_few_unseen(self) -> bool:
+        """The rows of one subject are alike, so then it is subjects that count."""
+        is_by_subject = self._holdout.kind == "group"
+        count = self._holdout.unseen_subjects if is_by_subject else self._split.counts[TEST]
+        return count < FEWEST_TO_TRUST
+
+    @property
+    def _may_be_leaking(self) -> bool:
+        """Whether an earlier neurolab split at random a table that has dates or subjects."""
+        data = self.data
+        names = [each.name for each in data.input_variables] + [name for name, _ in data.left_out]
+        has_dates = any(each.kind == "date" for each in data.variables)
+        return data.holdout is None and (has_dates or any(map(may_need_a_holdout, names)))
+
+    def _unseen_rows(self, count: int, is_sure: bool = True) -> str:
+        """Name the rows that a score is for, as in "72 rows of 6 unseen subjects"."""
+        doubt = "" if is_sure and not self._has_too_few_unseen else ", too few to be sure"
+        return self._holdout.unseen_rows(count) + doubt
+
+    @property
+    def _warning(self) -> str:
+        """The end of a summary of scores on unseen rows."""
+        return f"; this {_MAY_FLATTER}" if self._may_be_leaking else ""
 
     @property
     def _training_rows_alone(self) -> str:

@@ -20,11 +20,9 @@ from neurolab.jit.rows import Rows
 from neurolab.worlds.base import Mechanics
 from neurolab.worlds.capabilities import Scorecard
 from neurolab.worlds.curve.base import (
-    FEWEST_TO_TRUST,
     Counts,
     Example,
     TableWorld,
-    count_rows,
     sense,
     targets_of,
 )
@@ -119,20 +117,19 @@ class Classifier(TableWorld):
     def fit_measures(
         self, training: Mapping[str, np.ndarray], test: Mapping[str, np.ndarray]
     ) -> dict[str, float]:
-        measures = {"train_accuracy": float(training["right"].mean(dtype=float))} | self._row_counts
+        measures = {"train_accuracy": self._training_mean(training["right"])} | self._row_counts
         if not self.tests_are_unseen:
             return {"accuracy": math.nan, "commonest_accuracy": math.nan} | measures
         marks, is_unseen = self.data.rows[:, self.data.inputs :], self._split.uses == TEST
-        commonest = marks[~is_unseen].sum(axis=0).argmax()
+        commonest = (marks if is_unseen.all() else marks[~is_unseen]).sum(axis=0).argmax()
         return measures | {"commonest_accuracy": float(marks[is_unseen, commonest].mean())}
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if not self.tests_are_unseen:
             return f"is right on {measures['train_accuracy']:.1%} of {self._training_rows_alone}"
-        doubt = "" if episodes >= FEWEST_TO_TRUST else ", too few to be sure"
         return (
-            f"is right on {measures['accuracy']:.1%} of {count_rows(episodes, 'unseen')}{doubt}"
-            f" (always the commonest class: {measures['commonest_accuracy']:.1%})"
+            f"is right on {measures['accuracy']:.1%} of {self._unseen_rows(episodes)}"
+            f" (always the commonest class: {measures['commonest_accuracy']:.1%}){self._warning}"
         )
 
     def scorecard(self, measures: Mapping[str, float]) -> Scorecard:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -11,21 +12,22 @@ import numpy as np
 from neurolab.core.errors import NeurolabError, located
 from neurolab.core.genes import as_array
 from neurolab.core.settings import MAX_PORTS
+from neurolab.worlds.curve.holdout import Holdout, RowKeys
 from neurolab.worlds.curve.split import (
     FINGERPRINT_BITS,
     TEST,
     TRAINING,
     KnownRows,
     fingerprints,
-    split_rows,
 )
+from neurolab.worlds.curve.table_link import TableLink
 from neurolab.worlds.curve.variables import Variable, encode
 
 MAX_COLUMNS = MAX_PORTS  # counting one for each category
 MAX_CELLS = 2_000_000
 LARGEST = 1e100
 _ARRAYS = ("centres", "scales", "rows", "split", "former_rows")
-KEYS = ("columns", "targets", "variables", "skipped_rows", "left_out", *_ARRAYS)
+KEYS = ("columns", "targets", "variables", "skipped_rows", "left_out", "holdout", "link", *_ARRAYS)
 
 # The GA's defaults suit x·sin x on [-5, 5], so other data is given about the same spread.
 _INPUT_SPREAD = 3.0
@@ -48,6 +50,8 @@ class Dataset:
     encoding: tuple[Variable, ...] = ()  # empty where every column is a plain number
     skipped_rows: int = 0  # of the table that it was read from
     left_out: tuple[tuple[str, str], ...] = ()  # that table's other columns: a name, and why
+    holdout: Holdout | None = None  # how `split` was made; fits from before 0.3.0 do not say
+    link: TableLink | None = None  # the file that the rows came from
 
     def __post_init__(self) -> None:
         check_size(len(self.rows), len(self.columns))
@@ -64,8 +68,6 @@ class Dataset:
                 )
         if not (self.scales >= 1 / LARGEST).all():
             raise NeurolabError("scales: must all be above zero")
-        if self.split is not None and len(self.rows) and TRAINING not in self.split:
-            raise NeurolabError("split: leaves no row to train on")
         if self.encoding:
             self._check_encoding()
 
@@ -93,20 +95,24 @@ class Dataset:
         all_rows: bool = False,
         skipped_rows: int = 0,
         left_out: Sequence[tuple[str, str]] = (),
+        keys: RowKeys | None = None,
     ) -> "Dataset":
-        """A user's rows, encoded, split and scaled. With `all_rows`, none are kept from training.
+        """Encode, split and scale a user's rows. With `all_rows`, none are kept from training.
 
-        `values` has a column for each variable, and the last is the target.
+        `values` has a column for each variable, and the last is the target. `keys` says which
+        rows belong together. Without it, the rows are dealt out at random.
         """
         variables = tuple(variables)
         columns = sum((each.columns for each in variables), ())
         check_size(len(values), len(columns))
         rows = encode(variables, values)
-        split = np.full(len(rows), TRAINING) if all_rows else split_rows(rows, KnownRows.none())
+        split, holdout = Holdout().deal(rows, keys or RowKeys(), KnownRows.none(), all_rows)
+        are_plain = all(each.kind == "number" and not each.unit for each in variables)
         return replace(
             cls.unscaled(columns, rows, len(variables[-1].columns)),
             split=split,
-            encoding=variables if any(each.kind != "number" for each in variables) else (),
+            holdout=holdout if keys else None,
+            encoding=() if are_plain else variables,
             skipped_rows=skipped_rows,
             left_out=tuple(left_out),
         ).scaled_to_fit()
@@ -155,8 +161,13 @@ class Dataset:
             raise NeurolabError('columns: must be a list of names, such as ["x", "y"]')
         if type(targets) is not int:
             raise NeurolabError(f"targets: must be a whole number, not {targets!r:.40}")
+        holdout = Holdout.parse(table["holdout"], "holdout") if "holdout" in table else None
+        link = TableLink.parse(table["link"], "link") if "link" in table else None
+        if link and link.fingerprints:  # the rows are in the linked table alone
+            link.check_width(len(columns))
+            table = {"rows": [], "split": []} | table
         rows = _rows(table, "rows", len(columns))
-        split = _parse_split(table, rows) if "split" in table else None
+        split = _parse_split(table, rows, holdout) if "split" in table else None
         variables, skipped_rows = table.get("variables", []), table.get("skipped_rows", 0)
         if not isinstance(variables, list):
             raise NeurolabError('variables: must be a list, such as [["size", "number"]]')
@@ -168,6 +179,8 @@ class Dataset:
             encoding=tuple(map(Variable.parse, variables)),
             skipped_rows=skipped_rows,
             left_out=_parse_left_out(table.get("left_out", [])),
+            holdout=holdout,
+            link=link,
         )
         if "centres" in table or "scales" in table:
             centres, scales = (_numbers(table, key, len(columns)) for key in ("centres", "scales"))
@@ -195,7 +208,52 @@ class Dataset:
             del table["split"]
         if not len(self.former_rows):
             del table["former_rows"]
+        if self.holdout:
+            table["holdout"] = self.holdout.table()
+        if self.link:
+            table["link"] = self.link.table()
+        if self.lacks_linked_rows:
+            del table["rows"], table["split"]
         return table
+
+    @property
+    def lacks_linked_rows(self) -> bool:
+        """Whether it knows its rows only by their fingerprints, since its table is not at hand."""
+        return bool(self.link and self.link.fingerprints) and not len(self.rows)
+
+    def without_linked_rows(self) -> "Dataset":
+        """Return what a saved preset holds, which is no row that its table has."""
+        if self.link is None or not self.link.accounts_for(self.rows):
+            return self
+        link = self.link.standing_for(self.rows, self.uses, self.training_ranges)
+        return replace(self, rows=self.rows[:0], split=self.uses[:0], link=link)
+
+    def with_linked_rows(self, rows: np.ndarray) -> "Dataset | None":
+        """Take back the fit's own rows from a table's. Return None if any is not among them."""
+        assert self.link
+        if (restored := self.link.restored(rows)) is None:
+            return None
+        rows, split, link = restored
+        return replace(self, rows=rows, split=split, link=link)
+
+    @cached_property
+    def training_ranges(self) -> np.ndarray:
+        """The lowest and the highest training value of each column, as (2, columns).
+
+        A network that came with no data has no limits.
+        """
+        if len(rows := self.rows[self.uses == TRAINING]):
+            return np.array([rows.min(axis=0), rows.max(axis=0)])
+        if self.link and self.link.ranges:
+            return np.array(self.link.ranges)
+        return np.outer([-np.inf, np.inf], np.ones(len(self.columns)))
+
+    @property
+    def variable_ranges(self) -> list[tuple[float, float]]:
+        """The lowest and highest training value of each variable. A category's mean nothing."""
+        firsts = accumulate((len(each.columns) for each in self.variables[:-1]), initial=0)
+        lows, highs = self.training_ranges.tolist()
+        return [(lows[first], highs[first]) for first in firsts]
 
     @property
     def uses(self) -> np.ndarray:
@@ -204,7 +262,8 @@ class Dataset:
 
     @cached_property
     def known_rows(self) -> KnownRows:
-        return KnownRows(np.vstack([np.c_[fingerprints(self.rows), self.uses], self.former_rows]))
+        pairs = [np.c_[fingerprints(self.rows), self.uses], self.former_rows]
+        return KnownRows(np.vstack([*pairs, self.link.absent_rows] if self.link else pairs))
 
     def has_seen_tests_of(self, other: "Dataset") -> bool:
         return self.known_rows.has_seen(fingerprints(other.rows[other.uses == TEST]))
@@ -253,25 +312,38 @@ class Dataset:
             )
         if self.split is None:
             return replace(self, rows=rows)
-        # A point that lands on a known row is a copy of it, and shares its use.
-        return self._followed_by(rows, self.known_rows.uses_of(fingerprints(rows), uses))
+        if values is not None:
+            # A point that lands on a known row is a copy of it, and shares its use.
+            at = [-1 if index is None else index]
+            uses[at] = self.known_rows.uses_of(fingerprints(rows[at]), uses[at])
+        link = self.link and self.link.after_edit(self.rows, rows, values)
+        return replace(self._followed_by(rows, uses), link=link)
 
-    def with_rows(self, rows: np.ndarray, all_rows: bool = False) -> "Dataset":
-        """Other rows for a genome that was fitted to these: what it has seen never tests it."""
-        split = np.full(len(rows), TRAINING) if all_rows else split_rows(rows, self.known_rows)
+    def with_rows(
+        self, rows: np.ndarray, all_rows: bool = False, keys: RowKeys | None = None
+    ) -> "Dataset":
+        """Give other rows to a genome that was fitted to these. What it has seen never tests it."""
+        before = self.holdout or Holdout()
+        split, holdout = before.deal(rows, keys or RowKeys(), self.known_rows, all_rows)
         if TRAINING not in split:
             raise NeurolabError("has only rows that this fit keeps from training")
-        return self._followed_by(rows, split)
+        return replace(self._followed_by(rows, split), holdout=holdout if keys else self.holdout)
+
+    def tested_on(self, rows: np.ndarray, keys: RowKeys) -> "Dataset":
+        """Give rows to a genome to be scored on. All that are new to it are unseen rows."""
+        split, holdout = (self.holdout or Holdout()).judge(rows, keys, self.known_rows)
+        return replace(self._followed_by(rows, split), holdout=holdout)
 
     def _followed_by(self, rows: np.ndarray, split: np.ndarray) -> "Dataset":
         former_rows = self.known_rows.without(fingerprints(rows))
-        return replace(self, rows=rows, split=split, former_rows=former_rows)
+        return replace(self, rows=rows, split=split, former_rows=former_rows, link=None)
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         arrays = (self.centres, self.scales, self.rows, self.former_rows)
         split = None if self.split is None else self.split.tobytes()
-        layout = (self.columns, self.targets, self.encoding)
+        absent = self.link.fingerprints if self.link else ""
+        layout = (self.columns, self.targets, self.variables, absent)
         return *layout, split, *(array.tobytes() for array in arrays)
 
     def __eq__(self, other: object) -> bool:
@@ -297,12 +369,17 @@ def _parse_left_out(pairs: Any) -> tuple[tuple[str, str], ...]:
     return tuple((name, reason) for name, reason in pairs)
 
 
-def _parse_split(table: dict[str, Any], rows: np.ndarray) -> np.ndarray:
+def _parse_split(table: dict[str, Any], rows: np.ndarray, holdout: Holdout | None) -> np.ndarray:
     numbers = _numbers(table, "split", len(rows))
     if not np.isin(numbers, range(TEST + 1)).all():
         raise NeurolabError("split: each must be 0 (training), 1 (validation) or 2 (test)")
-    split, prints = numbers.astype(np.int64), fingerprints(rows)
-    faults = np.flatnonzero(KnownRows(np.c_[prints, split]).uses_of(prints) != split)
+    split = numbers.astype(np.int64)
+    if len(split) and TRAINING not in split:
+        raise NeurolabError("split: leaves no row to train on")
+    if holdout:
+        return split  # rows that are alike may be those of different subjects or times
+    _, firsts, copies = np.unique(fingerprints(rows), return_index=True, return_inverse=True)
+    faults = np.flatnonzero(split[firsts][copies] != split)
     if len(faults):
         raise NeurolabError(
             f"split: row {faults[0] + 1} is a copy of an earlier row, so it needs the same number"

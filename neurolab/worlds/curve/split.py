@@ -1,13 +1,15 @@
 """Which rows train a fit, which choose its champion, and which test it.
 
-A row is known by a fingerprint of its values. So copies of a row share one use, the order of the
-rows does not matter, and a row keeps its use when it comes again in another table.
+A row is known by a fingerprint of its values. So the order of the rows does not matter, and a row
+is recognised when it comes again in another table.
 """
 
+import base64
 from typing import Self
 
 import numpy as np
 
+from neurolab.core.errors import NeurolabError
 from neurolab.core.seeding import key_for, uniform
 from neurolab.worlds.base import Purpose
 
@@ -15,8 +17,8 @@ TRAINING, VALIDATION, TEST = range(3)
 USES: dict[Purpose, int] = {"training": TRAINING, "validation": VALIDATION, "test": TEST}
 FEWEST_ROWS = 20  # different ones; with fewer, under four would be left to test on
 FINGERPRINT_BITS = 52  # exact as a float, which is how presets read numbers
-_SHARE = 0.2  # for validation, and again for the test
-_UNKNOWN = -1
+HELD_OUT_SHARE = 0.2  # for validation, and again for the test
+UNKNOWN = -1
 
 
 def fingerprints(rows: np.ndarray) -> np.ndarray:
@@ -53,7 +55,11 @@ class KnownRows:
     """The use of every row that a fit has met, by fingerprint."""
 
     def __init__(self, pairs: np.ndarray) -> None:
-        """From (rows, 2): a fingerprint and a use. Of a row's copies, the first counts."""
+        """Take an array of (rows, 2), with a fingerprint and a use in each row.
+
+        Two subjects may have rows that are alike. If one of those tests the fit, that use counts.
+        """
+        pairs = pairs[np.argsort(-pairs[:, 1], kind="stable")]
         _, firsts = np.unique(pairs[:, 0], return_index=True)
         self.pairs = pairs[firsts]
 
@@ -61,7 +67,7 @@ class KnownRows:
     def none(cls) -> Self:
         return cls(np.empty((0, 2), np.int64))
 
-    def uses_of(self, prints: np.ndarray, default: int | np.ndarray = _UNKNOWN) -> np.ndarray:
+    def uses_of(self, prints: np.ndarray, default: int | np.ndarray = UNKNOWN) -> np.ndarray:
         if not len(self.pairs):
             return np.full(len(prints), default)
         nearest = self.pairs.take(np.searchsorted(self.pairs[:, 0], prints), axis=0, mode="clip")
@@ -76,14 +82,35 @@ class KnownRows:
         return bool((self.uses_of(prints, TEST) != TEST).any())
 
 
-def split_rows(rows: np.ndarray, known: KnownRows) -> np.ndarray:
-    """Each row's use. Known rows keep theirs, and the others are dealt out 60:20:20."""
-    distinct, copies = np.unique(fingerprints(rows), return_inverse=True)
-    uses = known.uses_of(distinct)
-    new = np.flatnonzero(uses == _UNKNOWN)  # in the order of their fingerprints, which is random
+def deal_at_random(prints: np.ndarray, known_uses: np.ndarray, fewest: int) -> np.ndarray:
+    """Deal out rows or subjects 60:20:20, by their fingerprints, and return each row's use.
+
+    Those with a known use keep it. If fewer than `fewest` others are left, they all train.
+    """
+    distinct, copies = np.unique(prints, return_inverse=True)
+    uses = np.full(len(distinct), TEST + 1)
+    is_known = known_uses != UNKNOWN
+    np.minimum.at(uses, copies[is_known], known_uses[is_known])
+    new = np.flatnonzero(uses > TEST)  # in the order of their fingerprints, which is random
     uses[new] = TRAINING
-    if len(new) >= FEWEST_ROWS:
-        count = round(_SHARE * len(new))
+    if len(new) >= fewest:
+        count = round(HELD_OUT_SHARE * len(new))
         uses[new[:count]] = TEST
         uses[new[count : 2 * count]] = VALIDATION
     return uses[copies]
+
+
+def packed(prints: np.ndarray, uses: np.ndarray) -> str:
+    """Write fingerprints and their uses as Base64, which opens far sooner than a list in TOML."""
+    return base64.b64encode((prints << 2 | uses).astype("<i8").tobytes()).decode()
+
+
+def unpacked(text: str) -> np.ndarray:
+    """Return the (rows, 2) array of fingerprints and uses that `packed` wrote."""
+    try:
+        numbers = np.frombuffer(base64.b64decode(text, validate=True), "<i8")
+    except ValueError:
+        numbers = None
+    if numbers is None or (numbers & 3 > TEST).any():
+        raise NeurolabError("is damaged. It must be just as neurolab wrote it.")
+    return np.c_[numbers >> 2, numbers & 3]

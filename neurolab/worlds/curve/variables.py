@@ -1,6 +1,6 @@
 """The columns of a user's table, and how each becomes numbers for a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
@@ -22,16 +22,19 @@ class Variable:
     name: str
     kind: Kind = "number"
     categories: tuple[str, ...] = ()
+    unit: str = field(default="", compare=False)  # how its cells were written, such as kg
 
     @classmethod
     def parse(cls, words: Any) -> Self:
-        """From a name, a kind, and any categories."""
+        """Read a name and a kind, followed by its categories or by its unit."""
         is_text = isinstance(words, list) and all(isinstance(word, str) for word in words)
         if not (is_text and len(words) >= 2 and words[1] in get_args(Kind)):
             raise NeurolabError(
                 f'variables: {words!r:.60} must be a name and a kind, such as ["size", "number"]'
             )
         name, kind, *categories = words
+        if kind == "number" and len(categories) == 1:
+            return cls(name, kind, unit=categories[0])
         if (kind == "category") != bool(categories) or len(set(categories)) < len(categories):
             raise NeurolabError(
                 f"variables: {name!r:.40}: a category, and no other kind, lists its words once each"
@@ -39,7 +42,7 @@ class Variable:
         return cls(name, kind, tuple(categories))
 
     def as_words(self) -> list[str]:
-        return [self.name, self.kind, *self.categories]
+        return [self.name, self.kind, *self.categories, *filter(None, [self.unit])]
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -19,7 +19,6 @@ from neurolab.worlds.base import Mechanics
 from neurolab.worlds.capabilities import Scorecard
 from neurolab.worlds.curve import drawing
 from neurolab.worlds.curve.base import (
-    FEWEST_TO_TRUST,
     Counts,
     Example,
     TableWorld,
@@ -27,7 +26,7 @@ from neurolab.worlds.curve.base import (
     sense,
     targets_of,
 )
-from neurolab.worlds.curve.split import TEST
+from neurolab.worlds.curve.split import TEST, TRAINING
 
 _CLOSE = 0.03  # a scaled squared error that counts as a hit
 _WIDEST_TO_TRUST = 4.0  # the top of the interval over its bottom
@@ -93,7 +92,7 @@ class CurveFit(TableWorld):
     def fit_measures(
         self, training: Mapping[str, np.ndarray], test: Mapping[str, np.ndarray]
     ) -> dict[str, float]:
-        train_mse = float(-training["error"].mean(dtype=float) * self._squared_unit)
+        train_mse = -self._training_mean(training["error"]) * self._squared_unit
         measures = {"train_mse": train_mse, **self._row_counts}
         if not self.tests_are_unseen:
             unknown = ["mse_low", "mse_high", "rmse", "r2", "line_rmse", "line_r2"]
@@ -119,10 +118,10 @@ class CurveFit(TableWorld):
             rows = count_rows(episodes, self._test_rows_name)
             return f"has a mean squared error of {measures['mse']:.4g} on its {rows}"
         low, high = measures["mse_low"], measures["mse_high"]
-        is_sure = episodes >= FEWEST_TO_TRUST and high <= _WIDEST_TO_TRUST * low
-        rows = count_rows(episodes, "unseen") + ("" if is_sure else ", too few to be sure")
+        rows = self._unseen_rows(episodes, is_sure=high <= _WIDEST_TO_TRUST * low)
         ours, line = (_judged(measures, prefix) for prefix in ("", "line_"))
-        return f"has {ours} on {rows} (a straight line: {line})"
+        baseline = "" if math.isnan(measures["line_rmse"]) else f" (a straight line: {line})"
+        return f"has {ours} on {rows}{baseline}{self._warning}"
 
     def scorecard(self, measures: Mapping[str, float]) -> Scorecard:
         if not self.tests_are_unseen:
@@ -159,6 +158,8 @@ class CurveFit(TableWorld):
     def _line_mse(self) -> float:
         """On the unseen rows, of a least-squares line through all of the others."""
         data, is_unseen = self.data, self._split.uses == TEST
+        if not self._split.counts[TRAINING]:
+            return math.nan
         inputs, targets = np.hsplit(data.scale(data.rows), [data.inputs])
         inputs = np.c_[inputs, np.ones(len(inputs))]
         slopes = np.linalg.lstsq(inputs[~is_unseen], targets[~is_unseen], rcond=1e-10)[0]

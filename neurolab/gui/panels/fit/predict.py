@@ -25,7 +25,7 @@ from neurolab.lab.jobs import BackgroundJob
 from neurolab.worlds.capabilities import Supervised
 
 _SECONDS_BETWEEN_BRAINS = 0.5  # while evolving
-_TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
+_TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.arff);;All files (*)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +73,14 @@ class PredictPanel(Panel):
         self.summary.setMargin(4)
         self._path: Path | None = None
         self.sheet = ChoiceField({}, "Sheet")
-        orders = {None: "Dates as found", True: "Day first", False: "Month first"}
-        self.day_first = ChoiceField(orders, "Order of dates")
-        for choice in (self.sheet, self.day_first):
+        orders = {"day": "Day first", "month": "Month first", "year": "Year first"}
+        self.date_order = ChoiceField({None: "Dates as found"} | orders, "Order of dates")
+        for choice in (self.sheet, self.date_order):
             choice.edited.connect(self._read)
             choice.hide()
         tabled.setLayout(
             column(
-                row(self.open, self.save, self.sheet, self.day_first),
+                row(self.open, self.save, self.sheet, self.date_order),
                 self.summary,
                 self.table,
                 grow=self.table,
@@ -118,7 +118,7 @@ class PredictPanel(Panel):
                 self._job.cancel()
                 self._path = None
                 self.sheet.hide()
-                self.day_first.setVisible(any(each.kind == "date" for each in predictor.inputs))
+                self.date_order.setVisible(any(each.kind == "date" for each in predictor.inputs))
                 self._present(None)
             self._answer()
         self.lab.attempt(self._take_results)
@@ -164,14 +164,16 @@ class PredictPanel(Panel):
             self._path = path
             self.sheet.offer({})
             self.sheet.hide()
-            self.day_first.setCurrentIndex(0)
+            self.date_order.setCurrentIndex(0)
             self._read()
 
     def _read(self, *_: object) -> None:
         if self._path and (agent := self.lab.playback.agent):
             self._present(None)
             self.summary.setText(f"Reading {self._path.name}…")
-            options = ReadOptions(self.sheet.currentData(), day_first=self.day_first.currentData())
+            options = ReadOptions(self.sheet.currentData()).with_date_order(
+                self.date_order.currentData()
+            )
             self._job.start(partial(_read_and_predict, agent, self._path, options))
 
     def _save(self) -> None:
@@ -188,9 +190,9 @@ class PredictPanel(Panel):
             self._present(result if isinstance(result, PredictedTable) else None)
             if isinstance(result, Refusal):
                 self.summary.setText(result.reason)
-            if (table := result.table) and len(table.sheets) > 1 and self.sheet.isHidden():
-                self.sheet.offer({name: name[:30] for name in table.sheets})
-                self.sheet.show_value(table.sheet)
+            if (table := result.table) and len(table.grid.sheets) > 1 and self.sheet.isHidden():
+                self.sheet.offer({name: name[:30] for name in table.grid.sheets})
+                self.sheet.show_value(table.grid.sheet)
                 self.sheet.show()
         if path := self._saving.take():
             self.summary.setText(f"Saved as {path.name}.")
@@ -207,6 +209,7 @@ class PredictPanel(Panel):
         self.summary.setText(
             f"{predicted.agent.label}. Rows: {len(result.notes):,}; no prediction: {lacking:,};"
             f" outside the trained range: {result.is_outside.sum():,}."
+            + "".join(f" {without_flags(note)}" for note in predicted.table.notes)
         )
 
 

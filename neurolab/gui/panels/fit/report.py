@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from neurolab.files.tables.column import without_flags
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
 from neurolab.gui.widgets.basic import Text, column, scrolling
@@ -62,7 +63,7 @@ class FitPanel(Panel):
             return ""
         if (world := Supervised.of(agent.experiment.world)) is None:
             return "This world has no table to fit."
-        return "This network came with no data. Open a table." if world.lacks_episodes else ""
+        return without_flags(world.why_no_episodes) if world.lacks_episodes else ""
 
     def next_step(self) -> str:
         return "Open Table"

@@ -1,0 +1,75 @@
+"""Splitting a text file into cells, by the separator that it uses."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from neurolab.core.errors import NeurolabError
+from neurolab.files.tables.dates import is_date
+from neurolab.files.tables.grid import Grid, Row, trimmed
+from neurolab.files.tables.numbers import amount_in, is_number
+
+_SEPARATORS = "\t;|, "  # a tie goes to the earlier, since commas and spaces occur inside numbers
+_SAMPLE_ROWS = 200
+
+
+def split_text(text: str, separator: str | None = None) -> Grid:
+    """Split text into cells. By default, the separator is the one that fits the first rows best."""
+    start = text[:100_000]
+    separator = separator or max(_SEPARATORS, key=lambda mark: _fit(start, mark))
+    if separator in "\t " and "\t" in text and (separator == " " or _mixes_spaces(start)):
+        text, separator = text.replace("\t", " "), " "
+    sentences = _sentence_lines(start) if separator == "," else frozenset()
+    return Grid(list(trimmed(_split(text, separator))), separator, sentences)
+
+
+def _sentence_lines(text: str) -> frozenset[int]:
+    """Find the lines with a space after every comma, in a file whose data has no such spaces."""
+    lines = text.split("\n")
+    spaced = [at for at, line in enumerate(lines, 1) if line.count(",") == line.count(", ") > 0]
+    return frozenset(spaced if 2 * len(spaced) < len(lines) else ())
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            yield reader.line_num, row
+    except csv.Error as error:
+        raise NeurolabError(f"row {reader.line_num}: {error}. Is a quote left open?") from None
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    return [cells for _, cells in islice(trimmed(_split(text, separator)), _SAMPLE_ROWS)]
+
+
+def _fit(text: str, separator: str) -> float:
+    """Return the share of the first rows that a separator splits into cells, with some value.
+
+    It is a share because a quoted line break makes more rows under the wrong separators.
+    """
+    sample = _sample(text, separator)
+    widths = Counter(len(cells) for cells in sample if len(cells) > 1)
+    if separator != " " and max(widths.values(), default=0) >= max(2, 0.9 * len(sample)):
+        return 1.0  # even columns need no numbers
+    split = sum(len(cells) > 1 and any(map(_is_value, cells)) for cells in sample)
+    return min(
+        2 * split / max(1, len(sample)), 1.0
+    )  # half is enough: the rest may be titles or faults
+
+
+def _mixes_spaces(text: str) -> bool:
+    """Say whether tabs leave numbers together in a cell, and spaces too give even columns."""
+    together = any(
+        not _is_value(cell) and len(cell.split()) > 1 and all(map(is_number, cell.split()[:2]))
+        for cells in _sample(text, "\t")
+        for cell in cells
+    )
+    rows = [cells for cells in _sample(text.replace("\t", " "), " ") if any(map(is_number, cells))]
+    return together and len(set(map(len, rows[:-1] or rows))) == 1
+
+
+def _is_value(cell: str) -> bool:
+    return amount_in(cell) is not None or is_date(cell)
