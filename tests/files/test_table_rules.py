@@ -46,6 +46,7 @@ def beside_a_number(cells, copies=1):
         ('a,b,y\n"How old\nare you?","Hours, weekly",Score\n', "a|b|y"),
         ("# gauge export\na,b,y\n5s,20d,14n\n", "a|b|y"),
         ("a,b,y\nm,s,kg\n", "a|b|y"),
+        ("a,b,y\nUnits,,kg\n[0],b_raw,y_raw\n", "a|b|y"),
         ("Grown by Ash, Birch, Cole\na,b,y\n", "a|b|y"),
         ("site,river,county\n\na,b,y\n", "a|b|y"),
         ("lat,59.9,north\na,b,y\n", "a|b|y"),
@@ -68,6 +69,25 @@ def test_an_upper_header_with_gaps_tells_the_names_apart(read):
     rows = "".join(f"{'ab'[at % 2]},{line},{at % 3}\n" for at, line in enumerate(BODY.split()))
     names = names_in(read("Site,Before,,After,\n,pH,Mass,pH,Mass\n" + rows))
     assert names == ["Site", "Before pH", "Before Mass", "After pH", "After Mass"]
+
+
+def test_aligned_text_may_have_spaces_in_its_cells_and_no_name_over_its_index(read):
+    towns = ["New York", "Oslo", "La Paz"]
+    rows = "".join(f"{at:>3}  {towns[at % 3]:>9}  {at * at:>5}\n" for at in range(12))
+    data = data_of(read("          town      y\n" + rows))
+    assert data.columns == ("town = La Paz", "town = New York", "town = Oslo", "y")
+
+
+def test_an_input_whose_gaps_would_take_away_a_class_is_left_out(read):
+    rows = [f"{at / 7},{at * at % 9},ended" if at % 3 else f"{at / 7},,going" for at in range(45)]
+    data = data_of(read("\n".join(["start,end,state", *rows])))
+    assert (data.columns[0], data.classes, len(data.rows)) == ("start", ("ended", "going"), 45)
+
+
+def test_two_columns_may_have_a_row_of_units_and_remarks_beside_them(read):
+    rows = "".join(f"2021-03-{day},{day * day}\n" for day in range(10, 30))
+    assert names_in(read("date,price\n,$\n" + rows)) == ["date", "price"]
+    assert names_in(read("date,price,remark\n" + rows.replace("\n", ",ok\n"))) == ["date", "price"]
 
 
 def test_a_first_row_with_gaps_is_data(read):
@@ -97,6 +117,7 @@ def test_row_numbers_with_no_header_are_left_out(read, start):
         (["AA", "Aa", "aa"], "AA Aa aa"),
         (["AaBb", "AABb", "aabb", "CCDD"], "AABb AaBb aabb CCDD"),
         (["yes", "YES", "yes", "no", "No", "no"], "no yes"),
+        (["ill", "ｉｌｌ", "ill", "well"], "ill well"),
         (["m", "M", "M", "f", "F", "F"], "F M"),
         (["NA", "EU", "APAC"], "APAC EU NA"),
         (["Na", "K", "Ca"], "Ca K Na"),

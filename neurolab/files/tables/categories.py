@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from neurolab.files.tables.numbers import narrowed
+
 _SHORT_WORDS = frozenset({"no", "ok", "on", "ja", "si", "up"})
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})  # of yes and no, male and female, true and false
 _SHARE_OF_SLIPS = 0.02
@@ -28,7 +30,7 @@ def category_key(cell: str) -> str:
     whole, point, decimals = cell.replace(",", ".").partition(".")
     if point and whole.lstrip("-").isdecimal() and decimals in ("", "0", "00"):
         return whole
-    return folded(cell)
+    return folded(narrowed(cell))
 
 
 def categories_of(counts: Mapping[str, int]) -> Categories:

@@ -18,7 +18,7 @@ from neurolab.files.tables.numbers import amount_in, is_clock
 _SAMPLE_ROWS = 400
 _FEWEST_ROWS_TO_KNOW_CATEGORIES = 10
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
-_UNIT = re.compile(r"|[(\[].*|.*[/°%].*|[kcmµn]?(?:[smgVAWNJL]|Hz|Pa)|sec|min|h")
+_UNIT = re.compile(r"|[(\[].*|.*[/°%$€£¥].*|[kcmµn]?(?:[smgVAWNJL]|Hz|Pa)|sec|min|h")
 
 
 class Header(NamedTuple):
@@ -172,12 +172,15 @@ def _top_row(grid: Grid, first_data: int, width: int) -> int | None:
         ]
         return max(partial, key=lambda at: (sum(map(bool, above[at])), at), default=None)
     top = full[-1]
-    while top - 1 in full and _belongs_to_header(grid, top - 1):
+    for at in reversed(range(top)):
         # With two cells, or with spaces between them, any line of a preamble looks like names.
         is_doubtful = width <= 2 or grid.separator == " "
         if is_doubtful and not all(_UNIT.fullmatch(cell) for cell in above[top]):
             break
-        top -= 1
+        has_gaps = not all(above[at]) or 2 * len(above[at]) > width  # as a row of units may
+        if not ((at in full or has_gaps) and _belongs_to_header(grid, at)):
+            break
+        top = at if at in full else top
     return top
 
 
@@ -222,7 +225,7 @@ def _names(grid: Grid, top: int, first_data: int, width: int) -> list[str]:
     if len(names) >= width:
         return names
     if len(names) == width - 1 and _begins_with_row_names(grid, first_data):
-        return ["", *names]  # R writes no name over its row names
+        return ["", *names]  # R and pandas write no name over their row labels
     raise NeurolabError(
         f"row {line}, {', '.join(names)!r:.60}, does not name its {width} columns: it has"
         f" {len(names)} names. Give every column a name, or do without (--no-header)."
@@ -251,5 +254,6 @@ def _begins_with_row_names(grid: Grid, first_data: int) -> bool:
     labels = [cells[0] for _, cells in grid.rows[first_data:]]
     if len(labels) < 3 or len(set(labels)) < len(labels):
         return False
-    is_count = labels == [str(number) for number in range(1, len(labels) + 1)]
+    numbers = [str(number) for number in range(len(labels) + 1)]
+    is_count = labels in (numbers[:-1], numbers[1:])
     return is_count or all(_kind_of(label) == "word" for label in labels[:_SAMPLE_ROWS])

@@ -56,10 +56,15 @@ class Amount(NamedTuple):
         return self.currency + self.suffix.strip()
 
 
+def narrowed(cell: str) -> str:
+    """Replace the full-width letters and digits of East Asian keyboards with plain ones."""
+    return cell.translate(_FROM_FULL_WIDTH)
+
+
 def amount_in(cell: str) -> Amount | None:
     if is_number(cell):
         return Amount(cell)
-    if (narrow := cell.translate(_FROM_FULL_WIDTH)) != cell:
+    if (narrow := narrowed(cell)) != cell:
         return amount_in(narrow)
     if len(cell) > _LONGEST or not (parts := _AMOUNT.fullmatch(cell)):
         return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ from neurolab.worlds.curve.split import FEWEST_ROWS, TEST
 
 USUAL_CATEGORIES = 60  # a column with more is an input only if the user asks
 MAX_CATEGORIES = 200
+_FEWEST_IN_A_CLASS = 10  # rows; a rarer class is not worth losing an input for
 _ID = re.compile(
     r"(?:.*[ _.-])?(?i:id)|.*[a-z]I[Dd]|(?i:id[ _.-].*|#|(?:serial |s\.? ?|row ?)?n[or]\.?"
     r"|index|idx|row(?:[ _]?(?:names?|num(?:ber)?))?|unnamed: 0)"
@@ -207,17 +208,23 @@ class Plan:
         ]
         if is_label[last] and possible:
             return possible[-1]
-        return possible[-1] if len(possible) > 1 else last
+        useful = sum(not objection for objection in self._objections)
+        return possible[-1] if possible and useful > 1 else last
 
     def _default_inputs(self) -> list[int]:
-        """The emptiest are left out, until at least half of the target's rows are whole."""
+        """Choose every useful column, except those with too many gaps.
+
+        The emptiest are left out, until at least half of the target's rows are whole. So is any
+        column whose gaps would take away every row of a class.
+        """
         others = [at for at in range(len(self._variables)) if at != self.target]
         filled = {at: self._is_filled(at) for at in others if not self._objections[at]}
         whole = self._is_filled(self.target)
         needed = whole.sum() / 2
         inputs: list[int] = []
         for at in sorted(filled, key=lambda at: -filled[at].sum()):
-            if inputs and (whole & filled[at]).sum() < needed:
+            left = whole & filled[at]
+            if inputs and (left.sum() < needed or self._classes_in(left) < self._classes_in(whole)):
                 gaps = self._rows - filled[at].sum()
                 self._objections[at] = f"as {gaps:,} of its {self._rows:,} cells have no value"
             else:
@@ -227,6 +234,14 @@ class Plan:
         shown = [at for at in others if at not in self.table.grid.hidden_columns]
         numbers = [at for at in shown if self.table.columns[at].holds == "numbers"]
         return sorted(inputs) or (numbers if len(shown) == 1 else [])
+
+    def _classes_in(self, is_kept: np.ndarray) -> int:
+        """Count the target's common classes among some rows. A target of numbers has none."""
+        column = self.table.columns[self.target]
+        if not self._variables[self.target].categories:
+            return 0
+        kept = set(compress(column.cells, is_kept.tolist()))
+        return sum(column.counts[cell] >= _FEWEST_IN_A_CLASS for cell in kept)
 
     def _use(self, at: int) -> Use:
         variable, column = self._variables[at], self.table.columns[at]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -21,8 +22,23 @@ def split_text(text: str, separator: str | None = None) -> Grid:
     separator = separator or max(_SEPARATORS, key=lambda mark: _fit(start, mark))
     if separator in "\t " and "\t" in text and (separator == " " or _mixes_spaces(start)):
         text, separator = text.replace("\t", " "), " "
+    if separator == " " and _is_aligned(start):
+        text, separator = _gaps_as_tabs(text), "\t"
     sentences = _sentence_lines(start) if separator == "," else frozenset()
     return Grid(list(trimmed(_split(text, separator))), separator, sentences)
+
+
+def _gaps_as_tabs(text: str) -> str:
+    return re.sub(r" {2,}", "\t", re.sub(r"(?m)^ +", "", text))
+
+
+def _is_aligned(text: str) -> bool:
+    """Say whether wide gaps give even columns where single spaces do not, as in "New York  12"."""
+    by_gaps, by_spaces = (
+        {len(cells) for cells in rows[1:-1]}  # a header may be short, and the last row cut
+        for rows in (_sample(_gaps_as_tabs(text), "\t"), _sample(text, " "))
+    )
+    return len(by_gaps) == 1 and by_gaps != {1} and len(by_spaces) > 1
 
 
 def _sentence_lines(text: str) -> frozenset[int]:
