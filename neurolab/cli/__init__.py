@@ -53,8 +53,10 @@ def _open_window() -> None:
     _collect_garbage_seldom()
     from pathlib import Path
 
+    from neurolab.cli.interrupts import raise_if_pressed
     from neurolab.gui.app import run
 
+    raise_if_pressed()
     sys.exit(run(Path(sys.argv[1]) if sys.argv[1:] else None))
 
 
@@ -76,9 +78,9 @@ def main(arguments: list[str] | None = None) -> None:
 def _until_interrupted(work: "Callable[[], None]") -> None:
     """Do the work, and end with no traceback on Ctrl+C."""
     try:
-        from neurolab.cli.interrupts import single_kind_of_interrupt
+        from neurolab.cli.interrupts import orderly_interrupts
 
-        with single_kind_of_interrupt():
+        with orderly_interrupts():
             work()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

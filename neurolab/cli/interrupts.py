@@ -4,33 +4,36 @@ import _thread
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
-_SECONDS_BEFORE_RETRY = 0.05
+_SECONDS_BEFORE_RETRY = 0.005
+_LONGEST_WAIT_FOR_IMPORTS = 3.0  # seconds; a user's module may never finish
+_presses: list[float] = []  # the times at which the interrupt has arrived
 
 
 @contextmanager
-def single_kind_of_interrupt() -> Iterator[None]:
+def orderly_interrupts() -> Iterator[None]:
     """Make sure that Ctrl+C leaves the code inside as a KeyboardInterrupt.
 
-    An extension module that is interrupted while it loads raises ImportError or worse instead.
-    A finalizer or a callback from C prints the interrupt and carries on.
+    Ctrl+C waits for an import to finish. An extension module that is interrupted while it loads
+    may raise ImportError, ignore the interrupt or, like Qt's bindings, abort the process.
+    An interrupt that a finalizer or a callback from C has swallowed is sent again.
     """
-    was_pressed = False
 
-    def interrupt(*_: object) -> None:
-        nonlocal was_pressed
-        was_pressed = True
-        raise KeyboardInterrupt
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        _presses.append(time.monotonic())
+        if _is_importing(frame) and time.monotonic() < _presses[0] + _LONGEST_WAIT_FOR_IMPORTS:
+            _interrupt_soon()
+        else:
+            raise KeyboardInterrupt
 
     def retry_if_lost(lost: "sys.UnraisableHookArgs") -> None:
         if lost.exc_type is KeyboardInterrupt:
-            # Later, since an interrupt inside this hook would be lost in the same way.
-            retry = threading.Timer(_SECONDS_BEFORE_RETRY, _thread.interrupt_main)
-            retry.daemon = True
-            retry.start()
-        elif not was_pressed:  # otherwise it is about an object that was left half made
+            _interrupt_soon()
+        elif not _presses:  # otherwise it is about an object that was left half made
             usual_hook(lost)
 
     is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
@@ -42,12 +45,33 @@ def single_kind_of_interrupt() -> Iterator[None]:
     try:
         yield
     except BaseException:
-        if was_pressed:
+        if _presses:
             raise KeyboardInterrupt from None
         raise
     finally:
-        if was_pressed:  # the process is ending, and a second press should just end it sooner
+        if _presses:  # the process is ending, and a second press should just end it sooner
             signal.signal(signal.SIGINT, signal.SIG_DFL)
         else:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             sys.unraisablehook = usual_hook
+
+
+def raise_if_pressed() -> None:
+    """Act on an earlier Ctrl+C that is still waiting, or that a library has swallowed."""
+    if _presses:
+        raise KeyboardInterrupt
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame is not None
+
+
+def _interrupt_soon() -> None:
+    def wait_and_interrupt() -> None:
+        time.sleep(_SECONDS_BEFORE_RETRY)
+        _thread.interrupt_main()
+
+    # Not a `threading.Timer`, whose start takes locks that the interrupted code may be holding.
+    _thread.start_new_thread(wait_and_interrupt, ())

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from neurolab.cli.interrupts import raise_if_pressed
 from neurolab.core.errors import NeurolabError
 
 
@@ -22,6 +23,7 @@ def open_window(
         _check_linux_desktop()
     from neurolab.gui.app import run
 
+    raise_if_pressed()
     raise typer.Exit(run(path))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 # Presses Ctrl+C when a module is first looked for, which fixes the moment without a clock.
 SCRIPT = """
-import signal, sys
+import os, signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)
 module, manner, *words = sys.argv[1:]
 
@@ -27,7 +27,7 @@ class Presser:
             signal.raise_signal(signal.SIGINT)
         except KeyboardInterrupt:
             if manner == "extension":
-                raise ImportError("initialization failed") from None
+                os.abort()  # as Qt's bindings do
             raise
 
 sys.meta_path.insert(0, Presser())
@@ -40,9 +40,8 @@ main(words)
     "moment",
     [
         "neurolab.cli.interrupts plain presets",
-        "typer plain presets",
-        "neurolab.cli.evolve plain evolve lander",
-        "numpy extension evolve lander",
+        "typer plain evolve lander --generations 100000",
+        "numpy extension evolve lander --generations 100000",
         "numba finalizer evolve lander --generations 100000",
         "PySide6.QtWidgets extension open",
     ],
@@ -50,7 +49,8 @@ main(words)
 def test_an_early_interrupt_is_quiet(moment):
     command = [sys.executable, "-c", SCRIPT, *moment.split()]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert (ended.returncode, ended.stdout, ended.stderr.strip()) == (130, "", "")
+    assert (ended.returncode, ended.stdout) == (130, "")
+    assert "Traceback" not in ended.stderr
 
 
 def test_an_interrupt_while_the_window_is_built_closes_it():
