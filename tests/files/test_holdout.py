@@ -168,3 +168,49 @@ def test_a_kept_genome_is_never_tested_before_a_time_that_it_saw(read):
     assert np.flatnonzero(data.split == TEST).tolist() == list(range(80, 90))
     same = data_of(read("date,y", days(100), fit, keep_genome=True))
     assert same.split.tolist() == data_of(fit).split.tolist()
+
+
+@pytest.mark.parametrize(
+    ("split", "first", "second"), [("time", "rising", "falling"), ("group", "batch", "site")]
+)
+def test_a_split_by_another_column_never_tests_a_row_that_was_seen(read, split, first, second):
+    def fitted(count, column, source="curve-fit"):
+        rows = [(at, 1000 - at, at % 10, 50 + at % 7, at + 0.5, at % 13) for at in range(count)]
+        options = {"split": split, "group": column, "inputs": "mark", "keep_genome": True}
+        return read("rising,falling,batch,site,mark,y", rows, source, **options)
+
+    fit = neurolab.evolve(fitted(100, first), generations=1, fine_tune=0).champion
+    seen = subjects_with(data_of(fit), TRAINING, VALIDATION)
+    assert not seen & subjects_with(data_of(fitted(120, second, fit)), TEST)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("sales_to_date", lambda row: row * 37 % 60 + 0.25),
+        ("salary_year", lambda row: 30_000 + row * 37 % 60 * 500),
+        ("age (yr)", lambda row: row + 0.5),
+        ("num_fish", lambda row: row * row % 11),
+        ("fish", lambda row: row * row % 11),
+    ],
+)
+def test_an_amount_is_the_target_though_its_name_suggests_dates_or_subjects(read, name, value):
+    data = data_of(read(f"x,z,{name}", [(at / 7, at % 5, value(at)) for at in range(60)]))
+    assert data.columns == ("x", "z", name)
+    assert data.holdout.kind == "random"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "kind"),
+    [
+        ("Year (AD)", lambda row: 1900 + row * 37 % 60, "time"),
+        ("year", lambda row: row * 37 % 60, "time"),
+        ("harvest_year", lambda row: 1900 + row * 37 % 60, "time"),
+        ("sale_date", lambda row: 20200101 + row * 37 % 60 * 10_000, "time"),
+        ("fish", lambda row: 1 + row % 12, "group"),
+        ("fish_id", lambda row: row % 12, "group"),
+    ],
+)
+def test_numbers_that_are_dates_or_subjects_still_split_the_rows(read, name, value, kind):
+    data = data_of(read(f"{name},x,y", [(value(at), at / 7, at % 5) for at in range(60)]))
+    assert data.holdout.kind == kind

@@ -141,3 +141,22 @@ def test_a_damaged_link_is_named(fit, old, new, message):
     Path("bad.toml").write_text(Path("work/models/fit.toml").read_text().replace(old, new))
     with pytest.raises(NeurolabError, match=message):
         neurolab.load("bad.toml")
+
+
+def test_zero_can_mark_a_missing_value_in_a_table_to_score_on(fit):
+    Path("new.csv").write_text(HEADER + rows_of(range(40, 50)) + "Name60x,,0,a,150\n")
+    scores = neurolab.evaluate("work/models/fit.toml", data="new.csv", reading={"missing": 0})
+    assert scores["unseen_rows"] == 40
+
+
+def test_a_new_order_of_dates_overrules_the_one_that_a_fit_was_read_with(tmp_path):
+    def write(pattern, days):
+        rows = "".join(f"{pattern.format(day)},{day % 7}\n" for day in range(1, days))
+        (tmp_path / "t.csv").write_text("date,y\n" + rows)
+
+    write("21-01-{:02}", 26)
+    table = neurolab.with_data("curve-fit", tmp_path / "t.csv", year_first=True)
+    fit = neurolab.evolve(table, generations=1, fine_tune=0)
+    write("{:02}/02/2021", 11)
+    scores = neurolab.evaluate(fit, data=tmp_path / "t.csv", reading={"day_first": True})
+    assert scores["unseen_rows"] == 10

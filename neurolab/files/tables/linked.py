@@ -36,10 +36,13 @@ def with_rows_of(preset: Preset, data: Dataset) -> Preset:
 
 
 def options_for(path: Path, link: TableLink | None, given: ReadOptions) -> ReadOptions:
-    """Add the answers that a fit's table was read with, if `path` is a version of it."""
+    """Return `given` with the fit's stored options, if `path` is a version of the fit's table."""
     if link is None or not (path.name == link.path.name or _is_the_table(path, link)):
         return given
-    return ReadOptions.parse(link.reading | given.stated())
+    stored = ReadOptions.parse(link.reading)
+    if given.date_order:  # two options state the order, and the user's replaces both
+        stored = stored.with_date_order(None)
+    return ReadOptions.parse(stored.stated() | given.stated())
 
 
 def _is_the_table(path: Path, link: TableLink) -> bool:

@@ -50,7 +50,7 @@ class ReadOptions:
 
         `missing` may be one mark or several, and each may be a number.
         """
-        marks = values.get("missing") or ()
+        marks = () if values.get("missing") is None else values["missing"]
         marks = [marks] if isinstance(marks, str | int | float) else marks
         kinds = {"sheet": str, "decimal": str, "encoding": str, "missing": object}
         for name, value in values.items():

@@ -18,6 +18,7 @@ _FEWEST_IDENTIFIERS = 5  # with fewer, a column such as region_id is a category
 _FEWEST_UNNAMED = 8  # subjects, where the name of their column does not give them away
 _CODE = re.compile(r"(\D+)\d+")
 _WHOLE = re.compile(r"\d+(?:[.,]0*)?")
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
 _CALENDAR_YEARS = (1600, 2100)
 _SHARE_IN_ORDER = 0.8  # a table of several series goes back in time at the start of each
 
@@ -125,6 +126,8 @@ def _subject_column(table: Table, others: Sequence[int], targets: Sequence[int])
 
 
 def _is_named_for_subjects(column: Column) -> bool:
+    if names.may_name_a_count(column.name) and "0" in column.counts:
+        return False
     return names.names_subjects(column.name) and len(column.categories.words) >= FEWEST_GROUPS
 
 
@@ -203,7 +206,15 @@ def _orders_the_rows(table: Table, at: int) -> bool:
     forwards, backwards = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     if max(forwards, backwards) >= _SHARE_IN_ORDER * (forwards + backwards):
         return True
-    return is_named and not names.names_birth(column.name) and len(set(moments)) == len(moments)
+    if not is_named or names.names_birth(column.name) or len(set(moments)) < len(moments):
+        return False
+    # Amounts such as sales_to_date differ in every row too, so a longer name is not enough.
+    return len(names.words_in(column.name)) == 1 or _begin_with_years(column)
+
+
+def _begin_with_years(column: Column) -> bool:
+    """Say whether every number is a year of the calendar, or a date such as 20240131."""
+    return _may_be_years(column) or all(map(_COMPACT_DATE.fullmatch, column.filled))
 
 
 def _may_be_years(column: Column) -> bool:

@@ -131,6 +131,14 @@ class Holdout(Settings):
         uses = known.uses_of(prints)
         if keys.kind != self.kind:
             return uses
+        by_keys = self._uses_by_keys(keys, uses)
+        if keys.column == self.column:
+            return by_keys
+        # The column may have been renamed, or may be another one. A seen row is seen either way.
+        return np.where(np.isin(uses, (TRAINING, VALIDATION)), uses, by_keys)
+
+    def _uses_by_keys(self, keys: RowKeys, uses: np.ndarray) -> np.ndarray:
+        """Return each row's use by its subject or its time. `uses` go by the rows' own values."""
         if keys.kind == "group":
             # By chance, a row of a new subject may be just like one of an old subject. So rows
             # count only where all of a subject's are known, as after its label was changed.

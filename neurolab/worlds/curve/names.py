@@ -38,6 +38,12 @@ def names_subjects(name: str) -> bool:
     return any(words[0].removesuffix(label) in _SUBJECTS for label in ("", *_LABELS))
 
 
+def may_name_a_count(name: str) -> bool:
+    """Say whether a name for subjects could also say how many there are, as num_fish could."""
+    words = words_in(name)
+    return words[:1] in (["num"], ["number"]) or words in (["fish"], ["sheep"])
+
+
 def names_identifier(name: str) -> bool:
     """Say whether a name is that of any kind of label for things, as are store_id and name."""
     words = words_in(name)
@@ -45,7 +51,8 @@ def names_identifier(name: str) -> bool:
 
 
 def names_year_or_day(name: str) -> bool:
-    words = words_in(name)
+    """Say whether a name is that of a year or a date. A unit in brackets, such as (yr), is not."""
+    words = words_in(re.split(r"[(\[]", name)[0])
     return bool(words) and words[-1] in _YEARS | _DAYS and "per" not in words
 
 
