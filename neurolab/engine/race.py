@@ -89,7 +89,7 @@ class Race:
     @property
     def starts(self) -> int:
         """How many trials each entry ran."""
-        return _count_of_starts(self.world)
+        return _count_of_starts(self.rules)
 
     @property
     def ranking_note(self) -> str:
@@ -150,8 +150,10 @@ def generations_of(history: History, cancel: Cancel | None = None) -> list[Entry
     ]
 
 
-def _count_of_starts(course: Raceable) -> int:
-    return course.test_episodes if course.tests_are_unseen else 1
+def _count_of_starts(rules: Experiment) -> int:
+    course = Raceable.require(rules.world)
+    trials_differ = course.tests_are_unseen or rules.conditions.sensor_noise
+    return course.test_episodes if trials_differ else 1
 
 
 def _finisher(rules: Experiment, entry: Entry, number: int, cancel: Cancel | None) -> Finisher:
@@ -164,7 +166,7 @@ def _finisher(rules: Experiment, entry: Entry, number: int, cancel: Cancel | Non
         entry.experiment, world=world, fitness=rules.fitness, conditions=conditions
     )
     evaluator = evaluator_for(experiment).for_genome(entry.genes)
-    genomes, starts = entry.genes[None], evaluator.test_episodes(_count_of_starts(course))
+    genomes, starts = entry.genes[None], evaluator.test_episodes(_count_of_starts(rules))
     trials, measure = evaluator.score_each(genomes, starts, cancel, entry.held), course.race_measure
     means = {name: float(trials[name].mean(dtype=float)) for name in trials.result_names}
     if not math.isfinite(score := means[measure.name]):

@@ -76,6 +76,14 @@ def test_a_race_whose_starts_are_all_alike_claims_no_mean(tmp_path):
     assert (race.starts, race.lanes_note) == (1, "Every start is the same, so one trial decides.")
 
 
+def test_sensor_noise_makes_trials_differ_though_their_starts_are_alike(tmp_path):
+    noisy = {"wobble": 0, "sensor_noise": 0.5, "world.steps": 120}
+    entry = hand_in(tmp_path / "one.toml", **noisy)
+    race = race_in(tmp_path, RULES.changed(noisy))
+    assert race.finishers[0].score == pytest.approx(neurolab.evaluate(entry)["distance"])
+    assert race.starts == 100
+
+
 def test_damaged_entries_are_named_and_no_code_is_looked_at(tmp_path, monkeypatch):
     (tmp_path / "Ada Lovelace").mkdir()
     good = encode(hand_in(tmp_path / "Ada Lovelace" / "mine.toml", title="Fast\none"))
