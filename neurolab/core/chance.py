@@ -18,7 +18,7 @@ class ChanceError(NeurolabError):
 
 
 class ChanceAtStartError(ChanceError):
-    """It needed one before the brain had acted, so it will for every brain."""
+    """An episode needed a random number before the brain had acted, as it will for every brain."""
 
 
 def has_generator(values: Iterable[object]) -> bool:

@@ -208,7 +208,7 @@ class Study:
 
     @property
     def restored_settings(self) -> dict[str, Any]:
-        """The part of `[set]` that the preset cannot stand for, as a change of kind resets it."""
+        """The settings of `[set]` that a change of kind resets, and that must be applied again."""
         lost = set() if self.drops_settings else {key for cell in self.cells for key in cell.lost}
         names = lost | {key.partition(".")[2] for key in lost}
         return {key: value for key, value in self.shared.items() if key in names}

@@ -181,7 +181,7 @@ class Results:
 
     @property
     def why_no_verdict(self) -> str:
-        """The study's own reason, unless tied scores have given a verdict from few seeds."""
+        """Why the study can give no verdict. It is empty if tied scores gave one from few seeds."""
         is_claimed = any(each.is_claimed for each in self.comparisons)
         return "" if is_claimed else self.study.why_no_verdict
 

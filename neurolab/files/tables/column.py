@@ -114,7 +114,7 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        """Its first unit, such as $, % or kg; or MINUTES_FIRST or ABBREVIATED; or nothing."""
+        """The column's first unit, such as $ or kg; MINUTES_FIRST or ABBREVIATED; or else empty."""
         if self.holds == "times":
             return MINUTES_FIRST if numbers.shows_minutes_first(self.filled) else ""
         if self._plain_numbers is not None:

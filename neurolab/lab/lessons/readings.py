@@ -28,10 +28,13 @@ _OF_A_FLIGHT = ("held_success",)
 
 def reading_names(experiment: Experiment) -> list[str]:
     results = dict.fromkeys(experiment.world.result_names, 0.0)
-    names = [*_OF_A_BRAIN, *_with_measures(experiment, results), *_OF_A_RUN]
-    if Dynamics.exists_for(experiment):
-        names += [*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT]
-    return names
+    return [*_OF_A_BRAIN, *_with_measures(experiment, results), *_analysis_names(experiment)]
+
+
+def _analysis_names(experiment: Experiment) -> list[str]:
+    """Return the names of the readings that are about a run, or about a brain's dynamics."""
+    of_dynamics = (*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT)
+    return [*_OF_A_RUN, *(of_dynamics if Dynamics.exists_for(experiment) else ())]
 
 
 def take_readings(
@@ -79,7 +82,4 @@ def _with_measures(experiment: Experiment, results: dict[str, float]) -> dict[st
     task = Task.of(experiment.world)
     measured = results | task.measured(results) if task else dict(results)
     measured.pop("fitness", None)  # a user's world lists it among its results
-    ours = [*_OF_A_BRAIN, *_OF_A_RUN]
-    if Dynamics.exists_for(experiment):
-        ours += [*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT]
-    return with_measures({}, measured, reserved=ours)
+    return with_measures({}, measured, reserved=[*_OF_A_BRAIN, *_analysis_names(experiment)])

@@ -275,7 +275,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def _has_too_few_unseen(self) -> bool:
-        """The rows of one subject are alike, so then it is subjects that count."""
+        """Whether too few rows are unseen or, in a split by subject, too few subjects."""
         is_by_subject = self._holdout.kind == "group"
         count = self._holdout.unseen_subjects if is_by_subject else self._split.counts[TEST]
         return count < FEWEST_TO_TRUST

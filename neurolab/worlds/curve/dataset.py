@@ -250,7 +250,7 @@ class Dataset:
 
     @property
     def variable_ranges(self) -> list[tuple[float, float]]:
-        """The lowest and highest training value of each variable. A category's mean nothing."""
+        """The lowest and highest training value of each variable. Ignore those of categories."""
         firsts = accumulate((len(each.columns) for each in self.variables[:-1]), initial=0)
         lows, highs = self.training_ranges.tolist()
         return [(lows[first], highs[first]) for first in firsts]

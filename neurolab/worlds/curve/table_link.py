@@ -40,7 +40,7 @@ class TableLink(Settings):
 
     @cached_property
     def absent_rows(self) -> np.ndarray:
-        """The fingerprint and use of each row that is in the table alone, as (rows, 2)."""
+        """The fingerprint and use of each row that the preset leaves out, as (rows, 2)."""
         with located("link.fingerprints"):
             return unpacked(self.fingerprints)
 
@@ -68,7 +68,7 @@ class TableLink(Settings):
         return self.changed(fingerprints=packed(fingerprints(rows), uses), **summary)
 
     def restored(self, table_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, Self] | None:
-        """Pick the absent rows out of a table's, and return them with their uses and their link."""
+        """Find the absent rows in a table, and return them with their uses and their link."""
         pool = np.vstack([table_rows, *self.drawn_rows])
         prints, (wanted, uses) = fingerprints(pool), self.absent_rows.T
         order = prints.argsort()
@@ -83,7 +83,7 @@ def _digest(rows: np.ndarray) -> str:
 
 
 def _rounded_outwards(ranges: np.ndarray) -> list[list[float]]:
-    """Widen each range to about a hundredth of its span, since its ends are two of the cells."""
+    """Round each range outwards by about 1% of its span, so that its ends reveal no cell."""
     lows, highs = ranges
     spans = np.where(highs > lows, highs - lows, np.maximum(np.abs(highs), 1.0))
     steps = 10.0 ** (np.ceil(np.log10(spans)) - 2)

@@ -231,7 +231,7 @@ class StudyPanel(Panel):
             self.documents.worlds.with_shown_code(partial(self._start_judged_by, *judging))
 
     def _start_judged_by(self, measure: str, is_lower_better: bool) -> None:
-        """Start on the open world. Taking in newly compiled code resets these two choices."""
+        """Start the study, with the measure and direction chosen before the code was compiled."""
         self.refresh()
         if self.measure.findData(measure) < 0:
             raise NeurolabError(f"The edited code has no measure {measure!r}. Choose another.")
