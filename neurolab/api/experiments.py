@@ -258,6 +258,8 @@ def replay(
     options = Options.parse({"episode": episode, "seed": seed})
     evaluator = evaluator_for(preset.experiment)
     episodes = evaluator.test_episodes(options.episode + 1, options.seed)
+    if not len(episodes):
+        raise NeurolabError(evaluator.world.why_no_episodes)
     if options.episode >= len(episodes):
         raise NeurolabError(f"episode: there are only {len(episodes):,}")
     (trajectory,) = evaluator.record(

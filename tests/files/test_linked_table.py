@@ -160,3 +160,9 @@ def test_a_new_order_of_dates_overrules_the_one_that_a_fit_was_read_with(tmp_pat
     write("{:02}/02/2021", 11)
     scores = neurolab.evaluate(fit, data=tmp_path / "t.csv", reading={"day_first": True})
     assert scores["unseen_rows"] == 10
+
+
+def test_a_replay_says_that_the_table_has_moved(fit):
+    Path("work/data/t.csv").unlink()
+    with pytest.raises(NeurolabError, match=r"t\.csv, has moved or changed"):
+        neurolab.replay("work/models/fit.toml")
