@@ -91,7 +91,7 @@ def check_robustness(
             shares = (Episodes(tests.starts[first :: len(copies)]) for first in range(len(copies)))
             jobs = list(zip(copies[:, None], shares, strict=True))
         scored = [evaluator.score(genomes, own, cancel, agent.held) for genomes, own in jobs]
-        means = [(each.fitness.mean(), each[task.success].mean()) for each in scored]
+        means = [(each.fitness.mean(), evaluator.successes(each).mean()) for each in scored]
         fitness, success = np.average(means, 0, [len(own) for _, own in jobs]).tolist()
         floor = float(evaluator.score(disconnected[None], tests, cancel, agent.held).fitness[0])
         return _Score(fitness, fitness - floor, success)

@@ -15,7 +15,7 @@ from neurolab.core.cancel import Cancel
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
-from neurolab.engine.evaluators.base import Scores
+from neurolab.engine.evaluators.base import NOT_KEPT, Request, Scores, average_where_applicable
 from neurolab.engine.evaluators.compiled import CompiledEvaluator
 from neurolab.jit.kernels import step_kernel
 from neurolab.jit.lanes import WIDTH, any_lane, maximum, splat
@@ -89,14 +89,19 @@ class _SlowEvaluator(CompiledEvaluator):
         cancel: Cancel | None = None,
         held: Mapping[int, float] | None = None,
     ) -> Scores:
-        totals, steps = [], 0
+        totals, outcomes, steps = [], [], 0
         for first in range(0, len(episodes), WIDTH):
             self.progress(first, len(episodes))
             block = Episodes(episodes.starts[first : first + WIDTH])
-            scores = super().score(genomes, block, cancel, held)
+            outcomes.append(np.empty((len(genomes), len(block), self._outcome_size), np.float32))
+            request = Request(genomes, block, cancel or Cancel(), held, outcomes[-1], NOT_KEPT)
+            scores = self._scores(request)
             totals.append(scores.values * len(block))
             steps += scores.steps
-        return Scores(scores.result_names, np.sum(totals, axis=0) / len(episodes), steps)
+        means = np.sum(totals, axis=0) / len(episodes)
+        if self.world.has_optional_measures:
+            average_where_applicable(np.concatenate(outcomes, axis=1), means)
+        return Scores(scores.result_names, means, steps)
 
 
 def fly_settled(

@@ -90,7 +90,6 @@ class _LesionScorer:
         self, evaluator: Evaluator, intact: Circuit, held: dict[int, float], cancel: Cancel
     ) -> None:
         self._evaluator, self._held, self._cancel = evaluator, held, cancel
-        self._success = evaluator.experiment.task.success
         self.episodes = choosing_episodes(evaluator)
         self.sample = Episodes(self.episodes.starts[:: max(len(self.episodes) // _SAMPLE, 1)])
         self._intact = {
@@ -110,7 +109,7 @@ class _LesionScorer:
 
     def _score(self, genomes: np.ndarray, episodes: Episodes) -> np.ndarray:
         scores = self._evaluator.score(genomes, episodes, self._cancel, self._held)
-        return np.array([scores.fitness, scores[self._success]], float)
+        return np.array([scores.fitness, self._evaluator.successes(scores)], float)
 
 
 def _round(

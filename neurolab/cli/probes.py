@@ -20,6 +20,7 @@ from neurolab.cli.console import (
     report,
 )
 from neurolab.cli.evaluate import Body, EpisodeSeed, TestEpisodes, tried
+from neurolab.core.measures import measure_text
 
 
 def probe(
@@ -65,7 +66,7 @@ def probe(
                 progress=update,
             )
     header, rows = probe_sheet(result)
-    table = _aligned([header, *([f"{number:.4g}" for number in row] for row in rows)])
+    table = _aligned([header, *([measure_text(number) for number in row] for row in rows)])
     text = f"{preset.title}. {result.note}.\n" + (f"Saved as {out}." if out else table)
     report(as_json, result.figures() | ({"written": str(out)} if out else {}), text)
 

@@ -1,9 +1,11 @@
 """Numbers by which brains and runs are compared."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+NOT_APPLICABLE = "does not apply"
 _PREFIX = "world_"  # for a measure whose own name is taken
 
 
@@ -37,6 +39,11 @@ class Measure:
 def penalty(name: str, label: str, unit: str = "") -> Measure:
     """A size that should be small, and that its world's kernel writes as a negative number."""
     return Measure(name, label, unit, is_lower_better=True, is_negated=True, is_reported=False)
+
+
+def measure_text(value: float) -> str:
+    """Return a measure's value in a few digits, or in words where it is NaN."""
+    return NOT_APPLICABLE if math.isnan(value) else f"{value:.4g}"
 
 
 def measure_keys(names: Iterable[str], taken: Collection[str]) -> list[str]:

@@ -58,7 +58,7 @@ def assess(
         )
         on_tests = evaluator.score_each(genes[None], tests, cancel, held)
         measures |= supervised.fit_measures(_by_name(on_training), _by_name(on_tests))
-    success = float(scores[task.success][0])
+    success = float(evaluator.successes(scores)[0])
     unreported = {name: value for name, value in measured.items() if name not in measures}
     repeats = find_repeats(evaluator, genes, episodes, seed, cancel, held)
     count = 1 if repeats and repeats.is_one_episode else len(tests)

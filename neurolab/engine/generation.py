@@ -52,7 +52,7 @@ class Breeder:
         self.evaluator = evaluator_for(era.experiment, threads, environment=environment)
         self.libraries = () if era.fine_tuning else era.experiment.optimizer.library_versions()
         experiment = era.experiment
-        self._seed, self._success = experiment.run.seed, experiment.task.success
+        self._seed = experiment.run.seed
         self._validates_on_training = experiment.task.validates_on_training
         self._checked_names: KeysView[str] | None = None
 
@@ -91,7 +91,7 @@ class Breeder:
             scores = evaluator.score(population.genomes, episodes, cancel)
         else:
             scores = Scores(evaluator.result_names, known, steps=0)
-        ranking = Ranking.of(scores.fitness, scores[self._success])
+        ranking = Ranking.of(scores.fitness, evaluator.successes(scores))
         if measures := evaluator.experiment.search_measures:
             ranking.measures, ranking.behaviour = measures, scores.measured(measures)
         best = population.genomes[ranking.order.item(0)].copy()

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
+from neurolab.core.measures import NOT_APPLICABLE
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.design import COSTS, Study
@@ -92,11 +93,22 @@ class Results:
     @property
     def worst_label(self) -> str:
         """What an infinite score stands for."""
+        if self._lacks_measure:
+            has_failed = any("error" in trial for trial in self.trials.values())
+            return f"failed, or {NOT_APPLICABLE}" if has_failed else NOT_APPLICABLE
         return "no success" if self.is_by_cost else "failed"
+
+    @property
+    def _lacks_measure(self) -> bool:
+        """Whether some run's test had no episode in which the study's measure applied."""
+        name = self.study.terms.measure
+        return any(np.isnan(each.get("figures", {}).get(name, 0)) for each in self.trials.values())
 
     def median_text(self, median: float, digits: int) -> str:
         if np.isnan(median):
             return "not run"
+        if np.isinf(median) and self._lacks_measure:
+            return self.worst_label
         if np.isinf(median):
             return "too few succeed" if self.is_by_cost else "too many failed"
         return f"{median:.{digits}g}"
@@ -117,7 +129,11 @@ class Results:
         return np.array([self._score(trial) for trial in self.by_cell[cell].values()], float)
 
     def _score(self, trial: Trial) -> float:
-        """A failed run has the worst score, and so has the cost of a success that never came."""
+        """Return a run's score, which is the worst possible if the run failed.
+
+        So is the cost of a success that never came, and a measure that never applied. To leave
+        such runs out would favour the settings under which only the luckiest runs have a score.
+        """
         score = trial.get("figures", {}).get(self.study.terms.measure, np.nan)
         if np.isnan(score) or (self.is_by_cost and not self.is_success(trial)):
             return -self.sign * np.inf

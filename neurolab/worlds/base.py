@@ -97,6 +97,8 @@ class World(Component):
     is_exact: ClassVar[bool] = True  # if not, a history stores the scores that it cannot recompute
     # If so, two different starts may still give one episode, and only playing them can tell.
     starts_are_seeds: ClassVar[bool] = False
+    # If so, a measure is NaN in an episode where it does not apply, and means leave that out.
+    has_optional_measures: ClassVar[bool] = False
     test_episodes: ClassVar[int] = 1000  # how many a test takes, unless it is told
     fitness_weights: ClassVar[type[Settings]] = Settings  # one field for each term
     replay_speed: ClassVar[float] = 50.0  # steps a second on screen

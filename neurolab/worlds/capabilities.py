@@ -6,6 +6,7 @@ A world inherits the capabilities that it has. General code asks for one, and ne
     task = Task.require(world)  # raises a NeurolabError that says why not
 """
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -68,7 +69,9 @@ class Task(Capability):
     def describe_scores(self, measures: Mapping[str, float]) -> str:
         """Return the measures in words that follow "the champion", with no claim about episodes."""
         scores = [
-            f'{self.format_measure(name, value)} for "{name}"'
+            f'nothing for "{name}" (it never applied)'
+            if math.isnan(value)
+            else f'{self.format_measure(name, value)} for "{name}"'
             for name, value in list(measures.items())[:_MOST_IN_SUMMARY]
         ]
         if not scores:

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import Self
@@ -29,6 +29,7 @@ from neurolab.worlds.base import Purpose
 FITNESS, LENGTH, RESULTS = range(3)
 NOT_KEPT = np.empty((0, 0, 0), np.float32)
 _RECORDING_BYTES = 64_000_000  # of the episodes that `fingerprints` records at once
+_OUTCOMES_AT_ONCE = 2**22  # bounds the memory that optional measures take, in numbers
 Held = Mapping[int, float] | None  # neurons pinned to an output
 
 
@@ -151,6 +152,11 @@ class Evaluator(ABC):
         request = Request(genomes, episodes, cancel or Cancel(), held, outcomes, NOT_KEPT)
         return Scores(self.result_names, outcomes, self._scores(request).steps)
 
+    def successes(self, scores: Scores) -> np.ndarray:
+        """Return the task's measure of success, with 0 where that measure does not apply."""
+        values = scores[self.experiment.task.success]
+        return np.nan_to_num(values) if self.world.has_optional_measures else values
+
     def record(
         self,
         genomes: np.ndarray,
@@ -259,11 +265,32 @@ class Evaluator(ABC):
             once = self.play_if_repeated(
                 request.genomes, request.episodes, request.cancel, request.held
             )
+        if once is None and self.world.has_optional_measures:
+            return Scores(self.result_names, means, self._average_optional(request, means))
         if once is None:
             return Scores(self.result_names, means, _average(self._run(request), 1, count, means))
         if len(request.outcomes):
             request.outcomes[:] = once
         return Scores(self.result_names, means, _average(once, count, count, means))
+
+    def _average_optional(self, request: Request, means: np.ndarray) -> int:
+        """Fill `means` for a world whose measures may be NaN. Return the steps simulated.
+
+        One NaN spoils a sum, so each episode's outcome is kept until its genome's mean is known.
+        """
+        genomes, count = request.genomes, len(request.episodes)
+        is_kept = len(request.outcomes) > 0
+        at_once = len(genomes) if is_kept else _OUTCOMES_AT_ONCE // (count * self._outcome_size)
+        at_once, steps = max(at_once, 1), 0
+        for first in range(0, len(genomes), at_once):
+            rows, part = slice(first, first + at_once), request
+            if not is_kept:
+                outcomes = np.empty((len(genomes[rows]), count, self._outcome_size), self.precision)
+                part = replace(request, genomes=genomes[rows], outcomes=outcomes)
+            steps += _average(self._run(part), 1, count, means[rows])
+            if np.isnan(means[rows]).any():
+                average_where_applicable(part.outcomes, means[rows])
+        return steps
 
     def _held_after_lesion(self, held: Held) -> Held:
         return {**(held or {}), **self._silenced} if self._silenced else held
@@ -320,6 +347,21 @@ class Evaluator(ABC):
         return Trajectory(
             self.world.state_names, states, actions, senses, activity, fitness, results
         )
+
+
+def average_where_applicable(outcomes: np.ndarray, means: np.ndarray) -> None:
+    """Replace the mean of each result that is NaN in some episodes with its mean in the others.
+
+    Args:
+        outcomes: (genomes, episodes, outcome).
+        means: (genomes, outcome). A result that applies in no episode gets NaN.
+    """
+    applies = ~np.isnan(outcomes)
+    # Unlike `sum`, `cumsum` adds in the order of the episodes, whatever NumPy's version.
+    totals = np.where(applies, outcomes, 0).cumsum(axis=1, dtype=np.float64)[:, -1]
+    counts = applies.sum(axis=1)
+    with np.errstate(invalid="ignore"):
+        np.copyto(means, totals / counts, where=counts < outcomes.shape[1])
 
 
 @kernel

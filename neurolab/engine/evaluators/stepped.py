@@ -101,7 +101,7 @@ class SteppedEvaluator(Evaluator):
             if len(self.fingerprints(genes, seeds, cancel, held)) > 1:
                 raise ChanceAtStartError
             seeded = self.score(genes[None], seeds.only(0), cancel, held)
-            if not np.array_equal(seeded.values[0], outcomes[0, 0]):
+            if not np.array_equal(seeded.values[0], outcomes[0, 0], equal_nan=True):
                 raise ChanceAtStartError
             self._has_compared_seeds = True
         return outcomes

@@ -19,7 +19,7 @@ def problems_in(program: Program) -> list[str]:
     steps = min(len(again.senses), len(trials[0].senses))
     is_same = np.array_equal(again.senses[:steps], trials[0].senses[:steps])
     if not is_same or (
-        again.is_whole and trials[0].is_whole and again.results != trials[0].results
+        again.is_whole and trials[0].is_whole and not _have_same_results(again, trials[0])
     ):
         cause = "the same seed and actions gave another episode, so runs cannot be replayed."
         advice = "Draw only from self.random, and set all of the state afresh in start."
@@ -37,6 +37,14 @@ def problems_in(program: Program) -> list[str]:
         advice = "Use the actuators in step, and let the score reward getting nearer to the goal."
         problems.append(script.mistake(script.line_of("step"), cause, advice))
     return [str(each) for each in problems]
+
+
+def _have_same_results(one: Trial, other: Trial) -> bool:
+    """Compare two trials' results. A measure that applies in neither is the same in both."""
+    return one.results.keys() == other.results.keys() and all(
+        np.array_equal(float(value), float(other.results[name]), equal_nan=True)
+        for name, value in one.results.items()
+    )
 
 
 def _actions_matter(program: Program, trial: Trial) -> bool:

@@ -1,6 +1,7 @@
 """One episode of a user's world as ordinary Python, with every answer checked."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from numbers import Real
 from types import FrameType
@@ -15,6 +16,7 @@ from neurolab.worlds.own.script import Script, WorldError
 
 LARGEST = 1e30  # of a sense or a result, which a brain holds as float32
 _NUMBERS = (Real, np.bool_)
+_WRITES_NAN = re.compile(r"^[^#]*\bnan\b", re.IGNORECASE)  # as in math.nan or float("NaN")
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
@@ -97,7 +99,7 @@ class Episode:
             )
 
     def score(self) -> dict[str, Any]:
-        """The fitness comes first."""
+        """Return the fitness, and then the measures, which are NaN where they do not apply."""
         answer = self._call("score")
         results = dict(answer) if isinstance(answer, Mapping) else {"fitness": answer}
         advice = 'Return a number, or a dict such as {"fitness": -distance, "arrived": True}.'
@@ -110,7 +112,8 @@ class Episode:
         if "fitness" not in results:
             hint = did_you_mean("fitness", results) and "Check its spelling. "
             raise self._bad_answer("score", 'score returns no "fitness".', hint + advice)
-        self._check_finite("score", results)
+        applicable = {name: value for name, value in results.items() if value == value}
+        self._check_finite("score", {"fitness": results["fitness"]} | applicable)
         return {"fitness": results["fitness"]} | results
 
     def _call(self, method: str, *arguments: float) -> Any:
@@ -134,7 +137,15 @@ class Episode:
 def replay_closely(
     script: Script, settings: Mapping[str, Any], seed: int, actions: np.ndarray
 ) -> None:
-    """Play an episode that failed again, and raise for the line at which it first went wrong."""
+    """Play an episode that failed again, and raise for the line at which it first went wrong.
+
+    A line that spells out NaN probably marks a measure that does not apply. It is blamed only if
+    it is part of `step`, and no other line is at fault.
+    """
+    lines = script.source.split("\n")
+    meant: set[str] = set()  # the variables that such lines have made NaN
+    suspects: list[WorldError] = []
+    is_stepping = False
 
     def after_line(frame: FrameType, line: int) -> None:
         values = dict(frame.f_locals)
@@ -142,20 +153,32 @@ def replay_closely(
             values |= {f"self.{name}": value for name, value in vars(world).items()}
         for name, value in values.items():
             if isinstance(value, int | float) and value == value:
+                meant.discard(name)
                 continue
             if isinstance(value, complex):
                 advice = "A negative number has no real root. Take abs() of it first."
                 raise script.mistake(line, f"{name} becomes a complex number.", advice)
-            if (numbers := as_numbers(value)) is not None and np.isnan(numbers).any():
-                advice = "Look for 0 / 0, the root of a negative number, or endless growth."
-                raise script.mistake(line, f"{name} becomes NaN (not a number).", advice)
+            if name in meant or (numbers := as_numbers(value)) is None:
+                continue
+            if np.isnan(numbers).any():
+                cause = f"{name} becomes NaN (not a number)."
+                if not _WRITES_NAN.match(lines[line - 1]):
+                    advice = "Look for 0 / 0, the root of a negative number, or endless growth."
+                    raise script.mistake(line, cause, advice)
+                meant.add(name)
+                if is_stepping:
+                    advice = "A measure may be NaN, but the fitness and the sensors may not."
+                    suspects[:] = [script.mistake(line, cause, advice)]
 
     def play(watch: Callable[[FrameType, int], None] | None) -> None:
+        nonlocal is_stepping
         with np.errstate(divide="raise", over="raise", invalid="raise"):
             episode = Episode(script, settings, seed, after_line=watch)
             for row in actions:
                 episode.sense()
+                is_stepping = True
                 episode.step(row)
+                is_stepping = False
                 if episode.has_ended:
                     episode.score()
                     return
@@ -165,7 +188,11 @@ def replay_closely(
     except WorldError as error:
         if not error.has_earlier_cause:
             raise
-    play(after_line)
+    is_stepping = False
+    try:
+        play(after_line)
+    except WorldError as error:
+        raise (suspects[0] if suspects and error.has_earlier_cause else error) from None
 
 
 def _described(value: Any) -> str:

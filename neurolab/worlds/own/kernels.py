@@ -148,16 +148,18 @@ def advance(constants: Rows, rows: State, actions: Rows) -> None:
 
 @step_kernel
 def score(constants: Rows, rows: State, results: Rows) -> None:
-    """After the world's own results comes whether the episode failed."""
+    """After the world's own results comes whether the episode failed.
+
+    The first result is the fitness. The others are measures, which are NaN where they do not apply.
+    """
     world, state = pointer_as(numbers_of(constants), np.int64), numbers_of(rows)
-    phases, places = _phases(world, state), shifted(world, _TEMPLATE + world[WORDS])
-    for lane in range(WIDTH):
-        for index in range(world[NUMBERS] if phases[lane] == ENDED else 0):
-            if np.isnan(_number(_record(world, state, lane), places[index])):
-                phases[lane], world[HAS_FAILED] = FAILED, 1
+    phases = _phases(world, state)
     _call(world, state, SCORE, numbers_of(results))
-    _check(world, state, results, world[RESULTS], SCORED)
+    _check(world, state, results, 1, SCORED)
     for lane in range(WIDTH):
+        for row in range(1, world[RESULTS] if phases[lane] == SCORED else 0):
+            if abs(numbers_of(results + row)[lane]) >= LARGEST:
+                phases[lane], world[HAS_FAILED] = FAILED, 1
         met_chance = world[FORBIDS_CHANCE] > 0 and _record(world, state, lane)[_CHANCES] > 0
         numbers_of(results + world[RESULTS])[lane] = phases[lane] == FAILED or met_chance
 

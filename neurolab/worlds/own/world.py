@@ -184,9 +184,10 @@ class OwnWorld(Programmed, Task):
         return self.changed(steps=2 * self.steps)
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
-        truths = [name.replace("_", " ") for name in self.outline.truths if results[name]]
+        holds = {name for name, value in results.items() if value and not np.isnan(value)}
+        truths = [name.replace("_", " ") for name in self.outline.truths if name in holds]
         text = ", ".join([f"Fitness {results['fitness']:.4g}", *truths])
-        return Outcome(text, bool(results[self.success]) if self.outline.success else None)
+        return Outcome(text, self.success in holds if self.outline.success else None)
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         return f"{self.describe_scores(measures)} in {episodes:,} unseen episodes"
@@ -370,6 +371,7 @@ def _class_for(source: str, file: str, outline: Outline) -> type[OwnWorld]:
     made = create_model("OwnWorld", __base__=base, __module__=__name__, **fields)
     made.source, made.file, made.outline, made.title = source, file, outline, outline.title
     made.measures = tuple(Measure(name, name.replace("_", " ")) for name in outline.results[1:])
+    made.has_optional_measures = bool(made.measures)
     made.success = outline.success or _FAILED
     made.replay_speed = min(max(1 / outline.time_step, 5.0), 200.0)
     return made

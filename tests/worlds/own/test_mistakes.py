@@ -97,7 +97,7 @@ MISTAKES = [
     (LAST, RARELY + "self.marks[self.ticks] = 1  # here", "out of bounds"),
     (LAST, RARELY + "self.x /= self.ticks - self.ticks  # here", "division by zero"),
     (LAST, RARELY + "self.x = math.log(-push)  # here", "outside the range"),
-    (LAST, RARELY + "self.marks[0] = math.nan  # here", "self.marks becomes NaN"),
+    (LAST, RARELY + "self.x = math.nan  # here", "self.x becomes NaN"),
     (LAST, RARELY + "while push > 0: push += 1  # here", "for ever"),
     ('"body")]', '"blue-ish")]  # here', "the colour 'blue-ish'"),
     (

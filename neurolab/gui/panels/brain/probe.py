@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QGridLayout
 
 from neurolab.analysis.probe import ProbeResult, quantities
-from neurolab.core.measures import Measure
+from neurolab.core.measures import Measure, measure_text
 from neurolab.core.shapes import Dots, Shape
 from neurolab.figures.probes import probe_scene
 from neurolab.gui.panels.base import Panel
@@ -110,7 +110,8 @@ class ProbePanel(Panel):
             result, measure = shown
             score = result.scores[measure.name][result.probe.points.index(point)]
             marks = [Dots([(*point, score)[:2]], "bad", 16.0, symbol="ring")]
-            words = f"With {result.probe.describe(point)}: {measure.label} {score:.4g}. {words}"
+            reading = f"{measure.label} {measure_text(score)}"
+            words = f"With {result.probe.describe(point)}: {reading}. {words}"
         self.view.show_moving(marks)
         self.note.setText(words)
 

@@ -239,7 +239,7 @@ class Rewriter(ast.NodeTransformer):
         return self._call(replacements.power, node.left, node.right)
 
     def visit_Dict(self, node: ast.Dict) -> Any:
-        """The dict that `score` returns becomes an array, with NaN for what it lacks."""
+        """The dict that `score` returns becomes an array, with infinity for what it lacks."""
         results = self._whole.results
         given = {
             getattr(key, "value", None): each
@@ -250,7 +250,7 @@ class Rewriter(ast.NodeTransformer):
             advice = f"That one always has the keys {', '.join(results)}. {NOT_COMPILED}"
             raise self._scope.mistake(node, cause, advice)
         values = [
-            self.visit(given[name]) if name in given else ast.Constant(np.nan) for name in results
+            self.visit(given[name]) if name in given else ast.Constant(np.inf) for name in results
         ]
         return self._call(runtime.results, ast.Tuple(values, ast.Load()))
 
