@@ -214,3 +214,13 @@ def test_an_amount_is_the_target_though_its_name_suggests_dates_or_subjects(read
 def test_numbers_that_are_dates_or_subjects_still_split_the_rows(read, name, value, kind):
     data = data_of(read(f"{name},x,y", [(value(at), at / 7, at % 5) for at in range(60)]))
     assert data.holdout.kind == kind
+
+
+def test_one_answer_for_every_row_never_beats_the_commonest_class(tmp_path):
+    rows = "".join(
+        f"{1900 + n},{n % 7},{'no' if n < 50 or n > 95 else 'yes'}\n" for n in range(100)
+    )
+    (tmp_path / "t.csv").write_text("year,size,sold\n" + rows)
+    table = neurolab.with_data("curve-fit", tmp_path / "t.csv")
+    figures = neurolab.evolve(table, generations=1, fine_tune=0).test.figures()
+    assert figures["commonest_accuracy"] == 0.8  # of the latest 20 rows, 16 are "yes"

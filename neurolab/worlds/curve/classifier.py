@@ -121,7 +121,10 @@ class Classifier(TableWorld):
         if not self.tests_are_unseen:
             return {"accuracy": math.nan, "commonest_accuracy": math.nan} | measures
         marks, is_unseen = self.data.rows[:, self.data.inputs :], self._split.uses == TEST
-        commonest = (marks if is_unseen.all() else marks[~is_unseen]).sum(axis=0).argmax()
+        # The classes' shares can differ widely between subjects or times, and a network that always
+        # gives one answer must not seem to beat a guess. Fits from 0.2.0 keep the figure they had.
+        counted = is_unseen if self.data.holdout or is_unseen.all() else ~is_unseen
+        commonest = marks[counted].sum(axis=0).argmax()
         return measures | {"commonest_accuracy": float(marks[is_unseen, commonest].mean())}
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
