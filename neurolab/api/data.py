@@ -14,7 +14,7 @@ from neurolab.api.net import as_rows
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.files.library import load_without_rows
 from neurolab.files.preset import Preset
-from neurolab.files.tables.fitting import with_dataset, with_genome_kept
+from neurolab.files.tables.fitting import options_of_fit, with_dataset, with_genome_kept
 from neurolab.files.tables.plan import Choices, Plan
 from neurolab.files.tables.prediction import Predictor
 from neurolab.files.tables.reader import ReadOptions, read_table
@@ -77,6 +77,8 @@ def with_data(
         raise NeurolabError("--all-rows holds out no rows, so it cannot take --split or --group")
     marks = tuple(map(str, _listed(missing)))
     options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)
+    if keep_genome and preset.genes is not None:
+        options = options_of_fit(preset, Path(table), options)
     read = read_table(Path(table), options=options)
     choices = Choices(
         inputs=[read.column(name) for name in _listed(inputs)] if inputs else None,

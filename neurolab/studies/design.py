@@ -110,7 +110,9 @@ class Study:
             raise NeurolabError(f"vary: makes {count:,} combinations, and the limit is {MAX_CELLS}")
         for cell in self.cells:
             with located(cell.label):
-                Task.require(cell.experiment.world)
+                task = Task.require(cell.experiment.world)
+            if task.lacks_episodes:
+                raise NeurolabError(f"preset: {cell.experiment.world.why_no_episodes}")
             check_memory(cell.experiment)
             if len(with_full_keys(self.vary, cell.experiment)) < len(self.vary):
                 raise NeurolabError(f"vary: {' and '.join(self.vary)} are the same setting")

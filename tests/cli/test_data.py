@@ -31,7 +31,7 @@ def test_a_fit_refers_to_its_table_and_predicts_in_its_units(command, fit):
     assert fit["mse_low"] < fit["mse"] < fit["mse_high"]
     assert command.json("evaluate", "fit.toml")["mse"] == fit["mse"] < np.var(ROWS, axis=0)[2] / 20
     Path("t.csv").rename("moved.csv")
-    assert "(--data TABLE)" in command.error("evaluate", "fit.toml")
+    assert "--data TABLE in evaluate" in command.error("evaluate", "fit.toml")
     again = command.json("evaluate", "fit.toml", "--data", "moved.csv")
     assert (again["mse"], again["split"]) == (fit["mse"], "random")
 

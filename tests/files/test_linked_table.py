@@ -10,6 +10,7 @@ import neurolab
 from neurolab.core.errors import NeurolabError
 from neurolab.files import user_library
 from neurolab.files.preset import format_preset
+from neurolab.studies.design import load_study
 from neurolab.worlds.curve.split import TEST
 
 HEADER = "patient,note,size,soil,y\n"
@@ -166,3 +167,45 @@ def test_a_replay_says_that_the_table_has_moved(fit):
     Path("work/data/t.csv").unlink()
     with pytest.raises(NeurolabError, match=r"t\.csv, has moved or changed"):
         neurolab.replay("work/models/fit.toml")
+
+
+def edited(fit):
+    data = fit.champion.experiment.world.data.with_row(None, (1.25, 1, 0, 7.5)).with_row(3, None)
+    return fit.champion.with_experiment(fit.champion.experiment.changed({"world.data": data}))
+
+
+def test_going_on_with_its_table_keeps_the_reading_and_the_drawn_points(fit):
+    neurolab.save(drawn := edited(fit), "drawn.toml")
+    shutil.move("work/data/t.csv", "elsewhere/renamed.csv")
+    kept = neurolab.with_data("drawn.toml", "elsewhere/renamed.csv", keep_genome=True)
+    assert kept.experiment == drawn.experiment
+    Path("work/data/t.csv").write_text(Path("elsewhere/renamed.csv").read_text() + rows_of([50]))
+    kept = neurolab.with_data("drawn.toml", "work/data/t.csv", keep_genome=True)
+    neurolab.save(kept, "again.toml")
+    assert len(data_in("again.toml").rows) == 125
+    assert data_in("again.toml").link.drawn_rows == [[1.25, 1, 0, 7.5]]
+
+
+def test_a_click_cannot_cut_a_fit_off_from_its_absent_table(fit):
+    Path("work/data/t.csv").unlink()
+    with pytest.raises(NeurolabError, match="Open it to edit the points"):
+        data_in("work/models/fit.toml").with_row(None, (1.25, 1, 0, 7.5))
+
+
+def test_a_study_of_a_fit_without_its_table_is_refused_before_anything_is_replaced(fit):
+    design = 'format = 1\npreset = "work/models/fit.toml"\n[vary]\npopulation_size = [10, 20]\n'
+    Path("study.toml").write_text(design)
+    shutil.move("work/data/t.csv", "elsewhere")
+    with pytest.raises(NeurolabError, match="put the unchanged table in the fit's folder"):
+        load_study("study.toml")
+    shutil.move("elsewhere/t.csv", "work/models")
+    assert len(load_study("study.toml").base.experiment.world.data.rows) == 120
+
+
+def test_rows_that_do_not_name_their_subjects_are_never_called_unseen(fit):
+    Path("new.csv").write_text("size,soil,y\n" + "".join(f"{n},a,{3 * n}\n" for n in range(40)))
+    with pytest.raises(NeurolabError, match="has no column 'patient'"):
+        neurolab.evaluate(fit, data="new.csv")
+    with pytest.raises(NeurolabError, match="has no column 'patient'"):
+        neurolab.with_data(fit, "new.csv", keep_genome=True)
+    neurolab.with_data(fit, "new.csv", keep_genome=True, split="random")

@@ -3,6 +3,7 @@
 import csv
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import neurolab
@@ -12,6 +13,7 @@ from neurolab.files.preset import Preset
 from neurolab.files.tables.fitting import opened_over, with_dataset
 from neurolab.files.tables.plan import Plan
 from neurolab.files.tables.reader import read_table
+from neurolab.gui.dialogs.columns import ColumnsDialog
 from neurolab.worlds.curve import Dataset, Variable
 
 
@@ -196,3 +198,65 @@ def test_a_network_with_no_data_is_kept_for_a_table_that_suits_it(user, tmp_path
     fresh = opened_over(network, plan, plan.dataset(), all_rows=False)
     assert fresh.genes is None
     assert "gives 2 columns, and this network needs 3" in fresh.notice
+
+
+def saved_fit_without_its_table(tmp_path):
+    """Save a fit whose table needed many choices, and delete the table. Return both."""
+    rows = [f"{n * n % 37},{n % 3},{n * 7 % 11},{n / 4},{n // 5}" for n in range(60)]
+    text = "\n".join(["y,grade,spare,size,plot", "-200,1,1,1,1", *rows]) + "\n"
+    (tmp_path / "t.csv").write_text(text)
+    columns = {"inputs": ["grade", "size"], "target": "y", "categories": ["grade"], "group": "plot"}
+    table = neurolab.with_data("curve-fit", tmp_path / "t.csv", missing=-200, **columns)
+    fit = neurolab.evolve(table, generations=2, fine_tune=0).champion
+    data = fit.experiment.world.data.with_row(None, (1, 0, 0, 2.125, 5.5)).with_row(3, None)
+    fit = fit.with_experiment(fit.experiment.changed({"world.data": data}))
+    neurolab.save(fit, tmp_path / "fit.toml")
+    (tmp_path / "t.csv").unlink()
+    return fit, text
+
+
+def test_a_fit_is_whole_again_once_its_moved_table_is_opened(user, tmp_path):
+    fit, text = saved_fit_without_its_table(tmp_path)
+    user.window.documents.open(tmp_path / "fit.toml")
+    user.settle()
+    (tmp_path / "renamed.csv").write_text(text)
+    user.will_answer(tmp_path / "renamed.csv")
+    user.press("Open Table")
+    user.settle()
+    opened = user.lab.document.preset
+    assert np.array_equal(opened.genes, fit.genes)
+    assert opened.experiment == fit.experiment
+    assert opened.experiment.world.data.link.path.name == "renamed.csv"
+
+
+def test_an_edited_table_opens_with_the_fits_choices_and_keeps_its_network(user, tmp_path):
+    fit, text = saved_fit_without_its_table(tmp_path)
+    user.window.documents.open(tmp_path / "fit.toml")
+    user.settle()
+    (tmp_path / "t.csv").write_text(text + "3,1,1,20,12\n")
+    shown = []
+
+    def look_and_accept(dialog):
+        fields = (dialog.target, dialog.split_column, *dialog.uses[1:3])
+        shown.extend([dialog.missing.text(), *(field.currentText() for field in fields)])
+        dialog.accept()
+
+    user.will_answer(tmp_path / "t.csv", look_and_accept)
+    user.press("Open Table")
+    user.settle()
+    assert shown == ["-200", "y", "by plot", "Input, as categories", "Left out"]
+    opened = user.lab.document.preset
+    assert np.array_equal(opened.genes, fit.genes)
+    assert opened.experiment.world.data.link.drawn_rows == [[1, 0, 0, 2.125, 5.5]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "advice"),
+    [
+        (("AA", "Aa", "aa", "BB"), "(set its Use to “Input, as categories”)"),
+        (("1", "2", "3", "-999"), "(type -999 beside Missing)"),
+    ],
+)
+def test_a_question_about_a_table_names_the_control_that_answers_it(user, tmp_path, cells, advice):
+    (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{cells[n % 4]},{n}\n" for n in range(40)))
+    assert advice in ColumnsDialog(user.window, tmp_path / "t.csv").problem.text()

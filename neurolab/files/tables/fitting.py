@@ -12,7 +12,7 @@ from neurolab.files.library import load
 from neurolab.files.preset import Preset
 from neurolab.files.tables.column import without_flags
 from neurolab.files.tables.defaults import experiment_with
-from neurolab.files.tables.linked import options_for, with_rows_of
+from neurolab.files.tables.linked import options_for, with_linked_table, with_rows_of
 from neurolab.files.tables.missing import code_for_no_reading
 from neurolab.files.tables.plan import Choices, FitData, Plan
 from neurolab.files.tables.reader import ReadOptions, Table, read_table
@@ -50,6 +50,48 @@ def with_dataset(
     return Preset(name, f"{description}\n{account}".strip(), experiment)
 
 
+def awaits_table(preset: Preset) -> bool:
+    """Say whether a preset has a network but no rows, so that opening a table keeps the network."""
+    world = preset.experiment.world
+    return isinstance(world, TableWorld) and world.lacks_episodes and preset.genes is not None
+
+
+def options_of_fit(fit: Preset, path: Path, given: ReadOptions) -> ReadOptions:
+    """Return `given` with the fit's stored options, if `path` is a version of the fit's table."""
+    return options_for(path, curve_world(fit).data.link, given)
+
+
+def with_own_table(preset: Preset, path: Path) -> Preset | None:
+    """Return a fit just as it was saved, if it lacks its table and that is the file at `path`."""
+    world = preset.experiment.world
+    if not (isinstance(world, TableWorld) and world.data.link and world.data.lacks_linked_rows):
+        return None
+    moved = replace(world.data, link=world.data.link.changed(path=Path(path.name)))
+    found = with_linked_table(with_rows_of(preset, moved), path.parent)
+    return None if curve_world(found).lacks_episodes else replace(found, notice="")
+
+
+def choices_of_fit(fit: Preset, table: Table) -> Choices | None:
+    """Return the choices that use a table's columns as a fit does, or None if it lacks any."""
+    data = curve_world(fit).data
+    names = [each.name for each in data.variables]
+    if len(names) != len(data.input_variables) + 1 or not _has_all(table, names):
+        return None
+    *inputs, target = columns = [table.column(name) for name in names]
+    marked = [
+        at
+        for at, variable in zip(columns, data.variables, strict=True)
+        if variable.categories and table.columns[at].holds != "words"
+    ]
+    choices = Choices(inputs, target, set(marked) - {target}, classify=target in marked)
+    if (holdout := data.holdout) is None:
+        return choices
+    column = table.find(holdout.column) if holdout.column else None
+    if holdout.column and column is None:
+        return choices
+    return replace(choices, split=holdout.kind, split_column=column)
+
+
 def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Preset:
     """Return the fit that a table makes in a window where `preset` is open.
 
@@ -57,9 +99,11 @@ def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Pr
     data is kept, if the table suits it.
     """
     world, notice = preset.experiment.world, ""
-    if isinstance(world, TableWorld) and world.lacks_episodes and preset.genes is not None:
+    if awaits_table(preset):
+        # The dialog has shown how the rows will be split, so a random split counts as chosen.
+        choices = replace(plan.choices, split="random") if plan.split == "random" else plan.choices
         try:
-            return replace(with_genome_kept(preset, plan.table, plan.choices, all_rows), notice="")
+            return replace(with_genome_kept(preset, plan.table, choices, all_rows), notice="")
         except NeurolabError as error:
             reason = without_flags(str(error)).partition(" Rename its columns")[0]
             notice = f"The table has a new network, since it does not suit the old one. {reason}"
@@ -72,6 +116,12 @@ def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Pr
 def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: bool) -> Preset:
     """Return the preset's genome with a table's rows, which take the scaling that it had."""
     old = curve_world(preset).data
+    chosen = (choices.inputs, choices.target, choices.split, choices.split_column)
+    if old.link and old.link.sha256 == table.sha256 and chosen == (None,) * 4 and not all_rows:
+        # It is the fit's own table, so points that were moved or deleted by hand stay so.
+        own = with_own_table(preset, table.path) if old.lacks_linked_rows else preset
+        if own and table.options == ReadOptions.parse(old.link.reading):
+            return own
     columns, rows = _rows_for_genome(table, old, choices)
     encoded = encode(old.variables, rows.values)
     with located(table.path):
@@ -83,6 +133,9 @@ def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: b
     left_out = tuple((name, "as the network has no input for it") for name in unused)
     link = link_to(table, columns).accounting_for(data.rows)
     data = replace(data, skipped_rows=rows.skipped, left_out=left_out, link=link)
+    if old.link and old.link.drawn_rows and _is_version_of_table(table, encoded, old):
+        for point in old.link.drawn_rows:
+            data = data.with_row(None, point)
     if table.has_header:
         renamed = tuple(
             replace(variable, name=table.names[column])
@@ -111,7 +164,7 @@ def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: b
 def tested_on(preset: Preset, path: Path, options: ReadOptions) -> Preset:
     """Return a fit with a table to be scored on. Every row that is new to the fit is unseen."""
     old = curve_world(preset).data
-    table = read_table(path, options=options_for(path, old.link, options))
+    table = read_table(path, options=options_of_fit(preset, path, options))
     columns, rows = _rows_for_genome(table, old, Choices())
     encoded = encode(old.variables, rows.values)
     whole = old.with_linked_rows(encoded) if old.lacks_linked_rows else None
@@ -129,6 +182,12 @@ def tested_on(preset: Preset, path: Path, options: ReadOptions) -> Preset:
         data = replace(data, skipped_rows=rows.skipped, holdout=data.holdout if keys else None)
     notice = "\n".join(filter(None, [*table.notes, rows.account, rows.slips]))
     return replace(with_rows_of(preset, data), notice=notice)
+
+
+def _is_version_of_table(table: Table, rows: np.ndarray, data: Dataset) -> bool:
+    """Say whether a table has the name of a fit's own table, or any of its rows."""
+    has_its_name = data.link is not None and data.link.path.name == table.path.name
+    return has_its_name or bool((data.known_rows.uses_of(fingerprints(rows)) != UNKNOWN).any())
 
 
 def _rows_for_genome(table: Table, data: Dataset, choices: Choices) -> tuple[list[int], WholeRows]:
@@ -166,7 +225,13 @@ def _keys_for_genome(
             if column is None:
                 return row_keys(table, kind, None, rows.places)
     targets = columns[len(data.input_variables) :]
-    return row_keys(table, *find_split(table, targets, kind, column), rows.places)
+    keys = row_keys(table, *find_split(table, targets, kind, column), rows.places)
+    if holdout and holdout.kind == "group" and keys.kind != "group" and choices.split is None:
+        raise NeurolabError(
+            f"has no column {holdout.column!r}, so the subjects that this fit has seen cannot be"
+            " told from new ones. Add that column."
+        )
+    return keys
 
 
 def check_percent(table: Table, index: int, variable: Variable, data: Dataset) -> None:

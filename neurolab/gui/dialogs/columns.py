@@ -1,5 +1,6 @@
 """Choosing how a table is read, and how each of its columns is used."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -17,9 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from neurolab.core.errors import NeurolabError
+from neurolab.files.preset import Preset
 from neurolab.files.tables import plan as planning
 from neurolab.files.tables.column import without_flags
 from neurolab.files.tables.dates import Order
+from neurolab.files.tables.fitting import choices_of_fit, options_of_fit
 from neurolab.files.tables.reader import ReadOptions, Table, read_table
 from neurolab.files.tables.structure import SplitKind
 from neurolab.files.tables.workbook import sheet_names
@@ -33,18 +36,26 @@ _USES = {"input": "Input", "category": "Input, as categories", "number": "Input,
 _LEFT_OUT, _TARGET = "left out", "target"
 _SPLITS = {"random": "rows at random", "time": "the latest rows", "group": "whole subjects"}
 _ROW_ORDER = -1
+# A message names the command's option that answers it. These are the same answers in the dialog.
+_CONTROLS = {
+    r" \(--category (['\"]).*?\1\)": f" (set its Use to “{_USES['category']}”)",
+    r" \(--number (['\"]).*?\1\)": " (choose “every number kept” as its Use)",
+    r" \(--missing (\S+)\)": r" (type \1 beside Missing)",
+}
 
 
 class ColumnsDialog(Choices):
     """Shows each column's use, and lets it be changed.
 
     After it is accepted, `plan` has the uses, and `fit_data` has the rows and how they were read.
+    If the table is for a `fit` that exists already, the dialog begins with that fit's choices.
     """
 
-    def __init__(self, parent: QWidget, path: Path) -> None:
+    def __init__(self, parent: QWidget, path: Path, fit: Preset | None = None) -> None:
         sheets = sheet_names(path)
         super().__init__(parent, "Choose the columns")
-        self._path, self._options = path, ReadOptions()
+        self._path, self._fit = path, fit
+        self._options = options_of_fit(fit, path, ReadOptions()) if fit else ReadOptions()
         self._table: Table | None = None
         self._target: int | None = None
         self._changed: dict[int, str] = {}  # the uses that the user chose
@@ -71,7 +82,8 @@ class ColumnsDialog(Choices):
         self.encoding = QLineEdit(placeholderText="Encoding, such as cp949")
         self.encoding.setAccessibleName("Encoding")
         self.encoding.editingFinished.connect(self._take_encoding)
-        self.encoding.hide()  # until a file turns out not to be Unicode
+        hint_width = self.fontMetrics().horizontalAdvance(self.encoding.placeholderText() + "MM")
+        self.encoding.setMinimumWidth(hint_width)
         self.preview = _grid("The first rows")
         self.columns = _grid("The use of each column")
         self.columns.verticalHeader().hide()
@@ -100,6 +112,7 @@ class ColumnsDialog(Choices):
         )
         self.preview.setMaximumHeight(10 * self.fontMetrics().height())
         self.resize(760, 640)
+        self._show_options()
         self._read()
 
     def commit(self) -> None:
@@ -112,6 +125,26 @@ class ColumnsDialog(Choices):
         field = ChoiceField(choices, name)
         field.edited.connect(lambda value: self._set_options(**{key: value}))
         return field
+
+    def _show_options(self) -> None:
+        options = self._options
+        self.header.show_value(options.header)
+        self.date_order.show_value(options.date_order)
+        self.decimal.show_value(options.decimal)
+        self.missing.setText(" ".join(options.missing))
+        self.encoding.setText(options.encoding or "")
+        self.encoding.setVisible(bool(options.encoding))  # or once a file proves not to be Unicode
+
+    def _take_choices_of_fit(self) -> None:
+        choices = self._table and self._fit and choices_of_fit(self._fit, self._table)
+        if not (self._table and choices and choices.inputs):
+            return
+        self._target = choices.target
+        others = [at for at in range(len(self._table.names)) if at != choices.target]
+        self._changed = dict.fromkeys(others, _LEFT_OUT) | dict.fromkeys(choices.inputs, "input")
+        self._changed |= dict.fromkeys(choices.categories, "category")
+        self._split = {"split": choices.split, "split_column": choices.split_column}
+        self.classify.setChecked(choices.classify)
 
     def _take_missing(self) -> None:
         self._set_options(missing=tuple(self.missing.text().split()))
@@ -138,6 +171,7 @@ class ColumnsDialog(Choices):
         if not (former and self._table and former.names == self._table.names):
             self._target, self._changed, self._split = None, {}, {}
             self.classify.setChecked(False)
+            self._take_choices_of_fit()
         self._show_table()
         self._show_plan()
 
@@ -212,7 +246,7 @@ class ColumnsDialog(Choices):
     def _show_plan(self) -> None:
         if self._table is None:
             return
-        self._show_split(self._split.get("split", "random"), self._split.get("split_column"))
+        self._show_split(self._split.get("split") or "random", self._split.get("split_column"))
         try:
             self.plan = _wait_for(partial(self._plan, self._table, self.classify.isChecked()))
             self._show_uses(self.plan)
@@ -256,7 +290,10 @@ class ColumnsDialog(Choices):
 
     def _show_problem(self, error: NeurolabError) -> None:
         self.summary.clear()
-        self.problem.setText(without_flags(str(error).replace(str(self._path), self._path.name)))
+        text = str(error).replace(str(self._path), self._path.name)
+        for option, control in _CONTROLS.items():
+            text = re.sub(option, control, text)
+        self.problem.setText(without_flags(text))
 
 
 def _wait_for(work: Callable[[], _Result]) -> _Result:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from neurolab.core.errors import NeurolabError
+from neurolab.files.tables.column import without_flags
 
 Button = QMessageBox.StandardButton
 
@@ -21,7 +22,7 @@ class Messages(QObject):
 
     def show_error(self, error: BaseException) -> None:
         """One box serves all, so that an error in every frame cannot bury the window."""
-        text, details = str(error), ""
+        text, details = without_flags(str(error)), ""
         if isinstance(error, MemoryError):
             text = "There is not enough memory. Use fewer individuals, neurons or steps."
         elif not isinstance(error, NeurolabError):

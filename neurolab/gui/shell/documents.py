@@ -19,7 +19,7 @@ from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
 from neurolab.files.run import autosaves
 from neurolab.files.run.file import SUFFIX, RunFile
-from neurolab.files.tables.fitting import opened_over
+from neurolab.files.tables.fitting import awaits_table, opened_over, with_own_table
 from neurolab.files.transplant import bodies_for, transplanted
 from neurolab.gui.dialogs.choices import PathChooser, accepted
 from neurolab.gui.dialogs.columns import ColumnsDialog
@@ -301,7 +301,11 @@ class Documents:
                 self._remember(path)
 
     def _fit_table(self, path: Path) -> Preset | None:
-        dialog = accepted(ColumnsDialog(self._window, path))
+        shown = self._lab.document.preset
+        if whole := with_own_table(shown, path):
+            return whole
+        fit = shown if awaits_table(shown) else None
+        dialog = accepted(ColumnsDialog(self._window, path, fit))
         if dialog is None:
             return None
         preset, all_rows = self._lab.document.preset, dialog.all_rows.isChecked()

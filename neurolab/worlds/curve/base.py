@@ -120,7 +120,9 @@ class TableWorld(CompiledWorld, Supervised, Editable):
             return "This network came with no data. Give it a table (--data TABLE)."
         return (
             f"This fit's table, {self.data.link.path.name}, has moved or changed. The fit can still"
-            " predict. To score it or go on with it, give it the table (--data TABLE)."
+            " predict. To score it or go on with it, put the unchanged table in the fit's folder"
+            " and open the fit again, or give it a table (--data TABLE in evaluate, or"
+            " --from-genome --data TABLE in evolve)."
         )
 
     def for_sharing(self) -> Self:

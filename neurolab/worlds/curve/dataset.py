@@ -297,6 +297,10 @@ class Dataset:
 
         The scaling stays as it is, and so does the use of every other row.
         """
+        if self.lacks_linked_rows:
+            raise NeurolabError(
+                "This fit's table has moved or changed. Open it to edit the points."
+            )
         rows, uses = self.rows.copy(), self.uses.copy()
         if index is None:
             rows = np.vstack([rows, np.asarray(values)])
