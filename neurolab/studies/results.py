@@ -101,6 +101,8 @@ class Results:
     @property
     def _lacks_measure(self) -> bool:
         """Whether some run's test had no episode in which the study's measure applied."""
+        if self.is_by_cost:
+            return False  # a run with no cost is one that never succeeded
         name = self.study.terms.measure
         return any(np.isnan(each.get("figures", {}).get(name, 0)) for each in self.trials.values())
 
