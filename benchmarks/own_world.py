@@ -1,16 +1,22 @@
-"""The lander in plain Python, beside the built-in one and beside neat-python on the same class."""
+"""The lander in plain Python, beside the built-in one and beside neat-python on the same class.
+
+It first gives the cost of an uncompiled step, beside that of the bare class or environment.
+"""
 
 import runpy
+from functools import partial
 
-import neat
+import gymnasium
 
 import neurolab
-from benchmarks._measure import describe_machine, keep_to_one_core, race
-from benchmarks._neat_peer import config_for
+from benchmarks._measure import describe_machine, keep_to_one_core, least_seconds, race
 from neurolab.core.folders import bundled_folder
+from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evolution import Evolution
+from neurolab.files.world_file import preset_of_source
 
 TEMPLATE = bundled_folder("resources") / "worlds" / "lander.py"
+CART_POLE = TEMPLATE.with_name("cart_pole.py")
 
 
 def scoring_of(preset: neurolab.Preset):
@@ -23,6 +29,10 @@ def scoring_of(preset: neurolab.Preset):
 
 def scoring_by_neat():
     """Its first networks, which have no hidden nodes and so are its quickest."""
+    import neat  # here, so that the other figures need no peer installed
+
+    from benchmarks._neat_peer import config_for
+
     lander = runpy.run_path(str(TEMPLATE))["Lander"]
     config = config_for(len(lander.sensors), len(lander.actuators))
     genomes = neat.Population(config, seed=1).population.values()
@@ -44,9 +54,66 @@ def scoring_by_neat():
     return score
 
 
+def step_cost(work) -> float:
+    """Return the microseconds of processor time for each of the steps that `work` counts."""
+    return 1e6 * least_seconds(work, rounds=9) / work()
+
+
+def step_cost_in_evaluator(preset: neurolab.Preset, generations: int) -> float:
+    """Score a run's latest population in this process, where its time can be measured.
+
+    Only a worker process is missing, and it runs this very code.
+    """
+    evolution = Evolution.start(preset.experiment, threads=1)
+    evolution.run(generations)
+    experiment, latest = preset.experiment, evolution.latest
+    evaluator = evaluator_for(experiment, environment=experiment.world.environment())
+    evaluator._is_in_worker = True
+    return step_cost(lambda: evaluator.score(latest.population.genomes, latest.episodes).steps)
+
+
+def step_bare_class(cart_pole) -> int:
+    for seed in range(40):
+        world = cart_pole(seed)
+        world.start()
+        for _ in range(world.steps):
+            _, _, angle, spin = world.sense()
+            world.step(1.0 if angle + spin > 0 else 0.0)
+    return 40 * cart_pole.steps
+
+
+def step_bare_environment() -> int:
+    env, steps = gymnasium.make("CartPole-v1"), 0
+    for seed in range(20):
+        (observation, _), has_ended = env.reset(seed=seed), False
+        while not has_ended:
+            action = int(observation[2] + observation[3] > 0)
+            observation, _, has_fallen, is_cut_off, _ = env.step(action)
+            has_ended, steps = has_fallen or is_cut_off, steps + 1
+    return steps
+
+
+def report_uncompiled_steps() -> None:
+    source = CART_POLE.read_text("utf-8") + "\nCartPole.compiled = False\n"
+    bare_class = partial(step_bare_class, runpy.run_path(str(CART_POLE))["CartPole"])
+    pairs = {
+        "uncompiled cart and pole": (preset_of_source(source, CART_POLE.name), bare_class),
+        "Gymnasium's CartPole-v1": (neurolab.load("gymnasium:CartPole-v1"), step_bare_environment),
+    }
+    for name, (preset, step_bare) in pairs.items():
+        bare = step_cost(step_bare)
+        for generation in (1, 12):  # the first generation's episodes are short
+            cost = step_cost_in_evaluator(preset, generation)
+            print(
+                f"{name}, generation {generation:>2}: {cost:5.2f} µs a step,"
+                f" {cost / bare:.2f}× the {bare:.2f} µs that it takes alone"
+            )
+
+
 if __name__ == "__main__":
     describe_machine()
     keep_to_one_core()
+    report_uncompiled_steps()
     rivals = {
         "plain Python, compiled": scoring_of(neurolab.load(TEMPLATE)),
         "built-in": scoring_of(neurolab.load("lander")),

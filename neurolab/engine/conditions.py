@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import field_validator
 
 from neurolab.core.errors import NeurolabError, suggestion
@@ -166,10 +167,8 @@ def _disturb(readings: Vector64, faults: Matrix64, key: int, step: int) -> None:
         readings[sensor] = sensed(readings[sensor], faults, sensor, key, step)
 
 
-def disturbed(readings: np.ndarray, faults: np.ndarray, key: int, step: int) -> np.ndarray:
+def disturbed(readings: ArrayLike, faults: np.ndarray, key: int, step: int) -> np.ndarray:
     """`sensed`, for all the sensors of a world that is stepped from Python."""
-    if not len(faults):
-        return readings
     senses = np.array(readings, np.float64).reshape(len(faults))
     _disturb(senses, faults, key, step)
     return senses

@@ -1,6 +1,8 @@
 """A brain's own kernel, one step at a time, for a body that lives outside the engine."""
 
-from collections.abc import Mapping
+import struct
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -50,7 +52,10 @@ class BrainStepper:
         self._actions = aligned_rows(len(ports.actuators))
         # Looked up once, since that would cost as much as the step itself.
         self._first_senses, self._first_actions = self._senses[:, 0], self._actions[:, 0]
-        self._think = _think.compiled
+        row = f"f{self._senses.strides[0] - self._senses.itemsize}x"  # the first lane, then a gap
+        self._pack_senses = partial(
+            struct.Struct(row * len(ports.sensors)).pack_into, self._senses.data.cast("B"), 0
+        )
         self.hold(held)
         self.reset()
 
@@ -74,9 +79,12 @@ class BrainStepper:
         """Pin these neurons, and no others, from the next step on."""
         network, rows = self._network, (self._senses, self._memory, self._actions)
         pairs = pack_held(held, network)
-        self._arguments = network.think.address, self._genes, network.sizes, pairs, *rows
+        # Checking the arrays' types would take most of a step. `reset` checks the network's own.
+        arguments = network.think.address, self._genes, network.sizes, pairs, *rows
+        self._think = partial(_think.unchecked, *arguments)
 
     def reset(self) -> None:
+        self._memory.fill(0.0)
         _wake(
             self._network.wake.address,
             self._genes,
@@ -85,7 +93,10 @@ class BrainStepper:
             self._memory,
         )
 
-    def __call__(self, senses: np.ndarray) -> np.ndarray:
-        self._first_senses[:] = senses
-        self._think(*self._arguments)
+    def __call__(self, senses: np.ndarray | Sequence[float]) -> np.ndarray:
+        if isinstance(senses, np.ndarray):
+            self._first_senses[:] = senses
+        else:
+            self._pack_senses(*senses)  # NumPy takes several times as long to read a tuple
+        self._think()
         return self._first_actions.astype(float)

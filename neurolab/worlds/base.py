@@ -3,7 +3,7 @@
 import hashlib
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
@@ -327,7 +327,8 @@ class Environment(ABC):
         raise ChanceAtStartError
 
     @abstractmethod
-    def sense(self) -> np.ndarray: ...
+    def sense(self) -> np.ndarray | Sequence[float]:
+        """Return a number for each sensor."""
 
     @abstractmethod
     def step(self, actions: np.ndarray) -> bool:

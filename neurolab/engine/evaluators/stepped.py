@@ -133,8 +133,11 @@ class SteppedEvaluator(Evaluator):
         episodes, frames = request.episodes, request.frames
         held, cancel = request.held, request.cancel
         begin = _without_chance if request.forbids_chance else _as_usual
+        ports = self.world.ports
+        is_stepped = self.world.steps > 0 or len(frames) > 0  # a fitness function takes no steps
         with self._environment() as environment:
             for index, genes in enumerate(request.genomes):
+                brain = BrainStepper(self.network, ports, genes, held) if is_stepped else None
                 for episode, start in enumerate(episodes.starts):
                     record = frames[index * len(episodes) + episode] if len(frames) else None
                     cancel.check()
@@ -143,40 +146,52 @@ class SteppedEvaluator(Evaluator):
                     outcome = request.outcomes[index, episode]
                     key = int(episodes.keys[episode]) if len(self._faults) else 0
                     with begin(environment, start, genes):
-                        outcome[LENGTH] = self._play(environment, genes, held, key, cancel, record)
+                        outcome[LENGTH] = (
+                            self._play(environment, brain, held, key, cancel, record)
+                            if brain
+                            else 0
+                        )
                         results = environment.score()
                     outcome[RESULTS:] = [results[name] for name in self.result_names]
 
     def _play(
         self,
         environment: Environment,
-        genes: np.ndarray,
+        brain: BrainStepper,
         held: Held,
         noise_key: int,
         cancel: Cancel,
         record: np.ndarray | None,
     ) -> int:
         """One episode, and its length. A record also has the frame after the last step."""
-        if not self.world.steps and record is None:
-            return 0
-        brain = BrainStepper(self.network, self.world.ports, genes, held)
-        length, has_ended = 0, not self.world.steps
+        brain.reset()
+        if self._silenced:  # the last episode's lesion is undone
+            brain.hold(held)
+        # A simple world's step takes 2 µs, so the loop looks up nothing that it need not.
+        sense, think, advance = environment.sense, brain.__call__, environment.step
+        steps, changes, has_faults = self.world.steps, self._state_changes, len(self._faults) > 0
+        lesion_step = self._lesion_step if self._silenced else None
+        cancelled = cancel.flag.data
+        length, has_ended = 0, not steps
         while not has_ended or record is not None:
-            for step, change in self._state_changes:
+            for step, change in changes:
                 if step == length:
                     environment.change(change)
-            if self._silenced and length == self._lesion_step:
+            if length == lesion_step:
                 brain.hold(self._held_after_lesion(held))
-            senses = disturbed(environment.sense(), self._faults, noise_key, length)
-            actions = brain(senses)
+            senses = sense()
+            if has_faults:
+                senses = disturbed(senses, self._faults, noise_key, length)
+            actions = think(senses)
             if record is not None:
                 frame = np.concatenate([environment.state(), actions, senses, brain.outputs])
                 record[length] = frame[: record.shape[1]]
                 if has_ended:
                     break
-            cancel.check()
+            if cancelled[0]:
+                cancel.check()
             length += 1
-            has_ended = environment.step(actions) or length == self.world.steps
+            has_ended = advance(actions) or length == steps
         return length
 
     @contextmanager

@@ -37,7 +37,8 @@ class Observations:
 
     def senses(self, observation: Any) -> np.ndarray:
         if self._is_box:
-            return (np.asarray(observation).ravel() - self._middle) * self._scale
+            # NumPy is slow to subtract arrays of two types, so the types are made equal first.
+            return (np.asarray(observation, float).ravel() - self._middle) * self._scale
         return self._gymnasium.spaces.flatten(self._space, observation)
 
     def listing(self) -> tuple[Listing, int]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from types import FrameType
 from typing import Any
@@ -16,6 +16,9 @@ from neurolab.worlds.own.script import Script, WorldError
 
 LARGEST = 1e30  # of a sense or a result, which a brain holds as float32
 _NUMBERS = (Real, np.bool_)
+# Asking whether a value is `Real` takes longer than a simple step, so the usual types go first.
+_USUAL_NUMBERS = frozenset({float, int, bool, np.float64, np.float32, np.int64, np.bool_})
+_USUAL_SIZE = 1e15  # below this, a whole number is exactly a float
 _WRITES_NAN = re.compile(r"^[^#]*\bnan\b", re.IGNORECASE)  # as in math.nan or float("NaN")
 
 
@@ -56,12 +59,9 @@ class Episode:
     ) -> None:
         self._script, self._is_watched, self._after_line = script, is_watched, after_line
         self.world, self.length = new_world(script, settings, seed), 0
-        self._random = self.world.random
+        self._random, self._sensor_count = self.world.random, len(script.world.sensors)
+        self.has_ended = False
         self._call("start")
-
-    @property
-    def has_ended(self) -> bool:
-        return self.length > 0 and (bool(self.world.done) or self.length >= self.world.steps)
 
     @property
     def has_met_chance(self) -> bool:
@@ -75,8 +75,31 @@ class Episode:
         }
 
     def sense(self) -> np.ndarray:
-        answer, names = self._call("sense"), self._script.world.sensors
-        senses = as_numbers(answer)
+        return np.array(self.readings(), float)
+
+    def readings(self) -> Sequence[float]:
+        """Do as `sense` does, without the cost of making an array."""
+        answer = self._call("sense")
+        kind = type(answer)
+        if kind is tuple:
+            numbers = answer
+        elif kind is list:
+            numbers = tuple(answer)  # the world may change its list in `step`
+        elif kind is np.ndarray and answer.ndim == 1 and answer.dtype.kind in "biuf":
+            numbers = answer.tolist()
+        else:
+            numbers = (answer,)
+        if len(numbers) == self._sensor_count and _USUAL_NUMBERS.issuperset(map(type, numbers)):
+            try:
+                if math.hypot(*numbers) < _USUAL_SIZE:  # which is false if any of them is NaN
+                    return numbers
+            except OverflowError:  # a whole number that no float can hold
+                pass
+        return self._checked_senses(answer).tolist()
+
+    def _checked_senses(self, answer: Any) -> np.ndarray:
+        """Return what `sense` answered as an array, or raise an error that says what is wrong."""
+        senses, names = as_numbers(answer), self._script.world.sensors
         advice = f"Return one number for each of the sensors: {', '.join(names):.200}."
         if senses is None or senses.ndim > 1:
             raise self._bad_answer("sense", f"sense returns {_described(answer)}.", advice)
@@ -90,13 +113,20 @@ class Episode:
         return senses
 
     def step(self, actions: np.ndarray) -> None:
-        self._call("step", *np.nan_to_num(actions).clip(0, 1).tolist())
+        """Take one step. Each action is held between 0 and 1, and NaN counts as 0."""
+        numbers = actions.tolist()
+        for index, action in enumerate(numbers):
+            if not 0.0 <= action <= 1.0:
+                numbers[index] = 1.0 if action > 1.0 else 0.0
+        self._call("step", numbers)
         self.length += 1
-        if not isinstance(self.world.done, _NUMBERS):
-            cause = f"self.done is {_described(self.world.done)}."
+        done = self.world.done
+        if type(done) not in _USUAL_NUMBERS and not isinstance(done, _NUMBERS):
+            cause = f"self.done is {_described(done)}."
             raise self._script.mistake(
                 self._script.line_of("step"), cause, "Make it True or False."
             )
+        self.has_ended = True if done else self.length >= self.world.steps
 
     def score(self) -> dict[str, Any]:
         """Return the fitness, and then the measures, which are NaN where they do not apply."""
@@ -104,7 +134,8 @@ class Episode:
         results = dict(answer) if isinstance(answer, Mapping) else {"fitness": answer}
         advice = 'Return a number, or a dict such as {"fitness": -distance, "arrived": True}.'
         for name, value in results.items():
-            if not (isinstance(name, str) and isinstance(value, _NUMBERS)):
+            is_number = type(value) in _USUAL_NUMBERS or isinstance(value, _NUMBERS)
+            if not (isinstance(name, str) and is_number):
                 where = f" for {name!r}" if isinstance(answer, Mapping) else ""
                 raise self._bad_answer(
                     "score", f"score returns {_described(value)}{where}.", advice
@@ -116,10 +147,15 @@ class Episode:
         self._check_finite("score", {"fitness": results["fitness"]} | applicable)
         return {"fitness": results["fitness"]} | results
 
-    def _call(self, method: str, *arguments: float) -> Any:
-        script = self._script
-        with script.running(self._after_line) if self._is_watched else script.explaining():
+    def _call(self, method: str, arguments: Sequence[float] = ()) -> Any:
+        if self._is_watched:
+            with self._script.running(self._after_line):
+                return getattr(self.world, method)(*arguments)
+        try:
             return getattr(self.world, method)(*arguments)
+        except BaseException:  # entering the context for every call would double a step's time
+            with self._script.explaining():
+                raise
 
     def _check_finite(self, method: str, numbers: Mapping[str, float]) -> None:
         for name, value in numbers.items():

@@ -1,6 +1,6 @@
 """A user's world as the engine sees it. Its source is inert text until the user trusts it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
@@ -306,9 +306,9 @@ class PlainEnvironment(Environment):
         if self._episode.has_met_chance:
             raise ChanceError
 
-    def sense(self) -> np.ndarray:
+    def sense(self) -> Sequence[float]:
         if not self._episode.has_ended:  # the last frame keeps the senses before it
-            self._senses = self._episode.sense()
+            self._senses = self._episode.readings()
         return self._senses
 
     def step(self, actions: np.ndarray) -> bool:
