@@ -59,8 +59,8 @@ def describe_changes(old: Experiment, new: Experiment) -> str:
     for section, settings in new.sections().items():
         before = old.sections().get(section, settings)
         if isinstance(before, Programmed) and isinstance(settings, Programmed):
-            if before.source != settings.source:
-                words.append(f"edited {settings.file}")
+            if edited := settings.source_files.changes_from(before.source_files):
+                words.append(f"edited {' and '.join(edited)}")
                 continue
         elif type(before) is not type(settings):
             words.append(getattr(settings, "title", section))

@@ -80,6 +80,7 @@ def read_any(path: Path, reads_rows: bool = True) -> Preset:
                     f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"
                 )
             found = _format_to_read(path).read(path)
+        world_file.look_for_data_beside(path, [found.experiment])
         if Supervised.of(found.experiment.world):
             from neurolab.files.tables.linked import with_linked_table  # only a fit needs it
 

@@ -263,7 +263,8 @@ def _format_section(name: str, table: dict[str, Any], path_text: PathText) -> st
             lines.append(f"{key} = '{value}'\n")  # TOML's literal strings are far quicker to read
         else:
             plain = path_text(value) if isinstance(value, Path) else value
-            lines.append(tomli_w.dumps({key: plain}, multiline_strings=key == "source"))
+            is_code = key == "source" or name.endswith(".imported_modules")
+            lines.append(tomli_w.dumps({key: plain}, multiline_strings=is_code))
     return "".join(lines + inner)
 
 

@@ -1,5 +1,7 @@
 """A user's world, from its .py file or from its class, as a preset."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,9 +10,12 @@ from neurolab.core.folders import bundled_folder
 from neurolab.core.seeding import key_for
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
-from neurolab.files.disk import read_text
+from neurolab.files.disk import read_bytes, read_text, write_bytes
 from neurolab.files.preset import Preset
 from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.own.data_files import files_tried_in, folder_of, note_folder
+from neurolab.worlds.own.siblings import paths_to_watch, sources_in
+from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import is_trusted
 
 if TYPE_CHECKING:  # it brings the compiler of users' worlds, which most commands do not need
@@ -21,42 +26,112 @@ _SPARE_NEURONS = 4  # beside one for each actuator
 
 
 def run_world_file(path: Path) -> Preset:
-    """Only for a file that the user has named: that is their consent to run it."""
-    with located(path):
-        source = read_text(path)
-    return preset_of_source(source, path.name)
+    """Run a world's file. Call this only for a file that the user has named, which is consent."""
+    return preset_of_sources(sources_of(path))
 
 
 def read_world_file(path: Path) -> Preset:
-    """For a file that another names, such as a study. It runs only if it has before."""
-    with located(path):
-        source = read_text(path)
-        if not is_trusted(source):
+    """Run a file that another file names, such as a study, if the user has run its code before."""
+    sources = sources_of(path)
+    if not is_trusted(sources.code):
+        modules = ", ".join(name for name, _ in sources.modules)
+        with located(path):
             raise NeurolabError(
-                "is Python code that you have not agreed to run. Read it, and then open it"
-                f" yourself, or run: neurolab check {path.name}"
+                "is Python code that you have not agreed to run. Read it"
+                + (f" and the modules that it imports ({modules})" if modules else "")
+                + f", and then open it yourself, or run: neurolab check {path.name}"
             )
-    return preset_of_source(source, path.name)
+    return preset_of_sources(sources)
 
 
 def with_world_file(preset: Preset, path: Path) -> Preset:
-    """Only for a file that the user has named."""
+    """Put a preset in another world. Call this only for a file that the user has named."""
+    return preset.with_experiment(with_code_of(preset.experiment, _world_of(sources_of(path))))
+
+
+def look_for_data_beside(path: Path, experiments: Iterable[Experiment]) -> None:
+    """Let the worlds of a preset or a run find their data files in its folder."""
+    for experiment in experiments:
+        if (world := Programmed.of(experiment.world)) and world.source_files.data:
+            note_folder(world.source_files, path.resolve().parent)
+
+
+def sources_of(path: Path) -> Sources:
+    """Read a world's file and the modules beside it that it imports. Nothing is run."""
     with located(path):
         source = read_text(path)
-    return preset.with_experiment(with_source(preset.experiment, source, path.name))
+    return sources_in(path.parent, path.name, source)
 
 
-def with_source(experiment: Experiment, source: str, file: str) -> Experiment:
-    """Runs and compiles the source, and raises for any mistake. Other settings stay."""
-    world = Programmed.require(experiment.world).with_source(source, file)
+def edited_sources(text: str, name: str, path: Path | None, carried: Sources | None) -> Sources:
+    """Return a world whose main file has this text.
+
+    Its other files are those beside `path`, or else those that a preset or a run `carried`.
+    """
+    if path is None and carried:
+        with located(name):
+            return replace(carried, main=text, folder=folder_of(carried))
+    return sources_in(path.parent if path else None, name, text)
+
+
+def companion_paths(path: Path, text: str) -> set[Path]:
+    """Return the paths of a world's modules and data files, including any that are missing."""
+    folder = path.parent.resolve()
+    return {*paths_to_watch(folder, path.name, text), *files_tried_in(folder)} - {
+        folder / path.name
+    }
+
+
+def copy_companions(sources: Sources, path: Path) -> None:
+    """Put a world's modules and data beside `path`, where its main file is about to be saved.
+
+    No file is replaced. Nothing is written if the folder has other files of the same names, or a
+    module that the world would import there and does not import now.
+    """
+    folder = path.parent
+    wanted = {name: text.encode(errors="replace") for name, text in sources.modules}
+    if sources.folder:
+        names = [name for name, _ in sources.data if ".." not in Path(name).parts]
+        wanted |= {name: read_bytes(sources.folder / name) for name in names}
+    modules = dict(sources.modules)
+    clashes = [
+        name
+        for _, text in sources.texts
+        for name, found in sources_in(folder, path.name, text).modules
+        if found != modules.get(name)
+    ]
+    for name, content in wanted.items():
+        there = read_bytes(folder / name) if (folder / name).exists() else content
+        if there.splitlines() != content.splitlines():
+            clashes.append(name)
+    if clashes:
+        raise NeurolabError(
+            f"{folder / clashes[0]}: is not this world's file, but the world would use it if it"
+            " were saved there. Choose another folder."
+        )
+    for name, content in wanted.items():
+        if not (folder / name).exists():
+            with located(folder / name):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write_bytes(folder / name, content)
+
+
+def with_code_of(experiment: Experiment, other: Programmed) -> Experiment:
+    """Give an experiment another world's code, and raise for any mistake. Its settings stay."""
+    world = Programmed.require(experiment.world).with_code_of(other)
     if reason := world.why_not_runnable:
         raise NeurolabError(reason)
     return Experiment.parse(experiment.tables() | {"world": world.table()})
 
 
 def preset_of_source(source: str, file: str) -> Preset:
-    """Runs and compiles it, and raises for any mistake."""
-    world = _world_of(source, file)
+    """Run and compile a world that is one text and has no folder."""
+    return preset_of_sources(sources_in(None, file, source))
+
+
+def preset_of_sources(sources: Sources) -> Preset:
+    """Run and compile a world, and raise for any mistake."""
+    world = _world_of(sources)
     _ = world.program
     return _preset_of(world)
 
@@ -66,13 +141,13 @@ def template_preset(title: str) -> Preset:
     paths = templates()
     if title not in paths:
         raise NeurolabError(f"there is no {title!r:.60}. {suggestion(title, paths)}")
-    return _preset_of(_world_of(read_text(paths[title]), paths[title].name))
+    return _preset_of(_world_of(sources_of(paths[title])))
 
 
-def _world_of(source: str, file: str) -> "OwnWorld":
+def _world_of(sources: Sources) -> "OwnWorld":
     from neurolab.worlds.own.world import OwnWorld
 
-    return OwnWorld.of_source(source, file)
+    return OwnWorld.of_sources(sources)
 
 
 def _preset_of(world: "OwnWorld") -> Preset:

@@ -24,7 +24,7 @@ from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Poke, Trajectory
 from neurolab.worlds.base import Purpose, World
 from neurolab.worlds.burns import PHASES, phases_of
-from neurolab.worlds.own.trust import sha256_of
+from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.sketch import Sketch
 
 _MOST_IN_SUMMARY = 4  # measures
@@ -393,18 +393,19 @@ class Programmed(Capability):
 
     why_not = "is not written in a file of your own"
 
-    source: ClassVar[str]
+    source_files: ClassVar[Sources]
+    source: ClassVar[str]  # the text of the main file
     file: ClassVar[str]  # the name alone, for messages
 
     @property
     def design_sha256(self) -> str:
-        """The hash of the source alone, so that a user can compare it with a file's."""
-        return sha256_of(self.source)
+        """The hash of its code and data. For a world of one file, it is that file's hash."""
+        return self.source_files.sha256
 
     @property
     @abstractmethod
     def is_trusted(self) -> bool:
-        """Whether this user has agreed to run this very source."""
+        """Whether this user has agreed to run this very code, in all of its files."""
 
     @property
     @abstractmethod
@@ -416,8 +417,8 @@ class Programmed(Capability):
         """Call only where the user has chosen to run it. Later processes may `remember` that."""
 
     @abstractmethod
-    def with_source(self, source: str, file: str) -> "Programmed":
-        """Runs another source. Settings that were changed from their defaults carry over."""
+    def with_code_of(self, other: "Programmed") -> "Programmed":
+        """Return the other world, with the settings that were changed from this one's defaults."""
 
 
 def effort_in(world: World, trajectory: Trajectory) -> np.ndarray | None:

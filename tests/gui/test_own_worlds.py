@@ -12,7 +12,7 @@ import neurolab
 from neurolab.core.genes import genome_sha256
 from neurolab.engine.milestones import milestones
 from neurolab.files import user_library
-from neurolab.worlds.own import program
+from neurolab.worlds.own import loading
 
 SOURCE = """\
 from neurolab import World, setting
@@ -323,7 +323,7 @@ def test_a_strangers_code_runs_only_after_consent(user, tmp_path, monkeypatch, q
     marker.unlink()
     monkeypatch.setenv("NEUROLAB_HOME", str(tmp_path / "new home"))
     # Or else running the same source again would be answered from memory, and make no marker.
-    monkeypatch.setattr(program, "_read", lru_cache(8)(program._read.__wrapped__))
+    monkeypatch.setattr(loading, "_slot", lru_cache(8)(loading._slot.__wrapped__))
     shutil.copy(preset, user_library.free_path("theirs"))
     user.launch()
     user.window.preferences.setValue("recent", [str(path), str(run), str(preset)])

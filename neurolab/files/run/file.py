@@ -13,6 +13,7 @@ from neurolab.engine.history import History
 from neurolab.files.disk import check_path, check_writable, replacing, stamp_of
 from neurolab.files.run import schema
 from neurolab.files.run.schema import Run, SyncPoint
+from neurolab.files.world_file import look_for_data_beside
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -74,6 +75,7 @@ class RunFile:
         """To read. `claim` makes this object the writer."""
         file = cls(path, Run("", "", History([])))
         file.catch_up()
+        look_for_data_beside(path, (era.experiment for era in file.run.history.eras))
         return file
 
     @property

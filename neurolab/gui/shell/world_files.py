@@ -11,7 +11,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.files.disk import file_name, read_bytes, write_bytes
 from neurolab.files.preset import Preset
-from neurolab.files.world_file import SUFFIX, preset_of_source, templates
+from neurolab.files.world_file import SUFFIX, preset_of_sources, templates
 from neurolab.gui.dialogs.choices import PathChooser
 from neurolab.gui.dialogs.messages import Button, Messages
 from neurolab.lab.code.compile_queue import CompileTask
@@ -56,7 +56,7 @@ class WorldFiles:
         file = self._opening = SourceFile.read(path)
 
         def work() -> Preset | None:
-            return preset_of_source(file.saved, file.name) if file is self._opening else None
+            return preset_of_sources(file.sources(file.saved)) if file is self._opening else None
 
         self._lab.compiling.add(
             CompileTask(

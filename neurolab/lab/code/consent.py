@@ -37,7 +37,7 @@ class Consent:
         versions: dict[str, Version] = {}
         for each, label in labels.items():
             if (world := Programmed.of(each)) and not world.is_trusted:
-                versions[world.source] = Version(label, world)
+                versions[world.source_files.code] = Version(label, world)
         self.withheld, self._agreed = list(versions.values()), []
 
     def agree(self) -> None:

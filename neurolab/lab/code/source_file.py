@@ -3,21 +3,29 @@
 from pathlib import Path
 
 from neurolab.core.errors import NeurolabError, located
-from neurolab.files.disk import read_text, stamp_of, write_bytes
+from neurolab.files.disk import Stamp, read_text, stamp_of, write_bytes
+from neurolab.files.world_file import companion_paths, copy_companions, edited_sources
+from neurolab.worlds.capabilities import Sources
 
 
 class SourceFile:
     """`text` is what the editor holds, and `saved` is what the file held when last read.
 
-    It has no `path` while the code is only inside a preset or a run.
+    It has no `path` while the code is only inside a preset or a run. Then `carried` holds the
+    modules and the data files' hashes that came with it.
     """
 
-    def __init__(self, text: str, name: str, path: Path | None = None) -> None:
+    def __init__(
+        self, text: str, name: str, path: Path | None = None, carried: Sources | None = None
+    ) -> None:
+        self._carried = carried
+        self._seen_others: dict[Path, Stamp | None] = {}
         self.text = self.saved = text
         self.name, self.path = name, path
         self.has_conflict = False  # the file changed while `text` had unsaved edits
         self._seen_stamp: tuple[int, int] | None = None
         self._read_stamp: tuple[int, int] | None = None
+        self._read_others = self._stamps_of_others()
 
     @classmethod
     def read(cls, path: Path) -> "SourceFile":
@@ -52,13 +60,41 @@ class SourceFile:
         self.has_conflict = self.is_modified
         return True
 
+    def poll_others(self) -> bool:
+        """Check whether a module or a data file of the world has changed since the last call."""
+        stamps = self._stamps_of_others()
+        is_settled, self._seen_others = stamps == self._seen_others, stamps
+        # A file that is new to the list has just been read, so only later changes to it count.
+        read = stamps | self._read_others
+        has_changed = is_settled and any(read[path] != stamp for path, stamp in stamps.items())
+        self._read_others = stamps if is_settled else read
+        return has_changed
+
+    def sources(self, text: str) -> Sources:
+        """Return the world that has this text as its main file."""
+        return edited_sources(text, self.name, self.path, self._carried)
+
     def revert(self) -> None:
         self.text, self.has_conflict = self.saved, False
 
     def save(self, path: Path) -> None:
+        if self.path is None or path.parent.resolve() != self.path.parent.resolve():
+            copy_companions(self.sources(self.text), path)
         write_bytes(path, self.text.encode(errors="replace"))
         self.saved, self.has_conflict = self.text, False
         self.name, self.path = path.name, path.absolute()
+        self._read_others = self._stamps_of_others()
+
+    def _stamps_of_others(self) -> dict[Path, Stamp | None]:
+        if self.path is None:
+            return {}
+        stamps: dict[Path, Stamp | None] = {}
+        for path in companion_paths(self.path, self.saved):
+            try:
+                stamps[path] = stamp_of(path)
+            except (OSError, ValueError):
+                stamps[path] = None
+        return stamps
 
     def _on_disk(self) -> str | None:
         try:

@@ -7,7 +7,7 @@ from pathlib import Path
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
-from neurolab.files.world_file import preset_of_source, problems_of, with_source
+from neurolab.files.world_file import preset_of_sources, problems_of, with_code_of
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
 from neurolab.lab.code.source_file import SourceFile
 from neurolab.lab.document import Document
@@ -38,7 +38,9 @@ class WorldCode:
 
     @property
     def mistake_line(self) -> int | None:
-        return _line_in(self.mistake)
+        """The line of the mistake, if it is in the file that the editor shows."""
+        place = _place_in(self.mistake)
+        return place[1] if place and self.file and place[0] == self.file.name else None
 
     @property
     def is_modified(self) -> bool:
@@ -66,13 +68,15 @@ class WorldCode:
     def open(self, file: SourceFile | None = None) -> None:
         """Show the open world's code. `file` is the .py that the document was made from."""
         world = Programmed.of(self._document.experiment.world)
-        self.file = file or (SourceFile(world.source, world.file) if world else None)
+        self.file = file
+        if world and not file:
+            self.file = SourceFile(world.source, world.file, carried=world.source_files)
         self.is_of_open_world = True
         self.mistake = self.remark = ""
         self.waiting: Preset | None = None  # a good edit that the open brains do not fit
         self._is_document = file is not None
         self._set_aside: SourceFile | None = None  # the open world's .py, behind a broken file
-        self._reported: set[int] = set()
+        self._reported: set[tuple[str, int]] = set()
         if file:
             self.alerts += 1
 
@@ -111,14 +115,14 @@ class WorldCode:
     def check(self) -> None:
         """Try the editor's text, saved or not, and leave the open world as it is."""
         assert self.file
-        text, name = self.file.text, self.file.name
+        file, text, name = self.file, self.file.text, self.file.name
 
         def done(problems: list[str]) -> None:
             self.mistake = "\n\n".join(problems)
             self.remark = "" if problems else "Check found no problems."
 
         def work() -> list[str]:
-            return problems_of(preset_of_source(text, name).experiment)
+            return problems_of(preset_of_sources(file.sources(text)).experiment)
 
         self._queue.add(CompileTask(f"Checking {name}…", work, done, self._fail))
 
@@ -130,12 +134,12 @@ class WorldCode:
     def note_problem(self, error: BaseException) -> bool:
         """Whether it is news. The run, the replay and the test may all meet one mistake."""
         world = Programmed.of(self._document.experiment.world)
-        line = _line_in(str(error)) if world else None
-        if line is None:
+        place = _place_in(str(error)) if world else None
+        if place is None:
             return True
-        if line in self._reported:
+        if place in self._reported:
             return False
-        self._reported.add(line)
+        self._reported.add(place)
         if not self.has_unapplied_code:  # or else the line may have moved
             self.mistake, self.remark = str(error), ""
         return True
@@ -151,12 +155,16 @@ class WorldCode:
             self._since_poll = 0.0
             if self.file.poll():
                 self._reload(self.file, self.file.saved)
+            elif self.file.poll_others():
+                # Edits that are not saved stay in the world if it runs them, and out of it if not.
+                source = self.file.saved if self.has_unapplied_code else self.file.text
+                self._reload(self.file, source)
 
     def _reload(self, file: SourceFile, source: str) -> None:
         name = file.name
 
         def work() -> Preset:
-            fresh = preset_of_source(source, name)
+            fresh = preset_of_sources(file.sources(source))
             if self.is_of_open_world:
                 _ = self._carried_over(fresh).world.why_not_runnable  # compiles it
             return fresh
@@ -183,7 +191,7 @@ class WorldCode:
         """The new world, with the settings that the user has made."""
         old, world = self._document.experiment, Programmed.require(fresh.experiment.world)
         try:
-            return with_source(old, world.source, world.file)
+            return with_code_of(old, world)
         except NeurolabError:
             if world.reads_like(old.world):
                 raise
@@ -200,7 +208,7 @@ class WorldCode:
         self.mistake, self.remark = str(error), ""
 
 
-def _line_in(message: str) -> int | None:
-    """From the words, since a mistake may have come from another process."""
-    found = re.search(r"(?i)\.py, line (\d+):", message)
-    return int(found[1]) if found else None
+def _place_in(message: str) -> tuple[str, int] | None:
+    """Read a mistake's file and line from its words, since it may come from another process."""
+    found = re.search(r"(?i)([^:\n]*\.py), line (\d+):", message)
+    return (found[1].strip(), int(found[2])) if found else None

@@ -1,6 +1,7 @@
 """Python's exceptions, as a cause and advice that a beginner can act on."""
 
 import builtins
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from types import FrameType
@@ -8,6 +9,7 @@ from types import FrameType
 from neurolab.core import shapes
 from neurolab.core.errors import NeurolabError
 from neurolab.worlds.own.base import Random, World
+from neurolab.worlds.own.data_files import DataFileError
 
 _IMPORTS = {
     "math": "import math",
@@ -23,7 +25,8 @@ _ADVICE: dict[type[BaseException], str] = {
     FloatingPointError: "Check for a zero divisor, or a number out of the function's range.",
     OverflowError: "A number has grown too large. Limit it, or use a smaller time_step.",
     RecursionError: "A function keeps calling itself. Use a loop.",
-    ModuleNotFoundError: "Install it, or check its spelling. A world is one file.",
+    ModuleNotFoundError: "Install it, or check its spelling. Put your own beside the world.",
+    FileNotFoundError: "Put the file beside the world, and check the spelling of its name.",
     EOFError: 'Make it a setting, as in: speed = setting(2.0, "What it is.", 0, 10)',
     SystemExit: "To end an episode, set self.done = True.",
 }
@@ -33,6 +36,10 @@ RANDOM_ADVICE = "Use self.random.uniform(low, high) or self.random.normal(mean, 
 
 class EndlessLoopError(BaseException):
     """Not an Exception, so that the user's own `except Exception` cannot swallow it."""
+
+
+class StrayModuleError(ImportError):
+    """An import would run a file that is not one of the world's. The argument is its name."""
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
@@ -60,6 +67,12 @@ def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
     if isinstance(error, EndlessLoopError):
         cause = f"this loop seems to go on for ever: it was stopped after {error.args[0]:,} turns."
         return cause, "Make sure that it ends. `step` is called again and again for you."
+    if isinstance(error, DataFileError):
+        return error.args[0], error.args[1]
+    if isinstance(error, StrayModuleError):
+        cause = f"this would run {error.args[0]}, which is not one of this world's files."
+        advice = "If you trust it, put it beside the world's .py file, and open that file"
+        return cause, f"{advice} or give it with --world."
     if isinstance(error, NameError) and error.name and frame:
         world = frame.f_locals.get("self")
         return unknown_name(
@@ -82,6 +95,8 @@ def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
         advice = 'Put calls of neurolab under `if __name__ == "__main__":`.'
         return "this line runs whenever the world is opened, and fails.", f"{advice} ({error})"
     words = f"{str(error).strip().rstrip('.'):.300}"
+    if isinstance(error, ImportError):
+        words = re.sub(r" \(.*\)$", "", words)  # the module's whole path
     if isinstance(error, ValueError) and words.startswith(("math domain", "expected a")):
         advice = "sqrt and log need a positive number, and asin and acos one from -1 to 1."
         return "a number is outside the range of this function.", advice

@@ -120,7 +120,7 @@ def not_set_in_start(script: Script, line: int, name: str, layout: Layout) -> Wo
 def _assignments(script: Script) -> dict[str, list[int]]:
     """The lines that give each attribute, or a part of it, a value."""
     found: dict[str, list[int]] = {}
-    for node in ast.walk(script.tree):
+    for node in (node for tree in script.trees.values() for node in ast.walk(tree)):
         if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
             target: ast.expr = node
             while isinstance(target, ast.Subscript):

@@ -23,18 +23,6 @@ _lock = threading.RLock()  # so that two threads do not compile one world
 _compile = lru_cache(8)(compile_world)
 
 
-@lru_cache(8)
-def _read(source: str, file: str) -> tuple[Script, Outline]:
-    script = Script(source, file)
-    return script, Outline.of(script)
-
-
-def read(source: str, file: str) -> tuple[Script, Outline]:
-    """Runs the source."""
-    with _lock:
-        return _read(source, file)
-
-
 def prepare(script: Script, outline: Outline, settings: Mapping[str, Any]) -> "Program":
     with _lock:
         return _prepare(script, outline, tuple(settings.items()))

@@ -1,22 +1,31 @@
-"""A world's source, run as a module. What goes wrong in it is told by file, line and cause."""
+"""A world's files, run as modules. What goes wrong in them is told by file, line and cause."""
 
 import ast
+import builtins
+import importlib.util
 import inspect
 import sys
+import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.interrupt import stop_if_cancelled
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.causes import EndlessLoopError, cause_of
+from neurolab.worlds.own.causes import EndlessLoopError, StrayModuleError, cause_of
+from neurolab.worlds.own.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
+from neurolab.worlds.own.siblings import module_name, package_of, stray_module
+from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import sha256_of
 
 MAX_SOURCE = 200_000  # characters
 MOST_LOOPS = 2_000_000  # turns of all loops together, in one call of a method
+_executing = threading.RLock()  # the copies of a script use the same names in `sys.modules`
 
 
 class WorldError(NeurolabError):
@@ -30,50 +39,101 @@ class WorldError(NeurolabError):
         return str(self).splitlines()
 
 
-class Script:
-    """Making one runs the source, so the user must have agreed to that."""
+class Line(int):
+    """A line number that also knows its file, by the `co_filename` of the code in that file."""
 
-    def __init__(self, source: str, file: str) -> None:
-        self.source, self.file = source, file
-        self.code_name = f"<world {sha256_of(source)[:12]}>"
-        if len(source) > MAX_SOURCE:
-            raise self.mistake(None, f"is too long. The limit is {MAX_SOURCE:,} characters.")
+    code_name: str
+
+    @classmethod
+    def of(cls, number: int, code_name: str) -> "Line":
+        line = cls(number)
+        line.code_name = code_name
+        return line
+
+
+@dataclass(eq=False)
+class ScriptFile:
+    """One of a world's files of code. The copies of a script share it."""
+
+    path: str  # from the world's folder
+    text: str
+    code_name: str  # the `co_filename` of its code
+    tree: ast.Module | None = None  # as it was written; None until it is first imported
+    code: CodeType | None = None
+
+
+class Script:
+    """A world's modules, run apart from those of every other script.
+
+    Making one runs the code, so the user must have agreed to that.
+
+    Attributes:
+        files: Each file by its code name, with the main file first.
+        code_name, globals, tree: Those of the main file.
+        builtins: What all of the world's modules have as their builtins.
+    """
+
+    def __init__(self, sources: Sources, original: "Script | None" = None) -> None:
+        self.sources, self.source, self.file = sources, sources.main, sources.file
+        self.code_name = f"<world {sha256_of(sources.code)[:12]}>"
+        self.files: dict[str, ScriptFile] = original.files if original else self._list_files()
+        self._by_module = {module_name(each.path): each for each in list(self.files.values())[1:]}
+        self._modules: dict[str, ModuleType] = {}
         try:
-            self.tree = ast.parse(source, self.code_name)
-            watched = _with_visible_loops(ast.parse(source, self.code_name))
-            code = compile(watched, self.code_name, "exec", dont_inherit=True)
-        except SyntaxError as error:
-            advice = "Check the brackets, colons and indents, here and on the line above."
-            raise self.mistake(error.lineno, f"{error.msg}.".replace("?.", "?"), advice) from None
-        except (ValueError, RecursionError) as error:
-            raise self.mistake(None, f"is not Python: {error}") from None
-        module = ModuleType(self.code_name)
-        self.globals = vars(module)
-        self.globals["print"] = _print_aside
-        self.globals["input"] = _refuse_input
-        sys.modules[self.code_name] = module  # dataclasses look for it there
-        try:
-            with self.running():
-                exec(code, self.globals)
-        finally:
-            sys.modules.pop(self.code_name, None)
+            folder = original.data_files.folder if original else folder_of(sources)
+        except NeurolabError as error:
+            raise self.mistake(None, str(error)) from None
+        self.data_files: DataFiles = DataFiles(folder, sources.data)
+        self.builtins = self._make_builtins()
+        self._main = ModuleType(self.code_name)
+        self.globals = vars(self._main)
+        with self.running():
+            self._execute(self.files[self.code_name], self._main)
         self.world = self._world_class()
 
-    def mistake(self, line: int | None, cause: str, advice: str = "") -> WorldError:
-        lines = self.source.split("\n")
+    def copy(self) -> "Script":
+        """Run the same code again in new modules, which share no state with these."""
+        copy = Script(self.sources, self)
+        copy.world.sensors, copy.world.actuators = self.world.sensors, self.world.actuators
+        return copy
+
+    @property
+    def tree(self) -> ast.Module:
+        tree = self.files[self.code_name].tree
+        assert tree
+        return tree
+
+    @property
+    def trees(self) -> dict[str, ast.Module]:
+        """The unmodified syntax tree of each file that has been imported, by its code name."""
+        return {name: each.tree for name, each in self.files.items() if each.tree}
+
+    def mistake(
+        self, line: int | None, cause: str, advice: str = "", code_name: str | None = None
+    ) -> WorldError:
+        """Return an error that names a file and quotes its line.
+
+        Args:
+            code_name: The `co_filename` of the code at fault. By default it is the file that a
+                `Line` knows, or else the main file.
+        """
+        code_name = code_name or getattr(line, "code_name", "")
+        file = self.files.get(code_name or "", self.files[self.code_name])
+        cause = cause.replace(f"{self.code_name}.", "")  # from the name of one of its modules
+        lines = file.text.split("\n")
         if line and 1 <= line <= len(lines):
-            text = f"{self.file}, line {line}: {cause}\n    {lines[line - 1].strip():.160}"
+            text = f"{file.path}, line {line}: {cause}\n    {lines[line - 1].strip():.160}"
         else:
-            text = f"{self.file}: {cause}"
+            text = f"{file.path}: {cause}"
         error = WorldError(f"{text}\n{advice}".strip())
-        error.line = line
+        error.line = None if line is None else int(line)
         return error
 
     @contextmanager
     def running(self, after_line: Callable[[FrameType, int], None] | None = None) -> Iterator[None]:
         """Around a call of the user's code, which then cannot loop for ever or give a traceback."""
         previous = sys.gettrace()
-        sys.settrace(_Watch(self.code_name, after_line).enter)
+        sys.settrace(_Watch(self.files, after_line).enter)
         try:
             with self.explaining():
                 yield
@@ -88,42 +148,142 @@ class Script:
             raise
         except (Exception, SystemExit, EndlessLoopError) as error:
             frames = traceback.walk_tb(error.__traceback__)
-            ours = [each for each in frames if each[0].f_code.co_filename == self.code_name]
+            ours = [each for each in frames if each[0].f_code.co_filename in self.files]
             frame, line = ours[-1] if ours else (None, None)
-            raise self.mistake(line, *cause_of(error, frame)) from None
+            code_name = frame.f_code.co_filename if frame else None
+            raise self.mistake(line, *cause_of(error, frame), code_name) from None
 
     def definition_of(self, function: Any) -> ast.FunctionDef | None:
-        """None unless it is written in this file."""
+        """Return a function's syntax tree as it was written, or None if it is not the world's."""
         code = getattr(function, "__code__", None)
-        if not (isinstance(code, CodeType) and code.co_filename == self.code_name):
+        if not (isinstance(code, CodeType) and code.co_filename in self.trees):
             return None
-        for node in ast.walk(self.tree):
+        for node in ast.walk(self.trees[code.co_filename]):
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 if first == code.co_firstlineno:
                     return node
         return None
 
-    def line_of(self, name: str) -> int | None:
-        """Where the class defines a name, or else where the class begins."""
-        classes = [node for node in ast.walk(self.tree) if isinstance(node, ast.ClassDef)]
+    def line_of(self, name: str) -> Line | None:
+        """Return the line where the world's class defines a name, or else where it begins."""
         ours = [
-            node for each in self.world.__mro__ for node in classes if node.name == each.__name__
+            (node, code_name)
+            for each in self.world.__mro__
+            for code_name, tree in self.trees.items()
+            if each.__module__ == code_name
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ClassDef) and node.name == each.__name__
         ]
-        for statement in (statement for node in ours for statement in node.body):
-            if isinstance(statement, ast.FunctionDef) and statement.name == name:
-                return statement.lineno
-            is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
-            if is_assignment and any(getattr(n, "id", "") == name for n in ast.walk(statement)):
-                return statement.lineno
-        return ours[0].lineno if ours else None
+        for node, code_name in ours:
+            for statement in node.body:
+                if _defines(statement, name):
+                    return Line.of(statement.lineno, code_name)
+        return Line.of(ours[0][0].lineno, ours[0][1]) if ours else None
 
-    def return_line(self, method: str) -> int | None:
-        """Of its `return`; or its own, where it has several and any might be at fault."""
-        definition = self.definition_of(getattr(self.world, method))
+    def return_line(self, method: str) -> Line | None:
+        """Return the line of a method's `return`, or of its `def` if it has several."""
+        function = getattr(self.world, method)
+        definition = self.definition_of(function)
         nodes = ast.walk(definition) if definition else ()
         lines = [node.lineno for node in nodes if isinstance(node, ast.Return)]
-        return lines[0] if len(lines) == 1 else self.line_of(method)
+        if len(lines) != 1:
+            return self.line_of(method)
+        return Line.of(lines[0], function.__code__.co_filename)
+
+    def _list_files(self) -> dict[str, ScriptFile]:
+        files = [ScriptFile(self.file, self.source, self.code_name)]
+        for path, text in self.sources.modules:
+            files.append(ScriptFile(path, text, f"{self.code_name}.{module_name(path)}"))
+        return {each.code_name: each for each in files}
+
+    def _make_builtins(self) -> dict[str, Any]:
+        return vars(builtins) | {
+            "__import__": self._import,
+            "print": _print_aside,
+            "input": _refuse_input,
+            BUILTIN_NAME: self.data_files,
+        }
+
+    def _execute(self, file: ScriptFile, module: ModuleType) -> None:
+        """Parse one of the world's files and run it in a module. Every file goes through here."""
+        if len(file.text) > MAX_SOURCE:
+            cause = f"is too long. The limit is {MAX_SOURCE:,} characters."
+            raise self.mistake(None, cause, code_name=file.code_name)
+        try:
+            if file.code is None:
+                file.tree = ast.parse(file.text, file.code_name)
+                changed = ast.parse(file.text, file.code_name)
+                changed = with_paths_beside(_with_visible_loops(changed))
+                file.code = compile(changed, file.code_name, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            cause = f"{error.msg}.".replace("?.", "?")
+            advice = "Check the brackets, colons and indents, here and on the line above."
+            raise self.mistake(error.lineno, cause, advice, file.code_name) from None
+        except (ValueError, RecursionError) as error:
+            raise self.mistake(None, f"is not Python: {error}", "", file.code_name) from None
+        vars(module).update(
+            __builtins__=self.builtins,
+            __file__=str((self.data_files.folder or Path.cwd()) / file.path),
+            __package__="" if module is self._main else package_of(file.path),
+        )
+        with _executing:
+            sys.modules[module.__name__] = module  # dataclasses look for it there
+            try:
+                exec(file.code, vars(module))
+            finally:
+                sys.modules.pop(module.__name__, None)
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        """Import as Python does, but take the world's own modules from its sources."""
+        if level:
+            package = (globals or {}).get("__package__")
+            if not package:
+                raise ImportError("a relative import works only inside a package: remove the dot")
+            name = importlib.util.resolve_name("." * level + name, package)
+        top = name.partition(".")[0]
+        if f"{name}.py" == self.file and globals is not self.globals:
+            return self._main
+        if not self._has_module(top):
+            if stray := stray_module(top):
+                raise StrayModuleError(stray.name)
+            return builtins.__import__(name, globals, locals, fromlist or (), 0)
+        module = self._own_module(name)
+        for wanted in fromlist or ():
+            for each in getattr(module, "__all__", ()) if wanted == "*" else [wanted]:
+                if not hasattr(module, each) and self._has_module(f"{name}.{each}"):
+                    self._own_module(f"{name}.{each}")
+        return module if fromlist else self._own_module(top)
+
+    def _has_module(self, name: str) -> bool:
+        """Check for a module or a package of the world's, which needs no `__init__.py`."""
+        return any(each == name or each.startswith(f"{name}.") for each in self._by_module)
+
+    def _own_module(self, name: str) -> ModuleType:
+        parent_name, _, last = name.rpartition(".")
+        with _executing:
+            parent = self._own_module(parent_name) if parent_name else None
+            if name in self._modules:
+                return self._modules[name]
+            if not self._has_module(name):
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            module = self._modules[name] = ModuleType(f"{self.code_name}.{name}")
+            try:
+                if name in self._by_module:
+                    self._execute(self._by_module[name], module)
+            except BaseException:
+                del self._modules[name]
+                raise
+            if parent:
+                setattr(parent, last, module)
+            return module
 
     def _world_class(self) -> type[World]:
         ours = {
@@ -150,11 +310,13 @@ class Script:
 class _Watch:
     """Traces the user's lines, and counts the turns of their loops."""
 
-    def __init__(self, code_name: str, after_line: Callable[[FrameType, int], None] | None) -> None:
-        self._code_name, self._after_line, self._turns = code_name, after_line, 0
+    def __init__(
+        self, code_names: Container[str], after_line: Callable[[FrameType, int], None] | None
+    ) -> None:
+        self._code_names, self._after_line, self._turns = code_names, after_line, 0
 
     def enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if frame.f_code.co_filename != self._code_name:
+        if frame.f_code.co_filename not in self._code_names:
             return None
         last = 0
 
@@ -172,6 +334,13 @@ class _Watch:
             return follow
 
         return follow
+
+
+def _defines(statement: ast.stmt, name: str) -> bool:
+    if isinstance(statement, ast.FunctionDef):
+        return statement.name == name
+    is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+    return is_assignment and any(getattr(node, "id", "") == name for node in ast.walk(statement))
 
 
 def _with_visible_loops(tree: ast.Module) -> ast.Module:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
@@ -23,12 +25,16 @@ from neurolab.worlds.base import CompiledWorld, Environment, SteppedWorld
 from neurolab.worlds.capabilities import Programmed, Task
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
+from neurolab.worlds.own.data_files import note_folder
 from neurolab.worlds.own.drawing import Picture, ghosts_of
 from neurolab.worlds.own.episode import Episode, as_numbers
+from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import TYPES, Outline
-from neurolab.worlds.own.program import Program, prepare, read
+from neurolab.worlds.own.program import Program, prepare
 from neurolab.worlds.own.script import WorldError
-from neurolab.worlds.own.trust import is_trusted, sha256_of, trust
+from neurolab.worlds.own.siblings import sources_in
+from neurolab.worlds.own.sources import Sources
+from neurolab.worlds.own.trust import is_trusted, trust
 from neurolab.worlds.plain_scenes import notice, plot_over_time
 
 _FAILED = " failed"  # a result that no measure can be called; it is 0 unless the user's code raised
@@ -57,28 +63,32 @@ class OwnWorld(Programmed, Task):
 
     @classmethod
     def of_source(cls, source: str, file: str) -> "OwnWorld":
-        """Runs the source, so the user must have chosen to. Raises for any mistake in it."""
-        source = source.replace("\r\n", "\n").replace("\r", "\n")
-        if FIRST_WORDS in source.partition("\n")[0]:
+        """Run a world that is one text and has no folder, as `of_sources` does."""
+        return cls.of_sources(sources_in(None, file, source))
+
+    @classmethod
+    def of_sources(cls, sources: Sources) -> "OwnWorld":
+        """Run a world's code, which the user must have chosen to do. Raise for any mistake."""
+        if FIRST_WORDS in sources.main.partition("\n")[0]:
             raise NeurolabError(
-                f"{file}: is an exported brain, not a world. Import it in your own program. To open"
-                " a brain here, save it as a preset."
+                f"{sources.file}: is an exported brain, not a world. Import it in your own program."
+                " To open a brain here, save it as a preset."
             )
-        trust(source)
-        script, outline = read(source, file)
+        trust(sources.code)
+        script, outline = read_afresh(sources)
         for each in outline.settings:
             if fault := _name_fault(each.name):
                 raise script.mistake(script.line_of(each.name), fault, "Choose another name.")
-        return _class_for(source, file, outline)()
+        return _class_for(replace(script.sources, folder=None), outline)()
 
     @classmethod
     def parse(cls, values: Any, section: str = "world") -> Any:
         values = as_table(values, section)
         if cls is not OwnWorld:
             return super().parse(values, section)
-        source, file, text = (values.pop(key, None) for key in ("source", "file", "outline"))
-        values.pop("sha256", None)  # for a reader; trust goes by the source itself
-        if not (isinstance(source, str) and isinstance(file, str) and isinstance(text, str)):
+        sources, text = Sources.take_from(values, section), values.pop("outline", None)
+        values.pop("sha256", None)  # for a reader; trust goes by the code itself
+        if not isinstance(text, str):
             raise NeurolabError(
                 f"{section}: a Python world needs its source, file and outline. Open its .py file,"
                 " and save a preset from that."
@@ -89,14 +99,14 @@ class OwnWorld(Programmed, Task):
             raise NeurolabError(
                 f"{section}.outline: is damaged: {error.errors()[0]['msg']}"
             ) from None
-        return _class_for(source, file, outline).parse(values, section)
+        return _class_for(sources, outline).parse(values, section)
 
     def table(self) -> dict[str, Any]:
         return super().table() | {
             "file": self.file,
-            "sha256": sha256_of(self.source),
+            "sha256": self.source_files.sha256,
             "outline": self.outline.model_dump_json(),
-            "source": self.source,
+            **self.source_files.table(),
         }
 
     def __eq__(self, other: object) -> bool:
@@ -107,17 +117,17 @@ class OwnWorld(Programmed, Task):
 
     @property
     def is_trusted(self) -> bool:
-        return is_trusted(self.source)
+        return is_trusted(self.source_files.code)
 
     @property
     def would_compile(self) -> bool:
         return "_prepared" not in vars(self) and self.is_trusted
 
     def trust(self, remember: bool = True) -> None:
-        trust(self.source, remember)
+        trust(self.source_files.code, remember)
 
-    def with_source(self, source: str, file: str) -> "OwnWorld":
-        new = OwnWorld.of_source(source, file)
+    def with_code_of(self, other: Programmed) -> Programmed:
+        new = other
         for name, value in self.model_dump(exclude_defaults=True).items():
             try:
                 new = new.changed(**{name: value})
@@ -172,13 +182,13 @@ class OwnWorld(Programmed, Task):
 
     def at_half_step(self) -> "OwnWorld":
         """Its step is a constant of its code, so the code is run again with one more line."""
-        if "self.time_step" not in self.source:
+        if "self.time_step" not in self.source_files.code:
             raise NeurolabError("this world's code never reads self.time_step")
         settings = self.at_double_length().model_dump()
         name = self.program.script.world.__name__  # raises unless it is trusted
-        source = f"{self.source}\n{name}.time_step /= 2\n"
-        trust(source, remember=False)
-        return _class_for(source, self.file, read(source, self.file)[1]).parse(settings)
+        sources = replace(self.source_files, main=f"{self.source}\n{name}.time_step /= 2\n")
+        _admit(sources, self.program.script.data_files.folder)
+        return _class_for(sources, read(sources)[1]).parse(settings)
 
     def at_double_length(self) -> "OwnWorld":
         return self.changed(steps=2 * self.steps)
@@ -220,13 +230,13 @@ class OwnWorld(Programmed, Task):
 
     @property
     def _identity(self) -> tuple[object, ...]:
-        return self.source, self.ports, *self.model_dump().items()
+        return self.source_files.sha256, self.ports, *self.model_dump().items()
 
     @cached_property
     def _prepared(self) -> Program | WorldError:
         assert self.is_trusted
         try:
-            script, outline = read(self.source, self.file)
+            script, outline = read(self.source_files)
             if not outline.runs_like(self.outline):
                 cause = "has other ports, settings or measures than this file says."
                 raise script.mistake(
@@ -284,7 +294,7 @@ class PlainOwnWorld(OwnWorld, SteppedWorld):
     def worker_setup(self) -> Callable[[], None]:
         if not self.is_trusted:
             raise NeurolabError(self.why_not_runnable)
-        return partial(trust, self.source, remember=False)
+        return partial(_admit, self.source_files, self.program.script.data_files.folder)
 
 
 class PlainEnvironment(Environment):
@@ -342,14 +352,21 @@ class PlainEnvironment(Environment):
         return np.concatenate([*parts, self._start[-3:]])
 
 
+def _admit(sources: Sources, folder: Path | None) -> None:
+    """Let this process run code that the user has agreed to, and tell it where the data is."""
+    trust(sources.code, remember=False)
+    if folder:
+        note_folder(sources, folder, remember=False)
+
+
 def seed_of(state: np.ndarray) -> int:
     return int(state[-3]) * kernels.SEED_HALF + int(state[-2])
 
 
 def _name_fault(name: str) -> str:
-    taken = ("file", "source", "sha256", "outline", "success", "is_compiled")
+    taken = ("file", "source", "sha256", "outline", "success", "is_compiled", "self")
     if (
-        name in taken
+        name in (*taken, "source_files", "imported_modules", "data_sha256")
         or name.startswith("model_")
         or hasattr(CompiledOwnWorld, name)
         or hasattr(PlainOwnWorld, name)
@@ -359,7 +376,7 @@ def _name_fault(name: str) -> str:
 
 
 @lru_cache(64)
-def _class_for(source: str, file: str, outline: Outline) -> type[OwnWorld]:
+def _class_for(sources: Sources, outline: Outline) -> type[OwnWorld]:
     fields: dict[str, Any] = {}
     for each in outline.settings:
         if fault := _name_fault(each.name):
@@ -369,7 +386,8 @@ def _class_for(source: str, file: str, outline: Outline) -> type[OwnWorld]:
         fields[each.name] = TYPES[each.type], setting(default, each.help, low, high, each.unit)
     base = CompiledOwnWorld if outline.compiled else PlainOwnWorld
     made = create_model("OwnWorld", __base__=base, __module__=__name__, **fields)
-    made.source, made.file, made.outline, made.title = source, file, outline, outline.title
+    made.source_files, made.source, made.file = sources, sources.main, sources.file
+    made.outline, made.title = outline, outline.title
     made.measures = tuple(Measure(name, name.replace("_", " ")) for name in outline.results[1:])
     made.has_optional_measures = bool(made.measures)
     made.success = outline.success or _FAILED

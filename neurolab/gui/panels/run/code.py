@@ -62,8 +62,8 @@ class CodePanel(Panel):
             self.versions.setVisible(len(withheld) > 1)
         if withheld:
             world = withheld[self.versions.currentData() or 0].world
-            self._show_text(None, world.source)
-            self.name.setText(world.file)
+            self._show_text(None, world.source_files.listing)
+            self.name.setText(", ".join(name for name, _ in world.source_files.texts))
         else:
             self._show_text(file, file.text if file else "")
             self.name.setText(file.name + ("*" if file.is_modified else "") if file else "")

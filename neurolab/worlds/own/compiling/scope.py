@@ -68,7 +68,7 @@ class Scope:
     def resolve(self, node: ast.expr) -> Any:
         """What a global name, or a dotted name in a module or class, stands for."""
         if isinstance(node, ast.Name) and node.id not in self.locals:
-            known = vars(builtins) | self._script.globals
+            known = vars(builtins) | self._function.__globals__
             if node.id not in known:
                 in_world = [*self._fields, *dir(self._script.world)]
                 raise self.mistake(node, *unknown_name(node.id, [*self.locals, *known], in_world))
@@ -83,4 +83,5 @@ class Scope:
         return NOTHING
 
     def mistake(self, node: ast.AST, cause: str, advice: str) -> WorldError:
-        return self._script.mistake(getattr(node, "lineno", None), cause, advice)
+        code_name = self._function.__code__.co_filename
+        return self._script.mistake(getattr(node, "lineno", None), cause, advice, code_name)

@@ -41,7 +41,8 @@ def bound_names(definition: ast.AST) -> Iterable[str]:
 
 def replaced_after_start(script: Script) -> set[str]:
     """The attributes that a method other than `start` gives a new value with `=`."""
-    methods = [node for node in ast.walk(script.tree) if isinstance(node, ast.FunctionDef)]
+    nodes = [node for tree in script.trees.values() for node in ast.walk(tree)]
+    methods = [node for node in nodes if isinstance(node, ast.FunctionDef)]
     return {
         node.attr
         for method in methods

@@ -1,0 +1,51 @@
+"""Running a world's code once for each version of its files. The user must have agreed to that."""
+
+import threading
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from neurolab.worlds.own.data_files import holds_data, note_folder
+from neurolab.worlds.own.outline import Outline
+from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.sources import Sources
+
+Loaded = tuple[Script, Outline]
+_lock = threading.RLock()
+
+
+def read(sources: Sources) -> Loaded:
+    """Run a world whose data files are known, as they are in a preset."""
+    with _lock:
+        slot = _slot(sources, None)
+        if not slot:
+            slot.append(_run(sources))
+        return slot[0]
+
+
+def read_afresh(sources: Sources) -> Loaded:
+    """Run a world to find which data files it reads now. The script's `sources` list them."""
+    sources = replace(sources, data=())
+    with _lock:
+        folder = sources.folder or Path.cwd()
+        slot = _slot(sources, folder)
+        if not (slot and holds_data(folder, slot[0][0].sources)):
+            script, outline = _run(sources)
+            script.sources = replace(sources, data=script.data_files.found)
+            slot[:] = [(script, outline)]
+        found = slot[0][0].sources
+        if found.folder or found.data:
+            note_folder(found, folder)
+        _slot(found, None)[:] = slot
+        return slot[0]
+
+
+def _run(sources: Sources) -> Loaded:
+    script = Script(sources)
+    return script, Outline.of(script)
+
+
+@lru_cache(16)
+def _slot(sources: Sources, folder: Path | None) -> list[Loaded]:
+    """Return the list that keeps a world once it has been run. It is empty until then."""
+    return []
