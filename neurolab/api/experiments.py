@@ -26,10 +26,10 @@ from neurolab.files.gymnasium import environment_id_in
 from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
 from neurolab.files.transplant import transplanted
-from neurolab.files.world_file import preset_of_source
+from neurolab.files.world_file import preset_of_sources
 from neurolab.worlds.capabilities import Supervised, Task
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.notebook import source_of
+from neurolab.worlds.own.notebook import sources_of_class
 
 MAX_TEST_EPISODES = 100_000
 
@@ -274,7 +274,7 @@ def as_preset(source: Source) -> Preset:
     if isinstance(source, str | Path):
         return load(source)
     if isinstance(source, type):
-        return preset_of_source(*source_of(source))
+        return preset_of_sources(sources_of_class(source))
     return source.champion if isinstance(source, Result) else source
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from neurolab.worlds.own.program import Program
+from neurolab.worlds.own.replaying import why_not_replayable
 from neurolab.worlds.own.trial import Trial
 
 _SEEDS = range(1, 6)
@@ -15,15 +16,14 @@ def problems_in(program: Program) -> list[str]:
     trials = [Trial.of(script, settings, seed) for seed in _SEEDS]
     problems = []
 
-    again = Trial.of(script, settings, trials[0].seed)
-    steps = min(len(again.senses), len(trials[0].senses))
-    is_same = np.array_equal(again.senses[:steps], trials[0].senses[:steps])
-    if not is_same or (
-        again.is_whole and trials[0].is_whole and not _have_same_results(again, trials[0])
-    ):
-        cause = "the same seed and actions gave another episode, so runs cannot be replayed."
-        advice = "Draw only from self.random, and set all of the state afresh in start."
-        problems.append(script.mistake(script.line_of("start"), cause, advice))
+    if error := why_not_replayable(script, settings):
+        problems.append(error)
+
+    for name, (code_name, line) in script.data_files.places.items():
+        if name in dict(script.data_files.found) and name not in dict(script.sources.data):
+            cause = f"{name} is read only in some episodes, so an edit to it could go unnoticed."
+            advice = "Read it at the top of the file, or in start."
+            problems.append(script.mistake(line, cause, advice, code_name))
 
     largest = abs(np.vstack([each.senses for each in trials])).max(axis=0)
     for name, size in zip(script.world.sensors, largest, strict=True):

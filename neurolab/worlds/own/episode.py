@@ -36,7 +36,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
 def new_world(script: Script, settings: Mapping[str, Any], seed: int) -> World:
     """Its class may have an __init__ of its own, which knows nothing of seeds."""
     world = script.world.__new__(script.world)
-    World.__init__(world, seed, **settings)
+    World.__init__(world, seed)
+    vars(world).update(settings)  # not as keywords, since one of them may be called seed
     if script.world.__init__ is not World.__init__:
         first_random = world.random
         with script.running():

@@ -1,10 +1,16 @@
-"""The source of a class that was defined in a notebook or a script, with all that it uses."""
+"""The source of a class that was defined in a notebook or a script, with all that it uses.
+
+The text must rebuild the class as it is now, without running anything else in the notebook again.
+"""
 
 import ast
+import dataclasses
+import enum
 import inspect
-import linecache
 import math
 import sys
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -12,143 +18,273 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
+from neurolab.worlds.own.base import World
+from neurolab.worlds.own.cells import Definition, definition_of, function_in, own_functions
+from neurolab.worlds.own.class_text import class_text, plain_attributes
+from neurolab.worlds.own.siblings import sources_in
+from neurolab.worlds.own.sources import Sources
 
 
-def source_of(world: type) -> tuple[str, str]:
-    """A whole file, and a name for it. Nothing else in the notebook or script is run again."""
-    gathered = _Gathered(world)
-    gathered.add_definition(world)
-    file = Path(_functions_in(world)[0].__code__.co_filename)
+def sources_of_class(world: type) -> Sources:
+    """Return a whole file that defines the class, with the modules beside it that it imports."""
+    namespace = vars(sys.modules[world.__module__]) if world.__module__ in sys.modules else {}
+    functions = own_functions(world)
+    file = Path(functions[0].__code__.co_filename if functions else namespace.get("__file__", ""))
     is_file = file.suffix == ".py" and not file.stem.isdecimal()  # a cell has a number for a name
-    return gathered.text(), file.name if is_file else world.__name__
+    folder = (file.parent if is_file else Path.cwd()).resolve()
+    gathered = _Gathered(world.__module__, folder)
+    gathered.define(world)
+    return sources_in(folder, file.name if is_file else world.__name__, gathered.text())
+
+
+class _TooEarlyError(Exception):
+    """A statement needs a class that is still waiting for the names that its methods use."""
+
+
+class _UnsavableError(NeurolabError):
+    """A value cannot be written as source code."""
 
 
 class _Gathered:
-    def __init__(self, world: type) -> None:
-        self._world, self._globals = world, _functions_in(world)[0].__globals__
+    """The statements of the file, each after those that it needs."""
+
+    def __init__(self, module: str, folder: Path) -> None:
+        self._module, self._folder = module, folder
         self._known: set[str] = set()
-        self._values: list[str] = []  # imports and constants
-        self._definitions: list[tuple[int, str]] = []  # each after those that it uses
+        self._defined: list[Any] = []
+        self._unfinished: list[Any] = []
+        self._postponed: list[tuple[str, Any]] = []
+        self._values: list[str] = []  # imports, and constants that need no definition
+        self._statements: list[tuple[int, str]] = []  # with the line that each began on, or 0
+        self._definitions_used = 0
 
     def text(self) -> str:
-        """Definitions keep their line numbers where they can, so that an error's line is right."""
-        line, _ = self._definitions[-1]
-        text = ("\n" if len(self._values) < line - 1 else "; ").join(self._values) + "\n"
-        for line, definition in self._definitions:
+        """Join the statements. Each keeps its line number if it can, so that errors are right."""
+        line = max(line for line, _ in self._statements)
+        text = ("\n" if not line or len(self._values) < line - 1 else "; ").join(
+            self._values
+        ) + "\n"
+        for line, statement in self._statements:
             room = line - 1 - text.count("\n")
-            if room == -1:  # the imports took the first line of its cell
-                definition = _without_first_gap(definition)
-            text += "\n" * max(room, 0) + definition + "\n"
+            if line and room == -1:  # the imports took the first line of its cell
+                statement = _without_first_gap(statement)
+            text += "\n" * max(room, 0) + statement + "\n"
         return text
 
-    def add_definition(self, value: Any) -> None:
+    def define(self, value: Any) -> None:
+        """Add a class or a function under its own name, after everything that it uses."""
+        if any(value is each for each in self._unfinished):
+            raise _TooEarlyError
+        if any(value is each for each in self._defined):
+            return
+        self._unfinished.append(value)
+        try:
+            definition = definition_of(value)
+            if definition:
+                self._add_names_in(definition, value)
+                self._statements.append((definition.line, definition.text))
+            else:
+                self._statements.append((0, class_text(value, self._expression)))
+        finally:
+            self._unfinished.pop()
+        self._defined.append(value)
         self._known.add(value.__name__)
-        node, lines = _definition_of(value)
-        closure = {
-            name: cell.cell_contents
-            for function in _functions_in(value)
-            for name, cell in zip(
-                function.__code__.co_freevars, function.__closure__ or (), strict=True
-            )
-        }
-        visible = self._globals | closure
-        for each in ast.walk(node):
-            if not isinstance(each, ast.Name) or each.id in self._known:
+        if definition and inspect.isclass(value):
+            self._add_later_changes(value, definition, value.__name__)
+        postponed, self._postponed = self._postponed, []
+        for name, each in postponed:
+            self._add_when_possible(name, each)
+
+    def _add_names_in(self, definition: Definition, value: Any) -> None:
+        # A base class may have lost its name to a later one, as in `class Drone(Drone)`.
+        for node, base in zip(definition.bases, getattr(value, "__bases__", ()), strict=False):
+            if isinstance(node, ast.Name) and node.id == base.__name__ and self._is_ours(base):
+                self.define(base)
+        for name, each, is_needed_now in definition.names_used():
+            if each is value:
                 continue
-            if each.id in visible and not _is_local(each, node):
-                self._add(each.id, visible[each.id])
-        first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-        own = [line.rstrip("\n") for line in lines[first - 1 : node.end_lineno]]
-        indent = own[0][: len(own[0]) - len(own[0].lstrip())]
-        self._definitions.append((first, "\n".join(line.removeprefix(indent) for line in own)))
+            if is_needed_now:
+                self._add(name, each)
+            else:
+                self._add_when_possible(name, each)
+        for module in definition.submodules_used():
+            self._add_import(f"import {module}")
+
+    def _add_when_possible(self, name: str, value: Any) -> None:
+        try:
+            self._add(name, value)
+        except _TooEarlyError:
+            self._postponed.append((name, value))
 
     def _add(self, name: str, value: Any) -> None:
-        self._known.add(name)
-        own_name, module = getattr(value, "__name__", ""), getattr(value, "__module__", None)
+        """Give a global name its value."""
+        if name in self._known or name == "__file__":
+            return
+        own_name, used = getattr(value, "__name__", ""), self._definitions_used
         if inspect.ismodule(value):
-            self._values.append(f"import {own_name}" + ("" if own_name == name else f" as {name}"))
-        elif module == self._world.__module__ and own_name == name:
-            self.add_definition(value)
-        elif getattr(sys.modules.get(module or "numpy"), own_name, None) is value and own_name:
-            self._values.append(f"from {module or 'numpy'} import {own_name} as {name}")
+            self._add_import(f"import {own_name}" + ("" if own_name == name else f" as {name}"))
+        elif self._is_ours(value) and own_name == name:
+            self.define(value)
+        elif not self._is_ours(value) and (module := _module_with(value)):
+            self._add_import(f"from {module} import {own_name} as {name}")
+            is_world = inspect.isclass(value) and issubclass(value, World) and value is not World
+            if is_world and (definition := definition_of(value)):
+                self._add_later_changes(value, definition, name)
         else:
-            self._values.append(f"{name} = {_literal(name, value)}")
+            statement = f"{name} = {self._expression(value, name)}"
+            if used == self._definitions_used:
+                self._values.append(statement)
+            else:
+                self._statements.append((0, statement))
+        self._known.add(name)
 
+    def _add_import(self, statement: str) -> None:
+        if statement not in self._values:
+            self._values.append(statement)
 
-def _functions_in(value: Any) -> list[FunctionType]:
-    members = vars(value).values() if inspect.isclass(value) else [value]
-    functions = [each for each in members if isinstance(each, FunctionType)]
-    if not functions:
-        raise _no_source(value)
-    return functions
+    def _add_later_changes(self, owner: type, definition: Definition, name: str) -> None:
+        """Add a statement for each attribute that was set or deleted after the class was made."""
+        for attribute, value in plain_attributes(owner).items():
+            if definition.gives(attribute, value):
+                continue
+            try:
+                expression = self._expression(value, f"{name}.{attribute}")
+            except (_UnsavableError, _TooEarlyError):
+                if attribute in definition.members:  # the class's own code will make it again
+                    continue
+                raise
+            self._statements.append((0, f"{name}.{attribute} = {expression}"))
+        if issubclass(owner, World):
+            for attribute in sorted(definition.members.keys() - vars(owner).keys()):
+                if not attribute.startswith("__"):
+                    self._statements.append((0, f"del {name}.{attribute}"))
 
+    def _is_ours(self, value: Any) -> bool:
+        is_definition = inspect.isclass(value) or inspect.isfunction(inspect.unwrap(value))
+        return is_definition and value.__module__ == self._module
 
-def _definition_of(value: Any) -> tuple[ast.ClassDef | ast.FunctionDef, list[str]]:
-    """Found by one of its functions, since `inspect` cannot find a class in a notebook."""
-    code = _functions_in(value)[0].__code__
-    lines = linecache.getlines(code.co_filename)
-    # A notebook's own commands, such as %time, are not Python.
-    text = "".join("\n" if line.startswith(("%", "!")) else line for line in lines)
-    try:
-        nodes = list(ast.walk(ast.parse(text)))
-    except SyntaxError:
-        nodes = []
-    for node in nodes:
-        if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name == value.__name__:
-            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-            if first <= code.co_firstlineno <= (node.end_lineno or 0):
-                return node, lines
-    raise _no_source(value)
+    def _expression(self, value: Any, name: str) -> str:
+        """Return code that makes a value again. An error calls the value by `name`."""
 
+        def each_of(values: Any) -> Iterator[str]:
+            return (self._expression(each, name) for each in values)
 
-def _is_local(name: ast.Name, definition: ast.AST) -> bool:
-    """Whether the function around it has an argument or a variable of that name."""
-    for function in ast.walk(definition):
-        nodes = list(ast.walk(function)) if isinstance(function, ast.FunctionDef) else []
-        if name in nodes:
-            stored = [
-                each.id
-                for each in nodes
-                if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
-            ]
-            return name.id in stored or any(
-                getattr(each, "arg", "") == name.id and isinstance(each, ast.arg) for each in nodes
-            )
-    return isinstance(name.ctx, ast.Store)
-
-
-def _literal(name: str, value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return f"__import__('numpy').array({_literal(name, value.tolist())}, {str(value.dtype)!r})"
-    if isinstance(value, np.generic):
-        return _literal(name, value.item())
-    if isinstance(value, list | tuple):
-        items = "".join(f"{_literal(name, each)}, " for each in value)
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
-    if isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(f"{_literal(name, k)}: {_literal(name, v)}" for k, v in value.items())
-            + "}"
+        kind = type(value)
+        if isinstance(value, str | Path) and (beside := self._path_beside(value)):
+            return beside
+        if kind is float and not math.isfinite(value):
+            return f"float('{value}')"
+        if value is None or kind in (bool, int, float, complex, str, bytes, range):
+            return repr(value)
+        if isinstance(value, np.ndarray):
+            numbers = self._expression(value.tolist(), name)
+            return f"__import__('numpy').array({numbers}, {str(value.dtype)!r})"
+        if isinstance(value, np.generic):
+            return self._expression(value.item(), name)
+        if kind in (list, tuple):
+            items = "".join(f"{each}, " for each in each_of(value))
+            return f"[{items}]" if kind is list else f"({items})"
+        if kind in (set, frozenset):
+            return f"{kind.__name__}([{', '.join(sorted(each_of(value)))}])"
+        if kind is deque:
+            return f"{self._expression(deque, name)}([{', '.join(each_of(value))}], {value.maxlen})"
+        if isinstance(value, dict):
+            pairs = zip(each_of(value), each_of(value.values()), strict=True)
+            return "{" + ", ".join(f"{key}: {each}" for key, each in pairs) + "}"
+        if isinstance(value, Path):
+            return f"__import__('pathlib').Path({value.as_posix()!r})"
+        if kind in (staticmethod, classmethod, property):
+            parts = (value.fget, value.fset) if kind is property else (function_in(value),)
+            return f"{kind.__name__}({', '.join(each_of(parts))})"
+        if self._is_ours(value):
+            return self._reference_to(value)
+        if module := _module_with(value):
+            if module != "builtins":
+                self._add(value.__name__, value)
+            return value.__name__
+        if isinstance(value, enum.Enum):
+            return f"{self._expression(kind, name)}({self._expression(value.value, name)})"
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return f"{self._expression(kind, name)}({', '.join(each_of(value))})"
+        if dataclasses.is_dataclass(kind) or (self._is_ours(kind) and kind.__bases__ == (object,)):
+            return self._instance(value, name)
+        raise _UnsavableError(
+            f"the world uses {name}, a {kind.__name__}, which cannot be saved with its source."
+            " Make it inside the class, or put the world in a .py file."
         )
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    if value is None or isinstance(value, int | float | str | range):
-        return repr(value)
-    raise NeurolabError(
-        f"the world uses {name}, a {type(value).__name__}, which cannot be saved with its source."
-        " Make it inside the class, or put the world in a .py file."
-    )
+
+    def _reference_to(self, value: Any) -> str:
+        """Return code for one of the notebook's own classes or functions."""
+        self._definitions_used += 1
+        if isinstance(value, FunctionType) and value.__name__ == "<lambda>":
+            definition = definition_of(value)
+            assert definition
+            self._add_names_in(definition, value)
+            return f"({definition.text})"
+        self.define(value)
+        return value.__name__
+
+    def _instance(self, value: Any, name: str) -> str:
+        """Return code for an object with the same attributes, without calling its `__init__`."""
+        if any(value is each for each in self._unfinished):
+            raise _UnsavableError(
+                f"the world uses {name}, which holds itself, so it cannot be saved with its source."
+                " Make it inside the class, or put the world in a .py file."
+            )
+        self._unfinished.append(value)
+        try:
+            slots = {each: getattr(value, each) for each in getattr(value, "__slots__", ())}
+            state = self._expression(getattr(value, "__dict__", {}) | slots, name)
+        finally:
+            self._unfinished.pop()
+        kind = self._expression(type(value), name)
+        if (0, _RESTORE) not in self._statements:
+            self._statements.append((0, _RESTORE))
+        self._definitions_used += 1
+        return f"_restore({kind}, {state})"
+
+    def _path_beside(self, value: str | Path) -> str:
+        """Return code for a whole path in the notebook's folder, which is not to be saved."""
+        if len(self._folder.parts) < 2 or not Path(value).is_relative_to(self._folder):
+            return ""
+        rest = Path(value).relative_to(self._folder).as_posix()
+        path = f"__import__('pathlib').Path(__file__).parent.joinpath({rest!r})"
+        if isinstance(value, Path):
+            return path
+        return f"str({path})" + (" + '/'" if value.endswith(("/", "\\")) else "")
 
 
-def _no_source(value: Any) -> NeurolabError:
-    return NeurolabError(
-        f"the source of {value.__name__} cannot be found. Define it in a file or a notebook's cell."
+_RESTORE = """\
+def _restore(kind, attributes):
+    made = object.__new__(kind)
+    for name, value in attributes.items():
+        object.__setattr__(made, name, value)
+    return made"""
+
+
+def _module_with(value: Any) -> str:
+    """Return the module from which a class or a function can be imported by its name, if any."""
+    owner = type(getattr(value, "__self__", None))  # `random.uniform` is a method of a generator
+    modules = (
+        getattr(value, "__module__", None),
+        owner.__module__,
+        "random",
+        "numpy",
+        "numpy.random",
     )
+    name = getattr(value, "__name__", None)
+    for module in modules:
+        if (
+            module
+            and isinstance(name, str)
+            and getattr(sys.modules.get(module), name, None) is value
+        ):
+            return module
+    return ""
 
 
 def _without_first_gap(definition: str) -> str:
-    """Less the first blank line between its statements, so that all below move up by one."""
+    """Remove the first blank line between statements, so that all below it move up by one."""
     lines, outer = definition.split("\n"), ast.parse(definition).body[0]
     for statement in getattr(outer, "body", []):
         above = statement.lineno - 2

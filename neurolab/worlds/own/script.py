@@ -4,6 +4,7 @@ import ast
 import builtins
 import importlib.util
 import inspect
+import random
 import sys
 import threading
 import traceback
@@ -13,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.interrupt import stop_if_cancelled
@@ -25,6 +28,8 @@ from neurolab.worlds.own.trust import sha256_of
 
 MAX_SOURCE = 200_000  # characters
 MOST_LOOPS = 2_000_000  # turns of all loops together, in one call of a method
+# The methods that are called after `start`, each with a name to suggest for a value in its place.
+_CALLED = {"self.score": "points", "self.step": "step_count", "self.sense": "reading"}
 _executing = threading.RLock()  # the copies of a script use the same names in `sys.modules`
 
 
@@ -87,7 +92,7 @@ class Script:
         self.builtins = self._make_builtins()
         self._main = ModuleType(self.code_name)
         self.globals = vars(self._main)
-        with self.running():
+        with self.running(), _with_seeded_modules():
             self._execute(self.files[self.code_name], self._main)
         self.world = self._world_class()
 
@@ -150,6 +155,8 @@ class Script:
             frames = traceback.walk_tb(error.__traceback__)
             ours = [each for each in frames if each[0].f_code.co_filename in self.files]
             frame, line = ours[-1] if ours else (None, None)
+            if frame is None and (hidden := self._hidden_method(error)):
+                raise hidden from None
             code_name = frame.f_code.co_filename if frame else None
             raise self.mistake(line, *cause_of(error, frame), code_name) from None
 
@@ -190,6 +197,24 @@ class Script:
         if len(lines) != 1:
             return self.line_of(method)
         return Line.of(lines[0], function.__code__.co_filename)
+
+    def _hidden_method(self, error: BaseException) -> WorldError | None:
+        """Explain a failed call of `score`, say, by the line that made `self.score` a number."""
+        if not (isinstance(error, TypeError) and str(error).endswith("is not callable")):
+            return None
+        functions = inspect.getmembers(getattr(self, "world", World), inspect.isfunction)
+        for _, function in sorted(functions, key=lambda each: each[0] != "start"):
+            definition = self.definition_of(function)
+            for node in ast.walk(definition) if definition else ():
+                is_stored = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+                if isinstance(node, ast.Attribute) and is_stored and ast.unparse(node) in _CALLED:
+                    return self.mistake(
+                        node.lineno,
+                        f"self.{node.attr} takes the place of the world's {node.attr} method.",
+                        f"Give the value another name, such as self.{_CALLED[ast.unparse(node)]}.",
+                        function.__code__.co_filename,
+                    )
+        return None
 
     def _list_files(self) -> dict[str, ScriptFile]:
         files = [ScriptFile(self.file, self.source, self.code_name)]
@@ -334,6 +359,20 @@ class _Watch:
             return follow
 
         return follow
+
+
+@contextmanager
+def _with_seeded_modules() -> Iterator[None]:
+    """Make `random` and `np.random` give the same numbers whenever a world's files are run."""
+    with _executing:
+        before = random.getstate(), np.random.get_state()
+        random.seed(0)
+        np.random.seed(0)
+        try:
+            yield
+        finally:
+            random.setstate(before[0])
+            np.random.set_state(before[1])
 
 
 def _defines(statement: ast.stmt, name: str) -> bool:
