@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import UserDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -30,6 +30,7 @@ def setting(
     unit: str = "",
     rare: bool = False,
     label: str = "",
+    choices: Sequence[str] = (),
 ) -> Any:
     """Declare a setting of a class. It gets a field in the form, and a key for `--set`.
 
@@ -38,12 +39,16 @@ def setting(
         low, high: The least and the greatest value.
         rare: Keep it out of the form until it is asked for, or differs from its default.
         label: What the form calls it, if not by its name.
+        choices: The words that it may be, where it is a word and not a number.
 
     Example:
         class Rover(neurolab.World):
             top_speed: float = neurolab.setting(2.0, "Of one wheel.", 0, 10, "m/s")
+            ground: str = neurolab.setting("sand", "What it drives on.", choices=["sand", "ice"])
     """
     extra: dict[str, Any] = {"unit": unit, "rare": rare, "label": label}
+    if choices:
+        extra["choices"] = choices
     return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -97,8 +102,8 @@ class Settings(BaseModel):
         """Validate a user's values. Errors name the key, the cause and what is allowed."""
         values = as_table(values, section)
         for described in cls.describe():
-            if described.choices and isinstance(values.get(described.name), str):
-                values[described.name] = values[described.name].lower()
+            if described.choices and described.name in values:
+                values[described.name] = _choice_meant(values[described.name], described.choices)
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -187,6 +192,17 @@ def parse_value(text: str) -> Any:
         with suppress(ValueError):
             return read(text)
     return text
+
+
+def _choice_meant(value: Any, choices: Sequence[str]) -> Any:
+    """Return the choice that a user typed in any case, or the value itself if it is none of them.
+
+    A choice such as "none" or "2" arrives as `parse_value` has read it.
+    """
+    if isinstance(value, str):
+        matches = [each for each in choices if each.lower() == value.lower()]
+        return value if value in matches or not matches else matches[0]
+    return next((each for each in choices if repr(parse_value(each)) == repr(value)), value)
 
 
 def _plain(value: Any) -> Any:

@@ -17,7 +17,7 @@ from neurolab.worlds.capabilities import Flyable
 
 
 class ManualControl:
-    """The whole episode is simulated again at each frame, with the keys that were held so far."""
+    """Simulates the whole episode again whenever the keys change, as if they then stayed so."""
 
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
@@ -35,20 +35,23 @@ class ManualControl:
         return self.yours is not None and self.cursor.frame >= len(self.yours.trajectory) - 1
 
     def prepare(self, episode: int) -> None:
-        """Against the champion; or, before there is one, a bundled champion."""
-        world = self._lab.document.experiment.world
-        Flyable.require(world)
+        """Set up a flight against the champion, or alone if there is no brain to fly against."""
+        experiment = self._lab.document.experiment
+        Flyable.require(experiment.world)
+        if reason := experiment.world.why_not_runnable:
+            raise NeurolabError(reason)
         rival = self._rival()
-        self.rival = Replay.of(replace(rival, episode=episode % len(rival.episodes)), Cancel())
+        experiment = rival.experiment if rival else experiment
+        world, evaluator = experiment.world, tape_evaluator(experiment)
         self._tape = np.zeros((world.steps + 1, len(world.ports.actuators)), np.float32)
-        you = replace(
-            self.rival.agent,
-            label="You",
-            evaluator=tape_evaluator(rival.experiment),
-            genes=self._tape.reshape(-1),
-            held={},
-        )
-        self.yours, self._is_counted = Replay.of(you, Cancel()), False
+        self._tape[:] = Flyable.require(world).keyboard_controls.actions((), world.ports)
+        you = Agent.unseen("You", evaluator, self._tape.reshape(-1))
+        if rival:
+            rival = replace(rival, episode=episode % len(rival.episodes))
+            you = replace(rival, label="You", evaluator=evaluator, genes=you.genes, held={})
+        self.rival = Replay.of(rival, Cancel()) if rival else None
+        self.yours = Replay.of(replace(you, episode=episode % len(you.episodes)), Cancel())
+        self._is_counted = False
         self.cursor.load(world.steps + 1, world.replay_speed)
         self.cursor.playing = False
 
@@ -57,26 +60,26 @@ class ManualControl:
         self.wins, self.cursor.playing = [0, 0], False
 
     def tick(self, seconds: float) -> None:
-        if not (self.yours and self.rival and self.cursor.playing):
+        if not (self.yours and self.cursor.playing):
             return
-        first, was_over = self.cursor.frame, self.is_over
+        if not self.is_over:
+            world, frame = self.yours.agent.experiment.world, self.cursor.frame
+            actions = Flyable.require(world).keyboard_controls.actions(self.keys, world.ports)
+            if not np.array_equal(actions, self._tape[frame]):
+                self._tape[frame:] = actions
+                self.cursor.playing = False  # it stays so if the world's code fails
+                self.yours = Replay.of(self.yours.agent, Cancel())
+                self.cursor.playing = True
         self.cursor.advance(seconds)
-        if not was_over:
-            world = self.yours.agent.experiment.world
-            controls = Flyable.require(world).controls
-            self._tape[first:] = 0
-            for key in self.keys & controls.keys():
-                actuator = world.ports.actuators.index(controls[key])
-                self._tape[first : self.cursor.frame + 1, actuator] = 1
-            self.yours = Replay.of(self.yours.agent, Cancel())
-        if self.is_over and not self._is_counted:
+        if self.is_over and self.rival and not self._is_counted:
             self._is_counted = True
             you_won = self.yours.trajectory.fitness > self.rival.trajectory.fitness
             self.wins[0 if you_won else 1] += 1
-        if self.is_over and self.cursor.frame >= len(self.rival.trajectory) - 1:
+        if self.is_over and self.cursor.frame >= len((self.rival or self.yours).trajectory) - 1:
             self.cursor.playing = False
 
-    def _rival(self) -> Agent:
+    def _rival(self) -> Agent | None:
+        """Return the run's champion, or else the preset's brain, or else a bundled champion."""
         lab, experiment = self._lab, self._lab.document.experiment
         if lab.run.evolution and lab.run.champion:
             return Agent.unseen("The champion", lab.run.evolution.evaluator, lab.run.champion.genes)
@@ -87,4 +90,4 @@ class ManualControl:
         if preset.genes is not None:
             evaluator = evaluator_for(preset.experiment.under_rules_of(experiment))
             return replace(Agent.unseen(preset.title, evaluator, preset.genes), held=preset.held)
-        raise NeurolabError("there is no champion to fly against yet: press Evolve")
+        return None

@@ -18,6 +18,7 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
+from neurolab.core.keyboard import Keyboard
 from neurolab.core.listing import Adapter
 from neurolab.core.measures import FITNESS, Measure
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
@@ -210,12 +211,14 @@ class Supervised(Task):
 
 
 class Flyable(Capability):
-    """A person can take the brain's place, with the arrow keys."""
+    """A person can take the brain's place, with the keyboard."""
 
     why_not = "cannot be flown by hand"
 
-    controls: ClassVar[dict[str, str]]  # an arrow key, and its actuator
-    controls_hint: ClassVar[str]
+    @property
+    @abstractmethod
+    def keyboard_controls(self) -> Keyboard:
+        """Which keys drive which actuators."""
 
 
 class Pokable(Capability):

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from neurolab.core.keyboard import Keyboard
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform, uniform_at
@@ -157,8 +158,6 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
     success = "touched"
     poking_hint = "Drag the target, or click to shove the creature that way."
     telling_sensors = (2, 0)  # vx and dx
-    controls = {name: name for name in Jets.names}
-    controls_hint = "The arrow keys fire the four jets."
     first_success = "First target"
     replay_speed = 100.0
 
@@ -180,6 +179,10 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
     )
     jet_power: float = setting(1.0, "The speed that a full jet adds in a step.", 0, 100)
     time_step: float = time_step_setting(TIME_STEP)
+
+    @property
+    def keyboard_controls(self) -> Keyboard:
+        return Keyboard("The arrow keys fire the four jets.", {name: name for name in Jets.names})
 
     @property
     def step_share(self) -> float:

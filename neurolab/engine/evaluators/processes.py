@@ -22,6 +22,7 @@ import psutil
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
+from neurolab.core.printed import PRINTED
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_CHECKS = 0.02
@@ -149,7 +150,8 @@ class _Worker:
                 self.is_ready = True
                 while True:
                     self.news.put(None)
-                    self._answer = pickle.load(process.stdout)
+                    self._answer, printed = pickle.load(process.stdout)
+                    PRINTED.add(printed)
                     self.has_answered.set()
         finally:
             self.has_ended = True

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import CancelledError, NeurolabError
+from neurolab.core.printed import PRINTED
 
 _PR_SET_PDEATHSIG = 1
 
@@ -26,7 +27,7 @@ def serve() -> None:
     answer = None  # the first says that it is ready
     with suppress(BrokenPipeError):
         while True:
-            pickle.dump(answer, answers)
+            pickle.dump((answer, PRINTED.take()), answers)
             answers.flush()
             answer = _answer(*jobs.get())
     os._exit(0)

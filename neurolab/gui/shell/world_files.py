@@ -56,6 +56,7 @@ class WorldFiles:
         file = self._opening = SourceFile.read(path)
 
         def work() -> Preset | None:
+            self._lab.code.printed.take()
             return preset_of_sources(file.sources(file.saved)) if file is self._opening else None
 
         self._lab.compiling.add(
@@ -70,6 +71,8 @@ class WorldFiles:
     def when_compiled(self, experiment: Experiment, then: Callable[[], object]) -> None:
         """Code that the user trusts is first compiled in the background. No other code runs."""
         world = Programmed.of(experiment.world)
+        if world and world != self._lab.document.experiment.world:
+            self._lab.code.printed.take()
         if world is None or not world.would_compile:
             then()
             return

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from neurolab.core.errors import NeurolabError
+from neurolab.core.printed import PRINTED
 from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
 from neurolab.files.world_file import preset_of_sources, problems_of, with_code_of
@@ -33,6 +34,7 @@ class WorldCode:
     ) -> None:
         self._document, self._queue, self._use, self._has_brains = document, queue, use, has_brains
         self.alerts = 0  # counts the times that the user should look at the code
+        self.printed = PRINTED  # emptied whenever other code is run
         self._since_poll = 0.0
         self.open()
 
@@ -122,6 +124,7 @@ class WorldCode:
             self.remark = "" if problems else "Check found no problems."
 
         def work() -> list[str]:
+            self.printed.take()
             return problems_of(preset_of_sources(file.sources(text)).experiment)
 
         self._queue.add(CompileTask(f"Checking {name}…", work, done, self._fail))
@@ -164,6 +167,7 @@ class WorldCode:
         name = file.name
 
         def work() -> Preset:
+            self.printed.take()
             fresh = preset_of_sources(file.sources(source))
             if self.is_of_open_world:
                 _ = self._carried_over(fresh).world.why_not_runnable  # compiles it

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
+from neurolab.core.keyboard import Keyboard
 from neurolab.core.measures import Measure, penalty
 from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform
@@ -97,8 +98,6 @@ class Lander(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature, HasCount
     success = "landed"
     poking_hint = "Drag the start, or click to shove the ship that way."
     telling_sensors = (1, 3)  # height and vy
-    controls = {"up": "main", "right": "left", "left": "right"}
-    controls_hint = "↑ fires the main engine; ← and → lean the ship."
     first_success = "First landing"
     usual_probe = ("x=-9:9:19", "y=2:30:15")
     named_changes = {"Shove it sideways": "vx = vx + 3", "Empty the tank": "fuel = 0"}
@@ -153,6 +152,13 @@ class Lander(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature, HasCount
         label="Sensor blackouts",
     )
     time_step: float = time_step_setting(physics.TIME_STEP)
+
+    @property
+    def keyboard_controls(self) -> Keyboard:
+        return Keyboard(
+            "↑ fires the main engine; ← and → lean the ship.",
+            {"up": "main", "right": "left", "left": "right"},
+        )
 
     @property
     def fuel_per_step(self) -> float:

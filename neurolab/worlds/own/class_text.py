@@ -8,7 +8,7 @@ import enum
 import inspect
 from collections.abc import Callable, Iterator
 from types import MemberDescriptorType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from pydantic.fields import FieldInfo
 
@@ -66,7 +66,8 @@ def class_text(owner: type, expression: Expression) -> str:
         body = [repr(owner.__doc__)]
     for name, value in plain_attributes(owner).items():
         declared = getattr(owner, "_declared", {}).get(name)
-        text = _setting(declared, value, code) if declared else expression(value, name)
+        annotation = inspect.get_annotations(owner).get(name)
+        text = _setting(declared, value, annotation, code) if declared else expression(value, name)
         hint = "" if decorator else _type_of(owner, name)
         body.append(f"{name}: {hint} = {text}" if hint else f"{name} = {text}")
     parents = ", ".join(code(each) for each in bases)
@@ -89,7 +90,7 @@ def _fields(owner: Any, code: Callable[[Any], str]) -> Iterator[str]:
         yield f"{each.name}: {_type_of(owner, each.name) or 'object'}{value}"
 
 
-def _setting(field: FieldInfo, default: Any, code: Callable[[Any], str]) -> str:
+def _setting(field: FieldInfo, default: Any, hint: Any, code: Callable[[Any], str]) -> str:
     extra = field.json_schema_extra
     assert isinstance(extra, dict)
     low, high = (
@@ -97,8 +98,8 @@ def _setting(field: FieldInfo, default: Any, code: Callable[[Any], str]) -> str:
         for side in ("ge", "le")
     )
     arguments = [code(each) for each in (default, field.description, low, high, extra["unit"])]
-    if extra.get("choices"):
-        arguments.append(f"choices={code(extra['choices'])}")
+    if choices := extra.get("choices") or get_args(hint):
+        arguments.append(f"choices={code(choices)}")
     return f"{code(setting)}({', '.join(arguments)})"
 
 

@@ -1,16 +1,20 @@
 """Running a world's code once for each version of its files. The user must have agreed to that."""
 
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from neurolab.worlds.own.data_files import holds_data, note_folder
+from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.outline import Outline
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import Script, WorldError
 from neurolab.worlds.own.sources import Sources
 
 Loaded = tuple[Script, Outline]
+_MOST_LEVELS = 50  # a whole number with few values may be the number of a level, or of a map
 _lock = threading.RLock()
 
 
@@ -31,6 +35,7 @@ def read_afresh(sources: Sources) -> Loaded:
         slot = _slot(sources, folder)
         if not (slot and holds_data(folder, slot[0][0].sources)):
             script, outline = _run(sources)
+            _try_other_settings(script, outline)
             script.sources = replace(sources, data=script.data_files.found)
             slot[:] = [(script, outline)]
         found = slot[0][0].sources
@@ -38,6 +43,20 @@ def read_afresh(sources: Sources) -> Loaded:
             note_folder(found, folder)
         _slot(found, None)[:] = slot
         return slot[0]
+
+
+def _try_other_settings(script: Script, outline: Outline) -> None:
+    """Start an episode with each choice of each setting, since it may choose a data file."""
+    if not script.data_files.places:
+        return
+    defaults = {each.name: each.default for each in outline.settings}
+    for each in outline.settings:
+        values: Sequence[object] = each.choices or ((False, True) if each.type == "bool" else ())
+        if each.type == "int" and each.high - each.low < _MOST_LEVELS:
+            values = range(int(each.low), int(each.high) + 1)
+        for value in values:
+            with suppress(WorldError):  # it is reported if the user chooses that value
+                Episode(script, defaults | {each.name: value}, seed=1)
 
 
 def _run(sources: Sources) -> Loaded:

@@ -4,10 +4,16 @@ import inspect
 import math
 from collections.abc import Sequence
 from numbers import Real
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 from pydantic.fields import FieldInfo
 
 from neurolab.core.errors import NeurolabError
@@ -17,7 +23,8 @@ from neurolab.worlds.own.causes import did_you_mean
 from neurolab.worlds.own.script import Script
 from neurolab.worlds.own.trial import Trial
 
-TYPES = {"float": float, "int": int, "bool": bool}
+TYPES = {"float": float, "int": int, "bool": bool, "str": str}
+_MOST_CHOICES = 200
 _WIDEST = 10**9  # the bounds of a setting that has none
 _TAKEN_MEASURES = ("episodes", "generations", "genome_sha256")
 _BUILT_IN = {
@@ -31,16 +38,25 @@ class Declared(Settings):
     """One setting of a user's world."""
 
     name: Annotated[str, Field(pattern=r"^[^\W\d_]\w*$")]
-    type: Literal["float", "int", "bool"]
-    default: bool | int | float
+    type: Literal["float", "int", "bool", "str"]
+    default: bool | int | float | str
     help: str
     low: int | float
     high: int | float
     unit: str
+    choices: Annotated[tuple[str, ...], Field(max_length=_MOST_CHOICES)] = ()
+
+    @model_serializer(mode="wrap")
+    def _without_empty_choices(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Keep the text of a number's outline as it was before settings could be words."""
+        return {key: each for key, each in dump(self).items() if key != "choices" or each}
 
     @model_validator(mode="after")
     def _is_in_range(self) -> Self:
-        if not (math.isfinite(self.default) and self.low <= self.default <= self.high):
+        if self.type == "str" or isinstance(self.default, str):
+            if self.type != "str" or self.default not in self.choices:
+                raise ValueError(f"{self.name} is not one of its own choices")
+        elif not (math.isfinite(self.default) and self.low <= self.default <= self.high):
             raise ValueError(f"{self.name} is outside its own range")
         if self.name in _BUILT_IN:
             most = _BUILT_IN[self.name][1]
@@ -170,9 +186,14 @@ def _check_measures(script: Script, names: list[str]) -> None:
 def _declared(script: Script, name: str) -> Declared:
     world, line = script.world, script.line_of(name)
     default, field = getattr(world, name), world._declared.get(name)
-    if not isinstance(default, Real):
-        raise script.mistake(line, f"the setting {name} must be a number, True or False.")
+    if field and name not in _BUILT_IN:
+        choices = _choices_of(world, name, field)
+        if choices or isinstance(default, str):
+            return _declared_word(script, name, field, choices)
     kind = "int" if name in _BUILT_IN else _type_of(world, name, default)
+    if not isinstance(default, Real):
+        cause = f"the setting {name} must be a number, True or False, or a word with choices."
+        raise script.mistake(line, cause)
     low, high, help, unit = _terms(field, name)
     if low > high:
         cause = f"{name} cannot go from {low:,} to {high:,}."
@@ -186,6 +207,37 @@ def _declared(script: Script, name: str) -> Declared:
     except NeurolabError as error:
         advice = 'Write it as: speed: float = setting(2.0, "What it is.", 0, 10, "m/s")'
         raise script.mistake(line, f"this setting's {error}.", advice) from None
+
+
+def _declared_word(script: Script, name: str, field: FieldInfo, choices: Any) -> Declared:
+    default, line = getattr(script.world, name), script.line_of(name)
+    advice = f'Write it as: {name}: str = setting("easy", "What it is.", choices=["easy", "hard"])'
+    is_list = isinstance(choices, list | tuple | dict) and len(choices) > 0
+    if not (is_list and all(isinstance(each, str) and each.strip() for each in choices)):
+        cause = f"the setting {name} needs a list of words as its choices."
+        raise script.mistake(line, cause, advice)
+    words = tuple(dict.fromkeys(map(str.__str__, choices)))  # an enum's member becomes its value
+    if len(words) > _MOST_CHOICES:
+        raise script.mistake(line, f"{name} has too many choices. The limit is {_MOST_CHOICES}.")
+    if default not in words:
+        cause = f"{name} is {default!r:.40}, which is not one of its choices."
+        raise script.mistake(line, cause, f"Choose from {', '.join(words):.200}.")
+    values: dict[str, Any] = {"default": words[words.index(default)], "choices": words}
+    values |= {"low": 0, "high": 0, "unit": ""}
+    try:
+        return Declared.parse({"name": name, "type": "str", "help": field.description} | values)
+    except NeurolabError as error:
+        raise script.mistake(line, f"this setting's {error}.", advice) from None
+
+
+def _choices_of(world: type[World], name: str, field: FieldInfo) -> Any:
+    """Return the choices that `setting` was given, or else those of a `Literal` annotation."""
+    assert isinstance(field.json_schema_extra, dict)
+    if "choices" in field.json_schema_extra:
+        return field.json_schema_extra["choices"]
+    hints = (inspect.get_annotations(each).get(name) for each in world.__mro__)
+    words = next((get_args(hint) for hint in hints if get_origin(hint) is Literal), ())
+    return words if all(isinstance(each, str) for each in words) else ()
 
 
 def _terms(field: FieldInfo | None, name: str) -> tuple[Any, Any, Any, Any]:
@@ -208,6 +260,6 @@ def _type_of(world: type[World], name: str, default: Any) -> str:
     """As it is annotated, or else as its default is."""
     for each in world.__mro__:
         hint = inspect.get_annotations(each).get(name)
-        if (words := getattr(hint, "__name__", hint)) in TYPES:
+        if (words := getattr(hint, "__name__", hint)) in ("float", "int", "bool"):
             return words
     return "bool" if isinstance(default, bool) else "int" if isinstance(default, int) else "float"

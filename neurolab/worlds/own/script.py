@@ -4,6 +4,7 @@ import ast
 import builtins
 import importlib.util
 import inspect
+import io
 import random
 import sys
 import threading
@@ -19,6 +20,7 @@ import numpy as np
 
 from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.interrupt import stop_if_cancelled
+from neurolab.core.printed import PRINTED
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.causes import EndlessLoopError, StrayModuleError, cause_of
 from neurolab.worlds.own.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
@@ -394,7 +396,13 @@ def _refuse_input(prompt: str = "") -> str:
     raise EOFError("a world cannot ask for input")
 
 
-def _print_aside(*values: Any, **options: Any) -> None:
-    """stdout is kept for a command's results."""
-    options.setdefault("file", sys.stderr)
-    print(*values, **options)
+def _print_aside(*values: Any, file: Any = None, flush: bool = False, **options: Any) -> None:
+    """Print to the Code panel and to stderr, since stdout is kept for a command's results."""
+    if file not in (None, sys.stdout, sys.stderr):
+        print(*values, file=file, flush=flush, **options)
+        return
+    text = io.StringIO()
+    print(*values, file=text, **options)
+    PRINTED.add(text.getvalue())
+    if stream := file or sys.stderr:  # a window that was started from a menu may have none
+        print(text.getvalue(), end="", file=stream, flush=flush)

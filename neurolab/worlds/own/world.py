@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +13,7 @@ from pydantic import ValidationError, create_model
 
 from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.errors import NeurolabError
+from neurolab.core.keyboard import Keyboard
 from neurolab.core.listing import FIRST_WORDS
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
@@ -22,12 +23,13 @@ from neurolab.core.shapes import Gauge, Outcome, Scene
 from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, Environment, SteppedWorld
-from neurolab.worlds.capabilities import Programmed, Task
+from neurolab.worlds.capabilities import Flyable, Programmed, Task
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.data_files import note_folder
 from neurolab.worlds.own.drawing import Picture, ghosts_of
 from neurolab.worlds.own.episode import Episode, as_numbers
+from neurolab.worlds.own.keys import keyboard_for
 from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import TYPES, Outline
 from neurolab.worlds.own.program import Program, prepare
@@ -50,7 +52,7 @@ class Weights(Settings):
         return {}
 
 
-class OwnWorld(Programmed, Task):
+class OwnWorld(Programmed, Task, Flyable):
     """A class of plain Python. Each source gets a subclass of this, with its own settings."""
 
     kind = "python"
@@ -157,6 +159,10 @@ class OwnWorld(Programmed, Task):
     @property
     def ports(self) -> Ports:
         return Ports(self.outline.sensors, self.outline.actuators, self.outline.time_step)
+
+    @property
+    def keyboard_controls(self) -> Keyboard:
+        return keyboard_for(self.source_files, self.outline.actuators)
 
     @property
     def result_names(self) -> tuple[str, ...]:
@@ -381,9 +387,10 @@ def _class_for(sources: Sources, outline: Outline) -> type[OwnWorld]:
     for each in outline.settings:
         if fault := _name_fault(each.name):
             raise NeurolabError(f"world.outline: {fault}")
-        low, high = (None, None) if each.type == "bool" else (each.low, each.high)
+        low, high = (None, None) if each.type in ("bool", "str") else (each.low, each.high)
         default = TYPES[each.type](each.default)
-        fields[each.name] = TYPES[each.type], setting(default, each.help, low, high, each.unit)
+        kind: Any = Literal[each.choices] if each.type == "str" else TYPES[each.type]
+        fields[each.name] = kind, setting(default, each.help, low, high, each.unit)
     base = CompiledOwnWorld if outline.compiled else PlainOwnWorld
     made = create_model("OwnWorld", __base__=base, __module__=__name__, **fields)
     made.source_files, made.source, made.file = sources, sources.main, sources.file

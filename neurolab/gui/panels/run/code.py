@@ -13,6 +13,7 @@ from neurolab.lab.code.source_file import SourceFile
 Wrap = QPlainTextEdit.LineWrapMode
 _NO_CODE = "This world is built in. File ▸ New World starts one of your own, to edit here."
 _MOST_MISTAKE = 900  # characters
+_PRINTED_LINES = 7
 
 
 class CodePanel(Panel):
@@ -50,13 +51,20 @@ class CodePanel(Panel):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = (self.check, self.revert, self.save, self.save_as)
         tools = row(self.name, self.versions, *self._buttons, self.put_away, grow=self.name)
-        self.setLayout(column(tools, self._banner, self.editor, self.message, grow=self.editor))
+        self.output = QPlainTextEdit(readOnly=True, lineWrapMode=Wrap.NoWrap)
+        self.output.setAccessibleName("What the world has printed")
+        self._printed = QWidget()
+        self._printed.setLayout(column(Text("Printed by the world", bold=True), self.output))
+        parts = tools, self._banner, self.editor, self._printed, self.message
+        self.setLayout(column(*parts, grow=self.editor))
 
     def refresh(self) -> None:
         code, file = self.lab.code, self.lab.code.file
         withheld = self.lab.consent.withheld if code.is_of_open_world else []
         if self.is_stale("style"):
             self.editor.restyle()
+            self.output.setFont(self.editor.font())
+            self.output.setFixedHeight(_PRINTED_LINES * self.output.fontMetrics().lineSpacing())
         if self.is_stale("versions", *withheld, survives_restyle=True):
             self.versions.offer({index: each.label for index, each in enumerate(withheld)})
             self.versions.setVisible(len(withheld) > 1)
@@ -78,6 +86,7 @@ class CodePanel(Panel):
         self.revert.setEnabled(code.is_modified)
         self.check.setEnabled(not self.lab.compiling.busy)
         self._show_question(len(withheld))
+        self._show_printed(is_relevant=is_editable)
         self._show_message(is_withheld=bool(withheld))
 
     def _show_text(self, file: SourceFile | None, text: str) -> None:
@@ -90,6 +99,17 @@ class CodePanel(Panel):
             self.editor.setPlainText(text)
         self._shown, self._is_filling = (file, text), False
         self.redraw("mark")
+
+    def _show_printed(self, is_relevant: bool) -> None:
+        """Follow the world's output, unless the user has scrolled back or is selecting some."""
+        printed, bar = self.lab.code.printed, self.output.verticalScrollBar()
+        is_held = bar.value() < bar.maximum() or self.output.textCursor().hasSelection()
+        is_held = is_held and (self.output.hasFocus() or self.output.underMouse())
+        if not is_held and self.is_stale("printed", printed.changes):
+            self.output.setPlainText(printed.text.removesuffix("\n"))
+        if not is_held:
+            bar.setValue(bar.maximum())
+        self._printed.setVisible(is_relevant and not self.output.document().isEmpty())
 
     def _take_text(self) -> None:
         file, shown = self._shown

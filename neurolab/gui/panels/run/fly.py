@@ -18,6 +18,7 @@ _KEYS = {
     **dict.fromkeys((Key.Key_Down, Key.Key_S), "down"),
     **dict.fromkeys((Key.Key_Left, Key.Key_A), "left"),
     **dict.fromkeys((Key.Key_Right, Key.Key_D), "right"),
+    **{Key(Key.Key_0 + digit): str(digit) for digit in range(1, 10)},
 }
 _GO = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
 
@@ -52,24 +53,31 @@ class FlyPanel(Panel):
         self.setLayout(layout)
 
     def why_empty(self) -> str:
-        if Flyable.of(self.lab.document.experiment.world):
-            return ""
-        return "This world has no keyboard controls. The lander has."
+        if not Flyable.of(self.lab.document.experiment.world):
+            return "This world has no keyboard controls. The lander has."
+        if self.lab.consent.withheld:
+            return "To fly this world, first agree to run its code in the Code panel."
+        return ""
 
     def next_step(self) -> str:
-        return "Choose an Experiment"
+        return "" if self.lab.consent.withheld else "Choose an Experiment"
 
     def refresh(self) -> None:
         control, lab, now = self.control, self.lab, time.monotonic()
-        if lab.is_ready and self.is_stale("experiment", lab.document.preset, survives_restyle=True):
+        has_champion = bool(lab.run.champion)
+        if lab.is_ready and self.is_stale(
+            "experiment", lab.document.preset, has_champion, survives_restyle=True
+        ):
             control.leave()
             lab.attempt(control.prepare, self._episode)
-        control.tick(min(now - self._last_tick, 0.1))
+        lab.attempt(control.tick, min(now - self._last_tick, 0.1))
         self._last_tick = now
         self.again.setEnabled(control.yours is not None)
         self.another.setEnabled(control.yours is not None)
         self.advice.setText(self._advice())
         self.tally.setText("You {}, the brain {}".format(*control.wins))
+        self.tally.setVisible(control.rival is not None)
+        self.views[1].setVisible(control.rival is not None)
         if self.is_stale("views", control.yours, control.rival, control.cursor.frame):
             for view, replay in zip(self.views, (control.yours, control.rival), strict=True):
                 view.show_replay(replay, control.cursor.frame, replay.agent.label if replay else "")
@@ -119,12 +127,15 @@ class FlyPanel(Panel):
 
     def _advice(self) -> str:
         control = self.control
-        if not (control.yours and control.rival):
+        if not control.yours:
             return ""
         if control.is_over:
-            yours, theirs = control.yours.trajectory.fitness, control.rival.trajectory.fitness
+            yours = control.yours.trajectory.fitness
+            if not control.rival:
+                return f"Fitness: {yours:.3g}. Space gives another start. Evolve to get a rival."
+            theirs = control.rival.trajectory.fitness
             return f"Fitness: you {yours:.3g}, the brain {theirs:.3g}. Space gives another start."
-        hint = Flyable.require(control.yours.agent.experiment.world).controls_hint
+        hint = Flyable.require(control.yours.agent.experiment.world).keyboard_controls.hint
         if control.cursor.playing:
             return hint
         if self.hasFocus():

@@ -1,0 +1,108 @@
+"""A user's world in the window: its other files, its words, its keyboard and what it prints."""
+
+import os
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+
+from neurolab.core.printed import MOST_LINES
+
+WORLD = """\
+import os
+from neurolab import World, setting
+from pipe import RATE
+GOAL = float(open("goal.txt").read())
+
+class Tank(World):
+    sensors, actuators, steps, episodes, compiled = ("level",), ("valve",), 30, 2, {compiled}
+    {member}
+
+    def start(self):
+        self.level = 0.0
+
+    def sense(self):
+        return self.level
+
+    def step(self, valve):
+        self.level += RATE * (2 * valve - 1)
+        {step}
+
+    def score(self):
+        return {score}
+"""
+
+
+def open_tank(user, folder, compiled=False, member="", step="", score="GOAL + self.level"):
+    (folder / "pipe.py").write_text("RATE = 1.0\n")
+    (folder / "goal.txt").write_text("100")
+    path = folder / "tank.py"
+    path.write_text(WORLD.format(compiled=compiled, member=member, step=step, score=score))
+    open_file(user, path)
+
+
+def open_file(user, path):
+    openings = user.lab.document.openings
+    user.window.documents.open(path)
+    user.until(lambda: user.lab.document.openings > openings)
+    user.settle()
+
+
+def until_fitness(user, fitness):
+    user.until(lambda: (shown := user.lab.playback.replay) and shown.trajectory.fitness == fitness)
+
+
+def test_the_world_follows_its_module_and_its_data(user, tmp_path):
+    open_tank(user, tmp_path, score="GOAL + RATE")
+    until_fitness(user, 101)
+    (tmp_path / "pipe.py").write_text("RATE = 20.0\n")
+    until_fitness(user, 120)
+    (tmp_path / "goal.txt").write_text("3000")
+    until_fitness(user, 3020)
+    panel = user.panel("Code")
+    (tmp_path / "pipe.py").write_text("\nRATE = 1 / 0\n")
+    user.until(lambda: panel.message.text().startswith("pipe.py, line 2: division by zero"))
+    assert user.lab.code.mistake_line is None  # the editor shows tank.py
+
+
+def test_consent_shows_every_file(user, tmp_path):
+    open_tank(user, tmp_path)
+    preset = tmp_path / "theirs.toml"
+    user.lab.saver.save(user.lab.saver.draft(), preset)
+    preset.write_text(preset.read_text().replace("RATE = 1.0", "RATE = 7.0"))
+    open_file(user, preset)
+    panel = user.panel("Code")
+    assert panel.name.text() == "tank.py, pipe.py"
+    assert "class Tank" in panel.editor.toPlainText()
+    assert "pipe.py =====\nRATE = 7.0" in panel.editor.toPlainText()
+    user.click(panel.answer)
+    user.until(lambda: not panel.answer.isVisible())
+
+
+def test_a_word_is_chosen_in_the_form(user, tmp_path):
+    member = 'liquid = setting("oil", choices=["oil", "Water"])'
+    open_tank(user, tmp_path, member=member, score="len(self.liquid)")
+    boxes = user.panel("Experiment").findChildren(QComboBox)
+    user.choose(next(box for box in boxes if box.currentText() == "oil"), "Water")
+    until_fitness(user, 5)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_flying_alone_before_there_is_a_champion(user, tmp_path, compiled):
+    open_tank(user, tmp_path, compiled)
+    user.press("Fly It Yourself")
+    panel = user.panel("Fly")
+    user.until(lambda: "← and → lower and raise valve" in panel.advice.text())
+    panel.control.cursor.speed = 10
+    user.qtbot.keyPress(panel, Qt.Key.Key_Left)
+    user.until(lambda: panel.advice.text().startswith("Fitness: 70."))
+
+
+def test_the_code_panel_shows_the_end_of_what_workers_print(user, tmp_path):
+    open_tank(user, tmp_path, step=f'print("<b>worker</b>", os.getpid() != {os.getpid()})')
+    user.evolve(2)
+    output = user.panel("Code").output
+    user.until(lambda: output.toPlainText().endswith("<b>worker</b> True"))
+    assert output.isVisible()
+    assert output.toPlainText().startswith("…\n")
+    assert output.blockCount() == MOST_LINES + 1
