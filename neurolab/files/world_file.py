@@ -15,6 +15,7 @@ from neurolab.files.preset import Preset
 from neurolab.worlds.capabilities import Programmed
 from neurolab.worlds.own.data_files import files_tried_in, folder_of, note_folder
 from neurolab.worlds.own.siblings import paths_to_watch, sources_in
+from neurolab.worlds.own.small_runs import small_run_episodes, small_run_tables, states_episodes
 from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import is_trusted
 
@@ -156,10 +157,9 @@ def _preset_of(world: "OwnWorld") -> Preset:
         "brain": {"neurons": len(world.ports.actuators) + _SPARE_NEURONS},
     }
     if not world.is_compiled:
-        tables |= {
-            "optimizer": {"population_size": 40},
-            "run": {"generations": 50, "validation_episodes": 16},
-        }
+        if not states_episodes(world.program.script.world):
+            tables["world"]["episodes"] = small_run_episodes(world.steps)
+        tables |= small_run_tables()
     return Preset(world.title, world.outline.description, Experiment.parse(tables))
 
 
