@@ -4,7 +4,7 @@ import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -325,6 +325,10 @@ class Environment(ABC):
         Raises ChanceError if that episode might go another way with another seed.
         """
         raise ChanceAtStartError
+
+    def in_worker(self) -> AbstractContextManager[None]:
+        """Return a context for episodes that are played in a worker process's main thread."""
+        return nullcontext()
 
     @abstractmethod
     def sense(self) -> np.ndarray | Sequence[float]:

@@ -4,7 +4,7 @@ import pickle
 import random
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
@@ -135,7 +135,10 @@ class SteppedEvaluator(Evaluator):
         begin = _without_chance if request.forbids_chance else _as_usual
         ports = self.world.ports
         is_stepped = self.world.steps > 0 or len(frames) > 0  # a fitness function takes no steps
-        with self._environment() as environment:
+        with (
+            self._environment() as environment,
+            environment.in_worker() if self._is_in_worker else nullcontext(),
+        ):
             for index, genes in enumerate(request.genomes):
                 brain = BrainStepper(self.network, ports, genes, held) if is_stepped else None
                 for episode, start in enumerate(episodes.starts):

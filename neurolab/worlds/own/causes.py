@@ -24,6 +24,7 @@ _ADVICE: dict[type[BaseException], str] = {
     ZeroDivisionError: "Check the divisor first, or add a small number such as 1e-9 to it.",
     FloatingPointError: "Check for a zero divisor, or a number out of the function's range.",
     OverflowError: "A number has grown too large. Limit it, or use a smaller time_step.",
+    MemoryError: "Make it smaller, or look for a list that grows without end.",
     RecursionError: "A function keeps calling itself. Use a loop.",
     ModuleNotFoundError: "Install it, or check its spelling. Put your own beside the world.",
     FileNotFoundError: "Put the file beside the world, and check the spelling of its name.",
@@ -32,10 +33,6 @@ _ADVICE: dict[type[BaseException], str] = {
 }
 _SHAPES = "Disc, Line, Polygon, Dots, Label and Gauge"
 RANDOM_ADVICE = "Use self.random.uniform(low, high) or self.random.normal(mean, deviation)."
-
-
-class EndlessLoopError(BaseException):
-    """Not an Exception, so that the user's own `except Exception` cannot swallow it."""
 
 
 class StrayModuleError(ImportError):
@@ -64,9 +61,6 @@ def unknown_attribute(name: str, known: Iterable[str]) -> tuple[str, str]:
 
 def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
     """`frame` is the user's innermost."""
-    if isinstance(error, EndlessLoopError):
-        cause = f"this loop seems to go on for ever: it was stopped after {error.args[0]:,} turns."
-        return cause, "Make sure that it ends. `step` is called again and again for you."
     if isinstance(error, DataFileError):
         return error.args[0], error.args[1]
     if isinstance(error, StrayModuleError):
@@ -102,6 +96,8 @@ def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
         return "a number is outside the range of this function.", advice
     if isinstance(error, ZeroDivisionError):
         words = "division by zero"
+    if isinstance(error, MemoryError):
+        words = words or "there is not enough memory"
     if isinstance(error, SystemExit):
         words = "the program was told to exit"
     if isinstance(error, TypeError) and "for ^" in words:

@@ -13,18 +13,25 @@ from neurolab.core.chance import has_generator
 from neurolab.worlds.own.base import Random, World
 from neurolab.worlds.own.causes import did_you_mean
 from neurolab.worlds.own.script import Script, WorldError
+from neurolab.worlds.own.weighing import weight_of
 
 LARGEST = 1e30  # of a sense or a result, which a brain holds as float32
 _NUMBERS = (Real, np.bool_)
 # Asking whether a value is `Real` takes longer than a simple step, so the usual types go first.
 _USUAL_NUMBERS = frozenset({float, int, bool, np.float64, np.float32, np.int64, np.bool_})
+_MOST_BYTES_COPIED = 1_000_000
 _USUAL_SIZE = 1e15  # below this, a whole number is exactly a float
 _WRITES_NAN = re.compile(r"^[^#]*\bnan\b", re.IGNORECASE)  # as in math.nan or float("NaN")
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
-    """A number, or a list or array of them. None for anything else."""
+    """Copy a number, or a list or array of them, as an array. Return None for anything else.
+
+    A very large value counts as something else, since a trial copies its state at every step.
+    """
     if not isinstance(value, (*_NUMBERS, np.ndarray, list, tuple)):
+        return None
+    if type(value) not in _USUAL_NUMBERS and weight_of(value) > _MOST_BYTES_COPIED:
         return None
     try:
         array = np.array(value)

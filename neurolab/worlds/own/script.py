@@ -9,24 +9,27 @@ import random
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from neurolab.core.errors import CancelledError, NeurolabError
-from neurolab.core.interrupt import stop_if_cancelled
 from neurolab.core.printed import PRINTED
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.causes import EndlessLoopError, StrayModuleError, cause_of
+from neurolab.worlds.own.causes import StrayModuleError, cause_of
 from neurolab.worlds.own.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
+from neurolab.worlds.own.memory_guard import MemoryGuard
+from neurolab.worlds.own.runaway import RunawayError
 from neurolab.worlds.own.siblings import module_name, package_of, stray_module
 from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import sha256_of
+from neurolab.worlds.own.watch import AfterLine, Watch
 
 MAX_SOURCE = 200_000  # characters
 MOST_LOOPS = 2_000_000  # turns of all loops together, in one call of a method
@@ -92,6 +95,7 @@ class Script:
             raise self.mistake(None, str(error)) from None
         self.data_files: DataFiles = DataFiles(folder, sources.data)
         self.builtins = self._make_builtins()
+        self.memory_guard = MemoryGuard(self)
         self._main = ModuleType(self.code_name)
         self.globals = vars(self._main)
         with self.running(), _with_seeded_modules():
@@ -136,11 +140,16 @@ class Script:
         error.line = None if line is None else int(line)
         return error
 
+    def new_watch(self, after_line: AfterLine | None = None) -> Watch:
+        """Return a tracer for one call of the user's code."""
+        return Watch(self, MOST_LOOPS, after_line)
+
     @contextmanager
-    def running(self, after_line: Callable[[FrameType, int], None] | None = None) -> Iterator[None]:
+    def running(self, after_line: AfterLine | None = None) -> Iterator[None]:
         """Around a call of the user's code, which then cannot loop for ever or give a traceback."""
         previous = sys.gettrace()
-        sys.settrace(_Watch(self.files, after_line).enter)
+        self.memory_guard.begin()
+        sys.settrace(self.new_watch(after_line).enter)
         try:
             with self.explaining():
                 yield
@@ -153,9 +162,14 @@ class Script:
             yield
         except (WorldError, CancelledError):
             raise
-        except (Exception, SystemExit, EndlessLoopError) as error:
+        except RunawayError as error:
+            raise self.mistake(error.line, error.cause, error.advice, error.code_name) from None
+        except (Exception, SystemExit) as error:
             frames = traceback.walk_tb(error.__traceback__)
             ours = [each for each in frames if each[0].f_code.co_filename in self.files]
+            if isinstance(error, RecursionError):  # the line that repeats, and not the last one
+                counts = Counter((frame.f_code, line) for frame, line in ours)
+                ours.sort(key=lambda each: counts[each[0].f_code, each[1]])
             frame, line = ours[-1] if ours else (None, None)
             if frame is None and (hidden := self._hidden_method(error)):
                 raise hidden from None
@@ -332,35 +346,6 @@ class Script:
             )
         advice = "Begin with `from neurolab import World`, and write `class MyWorld(World):`."
         raise self.mistake(line, "no class here inherits from World.", advice)
-
-
-class _Watch:
-    """Traces the user's lines, and counts the turns of their loops."""
-
-    def __init__(
-        self, code_names: Container[str], after_line: Callable[[FrameType, int], None] | None
-    ) -> None:
-        self._code_names, self._after_line, self._turns = code_names, after_line, 0
-
-    def enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if frame.f_code.co_filename not in self._code_names:
-            return None
-        last = 0
-
-        def follow(frame: FrameType, event: str, argument: Any) -> Any:
-            nonlocal last
-            if self._after_line and last and event in ("line", "return"):
-                self._after_line(frame, last)
-            if event == "line":
-                if frame.f_lineno <= last:
-                    stop_if_cancelled()
-                    self._turns += 1
-                    if self._turns > MOST_LOOPS:
-                        raise EndlessLoopError(MOST_LOOPS)
-                last = frame.f_lineno
-            return follow
-
-        return follow
 
 
 @contextmanager

@@ -32,9 +32,11 @@ from neurolab.worlds.own.episode import Episode, as_numbers
 from neurolab.worlds.own.keys import keyboard_for
 from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import TYPES, Outline
+from neurolab.worlds.own.patrol import patrolling
 from neurolab.worlds.own.program import Program, prepare
 from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.siblings import sources_in
+from neurolab.worlds.own.small_runs import small_run_episodes
 from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import is_trusted, trust
 from neurolab.worlds.plain_scenes import notice, plot_over_time
@@ -129,8 +131,11 @@ class OwnWorld(Programmed, Task, Flyable):
         trust(self.source_files.code, remember)
 
     def with_code_of(self, other: Programmed) -> Programmed:
-        new = other
-        for name, value in self.model_dump(exclude_defaults=True).items():
+        new, changes, declared = other, self.model_dump(exclude_defaults=True), type(self)()
+        is_by_rule = not self.is_compiled and self.episodes == small_run_episodes(declared.steps)
+        if is_by_rule and other.episodes != declared.episodes:  # the edit states its own number
+            changes.pop("episodes", None)
+        for name, value in changes.items():
             try:
                 new = new.changed(**{name: value})
             except NeurolabError:  # the setting has gone, or no longer allows this value
@@ -308,10 +313,21 @@ class PlainEnvironment(Environment):
 
     def __init__(self, world: OwnWorld) -> None:
         self._program, self._results = world.program, world.outline.results
+        self._is_traced = True
+
+    @contextmanager
+    def in_worker(self) -> Iterator[None]:
+        """Let a patrol stop runaway code, in place of tracing, which is many times slower."""
+        self._is_traced = False
+        try:
+            with patrolling(self._program.script):
+                yield
+        finally:
+            self._is_traced = True
 
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         program, self._start = self._program, start
-        self._episode = Episode(program.script, program.settings, seed_of(start), is_watched=False)
+        self._episode = Episode(program.script, program.settings, seed_of(start), self._is_traced)
 
     @contextmanager
     def without_chance(self, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:

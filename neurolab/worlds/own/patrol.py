@@ -1,0 +1,92 @@
+"""Guarding a user's code in a worker process, where tracing every line would be too slow.
+
+A thread interrupts the worker fifty times a second. The handler checks the memory, and begins to
+trace any call that has lasted suspiciously long. Whether that call is endless is then decided just
+as it is when a world is opened.
+"""
+
+import _thread
+import math
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from neurolab.worlds.own.memory_guard import SECONDS_BETWEEN_LOOKS
+from neurolab.worlds.own.runaway import user_frames
+from neurolab.worlds.own.script import Script
+
+_SECONDS_UNTRACED = 0.5
+# The signal is only simulated, so any will do that the system has and that nothing else uses.
+if sys.platform == "win32":
+    _SIGNAL = signal.SIGBREAK
+else:
+    _SIGNAL = signal.SIGUSR1
+
+
+@contextmanager
+def patrolling(script: Script) -> Iterator[None]:
+    """Guard the script's untraced calls. Use this in the main thread, where handlers run."""
+    patrol, has_ended = _Patrol(script), threading.Event()
+
+    def interrupt() -> None:
+        while not has_ended.wait(SECONDS_BETWEEN_LOOKS):
+            _thread.interrupt_main(_SIGNAL)
+
+    script.memory_guard.begin()
+    usual_handler = signal.signal(_SIGNAL, patrol.handle)
+    thread = threading.Thread(target=interrupt, name="patrol", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        has_ended.set()
+        thread.join()
+        signal.signal(_SIGNAL, usual_handler)
+        patrol.stop_tracing()
+
+
+class _Patrol:
+    """Looks at what the user's code is doing, each time that it is interrupted."""
+
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self._call: FrameType | None = None  # the user's outermost frame, at the last look
+        self._called_at = 0.0
+        self._is_tracing = False
+        self._next_look = 0.0
+
+    def handle(self, number: int, frame: FrameType | None) -> None:
+        """Look, unless a slow look is under way or has only just let the world go on."""
+        if time.monotonic() < self._next_look:
+            return
+        self._next_look = math.inf
+        try:
+            self._look(frame)
+        finally:
+            self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS / 2
+
+    def stop_tracing(self) -> None:
+        if self._is_tracing:
+            sys.settrace(None)
+            self._is_tracing = False
+
+    def _look(self, frame: FrameType | None) -> None:
+        """Raise only while the user's code is running, so that the error is explained."""
+        frames = user_frames(frame, self._script.files)
+        call = frames[-1] if frames else None
+        if call is not self._call:
+            self._call, self._called_at = call, time.monotonic()
+            self.stop_tracing()
+        if not frames or sys.gettrace():  # a watch that is tracing makes its own checks
+            return
+        self._script.memory_guard.look(frames)
+        if time.monotonic() - self._called_at > _SECONDS_UNTRACED:
+            watch = self._script.new_watch()
+            for each in frames:
+                each.f_trace = watch.enter(each)
+            self._is_tracing = True
+            sys.settrace(watch.enter)

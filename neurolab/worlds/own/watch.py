@@ -1,0 +1,96 @@
+"""Tracing one call of a user's code, to stop it if it would never end."""
+
+import ast
+import time
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import TYPE_CHECKING, Any
+
+from neurolab.core.interrupt import stop_if_cancelled
+from neurolab.worlds.own.runaway import RunawayError, user_frames
+
+if TYPE_CHECKING:
+    from neurolab.worlds.own.script import Script
+
+# A loop whose turns are slow, such as one that sleeps, would take hours to use up its turns.
+# Its time counts from a later turn, so that importing a library in its first turn is not counted.
+_UNTIMED_EVENTS = 20
+_SECONDS_FOR_WHILE = 10  # for a `while` loop in a method
+_SECONDS_FOR_OTHERS = 120  # a `for` loop nearly always ends, and a file's top level runs only once
+_ADVICE = "Make sure that it ends. `step` is called again and again for you."
+AfterLine = Callable[[FrameType, int], None]
+
+
+class Watch:
+    """Traces the user's lines, and limits the turns, the time and the memory of their loops."""
+
+    def __init__(self, script: "Script", most_turns: int, after_line: AfterLine | None) -> None:
+        self._script, self._most_turns, self._after_line = script, most_turns, after_line
+        self._turns = self._calls = 0
+        self._latest_turns: dict[tuple[CodeType, int], int] = {}  # of each loop, by its line
+        self._timed_since: float | None = None
+
+    def enter(self, frame: FrameType, event: str = "call", argument: Any = None) -> Any:
+        """Return the function that traces a frame's lines, as `sys.settrace` expects."""
+        code, memory = frame.f_code, self._script.memory_guard
+        if code.co_filename not in self._script.files:
+            return None
+        self._calls += 1
+        if time.monotonic() > memory.next_look:
+            self._look(frame)
+        last = 0
+
+        def follow(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal last
+            if self._after_line and last and event in ("line", "return"):
+                self._after_line(frame, last)
+            if event == "line":
+                line = frame.f_lineno
+                if line <= last:
+                    self._turns += 1
+                    self._latest_turns[code, line] = self._turns
+                    if self._turns > self._most_turns:
+                        raise self._endless(frame, f"{self._most_turns:,} turns")
+                    if time.monotonic() > memory.next_look:
+                        self._look(frame)
+                last = line
+            return follow
+
+        return follow
+
+    def _look(self, frame: FrameType) -> None:
+        """Make the checks that are too slow for every turn."""
+        stop_if_cancelled()
+        if self._turns + self._calls >= _UNTIMED_EVENTS:
+            self._check_time(frame)
+        self._script.memory_guard.look(user_frames(frame, self._script.files))
+
+    def _check_time(self, frame: FrameType) -> None:
+        if self._timed_since is None:
+            self._timed_since = time.monotonic()
+        seconds = time.monotonic() - self._timed_since
+        if seconds > _SECONDS_FOR_WHILE:
+            limit = _SECONDS_FOR_WHILE if self._is_in_while(frame) else _SECONDS_FOR_OTHERS
+            if seconds > limit:
+                raise self._endless(frame, f"{limit:g} seconds")
+
+    def _turning_loop(self, frame: FrameType) -> tuple[CodeType, int] | None:
+        """Return the outermost loop that is still turning. The loops inside it do end."""
+        turning = [loop for loop, turn in self._latest_turns.items() if turn > self._turns // 2]
+        for each in reversed(user_frames(frame, self._script.files)):
+            if lines := [line for code, line in turning if code is each.f_code]:
+                return each.f_code, min(lines)
+        return None
+
+    def _is_in_while(self, frame: FrameType) -> bool:
+        loop = self._turning_loop(frame)
+        if loop is None or loop[0].co_name == "<module>":
+            return False
+        nodes = ast.walk(self._script.trees[loop[0].co_filename])
+        return any(isinstance(node, ast.While) and node.lineno == loop[1] for node in nodes)
+
+    def _endless(self, frame: FrameType, limit: str) -> RunawayError:
+        cause = f"seems to go on for ever: it was stopped after {limit}."
+        if loop := self._turning_loop(frame):
+            return RunawayError(loop[0].co_filename, loop[1], f"this loop {cause}", _ADVICE)
+        return RunawayError.at(frame, f"this function {cause}", _ADVICE)
