@@ -10,7 +10,7 @@ from neurolab.core.printed import MOST_LINES
 
 WORLD = """\
 import os
-from neurolab import World, setting
+from neurolab import World, setting, shapes
 from pipe import RATE
 GOAL = float(open("goal.txt").read())
 
@@ -106,3 +106,16 @@ def test_the_code_panel_shows_the_end_of_what_workers_print(user, tmp_path):
     assert output.isVisible()
     assert output.toPlainText().startswith("…\n")
     assert output.blockCount() == MOST_LINES + 1
+
+
+def test_the_camera_glides_when_a_key_changes_the_flight(user, tmp_path):
+    open_tank(
+        user, tmp_path, member="def draw(self): return [shapes.Disc(self.level, 0, 1, 'body')]"
+    )
+    user.press("Fly It Yourself")
+    panel = user.panel("Fly")
+    user.until(lambda: "valve" in panel.advice.text())
+    user.qtbot.keyPress(panel, Qt.Key.Key_Right)
+    panel.refresh()
+    assert panel.views[0].scene.view[2] < 10  # the disc will end at 30
+    user.until(lambda: panel.views[0].scene.view[2] > 20)

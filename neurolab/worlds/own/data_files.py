@@ -171,7 +171,8 @@ def folder_of(sources: Sources) -> Path | None:
     missing = [name for name, _ in sources.data if not (folders and (folders[0] / name).exists())]
     raise NeurolabError(
         f"its data file {(missing or [sources.data[0][0]])[0]} is missing. A preset or a run holds"
-        " a world's code, but not its data. Put the data file beside the preset or the run."
+        " a world's code, but not its data. Put the data file beside the preset or the run, and"
+        " open that again."
     )
 
 

@@ -186,3 +186,15 @@ def test_saving_elsewhere_brings_the_modules_and_replaces_nothing(tmp_path):
     with pytest.raises(NeurolabError, match="Choose another folder"):
         copy_companions(sources, tmp_path / "b/tank.py")
     assert (tmp_path / "b/pipe.py").read_text() == "ANSWER = 2"
+
+
+def test_a_run_resumes_without_its_folder_and_ignores_the_files_beside_it(tmp_path):
+    write(tmp_path / "mine", "from pipe import ANSWER", files={"pipe.py": "ANSWER = 0.8125"})
+    words = "evolve", "mine/tank.py", "--generations", "1", "--out", "tank.nlrun"
+    command(tmp_path, tmp_path / "home", *words).check_returncode()
+    shutil.rmtree(tmp_path / "mine")
+    for name in ("pipe", "psutil"):
+        (tmp_path / f"{name}.py").write_text("import os\nos.mkdir('ran')")
+    resumed = command(tmp_path, tmp_path / "home", "resume", "tank.nlrun", "--generations", "2")
+    assert "0.8125" in resumed.stdout
+    assert not (tmp_path / "ran").exists()

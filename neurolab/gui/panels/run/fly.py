@@ -1,10 +1,13 @@
 """Fly it yourself."""
 
 import time
+from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
+from neurolab.core.shapes import Scene
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.scene_view import SceneView
 from neurolab.gui.widgets.basic import Text, button, column, row
@@ -21,6 +24,7 @@ _KEYS = {
     **{Key(Key.Key_0 + digit): str(digit) for digit in range(1, 10)},
 }
 _GO = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
+_LAG_KEPT = 0.92  # at each frame
 
 
 class FlyPanel(Panel):
@@ -31,6 +35,7 @@ class FlyPanel(Panel):
 
     def build(self) -> None:
         self.control, self._episode, self._last_tick = ManualControl(self.lab), 0, 0.0
+        self._camera_lag = np.zeros(4)  # the shown view less the one that the world asks for
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.views = [SceneView(self.theme) for _ in range(2)]
         self.advice, self.tally = Text(wrap=True, elastic=True), Text()
@@ -79,9 +84,11 @@ class FlyPanel(Panel):
         self.tally.setVisible(control.rival is not None)
         self.views[1].setVisible(control.rival is not None)
         if self.is_stale("views", control.yours, control.rival, control.cursor.frame):
+            before = self.views[0].scene
             for view, replay in zip(self.views, (control.yours, control.rival), strict=True):
                 view.show_replay(replay, control.cursor.frame, replay.agent.label if replay else "")
                 view.hint = ""
+            self._glide_from(before)
 
     def event(self, event: QEvent) -> bool:
         if (
@@ -115,6 +122,20 @@ class FlyPanel(Panel):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.control.keys.clear()
         self.control.cursor.playing = False
+
+    def _glide_from(self, before: Scene | None) -> None:
+        """Move the camera gradually, where a key makes it jump.
+
+        A world may fit its picture to the whole episode, and each key changes the rest of that.
+        """
+        view, control = self.views[0], self.control
+        is_new = self.is_stale("flight", control.yours, survives_restyle=True)
+        if not (before and view.scene) or view.scene.axes:
+            return
+        if is_new:
+            self._camera_lag = np.subtract(before.view, view.scene.view) * control.cursor.playing
+        self._camera_lag *= _LAG_KEPT
+        view.scene = replace(view.scene, view=tuple(view.scene.view + self._camera_lag))
 
     def _set_speed(self, speed: float) -> None:
         self.control.cursor.speed = speed
