@@ -35,6 +35,7 @@ class MemoryGuard:
     def __init__(self, script: "Script") -> None:
         self._script = script
         self.next_look = 0.0  # by `time.monotonic`
+        self._used_bytes = 0
         self._least_bytes = self._weighed_bytes = math.inf
         self._lengths: dict[str, tuple[int, int]] = {}  # each one's length, and how often it rose
         self._rises: list[float] = []
@@ -46,18 +47,22 @@ class MemoryGuard:
     def look(self, frames: Sequence[FrameType]) -> None:
         """Raise RunawayError if memory has run away. `frames` are the user's, innermost first."""
         try:
-            self._check(frames)
+            if self.is_weighing_due():
+                self._weigh(frames)
         finally:  # counted from the end, so that slow looks still leave the world time to run
             self.next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
 
-    def _check(self, frames: Sequence[FrameType]) -> None:
-        used = psutil.Process().memory_info().rss
-        self._least_bytes = min(self._least_bytes, used)
-        self._weighed_bytes = min(self._weighed_bytes, used)
-        if (rise := used - self._weighed_bytes) < MOST_BYTES / _WEIGHINGS:
-            return
+    def is_weighing_due(self) -> bool:
+        """Measure the process, and return whether it has grown much since the last weighing."""
+        self._used_bytes = psutil.Process().memory_info().rss
+        self._least_bytes = min(self._least_bytes, self._used_bytes)
+        self._weighed_bytes = min(self._weighed_bytes, self._used_bytes)
+        return self._used_bytes - self._weighed_bytes >= MOST_BYTES / _WEIGHINGS
+
+    def _weigh(self, frames: Sequence[FrameType]) -> None:
+        used = self._used_bytes
+        self._rises.append(used - self._weighed_bytes)
         self._weighed_bytes = used
-        self._rises.append(rise)
         heaviest = max(self._growing(frames), key=lambda each: each.weight, default=None)
         limit = f"it was stopped at over {MOST_BYTES / 1e6:,.0f} MB"
         # A weight is an estimate, so the process must really have grown as well.

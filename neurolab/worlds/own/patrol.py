@@ -11,9 +11,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import Any
 
 from neurolab.worlds.own.memory_guard import SECONDS_BETWEEN_LOOKS
 from neurolab.worlds.own.runaway import user_frames
@@ -81,12 +82,29 @@ class _Patrol:
         if call is not self._call:
             self._call, self._called_at = call, time.monotonic()
             self.stop_tracing()
-        if not frames or sys.gettrace():  # a watch that is tracing makes its own checks
+        if sys.gettrace():  # whatever is tracing makes its own checks
+            return
+        if not frames:
+            # Python may put off a handler until a short method has returned, and do so every time.
+            if self._script.memory_guard.is_weighing_due():
+                self._trace(self._weigh_at_next_call)
             return
         self._script.memory_guard.look(frames)
         if time.monotonic() - self._called_at > _SECONDS_UNTRACED:
             watch = self._script.new_watch()
             for each in frames:
                 each.f_trace = watch.enter(each)
-            self._is_tracing = True
-            sys.settrace(watch.enter)
+            self._trace(watch.enter)
+
+    def _trace(self, tracer: Callable[[FrameType, str, Any], Any]) -> None:
+        self._is_tracing = True
+        sys.settrace(tracer)
+
+    def _weigh_at_next_call(self, frame: FrameType, event: str, argument: Any) -> None:
+        if frame.f_code.co_filename in self._script.files:
+            self._next_look = math.inf  # the handler would find this very call, and weigh again
+            try:
+                self.stop_tracing()
+                self._script.memory_guard.look([frame])
+            finally:
+                self._next_look = 0.0

@@ -74,6 +74,10 @@ GROWTHS = {
         "time.sleep(0.03)\nif self.pushes < 25:\n    self.trail = self.trail + self.trail  # here",
         "self.trail seems to grow without end",
     ),
+    "in one operation a step": (
+        "if self.pushes < 300:\n    self.trail += [0.5] * 200_000  # here",
+        "self.trail seems to grow without end",
+    ),
     "in a helper": (
         "time.sleep(0.002)\nself.tails[0].parts += [0.5] * 100_000  # here",
         r"self.tails\[…\].parts seems to grow",
