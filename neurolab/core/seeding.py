@@ -19,7 +19,7 @@ _TABLE_BITS = 12  # the tables of quantiles have 2**12 spans
 _FRACTION_BITS = 53 - _TABLE_BITS  # the rest of a uniform number's
 # Rounding to float32 hides the last bits, in which systems differ.
 _EXPONENTIAL_QUANTILES = (-np.log1p(-np.arange(4097) / 4096.5)).astype(np.float32)
-_NORMAL_QUANTILES = np.array(
+NORMAL_QUANTILES = np.array(
     [NormalDist().inv_cdf((i + 0.5) / 4097) for i in range(4097)], np.float32
 )
 Stream = Integers  # a key and a position, which each draw moves on
@@ -56,9 +56,9 @@ def uniform_at_python(key: int, position: int) -> float:
 @register_jitable
 def normal_at(share: float) -> float:
     """The number below which that share of a normal distribution lies, cut off at ±3.7."""
-    place = share * (len(_NORMAL_QUANTILES) - 1)
+    place = share * (len(NORMAL_QUANTILES) - 1)
     index = np.uint32(place)
-    return _between(_NORMAL_QUANTILES, index, place - index)
+    return _between(NORMAL_QUANTILES, index, place - index)
 
 
 @register_jitable(forceinline=True, _nrt=False)
@@ -93,7 +93,7 @@ def next_below(stream: Stream, count: int) -> int:
 @inline
 def next_normal(stream: Stream) -> float:
     """Cut off at ±3.7."""
-    return _next_quantile(_NORMAL_QUANTILES, stream)
+    return _next_quantile(NORMAL_QUANTILES, stream)
 
 
 @inline

@@ -148,4 +148,6 @@ class Archive:
         if not self.history.era_of(generation.number).is_exact:
             part = experiment.optimizer if experiment.world.is_exact else experiment.world
             message += f". It was not stored, and {part.title} differs between processors."
+        elif reason := experiment.world.why_replays_may_differ:
+            message += f". {reason}"
         raise NotReproducibleError(message)

@@ -7,9 +7,11 @@ import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.measures import with_measures
+from neurolab.core.trajectory import Trajectory
+from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators.base import Evaluator, Scores
 from neurolab.engine.repeats import Repeats, find_repeats
-from neurolab.worlds.capabilities import Supervised, Task
+from neurolab.worlds.capabilities import Programmed, Supervised, Task
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ def assess(
 ) -> Assessment:
     """The score of one genome, with its world's measures and a summary in words."""
     world, tests = evaluator.world, evaluator.test_episodes(episodes, seed)
+    if (programmed := Programmed.of(world)) and world.is_compiled:
+        programmed.compare_with_python(_sample_of(evaluator, genes, tests, cancel, held))
     scores = evaluator.score(genes[None], tests, cancel, held)
     fitness = float(scores.fitness[0])
     if (task := Task.of(world)) is None:
@@ -67,6 +71,21 @@ def assess(
     else:
         summary = task.summary(measures, count)
     return Assessment(count, fitness, success, measures, summary, unreported, repeats)
+
+
+def _sample_of(
+    evaluator: Evaluator,
+    genes: np.ndarray,
+    tests: Episodes,
+    cancel: Cancel | None,
+    held: Mapping[int, float] | None,
+) -> list[Trajectory]:
+    """Record a few test episodes, with the best and the worst, where a fault would show most."""
+    fitness = evaluator.score_each(genes[None], tests, cancel, held).fitness[0]
+    places = dict.fromkeys(
+        [int(fitness.argmax()), int(fitness.argmin()), *range(min(len(tests), 4))]
+    )
+    return evaluator.record(genes[None], Episodes(tests.starts[list(places)]), cancel, held)
 
 
 def _by_name(scores: Scores) -> dict[str, np.ndarray]:

@@ -156,7 +156,7 @@ def _preset_of(world: "OwnWorld") -> Preset:
         "world": world.table(),
         "brain": {"neurons": len(world.ports.actuators) + _SPARE_NEURONS},
     }
-    if not world.is_compiled:
+    if not (world.would_compile or world.is_compiled):  # a template is compiled later
         if not states_episodes(world.program.script.world):
             tables["world"]["episodes"] = small_run_episodes(world.steps)
         tables |= small_run_tables()

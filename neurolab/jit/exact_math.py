@@ -1,15 +1,22 @@
 """`math` for users' worlds, in float64 from arithmetic alone: the system's differs by machine.
 
-Each is within a few parts in 1e14, and gives NaN or infinity where `math` would raise.
+Each is within a few parts in 1e14, and gives NaN or infinity where `math` would raise. They are
+plain Python, so the same code serves both compiled worlds and the Python that those are checked by.
 """
 
 import math
 
-import numpy as np
-
 from neurolab.jit import scalar_math
-from neurolab.jit.kernels import inline
+from neurolab.jit.python.primitives import shared
 
+UNARY = (
+    "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
+    "exp", "expm1", "log", "log2", "log10", "log1p",
+)  # fmt: skip
+
+_exp = scalar_math.exp.py_func  # type: ignore[attr-defined]
+_LN2_REST = 2.3190468138462996e-17  # what the float nearest to log(2) lacks
+_SPLITTER = 2.0**27 + 1
 _LN2, _LN10 = 0.6931471805599453, 2.302585092994046
 _RIGHT_ANGLE = math.pi / 2
 # A right angle in three parts. The first two are short, so that whole multiples of them are exact.
@@ -20,22 +27,19 @@ _SMALL = 0.78  # angles that need no turns taken off
 _SIN = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(8))
 _COS = tuple((-1) ** n / math.factorial(2 * n) for n in range(8))
 _ODD_INVERSES = tuple(1 / (2 * n + 1) for n in range(8))
-_ATAN_OF_EIGHTHS = np.array(  # correctly rounded, which the system's atan need not be
-    [
-        0.0,
-        0.12435499454676144,
-        0.24497866312686414,
-        0.35877067027057225,
-        0.4636476090008061,
-        0.5585993153435624,
-        0.6435011087932844,
-        0.7188299996216245,
-        0.7853981633974483,
-    ]
+_ATAN_OF_EIGHTHS = (  # correctly rounded, which the system's atan need not be
+    0.0,
+    0.12435499454676144,
+    0.24497866312686414,
+    0.35877067027057225,
+    0.4636476090008061,
+    0.5585993153435624,
+    0.6435011087932844,
+    0.7188299996216245,
+    0.7853981633974483,
 )
 
 
-@inline
 def _series(terms: tuple[float, ...], x: float) -> float:
     """Eight terms, summed in pairs so that the processor can overlap them."""
     square = x * x
@@ -44,33 +48,32 @@ def _series(terms: tuple[float, ...], x: float) -> float:
     return low + high * (square * square)
 
 
-@inline
 def _sin_of_quarter_turns_and(quarters: int, angle: float) -> float:
     if not abs(angle) < 1e15:
         return math.nan
-    more = np.floor(angle * (1 / _RIGHT_ANGLE) + 0.5)
+    more = math.floor(angle * (1 / _RIGHT_ANGLE) + 0.5)
     rest = angle - more * _RIGHT_HIGH - more * _RIGHT_MIDDLE - more * _RIGHT_LOW
-    quarters += int(more)
+    quarters += more
     value = _series(_COS, rest * rest) if quarters & 1 else rest * _series(_SIN, rest * rest)
     return -value if quarters & 2 else value
 
 
-@inline
+@shared
 def sin(x: float) -> float:
     return x * _series(_SIN, x * x) if abs(x) < _SMALL else _sin_of_quarter_turns_and(0, x)
 
 
-@inline
+@shared
 def cos(x: float) -> float:
     return _series(_COS, x * x) if abs(x) < _SMALL else _sin_of_quarter_turns_and(1, x)
 
 
-@inline
+@shared
 def tan(x: float) -> float:
     return sin(x) / cos(x)
 
 
-@inline
+@shared
 def atan2(y: float, x: float) -> float:
     if x != x or y != y:
         return math.nan
@@ -86,39 +89,33 @@ def atan2(y: float, x: float) -> float:
     return math.copysign(angle, y)
 
 
-@inline
+@shared
 def atan(x: float) -> float:
     return atan2(x, 1.0)
 
 
-@inline
-def sqrt(x: float) -> float:
-    return math.sqrt(x)
+def _other_side(x: float) -> float:
+    """Return the third side of a right triangle whose longest is 1."""
+    return math.sqrt((1 - x) * (1 + x)) if abs(x) <= 1 else math.nan
 
 
-@inline
+@shared
 def asin(x: float) -> float:
-    return atan2(x, math.sqrt((1 - x) * (1 + x)))
+    return atan2(x, _other_side(x))
 
 
-@inline
+@shared
 def acos(x: float) -> float:
-    return atan2(math.sqrt((1 - x) * (1 + x)), x)
+    return atan2(_other_side(x), x)
 
 
-@inline
-def hypot(x: float, y: float) -> float:
-    return math.sqrt(x * x + y * y)
-
-
-@inline
+@shared
 def exp(x: float) -> float:
     if not abs(x) <= 700:
         return 0.0 if x < 0 else x * math.inf
-    return scalar_math.exp(x)
+    return _exp(x)
 
 
-@inline
 def _split_log(x: float) -> tuple[float, float]:
     """x as 2**whole · exp(rest)."""
     if not 0 < x < math.inf:
@@ -130,66 +127,129 @@ def _split_log(x: float) -> tuple[float, float]:
     return float(whole), 2 * ratio * _series(_ODD_INVERSES, ratio * ratio)
 
 
-@inline
+def product_error(a: float, b: float) -> float:
+    """Return what the rounded product of two floats lacks, exactly, by Dekker's method."""
+    a_high, b_high = a * _SPLITTER - (a * _SPLITTER - a), b * _SPLITTER - (b * _SPLITTER - b)
+    a_low, b_low = a - a_high, b - b_high
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
+
+
+def _sum_error(a: float, b: float) -> float:
+    b_part = (a + b) - a
+    return (a - ((a + b) - b_part)) + (b - b_part)
+
+
+def _fine_log(x: float) -> tuple[float, float]:
+    """Return the logarithm of a positive float as two floats, whose sum has some 20 digits."""
+    fraction, whole = math.frexp(x)
+    if fraction < math.sqrt(0.5):
+        fraction, whole = 2 * fraction, whole - 1
+    below = fraction + 1
+    ratio = (fraction - 1) / below
+    lack = (fraction - 1) - ratio * below - product_error(ratio, below)
+    ratio_rest = (lack - ratio * _sum_error(fraction, 1.0)) / below
+    square, tail = ratio * ratio, 0.0
+    for odd in range(29, 3, -2):
+        tail = (tail + 1 / odd) * square
+    cube = square * ratio
+    cube_rest = product_error(square, ratio) + product_error(ratio, ratio) * ratio
+    third = cube / 3
+    third_rest = (cube - 3 * third - product_error(third, 3.0) + cube_rest) / 3
+    turns, series = whole * _LN2, 2 * (ratio + third)
+    rest = 2 * (_sum_error(ratio, third) + third_rest + cube * tail + ratio_rest / (1 - square))
+    rest += _sum_error(turns, series) + product_error(float(whole), _LN2) + whole * _LN2_REST
+    return turns + series, rest
+
+
+def _is_whole(x: float) -> bool:
+    return abs(x) < 2.0**62 and x == math.floor(x)
+
+
+@shared
 def log(x: float) -> float:
+    """For a whole number it is rounded rightly, so `int(log(n) / log(b))` is as in Python."""
+    if x > 1 and _is_whole(x):
+        high, low = _fine_log(x)
+        return high + low
     whole, rest = _split_log(x)
     return whole * _LN2 + rest
 
 
-@inline
+@shared
 def log2(x: float) -> float:
     whole, rest = _split_log(x)
     return whole + rest / _LN2
 
 
-@inline
+@shared
 def log10(x: float) -> float:
     """Whole for a power of ten, so that digits can be counted."""
     result = log(x) / _LN10
-    nearest = np.floor(result + 0.5)
+    if not abs(result) < 400:
+        return result
+    nearest = float(math.floor(result + 0.5))
     return nearest if power(10.0, nearest) == x else result
 
 
-@inline
+@shared
 def power(base: float, exponent: float) -> float:
     if exponent == 2:
         return base * base
     if exponent == 0.5:
-        return math.sqrt(base)
-    if exponent != np.floor(exponent) or not abs(exponent) < 2**31:
-        return exp(exponent * log(base))
+        return math.sqrt(base) + 0.0 if base >= 0 else math.nan
+    if base == 1:
+        return 1.0
+    if not (abs(exponent) < 2**31 and _is_whole(exponent)):
+        return _fractional_power(base, exponent)
     result, left = 1.0, int(abs(exponent))
     while left:
         if left & 1:
             result *= base
         base, left = base * base, left >> 1
-    return result if exponent >= 0 else 1 / result
+    if exponent >= 0:
+        return result
+    return 1 / result if result else math.copysign(math.inf, result)
 
 
-@inline
+def _fractional_power(base: float, exponent: float) -> float:
+    result = exp(exponent * log(base))
+    if not 0.5 < result < 2.0**52 or abs(result - round(result)) > 1e-12 * result:
+        return result
+    # A root that is all but whole is often cut off by `int`, so its last digit must be right.
+    nearest = float(round(result))
+    (high, low), (nearest_high, nearest_low) = _fine_log(base), _fine_log(nearest)
+    gap = (
+        exponent * high
+        - nearest_high
+        + (product_error(exponent, high) + exponent * low - nearest_low)
+    )
+    return nearest + nearest * gap
+
+
+@shared
 def expm1(x: float) -> float:
     if abs(x) < 0.01:
         return x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4 * (1 + x / 5 * (1 + x / 6)))))
     return exp(x) - 1
 
 
-@inline
+@shared
 def log1p(x: float) -> float:
     rounded = 1 + x
-    return x if rounded == 1 else log(rounded) * (x / (rounded - 1))
+    return x if rounded == 1 or x == math.inf else log(rounded) * (x / (rounded - 1))
 
 
-@inline
+@shared
 def sinh(x: float) -> float:
     return (expm1(x) - expm1(-x)) / 2
 
 
-@inline
+@shared
 def cosh(x: float) -> float:
     return (exp(x) + exp(-x)) / 2
 
 
-@inline
+@shared
 def tanh(x: float) -> float:
     less_one = expm1(-2 * abs(x))
     return math.copysign(less_one / (less_one + 2), x)

@@ -212,6 +212,11 @@ class World(Component):
         return self
 
     @property
+    def why_replays_may_differ(self) -> str:
+        """Says why a stored run's generations might not replay, or is empty if nothing is known."""
+        return ""
+
+    @property
     def why_no_episodes(self) -> str:
         """What to tell the user where there is no episode to score a brain on."""
         return "This world has no episodes."
@@ -299,8 +304,11 @@ class CompiledWorld(World):
         """
         return constants
 
-    def explain_failure(self, trajectory: Trajectory) -> NeurolabError:
-        """For a world that has a `failure`, from an episode that ended in one."""
+    def explain_failure(self, trajectory: Trajectory) -> None:
+        """Raise the mistake that ended an episode in the world's `failure`.
+
+        It returns if there is none, and a `SteppedWorld` is then stepped through those episodes.
+        """
         raise NotImplementedError
 
     def new_states(self, count: int, **rows: Any) -> np.ndarray:

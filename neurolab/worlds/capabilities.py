@@ -415,6 +415,15 @@ class Programmed(Capability):
     def would_compile(self) -> bool:
         """Whether its next use may take seconds, because it is the first."""
 
+    @property
+    @abstractmethod
+    def compiling_notice(self) -> str:
+        """Says which line keeps it from running compiled, and what that costs; or else nothing."""
+
+    @abstractmethod
+    def compare_with_python(self, trajectories: Sequence[Trajectory]) -> None:
+        """Play these compiled episodes again as Python. If any differs, stop compiling it."""
+
     @abstractmethod
     def trust(self, remember: bool = True) -> None:
         """Call only where the user has chosen to run it. Later processes may `remember` that."""

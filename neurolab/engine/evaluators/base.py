@@ -45,6 +45,16 @@ class Request:
     frames: np.ndarray  # (genomes × episodes, steps + 1, the first so many numbers of a frame)
     forbids_chance: bool = False  # raise ChanceError if an episode needs a random number
 
+    def of_genomes(self, first: int, end: int) -> "Request":
+        """Return the part of the request that concerns some of its genomes."""
+        count = len(self.episodes)
+        return replace(
+            self,
+            genomes=self.genomes[first:end],
+            outcomes=self.outcomes[first:end],
+            frames=self.frames[first * count : end * count],
+        )
+
 
 @dataclass(eq=False, slots=True)
 class Scores:

@@ -7,9 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from neurolab.brains.base import Network, SparseKernels, pack_held
-from neurolab.core.cancel import Cancel
 from neurolab.core.chance import ChanceAtStartError, ChanceError
-from neurolab.core.errors import NeurolabError
 from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Poke
 from neurolab.engine.episodes import in_lanes
@@ -19,9 +17,9 @@ from neurolab.engine.evaluators.base import (
     RESULTS,
     Evaluator,
     Request,
-    Scores,
 )
 from neurolab.engine.evaluators.rollout import Batch, Plan, rollout
+from neurolab.engine.evaluators.stepped import SteppedEvaluator
 from neurolab.engine.evaluators.threads import share
 from neurolab.engine.experiment import Experiment
 from neurolab.jit.lanes import WIDTH
@@ -77,14 +75,40 @@ class CompiledEvaluator(Evaluator):
         self._rollout = rollout.compiled  # here, and not in a helper thread
         self._seconds_per_block = world.steps * (network.space.size + 150) * 3e-10  # a rough guess
         self._idle_work: list[np.ndarray] = []
-
-    def _scores(self, request: Request) -> Scores:
-        scores = super()._scores(request)
-        if self._failure and scores[self._failure].any():
-            raise self._explained(request.genomes[[scores[self._failure].argmax()]], request)
-        return scores
+        self._has_explained = False
 
     def _run(self, request: Request) -> np.ndarray:
+        if not self._world.is_compiled:  # it has been found to differ from its own Python
+            return self._stand_in._run(request)
+        sums = self._run_compiled(request)
+        if request.forbids_chance or not self._has_failed(sums):
+            return sums
+        parts = (request.of_genomes(at, at + 1) for at in range(len(request.genomes)))
+        return np.concatenate([self._run_alone(each).cumsum(1)[:, -1:] for each in parts])
+
+    def _run_alone(self, request: Request) -> np.ndarray:
+        """Run one genome, in Python if compiled code gives up. No other genome decides which."""
+        sums = self._run_compiled(request)
+        if not self._has_failed(sums):
+            return sums
+        if not self._has_explained:
+            self._explain(request)
+            self._has_explained = True
+        return self._stand_in._run(request)
+
+    def _has_failed(self, sums: np.ndarray) -> bool:
+        return bool(self._failure and sums[..., self._failure_column].any())
+
+    @cached_property
+    def _failure_column(self) -> int:
+        return RESULTS + self.result_names.index(self._failure)
+
+    @cached_property
+    def _stand_in(self) -> SteppedEvaluator:
+        own = self.network is self.experiment.network
+        return SteppedEvaluator(self.experiment, self.threads, None if own else self.network)
+
+    def _run_compiled(self, request: Request) -> np.ndarray:
         network, genomes = self.network, request.genomes
         if not len(genomes):
             return np.empty((0, 1, self._outcome_size))
@@ -95,11 +119,13 @@ class CompiledEvaluator(Evaluator):
         return self._run_plan(self._sparse_plan if cost < 1 else self._plan, request)
 
     def _run_without_chance(self, request: Request) -> np.ndarray:
+        if not self._world.is_compiled:
+            return self._stand_in._run_without_chance(request)
         if self._world.draws_at_start:
             raise ChanceAtStartError
         outcomes = self._run(request)
         # A real failure is taken for chance too, and is explained when all episodes are played.
-        if outcomes[..., RESULTS + self.result_names.index(self._failure)].any():
+        if self._has_failed(outcomes):
             raise ChanceError
         return outcomes
 
@@ -155,16 +181,11 @@ class CompiledEvaluator(Evaluator):
         return totals
 
     def _run_in_halves(self, plan: Plan, request: Request) -> np.ndarray:
-        middle, count, sums = len(request.genomes) // 2, len(request.episodes), []
-        for first, end in pairwise((0, middle, len(request.genomes))):
-            half = replace(
-                request,
-                genomes=request.genomes[first:end],
-                outcomes=request.outcomes[first:end],
-                frames=request.frames[first * count : end * count],
-            )
-            sums.append(self._run_plan(plan, half).cumsum(1)[:, -1:].copy())
-        return np.concatenate(sums)
+        ends = 0, len(request.genomes) // 2, len(request.genomes)
+        halves = (request.of_genomes(first, end) for first, end in pairwise(ends))
+        return np.concatenate(
+            [self._run_plan(plan, each).cumsum(1)[:, -1:].copy() for each in halves]
+        )
 
     def _work(self, plan: Plan, batch: Batch) -> None:
         try:
@@ -175,16 +196,16 @@ class CompiledEvaluator(Evaluator):
         self._rollout = rollout.unchecked  # the world's and the brain's arrays have now passed
         self._idle_work.append(rows)
 
-    def _explained(self, genome: np.ndarray, request: Request) -> NeurolabError:
-        """Finds an episode in which the genome fails, and records it for the world to explain."""
-        episodes, column = request.episodes, RESULTS + self.result_names.index(self._failure)
+    def _explain(self, request: Request) -> None:
+        """Record an episode in which a genome fails, for the world to say why or to raise."""
+        genome, episodes, cancel = request.genomes, request.episodes, request.cancel
         outcomes = np.zeros((1, len(episodes), self._outcome_size), np.float32)
-        self._run(Request(genome, episodes, Cancel(), request.held, outcomes, NOT_KEPT))
-        failed = episodes.only(int(outcomes[0, :, column].argmax()))
+        self._run_compiled(Request(genome, episodes, cancel, request.held, outcomes, NOT_KEPT))
+        failed = episodes.only(int(outcomes[0, :, self._failure_column].argmax()))
         frames = np.zeros((1, self.world.steps + 1, self._neurons_at), np.float32)
-        self._run(Request(genome, failed, Cancel(), request.held, outcomes, frames))
+        self._run_compiled(Request(genome, failed, cancel, request.held, outcomes, frames))
         played = frames[0, : int(outcomes[0, 0, LENGTH]) + 1]
-        return self._world.explain_failure(self._trajectory(played, outcomes[0, 0]))
+        self._world.explain_failure(self._trajectory(played, outcomes[0, 0]))
 
     def _pack_pokes(self, pokes: tuple[Poke, ...]) -> np.ndarray:
         """The conditions' changes of state, and then a user's pokes, which no score has."""

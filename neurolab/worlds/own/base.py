@@ -5,35 +5,8 @@ from typing import Any, ClassVar
 
 from pydantic.fields import FieldInfo
 
-from neurolab.core.seeding import normal_at, uniform_at_python
 from neurolab.core.shapes import Shape
-
-
-class Random:
-    """A world's `self.random`. Its numbers follow from the episode's seed, compiled or not."""
-
-    def __init__(self, seed: int) -> None:
-        self._seed, self._draws = seed, 0
-        self._chances = 0  # the draws that could have given another number
-
-    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
-        """A number between `low` and `high`, all equally likely."""
-        self._chances += _may_differ(low, high)
-        return low + (high - low) * self._next()
-
-    def normal(self, mean: float = 0.0, deviation: float = 1.0) -> float:
-        """A number from the bell curve, cut off at 3.7 deviations."""
-        self._chances += _may_differ(deviation, 0)
-        return mean + deviation * normal_at(self._next())
-
-    def _next(self) -> float:
-        self._draws += 1
-        return uniform_at_python(self._seed, self._draws)
-
-
-def _may_differ(one: Any, other: Any) -> bool:
-    """Compare two numbers. Arrays, which an uncompiled world may pass, are taken to differ."""
-    return (one == other) is not True
+from neurolab.worlds.own.randomness import Random
 
 
 class World:
@@ -49,9 +22,10 @@ class World:
         steps: The most steps of an episode. By default, 200.
         episodes: How many score each brain in each generation. By default, 16.
         success: The name of the measure that is true where an episode went well.
-        compiled: Set it to False to run as ordinary Python, with any library.
+        compiled: Set it to False to run as ordinary Python even where it could be compiled.
         done: Set it to True to end the episode.
-        random: The episode's `Random`.
+        random: The episode's random numbers: `random`, `uniform`, `normal`, `randint`, `choice`
+            and `shuffle`. The modules `random` and `np.random` draw from the same seed.
 
     Args:
         seed: Chooses what `self.random` draws.
@@ -99,7 +73,7 @@ class World:
         vars(self).update(settings)
 
     def start(self) -> None:
-        """Set the state: numbers, truth values, and arrays of fixed size."""
+        """Set all of the state afresh."""
         raise NotImplementedError
 
     def sense(self) -> Sequence[float] | float:

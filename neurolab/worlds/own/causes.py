@@ -8,8 +8,9 @@ from types import FrameType
 
 from neurolab.core import shapes
 from neurolab.core.errors import NeurolabError
-from neurolab.worlds.own.base import Random, World
+from neurolab.worlds.own.base import World
 from neurolab.worlds.own.data_files import DataFileError
+from neurolab.worlds.own.randomness import Random
 
 _IMPORTS = {
     "math": "import math",
@@ -32,7 +33,7 @@ _ADVICE: dict[type[BaseException], str] = {
     SystemExit: "To end an episode, set self.done = True.",
 }
 _SHAPES = "Disc, Line, Polygon, Dots, Label and Gauge"
-RANDOM_ADVICE = "Use self.random.uniform(low, high) or self.random.normal(mean, deviation)."
+RANDOM_ADVICE = "It has random, uniform, normal, randint, choice and shuffle."
 
 
 class StrayModuleError(ImportError):

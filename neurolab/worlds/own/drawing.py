@@ -10,8 +10,9 @@ from neurolab.core.palette import LIGHT
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Shape
 from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.episode import Episode, new_world
+from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.program import Program
+from neurolab.worlds.own.randomness import not_disturbing
 
 MAX_SHAPES = 5000
 _INKS = "text, faint, sky, ground, body, accent, flame, good or bad"
@@ -31,7 +32,7 @@ class Picture:
     def shapes(self, frame: int) -> list[Any]:
         """Shapes and gauges. Raises WorldError for a mistake in `draw`."""
         script, world = self._program.script, self._world_at(min(frame, len(self._states) - 1))
-        with script.running():
+        with script.running(), not_disturbing(world.random):
             drawn = world.draw()
             shapes = list(drawn) if isinstance(drawn, Iterable) else [drawn]
         try:
@@ -56,18 +57,20 @@ class Picture:
         return self._view
 
     def _world_at(self, frame: int) -> World:
-        program = self._program
-        if program.compiled:
-            world = new_world(program.script, program.settings, self._seed)
-            vars(world).update(program.layout.values_from(self._states[frame, 1:].astype(float)))
-            return world
-        # Its state may be any objects, so the recorded actions are played again.
-        if self._episode is None or self._episode.length > frame:
-            self._episode = Episode(program.script, program.settings, self._seed)
-        while self._episode.length < frame:
-            self._episode.sense()
-            self._episode.step(self._actions[self._episode.length].astype(float))
-        return self._episode.world
+        """Return the world at a frame. It may hold any objects, so its episode is played again."""
+        program, layout = self._program, self._program.layout
+        if self._episode is None or (self._episode.length > frame and not layout.is_complete):
+            self._episode = Episode(program.script_as_run, program.settings, self._seed)
+        episode = self._episode
+        while episode.length < frame and not layout.is_complete:
+            # A poke or a lesion may have changed the state, which only the record shows.
+            layout.bring_into_line(
+                episode.world, self._states[episode.length, 1:][: len(layout.names)]
+            )
+            episode.sense()
+            episode.step(self._actions[episode.length].astype(float))
+        layout.bring_into_line(episode.world, self._states[frame, 1:][: len(layout.names)])
+        return episode.world
 
 
 def ghosts_of(others: list[list[Any]], own: list[Any]) -> list[Shape]:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.chance import has_generator
-from neurolab.worlds.own.base import Random, World
+from neurolab.worlds.own.base import World
 from neurolab.worlds.own.causes import did_you_mean
+from neurolab.worlds.own.randomness import Random, playing
 from neurolab.worlds.own.script import Script, WorldError
 from neurolab.worlds.own.weighing import weight_of
 
@@ -46,7 +47,7 @@ def new_world(script: Script, settings: Mapping[str, Any], seed: int) -> World:
     World.__init__(world, seed)
     vars(world).update(settings)  # not as keywords, since one of them may be called seed
     if script.world.__init__ is not World.__init__:
-        first_random = world.random
+        first_random = playing.random = world.random
         with script.running():
             script.world.__init__(world)
         world.random = Random(seed)
@@ -64,10 +65,12 @@ class Episode:
         seed: int,
         is_watched: bool = True,
         after_line: Callable[[FrameType, int], None] | None = None,
+        seeds_modules: bool = True,
     ) -> None:
         self._script, self._is_watched, self._after_line = script, is_watched, after_line
         self.world, self.length = new_world(script, settings, seed), 0
         self._random, self._sensor_count = self.world.random, len(script.world.sensors)
+        self._module_random = self._random if seeds_modules else None
         self.has_ended = False
         self._call("start")
 
@@ -156,6 +159,7 @@ class Episode:
         return {"fitness": results["fitness"]} | results
 
     def _call(self, method: str, arguments: Sequence[float] = ()) -> Any:
+        playing.random = self._module_random
         if self._is_watched:
             with self._script.running(self._after_line):
                 return getattr(self.world, method)(*arguments)

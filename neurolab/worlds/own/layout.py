@@ -1,142 +1,143 @@
-"""Where a user's world keeps its state: one NumPy record for each episode."""
+"""Which of a user's world's numbers are recorded in a replay, to be plotted and poked."""
 
 import ast
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from neurolab.worlds.own.causes import did_you_mean
 from neurolab.worlds.own.episode import as_numbers
-from neurolab.worlds.own.script import Script, WorldError
-from neurolab.worlds.own.trial import Trial
+from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.trial import Trial, parts_of
 
-MAX_STATE = 4096  # numbers
-# Whole numbers that start a record. `_chances_` counts draws that could have given another number.
-HEADER = ("_seed_", "_draws_", "_chances_", "_turns_", "_steps_left_")
+MAX_STATE = 4096  # numbers; a world with more has its largest arrays left out of the record
 _KINDS = (bool, int, float)  # each can hold the ones before it
-_ADVICE = "Keep only numbers, True or False, and arrays of fixed size; or set compiled = False."
 
 
 @dataclass(frozen=True)
 class Field:
-    """One of a world's attributes."""
+    """A number in a world, or a list or array of them that keeps its size."""
 
-    name: str
+    name: str  # such as x, or bird.speed for an attribute of one of the world's objects
     kind: type
     shape: tuple[int, ...] = ()
-    is_list: bool = False  # unlike an array, it takes any kind of number
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return tuple(self.name.split("."))
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
 
     @property
     def names(self) -> list[str]:
-        """Of each of its numbers, such as x or legs[2]."""
+        """The name of each of its numbers, such as x or legs[2]."""
         if not self.shape:
             return [self.name]
         return [f"{self.name}{list(index)}" for index in np.ndindex(self.shape)]
 
-    @property
-    def stored_as(self) -> type:
-        return np.uint8 if self.shape and self.kind is bool else self.kind
+    def numbers_in(self, world: Any) -> np.ndarray:
+        """Return its numbers in a row. They are NaN if it does not have its usual form just now."""
+        value = world
+        for name in self.path:
+            value = (parts_of(value) or {}).get(name, getattr(type(value), name, None))
+        numbers = as_numbers(value)
+        is_usual = numbers is not None and numbers.shape == self.shape
+        return np.ravel(
+            numbers if numbers is not None and is_usual else np.full(self.shape, np.nan)
+        )
 
-    def value_from(self, numbers: np.ndarray) -> Any:
-        array = np.nan_to_num(numbers).reshape(self.shape).astype(self.kind)
-        return array if self.shape and not self.is_list else array.tolist()
+    def put(self, world: Any, place: int, number: float) -> None:
+        """Change one of its numbers in a world. A list or an array stays the same object."""
+        *owners, last = self.path
+        for name in owners:
+            world = (parts_of(world) or {})[name]
+        parts = parts_of(world)
+        assert parts is not None
+        new = float(number) if self.kind is float else self.kind(round(number))
+        parts[last] = _with_item(parts.get(last), np.unravel_index(place, self.shape), new)
+
+
+def _with_item(value: Any, index: tuple[Any, ...], new: Any) -> Any:
+    if not index:
+        return new
+    changed = _with_item(value[index[0]], index[1:], new)
+    if isinstance(value, tuple):
+        items = [changed if at == index[0] else each for at, each in enumerate(value)]
+        return getattr(value, "_make", tuple)(items)
+    value[index[0]] = changed
+    return value
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The state, which is recorded, and the settings that no episode changes."""
+    """The numbers that are recorded."""
 
     state: tuple[Field, ...]
-    settings: tuple[Field, ...]
+    set_by_start: tuple[str, ...]  # the world's attributes that it always seems to have after that
+    is_complete: bool  # the record holds all that the world has, so a picture needs nothing else
 
     @classmethod
     def of(cls, script: Script, settings: Mapping[str, Any], trial: Trial) -> "Layout":
-        """For a compiled world, raises for state that is not numbers of a fixed size."""
         assigned = _assignments(script)
-        first = {
-            name: getattr(script.world, name) for name in assigned if hasattr(script.world, name)
+        defaults = {
+            name: as_numbers(getattr(script.world, name))
+            for name in (*assigned, "done")
+            if isinstance(getattr(script.world, name, None), int | float)
         }
-        first |= trial.first_state | {"done": False}
-        fixed = {name: each for name, each in settings.items() if name not in assigned}
+        fixed = settings.keys() - assigned.keys()
+        names = (defaults.keys() | trial.states[0].keys()) - fixed
         state = []
-        for name in sorted(first.keys() - fixed.keys(), key=lambda name: assigned.get(name, [0])):
-            seen = [each[name] for each in trial.states if name in each] or [
-                as_numbers(first[name])
-            ]
-            if fault := _fault(name, seen):
-                if script.world.compiled:
-                    raise script.mistake(assigned.get(name, [None])[0], fault, _ADVICE)
-                continue
-            arrays = [each for each in seen if each is not None]
-            kind = _KINDS[max(map(_width, arrays))]
-            state.append(Field(name, kind, arrays[0].shape, isinstance(first[name], list | tuple)))
-        layout = cls(tuple(state), tuple(Field(name, type(each)) for name, each in fixed.items()))
-        if sum(int(np.prod(each.shape)) for each in state) <= MAX_STATE:
-            return layout
-        if not script.world.compiled:
-            return replace(layout, state=tuple(each for each in state if not each.shape))
-        largest = max(state, key=lambda each: np.prod(each.shape)).name
-        raise script.mistake(
-            assigned.get(largest, [None])[0],
-            f"the state has more than the limit of {MAX_STATE:,} numbers.",
-            "Make it smaller, or move an array that never changes out of the class.",
-        )
-
-    @cached_property
-    def fields(self) -> dict[str, Field]:
-        return {each.name: each for each in self.state + self.settings}
+        for name in sorted(names, key=lambda name: (assigned.get(name.partition(".")[0], 0), name)):
+            seen = [each.get(name, defaults.get(name)) for each in trial.states]
+            arrays = [each for each in seen if each is not None and each.size]
+            if len(arrays) == len(seen) and len({each.shape for each in arrays}) == 1:
+                state.append(Field(name, _KINDS[max(map(_width, arrays))], arrays[0].shape))
+        for largest in sorted(state, key=lambda each: -each.size):
+            if sum(each.size for each in state) > MAX_STATE:
+                state.remove(largest)
+        attributes = {name for each in trial.states for name in each if "." not in name}
+        is_complete = attributes - fixed <= {each.name for each in state}
+        first = sorted(name for name in trial.states[0] if "." not in name)
+        return cls(tuple(state), tuple(first), is_complete)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(name for each in self.state for name in each.names)
 
     @cached_property
-    def record(self) -> np.dtype:
-        header = [(name, np.int64, ()) for name in HEADER]
-        fields = [(each.name, each.stored_as, each.shape) for each in self.fields.values()]
-        return np.dtype([*header, *fields], align=True)
+    def places(self) -> list[tuple[Field, int]]:
+        """For each of `names`, its field and its place in that."""
+        return [(each, place) for each in self.state for place in range(each.size)]
 
-    def widened(self, name: str, kind: type) -> "Layout":
-        state = (replace(each, kind=kind) if each.name == name else each for each in self.state)
-        return replace(self, state=tuple(state))
+    def numbers_in(self, world: Any) -> np.ndarray:
+        """Return a number for each of `names`."""
+        return np.concatenate([np.empty(0), *(each.numbers_in(world) for each in self.state)])
 
-    def values_from(self, numbers: np.ndarray) -> dict[str, Any]:
-        """The state, from a number for each of `names`."""
-        ends = np.cumsum([int(np.prod(each.shape)) for each in self.state])
-        parts = np.split(numbers, ends)
-        return {
-            each.name: each.value_from(part) for each, part in zip(self.state, parts, strict=False)
-        }
-
-
-def not_set_in_start(script: Script, line: int, name: str, layout: Layout) -> WorldError:
-    advice = did_you_mean(name, layout.fields) or "Give it its first value there."
-    return script.mistake(line, f"self.{name} is not set in start.", advice)
+    def bring_into_line(self, world: Any, recorded: np.ndarray) -> None:
+        """Give a world the recorded numbers, wherever its own would not be recorded as those."""
+        with np.errstate(over="ignore"):
+            own = self.numbers_in(world).astype(np.float32)
+        for at in np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own)):
+            field, place = self.places[at]
+            field.put(world, place, float(recorded[at]))
 
 
-def _assignments(script: Script) -> dict[str, list[int]]:
-    """The lines that give each attribute, or a part of it, a value."""
-    found: dict[str, list[int]] = {}
+def _assignments(script: Script) -> dict[str, int]:
+    """Return the first line that gives each attribute, or a part of it, a value."""
+    found: dict[str, int] = {}
     for node in (node for tree in script.trees.values() for node in ast.walk(tree)):
         if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
             target: ast.expr = node
             while isinstance(target, ast.Subscript):
                 target = target.value
             if isinstance(target, ast.Attribute):
-                found.setdefault(target.attr, []).append(node.lineno)
-    return {name: sorted(lines) for name, lines in found.items()}
-
-
-def _fault(name: str, seen: list[np.ndarray | None]) -> str:
-    if any(each is None for each in seen):
-        return f"self.{name} holds something other than numbers, which cannot be compiled."
-    shapes = {each.shape for each in seen if each is not None}
-    if len(shapes) > 1 or 0 in min(shapes):
-        return f"self.{name} changes its size, or is empty, which cannot be compiled."
-    return ""
+                found[target.attr] = min(node.lineno, found.get(target.attr, node.lineno))
+    return found
 
 
 def _width(array: np.ndarray) -> int:

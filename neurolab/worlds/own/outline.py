@@ -79,6 +79,13 @@ class Outline(Settings):
     results: Names  # the fitness, then the measures
     truths: tuple[str, ...]  # the measures that are true or false
     success: str
+    # An outline from 0.2.0 or earlier says nothing here. Such a world, if it was not compiled, goes
+    # on drawing from the real `random` modules, so that its runs can be replayed.
+    edition: Literal[1, 2] = 1
+
+    @model_serializer(mode="wrap")
+    def _as_first_written(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: each for key, each in dump(self).items() if (key, each) != ("edition", 1)}
 
     @field_validator("results")
     @classmethod
@@ -122,6 +129,7 @@ class Outline(Settings):
                 name for name, each in results.items() if isinstance(each, bool | np.bool_)
             ),
             success=world.success,
+            edition=2,
         )
 
     def runs_like(self, other: "Outline") -> bool:

@@ -1,26 +1,35 @@
 """A user's world made ready to run with one set of settings: tried, compiled and compared."""
 
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass
+import warnings
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from neurolab.jit.kernels import Matrix32, kernel
-from neurolab.jit.rows import aligned_rows, call, rows_of
+from neurolab.core.errors import NeurolabWarning
+from neurolab.jit.python.kinds import UnsupportedError
 from neurolab.worlds.own import kernels
-from neurolab.worlds.own.compiling.compiler import Compiled, compile_world
-from neurolab.worlds.own.episode import LARGEST, Episode, as_numbers, new_world, replay_closely
+from neurolab.worlds.own.compiling import comparing
+from neurolab.worlds.own.compiling.comparing import Play
+from neurolab.worlds.own.episode import Episode, replay_closely
 from neurolab.worlds.own.layout import Layout
 from neurolab.worlds.own.outline import Outline
-from neurolab.worlds.own.script import Script, WorldError
-from neurolab.worlds.own.trial import Trial
+from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.trial import Trial, random_actions
 
-_STEPS_COMPARED = 20  # over more, chaos could magnify the last bits of `math`
+if TYPE_CHECKING:
+    from neurolab.worlds.own.compiling.compiler import Compiled
+
+_EPISODES_ON_OPENING = 4
+_STEPS_TO_COMPARE = 2000  # further episodes are compared only until there have been so many steps
+_COST = "It runs as ordinary Python, which is usually 10 to 100 times as slow."
+_UNKNOWN_REASON = "it does something here that only Python itself can do"
 _lock = threading.RLock()  # so that two threads do not compile one world
-_compile = lru_cache(8)(compile_world)
+_python_only: dict[str, str] = {}  # by the hash of a world's files: why it may not be compiled
+_exact_copies: WeakKeyDictionary[Script, Script] = WeakKeyDictionary()
 
 
 def prepare(script: Script, outline: Outline, settings: Mapping[str, Any]) -> "Program":
@@ -28,91 +37,135 @@ def prepare(script: Script, outline: Outline, settings: Mapping[str, Any]) -> "P
         return _prepare(script, outline, tuple(settings.items()))
 
 
-@dataclass(frozen=True, eq=False)
-class Program:
-    """A script, the values of its settings, and its machine code unless it is not compiled."""
+@lru_cache(16)
+def _prepare(script: Script, outline: Outline, values: tuple[tuple[str, Any], ...]) -> "Program":
+    return Program(script, outline, dict(values))
 
-    script: Script
-    settings: dict[str, Any]
-    layout: Layout
-    compiled: Compiled | None = None
-    constants: np.ndarray | None = None
+
+def keep_to_python(sha256: str, notice: str = "") -> None:
+    """Never again compile a world in this process, whatever its settings."""
+    _python_only[sha256] = notice
+
+
+class Program:
+    """A script, the values of its settings, and its machine code if it has any."""
+
+    def __init__(self, script: Script, outline: Outline, settings: dict[str, Any]) -> None:
+        self.script, self.outline, self.settings = script, outline, settings
+        self.layout = Layout.of(script, settings, Trial.of(script, settings))
+        self.constants: np.ndarray | None = None
+        self._compiled: Compiled | None = None
+        self._notice = ""
+        if outline.compiled and script.sources.sha256 not in _python_only:
+            self._compile()
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.constants is not None and self.script.sources.sha256 not in _python_only
+
+    @property
+    def notice(self) -> str:
+        """Says why the world is not always run compiled, unless that was the user's own choice."""
+        return _python_only.get(self.script.sources.sha256) or self._notice
+
+    @property
+    def script_as_run(self) -> Script:
+        """The script that gives the very numbers of its episodes, whether compiled or not."""
+        return self._exact_script if self.is_compiled else self.script
 
     @cached_property
     def draws_at_start(self) -> bool:
         """Whether `start` draws a random number. Until it has, no seed can make a difference."""
-        return Episode(self.script, self.settings, seed=1).has_met_chance
+        return Episode(self._exact_script, self.settings, seed=1).has_met_chance
 
-    def failure(self, seed: int, actions: np.ndarray) -> WorldError:
-        """Why compiled code failed in the episode with these actions."""
+    def compare(self, plays: Sequence[Play]) -> None:
+        """Play episodes both ways. If any differs, the world goes on as Python, and says so."""
+        assert self.constants is not None
+        plays, steps = [self._whole(each) for each in plays], 0
+        records, failure = comparing.play_compiled(self.constants, plays)
+        for play, record in zip(plays, records, strict=True) if not failure else ():
+            python = comparing.play_as_python(
+                self._exact_script, self.settings, play, self.outline.results
+            )
+            if difference := comparing.first_difference(record, python):
+                method, how = difference
+                cause = f"compiled code does not agree with Python here: {how}."
+                advice = f"None of its compiled scores is reported from now on. {_COST}"
+                notice = str(self.script.mistake(self.script.line_of(method), cause, advice))
+                keep_to_python(self.script.sources.sha256, notice)
+                warnings.warn(notice, NeurolabWarning, stacklevel=2)
+                return
+            if (steps := steps + len(record.senses)) >= _STEPS_TO_COMPARE:
+                return
+
+    def account_for_failure(self, play: Play) -> None:
+        """Raise the mistake that Python meets in an episode where compiled code gave up.
+
+        If Python meets none, the episode is only beyond compiled code, and the user is told once.
+        """
+        reason, place = self._reason_to_give_up([self._whole(play)])
+        if not self._notice:
+            advice = "Those brains are scored by ordinary Python, which is much slower."
+            self._tell(
+                f"compiled code cannot finish some episodes, because {reason}.", advice, place
+            )
+
+    @property
+    def _exact_script(self) -> Script:
+        with _lock:
+            if self.script not in _exact_copies:
+                _exact_copies[self.script] = self.script.exact_copy()
+            return _exact_copies[self.script]
+
+    def _compile(self) -> None:
+        # The compiler is imported here, since an uncompiled world's workers never need it.
+        from neurolab.worlds.own.compiling.compiler import compile_world, setting_numbers
+
+        outline = self.outline
         try:
-            replay_closely(self.script, self.settings, seed, actions)
-        except WorldError as error:
-            return error
-        return self.script.mistake(
-            self.script.line_of("step"),
-            f"the compiled world fails at step {len(actions) - 1}, where plain Python does not.",
-            "Look for an array that changes its size, or a score whose keys change.",
+            self._compiled = compile_world(self.script, self.layout, outline)
+        except UnsupportedError as error:
+            self._tell(f"this world is not compiled, because {error}.", _COST, error.place)
+            return
+        except Exception as error:  # Python can still run the world, so the user loses only speed
+            fault = f"neurolab's compiler has a fault of its own ({error!r:.100})"
+            self._tell(f"this world is not compiled, because {fault}.", _COST, None)
+            return
+        counts = (self.layout.names, outline.sensors, outline.actuators, outline.results)
+        numbers = setting_numbers(outline, self.settings)
+        self.constants = kernels.constants_for(
+            self._compiled.code.address, list(map(len, counts)), numbers
         )
+        plays = [
+            self._whole((seed, np.empty((0, len(outline.actuators)))))
+            for seed in range(1, _EPISODES_ON_OPENING + 1)
+        ]
+        if comparing.play_compiled(self.constants, plays)[1]:
+            reason, place = self._reason_to_give_up(plays)
+            self.constants = None
+            self._tell(f"this world is not compiled, because {reason}.", _COST, place)
+        else:
+            self.compare(plays)
 
+    def _reason_to_give_up(self, plays: Sequence[Play]) -> tuple[str, tuple[str, int] | None]:
+        """Return why and where compiled code gives up, unless Python raises a mistake there too."""
+        assert self._compiled and self.constants is not None
+        for play in plays:
+            if failure := comparing.play_compiled(self.constants, [play])[1]:
+                # A fresh copy is used, in case the episode changes something at module level.
+                replay_closely(self.script.exact_copy(), self.settings, *play)
+                if failure != kernels.BAD_ANSWER:
+                    place, reason = self._compiled.failures[failure - 1]
+                    return reason or _UNKNOWN_REASON, place
+        return _UNKNOWN_REASON, None
 
-@lru_cache(16)
-def _prepare(script: Script, outline: Outline, values: tuple[tuple[str, Any], ...]) -> Program:
-    settings = dict(values)
-    trial = Trial.of(script, settings)
-    layout = Layout.of(script, settings, trial)
-    if not outline.compiled:
-        return Program(script, settings, layout)
-    compiled = _compile(script, layout, outline.results)
-    layout, template = compiled.layout, np.zeros((), compiled.layout.record)
-    unstarted = new_world(script, settings, 0)
-    for name, field in layout.fields.items():
-        value = as_numbers(getattr(unstarted, name, None))
-        if value is not None and value.shape == field.shape:
-            template[name] = value
-    counts = len(script.world.sensors), len(script.world.actuators), len(outline.results)
-    constants = kernels.constants_for(layout, compiled.address, template, settings["steps"], counts)
-    program = Program(script, settings, layout, compiled, constants)
-    _compare(program, trial)
-    return program
+    def _whole(self, play: Play) -> Play:
+        """Add random actions to an episode's own, so that there are enough for every step."""
+        seed, actions = play
+        spare = random_actions(seed, self.settings["steps"], len(self.outline.actuators))
+        return seed, np.vstack([actions, spare[len(actions) :]])[: len(spare)].astype(float)
 
-
-def _compare(program: Program, trial: Trial) -> None:
-    """The last guard against code that means one thing to Python and another when compiled."""
-    assert program.constants is not None
-    layout, script = program.layout, program.script
-    steps = min(_STEPS_COMPARED, len(trial.senses))
-    constants, scratch = program.constants.copy(), kernels.scratch_rows_for(layout)
-    flags = constants.reshape(-1).view(np.int64)
-    flags[kernels.IS_RECORDED] = 1
-    work = aligned_rows(scratch + len(layout.names) + 4)
-    work[-2] = trial.seed
-    senses, actions = (
-        aligned_rows(len(each)) for each in (script.world.sensors, script.world.actuators)
-    )
-    for step in range(steps):
-        _call(kernels.sense.address, constants, work[scratch:], senses)
-        if flags[kernels.HAS_FAILED]:
-            raise program.failure(trial.seed, trial.actions[: step + 1])
-        found = layout.values_from(work[scratch + 1 : -3, 0].astype(float))
-        pairs = {
-            f"self.{name}": (each, trial.states[step].get(name)) for name, each in found.items()
-        }
-        pairs["what sense returns"] = senses[:, 0], trial.senses[step]
-        for name, (ours, plain) in pairs.items():
-            if plain is None or not abs(plain.astype(float)).max() < LARGEST:
-                continue
-            if not np.allclose(ours, plain, rtol=1e-4, atol=1e-6):
-                raise script.mistake(
-                    script.line_of("step" if step else "start"),
-                    f"{name} differs at step {step} between the compiled world and plain Python.",
-                    "Make each list or array afresh in start, and give one a .copy() if two names"
-                    " share it; or set compiled = False.",
-                )
-        actions[:] = trial.actions[step, :, None]
-        _call(kernels.advance.address, constants, work[scratch:], actions)
-
-
-@kernel
-def _call(address: int, constants: Matrix32, state: Matrix32, ports: Matrix32) -> None:
-    call(address, (rows_of(constants), rows_of(state), rows_of(ports)))
+    def _tell(self, cause: str, advice: str, place: tuple[str, int] | None) -> None:
+        code_name, line = place or (None, self.script.line_of("step"))
+        self._notice = str(self.script.mistake(line, cause, advice, code_name))
+        warnings.warn(self._notice, NeurolabWarning, stacklevel=2)

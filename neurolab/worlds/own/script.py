@@ -24,7 +24,9 @@ from neurolab.core.printed import PRINTED
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.causes import StrayModuleError, cause_of
 from neurolab.worlds.own.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
+from neurolab.worlds.own.exact_python import HOOKS, make_exact, with_hooks
 from neurolab.worlds.own.memory_guard import MemoryGuard
+from neurolab.worlds.own.randomness import SEEDED_MODULES, not_disturbing
 from neurolab.worlds.own.runaway import RunawayError
 from neurolab.worlds.own.siblings import module_name, package_of, stray_module
 from neurolab.worlds.own.sources import Sources
@@ -106,6 +108,12 @@ class Script:
         """Run the same code again in new modules, which share no state with these."""
         copy = Script(self.sources, self)
         copy.world.sensors, copy.world.actuators = self.world.sensors, self.world.actuators
+        return copy
+
+    def exact_copy(self) -> "Script":
+        """Return a copy that prints nothing, and has the mathematics that compiled code has."""
+        copy = self.copy()
+        make_exact(copy.builtins, [copy.globals, *map(vars, copy._modules.values())])
         return copy
 
     @property
@@ -239,12 +247,16 @@ class Script:
         return {each.code_name: each for each in files}
 
     def _make_builtins(self) -> dict[str, Any]:
-        return vars(builtins) | {
-            "__import__": self._import,
-            "print": _print_aside,
-            "input": _refuse_input,
-            BUILTIN_NAME: self.data_files,
-        }
+        return (
+            vars(builtins)
+            | HOOKS
+            | {
+                "__import__": self._import,
+                "print": _print_aside,
+                "input": _refuse_input,
+                BUILTIN_NAME: self.data_files,
+            }
+        )
 
     def _execute(self, file: ScriptFile, module: ModuleType) -> None:
         """Parse one of the world's files and run it in a module. Every file goes through here."""
@@ -255,7 +267,7 @@ class Script:
             if file.code is None:
                 file.tree = ast.parse(file.text, file.code_name)
                 changed = ast.parse(file.text, file.code_name)
-                changed = with_paths_beside(_with_visible_loops(changed))
+                changed = with_hooks(with_paths_beside(_with_visible_loops(changed)))
                 file.code = compile(changed, file.code_name, "exec", dont_inherit=True)
         except SyntaxError as error:
             cause = f"{error.msg}.".replace("?.", "?")
@@ -295,7 +307,8 @@ class Script:
         if not self._has_module(top):
             if stray := stray_module(top):
                 raise StrayModuleError(stray.name)
-            return builtins.__import__(name, globals, locals, fromlist or (), 0)
+            module = builtins.__import__(name, globals, locals, fromlist or (), 0)
+            return SEEDED_MODULES.get(module.__name__, module)
         module = self._own_module(name)
         for wanted in fromlist or ():
             for each in getattr(module, "__all__", ()) if wanted == "*" else [wanted]:
@@ -351,7 +364,7 @@ class Script:
 @contextmanager
 def _with_seeded_modules() -> Iterator[None]:
     """Make `random` and `np.random` give the same numbers whenever a world's files are run."""
-    with _executing:
+    with _executing, not_disturbing():
         before = random.getstate(), np.random.get_state()
         random.seed(0)
         np.random.seed(0)

@@ -3,15 +3,18 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 import numpy as np
 
 from neurolab.core.seeding import key_for, uniform
+from neurolab.worlds.own.base import World
 from neurolab.worlds.own.episode import Episode, as_numbers, replay_closely
 from neurolab.worlds.own.script import Script, WorldError
 
 _SECONDS = 2.0  # a slower episode is scored before its end
+_DEEPEST, _MOST_PARTS = 2, 64  # of the objects and dicts whose numbers are recorded
 _STEPS_PER_ACTION = 7  # so that random actions do not just cancel out
 
 
@@ -21,14 +24,37 @@ def random_actions(seed: int, steps: int, actuators: int) -> np.ndarray:
     return held.astype(np.float32).astype(float).repeat(_STEPS_PER_ACTION, axis=0)[:steps]
 
 
+def parts_of(value: Any) -> dict[str, Any] | None:
+    """Return the attributes of a world or of one of its objects, or the entries of a dict."""
+    if isinstance(value, dict):
+        is_named = all(isinstance(key, str) and key.isidentifier() for key in value)
+        return value if is_named and len(value) <= _MOST_PARTS else None
+    is_own = isinstance(value, World) or type(value).__module__.startswith("<world")
+    return (
+        vars(value)
+        if is_own and hasattr(value, "__dict__") and not isinstance(value, Enum)
+        else None
+    )
+
+
+def _numbers_in(parts: Mapping[str, Any], depth: int = 0) -> dict[str, np.ndarray | None]:
+    """Return the numbers under each name, with those of the objects within, such as bird.speed."""
+    found: dict[str, np.ndarray | None] = {}
+    for name, value in parts.items():
+        found[name] = as_numbers(value)
+        if depth < _DEEPEST and not isinstance(value, World) and (inner := parts_of(value)):
+            found |= {f"{name}.{key}": each for key, each in _numbers_in(inner, depth + 1).items()}
+    return found
+
+
 @dataclass
 class Trial:
     """What was seen in one episode of random actions."""
 
     seed: int
     actions: np.ndarray
-    first_state: dict[str, Any] = field(default_factory=dict)  # as `start` left it
-    states: list[dict[str, np.ndarray | None]] = field(default_factory=list)  # None: not numbers
+    # Each attribute's numbers before and after every step, or None if it holds other things.
+    states: list[dict[str, np.ndarray | None]] = field(default_factory=list)
     senses: list[np.ndarray] = field(default_factory=list)
     results: dict[str, Any] = field(default_factory=dict)
     is_whole: bool = False  # or else it was too slow to finish
@@ -55,12 +81,11 @@ class Trial:
 
     def _play(self, episode: Episode) -> None:
         deadline = time.monotonic() + _SECONDS
-        self.first_state = episode.state
         for row in self.actions:
-            self.states.append({name: as_numbers(each) for name, each in episode.state.items()})
+            self.states.append(_numbers_in(episode.state))
             self.senses.append(episode.sense())
             episode.step(row)
             if episode.has_ended or time.monotonic() > deadline:
                 break
-        self.states.append({name: as_numbers(each) for name, each in episode.state.items()})
+        self.states.append(_numbers_in(episode.state))
         self.results, self.is_whole = episode.score(), episode.has_ended

@@ -28,12 +28,12 @@ from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.data_files import note_folder
 from neurolab.worlds.own.drawing import Picture, ghosts_of
-from neurolab.worlds.own.episode import Episode, as_numbers
+from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.keys import keyboard_for
 from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import TYPES, Outline
 from neurolab.worlds.own.patrol import patrolling
-from neurolab.worlds.own.program import Program, prepare
+from neurolab.worlds.own.program import Play, Program, keep_to_python, prepare
 from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.siblings import sources_in
 from neurolab.worlds.own.small_runs import small_run_episodes
@@ -54,7 +54,7 @@ class Weights(Settings):
         return {}
 
 
-class OwnWorld(Programmed, Task, Flyable):
+class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
     """A class of plain Python. Each source gets a subclass of this, with its own settings."""
 
     kind = "python"
@@ -63,6 +63,8 @@ class OwnWorld(Programmed, Task, Flyable):
     is_offered = False
     starts_are_seeds = True
     fitness_weights = Weights
+    mechanics = kernels.MECHANICS
+    failure = _FAILED
     outline: ClassVar[Outline]
 
     @classmethod
@@ -160,6 +162,37 @@ class OwnWorld(Programmed, Task, Flyable):
         if isinstance(self._prepared, WorldError):
             raise self._prepared
         return self._prepared
+
+    @property
+    def is_compiled(self) -> bool:  # type: ignore[override]
+        """Whether it runs compiled. Finding that out compiles it, unless it may not be run."""
+        is_unknown = not self.outline.compiled or self.why_not_runnable
+        return self.outline.compiled if is_unknown else self.program.is_compiled
+
+    @property
+    def is_exact(self) -> bool:  # type: ignore[override]
+        return self.is_compiled
+
+    @property
+    def test_episodes(self) -> int:  # type: ignore[override]
+        return (CompiledWorld if self.is_compiled else SteppedWorld).test_episodes
+
+    @property
+    def compiling_notice(self) -> str:
+        return "" if self.would_compile or self.why_not_runnable else self.program.notice
+
+    @property
+    def why_replays_may_differ(self) -> str:
+        if self.outline.edition > 1:
+            return ""
+        return (
+            "An earlier neurolab compiled this world, and could give it another meaning than Python"
+            " does. The run's curves and champion are as they were then, and it now runs as Python"
+            " would."
+        )
+
+    def check(self) -> None:
+        """Do nothing, since its kernels name no rows and `prepare` checks its sizes."""
 
     @property
     def ports(self) -> Ports:
@@ -262,19 +295,9 @@ class OwnWorld(Programmed, Task, Flyable):
             _pictures[trajectory] = Picture(self.program, trajectory, seed_of(trajectory.states[0]))
         return _pictures[trajectory]
 
-
-class CompiledOwnWorld(OwnWorld, CompiledWorld):
-    """A user's world whose methods are compiled."""
-
-    mechanics = kernels.MECHANICS
-    failure = _FAILED
-
-    def check(self) -> None:
-        """Its kernels name no rows, and `prepare` checks its sizes."""
-
     @property
     def scratch_rows(self) -> int:
-        return kernels.scratch_rows_for(self.program.layout)
+        return kernels.SCRATCH_ROWS
 
     def constants(self) -> np.ndarray:
         assert self.program.constants is not None
@@ -288,16 +311,15 @@ class CompiledOwnWorld(OwnWorld, CompiledWorld):
         self, constants: np.ndarray, is_recorded: bool, forbids_chance: bool
     ) -> np.ndarray:
         copy = constants.copy()
-        flags = copy.reshape(-1).view(np.int64)
+        flags = kernels.header_of(copy)
         flags[kernels.IS_RECORDED], flags[kernels.FORBIDS_CHANCE] = is_recorded, forbids_chance
         return copy
 
-    def explain_failure(self, trajectory: Trajectory) -> NeurolabError:
-        return self.program.failure(seed_of(trajectory.states[0]), trajectory.actions.astype(float))
+    def explain_failure(self, trajectory: Trajectory) -> None:
+        self.program.account_for_failure(_play_of(trajectory))
 
-
-class PlainOwnWorld(OwnWorld, SteppedWorld):
-    """A user's world that runs as ordinary Python."""
+    def compare_with_python(self, trajectories: Sequence[Trajectory]) -> None:
+        self.program.compare([_play_of(each) for each in trajectories])
 
     def environment(self) -> Environment:
         return PlainEnvironment(self)
@@ -305,7 +327,7 @@ class PlainOwnWorld(OwnWorld, SteppedWorld):
     def worker_setup(self) -> Callable[[], None]:
         if not self.is_trusted:
             raise NeurolabError(self.why_not_runnable)
-        return partial(_admit, self.source_files, self.program.script.data_files.folder)
+        return partial(_set_up_worker, self.source_files, self.program.script.data_files.folder)
 
 
 class PlainEnvironment(Environment):
@@ -313,6 +335,7 @@ class PlainEnvironment(Environment):
 
     def __init__(self, world: OwnWorld) -> None:
         self._program, self._results = world.program, world.outline.results
+        self._seeds_modules = world.outline.edition > 1 or world.outline.compiled
         self._is_traced = True
 
     @contextmanager
@@ -327,7 +350,13 @@ class PlainEnvironment(Environment):
 
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         program, self._start = self._program, start
-        self._episode = Episode(program.script, program.settings, seed_of(start), self._is_traced)
+        self._episode = Episode(
+            program.script,
+            program.settings,
+            seed_of(start),
+            self._is_traced,
+            seeds_modules=self._seeds_modules,
+        )
 
     @contextmanager
     def without_chance(self, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
@@ -355,23 +384,14 @@ class PlainEnvironment(Environment):
         return results | {_FAILED: 0.0}
 
     def change(self, change: StateChange) -> None:
-        world = self._episode.world
-        field = next(each for each in self._program.layout.state if change.name in each.names)
-        numbers = np.array(getattr(world, field.name), float).ravel()
-        place = field.names.index(change.name)
-        new = change.applied_to(numbers[place])
-        numbers[place] = new if field.kind is float else round(new)
-        setattr(world, field.name, field.value_from(numbers))
+        layout, world = self._program.layout, self._episode.world
+        field, place = layout.places[layout.names.index(change.name)]
+        if not np.isnan(old := field.numbers_in(world)[place]):
+            field.put(world, place, change.applied_to(old))
 
     def state(self) -> np.ndarray:
-        parts = [np.array([self._episode.has_ended])]
-        for field in self._program.layout.state:
-            numbers = as_numbers(getattr(self._episode.world, field.name, None))
-            fits = numbers is not None and numbers.shape == field.shape
-            parts.append(
-                np.ravel(numbers if numbers is not None and fits else np.full(field.shape, np.nan))
-            )
-        return np.concatenate([*parts, self._start[-3:]])
+        numbers = self._program.layout.numbers_in(self._episode.world)
+        return np.concatenate([[self._episode.has_ended], numbers, self._start[-3:]])
 
 
 def _admit(sources: Sources, folder: Path | None) -> None:
@@ -379,6 +399,15 @@ def _admit(sources: Sources, folder: Path | None) -> None:
     trust(sources.code, remember=False)
     if folder:
         note_folder(sources, folder, remember=False)
+
+
+def _set_up_worker(sources: Sources, folder: Path | None) -> None:
+    _admit(sources, folder)
+    keep_to_python(sources.sha256)  # a worker is only ever asked to step a world
+
+
+def _play_of(trajectory: Trajectory) -> Play:
+    return seed_of(trajectory.states[0]), trajectory.actions[:-1].astype(float)
 
 
 def seed_of(state: np.ndarray) -> int:
@@ -390,8 +419,7 @@ def _name_fault(name: str) -> str:
     if (
         name in (*taken, "source_files", "imported_modules", "data_sha256")
         or name.startswith("model_")
-        or hasattr(CompiledOwnWorld, name)
-        or hasattr(PlainOwnWorld, name)
+        or hasattr(OwnWorld, name)
     ):
         return f"a setting cannot be called {name}, which the laboratory uses."
     return "" if name == name.lower() else f"a setting's name is in lower case, unlike {name}."
@@ -407,8 +435,7 @@ def _class_for(sources: Sources, outline: Outline) -> type[OwnWorld]:
         default = TYPES[each.type](each.default)
         kind: Any = Literal[each.choices] if each.type == "str" else TYPES[each.type]
         fields[each.name] = kind, setting(default, each.help, low, high, each.unit)
-    base = CompiledOwnWorld if outline.compiled else PlainOwnWorld
-    made = create_model("OwnWorld", __base__=base, __module__=__name__, **fields)
+    made = create_model("OwnWorld", __base__=OwnWorld, __module__=__name__, **fields)
     made.source_files, made.source, made.file = sources, sources.main, sources.file
     made.outline, made.title = outline, outline.title
     made.measures = tuple(Measure(name, name.replace("_", " ")) for name in outline.results[1:])

@@ -1,0 +1,92 @@
+"""The safety net: whole episodes, with their scores, played both by compiled code and by Python."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from neurolab.jit.kernels import Matrix32, kernel
+from neurolab.jit.lanes import WIDTH
+from neurolab.jit.rows import aligned_rows, call, rows_of
+from neurolab.worlds.own import kernels
+from neurolab.worlds.own.episode import Episode
+from neurolab.worlds.own.script import Script, WorldError
+
+Play = tuple[int, np.ndarray]  # an episode's seed, and its actions as (steps, actuators)
+
+
+@dataclass
+class Record:
+    """What a world answered in one episode, as the float32 numbers that the engine is given."""
+
+    senses: list[np.ndarray] = field(default_factory=list)
+    results: np.ndarray | None = None  # None if the episode failed
+
+
+def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Record], int]:
+    """Play up to sixteen episodes. Return them, and the number of any failure, or else 0."""
+    constants = constants.copy()
+    header = kernels.header_of(constants)
+    rows = aligned_rows(kernels.SCRATCH_ROWS + header[kernels.NUMBERS] + 4)[kernels.SCRATCH_ROWS :]
+    lanes = [plays[lane % len(plays)] for lane in range(WIDTH)]
+    rows[-3:-1] = np.transpose([divmod(seed, kernels.SEED_HALF) for seed, _ in lanes])
+    senses, actions = aligned_rows(header[kernels.SENSORS]), aligned_rows(header[kernels.ACTUATORS])
+    results = aligned_rows(header[kernels.RESULTS] + 1)
+    all_actions = np.stack([each for _, each in lanes], axis=-1)
+    frames, lengths = [], np.zeros(WIDTH, int)
+    for step_actions in all_actions:
+        lengths += rows[0] == 0
+        _call(kernels.sense.address, constants, rows, senses)
+        frames.append(senses.copy())
+        actions[:] = step_actions
+        _call(kernels.advance.address, constants, rows, actions)
+        if rows[0].all():
+            break
+    _call(kernels.score.address, constants, rows, results)
+    records = [
+        Record([frame[:, lane] for frame in frames[: lengths[lane]]], results[:-1, lane])
+        for lane in range(len(plays))
+    ]
+    return records, int(header[kernels.FAILURE])
+
+
+def play_as_python(
+    script: Script, settings: Mapping[str, Any], play: Play, names: Sequence[str]
+) -> Record:
+    """Play one episode that compiled code has finished, so its loops are not watched."""
+    seed, actions = play
+    record = Record()
+    try:
+        with np.errstate(all="ignore"):
+            episode = Episode(script, settings, seed, is_watched=False)
+            for row in actions:
+                record.senses.append(np.array(episode.readings(), np.float32))
+                episode.step(row)
+                if episode.has_ended:
+                    break
+            results = episode.score()
+            if results.keys() == set(names):
+                record.results = np.array([results[name] for name in names], np.float32)
+    except WorldError:
+        pass  # ordinary Python will meet the same mistake, and report it
+    return record
+
+
+def first_difference(compiled: Record, python: Record) -> tuple[str, str] | None:
+    """Return the method whose answer first differs and a few words on how, or None if none does."""
+    for step, (ours, theirs) in enumerate(zip(compiled.senses, python.senses, strict=False)):
+        if not np.array_equal(ours, theirs):
+            return "sense", f"sense gave other numbers at step {step}"
+    if len(compiled.senses) != len(python.senses):
+        return "step", "an episode ended at another step"
+    if compiled.results is None or python.results is None:
+        return "score", "an episode failed"
+    if not np.array_equal(compiled.results, python.results, equal_nan=True):
+        return "score", "score gave other numbers"
+    return None
+
+
+@kernel
+def _call(address: int, constants: Matrix32, state: Matrix32, ports: Matrix32) -> None:
+    call(address, (rows_of(constants), rows_of(state), rows_of(ports)))

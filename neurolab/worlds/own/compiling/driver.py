@@ -1,0 +1,294 @@
+"""The function that takes sixteen episodes of a user's world through a task. It is only compiled.
+
+The numbers that it is given lie in rows of sixteen, with one for each episode. The state's rows are
+`ended`, the recorded numbers, the two halves of the seed, and the phase.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from neurolab.core.seeding import uniform_at_python
+from neurolab.jit.lanes import WIDTH
+from neurolab.jit.python.kinds import BOOL, FLOAT, NUMPY
+from neurolab.jit.python.library.lists import LongTuple
+from neurolab.jit.python.primitives import (
+    Buffer,
+    Item,
+    as_float,
+    as_numpy,
+    as_single,
+    assume_set,
+    between_calls,
+    blank,
+    empty_heap,
+    get_field,
+    get_root,
+    give_up,
+    has_field,
+    has_tag,
+    is_number,
+    set_field,
+    set_root,
+    wrapping,
+)
+from neurolab.worlds.own.base import World
+from neurolab.worlds.own.kernels import (
+    CHANCE,
+    ENDED,
+    FAILED,
+    PLAYING,
+    SCORE,
+    SCORED,
+    SEED_HALF,
+    SENSE,
+    SHOW,
+    START,
+    STEP,
+)
+from neurolab.worlds.own.randomness import COMPILED_FORMS, Random, current_random
+
+
+class Row(tuple[Any, ...]):
+    """A constant tuple that stays one however long it is, so that loops over it are written out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that is known about a world while it is compiled."""
+
+    world: type[World]
+    has_own_init: bool
+    settings: Row  # of a name, and an example of its type or else its choices
+    defaults: Row  # of the name and value of each number in the class that episodes replace
+    set_by_start: Row
+    sensor_count: int
+    actuators: Row  # their places
+    results: Row  # their names
+    recorded: Row  # of a path, a shape, whether it holds floats, and its first row
+    recorded_count: int
+
+
+class Episodes:
+    """The sixteen worlds."""
+
+    described_as = "the episodes"
+
+    def __init__(self) -> None:
+        self.worlds, self.randoms, self.lengths = Buffer(WIDTH), Buffer(WIDTH), Buffer(WIDTH)
+        self.lane = 0
+
+
+def entry(plan: Plan, task: int, state: Any, ports: Any, settings: Any) -> None:
+    """Do a task in every episode that is in the phase for it."""
+    phases = (plan.recorded_count + 3) * WIDTH
+    if task == START:
+        empty_heap()
+        set_root(Episodes())
+        for lane in range(WIDTH):
+            state[phases + lane] = FAILED
+            seed = int(state[phases - 2 * WIDTH + lane]) * SEED_HALF + int(
+                state[phases - WIDTH + lane]
+            )
+            _start(plan, lane, seed, settings)
+            state[phases + lane] = PLAYING
+        return
+    assume_set(get_root().worlds[0], plan.set_by_start)
+    if task == SENSE:
+        for lane in range(WIDTH):
+            if state[phases + lane] == PLAYING:
+                state[phases + lane] = FAILED  # until its method has returned
+                _write_senses(plan, _enter(lane).sense(), ports, lane)
+                state[phases + lane] = PLAYING
+    elif task == STEP:
+        for lane in range(WIDTH):
+            if state[phases + lane] == PLAYING:
+                state[phases + lane] = FAILED
+                state[phases + lane] = ENDED if _step(plan, lane, ports) else PLAYING
+    elif task == SCORE:
+        for lane in range(WIDTH):
+            if state[phases + lane] == ENDED:
+                state[phases + lane] = FAILED
+                _write_results(plan, _enter(lane).score(), ports, lane)
+                state[phases + lane] = SCORED
+    else:
+        for lane in range(WIDTH):
+            if task == CHANCE:
+                ports[lane] = get_root().randoms[lane]._chances > 0
+            else:
+                _exchange_state(plan, _enter(lane), state, lane, task == SHOW)
+
+
+def _enter(lane: int) -> Any:
+    between_calls()
+    get_root().lane = lane
+    return get_root().worlds[lane]
+
+
+def _start(plan: Plan, lane: int, seed: int, settings: Any) -> None:
+    """Do what `new_world` and `Episode` do in Python."""
+    between_calls()
+    episodes, world, at = get_root(), blank(plan.world), 0
+    world.random = episodes.randoms[lane] = Random(seed)
+    episodes.worlds[lane], episodes.lengths[lane], episodes.lane = world, 0, lane
+    for name, example in plan.settings:
+        value = (
+            example[int(settings[at])]
+            if isinstance(example, tuple)
+            else type(example)(settings[at])
+        )
+        set_field(world, name, value)
+        at += 1  # noqa: SIM113
+    for name, value in plan.defaults:
+        set_field(world, name, value)
+    if plan.has_own_init:
+        world.__init__()
+        chances = episodes.randoms[lane]._chances
+        world.random = episodes.randoms[lane] = Random(seed)
+        episodes.randoms[lane]._chances = chances
+    world.start()
+    for name in plan.set_by_start:
+        if not has_field(world, name):
+            give_up("start sets an attribute in some episodes and not in others")
+
+
+def _step(plan: Plan, lane: int, ports: Any) -> Any:
+    world = _enter(lane)
+    actions: Any = ()
+    for at in plan.actuators:
+        actions += (ports[at * WIDTH + lane],)
+    world.step(*actions)
+    lengths = get_root().lengths
+    lengths[lane] += 1
+    return _number(world.done) != 0.0 or lengths[lane] >= world.steps
+
+
+def _number(value: Any) -> float:
+    if not is_number(value):
+        raise TypeError
+    return as_float(value)
+
+
+def _write_senses(plan: Plan, senses: Any, ports: Any, lane: int) -> None:
+    numbers = (senses,) if is_number(senses) else senses
+    if not isinstance(numbers, (tuple, list, np.ndarray)) or len(numbers) != plan.sensor_count:
+        raise ValueError
+    at = lane
+    for number in numbers:
+        ports[at] = _number(number)
+        at += WIDTH
+
+
+def _write_results(plan: Plan, results: Any, ports: Any, lane: int) -> None:
+    if len(plan.results) != (1 if is_number(results) else len(results)):
+        raise ValueError
+    at = lane
+    for name in plan.results:
+        ports[at] = _number(results if is_number(results) else results[name])
+        at += WIDTH
+
+
+def _exchange_state(plan: Plan, world: Any, state: Any, lane: int, is_shown: bool) -> None:
+    """Copy a world's recorded numbers to the state's rows, or take back those that were changed."""
+    for row in range(plan.recorded_count if is_shown else 0):
+        state[(1 + row) * WIDTH + lane] = math.nan
+    for path, shape, is_float, row in plan.recorded:
+
+        def exchange(number: Any, place: int) -> Any:
+            at = (1 + row + place) * WIDTH + lane  # noqa: B023
+            if is_shown:
+                state[at] = as_float(number)
+            # A row holds fewer digits than the world does, so only what was changed is taken.
+            if is_shown or state[at] == as_float(as_single(number)) or state[at] != state[at]:
+                return None
+            return _like(number, state[at], is_float)  # noqa: B023
+
+        _visit_field(world, path, shape, exchange)
+
+
+def _like(old: Any, number: float, is_float: bool) -> Any:
+    if is_float or has_tag(old, FLOAT):
+        return as_numpy(number) if has_tag(old, NUMPY) else number
+    if has_tag(old, BOOL):
+        return as_numpy(round(number) != 0) if has_tag(old, NUMPY) else round(number) != 0
+    return as_numpy(round(number)) if has_tag(old, NUMPY) else round(number)
+
+
+def _visit_field(owner: Item, path: Any, shape: Any, exchange: Any) -> None:
+    if owner is None:
+        return
+    is_dict, name = isinstance(owner, dict), path[0]
+    if not (name in owner if is_dict else has_field(owner, name)):
+        return
+    value = owner[name] if is_dict else get_field(owner, name)
+    if len(path) > 1:
+        _visit_field(value, path[1:], shape, exchange)
+    elif (new := _visit(value, shape, 0, exchange)) is None:
+        pass
+    elif is_dict:
+        owner[name] = new
+    else:
+        set_field(owner, name, new)
+
+
+def _visit(value: Item, shape: Any, place: int, exchange: Any) -> Any:
+    """Exchange each number in a value. Return a value to take its place, or None to keep it."""
+    if value is None:
+        return None
+    if not shape:
+        return exchange(value, place) if is_number(value) else None
+    if not isinstance(value, (tuple, list, np.ndarray)) or len(value) != shape[0]:
+        return None
+    size = math.prod(shape[1:])
+    if isinstance(value, tuple) and not isinstance(value, LongTuple):
+        items: Any = ()
+        is_changed = False
+        for item in value:
+            new = _visit(item, shape[1:], place + size * len(items), exchange)
+            items += (item if new is None else new,)
+            is_changed = is_changed or new is not None
+        if not is_changed:
+            return None
+        return items if type(value) is tuple else type(value)(*items)
+    for at in range(shape[0]):
+        new = _visit(value[at], shape[1:], place + size * at, exchange)
+        if new is not None and not isinstance(value, tuple):
+            value[at] = new
+    return None
+
+
+def _initialise_world(self: Any, seed: int = 0) -> None:
+    self.random = Random(seed)
+
+
+def _current_random() -> Any:
+    return get_root().randoms[get_root().lane]
+
+
+def _signed(bits: int) -> int:
+    return bits - 2**64
+
+
+_GOLDEN, _FIRST_MIX, _SECOND_MIX = map(
+    _signed, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+)
+
+
+_UNIT = 2.0**-53
+
+
+def _uniform_at(key: int, position: int) -> float:
+    """Do as `uniform_at_python` does, in 64 bits that wrap around."""
+    bits = wrapping("add", key, wrapping("mul", position + 1, _GOLDEN))
+    bits = wrapping("mul", bits ^ wrapping("lshr", bits, 30), _FIRST_MIX)
+    bits = wrapping("mul", bits ^ wrapping("lshr", bits, 27), _SECOND_MIX)
+    return wrapping("lshr", bits ^ wrapping("lshr", bits, 31), 11) * _UNIT
+
+
+REPLACEMENTS: dict[Any, Any] = COMPILED_FORMS | {
+    World.__init__: _initialise_world,
+    current_random: _current_random,
+    uniform_at_python: _uniform_at,
+}

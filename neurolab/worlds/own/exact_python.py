@@ -1,0 +1,224 @@
+"""Python with neurolab's own `math`, which is what a compiled world must agree with to the bit.
+
+The system's `sin` and `**`, and the order in which NumPy adds numbers up, differ between computers.
+Compiled worlds use ours, so that a seed gives the same run everywhere. Against the system's, a
+chaotic world would seem to be miscompiled when it is not.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from functools import reduce, wraps
+from numbers import Real
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from neurolab.jit import exact_math as exact
+
+_SUMMING_METHODS = ("sum", "mean", "var", "std", "dot")
+# A world's code calls these in place of some operators. They act only in an exact copy.
+HOOKS: dict[str, Any] = {
+    "_power_": operator.pow,
+    "_matrix_product_": operator.matmul,
+    "_exponent_": lambda exponent: exponent,
+    "_summing_": lambda owner: owner,
+}
+
+
+class _WithHooks(ast.NodeTransformer):
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        hook = {ast.Pow: "_power_", ast.MatMult: "_matrix_product_"}.get(type(node.op))
+        return _call(hook, node, node.left, node.right) if hook else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Pow):
+            node.value = _call("_exponent_", node.value, node.value)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Attribute) and node.func.attr in _SUMMING_METHODS:
+            node.func.value = _call("_summing_", node.func.value, node.func.value)
+        return node
+
+
+def _call(hook: str, place: ast.expr, *arguments: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(ast.Name(hook, ast.Load()), list(arguments), []), place)
+
+
+def with_hooks(tree: ast.Module) -> ast.Module:
+    return ast.fix_missing_locations(_WithHooks().visit(tree))
+
+
+def _of_math(original: Any, own: Callable[..., float]) -> Any:
+    @wraps(original)
+    def call(*numbers: Any) -> float:
+        original(*numbers)  # it raises the errors
+        return own(*map(float, numbers))
+
+    return call
+
+
+def _of_numpy(own: Callable[..., float]) -> Any:
+    def call(*arrays: Any) -> Any:
+        if all(isinstance(each, Real) for each in arrays):
+            return np.float64(own(*map(float, arrays)))
+        each = np.frompyfunc(lambda *numbers: own(*map(float, numbers)), len(arrays), 1)
+        return np.asarray(each(*arrays), float)[()]
+
+    return call
+
+
+def _log(x: float, base: float | None = None) -> float:
+    return exact.log(x) if base is None else exact.log(x) / exact.log(base)
+
+
+def _hypot(*sides: float) -> float:
+    return math.sqrt(_sum((side * side for side in sides), 0.0))
+
+
+def _dist(p: Any, q: Any) -> float:
+    return _hypot(*(float(one) - float(other) for one, other in zip(p, q, strict=True)))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    usual = base**exponent
+    if type(usual) is float and isinstance(base, Real) and isinstance(exponent, Real):
+        return exact.power(float(base), float(exponent))
+    if getattr(usual, "dtype", None) == np.float64:
+        return _of_numpy(exact.power)(base, exponent)
+    return usual
+
+
+class _Exponent:
+    """Stands to the right of **=, so that our power is the one that is taken."""
+
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def __rpow__(self, base: Any) -> Any:
+        return _power(base, self._value)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, base: Any, _: Any, out: Any = None) -> Any:
+        result = _power(base, self._value)
+        if out is None:
+            return result
+        np.copyto(out[0], result, casting="same_kind")
+        return out[0]
+
+
+def _sum(iterable: Any, start: Any = 0) -> Any:
+    """Add in plain order. From Python 3.12 on, its own `sum` makes up for rounding."""
+    return reduce(operator.add, iterable, start)
+
+
+def _array_sum(a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    array = np.asarray(a)
+    if array.dtype != np.float64 or not array.size:
+        return np.sum(array, axis, keepdims=keepdims)
+    total = np.cumsum(array, axis).take(-1, axis or 0) + 0.0
+    return np.expand_dims(total, axis or 0) if keepdims else total
+
+
+def _mean(a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    array = np.asarray(a, float)
+    return _array_sum(array, axis, keepdims) / (array.size if axis is None else array.shape[axis])
+
+
+def _var(a: Any, axis: Any = None) -> Any:
+    gaps = np.asarray(a, float) - _mean(a, axis, axis is not None)
+    return _mean(gaps * gaps, axis)
+
+
+def _std(a: Any, axis: Any = None) -> Any:
+    return np.sqrt(_var(a, axis))
+
+
+def _dot(a: Any, b: Any) -> Any:
+    usual, left, right = np.dot(a, b), np.asarray(a), np.asarray(b)
+    if usual.dtype != np.float64 or not (left.ndim and right.ndim):
+        return usual
+    return (
+        _array_sum(left * right, -1) if right.ndim == 1 else _array_sum(left[..., None] * right, -2)
+    )
+
+
+def _matrix_product(a: Any, b: Any) -> Any:
+    return _dot(a, b) if np.ndarray in (type(a), type(b)) else a @ b
+
+
+def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
+    array = np.asarray(x, float)
+    if ord is None or ord == 2:
+        return np.sqrt(_array_sum(array * array, axis, keepdims))
+    return (
+        _array_sum(abs(array), axis, keepdims)
+        if ord == 1
+        else np.linalg.norm(x, ord, axis, keepdims)
+    )
+
+
+_SUMMING = {"sum": _array_sum, "mean": _mean, "var": _var, "std": _std, "dot": _dot}
+
+
+class _Summing:
+    """Stands for an array while one of its methods that add numbers up is called."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self._array = array
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments, **keywords: _SUMMING[name](self._array, *arguments, **keywords)
+
+
+_EXACT: dict[Any, Any] = {
+    **{
+        getattr(math, name): _of_math(getattr(math, name), getattr(exact, name))
+        for name in exact.UNARY
+    },
+    **{getattr(np, name): _of_numpy(getattr(exact, name)) for name in exact.UNARY},
+    **{getattr(np, name): function for name, function in _SUMMING.items()},
+    math.log: _of_math(math.log, _log),
+    math.atan2: _of_math(math.atan2, exact.atan2),
+    math.pow: _of_math(math.pow, exact.power),
+    math.hypot: _of_math(math.hypot, _hypot),
+    math.dist: _dist,
+    np.arctan2: _of_numpy(exact.atan2),
+    np.hypot: _of_numpy(_hypot),
+    np.power: lambda base, exponent: _power(np.asarray(base)[()], np.asarray(exponent)[()]),
+    np.matmul: _dot,
+    np.linalg.norm: _norm,
+}
+_EXACT_BY_ID = {id(original): own for original, own in _EXACT.items()}
+_EXACT_BUILTINS = {
+    "_power_": _power,
+    "_matrix_product_": _matrix_product,
+    "_exponent_": _Exponent,
+    "_summing_": lambda owner: _Summing(owner) if type(owner) is np.ndarray else owner,
+    "pow": _power,
+    "sum": _sum,
+    "print": lambda *values, **options: None,  # the user has seen all of it already
+}
+_exact_modules: dict[int, ModuleType] = {}
+
+
+def _exact_form(value: Any) -> Any:
+    if not (isinstance(value, ModuleType) and value.__name__ in ("math", "numpy", "numpy.linalg")):
+        return _EXACT_BY_ID.get(id(value), value)
+    if id(value) not in _exact_modules:
+        module = _exact_modules[id(value)] = ModuleType(value.__name__)
+        vars(module).update({name: _exact_form(each) for name, each in vars(value).items()})
+    return _exact_modules[id(value)]
+
+
+def make_exact(built_in: dict[str, Any], namespaces: list[dict[str, Any]]) -> None:
+    """Put our mathematics into modules that have been run. Their constants keep the system's."""
+    load = built_in["__import__"]
+    built_in.update(_EXACT_BUILTINS, __import__=lambda *arguments: _exact_form(load(*arguments)))
+    for names in namespaces:
+        names.update({name: _exact_form(value) for name, value in names.items()})
