@@ -63,7 +63,7 @@ def test_mutations_are_those_of_a_plain_model_of_the_stream(rate):
     for genome in expected[1:]:
         place = int(gap * draw(seeding._EXPONENTIAL_QUANTILES))
         while place < 150:
-            genome[place] = draw(seeding._NORMAL_QUANTILES)
+            genome[place] = draw(seeding.NORMAL_QUANTILES)
             place += 1 + int(gap * draw(seeding._EXPONENTIAL_QUANTILES))
     optimizer = EliteGA(population_size=30, mutation_rate=rate, mutation_size=1.0)
     state = optimizer.begin(SPACE, np.zeros(150, np.float32))
