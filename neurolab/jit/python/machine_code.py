@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import weakref
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,12 +33,20 @@ class MachineCode:
             self.was_cached = code is not None
             if code is None:
                 _write(path, code := _compiled(text))
-            self._context = binding.create_context()
-            empty = binding.parse_assembly("", self._context)
-            self._engine = binding.create_mcjit_compiler(empty, _target_machine())
-            self._engine.add_object_file(binding.ObjectFileRef.from_data(code))
-            self._engine.finalize_object()
-            self.address: int = self._engine.get_function_address(ENTRY)
+            context = binding.create_context()
+            empty = binding.parse_assembly("", context)
+            engine = binding.create_mcjit_compiler(empty, _target_machine())
+            # The garbage collector frees objects in any order, and an engine crashes if its context
+            # has gone first. At exit nothing is freed, since a thread may still be in the code.
+            weakref.finalize(self, _free, engine, context).atexit = False
+            engine.add_object_file(binding.ObjectFileRef.from_data(code))
+            engine.finalize_object()
+            self.address: int = engine.get_function_address(ENTRY)
+
+
+def _free(engine: binding.ExecutionEngine, context: binding.ContextRef) -> None:
+    engine.close()
+    context.close()
 
 
 def _processor() -> str:

@@ -40,11 +40,14 @@ def translate(
     Raises:
         UnsupportedError: If it cannot be compiled with the meaning that it has in Python.
     """
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_FRAMES))
+    usual_limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual_limit, _STACK_FRAMES))
     try:
         translator, arguments = _settled(function, known, given, sources)
     except RecursionError:
         raise UnsupportedError("its code is nested too deeply") from None
+    finally:
+        sys.setrecursionlimit(usual_limit)
     heading = f"define i64 @{ENTRY}({', '.join(['ptr noalias %memory', *arguments])}) nounwind"
     parts = [
         translator.function_text(heading, lambda number: f"ret i64 {number}"),
