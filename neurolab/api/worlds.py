@@ -14,23 +14,25 @@ from neurolab.worlds.own.world import OwnWorld
 
 
 def check(source: Source) -> dict[str, Any]:
-    """Try a world of your own. Returns `ok`, and `problems`: a few lines for each.
+    """Try a world of your own. Return `ok`, `compiled`, and `problems`, with a few lines for each.
 
     It looks for mistakes, for randomness that cannot be replayed, for sensors that are far too
-    large, and for actions that make no difference.
+    large, and for actions that make no difference. A world that does not compile is still `ok`,
+    and a `NeurolabWarning` names the line that keeps it from compiling.
 
     Example:
         print(neurolab.check("my_world.py")["problems"])
     """
+    is_compiled = False
     try:
         experiment = as_preset(source).experiment
         world = experiment.world
         if not isinstance(world, OwnWorld):
             raise NeurolabError(f"{source}: is not a world of your own")
-        problems = problems_of(experiment)
+        problems, is_compiled = problems_of(experiment), world.is_compiled
     except WorldError as error:
         problems = [str(error)]
-    return {"ok": not problems, "problems": problems}
+    return {"ok": not problems, "compiled": is_compiled, "problems": problems}
 
 
 def with_world(source: Source, world: str | Path) -> Preset:

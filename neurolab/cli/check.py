@@ -16,7 +16,11 @@ def check(
 
     with compiling_shown():
         found = api.check(file)
-    fine = f"{file} runs and replays, its sensors are in range, and its actions change its score."
+    how = "compiled" if found["compiled"] else "as ordinary Python"
+    fine = (
+        f"{file} runs {how}. It replays, its sensors are in range, and its actions change its"
+        " score."
+    )
     report(as_json, found, "\n\n".join(found["problems"]) or fine)
     if not found["ok"]:
         raise typer.Exit(1)

@@ -36,13 +36,24 @@ class WorldCode:
         self.alerts = 0  # counts the times that the user should look at the code
         self.printed = PRINTED  # emptied whenever other code is run
         self._since_poll = 0.0
+        self._notice_shown = ""
         self.open()
 
     @property
     def mistake_line(self) -> int | None:
         """The line of the mistake, if it is in the file that the editor shows."""
-        place = _place_in(self.mistake)
-        return place[1] if place and self.file and place[0] == self.file.name else None
+        return self._line_named_in(self.mistake)
+
+    @property
+    def compiling_notice(self) -> str:
+        """Says why the code in the editor does not run compiled, if that is not by choice."""
+        world = Programmed.of(self._document.experiment.world)
+        return world.compiling_notice if world and not self.has_unapplied_code else ""
+
+    @property
+    def uncompiled_line(self) -> int | None:
+        """The line that `compiling_notice` is about, if it is in the file that the editor shows."""
+        return self._line_named_in(self.compiling_notice)
 
     @property
     def is_modified(self) -> bool:
@@ -153,6 +164,9 @@ class WorldCode:
             self.waiting, self.mistake = None, ""
 
     def tick(self, seconds: float) -> None:
+        if (notice := self.compiling_notice) and notice != self._notice_shown:
+            self._notice_shown = notice
+            self.alerts += 1
         self._since_poll += seconds
         if self.file and self._since_poll >= _SECONDS_BETWEEN_POLLS and not self._queue.busy:
             self._since_poll = 0.0
@@ -207,6 +221,10 @@ class WorldCode:
             self._document.rebase(fresh)
         self.waiting, self.mistake, self.remark = None, "", ""
         self.forget_problems()
+
+    def _line_named_in(self, message: str) -> int | None:
+        place = _place_in(message)
+        return place[1] if place and self.file and place[0] == self.file.name else None
 
     def _fail(self, error: NeurolabError) -> None:
         self.mistake, self.remark = str(error), ""

@@ -49,13 +49,16 @@ class CodePanel(Panel):
         self.message = Text(wrap=True, elastic=True)
         self.message.setMargin(6)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.slowness = Text(wrap=True, elastic=True)
+        self.slowness.setMargin(6)
+        self.slowness.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = (self.check, self.revert, self.save, self.save_as)
         tools = row(self.name, self.versions, *self._buttons, self.put_away, grow=self.name)
         self.output = QPlainTextEdit(readOnly=True, lineWrapMode=Wrap.NoWrap)
         self.output.setAccessibleName("What the world has printed")
         self._printed = QWidget()
         self._printed.setLayout(column(Text("Printed by the world", bold=True), self.output))
-        parts = tools, self._banner, self.editor, self._printed, self.message
+        parts = tools, self._banner, self.editor, self._printed, self.slowness, self.message
         self.setLayout(column(*parts, grow=self.editor))
 
     def refresh(self) -> None:
@@ -155,13 +158,17 @@ class CodePanel(Panel):
         self.message.setForegroundRole(role)
         self.message.setText(status or mistake or ("" if is_withheld else self._remark()))
         self.message.setVisible(bool(self.message.text()))
-        pointed_at = self.lab.highlight.code_line
-        if self.is_stale("mark", mistake, pointed_at, self.editor.height()):
+        self.slowness.setText("" if status or mistake else code.compiling_notice)
+        self.slowness.setVisible(bool(self.slowness.text()))
+        pointed_at, uncompiled = self.lab.highlight.code_line, code.uncompiled_line
+        if self.is_stale("mark", mistake, pointed_at, uncompiled, self.editor.height()):
             is_same_text = code.file is not None and not (code.file.has_conflict or is_withheld)
             if mistake:
                 self.editor.mark_line(code.mistake_line if is_same_text else None)
-            else:
+            elif pointed_at:
                 self.editor.mark_line(pointed_at, "good")
+            else:
+                self.editor.mark_line(uncompiled, "flame")
 
     def _remark(self) -> str:
         code = self.lab.code
