@@ -1,6 +1,5 @@
 import math
 
-import numba
 import numpy as np
 import pytest
 
@@ -17,15 +16,13 @@ DOMAINS = {
 
 @pytest.mark.parametrize("name", DOMAINS)
 def test_functions_agree_with_math(name):
-    function = getattr(exact_math, name)
-    found = numba.vectorize(lambda x: function(x))(DOMAINS[name])
+    found = [getattr(exact_math, name)(x) for x in DOMAINS[name].tolist()]
     expected = [getattr(math, name)(x) for x in DOMAINS[name]]
     np.testing.assert_allclose(found, expected, rtol=1e-13, atol=2e-15 * (name in ("sin", "cos")))
 
 
 def test_angles_and_powers_agree_with_math():
-    atan2 = numba.vectorize(lambda y, x: exact_math.atan2(y, x))
-    power = numba.vectorize(lambda base, exponent: exact_math.power(base, exponent))
+    atan2, power = np.vectorize(exact_math.atan2), np.vectorize(exact_math.power)
     ys, xs = np.meshgrid(*[[0.0, -0.0, 1.0, -1.0, *ANY[:100]]] * 2)
     np.testing.assert_allclose(atan2(ys, xs), np.arctan2(ys, xs), rtol=1e-14)
     bases, exponents = abs(ANY), RANDOM.uniform(-4, 4, 5000)
@@ -36,3 +33,12 @@ def test_angles_and_powers_agree_with_math():
         1,
         3,
     ]
+
+
+def test_results_that_are_cut_to_whole_numbers_are_cut_as_pythons_are():
+    for n in range(1, 200):
+        assert int(exact_math.power(float(n**3), 1 / 3)) == int((n**3) ** (1 / 3))
+    for base in (2, 3, 5, 10):
+        for n in range(1, 15):
+            ratio = exact_math.log(float(base**n)) / exact_math.log(float(base))
+            assert int(ratio) == int(math.log(base**n, base))

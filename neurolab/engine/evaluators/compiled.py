@@ -79,7 +79,7 @@ class CompiledEvaluator(Evaluator):
 
     def _run(self, request: Request) -> np.ndarray:
         if not self._world.is_compiled:  # it has been found to differ from its own Python
-            return self._stand_in._run(request)
+            return self._run_in_python(request)
         sums = self._run_compiled(request)
         if request.forbids_chance or not self._has_failed(sums):
             return sums
@@ -94,7 +94,10 @@ class CompiledEvaluator(Evaluator):
         if not self._has_explained:
             self._explain(request)
             self._has_explained = True
-        return self._stand_in._run(request)
+        return self._run_in_python(request)
+
+    def _run_in_python(self, request: Request) -> np.ndarray:
+        return np.asarray(self._stand_in._run(request), np.float64)
 
     def _has_failed(self, sums: np.ndarray) -> bool:
         return bool(self._failure and sums[..., self._failure_column].any())
@@ -120,7 +123,7 @@ class CompiledEvaluator(Evaluator):
 
     def _run_without_chance(self, request: Request) -> np.ndarray:
         if not self._world.is_compiled:
-            return self._stand_in._run_without_chance(request)
+            return np.asarray(self._stand_in._run_without_chance(request), np.float64)
         if self._world.draws_at_start:
             raise ChanceAtStartError
         outcomes = self._run(request)

@@ -6,6 +6,7 @@ The numbers that it is given lie in rows of sixteen, with one for each episode. 
 
 import math
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -166,6 +167,8 @@ def _step(plan: Plan, lane: int, ports: Any) -> Any:
 
 
 def _number(value: Any) -> float:
+    if isinstance(value, IntEnum):
+        return as_float(value.value)
     if not is_number(value):
         raise TypeError
     return as_float(value)
