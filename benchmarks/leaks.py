@@ -6,7 +6,9 @@ dated random walk. The tables differ in size, in their columns' names and in the
 
 import tempfile
 from datetime import date, timedelta
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -50,21 +52,27 @@ def walk_table(seed: int) -> str:
     return "\n".join([f"{name},price", *order])
 
 
-def reported_skill(text: str, folder: Path, split: str | None = None) -> float:
-    """Fit a table with the defaults, and return its R², or its accuracy less a coin's."""
+def reported_figures(text: str, folder: Path, split: str | None = None) -> dict[str, Any]:
+    """Fit a table with the defaults, and return the figures of its test."""
     (folder / "table.csv").write_text(text)
     fit = neurolab.evolve(neurolab.with_data("curve-fit", folder / "table.csv", split=split))
-    figures = fit.figures()
+    return fit.figures()
+
+
+def reported_skill(text: str, folder: Path, split: str | None = None) -> float:
+    """Fit a table with the defaults, and return its R², or its accuracy less a coin's."""
+    figures = reported_figures(text, folder, split)
     return figures["r2"] if "r2" in figures else figures["accuracy"] - 0.5
 
 
 if __name__ == "__main__":
+    kinds = [(subjects_table, ["accuracy", "commonest_accuracy"]), (walk_table, ["r2"])]
     with tempfile.TemporaryDirectory() as name:
-        for make in (subjects_table, walk_table):
-            for split in (None, "random"):
-                skills = [reported_skill(make(seed), Path(name), split) for seed in range(TABLES)]
-                low, median, high = np.percentile(skills, [25, 50, 75])
+        for (make, keys), split in product(kinds, (None, "random")):
+            fits = [reported_figures(make(seed), Path(name), split) for seed in range(TABLES)]
+            for key in keys:
+                low, median, high = np.percentile([fit[key] for fit in fits], [25, 50, 75])
                 print(
-                    f"{make.__name__}, {split or 'default'} split: median skill {median:.3f},"
+                    f"{make.__name__}, {split or 'default'} split: median {key} {median:.3f},"
                     f" quartiles {low:.3f} and {high:.3f}"
                 )

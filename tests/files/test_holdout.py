@@ -74,6 +74,53 @@ def test_the_split_of_subjects_ignores_the_order_of_rows_and_their_letter_case(r
     assert subjects_with(first, TEST) == subjects_with(second, TEST)
 
 
+def diagnosed(subjects, outcomes):
+    """Return visits whose target is a class, which is the same at all of a subject's visits."""
+    outcome_of = dict(zip(map(str, subjects), outcomes, strict=True))
+    return [(label, mark, outcome_of[label]) for label, mark, _ in visits(subjects)]
+
+
+def class_counts(data, use):
+    """Count the subjects of each class, among those of `diagnosed` that have this use."""
+    return (data.rows[data.uses == use, data.inputs :].sum(axis=0) / 5).tolist()
+
+
+@pytest.mark.parametrize("sizes", [(15, 15), (25, 5), (20, 10, 5)])
+def test_subjects_of_one_class_each_are_held_out_in_proportion(read, sizes):
+    outcomes = np.repeat(["cured", "ill", "well"][: len(sizes)], sizes)
+    for seed in range(5):
+        rows = diagnosed(
+            range(1, sum(sizes) + 1), np.random.default_rng(seed).permutation(outcomes)
+        )
+        data, backwards = (data_of(read("patient,mark,y", each)) for each in (rows, rows[::-1]))
+        assert class_counts(data, TEST) == [size / 5 for size in sizes]
+        assert class_counts(data, VALIDATION) == [size / 5 for size in sizes]
+        assert subjects_with(data, TEST) == subjects_with(backwards, TEST)
+
+
+def test_a_class_with_one_subject_trains(read):
+    for rare in range(10):
+        outcomes = ["ill" if at == rare else "well" for at in range(10)]
+        data = data_of(read("patient,mark,y", diagnosed(range(1, 11), outcomes)))
+        assert class_counts(data, TRAINING) == [1, 5]
+
+
+def test_a_kept_genome_has_its_new_subjects_held_out_in_proportion(read):
+    outcomes = ["ill", "well"] * 30
+    first = read("patient,mark,y", diagnosed(range(1, 31), outcomes[:30]))
+    fit = neurolab.evolve(first, generations=1, fine_tune=0)
+    data = data_of(read("patient,mark,y", diagnosed(range(1, 61), outcomes), fit, keep_genome=True))
+    assert subjects_with(data_of(first), TEST) < subjects_with(data, TEST)
+    assert class_counts(data, TEST) == class_counts(data, VALIDATION) == [6, 6]
+
+
+def test_subjects_whose_class_changes_are_held_out_as_for_a_number(read):
+    rows = visits(range(1, 31))
+    classed = [(label, mark, "ill" if y > 0 else "well") for label, mark, y in rows]
+    first, second = (data_of(read("patient,mark,y", each)) for each in (rows, classed))
+    assert first.uses.tolist() == second.uses.tolist()
+
+
 def test_subjects_whose_rows_are_alike_can_be_saved_and_edited(read):
     rows = [(subject, visit, (subject + visit) % 9) for subject in range(40) for visit in range(4)]
     preset = read("subject,x,y", rows)

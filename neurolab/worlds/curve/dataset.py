@@ -106,7 +106,9 @@ class Dataset:
         columns = sum((each.columns for each in variables), ())
         check_size(len(values), len(columns))
         rows = encode(variables, values)
-        split, holdout = Holdout().deal(rows, keys or RowKeys(), KnownRows.none(), all_rows)
+        split, holdout = Holdout().deal(
+            rows, keys or RowKeys(), KnownRows.none(), all_rows, len(variables[-1].categories)
+        )
         are_plain = all(each.kind == "number" and not each.unit for each in variables)
         return replace(
             cls.unscaled(columns, rows, len(variables[-1].columns)),
@@ -328,7 +330,9 @@ class Dataset:
     ) -> "Dataset":
         """Give other rows to a genome that was fitted to these. What it has seen never tests it."""
         before = self.holdout or Holdout()
-        split, holdout = before.deal(rows, keys or RowKeys(), self.known_rows, all_rows)
+        split, holdout = before.deal(
+            rows, keys or RowKeys(), self.known_rows, all_rows, len(self.classes)
+        )
         if TRAINING not in split:
             raise NeurolabError("has only rows that this fit keeps from training")
         return replace(self._followed_by(rows, split), holdout=holdout if keys else self.holdout)

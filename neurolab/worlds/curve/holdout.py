@@ -86,11 +86,12 @@ class Holdout(Settings):
         return f"{count:,} unseen {rows}"
 
     def deal(
-        self, rows: np.ndarray, keys: RowKeys, known: KnownRows, all_rows: bool
+        self, rows: np.ndarray, keys: RowKeys, known: KnownRows, all_rows: bool, class_count: int
     ) -> tuple[np.ndarray, "Holdout"]:
         """Split rows for training, and return their uses with the record of this split.
 
         `self` and `known` say what the genome has met before. None of that comes to test it.
+        The last `class_count` columns mark each row's class. It is 0 if the target is a number.
         """
         prints = fingerprints(rows)
         earlier = self._earlier_uses(prints, keys, known)
@@ -100,9 +101,9 @@ class Holdout(Settings):
         elif keys.kind == "random":
             uses = deal_at_random(prints, earlier, FEWEST_ROWS)
         elif keys.kind == "group":
-            uses = deal_at_random(
-                keys.values, earlier, len(rows) + 1 if is_small else FEWEST_GROUPS
-            )
+            fewest = len(rows) + 1 if is_small else FEWEST_GROUPS
+            classes = rows[:, -class_count:].argmax(axis=1) if class_count else None
+            uses = deal_at_random(keys.values, earlier, fewest, classes)
         else:
             uses = np.full(len(rows), TRAINING) if is_small else _deal_by_time(keys.values)
             is_seen = np.isin(earlier, (TRAINING, VALIDATION))

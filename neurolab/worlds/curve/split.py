@@ -82,22 +82,37 @@ class KnownRows:
         return bool((self.uses_of(prints, TEST) != TEST).any())
 
 
-def deal_at_random(prints: np.ndarray, known_uses: np.ndarray, fewest: int) -> np.ndarray:
+def deal_at_random(
+    prints: np.ndarray, known_uses: np.ndarray, fewest: int, classes: np.ndarray | None = None
+) -> np.ndarray:
     """Deal out rows or subjects 60:20:20, by their fingerprints, and return each row's use.
 
     Those with a known use keep it. If fewer than `fewest` others are left, they all train.
+    `classes` numbers each row's class. If every subject has just one class, the split is
+    stratified: each class is dealt out in about those shares too.
     """
-    distinct, copies = np.unique(prints, return_inverse=True)
+    distinct, firsts, copies = np.unique(prints, return_index=True, return_inverse=True)
     uses = np.full(len(distinct), TEST + 1)
     is_known = known_uses != UNKNOWN
     np.minimum.at(uses, copies[is_known], known_uses[is_known])
     new = np.flatnonzero(uses > TEST)  # in the order of their fingerprints, which is random
     uses[new] = TRAINING
     if len(new) >= fewest:
+        if classes is not None and (classes == classes[firsts][copies]).all():
+            new = new[_stratified_order(classes[firsts][new])]
         count = round(HELD_OUT_SHARE * len(new))
         uses[new[:count]] = TEST
         uses[new[count : 2 * count]] = VALIDATION
     return uses[copies]
+
+
+def _stratified_order(classes: np.ndarray) -> np.ndarray:
+    """Return an order of the items that spreads each class evenly from the first to the last."""
+    places = np.empty(len(classes))
+    for each in np.unique(classes):
+        members = np.flatnonzero(classes == each)
+        places[members] = (np.arange(len(members)) + 0.5) / len(members)
+    return np.argsort(places, kind="stable")
 
 
 def packed(prints: np.ndarray, uses: np.ndarray) -> str:
