@@ -1,5 +1,5 @@
-"""A compiler for ordinary Python, which keeps Python's meaning or else declines.
+"""A compiler for ordinary Python. It keeps Python's meaning, or else refuses the program.
 
-It translates one entry function, with every call written out in place, into LLVM's assembly
-language. docs/compiler.md describes how it works.
+It translates one entry function, with every call inlined, into LLVM's assembly language.
+docs/compiler.md describes how it works.
 """

@@ -119,11 +119,8 @@ class Arithmetic(Builder):
         if machine == "double":
             self.require_exact(left)
             self.require_exact(right)
-        test = (
-            f"fcmp {_COMPARISONS[kind][0]}"
-            if machine == "double"
-            else f"icmp {_COMPARISONS[kind][1]}"
-        )
+        on_floats, on_wholes = _COMPARISONS[kind]
+        test = f"fcmp {on_floats}" if machine == "double" else f"icmp {on_wholes}"
         a, b = self.as_machine(left, machine), self.as_machine(right, machine)
         return self.tagged(self.emit(f"{test} {machine} {a}, {b}"), BOOL, left, right)
 
@@ -246,10 +243,10 @@ class Arithmetic(Builder):
 
 
 def folded_operation(kind: type, left: Value, right: Value) -> Value | None:
+    """Apply an operator to two constants while compiling. Return None if that is impossible."""
     if kind in _FOLDS and left.constant is not UNKNOWN and right.constant is not UNKNOWN:
-        with suppress(
-            ArithmeticError, TypeError, ValueError
-        ):  # the compiled code then fails, if it gets there
+        # After an error here, the compiled code gives up if it reaches the operation.
+        with suppress(ArithmeticError, TypeError, ValueError):
             return number_value(_FOLDS[kind](left.constant, right.constant))
     return None
 

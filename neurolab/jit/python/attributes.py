@@ -29,7 +29,7 @@ from neurolab.jit.python.kinds import (
     is_library_class,
 )
 from neurolab.jit.python.library.builtins import NumberMethods, TupleMethods, WordMethods
-from neurolab.jit.python.library.mappings import Record
+from neurolab.jit.python.library.mappings import FixedKeyDict
 
 ABSENT: Any = object()
 
@@ -66,10 +66,9 @@ class Attributes(Calls):
         self._check_access(owner, name)
         if isinstance(owner.kind, Tuple) and name in (names := _field_names(owner.kind.cls)):
             return items_of(owner)[names.index(name)]
-        if isinstance(owner.kind, Member) and not self._is_code(
-            member_of(owner.kind.enumeration, name)
-        ):
-            members: list[Any] = list(owner.kind.enumeration)
+        enumeration = owner.kind.enumeration if isinstance(owner.kind, Member) else None
+        if enumeration is not None and not self._is_code(member_of(enumeration, name)):
+            members: list[Any] = list(enumeration)
             if not all(hasattr(each, name) for each in members):
                 self.fail()
             values = [self.constants.value_of(getattr(each, name)) for each in members]
@@ -152,9 +151,8 @@ class Attributes(Calls):
         return self.load_parts(kind, addresses)
 
     def _is_code(self, member: Any) -> bool:
-        function = (
-            member.fget if isinstance(member, property) else getattr(member, "__func__", member)
-        )
+        """Say whether a class's member is a method or a property that can be compiled."""
+        function = getattr(member, "fget" if isinstance(member, property) else "__func__", member)
         if not isinstance(function, FunctionType):
             return False
         return function in self.sources.replacements or self.function_for(function) is not None
@@ -196,7 +194,7 @@ class Attributes(Calls):
 
     def _check_access(self, owner: Value, name: str) -> None:
         """Let the user's code reach only what the real list, array or string would offer."""
-        cls = next(iter(self._classes(owner)), None)
+        cls = next(iter(self.method_classes(owner)), None)
         if cls is None or not (self.frame.function.is_users and hasattr(cls, "imitates")):
             return
         if not any(hasattr(real, name) for real in cls.imitates):
@@ -204,7 +202,8 @@ class Attributes(Calls):
         if member_of(cls, name) is ABSENT:
             raise UnsupportedError(f"it uses .{name} of {owner.kind.name}")
 
-    def _classes(self, owner: Value) -> list[type]:
+    def method_classes(self, owner: Value) -> list[type]:
+        """Return the classes in which a value's methods are looked up."""
         if owner.kind == MESSAGE:
             raise UnsupportedError(f"it reads {owner.kind.name}")
         if isinstance(owner.kind, Number | Word):
@@ -217,7 +216,7 @@ class Attributes(Calls):
         self, owner: Value, name: str, act: Callable[[Any, type], Value], after: type | None = None
     ) -> Value:
         """Act on the member of that name, for whichever class the object has when the code runs."""
-        classes = list(self._classes(owner))
+        classes = list(self.method_classes(owner))
         members = [member_of(cls, name, after) for cls in classes]
         if not classes:
             self.fail()
@@ -236,7 +235,7 @@ class Attributes(Calls):
         return from_class(0)
 
     def _look_up(self, owner: Value, name: str, member: Any) -> Value:
-        has_fields = isinstance(owner.kind, Reference) and classes_of(owner) != [Record]
+        has_fields = isinstance(owner.kind, Reference) and classes_of(owner) != [FixedKeyDict]
         if not has_fields or isinstance(member, property):
             return self._bound(owner, name, member)
         return self.choose(
@@ -253,11 +252,8 @@ class Attributes(Calls):
             return self.call_python(member.fget, [owner])
         if isinstance(member, staticmethod):
             return static(member.__func__)
-        if (
-            is_plain_tuple(owner)
-            and name in ("_replace", "index", "count")
-            and not self._is_code(member)
-        ):
+        is_tuple_method = is_plain_tuple(owner) and name in ("_replace", "index", "count")
+        if is_tuple_method and not self._is_code(member):
             return static(_TupleMethod(owner, name))
         if isinstance(member, FunctionType | classmethod) or member is object.__init__:
             return static(Bound(owner, name, after))

@@ -50,7 +50,7 @@ class DeadEndError(Exception):
 
 
 @dataclass(eq=False)
-class Block:
+class BasicBlock:
     """Instructions that run in a row. More may be added until the function is finished."""
 
     label: str
@@ -103,14 +103,14 @@ class Builder:
         self.failures: dict[Failure, int] = {}  # each with its number, from 1
         self.place: tuple[str, int] | None = None  # the user's line that is being translated
         self.declarations: dict[str, str] = {}  # all that the function needs beside it, by name
-        self._blocks: list[Block] = []
-        self._jumps: dict[Block, Block] = {}
+        self._blocks: list[BasicBlock] = []
+        self._jumps: dict[BasicBlock, BasicBlock] = {}
         self._variables: list[str] = []
         self._count = 0
         self.block = self.new_block()
 
-    def new_block(self) -> Block:
-        self._blocks.append(Block(f"b{len(self._blocks)}", []))
+    def new_block(self) -> BasicBlock:
+        self._blocks.append(BasicBlock(f"b{len(self._blocks)}", []))
         return self._blocks[-1]
 
     def emit(self, instruction: str) -> str:
@@ -131,10 +131,8 @@ class Builder:
 
     def zero_at_start(self, slots: Sequence[str], addresses: Sequence[str]) -> None:
         """Give variables a harmless first value, since a path that never set them may copy them."""
-        pairs = zip(slots, addresses, strict=False)
-        self._variables += [
-            f"store {slot} zeroinitializer, ptr {address}" for slot, address in pairs
-        ]
+        for slot, address in zip(slots, addresses, strict=False):
+            self._variables.append(f"store {slot} zeroinitializer, ptr {address}")
 
     def intrinsic(self, name: str, result: str, *arguments: tuple[str, str]) -> str:
         """Call one of LLVM's own functions, given each argument's type and operand."""
@@ -145,7 +143,7 @@ class Builder:
         self.do(call)
         return ""
 
-    def jump_later(self, source: Block, target: Block) -> None:
+    def jump_later(self, source: BasicBlock, target: BasicBlock) -> None:
         """End a block with a jump, once all other instructions have been added to it."""
         self._jumps[source] = target
 
@@ -161,8 +159,8 @@ class Builder:
             if target:
                 self._jumps[holder.block] = target
 
-    def fork(self, flag: str) -> tuple[Block | None, Block | None]:
-        """Return the blocks that follow if a flag is true or false, or None for one that cannot."""
+    def fork(self, flag: str) -> tuple[BasicBlock | None, BasicBlock | None]:
+        """Branch on a flag. Return the true and false blocks, with None for an unreachable one."""
         if flag in ("true", "false"):
             return (self.block, None) if flag == "true" else (None, self.block)
         yes, no = self.new_block(), self.new_block()
@@ -207,8 +205,8 @@ class Builder:
                     ends.append((self.block, value))
         return self.meet(ends)
 
-    def meet(self, ends: Sequence[tuple[Block, Value]]) -> Value:
-        """Bring several blocks together, and return the value that the one taken arrives with."""
+    def meet(self, ends: Sequence[tuple[BasicBlock, Value]]) -> Value:
+        """Join several blocks, and return the value from whichever of them was run."""
         if not ends:
             raise DeadEndError
         if len(ends) == 1:
@@ -268,7 +266,7 @@ class Builder:
         return "false" if value.kind == NONE else "true", value
 
     def present(self, value: Value) -> Value:
-        """Return a value that is about to be used, which Python would not allow of None."""
+        """Return a value that is about to be used. Give up if it is None, as Python would raise."""
         if not isinstance(value.kind, Maybe | Static):
             return value
         flag, inner = self.split_maybe(value)

@@ -1,4 +1,4 @@
-"""Calling functions and classes. Each call is written out in place, with its own local kinds."""
+"""Calling functions and classes. Each call is inlined, and has its own local kinds."""
 
 import ast
 import dataclasses
@@ -19,7 +19,7 @@ from neurolab.jit.python.builder import (
     static,
     tuple_value,
 )
-from neurolab.jit.python.constants import Constants
+from neurolab.jit.python.constants import ConstantPool
 from neurolab.jit.python.frames import Binding, Bound, Closure, Frame, Function
 from neurolab.jit.python.heap import Heap
 from neurolab.jit.python.kinds import (
@@ -42,28 +42,33 @@ _CUSTOM_ACCESS = ("__new__", "__getattr__", "__getattribute__", "__setattr__")
 
 
 @dataclasses.dataclass(frozen=True)
-class Sources:
+class ProgramSources:
     """Where a program's code comes from.
 
     Attributes:
         user_trees: The syntax tree of each of the user's files, by the name that its code bears.
-        own_classes: Tells the classes that are defined there or in the `library_files`.
+        own_classes: Says whether a class is defined in those files or in the `library_files`.
         library_files: Modules, beside the compiler's own, whose functions may be compiled.
         replacements: What to call in place of functions that cannot be compiled.
+        most_turns: How many turns the user's loops may take between calls of `between_calls`.
     """
 
     user_trees: Mapping[str, ast.Module]
     own_classes: Callable[[type], bool]
     library_files: frozenset[str] = frozenset()
     replacements: Mapping[Any, Any] = dataclasses.field(default_factory=dict)
-    most_turns: int = 0  # of the user's loops, between two calls of `between_calls`
+    most_turns: int = 0
 
 
 class Calls(Heap, ABC):
     """Adds calls. What a function's statements mean is left to the subclasses."""
 
     def __init__(
-        self, inference: Inference, constants: Constants, sources: Sources, keys: dict[object, int]
+        self,
+        inference: Inference,
+        constants: ConstantPool,
+        sources: ProgramSources,
+        keys: dict[object, int],
     ) -> None:
         super().__init__(inference)
         self.constants, self.sources, self._keys = constants, sources, keys
@@ -97,7 +102,7 @@ class Calls(Heap, ABC):
         return self._keys.setdefault((self.frame.key, point, count), len(self._keys))
 
     def refuse(self, reason: str) -> NoReturn:
-        """Refuse the program, unless the trouble is a None, with which Python would fail too."""
+        """Refuse the program. If a None argument is the cause, give up at run time instead."""
         frame = self.frame
         if not frame.function.is_users and frame.was_given_none:
             self.fail()
@@ -114,10 +119,9 @@ class Calls(Heap, ABC):
             return self.call_method(target, arguments, keywords)
         if isinstance(target, Closure):
             if target.outer.has_returned:
-                raise UnsupportedError(
-                    "it calls a function that another function made and returned"
-                )
-            return self.write_out(target.function, arguments, keywords, target.outer)
+                reason = "it calls a function that another function made and returned"
+                raise UnsupportedError(reason)
+            return self.inline_call(target.function, arguments, keywords, target.outer)
         return self.call_python(target, arguments, keywords)
 
     def call_python(
@@ -136,7 +140,7 @@ class Calls(Heap, ABC):
         if isinstance(target, type):
             return self._construct(target, arguments, keywords)
         if isinstance(target, FunctionType) and (function := self.function_for(target)):
-            return self.write_out(function, arguments, keywords, name=name_of(original))
+            return self.inline_call(function, arguments, keywords, name=name_of(original))
         if isinstance(getattr(target, "__self__", None), str):
             return self._fold(target, arguments, keywords)
         raise UnsupportedError(f"it calls {name_of(target)}")
@@ -169,7 +173,7 @@ class Calls(Heap, ABC):
             {name: self.constants.value_of(value) for name, value in defaults.items()},
         )
 
-    def write_out(
+    def inline_call(
         self,
         function: Function,
         arguments: Sequence[Value],
@@ -179,9 +183,8 @@ class Calls(Heap, ABC):
     ) -> Value:
         """Translate a function's body at this point, and return the value of the call."""
         definition = function.definition
-        is_recursive = function.is_users and any(
-            each.function.definition is definition for each in self.frames
-        )
+        callers = (each.function.definition for each in self.frames)
+        is_recursive = function.is_users and definition in callers
         if is_recursive or len(self.frames) > _DEEPEST_CALL:
             raise UnsupportedError("a function calls itself")
         frame = Frame(self.key_for(definition), function, outer=outer)
@@ -215,9 +218,8 @@ class Calls(Heap, ABC):
         if signature.kwarg:
             raise UnsupportedError("a function takes ** keywords")
         count = len(parameters) - len(signature.kwonlyargs)
-        given = {
-            each.arg: value for each, value in zip(parameters[:count], arguments, strict=False)
-        }
+        positional = [each.arg for each in parameters[:count]]
+        given = dict(zip(positional, arguments, strict=False))
         names = {each.arg for each in parameters}
         values = function.defaults | given | dict(keywords)
         has_too_many = len(arguments) > count and not signature.vararg
@@ -225,9 +227,8 @@ class Calls(Heap, ABC):
             if function.is_users:
                 self.fail()
             name = name or getattr(function.definition, "name", "a function")
-            raise UnsupportedError(
-                f"it calls {name} with arguments that compiled code does not take"
-            )
+            reason = f"it calls {name} with arguments that compiled code does not take"
+            raise UnsupportedError(reason)
         for each in parameters:
             value = values[each.arg]
             if not function.is_users:
@@ -235,19 +236,17 @@ class Calls(Heap, ABC):
                 if isinstance(value.kind, Maybe) and not keeps_none:
                     value = self.present(value)
                 is_given = each.arg in given or each.arg in keywords
-                frame.was_given_none |= (
-                    is_given and value.kind == NONE and each.arg not in function.defaults
-                )
+                is_required = each.arg not in function.defaults
+                frame.was_given_none |= is_given and is_required and value.kind == NONE
             self.bind(frame, each.arg, value)
         if signature.vararg:
             self.bind(frame, signature.vararg.arg, tuple_value(arguments[count:]))
 
     def bind(self, frame: Frame, name: str, value: Value) -> None:
         cls = getattr(value.kind, "cls", None)
-        if frame.function.is_users and getattr(cls, "is_used_up", False) and name != "_items_":
-            raise UnsupportedError(
-                f"it keeps {value.kind.name}, which can be gone through only once"
-            )
+        if frame.function.is_users and getattr(cls, "is_single_use", False) and name != "_items_":
+            reason = f"it keeps {value.kind.name}, which can be gone through only once"
+            raise UnsupportedError(reason)
         frame.variables[name] = Binding(value)
 
     def _call_shared(self, function: Any, arguments: Sequence[Value]) -> Value:
@@ -289,7 +288,7 @@ class Calls(Heap, ABC):
     def initialise_dataclass(
         self, cls: Any, instance: Value, arguments: Sequence[Value], keywords: Keywords
     ) -> Value:
-        """Do what the `__init__` does that `dataclass` wrote, which has no source."""
+        """Translate the `__init__` that `dataclass` generated, which has no source."""
         fields = dataclasses.fields(cls)
         given = self._named(cls, arguments, keywords, {each.name: each for each in fields})
         if not given.keys() <= {each.name for each in fields}:
@@ -315,7 +314,7 @@ class Calls(Heap, ABC):
             self.fail()
         if fields is None:
             bound.apply_defaults()
-        return {name: self.constants.unless_value(each) for name, each in bound.arguments.items()}
+        return {name: self.constants.as_value(each) for name, each in bound.arguments.items()}
 
     def _check_class(self, cls: type) -> None:
         for base in cls.__mro__[:-1]:
@@ -348,7 +347,7 @@ def name_of(thing: Any) -> str:
 
 
 def classes_of(value: Value) -> list[type]:
-    """Return the classes that an object or a row of values may have."""
+    """Return the classes that an object, a tuple or a member of an enumeration may have."""
     if isinstance(value.kind, Reference):
         return value.kind.root.classes
     cls = getattr(value.kind, "cls", None) or getattr(value.kind, "enumeration", None)

@@ -34,7 +34,7 @@ from neurolab.jit.python.kinds import (
 )
 from neurolab.jit.python.library.arrays import Matrix, Vector
 from neurolab.jit.python.library.lists import Deque, List, LongTuple
-from neurolab.jit.python.library.mappings import Dict, Record, Set
+from neurolab.jit.python.library.mappings import Dict, FixedKeyDict, Set
 from neurolab.jit.python.library.sequences import Range
 from neurolab.jit.python.primitives import Buffer
 
@@ -45,7 +45,7 @@ _NUMPY_TYPES = (np.float64, np.int64, np.bool_)
 
 @dataclass(eq=False)
 class _Stored:
-    """An object among the constants. It keeps the original alive, whose `id` names it."""
+    """An object among the constants. The original is kept alive, since its `id` is the key."""
 
     original: Any
     cls: type
@@ -53,7 +53,7 @@ class _Stored:
     contents: dict[str, Value] | list[Value]
 
 
-class Constants:
+class ConstantPool:
     """Turns Python's values into compiled ones. It lasts through all translations of a program."""
 
     def __init__(self, inference: Inference, is_own_class: Callable[[type], bool]) -> None:
@@ -109,29 +109,23 @@ class Constants:
     def _compound(self, thing: Any) -> Value:
         cls = type(thing)
         if isinstance(thing, tuple) and (len(thing) <= _LONGEST_SHORT_TUPLE or cls is not tuple):
-            return tuple_value([self.value_of(each) for each in thing], cls)._replace(
-                constant=thing
-            )
+            items = [self.value_of(each) for each in thing]
+            return tuple_value(items, cls)._replace(constant=thing)
         if cls is range:
             return self._value_type(Range(thing.start, thing.step, len(thing)))
         if cls is np.ndarray:
             return self._array(thing)
         if cls in (list, tuple, deque):
             own = List if cls is list else Deque if cls is deque else LongTuple
-            more = (
-                {"limit": -1 if thing.maxlen is None else thing.maxlen, "changes": 0}
-                if cls is deque
-                else {}
-            )
             sizes = {"first": 0, "size": len(thing), "capacity": len(thing)}
-            return self._object(
-                thing, own, lambda: {"cells": self._buffer(list(thing))} | sizes | more
-            )
+            if cls is deque:
+                sizes |= {"limit": -1 if thing.maxlen is None else thing.maxlen, "changes": 0}
+            return self._object(thing, own, lambda: {"cells": self._buffer(list(thing))} | sizes)
         if cls in (set, frozenset):
             return self._object(thing, Set, lambda: {"members": sorted(thing, key=repr)})
         may_be_fixed = cls is dict and thing and id(thing) not in self._inference.general_dicts
         if may_be_fixed and all(type(key) is str for key in thing):
-            record = self._object(thing, Record, lambda: thing)
+            record = self._object(thing, FixedKeyDict, lambda: thing)
             assert isinstance(record.kind, Reference)
             self._inference.note_keys(record.kind, {tuple(thing)}, {id(thing)})
             return record
@@ -146,9 +140,8 @@ class Constants:
 
     def _array(self, array: np.ndarray) -> Value:
         if array.ndim not in (1, 2) or array.dtype.type not in _NUMPY_TYPES:
-            raise UnsupportedError(
-                f"it uses an array of {array.dtype} with {array.ndim} dimensions"
-            )
+            reason = f"it uses an array of {array.dtype} with {array.ndim} dimensions"
+            raise UnsupportedError(reason)
         cells = self._buffer(list(array.ravel()[: _MOST_ITEMS + 1]))
         if array.ndim == 1:
             return self._value_type(Vector(cells, 0, len(array), 1))
@@ -157,9 +150,10 @@ class Constants:
 
     def _value_type(self, instance: Any) -> Value:
         parts = [getattr(instance, each.name) for each in fields(instance)]
-        return tuple_value(list(map(self.unless_value, parts)), type(instance))
+        return tuple_value(list(map(self.as_value, parts)), type(instance))
 
-    def unless_value(self, thing: Any) -> Value:
+    def as_value(self, thing: Any) -> Value:
+        """Return a compiled value unchanged, and turn anything else into a constant."""
         return thing if isinstance(thing, Value) else self.value_of(thing)
 
     def _buffer(self, things: list[Any], purpose: str = "") -> Value:
@@ -173,7 +167,7 @@ class Constants:
 
     def _object(self, thing: Any, cls: type, read: Callable[[], dict[str, Any]]) -> Value:
         def contents() -> dict[str, Value]:
-            return {name: self.unless_value(each) for name, each in read().items()}
+            return {name: self.as_value(each) for name, each in read().items()}
 
         return self._store(id(thing), thing, cls, contents)
 
@@ -221,10 +215,9 @@ def _parts_as(value: Value, kind: Kind) -> tuple[str, ...]:
     if value.kind == kind:
         return value.parts
     if isinstance(kind, Maybe):
-        is_none = value.kind == NONE
-        return (
-            ("false", *zeros_of(kind.inner)) if is_none else ("true", *_parts_as(value, kind.inner))
-        )
+        if value.kind == NONE:
+            return "false", *zeros_of(kind.inner)
+        return "true", *_parts_as(value, kind.inner)
     if kind == MESSAGE:
         return ()
     if isinstance(kind, Tuple):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from neurolab.jit.python.builder import Block, Builder, DeadEndError, Value
+from neurolab.jit.python.builder import BasicBlock, Builder, DeadEndError, Value
 from neurolab.jit.python.heap import LocalOnly
 from neurolab.jit.python.kinds import NEVER, Kind, Place
 
@@ -28,7 +28,7 @@ Variables = dict[str, "Binding | Merge"]
 class Path:
     """One way of arriving somewhere: the block that it ends with, and its variables there."""
 
-    block: Block
+    block: BasicBlock
     variables: Variables
 
 
@@ -36,7 +36,7 @@ class Path:
 class Meeting:
     """A point that several paths lead to. At the head of a loop, more are added later."""
 
-    block: Block  # in which the merged variables are loaded
+    block: BasicBlock  # in which the merged variables are loaded
     paths: list[Path]
     merges: list["Merge"] = field(default_factory=list)
 
@@ -58,9 +58,8 @@ class Merge:
             return self._binding
         paths = list(self.meeting.paths)
         # At a loop's head, only the first path cannot lead back to this same merge.
-        found = [
-            _binding_on(path, self.name, builder) for path in paths[: 1 if self.place else None]
-        ]
+        entering = paths[:1] if self.place else paths
+        found = [_binding_on(path, self.name, builder) for path in entering]
         if self._is_read:  # reading a path has led round a loop to here
             return self._binding
         self._is_read = True
@@ -87,9 +86,8 @@ class Merge:
             return
         kind = self._binding.value.kind
         with builder.at_end_of(path):
-            builder.do(
-                f"store i1 {binding.is_set if binding else 'false'}, ptr {self._addresses[-1]}"
-            )
+            is_set = binding.is_set if binding else "false"
+            builder.do(f"store i1 {is_set}, ptr {self._addresses[-1]}")
             # If the kind has just widened, this translation will be done again in any case.
             if binding and builder.inference.join(kind, binding.value.kind) == kind:
                 builder.store_parts(builder.converted(binding.value, kind), self._addresses[:-1])
@@ -102,9 +100,8 @@ class Merge:
             if not is_always_set:
                 builder.zero_at_start(kind.slots, self._addresses)
             value = builder.load_parts(kind, self._addresses[:-1])
-            is_set = (
-                "true" if is_always_set else builder.emit(f"load i1, ptr {self._addresses[-1]}")
-            )
+            flag = self._addresses[-1]
+            is_set = "true" if is_always_set else builder.emit(f"load i1, ptr {flag}")
         self._binding = Binding(value, is_set)
 
 
@@ -123,12 +120,12 @@ class Loop:
 
 @dataclass(eq=False)
 class Frame:
-    """One call of a function, which is being written out in place."""
+    """One call of a function that is being inlined."""
 
     key: int  # the same for this call in every translation
     function: "Function"
     variables: Variables = field(default_factory=dict)
-    returns: list[tuple[Block, Value]] = field(default_factory=list)
+    returns: list[tuple[BasicBlock, Value]] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)
     outer: "Frame | None" = None  # of the function in which this one was defined
     counts: dict[object, int] = field(default_factory=dict)
@@ -137,10 +134,11 @@ class Frame:
     was_given_none: bool = False  # in the place of something that the library needs
 
     def leave(self, builder: Builder) -> Path:
+        """Return the current path, so that translation can continue from it later."""
         return Path(builder.block, dict(self.variables))
 
     def arrive(self, builder: Builder, paths: list[Path]) -> None:
-        """Go on from the point where some paths meet."""
+        """Continue translating at the point where some paths meet."""
         if not paths:
             raise DeadEndError
         if len(paths) == 1:
@@ -154,12 +152,12 @@ class Frame:
             self.variables[name] = first if first and is_same else Merge(name, meeting)
 
     def begin_loop(self, builder: Builder, places: dict[str, Callable[[], Place]]) -> Meeting:
-        """Go on from the head of a loop, which changes the variables that have these places."""
+        """Start a loop. `places` has a place for each variable that the loop assigns."""
         head = self._meeting(builder, [self.leave(builder)])
         self.variables |= {name: Merge(name, head, place) for name, place in places.items()}
         return head
 
-    def go_round(self, builder: Builder, head: Meeting) -> None:
+    def repeat_loop(self, builder: Builder, head: Meeting) -> None:
         """Jump back to the head of a loop."""
         path = self.leave(builder)
         builder.jump_later(path.block, head.block)

@@ -1,6 +1,7 @@
 """The translation of each of the library's primitives, and of the built-ins that inspect values."""
 
 import ast
+import inspect
 import operator
 from collections.abc import Sequence
 from enum import EnumType
@@ -85,24 +86,18 @@ class Intrinsics(Operators):
     def call_primitive(self, function: Any, arguments: Sequence[Value]) -> Value | None:
         if function in primitives.PRIMITIVES or function in _INSPECTING:
             translate = getattr(self, f"_do_{function.__name__}")
-            if (
-                not translate.__code__.co_flags & 4
-                and len(arguments) >= translate.__code__.co_argcount
-            ):
+            code = translate.__code__  # its count of arguments includes `self`
+            if not code.co_flags & inspect.CO_VARARGS and len(arguments) >= code.co_argcount:
                 self.fail()
             return translate(*arguments) or NOTHING
         if function in (str, repr, format):
-            is_word = (
-                function is str and len(arguments) == 1 and isinstance(arguments[0].kind, Word)
-            )
+            is_conversion = function is str and len(arguments) == 1
+            is_word = is_conversion and isinstance(arguments[0].kind, Word)
             return arguments[0] if is_word else Value(MESSAGE)
         if function in _OPERATORS and len(arguments) == 2:
             kind = _OPERATORS[function]
-            return (
-                self.compare(kind, *arguments)
-                if issubclass(kind, ast.cmpop)
-                else self.binary(kind, arguments[0], arguments[1])
-            )
+            apply = self.compare if issubclass(kind, ast.cmpop) else self.binary
+            return apply(kind, arguments[0], arguments[1])
         return None
 
     def _do_give_up(self, reason: Value) -> None:
@@ -198,9 +193,8 @@ class Intrinsics(Operators):
 
     def _do_copy_keys(self, original: Value, copy: Value) -> None:
         assert isinstance(original.kind, Reference) and isinstance(copy.kind, Reference)
-        self.inference.note_keys(
-            copy.kind, original.kind.root.key_orders, original.kind.root.origins
-        )
+        source = original.kind.root
+        self.inference.note_keys(copy.kind, source.key_orders, source.origins)
 
     def _do_needs_any_keys(self, record: Value) -> None:
         assert isinstance(record.kind, Reference)
@@ -254,11 +248,9 @@ class Intrinsics(Operators):
         return self.call_special(value, "__len__")
 
     def _do_isinstance(self, value: Value, classes: Value) -> Value:
-        wanted = (
-            tuple(each.constant for each in items_of(classes))
-            if is_plain_tuple(classes)
-            else classes.constant
-        )
+        wanted = classes.constant
+        if is_plain_tuple(classes):
+            wanted = tuple(each.constant for each in items_of(classes))
         if wanted is UNKNOWN:
             raise UnsupportedError("it asks about a class that varies")
         is_present, value = self.split_maybe(value)
@@ -271,19 +263,13 @@ class Intrinsics(Operators):
         def ask() -> Value:
             if len(set(answers)) == 1:
                 return number_value(answers[0])
-            numbers = (
-                sorted(value.kind.tags) if isinstance(value.kind, Number) else range(len(answers))
-            )
-            own = (
-                f"i8 {value.parts[1]}"
-                if isinstance(value.kind, Number)
-                else f"i64 {self.class_number(value)}"
-            )
-            tests = [
-                self.emit(f"icmp eq {own}, {at}")
-                for at, is_it in zip(numbers, answers, strict=True)
-                if is_it
-            ]
+            numbers: Sequence[int]
+            if isinstance(value.kind, Number):
+                numbers, own = sorted(value.kind.tags), f"i8 {value.parts[1]}"
+            else:
+                numbers, own = range(len(answers)), f"i64 {self.class_number(value)}"
+            matching = [at for at, is_it in zip(numbers, answers, strict=True) if is_it]
+            tests = [self.emit(f"icmp eq {own}, {at}") for at in matching]
             return truth_value(reduce(self.either, tests))
 
         return self.choose(is_present, ask, lambda: truth_value(if_none))
@@ -323,6 +309,6 @@ class Intrinsics(Operators):
         return [str] if isinstance(value.kind, Word | Message) else list(classes_of(value))
 
     def _number(self, value: Value) -> Value:
-        if not isinstance((value := self._operand(value)).kind, Number):
+        if not isinstance((value := self.operand_value(value)).kind, Number):
             self.refuse(f"it uses {value.kind.name} in the place of a number")
         return value

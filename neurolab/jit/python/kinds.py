@@ -17,7 +17,7 @@ class UnsupportedError(Exception):
 
 
 class NotFixedError(Exception):
-    """Dicts that were taken to have fixed keys do not, so translating must begin again."""
+    """A dict that was assumed to have fixed keys does not, so translation must begin again."""
 
     def __init__(self, record: "Reference") -> None:
         self.origins = record.root.origins
@@ -36,7 +36,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Number(Kind):
-    """A truth value, whole number or float. If it may be several, it carries its tag with it."""
+    """A bool, int or float. A value whose type varies carries a tag that tells the type."""
 
     tags: frozenset[int]
     name = "a number"
@@ -54,7 +54,7 @@ class Number(Kind):
 
 @dataclass(frozen=True)
 class Word(Kind):
-    """A string, held as its place in the program's list of strings."""
+    """A string, held as its index in the program's list of strings."""
 
     name = "text"
     slots = ("i64",)
@@ -69,7 +69,7 @@ class Message(Kind):
 
 @dataclass(frozen=True)
 class Member(Kind):
-    """A member of an enumeration, held as its place there."""
+    """A member of an enumeration, held as its index in the enumeration."""
 
     enumeration: EnumType
     name = "a member of an enumeration"
@@ -128,7 +128,7 @@ class Pointer(Kind):
 
 @dataclass(eq=False)
 class Place:
-    """Somewhere that values are stored. Its kind widens until it can hold all of them."""
+    """A variable or field. Its kind widens until it can hold every value that is stored in it."""
 
     number: int
     kind: Kind
@@ -138,8 +138,8 @@ class Place:
 class Reference(Kind):
     """An object in the heap, such as a list or an instance.
 
-    Objects that may be stored in one place must have one layout. So two of these kinds are merged
-    when they meet, and both then stand for the `root`.
+    Objects that may be stored in one place must have one layout. So when two such kinds are
+    joined they are merged, and both then stand for their common `root`.
     """
 
     number: int
@@ -179,6 +179,7 @@ TRUTH, WHOLE, REAL = map(kind_with, (BOOL, INT, FLOAT))
 
 
 def is_library_class(cls: type) -> bool:
+    """Say whether a class belongs to the compiler's library, whose classes have `described_as`."""
     return hasattr(cls, "described_as")
 
 
@@ -219,7 +220,7 @@ class Inference:
         return fields[name]
 
     def note_keys(self, record: Reference, orders: set[tuple[str, ...]], origins: set[int]) -> None:
-        """Note in which orders a dict with fixed keys may have them, and where it may be from."""
+        """Record the possible key orders of a dict with fixed keys, and where it was made."""
         record.root.origins |= origins
         self.has_changed |= not orders <= record.root.key_orders
         record.root.key_orders |= orders

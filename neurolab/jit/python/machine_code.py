@@ -88,7 +88,7 @@ def _cache_path(text: str) -> Path:
 
 
 def _read(path: Path) -> bytes | None:
-    """Return a file's machine code, unless it is missing or damaged, when it would crash."""
+    """Return a file's machine code, or None if the file is missing or damaged."""
     with suppress(OSError):
         content = path.read_bytes()
         digest, code = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]

@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import math
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from neurolab.jit import exact_math
 from neurolab.jit.python.arithmetic import folded_operation, number_value
@@ -70,6 +70,7 @@ _TRUE, _FALSE = truth_value("true"), truth_value("false")
 
 
 def _is_huge(value: Value) -> bool:
+    """Say whether a value is a constant int that needs more than 64 bits."""
     return isinstance(value.kind, Static) and type(value.constant) is int
 
 
@@ -77,11 +78,8 @@ def _constant_power(base: Value, exponent: Value) -> Value | None:
     """Work out a power such as 2**31 while compiling, unless it is an error or far too large."""
     if base.constant is UNKNOWN or exponent.constant is UNKNOWN:
         return None
-    if (
-        isinstance(base.constant, int)
-        and isinstance(exponent.constant, int)
-        and exponent.constant >= 0
-    ):
+    are_whole = isinstance(base.constant, int) and isinstance(exponent.constant, int)
+    if are_whole and exponent.constant >= 0:
         return number_value(base.constant**exponent.constant) if exponent.constant < 1000 else None
     result = exact_math.power(float(base.constant), float(exponent.constant))
     return number_value(result) if math.isfinite(result) else None
@@ -99,9 +97,8 @@ class Operators(Attributes):
             return str(bool(kind.value)).lower()
         if isinstance(kind, Maybe):
             is_present, inner = self.split_maybe(value)
-            return self.choose(
-                is_present, lambda: truth_value(self.truth(inner)), lambda: _FALSE
-            ).parts[0]
+            answer = self.choose(is_present, lambda: truth_value(self.truth(inner)), lambda: _FALSE)
+            return answer.parts[0]
         if isinstance(kind, Word | Message):
             return self.truth(self.compare(ast.NotEq, value, self.constants.value_of("")))
         for name in ("__bool__", "__len__"):
@@ -115,7 +112,7 @@ class Operators(Attributes):
     def binary(self, kind: type, left: Value, right: Value, in_place: bool = False) -> Value:
         if _is_huge(left) or _is_huge(right):
             return self._with_huge(kind, left, right)
-        left, right = self._operand(left), self._operand(right)
+        left, right = self.operand_value(left), self.operand_value(right)
         if isinstance(left.kind, Number) and isinstance(right.kind, Number):
             if kind is ast.Pow:
                 return _constant_power(left, right) or self.call_python(power, [left, right])
@@ -129,11 +126,8 @@ class Operators(Attributes):
             return tuple_value(items_of(left) + items_of(right))
         if kind is ast.Mult and is_plain_tuple(left) and type(right.constant) is int:
             return tuple_value(items_of(left) * min(right.constant, 10_000))
-        if (
-            isinstance(left.constant, str)
-            and right.constant is not UNKNOWN
-            and kind in (ast.Add, ast.Mult)
-        ):
+        are_constants = isinstance(left.constant, str) and right.constant is not UNKNOWN
+        if are_constants and kind in (ast.Add, ast.Mult):
             return self.call_python(getattr(left.constant, f"__{name}__"), [right])
         is_text = [isinstance(each.kind, Word | Message) for each in (left, right)]
         if any(is_text):
@@ -142,7 +136,7 @@ class Operators(Attributes):
         raise UnsupportedError(f"it calculates with {left.kind.name} and {right.kind.name}")
 
     def unary(self, kind: type, operand: Value) -> Value:
-        operand = self._operand(operand)
+        operand = self.operand_value(operand)
         if not isinstance(operand.kind, Number):
             return self.call_special(operand, _UNARY[kind])
         if kind is ast.UAdd:
@@ -159,10 +153,8 @@ class Operators(Attributes):
         if _is_huge(left) or _is_huge(right):
             return self._with_huge(kind, left, right)
         if kind in (ast.Eq, ast.NotEq):
-            return self._either_none(
-                left, right, lambda a, b: self._equate(kind, a, b), kind is ast.NotEq
-            )
-        left, right = self._operand(left), self._operand(right)
+            return self._either_none(left, right, partial(self._equate, kind), kind is ast.NotEq)
+        left, right = self.operand_value(left), self.operand_value(right)
         if isinstance(left.kind, Number) and isinstance(right.kind, Number):
             return self.compare_numbers(kind, left, right)
         name, reflected = _COMPARISONS[kind]
@@ -170,18 +162,16 @@ class Operators(Attributes):
             return result
         if is_plain_tuple(left) and is_plain_tuple(right):
             return self._order_tuples(kind, items_of(left), items_of(right))
-        raise UnsupportedError(
-            f"it asks which is the greater of {left.kind.name} and {right.kind.name}"
-        )
+        reason = f"it asks which is the greater of {left.kind.name} and {right.kind.name}"
+        raise UnsupportedError(reason)
 
     def get_item(self, owner: Value, index: Value) -> Value:
         owner = self.present(owner)
         if isinstance(owner.kind, Pointer):
             number = self.emit(f"load {owner.kind.element}, ptr {self._element(owner, index)}")
-            is_double = owner.kind.element == "double"
-            return Value(
-                REAL, (number if is_double else self.emit(f"fpext float {number} to double"),)
-            )
+            if owner.kind.element == "float":
+                number = self.emit(f"fpext float {number} to double")
+            return Value(REAL, (number,))
         if classes_of(owner) == [Buffer]:
             return self.read_field(owner, ITEM, self.whole(index))
         if is_plain_tuple(owner):
@@ -211,14 +201,10 @@ class Operators(Attributes):
         if isinstance(other.kind, Number) and abs(size) < 1e300:
             is_float = self.has_tag(other, FLOAT) == "true"
             if float(size) == size if is_comparison else is_float:
-                pair = [
-                    number_value(float(size)) if each is huge else each for each in (left, right)
-                ]
-                return (
-                    self.compare(kind, *pair)
-                    if is_comparison
-                    else self.binary(kind, pair[0], pair[1])
-                )
+                rounded = number_value(float(size))
+                one, two = (rounded if each is huge else each for each in (left, right))
+                apply = self.compare if is_comparison else self.binary
+                return apply(kind, one, two)
         raise UnsupportedError("a whole number here needs more than 64 bits")
 
     def _element(self, pointer: Value, index: Value) -> str:
@@ -226,17 +212,18 @@ class Operators(Attributes):
         at = self.whole(index)
         return self.emit(f"getelementptr {pointer.kind.element}, ptr {pointer.parts[0]}, i64 {at}")
 
-    def _operand(self, value: Value) -> Value:
-        """Return a value to calculate with. A member of an IntEnum or a StrEnum gives its own."""
+    def operand_value(self, value: Value) -> Value:
+        """Return a value to calculate with. For an IntEnum or a StrEnum, that is its `value`."""
         value = self.present(value)
         if isinstance(value.kind, Member) and issubclass(value.kind.enumeration, int | float | str):
             return self.attribute(value, "value")
         return value
 
     def whole(self, value: Value) -> str:
-        return super().whole(self._operand(value))
+        return super().whole(self.operand_value(value))
 
     def _first_answer(self, attempts: Sequence[tuple[Value, str, Value]]) -> Value | None:
+        """Call each (owner, method, operand) in turn, until one is not NotImplemented."""
         for owner, name, other in attempts:
             if self.has_method(owner, name):
                 result = self.call_special(owner, name, other)
@@ -287,7 +274,7 @@ class Operators(Attributes):
         return truth_value(self.emit(f"icmp eq i64 {left.parts[0]}, {right.parts[0]}"))
 
     def _equate(self, kind: type, left: Value, right: Value) -> Value:
-        left, right = self._operand(left), self._operand(right)
+        left, right = self.operand_value(left), self.operand_value(right)
         if isinstance(left.kind, Number) and isinstance(right.kind, Number):
             return self.compare_numbers(kind, left, right)
         if MESSAGE in (left.kind, right.kind):
@@ -310,24 +297,18 @@ class Operators(Attributes):
 
     def _equate_objects(self, left: Value, right: Value) -> Value:
         classes = {*classes_of(left), *classes_of(right)}
-        if all(
-            member_of(cls, "__eq__") is object.__eq__ and not is_library_class(cls)
-            for cls in classes
-        ):
+        by_identity = [cls for cls in classes if member_of(cls, "__eq__") is object.__eq__]
+        if len(by_identity) == len(classes) and not any(map(is_library_class, classes)):
             return self._are_identical(left, right)
         cls = classes.pop()
-        if (
-            classes
-            and not set(classes_of(left)) & set(classes_of(right))
-            and not is_library_class(cls)
-        ):
+        share_a_class = set(classes_of(left)) & set(classes_of(right))
+        if classes and not share_a_class and not is_library_class(cls):
             return _FALSE
         if classes or is_library_class(cls) or not dataclasses.is_dataclass(cls):
             raise UnsupportedError(f"it compares {left.kind.name} with {right.kind.name}")
         names = [each.name for each in dataclasses.fields(cls) if each.compare]
-        return self._all_equal(
-            *([self.attribute(each, name) for name in names] for each in (left, right))
-        )
+        ours, theirs = ([self.attribute(each, name) for name in names] for each in (left, right))
+        return self._all_equal(ours, theirs)
 
     def _all_equal(self, left: Sequence[Value], right: Sequence[Value]) -> Value:
         if len(left) != len(right):

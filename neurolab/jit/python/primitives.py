@@ -8,8 +8,8 @@ from typing import Any, NoReturn, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# A library function's argument with this annotation may be None at some times and not at others.
-# Where any other argument is such a None, the compiled code gives up.
+# A library function's parameter with this annotation accepts a value that is sometimes None.
+# For any other parameter, the compiled code gives up when such a value turns out to be None.
 Item = Any
 
 PRIMITIVES: set[Any] = set()
@@ -28,7 +28,7 @@ def stands_for(*originals: Any) -> Callable[[_Function], _Function]:
 
 
 def shared(function: _Function) -> _Function:
-    """Compile a function of floats once, and not anew at each call. It must never fail."""
+    """Mark a function of floats to be compiled once and not inlined. It must never fail."""
     SHARED.add(function)
     return function
 
@@ -80,16 +80,17 @@ def as_float(number: Any) -> Any: ...
 
 @_primitive
 def as_int(number: Any) -> Any:
-    """Return the whole part of a number, as one of Python's."""
+    """Return the whole part of a number, as a Python int."""
 
 
 @_primitive
 def as_index(number: Any) -> Any:
-    """Return a whole number as one of Python's. Any other value is an error."""
+    """Return a whole number as a Python int. Give up on any other value."""
 
 
 @_primitive
-def as_numpy(number: Any) -> Any: ...
+def as_numpy(number: Any) -> Any:
+    """Return the same number as NumPy's float64, int64 or bool."""
 
 
 @_primitive
@@ -103,7 +104,8 @@ def float_operation(name: str, *numbers: Any) -> Any:
 
 
 @_primitive
-def bits_of(number: Any) -> Any: ...
+def bits_of(number: Any) -> Any:
+    """Return the 64 bits of a float as an int."""
 
 
 @_primitive
@@ -117,7 +119,7 @@ def wrapping(operation: str, one: Any, other: Any) -> Any:
 
 @_primitive
 def zero_of(buffer: Any) -> Any:
-    """Return NumPy's float zero if a buffer only ever holds floats, and else its whole zero."""
+    """Return NumPy's 0.0 if a buffer only ever holds floats, and NumPy's 0 otherwise."""
 
 
 @_primitive
@@ -131,7 +133,8 @@ def are_same(one: Any, other: Any) -> Any:
 
 
 @_primitive
-def holds_numbers(buffer: Any) -> Any: ...
+def holds_numbers(buffer: Any) -> Any:
+    """Say whether a buffer's items are numbers, and not lists, say."""
 
 
 @_primitive
@@ -183,7 +186,7 @@ def blank(cls: Any) -> Any:
 
 @_primitive
 def assume_set(instance: Any, names: Any) -> None:
-    """Promise that these fields are set in all the code that follows, which then runs faster."""
+    """Promise that these fields are set in all the code that follows, to save checking them."""
 
 
 @_primitive

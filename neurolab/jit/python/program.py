@@ -8,16 +8,22 @@ from functools import cache
 from typing import Any
 
 from neurolab.jit.python.builder import DeadEndError, Failure, Value, number_text
-from neurolab.jit.python.calls import Sources, shared_name
-from neurolab.jit.python.constants import Constants
-from neurolab.jit.python.heap import heap_definitions
+from neurolab.jit.python.calls import ProgramSources, shared_name
+from neurolab.jit.python.collector import heap_definitions
+from neurolab.jit.python.constants import ConstantPool
 from neurolab.jit.python.kinds import REAL, Inference, Kind, NotFixedError, UnsupportedError
-from neurolab.jit.python.library import numpy_functions  # noqa: F401  # it registers its functions
+from neurolab.jit.python.library import (  # noqa: F401  # importing them registers their stand-ins
+    array_joining,
+    array_making,
+    elementwise,
+    linear_algebra,
+    numpy_functions,
+)
 from neurolab.jit.python.statements import Translator
 
 ENTRY = "entry"
 _MOST_TRANSLATIONS = 60
-_STACK_FRAMES = 6000  # each call that is written out takes some twenty of Python's own
+_STACK_FRAMES = 6000  # each inlined call takes about twenty of Python's own stack frames
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Translation:
 
 
 def translate(
-    function: Any, known: Sequence[Any], given: Sequence[Kind], sources: Sources
+    function: Any, known: Sequence[Any], given: Sequence[Kind], sources: ProgramSources
 ) -> Translation:
     """Translate a function whose first arguments are `known`, and whose others are `given` later.
 
@@ -71,7 +77,7 @@ def _settled(
     function: Any,
     known: Sequence[Any],
     given: Sequence[Kind],
-    sources: Sources,
+    sources: ProgramSources,
     result: str = "i64",
 ) -> tuple[Translator, list[str]]:
     """Translate a function until the kinds of all its places have settled."""
@@ -90,11 +96,11 @@ def _settled_with(
     function: Any,
     known: Sequence[Any],
     given: Sequence[Kind],
-    sources: Sources,
+    sources: ProgramSources,
     result: str,
 ) -> tuple[Translator, list[str]]:
     keys: dict[object, int] = {}
-    constants = Constants(inference, sources.own_classes)
+    constants = ConstantPool(inference, sources.own_classes)
     values = [Value(kind, (f"%argument{at}",)) for at, kind in enumerate(given)]
     for _ in range(_MOST_TRANSLATIONS):
         inference.has_changed = False
@@ -104,9 +110,8 @@ def _settled_with(
             translator.do(f"store i64 0, ptr {translator.turns}")
         with suppress(DeadEndError):
             answer = translator.call_python(function, [*map(constants.value_of, known), *values])
-            translator.do(
-                f"ret {result} {translator.as_machine(answer, result) if result == 'double' else 0}"
-            )
+            returned = translator.as_machine(answer, result) if result == "double" else 0
+            translator.do(f"ret {result} {returned}")
         if not inference.has_changed:
             return translator, [f"{each.kind.slots[0]} {each.parts[0]}" for each in values]
     raise UnsupportedError("the kinds of its values never settle")
@@ -114,11 +119,12 @@ def _settled_with(
 
 @cache
 def _shared(function: Any) -> tuple[str, dict[str, str], list[Any]]:
-    """Return the text of a function of floats, its declarations, and the like that it calls."""
+    """Return a shared function's text, its declarations, and the shared functions it calls."""
     given = [REAL] * function.__code__.co_argcount
-    translator, arguments = _settled(function, [], given, Sources({}, lambda cls: False), "double")
-    heading = f"define internal double @{shared_name(function)}({', '.join(arguments)}) nounwind"
-    text = translator.function_text(
-        heading, lambda _: f"ret double {number_text('double', float('nan'))}"
+    translator, arguments = _settled(
+        function, [], given, ProgramSources({}, lambda cls: False), "double"
     )
+    heading = f"define internal double @{shared_name(function)}({', '.join(arguments)}) nounwind"
+    nan = number_text("double", float("nan"))
+    text = translator.function_text(heading, lambda _: f"ret double {nan}")
     return text, translator.declarations, list(translator.shared_functions)

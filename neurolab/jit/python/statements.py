@@ -9,7 +9,8 @@ from functools import partial
 from neurolab.jit.python import syntax
 from neurolab.jit.python.attributes import is_plain_tuple
 from neurolab.jit.python.builder import NOTHING, DeadEndError, Value, items_of
-from neurolab.jit.python.expressions import Expressions, attribute_name
+from neurolab.jit.python.call_expressions import CallExpressions
+from neurolab.jit.python.expressions import attribute_name
 from neurolab.jit.python.frames import Loop, Path
 from neurolab.jit.python.kinds import WHOLE, Kind, Number, Tuple, UnsupportedError
 from neurolab.jit.python.library.lists import list_of
@@ -19,7 +20,7 @@ ENDLESS = "a loop seems to go on for ever"
 _IMPORTABLE = ("math", "random", "numpy", "collections", "copy")
 
 
-class Translator(Expressions):
+class Translator(CallExpressions):
     """Translates a whole function, with all that it calls."""
 
     def run_body(self, definition: syntax.Definition) -> Value:
@@ -70,7 +71,7 @@ class Translator(Expressions):
             self.visit(node.value)
 
     def _on_Pass(self, node: ast.Pass) -> None:
-        pass
+        """Translate nothing."""
 
     def _on_Assign(self, node: ast.Assign) -> None:
         value = self.visit(node.value)
@@ -85,7 +86,7 @@ class Translator(Expressions):
         target = node.target
         store: Callable[[Value], None]
         if isinstance(target, ast.Name):
-            old, store = self._on_Name(target), partial(self._assign, target)
+            old, store = self.look_up_name(target.id), partial(self._assign, target)
         elif isinstance(target, ast.Attribute):
             owner, name = self.visit(target.value), attribute_name(target)
             old, store = self.attribute(owner, name), partial(self.set_attribute, owner, name)
@@ -181,7 +182,8 @@ class Translator(Expressions):
                     flag = self.either(flag, self._matches(each, subject))
                 return flag
             case ast.MatchAs(None, name):
-                self.bind(self.frame, name or "_", subject) if name else None
+                if name:
+                    self.bind(self.frame, name, subject)
                 return "true"
         raise UnsupportedError("it matches a pattern that is not a plain value")
 
@@ -197,10 +199,11 @@ class Translator(Expressions):
         self._loop(node, lambda: self.decide(node.test), lambda: None, is_counted=True)
 
     def _on_For(self, node: ast.For) -> None:
-        items = self.present(self.briefly(node.iter))
+        items = self.present(self.visit_read_only(node.iter))
         is_users = self.frame.function.is_users
         if is_plain_tuple(items) and not (is_users and _are_uniform(items_of(items))):
-            return self._unroll(node, items_of(items))
+            self._unroll(node, items_of(items))
+            return
         items = self.call_python(walk, [items])
         counter, turn = self.variable("i64"), []
         self.do(f"store i64 0, ptr {counter}")
@@ -215,7 +218,7 @@ class Translator(Expressions):
             self.do(f"store i64 {self.emit(f'add nsw i64 {turn[0].parts[0]}, 1')}, ptr {counter}")
             self._assign(node.target, self.call_special(items, "item_at", turn[0]))
 
-        return self._loop(node, test, take_item, is_users)
+        self._loop(node, test, take_item, is_users)
 
     def _loop(
         self,
@@ -233,11 +236,11 @@ class Translator(Expressions):
         going, finished = test()
         for path in self._turn(node, going, begin_turn, loop):
             frame.arrive(self, [path])
-            frame.go_round(self, head)
+            frame.repeat_loop(self, head)
         frame.arrive(self, self._follow(finished, partial(self._run, node.orelse)) + loop.breaks)
 
     def _unroll(self, node: ast.For, items: Sequence[Value]) -> None:
-        """Write a loop's body out for each item of a tuple, so that each may be of its own kind."""
+        """Unroll a loop over a tuple, so that each item may be of its own kind."""
         going, loop = [self.frame.leave(self)], Loop()
         for item in items:
             going = self._turn(node, going, partial(self._assign, node.target, item), loop)

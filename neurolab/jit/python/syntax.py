@@ -79,7 +79,7 @@ def local_names(definition: Definition) -> frozenset[str]:
 
 
 def loop_for(node: Comprehension, use: str) -> ast.FunctionDef:
-    """Write a comprehension as a function of the first thing that it goes through."""
+    """Rewrite a comprehension as a function whose argument is its outermost iterable."""
 
     def write() -> ast.FunctionDef:
         first, turn, answer = _LOOP_PARTS[use]
@@ -88,15 +88,13 @@ def loop_for(node: Comprehension, use: str) -> ast.FunctionDef:
         assert isinstance(function, ast.FunctionDef)
         for each in ast.walk(function):
             ast.copy_location(each, node)
-        value = (
-            ast.Tuple([node.key, node.value], ast.Load())
-            if isinstance(node, ast.DictComp)
-            else node.elt
-        )
-        body: list[ast.stmt] = [
-            ast.Assign([ast.Name("_value_", ast.Store())], value),
-            function.body[1],
-        ]
+        value: ast.expr
+        if isinstance(node, ast.DictComp):
+            value = ast.Tuple([node.key, node.value], ast.Load())
+        else:
+            value = node.elt
+        assignment = ast.Assign([ast.Name("_value_", ast.Store())], value)
+        body: list[ast.stmt] = [assignment, function.body[1]]
         for clause in reversed(node.generators):
             for test in reversed(clause.ifs):
                 body = [ast.If(test, body, [])]
@@ -132,3 +130,15 @@ def dict_for(call: ast.Call) -> ast.Dict:
         return ast.fix_missing_locations(ast.copy_location(made, call))
 
     return remembered(call, "dict", write)
+
+
+def has_star(nodes: Iterable[ast.expr]) -> bool:
+    return any(isinstance(each, ast.Starred) for each in nodes)
+
+
+def without_first_operand(node: ast.BoolOp) -> ast.expr:
+    """Return `b or c` for `a or b or c`, and likewise for `and`."""
+    if len(node.values) == 2:
+        return node.values[1]
+    rest = ast.BoolOp(node.op, node.values[1:])
+    return remembered(node, "rest", lambda: ast.copy_location(rest, node))

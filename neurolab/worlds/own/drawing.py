@@ -30,7 +30,7 @@ class Picture:
         self._view: View | None = None
 
     def shapes(self, frame: int) -> list[Any]:
-        """Shapes and gauges. Raises WorldError for a mistake in `draw`."""
+        """Return a frame's shapes and gauges. Raise WorldError for a mistake in `draw`."""
         script, world = self._program.script, self._world_at(min(frame, len(self._states) - 1))
         with script.running(), not_disturbing(world.random):
             drawn = world.draw()
@@ -41,12 +41,11 @@ class Picture:
             return [_checked(each) for each in shapes]
         except (TypeError, ValueError) as error:
             advice = 'Return a list such as [shapes.Disc(x, y, radius, "body")].'
-            raise script.mistake(
-                script.return_line("draw"), f"draw cannot be shown: {error}.", advice
-            ) from None
+            cause = f"draw cannot be shown: {error}."
+            raise script.mistake(script.return_line("draw"), cause, advice) from None
 
     def view(self) -> View:
-        """Holds all that is drawn in the episode, so that the picture does not jump."""
+        """Return bounds that hold the whole episode, so that the picture does not jump."""
         if self._view is None:
             frames = np.unique(np.linspace(0, len(self._states) - 1, _FRAMES_FOR_VIEW).astype(int))
             corners = [_corners(each) for frame in frames for each in self.shapes(frame)]
@@ -64,9 +63,8 @@ class Picture:
         episode = self._episode
         while episode.length < frame and not layout.is_complete:
             # A poke or a lesion may have changed the state, which only the record shows.
-            layout.bring_into_line(
-                episode.world, self._states[episode.length, 1:][: len(layout.names)]
-            )
+            recorded = self._states[episode.length, 1:][: len(layout.names)]
+            layout.bring_into_line(episode.world, recorded)
             episode.sense()
             episode.step(self._actions[episode.length].astype(float))
         layout.bring_into_line(episode.world, self._states[frame, 1:][: len(layout.names)])
@@ -74,7 +72,7 @@ class Picture:
 
 
 def ghosts_of(others: list[list[Any]], own: list[Any]) -> list[Shape]:
-    """Faint copies of the shapes that differ from the main episode's.
+    """Return faint copies of the shapes that differ from the main episode's.
 
     A shape that several ghosts share is drawn once, or it would add up to a solid one.
     """
@@ -105,27 +103,19 @@ def _corners(shape: Any) -> np.ndarray:
 
 
 def _checked(shape: Any) -> Any:
-    """With plain numbers and text, so that no painter can fail on it."""
+    """Return a shape with plain numbers and text, so that no painter can fail on it."""
     if not isinstance(shape, Disc | Dots | Line | Polygon | Label | Gauge):
         raise TypeError(f"{shape!r:.40} is not a Disc, Line, Polygon, Dots, Label or Gauge")
     try:
         bytes.fromhex(LIGHT.ink(shape.ink)[1:7])[2]
     except (AttributeError, IndexError, TypeError, ValueError):
-        raise ValueError(
-            f'the colour {shape.ink!r:.30} is not {_INKS}, or such as "#2080ff"'
-        ) from None
-    convert: dict[str, Callable[[Any], Any]] = {
-        "points": _points,
-        "text": str,
-        "label": str,
-        "reading": str,
-        "name": str,
-    }
+        cause = f'the colour {shape.ink!r:.30} is not {_INKS}, or such as "#2080ff"'
+        raise ValueError(cause) from None
+    convert: dict[str, Callable[[Any], Any]] = {"points": _points}
+    convert |= dict.fromkeys(("text", "label", "reading", "name"), str)
     convert |= dict.fromkeys(("x", "y", "radius", "width", "size", "opacity", "fill"), _finite)
-    return replace(
-        shape,
-        **{name: convert[name](each) for name, each in vars(shape).items() if name in convert},
-    )
+    plain = {name: convert[name](each) for name, each in vars(shape).items() if name in convert}
+    return replace(shape, **plain)
 
 
 def _finite(value: Any) -> float:

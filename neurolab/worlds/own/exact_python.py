@@ -96,7 +96,7 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 class _Exponent:
-    """Stands to the right of **=, so that our power is the one that is taken."""
+    """Wraps the right operand of **=, so that `exact.power` calculates the result."""
 
     def __init__(self, value: Any) -> None:
         self._value = value
@@ -113,7 +113,7 @@ class _Exponent:
 
 
 def _sum(iterable: Any, start: Any = 0) -> Any:
-    """Add in plain order. From Python 3.12 on, its own `sum` makes up for rounding."""
+    """Add from left to right. Python's own `sum` compensates for rounding from 3.12 on."""
     return reduce(operator.add, iterable, start)
 
 
@@ -143,9 +143,9 @@ def _dot(a: Any, b: Any) -> Any:
     usual, left, right = np.dot(a, b), np.asarray(a), np.asarray(b)
     if usual.dtype != np.float64 or not (left.ndim and right.ndim):
         return usual
-    return (
-        _array_sum(left * right, -1) if right.ndim == 1 else _array_sum(left[..., None] * right, -2)
-    )
+    if right.ndim == 1:
+        return _array_sum(left * right, -1)
+    return _array_sum(left[..., None] * right, -2)
 
 
 def _matrix_product(a: Any, b: Any) -> Any:
@@ -156,11 +156,9 @@ def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> 
     array = np.asarray(x, float)
     if ord is None or ord == 2:
         return np.sqrt(_array_sum(array * array, axis, keepdims))
-    return (
-        _array_sum(abs(array), axis, keepdims)
-        if ord == 1
-        else np.linalg.norm(x, ord, axis, keepdims)
-    )
+    if ord == 1:
+        return _array_sum(abs(array), axis, keepdims)
+    return np.linalg.norm(x, ord, axis, keepdims)
 
 
 _SUMMING = {"sum": _array_sum, "mean": _mean, "var": _var, "std": _std, "dot": _dot}
@@ -217,7 +215,7 @@ def _exact_form(value: Any) -> Any:
 
 
 def make_exact(built_in: dict[str, Any], namespaces: list[dict[str, Any]]) -> None:
-    """Put our mathematics into modules that have been run. Their constants keep the system's."""
+    """Swap in the exact functions, in modules that have been run. Constants stay as they are."""
     load = built_in["__import__"]
     built_in.update(_EXACT_BUILTINS, __import__=lambda *arguments: _exact_form(load(*arguments)))
     for names in namespaces:

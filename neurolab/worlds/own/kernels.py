@@ -46,7 +46,7 @@ def _phases(world: Integers, state: Floats) -> Floats:
 
 @inline
 def _call(world: Integers, state: Floats, task: int, ports: Floats) -> None:
-    """After a failure every other episode of this call ends too, since the run cannot go on."""
+    """Do a task, unless an episode has failed. One failure ends every episode of this call."""
     if not world[FAILURE]:
         memory, settings = shifted(state, -SCRATCH_ROWS * WIDTH), shifted(world, _SETTINGS)
         failure = call_entry(world[ADDRESS], memory, task, state, ports, settings)
@@ -95,7 +95,7 @@ def advance(constants: Rows, rows: State, actions: Rows) -> None:
 
 @step_kernel
 def score(constants: Rows, rows: State, results: Rows) -> None:
-    """After the world's own results comes whether the episode failed.
+    """Write the world's own results, and then a row that says whether the episode failed.
 
     The first result is the fitness. The others are measures, which are NaN where they do not apply.
     """

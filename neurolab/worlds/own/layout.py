@@ -18,7 +18,7 @@ _KINDS = (bool, int, float)  # each can hold the ones before it
 
 
 @dataclass(frozen=True)
-class Field:
+class RecordedField:
     """A number in a world, or a list or array of them that keeps its size."""
 
     name: str  # such as x, or bird.speed for an attribute of one of the world's objects
@@ -41,15 +41,14 @@ class Field:
         return [f"{self.name}{list(index)}" for index in np.ndindex(self.shape)]
 
     def numbers_in(self, world: Any) -> np.ndarray:
-        """Return its numbers in a row. They are NaN if it does not have its usual form just now."""
+        """Return this field's numbers, flattened. They are NaN if its shape has changed."""
         value = world
         for name in self.path:
             value = (parts_of(value) or {}).get(name, getattr(type(value), name, None))
         numbers = as_numbers(value)
-        is_usual = numbers is not None and numbers.shape == self.shape
-        return np.ravel(
-            numbers if numbers is not None and is_usual else np.full(self.shape, np.nan)
-        )
+        if numbers is None or numbers.shape != self.shape:
+            return np.full(self.size, np.nan)
+        return np.ravel(numbers)
 
     def put(self, world: Any, place: int, number: float) -> None:
         """Change one of its numbers in a world. A list or an array stays the same object."""
@@ -77,8 +76,8 @@ def _with_item(value: Any, index: tuple[Any, ...], new: Any) -> Any:
 class Layout:
     """The numbers that are recorded."""
 
-    state: tuple[Field, ...]
-    set_by_start: tuple[str, ...]  # the world's attributes that it always seems to have after that
+    state: tuple[RecordedField, ...]
+    set_by_start: tuple[str, ...]  # the attributes that the world had once `start` had run
     is_complete: bool  # the record holds all that the world has, so a picture needs nothing else
 
     @classmethod
@@ -96,7 +95,7 @@ class Layout:
             seen = [each.get(name, defaults.get(name)) for each in trial.states]
             arrays = [each for each in seen if each is not None and each.size]
             if len(arrays) == len(seen) and len({each.shape for each in arrays}) == 1:
-                state.append(Field(name, _KINDS[max(map(_width, arrays))], arrays[0].shape))
+                state.append(RecordedField(name, _KINDS[max(map(_width, arrays))], arrays[0].shape))
         for largest in sorted(state, key=lambda each: -each.size):
             if sum(each.size for each in state) > MAX_STATE:
                 state.remove(largest)
@@ -110,7 +109,7 @@ class Layout:
         return tuple(name for each in self.state for name in each.names)
 
     @cached_property
-    def places(self) -> list[tuple[Field, int]]:
+    def places(self) -> list[tuple[RecordedField, int]]:
         """For each of `names`, its field and its place in that."""
         return [(each, place) for each in self.state for place in range(each.size)]
 
@@ -119,7 +118,7 @@ class Layout:
         return np.concatenate([np.empty(0), *(each.numbers_in(world) for each in self.state)])
 
     def bring_into_line(self, world: Any, recorded: np.ndarray) -> None:
-        """Give a world the recorded numbers, wherever its own would not be recorded as those."""
+        """Set each of a world's numbers that differs from its recorded float32 value."""
         with np.errstate(over="ignore"):
             own = self.numbers_in(world).astype(np.float32)
         for at in np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own)):

@@ -84,7 +84,7 @@ playing = _Playing()
 
 @contextmanager
 def not_disturbing(stream: Any = None) -> Iterator[None]:
-    """Let code that is no part of an episode, such as `draw`, use no number that was due to one."""
+    """Keep code outside an episode, such as `draw`, from using up the episode's numbers."""
     playing.random, before = None, dict(vars(stream)) if isinstance(stream, Random) else {}
     try:
         yield
@@ -108,11 +108,9 @@ def _seed(a: Any = None) -> None:
 
 
 def _number_for(seed: Any) -> int:
-    return (
-        int(seed) % 2**48
-        if isinstance(seed, (int, np.integer))
-        else random.Random(seed).getrandbits(48)
-    )
+    if isinstance(seed, (int, np.integer)):
+        return int(seed) % 2**48
+    return random.Random(seed).getrandbits(48)
 
 
 def _randrange(start: int, stop: Any = None, step: int = 1) -> int:
@@ -150,9 +148,8 @@ def _sample(population: Any, k: int) -> list[Any]:
 
 def _choices(population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
     if cum_weights is not None:
-        weights = [
-            cum_weights[at] - (cum_weights[at - 1] if at else 0) for at in range(len(cum_weights))
-        ]
+        totals = cum_weights
+        weights = [totals[at] - (totals[at - 1] if at else 0) for at in range(len(totals))]
     return [population[_place_by_weight(len(population), weights)] for _ in range(k)]
 
 
@@ -172,11 +169,11 @@ def _place_by_weight(count: int, weights: Any) -> int:
     return last
 
 
-# The functions of `np.random`, likewise.
+# The functions of `np.random`, under the names that it gives their arguments.
 
 
 def _drawn(size: Any, draw: Callable[[], Any], dtype: Any = float) -> Any:
-    """Return one draw, or an array of that size of them."""
+    """Return one draw if `size` is None, and otherwise an array of draws of that size."""
     if size is None:
         return draw()
     array = np.zeros(size, dtype)
@@ -188,10 +185,10 @@ def _drawn(size: Any, draw: Callable[[], Any], dtype: Any = float) -> Any:
 
 def _size_for(size: Any, one: Any, other: Any) -> Any:
     """Return the size that was asked for, or else that of any array among two parameters."""
-    if size is not None or (
-        isinstance(one, (int, float, np.number)) and isinstance(other, (int, float, np.number))
-    ):
+    if size is not None:
         return size
+    if isinstance(one, (int, float, np.number)) and isinstance(other, (int, float, np.number)):
+        return None
     return np.add(one, other).shape
 
 
@@ -312,24 +309,10 @@ def _module_like(real: ModuleType, generator: Any, own: dict[str, Any]) -> Modul
     return module
 
 
+_DRAWS = (_seed, _random, _uniform, _randint, _randrange, _choice, _choices, _shuffle, _sample)
+_OWN_DRAWS = {function.__name__[1:]: function for function in _DRAWS}
 RANDOM_MODULE = _module_like(
-    random,
-    random.Random,
-    {"gauss": _gauss, "normalvariate": _gauss}
-    | {
-        function.__name__[1:]: function
-        for function in (
-            _seed,
-            _random,
-            _uniform,
-            _randint,
-            _randrange,
-            _choice,
-            _choices,
-            _shuffle,
-            _sample,
-        )
-    },
+    random, random.Random, _OWN_DRAWS | {"gauss": _gauss, "normalvariate": _gauss}
 )
 NUMPY_RANDOM_MODULE = _module_like(
     np.random,

@@ -1,18 +1,14 @@
-"""A world's files, run as modules. What goes wrong in them is told by file, line and cause."""
+"""A world's files, run as modules. An error in them is reported by file, line and cause."""
 
 import ast
 import builtins
-import importlib.util
 import inspect
-import io
 import random
 import sys
-import threading
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -20,15 +16,16 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import CancelledError, NeurolabError
-from neurolab.core.printed import PRINTED
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.causes import StrayModuleError, cause_of
+from neurolab.worlds.own.causes import cause_of
+from neurolab.worlds.own.console import print_aside, refuse_input
 from neurolab.worlds.own.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
 from neurolab.worlds.own.exact_python import HOOKS, make_exact, with_hooks
+from neurolab.worlds.own.importing import IMPORT_LOCK, Importer, ScriptFile
 from neurolab.worlds.own.memory_guard import MemoryGuard
-from neurolab.worlds.own.randomness import SEEDED_MODULES, not_disturbing
+from neurolab.worlds.own.randomness import not_disturbing
 from neurolab.worlds.own.runaway import RunawayError
-from neurolab.worlds.own.siblings import module_name, package_of, stray_module
+from neurolab.worlds.own.siblings import module_name, package_of
 from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import sha256_of
 from neurolab.worlds.own.watch import AfterLine, Watch
@@ -37,7 +34,6 @@ MAX_SOURCE = 200_000  # characters
 MOST_LOOPS = 2_000_000  # turns of all loops together, in one call of a method
 # The methods that are called after `start`, each with a name to suggest for a value in its place.
 _CALLED = {"self.score": "points", "self.step": "step_count", "self.sense": "reading"}
-_executing = threading.RLock()  # the copies of a script use the same names in `sys.modules`
 
 
 class WorldError(NeurolabError):
@@ -47,7 +43,7 @@ class WorldError(NeurolabError):
     has_earlier_cause = False  # it is about a bad number, which another line made
 
     def _render_traceback_(self) -> list[str]:
-        """What a notebook shows in place of the laboratory's own frames."""
+        """Return what a notebook shows in place of the laboratory's own frames."""
         return str(self).splitlines()
 
 
@@ -61,17 +57,6 @@ class Line(int):
         line = cls(number)
         line.code_name = code_name
         return line
-
-
-@dataclass(eq=False)
-class ScriptFile:
-    """One of a world's files of code. The copies of a script share it."""
-
-    path: str  # from the world's folder
-    text: str
-    code_name: str  # the `co_filename` of its code
-    tree: ast.Module | None = None  # as it was written; None until it is first imported
-    code: CodeType | None = None
 
 
 class Script:
@@ -90,7 +75,8 @@ class Script:
         self.code_name = f"<world {sha256_of(sources.code)[:12]}>"
         self.files: dict[str, ScriptFile] = original.files if original else self._list_files()
         self._by_module = {module_name(each.path): each for each in list(self.files.values())[1:]}
-        self._modules: dict[str, ModuleType] = {}
+        self._main = ModuleType(self.code_name)
+        self._importer = Importer(self._main, self.file, self._by_module, self._execute)
         try:
             folder = original.data_files.folder if original else folder_of(sources)
         except NeurolabError as error:
@@ -98,7 +84,6 @@ class Script:
         self.data_files: DataFiles = DataFiles(folder, sources.data)
         self.builtins = self._make_builtins()
         self.memory_guard = MemoryGuard(self)
-        self._main = ModuleType(self.code_name)
         self.globals = vars(self._main)
         with self.running(), _with_seeded_modules():
             self._execute(self.files[self.code_name], self._main)
@@ -113,7 +98,7 @@ class Script:
     def exact_copy(self) -> "Script":
         """Return a copy that prints nothing, and has the mathematics that compiled code has."""
         copy = self.copy()
-        make_exact(copy.builtins, [copy.globals, *map(vars, copy._modules.values())])
+        make_exact(copy.builtins, [copy.globals, *map(vars, copy._importer.modules.values())])
         return copy
 
     @property
@@ -154,7 +139,7 @@ class Script:
 
     @contextmanager
     def running(self, after_line: AfterLine | None = None) -> Iterator[None]:
-        """Around a call of the user's code, which then cannot loop for ever or give a traceback."""
+        """Guard a call of the user's code: stop endless loops, and explain any exception."""
         previous = sys.gettrace()
         self.memory_guard.begin()
         sys.settrace(self.new_watch(after_line).enter)
@@ -166,6 +151,7 @@ class Script:
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
+        """Turn an exception from the user's code into a WorldError that names its line."""
         try:
             yield
         except (WorldError, CancelledError):
@@ -247,16 +233,8 @@ class Script:
         return {each.code_name: each for each in files}
 
     def _make_builtins(self) -> dict[str, Any]:
-        return (
-            vars(builtins)
-            | HOOKS
-            | {
-                "__import__": self._import,
-                "print": _print_aside,
-                "input": _refuse_input,
-                BUILTIN_NAME: self.data_files,
-            }
-        )
+        own = {"__import__": self._importer.load, "print": print_aside, "input": refuse_input}
+        return vars(builtins) | HOOKS | own | {BUILTIN_NAME: self.data_files}
 
     def _execute(self, file: ScriptFile, module: ModuleType) -> None:
         """Parse one of the world's files and run it in a module. Every file goes through here."""
@@ -280,64 +258,12 @@ class Script:
             __file__=str((self.data_files.folder or Path.cwd()) / file.path),
             __package__="" if module is self._main else package_of(file.path),
         )
-        with _executing:
+        with IMPORT_LOCK:
             sys.modules[module.__name__] = module  # dataclasses look for it there
             try:
                 exec(file.code, vars(module))
             finally:
                 sys.modules.pop(module.__name__, None)
-
-    def _import(
-        self,
-        name: str,
-        globals: Mapping[str, Any] | None = None,
-        locals: Mapping[str, Any] | None = None,
-        fromlist: Sequence[str] | None = (),
-        level: int = 0,
-    ) -> ModuleType:
-        """Import as Python does, but take the world's own modules from its sources."""
-        if level:
-            package = (globals or {}).get("__package__")
-            if not package:
-                raise ImportError("a relative import works only inside a package: remove the dot")
-            name = importlib.util.resolve_name("." * level + name, package)
-        top = name.partition(".")[0]
-        if f"{name}.py" == self.file and globals is not self.globals:
-            return self._main
-        if not self._has_module(top):
-            if stray := stray_module(top):
-                raise StrayModuleError(stray.name)
-            module = builtins.__import__(name, globals, locals, fromlist or (), 0)
-            return SEEDED_MODULES.get(module.__name__, module)
-        module = self._own_module(name)
-        for wanted in fromlist or ():
-            for each in getattr(module, "__all__", ()) if wanted == "*" else [wanted]:
-                if not hasattr(module, each) and self._has_module(f"{name}.{each}"):
-                    self._own_module(f"{name}.{each}")
-        return module if fromlist else self._own_module(top)
-
-    def _has_module(self, name: str) -> bool:
-        """Check for a module or a package of the world's, which needs no `__init__.py`."""
-        return any(each == name or each.startswith(f"{name}.") for each in self._by_module)
-
-    def _own_module(self, name: str) -> ModuleType:
-        parent_name, _, last = name.rpartition(".")
-        with _executing:
-            parent = self._own_module(parent_name) if parent_name else None
-            if name in self._modules:
-                return self._modules[name]
-            if not self._has_module(name):
-                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-            module = self._modules[name] = ModuleType(f"{self.code_name}.{name}")
-            try:
-                if name in self._by_module:
-                    self._execute(self._by_module[name], module)
-            except BaseException:
-                del self._modules[name]
-                raise
-            if parent:
-                setattr(parent, last, module)
-            return module
 
     def _world_class(self) -> type[World]:
         ours = {
@@ -364,7 +290,7 @@ class Script:
 @contextmanager
 def _with_seeded_modules() -> Iterator[None]:
     """Make `random` and `np.random` give the same numbers whenever a world's files are run."""
-    with _executing, not_disturbing():
+    with IMPORT_LOCK, not_disturbing():
         before = random.getstate(), np.random.get_state()
         random.seed(0)
         np.random.seed(0)
@@ -383,24 +309,8 @@ def _defines(statement: ast.stmt, name: str) -> bool:
 
 
 def _with_visible_loops(tree: ast.Module) -> ast.Module:
-    """Python tells a tracer nothing of `while True: pass`, so each loop gets some work to do."""
+    """Add a statement to each `while`, since a tracer sees nothing of `while True: pass`."""
     for node in ast.walk(tree):
         if isinstance(node, ast.While):
             node.body.insert(0, ast.copy_location(ast.Expr(ast.List([], ast.Load())), node))
     return ast.fix_missing_locations(tree)
-
-
-def _refuse_input(prompt: str = "") -> str:
-    raise EOFError("a world cannot ask for input")
-
-
-def _print_aside(*values: Any, file: Any = None, flush: bool = False, **options: Any) -> None:
-    """Print to the Code panel and to stderr, since stdout is kept for a command's results."""
-    if file not in (None, sys.stdout, sys.stderr):
-        print(*values, file=file, flush=flush, **options)
-        return
-    text = io.StringIO()
-    print(*values, file=text, **options)
-    PRINTED.add(text.getvalue())
-    if stream := file or sys.stderr:  # a window that was started from a menu may have none
-        print(text.getvalue(), end="", file=stream, flush=flush)

@@ -19,7 +19,7 @@ _STEPS_PER_ACTION = 7  # so that random actions do not just cancel out
 
 
 def random_actions(seed: int, steps: int, actuators: int) -> np.ndarray:
-    """(steps, actuators), rounded as a brain's are."""
+    """Return random actions as (steps, actuators), rounded to float32 as a brain's are."""
     held = uniform(key_for(seed, "trial"), steps // _STEPS_PER_ACTION + 1, actuators)
     return held.astype(np.float32).astype(float).repeat(_STEPS_PER_ACTION, axis=0)[:steps]
 
@@ -30,11 +30,8 @@ def parts_of(value: Any) -> dict[str, Any] | None:
         is_named = all(isinstance(key, str) and key.isidentifier() for key in value)
         return value if is_named and len(value) <= _MOST_PARTS else None
     is_own = isinstance(value, World) or type(value).__module__.startswith("<world")
-    return (
-        vars(value)
-        if is_own and hasattr(value, "__dict__") and not isinstance(value, Enum)
-        else None
-    )
+    has_attributes = hasattr(value, "__dict__") and not isinstance(value, Enum)
+    return vars(value) if is_own and has_attributes else None
 
 
 def _numbers_in(parts: Mapping[str, Any], depth: int = 0) -> dict[str, np.ndarray | None]:

@@ -35,7 +35,7 @@ from neurolab.jit.python.primitives import (
 
 
 def contains(container: Any, item: Item) -> Any:
-    """Give the value of `item in container`."""
+    """Return `item in container`."""
     if has_special(container, "__contains__"):
         return container.__contains__(item)
     if isinstance(container, str):
@@ -197,13 +197,9 @@ class NumberMethods:
     def item(self: Any) -> Any:
         if not has_tag(self, NUMPY):
             raise AttributeError
-        return (
-            as_float(self)
-            if has_tag(self, FLOAT)
-            else bool(self)
-            if has_tag(self, BOOL)
-            else as_int(self)
-        )
+        if has_tag(self, FLOAT):
+            return as_float(self)
+        return bool(self) if has_tag(self, BOOL) else as_int(self)
 
     def is_integer(self: Any) -> bool:
         if not has_tag(self, FLOAT):
@@ -233,7 +229,7 @@ class TupleMethods:
 
 
 class WordMethods:
-    """What can be done with a string that varies. None of it makes a new string."""
+    """The methods of a string that is not constant. None of them makes a new string."""
 
     described_as = "text"
     imitates = (str,)

@@ -39,7 +39,7 @@ class Sequence(Walkable):
         self.cells[self.first + at] = item
 
     def make_room(self, count: int) -> None:
-        """Make sure that so many more items fit after the last."""
+        """Make sure that `count` more items fit after the last."""
         if self.first + self.size + count > self.capacity:
             capacity = 2 * self.size + count + 3
             cells = Buffer(capacity)
@@ -204,9 +204,8 @@ class List(Sequence):
     def __eq__(self, other: Any) -> Any:
         return self.has_items_of(other) if isinstance(other, List) else NotImplemented
 
-    __lt__, __le__, __gt__, __ge__ = map(
-        _ordering, (operator.lt, operator.le, operator.gt, operator.ge)
-    )
+    __lt__, __le__ = _ordering(operator.lt), _ordering(operator.le)
+    __gt__, __ge__ = _ordering(operator.gt), _ordering(operator.ge)
 
     def append(self, item: Item) -> None:
         self.push(item)
@@ -258,10 +257,8 @@ def sorted_places(keys: Any, reverse: Any) -> Any:
             for at in range(start, end):
                 takes_right = left == middle
                 if left < middle and right < end:
-                    one, other = (
-                        keys.item_at(order.item_at(left)),
-                        keys.item_at(order.item_at(right)),
-                    )
+                    one = keys.item_at(order.item_at(left))
+                    other = keys.item_at(order.item_at(right))
                     if is_number(one) and (one != one or other != other):
                         give_up("a NaN is sorted")
                     takes_right = bool(one < other if reverse else other < one)

@@ -1,4 +1,4 @@
-"""Dicts and sets. A world's are small, so they are searched from end to end."""
+"""Dicts and sets. Those of a world are small, so they use a linear search and no hashing."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +22,7 @@ from neurolab.jit.python.primitives import (
 
 
 def _check_key(key: Item) -> None:
-    """Give up where Python could not hash a key, as it cannot a list."""
+    """Give up on a key that Python could not hash, such as a list."""
     if isinstance(key, (list, dict, set)):
         raise TypeError
 
@@ -107,7 +107,7 @@ class Mapping(Walkable):
         return self[key]
 
     def update(self: Any, other: Any) -> None:
-        if isinstance(other, Record):
+        if isinstance(other, FixedKeyDict):
             for name in field_names(other, True):
                 self[name] = other[name]
         else:
@@ -115,8 +115,8 @@ class Mapping(Walkable):
                 self[key] = value
 
 
-class Record(Mapping):
-    """A dict that was written out with words for keys. Each value may be of its own kind."""
+class FixedKeyDict(Mapping):
+    """A dict whose keys are string literals. Each value may be of its own kind."""
 
     described_as = "a dict with fixed keys"
     has_optional_fields = True
@@ -152,7 +152,7 @@ class Record(Mapping):
             needs_any_keys(self)
 
     def __eq__(self, other: Any) -> Any:
-        if not isinstance(other, Record):
+        if not isinstance(other, FixedKeyDict):
             return super().__eq__(other)
         for name in field_names(self):
             if name in self and not (name in other and are_same(self[name], other[name])):
@@ -169,7 +169,7 @@ class Record(Mapping):
         needs_any_keys(self)
 
     def copy(self) -> Any:
-        made = blank(Record)
+        made = blank(FixedKeyDict)
         copy_keys(self, made)
         for name in field_names(self):
             if has_field(self, name):
@@ -178,7 +178,7 @@ class Record(Mapping):
 
 
 class Dict(Mapping):
-    """Any other dict."""
+    """A dict whose keys are not fixed. All of its values must share one kind."""
 
     described_as = "a dict"
 

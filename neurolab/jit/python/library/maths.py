@@ -206,17 +206,16 @@ def _unchecked_power(base: Any, exponent: Any) -> float:
 
 
 def power(base: Any, exponent: Any) -> Any:
-    """Give the value of `base ** exponent` for two numbers."""
+    """Return `base ** exponent` for two numbers."""
     is_numpy = has_tag(base, NUMPY) or has_tag(exponent, NUMPY)
     if has_tag(base, SINGLE) or has_tag(exponent, SINGLE):
         unsupported("it calculates with float32, and compiled code uses float64")
     if has_tag(base, FLOAT) or has_tag(exponent, FLOAT):
-        return (
-            as_numpy(_unchecked_power(base, exponent)) if is_numpy else float_power(base, exponent)
-        )
-    if is_numpy and (
-        exponent < 0 or (has_tag(base, BOOL) and (has_tag(base, NUMPY) or has_tag(exponent, BOOL)))
-    ):
+        if is_numpy:
+            return as_numpy(_unchecked_power(base, exponent))
+        return float_power(base, exponent)
+    is_logical = has_tag(base, BOOL) and (has_tag(base, NUMPY) or has_tag(exponent, BOOL))
+    if is_numpy and (exponent < 0 or is_logical):
         give_up("NumPy's truth values or whole numbers are raised to a power that they do not take")
     if exponent < 0:
         return float_power(base, exponent)
@@ -238,7 +237,7 @@ def _whole_power(base: int, exponent: int) -> int:
 
 
 def rounded(number: Any, ndigits: Any) -> Any:
-    """Give the value of `round(number, ndigits)`."""
+    """Return `round(number, ndigits)`."""
     digits = as_index(ndigits)
     if not has_tag(number, FLOAT):
         if digits < 0 or has_tag(number, BOOL):

@@ -22,7 +22,7 @@ from neurolab.jit.python.primitives import (
 
 
 def walk(items: Any) -> Any:
-    """Return something with a `length` and an `item_at`, for a loop to go through."""
+    """Return an object with `length` and `item_at`, for a loop to iterate over."""
     if is_number(items):
         raise TypeError
     if isinstance(items, Walkable):
@@ -47,7 +47,7 @@ def position(index: Any, length: int) -> int:
 
 
 class Walkable:
-    """The base of all that a loop can go through."""
+    """The base of everything that a loop can iterate over."""
 
     if TYPE_CHECKING:  # the compiler turns a loop into calls of `length` and `item_at`
 
@@ -81,7 +81,7 @@ class Slice:
     described_as = "a slice"
 
     def within(self, length: int) -> "Range":
-        """Return the places that it picks from a sequence of that length."""
+        """Return the indices that this slice picks from a sequence of that length."""
         step = 1 if self.step is None else as_index(self.step)
         low, high = (0, length) if step > 0 else (-1, length - 1)
         start, stop = (low, high) if step > 0 else (high, low)
@@ -126,9 +126,8 @@ class Range(Walkable):
     def __contains__(self, number: Any) -> bool:
         if not is_number(number) or (has_tag(number, FLOAT) and number % 1):
             return False
-        return (number - self.start) % self.step == 0 and 0 <= (
-            number - self.start
-        ) // self.step < self.size
+        offset = number - self.start
+        return offset % self.step == 0 and 0 <= offset // self.step < self.size
 
 
 @stands_for(range)
@@ -150,7 +149,7 @@ class Numbered(Walkable):
     items: Any
     start: int
     described_as = "the result of enumerate"
-    is_used_up = True
+    is_single_use = True
 
     def length(self) -> int:
         return self.items.length()
@@ -170,7 +169,7 @@ class Zipped(Walkable):
 
     walks: Any
     described_as = "the result of zip"
-    is_used_up = True
+    is_single_use = True
 
     def length(self) -> int:
         shortest = self.walks[0].length()
@@ -202,7 +201,7 @@ class Backwards(Walkable):
     items: Any
     size: int
     described_as = "the result of reversed"
-    is_used_up = True
+    is_single_use = True
 
     def length(self) -> int:
         return self.size
@@ -235,7 +234,7 @@ class Rest(Walkable):
 
 @dataclass(frozen=True)
 class Guarded(Walkable):
-    """A walk through a deque or a dict, which Python forbids to change meanwhile."""
+    """An iteration over a deque or a dict, which Python forbids to change meanwhile."""
 
     items: Any
     changes: int

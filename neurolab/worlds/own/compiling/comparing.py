@@ -1,6 +1,7 @@
 """The safety net: whole episodes, with their scores, played both by compiled code and by Python."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,14 +18,14 @@ Play = tuple[int, np.ndarray]  # an episode's seed, and its actions as (steps, a
 
 
 @dataclass
-class Record:
+class EpisodeAnswers:
     """What a world answered in one episode, as the float32 numbers that the engine is given."""
 
     senses: list[np.ndarray] = field(default_factory=list)
     results: np.ndarray | None = None  # None if the episode failed
 
 
-def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Record], int]:
+def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[EpisodeAnswers], int]:
     """Play up to sixteen episodes. Return them, and the number of any failure, or else 0."""
     constants = constants.copy()
     header = kernels.header_of(constants)
@@ -45,7 +46,7 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Re
             break
     _call(kernels.score.address, constants, rows, results)
     records = [
-        Record([frame[:, lane] for frame in frames[: lengths[lane]]], results[:-1, lane])
+        EpisodeAnswers([frame[:, lane] for frame in frames[: lengths[lane]]], results[:-1, lane])
         for lane in range(len(plays))
     ]
     return records, int(header[kernels.FAILURE])
@@ -53,28 +54,26 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Re
 
 def play_as_python(
     script: Script, settings: Mapping[str, Any], play: Play, names: Sequence[str]
-) -> Record:
+) -> EpisodeAnswers:
     """Play one episode that compiled code has finished, so its loops are not watched."""
     seed, actions = play
-    record = Record()
-    try:
-        with np.errstate(all="ignore"):
-            episode = Episode(script, settings, seed, is_watched=False)
-            for row in actions:
-                record.senses.append(np.array(episode.readings(), np.float32))
-                episode.step(row)
-                if episode.has_ended:
-                    break
-            results = episode.score()
-            if results.keys() == set(names):
-                record.results = np.array([results[name] for name in names], np.float32)
-    except WorldError:
-        pass  # ordinary Python will meet the same mistake, and report it
+    record = EpisodeAnswers()
+    # After a mistake the results stay None. Ordinary Python will meet it too, and report it.
+    with suppress(WorldError), np.errstate(all="ignore"):
+        episode = Episode(script, settings, seed, is_watched=False)
+        for row in actions:
+            record.senses.append(np.array(episode.readings(), np.float32))
+            episode.step(row)
+            if episode.has_ended:
+                break
+        results = episode.score()
+        if results.keys() == set(names):
+            record.results = np.array([results[name] for name in names], np.float32)
     return record
 
 
-def first_difference(compiled: Record, python: Record) -> tuple[str, str] | None:
-    """Return the method whose answer first differs and a few words on how, or None if none does."""
+def first_difference(compiled: EpisodeAnswers, python: EpisodeAnswers) -> tuple[str, str] | None:
+    """Return the first method whose answer differs and how it differs, or None if all agree."""
     for step, (ours, theirs) in enumerate(zip(compiled.senses, python.senses, strict=False)):
         if not np.array_equal(ours, theirs):
             return "sense", f"sense gave other numbers at step {step}"

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from neurolab.jit.python.builder import Failure
-from neurolab.jit.python.calls import Sources
+from neurolab.jit.python.calls import ProgramSources
 from neurolab.jit.python.kinds import WHOLE, Pointer
 from neurolab.jit.python.machine_code import MachineCode
 from neurolab.jit.python.program import translate
@@ -15,7 +15,7 @@ from neurolab.worlds.own import randomness
 from neurolab.worlds.own import script as scripts
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.compiling import driver
-from neurolab.worlds.own.compiling.driver import Plan, Row
+from neurolab.worlds.own.compiling.driver import UnrolledTuple, WorldPlan
 from neurolab.worlds.own.layout import Layout
 from neurolab.worlds.own.outline import Declared, Outline
 from neurolab.worlds.own.script import Script
@@ -43,7 +43,7 @@ def compile_world(script: Script, layout: Layout, outline: Outline) -> Compiled:
     def is_own_class(cls: type) -> bool:
         return cls.__module__ in script.files or cls in (World, randomness.Random)
 
-    sources = Sources(
+    sources = ProgramSources(
         script.trees, is_own_class, _LIBRARY_FILES, driver.REPLACEMENTS, scripts.MOST_LOOPS
     )
     translation = translate(driver.entry, [_plan(script, layout, outline)], _ARGUMENTS, sources)
@@ -51,14 +51,14 @@ def compile_world(script: Script, layout: Layout, outline: Outline) -> Compiled:
 
 
 def setting_numbers(outline: Outline, settings: dict[str, Any]) -> list[float]:
-    """Return the settings as the compiled code takes them. A word is its place in its choices."""
+    """Return the settings as numbers. A word becomes its index among its choices."""
     return [
         each.choices.index(settings[each.name]) if each.choices else settings[each.name]
         for each in outline.settings
     ]
 
 
-def _plan(script: Script, layout: Layout, outline: Outline) -> Plan:
+def _plan(script: Script, layout: Layout, outline: Outline) -> WorldPlan:
     world, declared = script.world, {each.name for each in outline.settings}
     defaults = {
         name: getattr(world, name)
@@ -66,22 +66,23 @@ def _plan(script: Script, layout: Layout, outline: Outline) -> Plan:
         if isinstance(getattr(world, name, None), int | float)
     }
     rows = accumulate((each.size for each in layout.state), initial=0)
-    return Plan(
-        world,
-        world.__init__ is not World.__init__,
-        Row((each.name, _example(each)) for each in outline.settings),
-        Row(defaults.items()),
-        Row(sorted({*layout.set_by_start, *defaults, "random"})),
-        len(outline.sensors),
-        Row(range(len(outline.actuators))),
-        Row(outline.results),
-        Row(
-            (each.path, each.shape, each.kind is float, row)
-            for each, row in zip(layout.state, rows, strict=False)
-        ),
-        len(layout.names),
+    recorded = UnrolledTuple(
+        (each.path, each.shape, each.kind is float, row)
+        for each, row in zip(layout.state, rows, strict=False)
+    )
+    return WorldPlan(
+        world=world,
+        has_own_init=world.__init__ is not World.__init__,
+        settings=UnrolledTuple((each.name, _example(each)) for each in outline.settings),
+        defaults=UnrolledTuple(defaults.items()),
+        set_by_start=UnrolledTuple(sorted({*layout.set_by_start, *defaults, "random"})),
+        sensor_count=len(outline.sensors),
+        actuators=UnrolledTuple(range(len(outline.actuators))),
+        results=UnrolledTuple(outline.results),
+        recorded=recorded,
+        recorded_count=len(layout.names),
     )
 
 
 def _example(setting: Declared) -> Any:
-    return Row(setting.choices) if setting.choices else type(setting.default)()
+    return UnrolledTuple(setting.choices) if setting.choices else type(setting.default)()

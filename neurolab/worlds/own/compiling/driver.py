@@ -52,28 +52,28 @@ from neurolab.worlds.own.kernels import (
 from neurolab.worlds.own.randomness import COMPILED_FORMS, Random, current_random
 
 
-class Row(tuple[Any, ...]):
-    """A constant tuple that stays one however long it is, so that loops over it are written out."""
+class UnrolledTuple(tuple[Any, ...]):
+    """A constant tuple whose loops are unrolled however long it is."""
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class WorldPlan:
     """All that is known about a world while it is compiled."""
 
     world: type[World]
     has_own_init: bool
-    settings: Row  # of a name, and an example of its type or else its choices
-    defaults: Row  # of the name and value of each number in the class that episodes replace
-    set_by_start: Row
+    settings: UnrolledTuple  # each is a name, with an example of its type or else its choices
+    defaults: UnrolledTuple  # the name and value of each number in the class that episodes replace
+    set_by_start: UnrolledTuple  # the names of the attributes that exist once `start` has run
     sensor_count: int
-    actuators: Row  # their places
-    results: Row  # their names
-    recorded: Row  # of a path, a shape, whether it holds floats, and its first row
+    actuators: UnrolledTuple  # their indices
+    results: UnrolledTuple  # their names
+    recorded: UnrolledTuple  # each is a path, a shape, whether it holds floats, and its first row
     recorded_count: int
 
 
-class Episodes:
-    """The sixteen worlds."""
+class LaneWorlds:
+    """The root object of the heap, which holds the world of each of the sixteen episodes."""
 
     described_as = "the episodes"
 
@@ -82,18 +82,16 @@ class Episodes:
         self.lane = 0
 
 
-def entry(plan: Plan, task: int, state: Any, ports: Any, settings: Any) -> None:
+def entry(plan: WorldPlan, task: int, state: Any, ports: Any, settings: Any) -> None:
     """Do a task in every episode that is in the phase for it."""
     phases = (plan.recorded_count + 3) * WIDTH
     if task == START:
         empty_heap()
-        set_root(Episodes())
+        set_root(LaneWorlds())
         for lane in range(WIDTH):
             state[phases + lane] = FAILED
-            seed = int(state[phases - 2 * WIDTH + lane]) * SEED_HALF + int(
-                state[phases - WIDTH + lane]
-            )
-            _start(plan, lane, seed, settings)
+            high, low = state[phases - 2 * WIDTH + lane], state[phases - WIDTH + lane]
+            _start(plan, lane, int(high) * SEED_HALF + int(low), settings)
             state[phases + lane] = PLAYING
         return
     assume_set(get_root().worlds[0], plan.set_by_start)
@@ -123,24 +121,23 @@ def entry(plan: Plan, task: int, state: Any, ports: Any, settings: Any) -> None:
 
 
 def _enter(lane: int) -> Any:
+    """Make a lane the current one, and return its world."""
     between_calls()
     get_root().lane = lane
     return get_root().worlds[lane]
 
 
-def _start(plan: Plan, lane: int, seed: int, settings: Any) -> None:
+def _start(plan: WorldPlan, lane: int, seed: int, settings: Any) -> None:
     """Do what `new_world` and `Episode` do in Python."""
     between_calls()
     episodes, world, at = get_root(), blank(plan.world), 0
     world.random = episodes.randoms[lane] = Random(seed)
     episodes.worlds[lane], episodes.lengths[lane], episodes.lane = world, 0, lane
     for name, example in plan.settings:
-        value = (
-            example[int(settings[at])]
-            if isinstance(example, tuple)
-            else type(example)(settings[at])
-        )
-        set_field(world, name, value)
+        if isinstance(example, tuple):
+            set_field(world, name, example[int(settings[at])])
+        else:
+            set_field(world, name, type(example)(settings[at]))
         at += 1  # noqa: SIM113
     for name, value in plan.defaults:
         set_field(world, name, value)
@@ -155,7 +152,7 @@ def _start(plan: Plan, lane: int, seed: int, settings: Any) -> None:
             give_up("start sets an attribute in some episodes and not in others")
 
 
-def _step(plan: Plan, lane: int, ports: Any) -> Any:
+def _step(plan: WorldPlan, lane: int, ports: Any) -> Any:
     world = _enter(lane)
     actions: Any = ()
     for at in plan.actuators:
@@ -174,7 +171,7 @@ def _number(value: Any) -> float:
     return as_float(value)
 
 
-def _write_senses(plan: Plan, senses: Any, ports: Any, lane: int) -> None:
+def _write_senses(plan: WorldPlan, senses: Any, ports: Any, lane: int) -> None:
     numbers = (senses,) if is_number(senses) else senses
     if not isinstance(numbers, (tuple, list, np.ndarray)) or len(numbers) != plan.sensor_count:
         raise ValueError
@@ -184,7 +181,7 @@ def _write_senses(plan: Plan, senses: Any, ports: Any, lane: int) -> None:
         at += WIDTH
 
 
-def _write_results(plan: Plan, results: Any, ports: Any, lane: int) -> None:
+def _write_results(plan: WorldPlan, results: Any, ports: Any, lane: int) -> None:
     if len(plan.results) != (1 if is_number(results) else len(results)):
         raise ValueError
     at = lane
@@ -193,7 +190,7 @@ def _write_results(plan: Plan, results: Any, ports: Any, lane: int) -> None:
         at += WIDTH
 
 
-def _exchange_state(plan: Plan, world: Any, state: Any, lane: int, is_shown: bool) -> None:
+def _exchange_state(plan: WorldPlan, world: Any, state: Any, lane: int, is_shown: bool) -> None:
     """Copy a world's recorded numbers to the state's rows, or take back those that were changed."""
     for row in range(plan.recorded_count if is_shown else 0):
         state[(1 + row) * WIDTH + lane] = math.nan
@@ -212,6 +209,7 @@ def _exchange_state(plan: Plan, world: Any, state: Any, lane: int, is_shown: boo
 
 
 def _like(old: Any, number: float, is_float: bool) -> Any:
+    """Convert a number from the state's rows to the type of the number that it replaces."""
     if is_float or has_tag(old, FLOAT):
         return as_numpy(number) if has_tag(old, NUMPY) else number
     if has_tag(old, BOOL):
@@ -228,12 +226,11 @@ def _visit_field(owner: Item, path: Any, shape: Any, exchange: Any) -> None:
     value = owner[name] if is_dict else get_field(owner, name)
     if len(path) > 1:
         _visit_field(value, path[1:], shape, exchange)
-    elif (new := _visit(value, shape, 0, exchange)) is None:
-        pass
-    elif is_dict:
-        owner[name] = new
-    else:
-        set_field(owner, name, new)
+    elif (new := _visit(value, shape, 0, exchange)) is not None:
+        if is_dict:
+            owner[name] = new
+        else:
+            set_field(owner, name, new)
 
 
 def _visit(value: Item, shape: Any, place: int, exchange: Any) -> Any:
@@ -274,11 +271,9 @@ def _signed(bits: int) -> int:
     return bits - 2**64
 
 
-_GOLDEN, _FIRST_MIX, _SECOND_MIX = map(
-    _signed, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
-)
-
-
+_GOLDEN = _signed(0x9E3779B97F4A7C15)
+_FIRST_MIX = _signed(0xBF58476D1CE4E5B9)
+_SECOND_MIX = _signed(0x94D049BB133111EB)
 _UNIT = 2.0**-53
 
 

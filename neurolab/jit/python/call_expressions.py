@@ -1,0 +1,95 @@
+"""Translating call expressions, with the built-ins that need their arguments' syntax."""
+
+import ast
+from collections import deque
+from typing import Any
+
+from neurolab.jit.python import syntax
+from neurolab.jit.python.attributes import Super
+from neurolab.jit.python.builder import (
+    NOTHING,
+    Value,
+    static,
+)
+from neurolab.jit.python.displays import Displays
+from neurolab.jit.python.frames import Closure
+from neurolab.jit.python.kinds import UnsupportedError
+
+# These go through all of a generator at once, so it can be worked out in advance as a list.
+_CONSUMERS = (sum, min, max, list, tuple, sorted, set, deque)
+_SHORT_CIRCUITING = (any, all, next)
+
+
+class CallExpressions(Displays):
+    """Adds call expressions. `Calls` translates what is then called."""
+
+    def _on_Call(self, node: ast.Call) -> Value:
+        callee = self.visit(node.func)
+        target, nodes = callee.constant, node.args
+        is_named_print = isinstance(node.func, ast.Name) and node.func.id == "print"
+        if is_named_print and not isinstance(target, Closure):
+            return self._print(node)
+        if target is super:
+            return self._super(node)
+        if target is dict and node.keywords and not nodes:
+            return self.visit(syntax.dict_for(node))
+        arguments: list[Value] = []
+        if nodes and (generator := self._generator_in(nodes[0])):
+            if any(target is each for each in _SHORT_CIRCUITING):
+                return self.comprehension(generator, target.__name__, nodes[1:])
+            original = getattr(target, "__wrapped__", target)
+            name = getattr(target, "name", getattr(target, "__name__", ""))
+            if any(original is each for each in _CONSUMERS) or name in ("extend", "join"):
+                arguments, nodes = [self.comprehension(generator, "list")], nodes[1:]
+        is_numpy = self._is_from_numpy(target)
+        arguments += self.visit_arguments(nodes, callee, is_numpy)
+        if any(each.arg is None for each in node.keywords):
+            raise UnsupportedError("it unpacks a dict with **")
+        keywords = {str(each.arg): self.visit(each.value) for each in node.keywords}
+        if self.frame.function.is_users:
+            self.place = self.frame.function.file, node.lineno
+        return self.call(callee, arguments, keywords)
+
+    def _is_from_numpy(self, target: Any) -> bool:
+        module = str(getattr(target, "__module__", ""))
+        is_ufunc = type(target).__name__ == "ufunc"
+        return is_ufunc or (module.startswith("numpy") and "random" not in module)
+
+    def _generator_in(self, node: ast.expr) -> ast.GeneratorExp | None:
+        match node:
+            case ast.GeneratorExp():
+                return node
+            case ast.Call(ast.Name("map" | "filter") as name, [_, _], []):
+                if (function := self.visit(name).constant) in (map, filter):
+                    return syntax.generator_for(node, function is filter)
+        return None
+
+    def _print(self, node: ast.Call) -> Value:
+        """Print nothing, but make the calls among the arguments, which may change the world."""
+        waiting: list[ast.expr] = list(node.args)
+        while waiting:
+            match each := waiting.pop(0):
+                case ast.JoinedStr(values=parts) | ast.Tuple(elts=parts):
+                    waiting[:0] = parts
+                case ast.FormattedValue(value=inner) | ast.Starred(value=inner):
+                    waiting.insert(0, inner)
+                case ast.BinOp(left, ast.Add() | ast.Mod(), right):
+                    waiting[:0] = left, right
+                case ast.Call(ast.Name("str" | "repr") | ast.Attribute(ast.Constant()), parts):
+                    waiting[:0] = parts
+                case _ if _may_have_effects(each):
+                    self.visit(each)
+        return NOTHING
+
+    def _super(self, node: ast.Call) -> Value:
+        if node.args:
+            cls, instance = map(self.visit, node.args)
+            return static(Super(instance, cls.constant))
+        function = self.frame.function
+        first = syntax.parameters_of(function.definition)[0].arg
+        instance = self.read_variable(self.frame.variables.get(first))
+        return static(Super(instance, function.cells["__class__"]))
+
+
+def _may_have_effects(node: ast.expr) -> bool:
+    return any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(node))
