@@ -2,6 +2,7 @@
 
 import ast
 from collections import deque
+from types import FunctionType
 from typing import Any
 
 from neurolab.jit.python import syntax
@@ -11,9 +12,11 @@ from neurolab.jit.python.builder import (
     Value,
     static,
 )
+from neurolab.jit.python.calls import classes_of
 from neurolab.jit.python.displays import Displays
-from neurolab.jit.python.frames import Closure
+from neurolab.jit.python.frames import Bound
 from neurolab.jit.python.kinds import UnsupportedError
+from neurolab.jit.python.library.lists import Deque, List
 
 # These go through all of a generator at once, so it can be worked out in advance as a list.
 _CONSUMERS = (sum, min, max, list, tuple, sorted, set, deque)
@@ -26,8 +29,7 @@ class CallExpressions(Displays):
     def _on_Call(self, node: ast.Call) -> Value:
         callee = self.visit(node.func)
         target, nodes = callee.constant, node.args
-        is_named_print = isinstance(node.func, ast.Name) and node.func.id == "print"
-        if is_named_print and not isinstance(target, Closure):
+        if self._is_built_in_print(node.func, target):
             return self._print(node)
         if target is super:
             return self._super(node)
@@ -36,10 +38,11 @@ class CallExpressions(Displays):
         arguments: list[Value] = []
         if nodes and (generator := self._generator_in(nodes[0])):
             if any(target is each for each in _SHORT_CIRCUITING):
-                return self.comprehension(generator, target.__name__, nodes[1:])
-            original = getattr(target, "__wrapped__", target)
-            name = getattr(target, "name", getattr(target, "__name__", ""))
-            if any(original is each for each in _CONSUMERS) or name in ("extend", "join"):
+                return self.comprehension(generator, target.__name__, map(self.visit, nodes[1:]))
+            if _is_extend(target) and len(nodes) == 1 and not node.keywords:
+                # Each item is added before the next is made, since the generator may read the list.
+                return self.comprehension(generator, "extend", [target.instance])
+            if _consumes_generator(target):
                 arguments, nodes = [self.comprehension(generator, "list")], nodes[1:]
         is_numpy = self._is_from_numpy(target)
         arguments += self.visit_arguments(nodes, callee, is_numpy)
@@ -49,6 +52,14 @@ class CallExpressions(Displays):
         if self.frame.function.is_users:
             self.place = self.frame.function.file, node.lineno
         return self.call(callee, arguments, keywords)
+
+    def _is_built_in_print(self, callee: ast.expr, target: Any) -> bool:
+        """Say whether a call is of `print`, and not of the user's own function of that name."""
+        if not (isinstance(callee, ast.Name) and callee.id == "print"):
+            return False
+        if isinstance(target, FunctionType):
+            return self.function_for(target) is None
+        return target is print
 
     def _is_from_numpy(self, target: Any) -> bool:
         module = str(getattr(target, "__module__", ""))
@@ -66,7 +77,7 @@ class CallExpressions(Displays):
 
     def _print(self, node: ast.Call) -> Value:
         """Print nothing, but make the calls among the arguments, which may change the world."""
-        waiting: list[ast.expr] = list(node.args)
+        waiting: list[ast.expr] = [*node.args, *(each.value for each in node.keywords)]
         while waiting:
             match each := waiting.pop(0):
                 case ast.JoinedStr(values=parts) | ast.Tuple(elts=parts):
@@ -89,6 +100,18 @@ class CallExpressions(Displays):
         first = syntax.parameters_of(function.definition)[0].arg
         instance = self.read_variable(self.frame.variables.get(first))
         return static(Super(instance, function.cells["__class__"]))
+
+
+def _is_extend(target: Any) -> bool:
+    """Say whether something is the `extend` method of a list or a deque."""
+    is_named = isinstance(target, Bound) and target.name == "extend"
+    return is_named and classes_of(target.instance) in ([List], [Deque])
+
+
+def _consumes_generator(target: Any) -> bool:
+    original = getattr(target, "__wrapped__", target)
+    is_join = isinstance(getattr(target, "__self__", None), str) and target.__name__ == "join"
+    return is_join or any(original is each for each in _CONSUMERS)
 
 
 def _may_have_effects(node: ast.expr) -> bool:

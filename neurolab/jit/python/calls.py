@@ -263,9 +263,10 @@ class Calls(Heap, ABC):
                 word = self.constants.value_of(method.__self__)
                 return self.call_method(Bound(word, method.__name__), arguments, keywords)
             raise UnsupportedError(f"it calls {method.__name__} on text, with a value that varies")
-        key = ("folded", method.__self__, method.__name__, *(each.constant for each in arguments))
+        given = [each.constant for each in arguments]
+        key = ("folded", method.__self__, method.__name__, repr(given))  # 1 and 1.0 must differ
         try:
-            return self.constants.value_once(key, lambda: method(*key[3:]))
+            return self.constants.value_once(key, lambda: method(*given))
         except (TypeError, ValueError, LookupError):
             self.fail()
 

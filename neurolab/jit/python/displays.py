@@ -1,7 +1,7 @@
 """Translating the displays and comprehensions that make lists, sets and dicts."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from neurolab.jit.python import syntax
 from neurolab.jit.python.builder import (
@@ -61,7 +61,8 @@ class Displays(Expressions):
         return self.comprehension(node, "dict")
 
     def comprehension(
-        self, node: syntax.Comprehension, use: str, rest: Sequence[ast.expr] = ()
+        self, node: syntax.Comprehension, use: str, rest: Iterable[Value] = ()
     ) -> Value:
-        arguments = [self.visit_read_only(node.generators[0].iter), *map(self.visit, rest)]
+        """Translate a comprehension for one of the uses that `syntax.loop_for` knows."""
+        arguments = [self.visit_read_only(node.generators[0].iter), *rest]
         return self.call(self.closure_for(syntax.loop_for(node, use)), arguments)

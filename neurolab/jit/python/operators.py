@@ -66,6 +66,7 @@ _COMPARISONS: dict[type, tuple[str, str]] = {
     ast.GtE: ("__ge__", "__le__"),
 }
 _UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
+_MOST_REPEATS = 10_000
 _TRUE, _FALSE = truth_value("true"), truth_value("false")
 
 
@@ -125,7 +126,9 @@ class Operators(Attributes):
         if kind is ast.Add and is_plain_tuple(left) and is_plain_tuple(right):
             return tuple_value(items_of(left) + items_of(right))
         if kind is ast.Mult and is_plain_tuple(left) and type(right.constant) is int:
-            return tuple_value(items_of(left) * min(right.constant, 10_000))
+            if right.constant > _MOST_REPEATS:
+                raise UnsupportedError(f"it repeats a tuple more than {_MOST_REPEATS:,} times")
+            return tuple_value(items_of(left) * right.constant)
         are_constants = isinstance(left.constant, str) and right.constant is not UNKNOWN
         if are_constants and kind in (ast.Add, ast.Mult):
             return self.call_python(getattr(left.constant, f"__{name}__"), [right])

@@ -17,7 +17,8 @@ _LOOP_PARTS = {
     "dict": ("{}", "_result_[_value_[0]] = _value_[1]", "_result_"),
     "any": ("None", "if _value_: return True", "False"),
     "all": ("None", "if not _value_: return False", "True"),
-    "next": ("None", "return _value_", "_default_[0]"),
+    "next": ("None", "return _value_", "_rest_[0]"),
+    "extend": ("_rest_[0]", "_result_.append(_value_)", "None"),
 }
 
 
@@ -83,7 +84,7 @@ def loop_for(node: Comprehension, use: str) -> ast.FunctionDef:
 
     def write() -> ast.FunctionDef:
         first, turn, answer = _LOOP_PARTS[use]
-        text = f"def loop(_items_, *_default_):\n _result_ = {first}\n {turn}\n return {answer}"
+        text = f"def loop(_items_, *_rest_):\n _result_ = {first}\n {turn}\n return {answer}"
         function = ast.parse(text).body[0]
         assert isinstance(function, ast.FunctionDef)
         for each in ast.walk(function):

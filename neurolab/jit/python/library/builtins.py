@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.jit.python.kinds import BOOL, FLOAT, NUMPY
+from neurolab.jit.python.kinds import BOOL, FLOAT, NUMPY, SINGLE
 from neurolab.jit.python.library.lists import Sequence, new_list
 from neurolab.jit.python.library.maths import rounded
 from neurolab.jit.python.library.sequences import Rest, Slice, Walkable
@@ -16,6 +16,7 @@ from neurolab.jit.python.primitives import (
     as_float,
     as_int,
     as_numpy,
+    as_single,
     blank,
     field_names,
     float_operation,
@@ -74,6 +75,8 @@ def new_float(value: Any = 0.0) -> float:
 def absolute(value: Any) -> Any:
     if not is_number(value):
         return value.__abs__()
+    if has_tag(value, SINGLE):
+        return as_single(float_operation("fabs", value))
     if has_tag(value, FLOAT):
         size = float_operation("fabs", value)
         return as_numpy(size) if has_tag(value, NUMPY) else size

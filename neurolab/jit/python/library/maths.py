@@ -239,6 +239,8 @@ def _whole_power(base: int, exponent: int) -> int:
 def rounded(number: Any, ndigits: Any) -> Any:
     """Return `round(number, ndigits)`."""
     digits = as_index(ndigits)
+    if has_tag(number, SINGLE):
+        unsupported("it calculates with float32, and compiled code uses float64")
     if not has_tag(number, FLOAT):
         if digits < 0 or has_tag(number, BOOL):
             return _rounded_whole(number, digits)
