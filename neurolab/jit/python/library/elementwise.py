@@ -114,10 +114,10 @@ _of_two(np.copysign, lambda x, y: math.copysign(_real(x), _real(y)))
 def clip(a: Any, a_min: Any, a_max: Any, out: Any = None) -> Any:
     if out is not None:
         return out.take_result(clip(a, a_min, a_max))
-    if a_min is None or a_max is None:
-        return (
-            apply_to_each(_smaller, a, a_max) if a_min is None else apply_to_each(_larger, a, a_min)
-        )
+    if a_min is None:
+        return apply_to_each(_smaller, a, a_max)
+    if a_max is None:
+        return apply_to_each(_larger, a, a_min)
     return apply_to_each(_clipped, a, a_min, a_max)
 
 
