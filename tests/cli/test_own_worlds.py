@@ -8,7 +8,7 @@ import pytest
 import neurolab
 from neurolab.core.folders import bundled_folder
 from neurolab.files.run.file import RunFile
-from neurolab.worlds.own import program
+from neurolab.worlds.own import loading
 
 TEMPLATE = bundled_folder("resources") / "worlds" / "phototaxis.py"
 STUDY = """
@@ -34,7 +34,7 @@ def marker(command, tmp_path, monkeypatch):
     Path("t.csv").write_text("x\n1\n")
     marker.unlink()
     monkeypatch.setenv("NEUROLAB_HOME", str(tmp_path / "new home"))
-    program._read.cache_clear()  # as in a new process
+    loading._slot.cache_clear()  # as in a new process
     return marker
 
 
@@ -86,4 +86,4 @@ def test_a_run_records_where_its_world_changed(command):
 
 
 def test_check_says_whether_all_is_well(command):
-    assert command.json("check", TEMPLATE) == {"ok": True, "problems": []}
+    assert command.json("check", TEMPLATE) == {"ok": True, "compiled": True, "problems": []}

@@ -284,6 +284,12 @@ def write_study(name: str, text: str) -> None:
     Path(name, ".lock").unlink(missing_ok=True)
 
 
+def write_reversal() -> None:
+    """Write a run of a world that f2820c5 compiled to something that Python would not do."""
+    source = Path(__file__).resolve().parents[1] / "worlds" / "own" / "examples" / "reversal.py"
+    neurolab.evolve(source, generations=GENERATIONS, settings=SMALL, out="reversal.nlrun")
+
+
 def kind_of_machine() -> str:
     """Describe what decides the bits of CMA-ES, of Gymnasium and of an uncompiled world."""
     libraries = [f"{name} {version(name)}" for name in ("numpy", "cma", "gymnasium")]
@@ -309,6 +315,7 @@ def main() -> None:
     Path("lesson.toml").write_text(LESSON, "utf-8")
     for name, text in STUDIES.items():
         write_study(name, text)
+    write_reversal()
 
 
 if __name__ == "__main__":

@@ -82,18 +82,10 @@ MISTAKES = [
         RARELY + "self.x = Rover.dice.uniform()  # here\n    dice = np.random.default_rng(1)",
         "cannot be replayed",
     ),
-    (LAST, "        self.tiks = 1  # here", "not set in start.*\n.*\nDid you mean ticks"),
-    (LAST, "        self.x += random.random()  # here", "self.random.uniform"),
-    (LAST, "        self.x += np.random.normal()  # here", "self.random.uniform"),
-    (LAST, "        self.x += self.random.randint(0, 2)  # here", "self.random.uniform"),
-    (LAST, "        self.x += {1: 0.1}[1]  # here", "a dict cannot be compiled"),
     (LAST, "        exit()  # here", "self.done = True"),
-    ("np.zeros(3)", "'none'  # here", "other than numbers"),
-    ("np.zeros(3)", "[]  # here", "changes its size"),
-    ("np.zeros(3)", "np.zeros(10_000)  # here", "limit of 4,096"),
     (LAST, RARELY + "self.x = self.sped  # here", "Did you mean speed"),
-    (LAST, RARELY + "self.x = self.marks[push]  # here", "whole number"),
-    (LAST, RARELY + "self.step(push)  # here", "calls itself"),
+    (LAST, RARELY + "self.x = self.marks[push]  # here", "only integers"),
+    (LAST, RARELY + "self.step(push)  # here", "calling itself"),
     (LAST, RARELY + "self.marks[self.ticks] = 1  # here", "out of bounds"),
     (LAST, RARELY + "self.x /= self.ticks - self.ticks  # here", "division by zero"),
     (LAST, RARELY + "self.x = math.log(-push)  # here", "outside the range"),
@@ -142,11 +134,21 @@ def test_a_failure_in_a_run_stops_it_with_its_line(write):
         neurolab.evolve(path, threads=2)
 
 
-def test_code_that_means_something_else_when_compiled_is_refused(write):
-    source = WORLD.replace("np.zeros(3)", "self.same = np.zeros(3)")
-    (path := write()).write_text(source.replace(LAST, "        self.marks += 1"))
-    with pytest.raises(WorldError, match="same differs at step 1"):
-        neurolab.load(path)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", ""),
+        (LAST, "        self.latest_push = push"),
+        (LAST, "        self.x += random.random() / 99 + np.random.normal() / 99"),
+        (LAST, "        self.x += self.random.randint(0, 2) / 99"),
+        (LAST, "        self.x += {1: 0.01}[1]"),
+        ("np.zeros(3)", "'none'"),
+        ("np.zeros(3)", "[]"),
+        ("np.zeros(3)", "np.zeros(10_000)"),
+    ],
+)
+def test_ordinary_python_is_no_mistake(write, old, new):
+    assert neurolab.check(write(old, new)) == {"ok": True, "compiled": True, "problems": []}
 
 
 @pytest.mark.parametrize(
@@ -154,20 +156,11 @@ def test_code_that_means_something_else_when_compiled_is_refused(write):
     [
         ("self.x, self.speed\n", "self.x, 500 * self.speed\n", "the sensor speed reaches"),
         ("(push - 0.5)", "0.01", "the same whatever the actions"),
-        (
-            LAST,
-            "        self.x += random.random() / 99\n    compiled = False",
-            "cannot be replayed",
-        ),
     ],
 )
 def test_check_finds_what_would_keep_a_world_from_evolving(write, old, new, words):
     (problem,) = neurolab.check(write(old, new))["problems"]
     assert words in problem
-
-
-def test_a_sound_world_has_no_problems(write):
-    assert neurolab.check(write()) == {"ok": True, "problems": []}
 
 
 def test_a_class_at_the_top_of_a_cell_gets_the_cells_line(monkeypatch):
