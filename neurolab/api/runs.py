@@ -1,5 +1,6 @@
 """Evolving, with the run saved as it goes if that is wanted, and going on from a saved run."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -7,8 +8,10 @@ from typing import Any
 
 from neurolab.api.experiments import Options, Result, Source, as_preset, configured, files_of
 from neurolab.api.run_driver import Progress, RunDriver
-from neurolab.core.errors import NeurolabError, located
+from neurolab.core.errors import NeurolabError, NeurolabWarning, located
+from neurolab.engine.archive import Archive, NotReproducibleError
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.history import History
 from neurolab.files.ancestor import as_ancestor
 from neurolab.files.disk import checked_destination
 from neurolab.files.run.file import RunFile, check_run_name
@@ -130,6 +133,7 @@ def resume(
         has_changed = settings or experiment.world != run_world
         if has_changed or generations:
             _check_limits(evolution, path)
+        _warn_of_faulty_past(history, path)
         if has_changed and (len(history) >= history.goal or evolution.stopped_early):
             raise NeurolabError(
                 f"{path}: is finished, so the change would apply to nothing. Ask for more"
@@ -139,6 +143,15 @@ def resume(
         file.release()
         raise
     return RunDriver(run, evolution, file, progress, before if has_changed else None).finish()
+
+
+def _warn_of_faulty_past(history: History, path: str | Path) -> None:
+    """Tell the user if a run's stored figures came from a fault that has since been mended."""
+    if len(history) and history.era_of(len(history)).experiment.world.why_replays_may_differ:
+        try:
+            Archive(history).generation(len(history))
+        except NotReproducibleError as error:
+            warnings.warn(f"{path}: {error}", NeurolabWarning, stacklevel=3)
 
 
 def _check_limits(evolution: Evolution, path: str | Path) -> None:

@@ -119,3 +119,18 @@ def test_the_camera_glides_when_a_key_changes_the_flight(user, tmp_path):
     panel.refresh()
     assert panel.views[0].scene.view[2] < 10  # the disc will end at 30
     user.until(lambda: panel.views[0].scene.view[2] > 20)
+
+
+@pytest.mark.filterwarnings("ignore::neurolab.core.errors.NeurolabWarning")
+def test_the_code_panel_says_which_line_is_not_compiled(user, tmp_path):
+    open_tank(user, tmp_path, compiled=True, step="self.level += len(os.sep.encode())")
+    panel = user.panel("Code")
+    user.until(panel.slowness.isVisible)
+    assert panel.slowness.text().startswith("tank.py, line 18: this world is not compiled")
+    assert "times as slow" in panel.slowness.text()
+    (mark,) = panel.editor.extraSelections()
+    assert "encode" in mark.cursor.block().text()
+    path = tmp_path / "tank.py"
+    path.write_text(path.read_text().replace("len(os.sep.encode())", "1"))
+    user.until(lambda: user.lab.document.experiment.world.is_compiled)
+    user.until(lambda: not (panel.slowness.isVisible() or panel.editor.extraSelections()))

@@ -80,6 +80,9 @@ def play_for_parent() -> None:
 
 def _play(script: Script, settings: Mapping[str, Any]) -> Played:
     trials = [Trial.of(script, settings, seed) for seed in _SEEDS]
+    # Steady actions reach parts of a world that random ones, which cancel out, never do.
+    for level in (0.0, 1.0):
+        trials.append(Trial.of(script, settings, _SEEDS[0], np.full_like(trials[0].actions, level)))
     return [(each.senses, each.results if each.is_whole else None) for each in trials]
 
 

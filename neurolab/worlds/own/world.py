@@ -183,7 +183,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     @property
     def why_replays_may_differ(self) -> str:
-        if self.outline.edition > 1:
+        if self.outline.edition > 1 or not self.outline.compiled or not self.is_trusted:
             return ""
         return (
             "An earlier neurolab compiled this world, and could give it another meaning than Python"

@@ -222,3 +222,6 @@ def test_a_run_that_was_miscompiled_opens_and_says_why_it_does_not_replay(tmp_pa
     assert neurolab.evaluate(path)["gap_between_arms"] == pytest.approx(0.8)
     with pytest.raises(NotReproducibleError, match="earlier neurolab compiled this world"):
         Archive(history).generation(2)
+    with pytest.warns(NeurolabWarning, match="earlier neurolab compiled this world"):
+        resumed = neurolab.resume(path, generations=6, threads=1)
+    assert resumed.statistics[:4].tobytes() == history.statistics.tobytes()
