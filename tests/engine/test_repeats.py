@@ -83,7 +83,7 @@ def test_a_world_with_no_chance_says_so_and_plays_one_episode(tank, monkeypatch,
 
 @pytest.mark.parametrize("kind", WITH_CHANCE)
 def test_chance_that_is_easy_to_miss_is_still_played(tank, monkeypatch, kind):
-    result, _ = evolved_both_ways(monkeypatch, tank(**WITH_CHANCE[kind]))
+    result, _ = evolved_both_ways(monkeypatch, tank(**WITH_CHANCE[kind]), SMALL | {"episodes": 16})
     assert result.statistics["steps"][0] > 20 * 16 * 30
     # A champion that keeps its valve open never meets the gusts that other brains do.
     avoids_chance = kind == "for some brains" and neurolab.replay(result).actions.min() >= 0.3
