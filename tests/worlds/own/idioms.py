@@ -278,6 +278,33 @@ def arrays_are_masked(x):
     return a.sum(), a.argmin(), np.clip(a, 0, 0.2).max(), len(a[a < 0])
 
 
+def a_list_is_extended_by_what_it_lacks(x):
+    seen = [1]
+    seen.extend(n for n in [2, 2, int(x * 4)] if n not in seen)
+    return len(seen), sum(seen)
+
+
+def a_call_among_prints_keywords_is_made(x):
+    endings = ["", ""]
+    print(end=endings.pop())
+    return len(endings), len("{}".format(1)), len("{}".format(1.0))  # noqa: UP032
+
+
+def a_function_has_the_name_of_a_method(x):
+    def extend(numbers):
+        return sum(numbers) + sum(numbers)
+
+    return (extend(n * x for n in [1, 2]),)
+
+
+def a_tuple_is_very_long(x):
+    return (len((x,) * 10001),)
+
+
+def a_float32_keeps_its_precision(x):
+    return (float(abs(np.float32(x)) * 0.1) * 1e9 % 1,)
+
+
 def a_whole_number_is_huge(x):
     return (10**20 + int(x * 9)) % 7, 10**20 > 0
 
@@ -311,6 +338,9 @@ def an_error_is_caught(x):
 
 # Python alone gives their meaning, so some or all of their episodes are not compiled.
 BEYOND_THE_COMPILER = (
+    a_function_has_the_name_of_a_method,
+    a_tuple_is_very_long,
+    a_float32_keeps_its_precision,
     a_whole_number_is_huge,
     a_product_is_huge,
     a_function_calls_itself,

@@ -79,7 +79,7 @@ MISTAKES = [
     (LAST, "        self.x = push ^ 2  # here", r"x \*\* 2"),
     (
         LAST,
-        RARELY + "self.x = Rover.dice.uniform()  # here\n    dice = np.random.default_rng(1)",
+        RARELY + "self.x = Rover.dice.uniform()\n    dice = np.random.default_rng(1)  # here",
         "cannot be replayed",
     ),
     (LAST, "        exit()  # here", "self.done = True"),
