@@ -12,7 +12,7 @@ from neurolab.analysis import attractors
 from neurolab.analysis.attractors import phase_portrait
 from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.fields import Plane, landscape
-from neurolab.brains.ctrnn_dynamics import Flow
+from neurolab.brains.ctrnn.dynamics import Flow
 from neurolab.brains.matrix_dynamics import ClampedMap
 from neurolab.core.cancel import Cancel
 from neurolab.engine.experiment import Experiment

@@ -10,7 +10,7 @@ from scipy import integrate, optimize
 import neurolab
 from neurolab.analysis.equilibria import find_equilibria
 from neurolab.analysis.fields import Plane
-from neurolab.brains.ctrnn_dynamics import Flow
+from neurolab.brains.ctrnn.dynamics import Flow
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from tests.models import logistic

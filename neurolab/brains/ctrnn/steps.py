@@ -1,8 +1,8 @@
 """A CTRNN's update in a world: as kernels, and as a listing for exported code.
 
-`sizes` is the counts of neurons, sensors and actuators; whether the update is Euler's; and whether
-there are gains. For `think_listed`, each actuator's neuron follows; and then for each neuron, its
-synapses and its inputs, each as a count and then pairs of a gene and a sender.
+`sizes` holds the counts of neurons, sensors and actuators, a flag for Euler's update, and a flag
+for gains. For `think_listed`, each actuator's neuron follows. Then come each neuron's synapses and
+inputs, each as a count followed by (gene, sender) pairs.
 """
 
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ _IS_EULER, _HAS_GAINS, _MOTORS = 3, 4, 5
 def sizes_for(
     synapses: np.ndarray, inputs: np.ndarray, motors: list[int], is_euler: bool, has_gains: bool
 ) -> np.ndarray:
-    """`synapses` and `inputs` have the gene of each, or NO_GENE."""
+    """Build the kernels' `sizes` array. `synapses` and `inputs` hold gene indices, or NO_GENE."""
     sizes = [len(synapses), inputs.shape[1], len(motors), is_euler, has_gains, *motors]
     for rows in zip(synapses, inputs, strict=True):
         for genes in rows:
@@ -69,10 +69,10 @@ def _wake(genes: Floats, sizes: Integers, time_step: float, memory: Rows) -> Non
 def think(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """For a fully connected circuit with no gains."""
+    """Advance a fully connected circuit with no gains by one step."""
     neurons = sizes[0]
     outputs, drives = memory, memory + 3 * neurons
-    hold(held, outputs)  # before the first step, they are still as `wake` left them
+    hold(held, outputs)  # `wake` does not apply the held outputs
     weigh(genes, outputs, neurons, drives, neurons, False)
     _finish_step(genes, sizes, held, senses, memory, actions)
 
@@ -87,7 +87,10 @@ def wake_sparse(genes: Floats, sizes: Integers, time_step: float, memory: Rows) 
 def think_sparse(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """`think`, skipping synapses of zero. No sensor is skipped, since one might read infinity."""
+    """Do as `think` does, but skip synapses of zero.
+
+    No sensor is skipped, because a sensor might read infinity.
+    """
     neurons = sizes[0]
     outputs, drives, synapses = memory, memory + 3 * neurons, _sparse_synapses(sizes, memory)
     hold(held, outputs)
@@ -105,7 +108,7 @@ def _sparse_synapses(sizes: Integers, memory: Rows) -> SparseTiles:
 def _finish_step(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """Once the drives hold what the neurons give each other."""
+    """Add the sensors' input to the recurrent drives, then update states, outputs and actions."""
     neurons, sensors, actuators = sizes[0], sizes[1], sizes[2]
     sensor_weights = shifted(genes, neurons * neurons)
     biases = shifted(sensor_weights, neurons * sensors)
@@ -132,7 +135,7 @@ def _add_listed(total: Lanes, genes: Floats, listed: Integers, senders: Rows) ->
 def think_listed(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """For any circuit. It adds up just the synapses that exist, in the order that `think` does."""
+    """Advance a circuit of any structure by one step, summing in the same order as `think`."""
     neurons, sensors, actuators = sizes[0], sizes[1], sizes[2]
     biases = shifted(genes, neurons * (neurons + sensors))
     outputs, states, leaks = memory, memory + neurons, memory + 2 * neurons
@@ -161,6 +164,7 @@ def listing(
     held: Mapping[int, float],
     memory: np.ndarray,
 ) -> Listing:
+    """Describe one step of the circuit as statements, from which code is exported."""
     outputs, states, leaks, _ = memory.reshape(4, -1)
     each = (len(outputs),)
     constants = {name.upper(): parts[name] for name in parts if name != "time_constants"}

@@ -1,7 +1,7 @@
-"""Stepping or integrating a CTRNN and finding its rest points, in float64.
+"""Kernels that integrate a CTRNN and find its equilibria, in float64, for analysis.
 
-A circuit is one array with a row for each neuron: its incoming weights, then its bias, its input,
-and the share of its pull by which one step moves it.
+A circuit is one array with a row for each neuron: its incoming weights, its bias, its input, and
+its step factor dt/τ. A neuron's "pull" is τ dy/dt.
 """
 
 import math
@@ -22,7 +22,7 @@ def _sigmoid(x: float) -> float:
 
 @inline
 def _pull(circuit: Matrix64, state: Vector64, outputs: Vector64, pull: Vector64) -> float:
-    """pull = W σ(y + θ) + I - y, which is τ dy/dt. Returns its largest size."""
+    """Fill `pull` with W σ(y + θ) + I - y, and return its largest absolute value."""
     count, largest = len(circuit), 0.0
     for i in range(count):
         outputs[i] = _sigmoid(state[i] + circuit[i, BIAS])
@@ -36,9 +36,9 @@ def _pull(circuit: Matrix64, state: Vector64, outputs: Vector64, pull: Vector64)
 
 @inline
 def _advance(circuit: Matrix64, is_stepped: bool, state: Vector64, work: Matrix64) -> float:
-    """One step of Euler's, or else of Runge-Kutta, in place. `work` has four rows.
+    """Advance `state` in place by one Euler step if `is_stepped`, or else one Runge-Kutta step.
 
-    Returns the size of the pull before it.
+    Returns the largest pull before the step. `work` is scratch space with four rows.
     """
     outputs, pull, trial, total = work[0], work[1], work[2], work[3]
     largest = _pull(circuit, state, outputs, pull)
@@ -59,7 +59,7 @@ def _advance(circuit: Matrix64, is_stepped: bool, state: Vector64, work: Matrix6
 
 @allocating_kernel
 def trace(circuit: Matrix64, is_stepped: bool, path: Matrix64) -> None:
-    """Fills `path` from its first row."""
+    """Fill `path` with successive states, starting from the state in its first row."""
     work = np.empty((4, len(circuit)))
     for moment in range(1, len(path)):
         for i in range(len(circuit)):
@@ -71,7 +71,7 @@ def trace(circuit: Matrix64, is_stepped: bool, path: Matrix64) -> None:
 def relax(
     circuit: Matrix64, is_stepped: bool, most_steps: int, states: Matrix64, pulls: Vector64
 ) -> None:
-    """Lets each state run until it is nearly still. `pulls` gets how hard it is still pulled."""
+    """Integrate each state until it is nearly still, and put its remaining pull in `pulls`."""
     work = np.empty((4, len(circuit)))
     for index in range(len(states)):
         for _ in range(most_steps):
@@ -90,7 +90,7 @@ def _gap(pair: Matrix64) -> float:
 
 @allocating_kernel
 def stretch(circuit: Matrix64, is_stepped: bool, steps: int, pair: Matrix64) -> float:
-    """The log of how far two close states draw apart, by Benettin's method. Both move on."""
+    """Advance two close states, and return the log of their divergence, by Benettin's method."""
     work, gap, total = np.empty((4, len(circuit))), _gap(pair), 0.0
     for _ in range(steps):
         for which in range(2):
@@ -106,7 +106,7 @@ def stretch(circuit: Matrix64, is_stepped: bool, steps: int, pair: Matrix64) -> 
 
 @inline
 def _solve(matrix: Matrix64, vector: Vector64) -> None:
-    """Gaussian elimination with pivoting, in place."""
+    """Solve a linear system by Gaussian elimination with pivoting. `vector` gets the solution."""
     count = len(vector)
     for column in range(count):
         pivot = column
@@ -130,7 +130,7 @@ def _solve(matrix: Matrix64, vector: Vector64) -> None:
 
 @allocating_kernel
 def newton(circuit: Matrix64, states: Matrix64, pulls: Vector64) -> None:
-    """Moves each state to an equilibrium of any kind, if it can. `pulls` gets the residuals."""
+    """Move each state towards an equilibrium by Newton's method, and put residuals in `pulls`."""
     count = len(circuit)
     jacobian, work = np.empty((count, count)), np.empty((4, count))
     outputs, pull, move, trial = work[0], work[1], work[2], work[3]
@@ -162,7 +162,10 @@ def newton(circuit: Matrix64, states: Matrix64, pulls: Vector64) -> None:
 
 @inline
 def _may_hold_a_root(circuit: Matrix64, low: Vector64, high: Vector64, work: Matrix64) -> bool:
-    """Each term of a pull has one variable, so its range over a box is known exactly."""
+    """Return whether the box from `low` to `high` may contain an equilibrium.
+
+    Each term of a pull depends on one variable, so its range over the box is known exactly.
+    """
     count = len(circuit)
     for i in range(count):
         work[0, i] = _sigmoid(low[i] + circuit[i, BIAS])
@@ -188,9 +191,10 @@ def _may_hold_a_root(circuit: Matrix64, low: Vector64, high: Vector64, work: Mat
 
 @allocating_kernel
 def enclose(circuit: Matrix64, bounds: Matrix64, most_boxes: int, centres: Matrix64) -> int:
-    """Halves `bounds` again and again, dropping boxes that can hold no equilibrium.
+    """Bisect `bounds` repeatedly, discarding the boxes that cannot contain an equilibrium.
 
-    Fills `centres` from the smallest that remain, and returns how many, or -1 if it gave up.
+    Fills `centres` with the centres of the smallest remaining boxes. Returns their number, or -1 if
+    the search ran out of room or of boxes.
     """
     count, found, depth = len(circuit), 0, 1
     stack, work = np.empty((64 * count + 2, 2, count)), np.empty((2, count))

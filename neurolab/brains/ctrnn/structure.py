@@ -12,7 +12,7 @@ ABSENT, FIXED = -1, -2  # in place of a label: no synapse, and one whose weight 
 
 @dataclass(frozen=True, eq=False)
 class Structure:
-    """Synapses, or neurons, that have the same label share one value."""
+    """A CTRNN's layout, as arrays of labels. Synapses or neurons with one label share a value."""
 
     names: tuple[str, ...]
     motors: list[int]  # the neuron of each actuator
@@ -27,7 +27,7 @@ class Structure:
         return np.arange(len(self.names)) < self.sensory
 
     def mirrored(self) -> "Structure":
-        """Left and right alike: the sensors, the actuators and the other neurons each reverse."""
+        """Return the structure with left-right symmetry, in which mirrored parts share a label."""
         if (mirror := self.mirror) is None:
             raise NeurolabError("brain.symmetric: copies of one circuit cannot also be mirrored")
         return replace(
@@ -39,7 +39,7 @@ class Structure:
 
 
 def fully_connected(count: int, ports: Ports) -> Structure:
-    """The first neurons drive the actuators."""
+    """Connect every neuron to every neuron and sensor. The first neurons drive the actuators."""
     actuators = len(ports.actuators)
     _check_count(count, actuators, f"this world has {actuators} actuators, so it")
     return Structure(
@@ -53,7 +53,7 @@ def fully_connected(count: int, ports: Ports) -> Structure:
 
 
 def three_layers(count: int, ports: Ports) -> Structure:
-    """Sensory neurons feed interneurons, which feed each other and the motor neurons."""
+    """Connect sensory neurons to interneurons, and those to each other and to motor neurons."""
     sensors, actuators = len(ports.sensors), len(ports.actuators)
     reason = f"with {sensors} sensory and {actuators} motor neurons, and one between, it"
     _check_count(count, sensors + actuators + 1, reason)
@@ -74,7 +74,7 @@ def three_layers(count: int, ports: Ports) -> Structure:
 
 
 def copies(each: int, ports: Ports) -> Structure:
-    """One circuit for each part of a body. A neuron is joined to its like in each neighbour."""
+    """Give each body part a copy of one circuit, joining matching neurons of neighbouring parts."""
     parts = len(ports.parts)
     if not parts:
         raise NeurolabError("brain.structure: copies are for a body of like parts, such as legs")
@@ -100,13 +100,13 @@ def copies(each: int, ports: Ports) -> Structure:
 
 
 def originals(labels: np.ndarray) -> np.ndarray:
-    """For each entry, the flat place of the first with its label."""
+    """Return, for each entry, the flat index of the first entry that has the same label."""
     _, firsts, which = np.unique(labels.ravel(), return_index=True, return_inverse=True)
     return firsts[which].reshape(labels.shape)
 
 
 def is_free(labels: np.ndarray) -> np.ndarray:
-    """Where there is a gene that evolution varies."""
+    """Return a mask of the entries that evolution varies: the first with each label."""
     return (labels >= 0) & (originals(labels) == np.arange(labels.size).reshape(labels.shape))
 
 

@@ -7,20 +7,23 @@ from functools import cached_property
 import numpy as np
 import scipy  # which loads scipy.special at first use
 
-from neurolab.brains import ctrnn_kernels
+from neurolab.brains.ctrnn.solvers import enclose, newton, relax, stretch, trace
 from neurolab.core.ports import Ports
 from neurolab.core.systems import Rule, System
 from neurolab.core.trajectory import Trajectory
 
 SHORTEST_TIME_CONSTANT = 1e-9
-_PATIENCE = 60.0  # longest time constants, for a state to come to rest
+_PATIENCE = 60.0  # time allowed for coming to rest, in multiples of the longest time constant
 _RELAXING_COST = 5e6  # nanoseconds for each state, so that no call is long whatever the size
-_WIDEST_GAP = 100.0  # between one time constant and the next longer, while relaxing a flow
+_WIDEST_GAP = 100.0  # the largest ratio of successive time constants while relaxing a flow
 _RESIDUAL = 1e-9
 
 
 class CtrnnRule(Rule):
-    """A held neuron becomes a constant input to the others, and its own state rests at 0."""
+    """The equations of one CTRNN, for analysis as a dynamical system.
+
+    A neuron whose output is held becomes a constant input to the others, and its state rests at 0.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,10 @@ class CtrnnRule(Rule):
         return SteppedCircuit(*circuit, step, self._held, self._is_euler, unit)
 
     def states(self, trajectory: Trajectory) -> np.ndarray:
-        """A saturated output hides its state, so that is rebuilt from the drive."""
+        """Return each neuron's state at each frame of an episode.
+
+        The states are integrated again from the inputs, because a saturated output hides its state.
+        """
         outputs = np.vstack([scipy.special.expit(self._biases), trajectory.activity[:-1]])
         drives = (
             outputs @ self._weights.T + trajectory.senses @ self._sensor_weights.T + self._from_held
@@ -68,7 +74,7 @@ class CtrnnRule(Rule):
 
 
 class Circuit(System):
-    """What the continuous and the stepped CTRNN share, which includes their equilibria."""
+    """A CTRNN with constant inputs. The continuous and stepped forms have the same equilibria."""
 
     time_unit = "s"
 
@@ -90,11 +96,11 @@ class Circuit(System):
     @property
     @abstractmethod
     def _shares(self) -> np.ndarray:
-        """For each neuron, the share of its pull by which one step moves it."""
+        """The factor dt/τ (or its exponential form) by which a step scales each neuron's `pull`."""
 
     @abstractmethod
     def _relaxing(self) -> tuple[np.ndarray, float]:
-        """The table for the kernels, and the steps to allow, when only the end matters."""
+        """Return the circuit's table and a step limit, tuned for reaching rest quickly."""
 
     def outputs(self, states: np.ndarray) -> np.ndarray:
         return scipy.special.expit(states + self.biases)
@@ -103,7 +109,7 @@ class Circuit(System):
         return scipy.special.logit(np.clip(outputs, 1e-9, 1 - 1e-9)) - self.biases
 
     def pull(self, states: np.ndarray) -> np.ndarray:
-        """τ dy/dt."""
+        """Return τ dy/dt at each of the states."""
         return self.outputs(states) @ self.weights.T + self.inputs - states
 
     def pull_jacobian(self, state: np.ndarray) -> np.ndarray:
@@ -113,7 +119,7 @@ class Circuit(System):
     def roots(self, starts: np.ndarray) -> np.ndarray:
         states = self._copy(starts)
         pulls = np.empty(len(states))
-        ctrnn_kernels.newton(self._table, states, pulls)
+        newton(self._table, states, pulls)
         return states[pulls < _RESIDUAL]
 
     def relax(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -121,10 +127,10 @@ class Circuit(System):
         pulls = np.empty(len(states))
         table, wanted = self._relaxing()
         steps = int(min(wanted, max(_RELAXING_COST / self.step_cost, 500)))
-        ctrnn_kernels.relax(table, self.is_stepped, steps, states, pulls)
+        relax(table, self.is_stepped, steps, states, pulls)
         is_still = pulls < 1e-3
         polished, pulls = states[is_still], np.empty(is_still.sum())
-        ctrnn_kernels.newton(table, polished, pulls)
+        newton(table, polished, pulls)
         is_near = np.abs(polished - states[is_still]).max(1, initial=0) < 0.1
         is_rest = (pulls < _RESIDUAL) & is_near
         is_still[is_still] = is_rest  # the others are creeping past where an equilibrium nearly is
@@ -134,18 +140,21 @@ class Circuit(System):
     def path(self, state: np.ndarray, steps: int) -> np.ndarray:
         path = np.empty((steps + 1, self.size))
         path[0] = state
-        ctrnn_kernels.trace(self._table, self.is_stepped, path)
+        trace(self._table, self.is_stepped, path)
         return path
 
     def stretch(self, pair: np.ndarray, steps: int) -> float:
-        return ctrnn_kernels.stretch(self._table, self.is_stepped, steps, pair)
+        return stretch(self._table, self.is_stepped, steps, pair)
 
     def bounds(self) -> np.ndarray:
         least, most = self.weights.clip(max=0).sum(1), self.weights.clip(0).sum(1)
         return self.inputs + np.array([least - 1e-3, most + 1e-3])
 
     def ticks(self, count: int) -> np.ndarray:
-        """Even in the output, and in the state too: whole branches lie where outputs saturate."""
+        """Return grid values for each neuron's state, spaced evenly in output and also in state.
+
+        Both spacings are needed, because whole branches of a nullcline lie where outputs saturate.
+        """
         for_even_outputs = scipy.special.logit(np.linspace(0.01, 0.99, count))
         drives = np.r_[np.linspace(-20, 20, count // 2), for_even_outputs]
         ticks = np.unique(drives)[:, None] - self.biases
@@ -157,7 +166,7 @@ class Circuit(System):
             return None
         centres = np.empty((200_000 if thorough else 4000, self.size))
         most_boxes = 3_000_000 if thorough else 40_000
-        found = ctrnn_kernels.enclose(self._table, self.bounds(), most_boxes, centres)
+        found = enclose(self._table, self.bounds(), most_boxes, centres)
         return centres[:found] if found >= 0 else None
 
     @cached_property
@@ -169,7 +178,7 @@ class Circuit(System):
         return np.ascontiguousarray(np.column_stack(columns), float)
 
     def _free_eigenvalues(self, jacobian: np.ndarray) -> np.ndarray:
-        """A held neuron cannot be nudged, so it adds no eigenvalue."""
+        """Return the Jacobian's eigenvalues, leaving out held neurons, which cannot be perturbed."""
         if 0 < len(self._held) < self.size:
             jacobian = np.delete(np.delete(jacobian, self._held, 0), self._held, 1)
         return np.linalg.eigvals(jacobian)
@@ -217,12 +226,12 @@ class Flow(Circuit):
         return self._table_with(step / time_constants), _PATIENCE * time_constants.max() / step
 
     def _fastest_rate(self, time_constants: np.ndarray) -> float:
-        """Gershgorin's bound on the eigenvalues."""
+        """Return Gershgorin's upper bound on the size of the Jacobian's eigenvalues."""
         return float(((1 + np.abs(self.weights).sum(1) / 4) / time_constants).max())
 
 
 class SteppedCircuit(Circuit):
-    """The update that a world runs: Euler's step, or its exponential form."""
+    """A CTRNN in discrete time, as a world runs it: by Euler's step or its exponential form."""
 
     is_stepped = True
 

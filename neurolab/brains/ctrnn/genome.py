@@ -1,26 +1,23 @@
 """A CTRNN's genome: how each gene is drawn and mutated, and which genes follow from others."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from neurolab.brains.ctrnn_dynamics import SHORTEST_TIME_CONSTANT
-from neurolab.brains.ctrnn_structure import ABSENT, FIXED, Structure, is_free, originals
+from neurolab.brains.ctrnn.dynamics import SHORTEST_TIME_CONSTANT
+from neurolab.brains.ctrnn.settings import CtrnnSettings
+from neurolab.brains.ctrnn.structure import ABSENT, FIXED, Structure, is_free, originals
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import LOG_NORMAL, NORMAL, UNIFORM, GeneSpace, Part
 from neurolab.core.ports import Ports
 
-if TYPE_CHECKING:
-    from neurolab.brains.ctrnn import Ctrnn
-
-_GAINS = (1.0, 5.0)  # the range from which they are drawn
-_SENSORY_BIASES = (-4.0, -2.0)  # likewise, so that a sensory neuron rests near 0
+_GAINS = (1.0, 5.0)  # the typical range of initial gains
+_SENSORY_BIASES = (-4.0, -2.0)  # initial biases that keep a sensory neuron's output near 0
 _STEP = 0.1  # where genes have a range, a mutation of size 1 is this share of it
 
 
-def gene_space(brain: "Ctrnn", structure: Structure, ports: Ports) -> GeneSpace:
-    """Weights, sensor weights, biases, time constants and any gains, in the kernels' order."""
+def gene_space(brain: CtrnnSettings, structure: Structure, ports: Ports) -> GeneSpace:
+    """Lay out the weights, sensor weights, biases, time constants and any gains, in that order."""
     count = len(structure.names)
     parts = [
         _weights(brain, count),
@@ -38,19 +35,19 @@ def gene_space(brain: "Ctrnn", structure: Structure, ports: Ports) -> GeneSpace:
     return GeneSpace(*parts, derive=ties.derive, begin=ties.begin)
 
 
-def _weights(brain: "Ctrnn", count: int) -> Part:
+def _weights(brain: CtrnnSettings, count: int) -> Part:
     centre, scale = brain.self_weight * np.eye(count), brain.weight_scale
     part = Part("weights", (count, count), centre=centre, spread=scale, step=scale)
     return _limited(part, brain.weight_limit)
 
 
-def _sensor_weights(brain: "Ctrnn", structure: Structure) -> Part:
+def _sensor_weights(brain: CtrnnSettings, structure: Structure) -> Part:
     scale = brain.sensor_scale
     part = Part("sensor_weights", structure.inputs.shape, spread=scale, step=scale)
     return _limited(part, brain.weight_limit)
 
 
-def _biases(brain: "Ctrnn", structure: Structure) -> Part:
+def _biases(brain: CtrnnSettings, structure: Structure) -> Part:
     centre = -brain.self_weight / 2 + 0.0  # adding 0 turns -0 into 0
     step = 0.0 if brain.biases == "centred" else 1.0
     part = Part("biases", (len(structure.names),), centre=centre, step=step)
@@ -66,7 +63,7 @@ def _biases(brain: "Ctrnn", structure: Structure) -> Part:
     )
 
 
-def _time_constants(brain: "Ctrnn", count: int, ports: Ports) -> Part:
+def _time_constants(brain: CtrnnSettings, count: int, ports: Ports) -> Part:
     shortest, longest = brain.shortest_time_constant, brain.longest_time_constant
     is_ranged = not brain.time_constant and (shortest or longest)
     if is_ranged and not (shortest and longest and shortest <= longest):
@@ -104,7 +101,10 @@ def _ranged(part: Part, low: float, high: float) -> Part:
 
 
 def _labelled(part: Part, labels: np.ndarray) -> Part:
-    """Only the first of each label is varied. An absent synapse is 0, and a fixed one 1."""
+    """Return the part with only the first gene of each label free to mutate.
+
+    An absent synapse is set to 0, and a fixed synapse to 1.
+    """
     is_set, is_absent = labels < 0, labels == ABSENT
     return replace(
         part,
@@ -118,7 +118,7 @@ def _labelled(part: Part, labels: np.ndarray) -> Part:
 
 
 class _Ties:
-    """Fills in the genes that follow from others."""
+    """Computes the genes that depend on other genes: shared copies and centre-crossing biases."""
 
     def __init__(self, parts: list[Part], labels: list[np.ndarray], biases: str) -> None:
         firsts = np.cumsum([0, *(each.size for each in labels)])
@@ -148,7 +148,7 @@ class _Ties:
             genomes[:, self._copies] = genomes[:, self._sources]
 
     def _centre(self, genomes: np.ndarray) -> None:
-        """θᵢ = -½ Σⱼ Wᵢⱼ. A running sum has one order on every machine."""
+        """Set each bias to θᵢ = -½ Σⱼ Wᵢⱼ. `cumsum` adds in the same order on every machine."""
         weights = genomes[:, : self._count**2].reshape(-1, self._count, self._count)
         centred = (-0.5 * weights.cumsum(2)[..., -1]).clip(*self._limits)
         np.copyto(genomes[:, self._biases], centred, "same_kind", self._is_driven)
