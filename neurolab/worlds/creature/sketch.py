@@ -1,7 +1,6 @@
 """A creature on the drawing board: what each tool does, and the picture."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,6 @@ from neurolab.worlds.creature import drawing, editing, packing
 from neurolab.worlds.creature.body import MASSES, STRENGTHS, Body, Muscle, lengths
 from neurolab.worlds.creature.ground import Ground, heights
 from neurolab.worlds.sketch import Changes, Note, Part, Place, Property, Sketch, Stroke, Tool
-
-if TYPE_CHECKING:
-    from neurolab.worlds.creature.world import Creature
 
 _DROP = 0.4  # m
 _SQUARE = 0.25  # m, of the squared paper
@@ -55,18 +51,18 @@ class CreatureSketch(Sketch):
     }
     resting_action = 0.5
 
-    def __init__(self, world: "Creature") -> None:
-        self._world, self._ground = world, world.ground
-        self._body = editing.without(world.body, None)  # a file may have bones that lead nowhere
+    def __init__(self, world: World, body: Body, ground: Ground) -> None:
+        self._world, self._given_body, self._ground = world, body, ground
+        self._body = editing.without(body, None)  # a file may have bones that lead nowhere
 
     @property
     def notes(self) -> list[Note]:
-        if not self._world.joints:
+        if not self._given_body.joints:
             return [Note("Draw a skeleton: drag on the paper to make its first bone.", None)]
-        is_whole = self._body == self._world.body
+        is_whole = self._body == self._given_body
         return [
             Note(fault.text, self._middle(Part(fault.part, fault.at)) if is_whole else None)
-            for fault in self._world.body.faults
+            for fault in self._given_body.faults
         ]
 
     @property

@@ -14,7 +14,7 @@ from neurolab.core.settings import MAX_EPISODES, Settings, setting
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, World
-from neurolab.worlds.capabilities import Drawable, Lane, Miniature, Muscled, Raceable
+from neurolab.worlds.capabilities import Drawable, Lane, Miniature, Raceable
 from neurolab.worlds.creature import drawing, layout, packing, physics, racing
 from neurolab.worlds.creature.body import DEFAULT, Body, lengths
 from neurolab.worlds.creature.fields import Bones, Joints, Muscles, Points
@@ -39,7 +39,7 @@ class CreatureWeights(Settings):
     air_time: float = setting(0.0, "Reward for each second in the air.", -100, 100)
 
 
-class Creature(CompiledWorld, Raceable, Drawable, Miniature, Muscled):
+class Creature(CompiledWorld, Raceable, Drawable, Miniature):
     """A drawn body of joints, bones and muscles learns to run, jump, or cross drawn ground."""
 
     kind = "creature"
@@ -206,7 +206,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature, Muscled):
         return self.body.muscle_ends(packing.pose(trajectory.at(frame), self.body))
 
     def sketch(self) -> CreatureSketch:
-        return CreatureSketch(self)
+        return CreatureSketch(self, self.body, self.ground)
 
     @property
     def race_measure(self) -> Measure:

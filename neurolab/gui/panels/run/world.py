@@ -11,7 +11,7 @@ from neurolab.gui.views.scene_editor import SceneEditor
 from neurolab.gui.widgets.basic import button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.playback_bar import PlaybackBar
-from neurolab.worlds.capabilities import Editable, Muscled
+from neurolab.worlds.capabilities import Drawable, Editable
 
 
 class WorldPanel(Panel):
@@ -59,11 +59,11 @@ class WorldPanel(Panel):
     def _show_actuators(self, replay: Replay, frame: int) -> None:
         """Those that can be clicked, and the one whose neuron is selected."""
         self.view.lines = self.view.picked_line = None
-        muscled = Muscled.of(replay.agent.experiment.world)
-        if muscled is None or not replay.agent.is_animated:
+        drawable = Drawable.of(replay.agent.experiment.world)
+        if drawable is None or not replay.agent.is_animated:
             return
         motors, part = _motor_neurons(replay), self.lab.playback.selected_part
-        self.view.lines = muscled.actuator_lines(replay.trajectory, frame)
+        self.view.lines = drawable.actuator_lines(replay.trajectory, frame)
         self.view.picked_line = motors.index(part) if part in motors else None
         self.view.hint = "Click a muscle to select its neuron."
 

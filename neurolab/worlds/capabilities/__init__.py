@@ -1,0 +1,41 @@
+"""What some worlds can do and others cannot.
+
+A world inherits the capabilities that it has. General code asks for one, and never for a world:
+
+    if controls := Flyable.of(world): ...
+    task = Task.require(world)  # raises a NeurolabError that says why not
+"""
+
+from neurolab.worlds.capabilities.base import Capability
+from neurolab.worlds.capabilities.display import Filmed, Miniature, Phased, Powered, effort_in
+from neurolab.worlds.capabilities.interaction import Drawable, Editable, Flyable, Pokable
+from neurolab.worlds.capabilities.outside_code import (
+    Controller,
+    HasCounterpart,
+    HasSpaces,
+    Programmed,
+)
+from neurolab.worlds.capabilities.tasks import Answers, Lane, Raceable, Scorecard, Supervised, Task
+
+__all__ = [
+    "Answers",
+    "Capability",
+    "Controller",
+    "Drawable",
+    "Editable",
+    "Filmed",
+    "Flyable",
+    "HasCounterpart",
+    "HasSpaces",
+    "Lane",
+    "Miniature",
+    "Phased",
+    "Pokable",
+    "Powered",
+    "Programmed",
+    "Raceable",
+    "Scorecard",
+    "Supervised",
+    "Task",
+    "effort_in",
+]

@@ -1,0 +1,22 @@
+"""The base class of every capability."""
+
+from typing import ClassVar, Self
+
+from neurolab.core.errors import NeurolabError
+from neurolab.worlds.base import World
+
+
+class Capability(World):
+    """Something that a world may offer."""
+
+    why_not: ClassVar[str]  # follows the title of a world that lacks it
+
+    @classmethod
+    def of(cls, world: World) -> Self | None:
+        return world if isinstance(world, cls) else None
+
+    @classmethod
+    def require(cls, world: World) -> Self:
+        if (found := cls.of(world)) is None:
+            raise NeurolabError(f"the {world.title.lower()} {cls.why_not}")
+        return found

@@ -1,0 +1,89 @@
+"""Capabilities of worlds that meet code from outside neurolab: Gymnasium's, or a user's."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurolab.core.listing import Adapter
+from neurolab.core.trajectory import Trajectory
+from neurolab.worlds.capabilities.base import Capability
+from neurolab.worlds.own.sources import Sources
+
+Controller = Callable[[np.ndarray], np.ndarray]  # from one step's readings to its actions
+
+
+class HasCounterpart(Capability):
+    """Gymnasium has an environment like this world, in which the same brains can be tried."""
+
+    why_not = "has no counterpart in Gymnasium: only a lander can fly in LunarLander-v3"
+
+    counterpart_id: ClassVar[str]
+    counterpart_options: ClassVar[Mapping[str, Any]]  # for `gymnasium.make`
+
+    @abstractmethod
+    def check_counterpart(self, env: Any) -> None:
+        """Raise NeurolabError if `env` is not this world's counterpart."""
+
+    @abstractmethod
+    def counterpart_adapter(self, brain: Controller) -> Controller:
+        """Wrap a brain, for one episode, to use the counterpart's observations and actions."""
+
+
+class HasSpaces(Capability):
+    """The world converts Gymnasium's observations to senses, and a brain's outputs to actions."""
+
+    why_not = "is not a Gymnasium environment"
+
+    @abstractmethod
+    def code_adapter(self, env: Any = None) -> Adapter:
+        """Return the conversions for exported code. Without `env`, make a new environment."""
+
+
+class Programmed(Capability):
+    """The world is a user's own code, which can be read and replaced, and runs only if trusted."""
+
+    why_not = "is not written in a file of your own"
+
+    source_files: ClassVar[Sources]
+    source: ClassVar[str]  # the text of the main file
+    file: ClassVar[str]  # the name alone, for messages
+
+    @property
+    def design_sha256(self) -> str:
+        """The hash of its code and data. For a world of one file, it is that file's hash."""
+        return self.source_files.sha256
+
+    @property
+    @abstractmethod
+    def is_trusted(self) -> bool:
+        """Whether this user has agreed to run this very code, in all of its files."""
+
+    @property
+    @abstractmethod
+    def would_compile(self) -> bool:
+        """Whether the world has yet to be compiled, so that its next use may take seconds."""
+
+    @property
+    @abstractmethod
+    def compiling_notice(self) -> str:
+        """A message that names the line that prevents compiling, and the cost.
+
+        It is empty if nothing does.
+        """
+
+    @abstractmethod
+    def compare_with_python(self, trajectories: Sequence[Trajectory]) -> None:
+        """Play these compiled episodes again as Python. If any differs, stop compiling it."""
+
+    @abstractmethod
+    def trust(self, remember: bool = True) -> None:
+        """Allow the code to run, also in later processes if `remember`.
+
+        Call this only when the user has chosen to run it.
+        """
+
+    @abstractmethod
+    def with_code_of(self, other: "Programmed") -> "Programmed":
+        """Return the other world, with the settings that were changed from this one's defaults."""

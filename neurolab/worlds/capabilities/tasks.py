@@ -1,0 +1,219 @@
+"""Capabilities of worlds that score a brain: tasks, fits to data, and races."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from neurolab.core.measures import FITNESS, Measure
+from neurolab.core.shapes import Outcome, Scene
+from neurolab.core.trajectory import Trajectory
+from neurolab.worlds.base import Purpose, World
+from neurolab.worlds.capabilities.base import Capability
+
+_MOST_IN_SUMMARY = 4  # measures
+
+
+class Task(Capability):
+    """A world with a task to be good at, in which brains can be evolved and scored."""
+
+    why_not = "has no task to be evolved for"
+
+    measures: ClassVar[tuple[Measure, ...]] = ()
+    success: ClassVar[str]  # the result that is 1 where an episode went well, and else 0
+    first_success: ClassVar[str] = ""  # the name of the milestone of a run's first success
+    ends_on_success: ClassVar[bool] = False  # a run stops once its best always succeeds
+    fitness_grows_with_time: ClassVar[bool] = False  # twice the trial should earn twice as much
+    fitness_is_error: ClassVar[bool] = False  # never positive, and best seen on a log scale
+
+    @abstractmethod
+    def outcome(self, results: Mapping[str, float]) -> Outcome:
+        """Describe in words how one episode ended."""
+
+    @abstractmethod
+    def summary(self, measures: Mapping[str, float], episodes: int) -> str:
+        """Describe the measures on test episodes, in words that follow "the champion"."""
+
+    def describe_scores(self, measures: Mapping[str, float]) -> str:
+        """Return the measures in words that follow "the champion", with no claim about episodes."""
+        scores = [
+            f'nothing for "{name}" (it never applied)'
+            if math.isnan(value)
+            else f'{self.format_measure(name, value)} for "{name}"'
+            for name, value in list(measures.items())[:_MOST_IN_SUMMARY]
+        ]
+        if not scores:
+            return "was tested"
+        *others, last = scores
+        return f"scores {', '.join(others)} and {last}" if others else f"scores {last}"
+
+    def format_measure(self, name: str, value: float) -> str:
+        return f"{value:.4g}"
+
+    @property
+    def reported_measures(self) -> list[Measure]:
+        """The measures that every test reports."""
+        return [measure for measure in self.measures if measure.is_reported]
+
+    @property
+    def behaviour_measures(self) -> tuple[Measure, ...]:
+        """Results that say what a brain did, and not how well, such as where it ended up."""
+        return ()
+
+    def behaviour_scenery(self) -> Scene | None:
+        """A picture of the world, where its first two `behaviour_measures` are a place in it."""
+        return None
+
+    @property
+    def offered_measures(self) -> tuple[Measure, ...]:
+        """The measures that a search may explore, with those that best tell brains apart first."""
+        own = sorted(self.measures, key=lambda measure: measure.name == self.success)
+        return *self.behaviour_measures, *own, FITNESS
+
+    def measured(self, means: Mapping[str, float]) -> dict[str, float]:
+        """Compute every measure from the means of the episodes' results."""
+        return {each.name: each.from_result(means[each.name]) for each in self.measures}
+
+    @property
+    def lacks_episodes(self) -> bool:
+        return False
+
+    @property
+    def validates_on_training(self) -> bool:
+        """Whether training scores are comparable as they are, with no luck in them."""
+        return False
+
+    @property
+    def tests_are_unseen(self) -> bool:
+        """Whether the test episodes played no part in breeding or choosing a champion.
+
+        Where this is true, `engine/repeats.py` still checks it against the episodes themselves.
+        """
+        return True
+
+    @property
+    def validates_target(self) -> bool:
+        """Whether training is judged by validation: to reach a target, and to stop fine-tuning."""
+        return False
+
+    @property
+    def fitness_label(self) -> str:
+        """The label of the axis on which a run's training and validation scores are plotted."""
+        if not self.fitness_is_error:
+            return "fitness"
+        return "training error" if self.validates_on_training else "error"
+
+    @property
+    def pace_shares(self) -> tuple[float, float]:
+        """The shares of the window's pace at which evolution and fine-tuning run."""
+        return 1.0, 0.2
+
+    def episodes_name(self, purpose: Purpose) -> str:
+        """Return the name of the episodes for a purpose, to follow the word "on"."""
+        is_seen = purpose == "test" and not self.tests_are_unseen
+        return "training episodes" if is_seen else f"{purpose} episodes"
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The actual and predicted values of the first target: numbers, or indices into `classes`."""
+
+    target: str
+    classes: tuple[str, ...]
+    actual: np.ndarray
+    predicted: np.ndarray
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """A fit's scores beside those of a simple baseline rule, as text."""
+
+    baseline: str  # the rule's name; empty if no rows are unseen
+    scores: tuple[tuple[str, str, str], ...]  # a name, the brain's score, and the rule's
+    caveat: str = ""
+
+
+class Supervised(Task):
+    """A task that fits data.
+
+    Each episode is one row of inputs and targets, so there is a gradient and nothing to play.
+    """
+
+    why_not = "does not fit data. Try curve-fit."
+
+    @abstractmethod
+    def examples(self, purpose: Purpose) -> np.ndarray:
+        """Return the rows for a purpose in the network's units, shaped (rows, inputs + targets)."""
+
+    @abstractmethod
+    def sweep(self) -> np.ndarray:
+        """Return the sequence of starts whose predictions make the picture of a fit."""
+
+    def survey(self) -> np.ndarray | None:
+        """Return any further starts that the picture needs.
+
+        The predictions for them become the trajectory's `survey`.
+        """
+        return None
+
+    @abstractmethod
+    def states_of(self, scaled: np.ndarray) -> np.ndarray:
+        """Convert examples, in the network's units, to the starts of episodes."""
+
+    @abstractmethod
+    def answers(self, examples: np.ndarray, outputs: np.ndarray) -> Answers:
+        """Convert a brain's outputs for some examples to the data's own units or classes."""
+
+    @abstractmethod
+    def scorecard(self, measures: Mapping[str, float]) -> Scorecard:
+        """Build the scorecard from the measures on the test rows, including `fit_measures`."""
+
+    @abstractmethod
+    def data_notes(self) -> list[str]:
+        """Return a line on how the rows were used, and lines on how the columns were used."""
+
+    @abstractmethod
+    def fit_measures(
+        self, training: Mapping[str, np.ndarray], test: Mapping[str, np.ndarray]
+    ) -> dict[str, float]:
+        """Compute the statistics that are reported beside the measures, from each row's results."""
+
+    @abstractmethod
+    def data_figures(self) -> dict[str, Any]:
+        """Describe the fitted data: its `inputs`, its `target`, and the number of `rows`."""
+
+
+class Lane(NamedTuple):
+    """One runner's trial in a race."""
+
+    name: str
+    world: World
+    trajectory: Trajectory
+    ink: str
+
+
+class Raceable(Task):
+    """A task in which brains, each with a body of its own, can race under the same rules."""
+
+    why_not = "has no races. Try creature."
+
+    @property
+    @abstractmethod
+    def race_measure(self) -> Measure:
+        """The result that decides a race. The greatest wins."""
+
+    @property
+    @abstractmethod
+    def race_rules(self) -> str:
+        """The rules of the race, in a few words."""
+
+    @abstractmethod
+    def with_runner(self, entry: Self) -> Self:
+        """Return a world with this world's rules, and the entry's body and senses."""
+
+    @abstractmethod
+    def race_scene(self, lanes: Sequence[Lane], frame: int) -> Scene:
+        """Draw one frame of a race, with the first lane at the top."""
