@@ -9,6 +9,7 @@ import pytest
 
 import neurolab
 import neurolab.lab.lab  # it declares the kernels of the analyses
+from neurolab.engine.experiment import REGISTRIES
 from neurolab.files.run import file as run_file
 from neurolab.lab.precompile import Precompilation
 from tests.leaks import no_leaks
@@ -34,6 +35,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("NEUROLAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _forget_plugins():
+    yield
+    for registry in REGISTRIES.values():
+        registry.forget_plugins()
 
 
 @pytest.fixture

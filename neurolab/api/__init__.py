@@ -22,6 +22,7 @@ _HOMES = {
     "api.worlds": ("check", "trust", "with_world"),
     "core": ("shapes",),
     "core.errors": ("CancelledError", "NeurolabError"),
+    "core.registry": ("register",),
     "core.settings": ("setting",),
     "files.library": ("load",),
     "files.preset": ("Preset",),
@@ -46,6 +47,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.worlds import check, trust, with_world
     from neurolab.core import shapes
     from neurolab.core.errors import CancelledError, NeurolabError
+    from neurolab.core.registry import register
     from neurolab.core.settings import setting
     from neurolab.files.library import load
     from neurolab.files.preset import Preset

@@ -1,11 +1,11 @@
 """The kinds of network. To add one, write its file and list it here."""
 
 from neurolab.brains.base import Brain
-from neurolab.core.settings import Registry
+from neurolab.core.registry import Registry
 
 BRAINS: Registry[Brain] = Registry(
     "brain",
-    __name__,
+    Brain,
     {
         "ctrnn": "ctrnn:Ctrnn",
         "matrix": "matrix:MatrixBrain",

@@ -1,13 +1,11 @@
 """Settings are declared once, with bounds, units and help. Forms, files and docs follow from it."""
 
 import tomllib
-from collections import UserDict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from pkgutil import resolve_name
-from typing import Any, ClassVar, Literal, Self, TypeVar, cast, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -219,40 +217,3 @@ class Component(Settings):
 
     def table(self) -> dict[str, Any]:
         return {"kind": self.kind, **super().table()}
-
-
-_Kind = TypeVar("_Kind", bound=Component)
-
-
-class Registry(UserDict[str, type[_Kind]]):
-    """The kinds of world, of brain or of optimizer, by name. Each is imported at first use."""
-
-    def __init__(self, section: str, package: str, places: Mapping[str, str]) -> None:
-        """A place is a module of the package and a class in it, such as "lander:Lander"."""
-        super().__init__()
-        self.section = section
-        self.data = {kind: cast(Any, f"{package}.{place}") for kind, place in places.items()}
-
-    def __getitem__(self, kind: str) -> type[_Kind]:
-        if isinstance(place := self.data[kind], str):
-            self.data[kind] = resolve_name(place)
-        return self.data[kind]
-
-    def import_all(self) -> None:
-        for kind in self:
-            _ = self[kind]
-
-    def offered(self) -> dict[str, str]:
-        """The title of each kind that a user can choose from a list."""
-        return {name: kind.title for name, kind in self.items() if kind.is_offered}
-
-    def parse(self, values: Any) -> _Kind:
-        """The component that a table describes; the first one registered if it names none."""
-        values = as_table(values, self.section)
-        kind = str(values.pop("kind", next(iter(self)))).lower()
-        if kind not in self:
-            raise NeurolabError(
-                f"{self.section}.kind: there is no {self.section} called {kind!r:.40}."
-                f" {suggestion(kind, self)}"
-            )
-        return self[kind].parse(values, self.section)

@@ -12,7 +12,7 @@ class Precompilation:
 
     def __init__(self, first: Experiment) -> None:
         for registry in REGISTRIES.values():
-            registry.import_all()
+            registry.import_built_in()
         kernels = [*kernels_to_evolve(first), *all_kernels()]
         self._compiler = Precompiler(kernels, default_threads())
 

@@ -1,11 +1,11 @@
 """The ways to search. To add one, write its file and list it here."""
 
-from neurolab.core.settings import Registry
+from neurolab.core.registry import Registry
 from neurolab.optimizers.base import Optimizer
 
 OPTIMIZERS: Registry[Optimizer] = Registry(
     "optimizer",
-    __name__,
+    Optimizer,
     {
         "elite": "elite:EliteGA",
         "climber": "climber:Climber",

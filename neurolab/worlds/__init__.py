@@ -1,11 +1,11 @@
 """The tasks that brains are evolved for. To add one, write its file and list it here."""
 
-from neurolab.core.settings import Registry
+from neurolab.core.registry import Registry
 from neurolab.worlds.base import World
 
 WORLDS: Registry[World] = Registry(
     "world",
-    __name__,
+    World,
     {
         "lander": "lander:Lander",
         "seeker": "seeker:Seeker",

@@ -8,7 +8,6 @@ import pytest
 import neurolab
 from docs.examples.hoverer import Hoverer
 from neurolab.cli import main
-from neurolab.engine.experiment import REGISTRIES
 from tests.engine.outside_parts import Reflex, Shrinking
 
 PARTS = {"world": Hoverer, "brain": Reflex, "optimizer": Shrinking}
@@ -18,8 +17,8 @@ KINDS = {f"{section}.kind": part.kind for section, part in PARTS.items()}
 @pytest.fixture(autouse=True)
 def registered(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for section, part in PARTS.items():
-        monkeypatch.setitem(REGISTRIES[section], part.kind, part)
+    for part in PARTS.values():
+        neurolab.register(part)
 
 
 def test_each_gets_its_form_and_the_world_its_picture(user, tmp_path):
