@@ -19,7 +19,7 @@ _FEWEST_STARTS = 12
 
 @dataclass(frozen=True, eq=False)
 class PhasePortrait:
-    """All that was found in a system with frozen sensors."""
+    """The equilibria and other attractors that were found in a network with frozen sensors."""
 
     system: System
     equilibria: list[Equilibrium]  # the stable ones first
@@ -42,12 +42,12 @@ class PhasePortrait:
 
     @property
     def lyapunov(self) -> float:
-        """The largest exponent on any attractor that was found, or NaN if none was."""
+        """The largest Lyapunov exponent of any attractor that was found, or NaN if none was."""
         rates = [each.growth_rate for each in self.stable] + [each.exponent for each in self.orbits]
         return float(max(rates, default=np.nan))
 
     def describe_orbits(self) -> list[str]:
-        """A sentence for each attractor that is no equilibrium, and for what was not found."""
+        """Return a sentence on each orbit that was found, and on any that may be missing."""
         system, sentences = self.system, []
         for orbit in self.cycles:
             period = f"{orbit.period:.5g} {system.time_unit}"
@@ -63,7 +63,7 @@ class PhasePortrait:
 
 
 def describe_update(system: System) -> str:
-    """Which rule is judged, and so how to read its eigenvalues."""
+    """Say whether a system is continuous or stepped, and so how to read its eigenvalues."""
     if not system.is_stepped:
         return (
             f"In continuous time. An eigenvalue is a rate per {system.time_unit}:"
@@ -83,7 +83,11 @@ def phase_portrait(
     thorough: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> PhasePortrait:
-    """`hints` are states to search from too. Unless thorough, it is quick enough for playback."""
+    """Find a system's equilibria and attractors.
+
+    `hints` are further states to search from. Unless it is `thorough`, the search is quick enough
+    to run during playback.
+    """
     probes = system.spread(3, seed=1)
     ends, is_rest = system.relax(probes if hints is None else np.vstack([hints, probes]))
     equilibria, is_complete = find_equilibria(system, ends[is_rest], thorough, cancel)
@@ -104,7 +108,7 @@ def search_further(
     hints: np.ndarray | None = None,
     progress: Progress = lambda done, total: None,
 ) -> PhasePortrait:
-    """Looks for attractors from all over state space, and from beside each unstable equilibrium."""
+    """Search for attractors from all over state space, and beside each unstable equilibrium."""
     system = portrait.system
     count = int(np.clip(1e5 / system.step_cost, 12, 200))
     low, high = system.bounds()
@@ -124,6 +128,7 @@ def _with_ends_of(
     cancel: Cancel,
     progress: Progress,
 ) -> PhasePortrait:
+    """Follow each start until it settles, and return the portrait with any new attractors."""
     system, orbits, rests, unsettled = portrait.system, list(portrait.orbits), [], 0
     steps_left = all_steps = int(_WHOLE_COST / system.step_cost)
     for done, start in enumerate(starts):
@@ -155,7 +160,7 @@ def _with_ends_of(
 
 
 def _steps_for(system: System, cost: float) -> int:
-    """The steps that `cost` pays for, or fewer where the neurons are fast and settle early."""
+    """Return the steps that fit in `cost` nanoseconds, or fewer if fast neurons settle early."""
     enough = cost / _QUICK_COST * (10_000 + 4000 * system.slowest)
     return int(max(min(cost / system.step_cost, enough), 1000))
 
@@ -174,13 +179,14 @@ def _lies_on(orbit: Orbit, other: Orbit) -> bool:
 
 
 def _swings(system: System, equilibrium: Equilibrium) -> bool:
+    """Return whether paths spiral or alternate as they leave an unstable equilibrium."""
     leading = equilibrium.eigenvalues[0]
     flickers = system.is_stepped and leading.real < 0
     return equilibrium.kind != "stable" and bool(leading.imag or flickers)
 
 
 def _beside(equilibria: list[Equilibrium], towards: np.ndarray) -> list[np.ndarray]:
-    """A little way from each equilibrium, on either side."""
+    """Return states close to each equilibrium, in the directions of the states in `towards`."""
     return [
         each.state + side * (far - each.state) / (np.abs(far - each.state).max() + 1e-9)
         for each in equilibria

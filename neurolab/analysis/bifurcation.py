@@ -33,7 +33,7 @@ class Branch:
 
 @dataclass(frozen=True, eq=False)
 class Special:
-    """A bifurcation. In a stepped system, a Hopf point is also called Neimark-Sacker."""
+    """A bifurcation point. In a stepped system, a Hopf point is also called Neimark-Sacker."""
 
     kind: SpecialKind
     value: float
@@ -61,7 +61,9 @@ def bifurcations(
     cancel: Cancel,
     is_sketch: bool = False,
 ) -> Bifurcations:
-    """A smooth system's branches are followed round their folds. Any other's are sampled.
+    """Compute the bifurcation diagram as one sensor or gene goes from `low` to `high`.
+
+    A smooth system's branches are followed round their folds. Any other system is sampled.
 
     A sketch is quick enough for playback: it only samples, and looks for no cycles.
     """
@@ -101,7 +103,10 @@ def _points(value: float, equilibria: list[Equilibrium]) -> list[Branch]:
 
 
 class _Continuation:
-    """Pseudo-arclength. A point is a state, and then the parameter scaled from 0 to _SPAN."""
+    """Follows branches of equilibria by pseudo-arclength continuation.
+
+    A point is a state, followed by the parameter scaled from 0 to _SPAN.
+    """
 
     def __init__(
         self, system_at: Callable[[float], System], found: Bifurcations, cancel: Cancel
@@ -128,7 +133,7 @@ class _Continuation:
                 self._follow_both_ways(seed)
 
     def _report(self) -> None:
-        """Each point once. Seen from a side branch, a pitchfork can look like a fold."""
+        """Record each bifurcation once. From a side branch, a pitchfork can look like a fold."""
         kept: list[tuple[SpecialKind, np.ndarray]] = []
         for kind, point in sorted(self._located, key=lambda each: each[0] not in _BRANCHING):
             is_known = any(
@@ -174,7 +179,7 @@ class _Continuation:
         return points, False
 
     def _correct(self, guess: np.ndarray, normal: np.ndarray) -> np.ndarray | None:
-        """The branch's point on the plane through `guess`."""
+        """Return the point where the branch crosses the plane through `guess`, or None."""
         point = guess
         for _ in range(8):
             pull, slopes = self._slopes(point)
@@ -239,7 +244,7 @@ class _Continuation:
 
 
 def _distance(point: np.ndarray, curve: np.ndarray) -> float:
-    """To the nearest of a curve's segments."""
+    """Return the distance from a point to the nearest of a curve's segments."""
     if len(curve) < 2:
         return float(np.linalg.norm(curve[0] - point))
     starts, spans = curve[:-1], np.diff(curve, axis=0)

@@ -1,4 +1,4 @@
-"""From a brain in its world to a dynamical system."""
+"""Turning a brain in its world into a dynamical system that can be analysed."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +15,7 @@ NO_DYNAMICS = "This kind of brain has no dynamics to analyse. Choose one with me
 
 @dataclass(frozen=True, eq=False)
 class Dynamics:
-    """One genome in one experiment, with the rule that its brain gives for it."""
+    """One genome in one experiment, with the update rule of its brain."""
 
     experiment: Experiment
     genes: np.ndarray
@@ -23,7 +23,7 @@ class Dynamics:
 
     @classmethod
     def of(cls, agent: Agent) -> "Dynamics | None":
-        """None for a brain that gives no rule."""
+        """Return an agent's dynamics, or None if its kind of brain has no update rule."""
         if not cls.exists_for(agent.experiment):
             return None
         return cls(agent.experiment, agent.genes.astype(float), agent.held)
@@ -42,10 +42,11 @@ class Dynamics:
         return replace(self, genes=genes)
 
     def frozen_at(self, senses: np.ndarray) -> System:
+        """Return the dynamical system that the brain is while its sensors keep these values."""
         return self._rule.frozen_at(senses)
 
     def states(self, trajectory: Trajectory) -> np.ndarray:
-        """The state in each frame."""
+        """Return the brain's state in each frame of a trajectory."""
         return self._rule.states(trajectory)
 
     @cached_property

@@ -11,7 +11,7 @@ from neurolab.engine.experiment import Experiment
 
 
 def motor_neurons(experiment: Experiment, genome: np.ndarray) -> list[int]:
-    """The neuron that drives each actuator: as the brain's rule says, or else by its name."""
+    """Return the neuron that drives each actuator, by the brain's rule or else by name."""
     if Dynamics.exists_for(experiment):
         return Dynamics(experiment, genome.astype(float), {}).motor_neurons
     last_called = {name: i for i, name in enumerate(experiment.network.wiring.neurons)}
@@ -20,7 +20,9 @@ def motor_neurons(experiment: Experiment, genome: np.ndarray) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class Circuit:
-    """Nodes are the sensors, unless those are neurons themselves, and then the neurons.
+    """A brain as a graph, whose nodes are the sensors and then the neurons.
+
+    Sensors that are themselves neurons appear only once.
 
     A weight of zero is no synapse.
     """
@@ -42,14 +44,14 @@ class Circuit:
 
     @cached_property
     def genes(self) -> np.ndarray:
-        """[to][from]: the gene of each synapse, or NO_GENE. Synapses may share a gene."""
+        """The gene of each synapse as [to][from], or NO_GENE. Synapses may share a gene."""
         genes = np.full((len(self.names), len(self.names)), NO_GENE)
         genes[self.first_neuron :] = np.hstack([self.wiring.inputs, self.wiring.synapses])
         return np.where(self.genome[genes] == 0, NO_GENE, genes)
 
     @cached_property
     def connected(self) -> np.ndarray:
-        """[to][from]"""
+        """A matrix [to][from] that is true where there is a synapse."""
         return self.genes != NO_GENE
 
     @cached_property
@@ -63,7 +65,10 @@ class Circuit:
 
     @cached_property
     def in_use(self) -> np.ndarray:
-        """For each node. With no actuators to judge by, every neuron is in use."""
+        """Whether each node has a synapse or drives an actuator.
+
+        In a circuit with no actuators, every neuron counts as in use.
+        """
         in_use = np.asarray(self.connected.any(0) | self.connected.any(1))
         in_use[self.motors or slice(self.first_neuron, None)] = True
         return in_use
@@ -82,17 +87,17 @@ class Circuit:
         return Element("neuron", node - self.first_neuron)
 
     def genes_of(self, node: int) -> np.ndarray:
-        """Of the synapses to it and from it."""
+        """Return the genes of the synapses that lead to or from a node."""
         return np.setdiff1d([self.genes[node], self.genes[:, node]], NO_GENE)
 
     def dead_ends(self) -> np.ndarray:
-        """The genes of synapses from which no path leads to an actuator."""
+        """Return the genes of the synapses from which no path leads to an actuator."""
         matters = np.isfinite(distances(self.connected.T, self.motors))
         return np.setdiff1d(self.genes[~matters], np.append(self.genes[matters], NO_GENE))
 
 
 def distances(connected: np.ndarray, sources: list[int]) -> np.ndarray:
-    """How many synapses lie between the nearest source and each node; infinite with no path."""
+    """Count the synapses from the nearest source to each node, or give infinity for no path."""
     found = np.full(len(connected), np.inf)
     front, steps = np.array(sources, int), 0
     while len(front):

@@ -16,8 +16,8 @@ _NODE_COST = 3  # in crossings, of a line that passes through a node
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    """The nodes that are in use, with the sensors in the first column."""
+class CircuitLayout:
+    """The positions of the nodes that are in use, with the sensors in the first column."""
 
     columns: list[list[int]]  # each from the top
     places: np.ndarray  # (nodes, 2): across and down, from 0 to 1
@@ -28,7 +28,7 @@ class Layout:
 
 
 @lru_cache(4)
-def lay_out(circuit: Circuit) -> Layout:
+def lay_out(circuit: Circuit) -> CircuitLayout:
     connected = circuit.connected & ~np.eye(len(circuit.names), dtype=bool)
     columns = _columns(circuit, connected)
     places = np.zeros((len(connected), 2))
@@ -40,11 +40,13 @@ def lay_out(circuit: Circuit) -> Layout:
     _order_by_neighbours(columns, places, ends)
     if len(ends) <= _MOST_TO_UNTANGLE:
         _untangle(columns, places, ends)
-    return Layout([sorted(column, key=lambda node: places[node, 1]) for column in columns], places)
+    return CircuitLayout(
+        [sorted(column, key=lambda node: places[node, 1]) for column in columns], places
+    )
 
 
 def crossings(places: np.ndarray, ends: np.ndarray) -> int:
-    """Between straight lines, each given by the two nodes at its ends."""
+    """Count the crossings among straight lines, each given by the two nodes at its ends."""
     start, stop = (places[ends[:, end]] @ (1, 1j) for end in (0, 1))
     across = (stop - start).conj()[:, None]
     sides = [(across * (end - start[:, None])).imag for end in (start, stop)]
@@ -80,7 +82,7 @@ def _spread(count: int) -> np.ndarray:
 
 
 def _order_by_neighbours(columns: list[list[int]], places: np.ndarray, ends: np.ndarray) -> None:
-    """Sugiyama's barycentres: each column is sorted by the mean height of its nodes' neighbours."""
+    """Sort each column by the mean height of its nodes' neighbours (Sugiyama's barycentres)."""
     linked = np.zeros((len(places), len(places)))
     linked[ends[:, 0], ends[:, 1]] = linked[ends[:, 1], ends[:, 0]] = 1
     for column in (columns + columns[::-1]) * _SWEEPS:

@@ -1,4 +1,4 @@
-"""The states in which a system can stay."""
+"""Finding a system's equilibria, which are the states in which it can stay."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -14,7 +14,7 @@ SAME_STATE = 1e-5
 
 @dataclass(frozen=True, eq=False)
 class Equilibrium:
-    """A state that does not change, and what becomes of a nudge from it."""
+    """A state that does not change, with its stability."""
 
     state: np.ndarray
     outputs: np.ndarray
@@ -43,7 +43,10 @@ def find_equilibria(
     thorough: bool = False,
     cancel: Cancel | None = None,
 ) -> tuple[list[Equilibrium], bool]:
-    """The stable ones first, and whether they are surely all. `hints` are further starts."""
+    """Return the equilibria, stable ones first, and whether none can have been missed.
+
+    `hints` are further states to search from.
+    """
     near_all = system.enclosures(thorough)
     starts = search_starts(system, thorough) if near_all is None else near_all
     starts = starts if hints is None else np.vstack([hints, starts])
@@ -56,18 +59,20 @@ def find_equilibria(
 
 
 def in_order(equilibria: list[Equilibrium]) -> list[Equilibrium]:
+    """Sort equilibria with the stable ones first, and then by their outputs."""
     return sorted(
         equilibria, key=lambda each: (each.kind != "stable", each.outputs.round(6).tolist())
     )
 
 
 def search_starts(system: System, thorough: bool = False) -> np.ndarray:
-    """Fewer for a large network, where each costs the cube of its size."""
+    """Return states to search from. A large network gets fewer, as each costs its size cubed."""
     count = int(np.clip(600 / system.size, 4, 48))
     return system.spread(20 * count if thorough else count)
 
 
 def distinct(states: np.ndarray, within: float = SAME_STATE) -> list[np.ndarray]:
+    """Return the states without those that repeat an earlier one, to within a tolerance."""
     kept = []
     while len(states):
         kept.append(states[0])

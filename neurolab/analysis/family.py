@@ -34,7 +34,7 @@ class Ancestor:
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """The ancestors of one generation's best."""
+    """The ancestors of one generation's best individual."""
 
     line: list[Ancestor]  # from a founder on, through the parent that each takes after
     ranks: dict[int, np.ndarray]  # of all ancestors, through both parents, by generation
@@ -64,24 +64,24 @@ class Family:
 
     @cached_property
     def births(self) -> list[Ancestor]:
-        """Each different brain of the line, in the generation that it was born."""
+        """Each different brain among the direct ancestors, in the generation of its birth."""
         return [each for each in self.line if not each.is_survivor]
 
     @cached_property
     def leaps(self) -> list[Ancestor]:
-        """The mutants of the line that beat their better parent by most, greatest first."""
+        """The direct ancestors whose mutations gained most over their parents, greatest first."""
         gainers = [each for each in self.births if each.mutations and each.gain > 0]
         return sorted(gainers, key=lambda each: -each.gain)[:_LEAPS]
 
 
 def has_parents(history: History, number: int) -> bool:
-    """Whether the search of that generation breeds from parents at all."""
+    """Return whether the search that made a generation breeds from parents at all."""
     search = history.era_of(number).experiment.optimizer
     return not (search.why_no_family or search.guides(search.generation_size))
 
 
 def why_no_parents(history: History, number: int) -> str:
-    """For a generation whose best has no parents."""
+    """Explain why a generation's best individual has no family tree to show."""
     search = history.era_of(number).experiment.optimizer
     if search.why_no_family:
         return search.why_no_family
@@ -95,7 +95,10 @@ def why_no_parents(history: History, number: int) -> str:
 
 @dataclass(frozen=True, eq=False)
 class FounderShares:
-    """The largest families' shares of the population, until soon after one has it all."""
+    """The share of the population that descends from each of the most successful founders.
+
+    It covers the generations until soon after one family has taken over.
+    """
 
     generations: np.ndarray
     founders: list[int]  # as in a census, largest family first
@@ -104,7 +107,7 @@ class FounderShares:
 
     @classmethod
     def of(cls, censuses: Sequence[Census], at_least: int = 10) -> "FounderShares":
-        """Over `at_least` so many generations, if there are that many."""
+        """Measure the shares over `at_least` that many generations, if the run has as many."""
         last = censuses[-1].founders[0]
         mixed = next((each.number for each in censuses[::-1] if (each.founders != last).any()), 0)
         end = min(max(round(1.3 * mixed) + 1, at_least), len(censuses))
@@ -118,7 +121,7 @@ class FounderShares:
 
 @dataclass(frozen=True)
 class GeneChange:
-    """A gene in which a child differs from the parent that it takes after."""
+    """A gene in which a child differs from the parent that gave it most of its genes."""
 
     gene: int
     name: str
@@ -130,7 +133,10 @@ class GeneChange:
 def gene_changes(
     archive: Archive, number: int, rank: int, cancel: Cancel
 ) -> tuple[Generation, list[GeneChange]]:
-    """An individual's generation, and its changes: mutations first, and the largest first."""
+    """Return an individual's generation, and the genes in which it differs from its parent.
+
+    Mutations come first, and the largest changes come first.
+    """
     source = parent_generation(archive.history, number)
     earlier = archive.generation(source, cancel) if source else None
     generation = archive.generation(number, cancel)

@@ -15,7 +15,7 @@ NO_BASIN = -1
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """Two neurons' outputs vary, and all other neurons stay as they are in `state`."""
+    """A slice of state space in which two neurons vary, and the others stay as in `state`."""
 
     system: System
     state: np.ndarray
@@ -26,18 +26,18 @@ class Plane:
         return self.system.size == 2
 
     def states(self, outputs: np.ndarray) -> np.ndarray:
-        """For pairs of outputs."""
+        """Return the whole network's state for each pair of the two neurons' outputs."""
         pair, whole = list(self.neurons), np.full((len(outputs), self.system.size), 0.5)
         whole[:, pair] = outputs
         return self._whole(self.system.states_for(whole)[:, pair])
 
     def arrows(self, count: int = 13) -> tuple[np.ndarray, np.ndarray]:
-        """Places, and the drift there."""
+        """Return a grid of points on the plane, and the direction of the flow at each."""
         places = _grid((np.arange(count) + 0.5) / count)
         return places, self.system.drift(self.states(places))[:, self.neurons]
 
     def nullclines(self, count: int = 121) -> list[list[np.ndarray]]:
-        """For each of the two neurons, every curve on which it is still."""
+        """Return, for each of the two neurons, every curve on which its state does not change."""
         pair, ticks = list(self.neurons), self.system.ticks(count)
         across, up = ticks[:, pair].T
         # Among states, since outputs cannot tell apart the places where a neuron saturates.
@@ -54,7 +54,7 @@ class Plane:
         ]
 
     def basins(self, attractors: list[Equilibrium], cancel: Cancel, count: int = 48) -> np.ndarray:
-        """[up][across]: the index of the attractor that the whole network reaches from there."""
+        """Return a grid [up][across] of the index of the attractor reached from each point."""
         basins = np.full((count, count), NO_BASIN)
         for row, places in enumerate(np.split(_grid((np.arange(count) + 0.5) / count), count)):
             cancel.check()
@@ -64,7 +64,7 @@ class Plane:
         return basins
 
     def _whole(self, pairs: np.ndarray) -> np.ndarray:
-        """For pairs of states."""
+        """Return the whole network's state for each pair of the two neurons' states."""
         states = np.tile(self.state, (len(pairs), 1))
         states[:, list(self.neurons)] = pairs
         return states
@@ -86,7 +86,7 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """Where one neuron comes to rest, over two sensors."""
+    """The output at which one neuron comes to rest, as a function of two sensors."""
 
     output: np.ndarray  # [up][across]: where one neuron comes to rest; NaN where it does not
     is_bistable: np.ndarray  # where that depends on which way the upward sensor was moving
@@ -101,7 +101,10 @@ def landscape(
     cancel: Cancel,
     count: int = 32,
 ) -> Landscape:
-    """Sweeps one sensor up and down, for each value of the other. `ranges` has a row each."""
+    """Find a neuron's resting output while one sensor is swept up and down at each of another's.
+
+    `ranges` has the least and greatest value of each of the two sensors.
+    """
     across, up = (np.linspace(low, high, count) for low, high in ranges)
     outputs, senses = np.empty((2, count, count)), senses.astype(float)
     for column in range(count):

@@ -1,4 +1,4 @@
-"""How much of a brain's score hangs on each neuron, sensor and synapse."""
+"""How much a brain's score depends on each neuron, sensor and synapse."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ def rank_lesions(
     cancel: Cancel,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Lesion]:
-    """Silence each neuron, cut each sensor and zero each synapse in turn. The worst comes first."""
+    """Remove each neuron, sensor and synapse in turn, and return the losses, greatest first."""
     evaluator = evaluator_for(agent.experiment, default_threads())
     wiring, episodes, held = evaluator.network.wiring, evaluator.test_episodes(), agent.held
     sensors, genes = evaluator.world.ports.sensors, agent.genes

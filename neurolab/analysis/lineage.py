@@ -1,4 +1,4 @@
-"""Who descends from whom. A run stores no parents, so they are recomputed, and checked."""
+"""Tracing descent. A run stores no parents, so its generations are recomputed to find them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ FROM_FIRST, FROM_SECOND, MUTATED = range(3)
 
 
 def parent_generation(history: History, number: int) -> int:
-    """Where a generation's parents are, or 0. A search that begins anew has the champion."""
+    """Return the number of the generation that holds this one's parents, or 0 for none.
+
+    A search that has been restarted descends from the generation of the champion.
+    """
     era = history.era_of(number)
     if number > era.first or not era.restarts or number == 1:
         return number - 1
@@ -60,7 +63,7 @@ class Inheritance:
 
     @property
     def is_survivor(self) -> np.ndarray:
-        """Whether each is its one parent, unchanged."""
+        """Whether each individual is an unchanged copy of its one parent."""
         return (self.parents[:, 1] == NO_PARENT) & ~self.origins.any(1)
 
     @property
@@ -70,7 +73,7 @@ class Inheritance:
 
 @dataclass(frozen=True, eq=False)
 class Census:
-    """One generation without its genes. Each array has a row for each rank."""
+    """One generation's fitness and parentage, without its genes. Arrays have a row per rank."""
 
     number: int
     source: int  # the generation of its parents
@@ -83,12 +86,12 @@ class Census:
 
 
 def founder_of(code: int) -> tuple[int, int]:
-    """Its generation and rank."""
+    """Return the generation and rank of the founder that a code in `Census.founders` stands for."""
     return divmod(int(code), MAX_POPULATION)
 
 
 class Lineage:
-    """Goes through a history from its start, and keeps a census of each generation."""
+    """Recomputes a run from its first generation, and keeps a census of each generation."""
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -104,6 +107,7 @@ class Lineage:
         cancel: Cancel,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> list[Census]:
+        """Return a census of every generation in a history."""
         lineage, length = cls(history), len(history)
         for done in range(length):
             progress(done, length)
@@ -111,7 +115,7 @@ class Lineage:
         return lineage.censuses
 
     def extend(self, cancel: Cancel) -> None:
-        """By one generation. Raises NeurolabError if that cannot be had."""
+        """Add the next generation's census. Raise NeurolabError if it cannot be recomputed."""
         cancel.check()
         if self._individuals >= MAX_INDIVIDUALS:
             raise NeurolabError(f"a family is traced for at most {MAX_INDIVIDUALS:,} individuals")

@@ -1,4 +1,4 @@
-"""Where a path ends up, if not at rest: on a cycle, or on an attractor that never repeats."""
+"""Finding the attractors that are not equilibria: cycles, and those that never repeat."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -31,7 +31,7 @@ class Orbit:
     period: float = np.nan  # of a cycle, in units of time
 
     def holds(self, states: np.ndarray) -> bool:
-        """Whether all these states lie on it."""
+        """Return whether all of these states lie on the orbit."""
         ours, theirs = self.states - self.states[0], states - self.states[0]
         squares = (ours**2).sum(1) - 2 * theirs @ ours.T + (theirs**2).sum(1)[:, None]
         return bool(squares.min(1).max() < self.reach**2)
@@ -40,7 +40,10 @@ class Orbit:
 def follow(
     system: System, state: np.ndarray, known: list[Orbit], most_steps: int, cancel: Cancel
 ) -> tuple[Orbit | np.ndarray | None, int]:
-    """The orbit that a state reaches, which may be a known one, or the state where it rests.
+    """Follow a state until it settles, and return where it ends and the steps that this took.
+
+    The end is an orbit, which may be one of those `known`, or else a resting state. It is None if
+    it is still unclear after `most_steps`.
 
     That is None if it is still unclear after `most_steps`. With it come the steps taken.
     """
@@ -66,7 +69,7 @@ def follow(
 
 
 def released_path(system: System, state: np.ndarray, points: int = 1500) -> np.ndarray:
-    """The states that follow one, for long enough to show where it goes, and quick to compute."""
+    """Return the path from a state, long enough to show where it goes and yet quick to compute."""
     steps = int(min(max(40 * system.slowest, 200), _CALL_COST / 4 / system.step_cost))
     return system.path(state, steps)[:: 1 + steps // points]
 
@@ -87,6 +90,7 @@ def _cycle_in(system: System, path: np.ndarray) -> Orbit | None:
 
 
 def _exponent_round(system: System, state: np.ndarray, period: int) -> float:
+    """Return the Lyapunov exponent of a map's cycle, given a state on it and its period."""
     pair, steps = _pair_at(state), period * (1 + 100 // period)
     # The first run turns the nudge to the direction that shrinks least, or wipes it out.
     if system.stretch(pair, steps) == -np.inf:
@@ -95,7 +99,7 @@ def _exponent_round(system: System, state: np.ndarray, period: int) -> float:
 
 
 def _exact_period(path: np.ndarray, extent: float) -> int | None:
-    """The steps after which a map's path repeats."""
+    """Return the number of steps after which a map's path repeats, or None."""
     misses = np.abs(path[-2 : len(path) // 2 : -1] - path[-1]).max(1)
     repeats = 1 + np.flatnonzero(misses < 1e-9 * extent)
     if not len(repeats):
@@ -106,7 +110,7 @@ def _exact_period(path: np.ndarray, extent: float) -> int | None:
 
 
 def _smooth_cycle(system: System, path: np.ndarray, extent: float) -> Orbit | None:
-    """A path that keeps coming back to the same place on a plane across it."""
+    """Return a cycle if the path keeps crossing a Poincaré section at the same points."""
     times = _crossings(path)
     if len(times) > len(path) / _FEWEST_STEPS or not _is_steady(path[len(path) // 2 :]):
         return None
@@ -128,19 +132,19 @@ def _smooth_cycle(system: System, path: np.ndarray, extent: float) -> Orbit | No
 
 
 def _is_steady(path: np.ndarray) -> bool:
-    """Whether each neuron swings as far in the second half as in the first."""
+    """Return whether each neuron swings as far in a path's second half as in its first."""
     early, late = map(_swings, np.array_split(path, 2))
     return bool(np.abs(early - late).max() < _RETURN * late.max())
 
 
 def _is_closing(latest_first: np.ndarray) -> bool:
-    """Whether the gap between one place and the next is still shrinking."""
+    """Return whether the gap between successive returns to a section is still shrinking."""
     gaps = np.abs(np.diff(latest_first, axis=0)).max(1)
     return bool(gaps[0] < 0.98 * gaps[-2])
 
 
 def _crossings(path: np.ndarray) -> np.ndarray:
-    """The times, in steps, at which the neuron that swings most rises through its middle."""
+    """Return the times, in steps, at which the neuron that swings most rises through its middle."""
     late = path[len(path) // 2 :]
     neuron = _swings(late).argmax()
     heights = path[:, [neuron]] - (late[:, neuron].min() + late[:, neuron].max()) / 2
@@ -153,7 +157,7 @@ def _crossings(path: np.ndarray) -> np.ndarray:
 
 
 def _between(path: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """The states at times that need not be whole steps, by Lagrange's cubic."""
+    """Interpolate a path's states at times between its steps, by Lagrange's cubic."""
     rows = times.astype(int).clip(1, len(path) - 3)
     t = (times - rows)[:, None]
     return (
@@ -165,7 +169,7 @@ def _between(path: np.ndarray, times: np.ndarray) -> np.ndarray:
 
 
 def _irregular(system: System, path: np.ndarray, steps: int, cancel: Cancel) -> Orbit | None:
-    """Chaotic if a nudge keeps growing; quasi-periodic if it neither grows nor dies."""
+    """Classify a path: chaotic if a perturbation grows, quasi-periodic if it keeps its size."""
     pair, logs = _pair_at(path[-1]), []
     for _ in range(21):
         cancel.check()
@@ -192,6 +196,7 @@ def _irregular(system: System, path: np.ndarray, steps: int, cancel: Cancel) -> 
 
 
 def _pair_at(state: np.ndarray) -> np.ndarray:
+    """Return a state and a copy that is perturbed very slightly."""
     nudge = np.random.default_rng(0).normal(size=len(state))
     return np.array([state, state + 1e-6 * nudge / np.linalg.norm(nudge)])
 

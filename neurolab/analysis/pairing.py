@@ -1,4 +1,4 @@
-"""Two brains in the same episodes."""
+"""Comparing two brains' fitness in the same episodes."""
 
 from dataclasses import dataclass
 

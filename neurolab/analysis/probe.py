@@ -48,7 +48,7 @@ class Quantity:
 
 
 def quantities(experiment: Experiment) -> list[Quantity]:
-    """All that a probe can vary. Where two share a name, the setting comes first."""
+    """Return all that a probe can vary. A setting comes before a state variable of its name."""
 
     def numbers_of(section: Section, settings: Settings) -> list[Quantity]:
         return [
@@ -74,7 +74,7 @@ class Sweep:
 
     @classmethod
     def parse(cls, text: str, experiment: Experiment) -> "Sweep":
-        """From NAME=LOW:HIGH:COUNT."""
+        """Read a sweep from text of the form NAME=LOW:HIGH:COUNT."""
         name, _, numbers = text.partition("=")
         try:
             low, high, count = map(float, numbers.split(":"))
@@ -117,7 +117,7 @@ class Probe:
     def of(
         cls, agent: Agent, sweeps: Sequence[Sweep], episodes: int | None = None, seed: int = 0
     ) -> "Probe":
-        """Refuses what cannot be done, before any episode is played."""
+        """Make a probe, and refuse one that cannot be run before any episode is played."""
         experiment, keys = agent.experiment, [sweep.quantity.key for sweep in sweeps]
         if len(keys) not in (1, 2) or len(set(keys)) < len(keys):
             raise NeurolabError("a probe varies one quantity, or two different ones")
@@ -151,11 +151,11 @@ class Probe:
 
     @property
     def measures(self) -> dict[str, Measure]:
-        """Those that can be drawn, by name."""
+        """The fitness and the world's measures, by name. Any of them can be plotted."""
         return {each.name: each for each in (FITNESS, *self.agent.experiment.task.measures)}
 
     def measure(self, name: str | None = None) -> Measure:
-        """By name; or else the one that the world finds most telling."""
+        """Return the measure of that name, or with no name the world's default for this probe."""
         task, measures = self.agent.experiment.task, self.measures
         if name is None:
             is_usual = self.sweeps[0].quantity.name in [
@@ -172,7 +172,7 @@ class Probe:
         return ", ".join(f"{sweep.quantity.label} {value:.4g}" for sweep, value in pairs)
 
     def agent_at(self, point: Sequence[float]) -> Agent:
-        """The brain in the very episodes that score that point."""
+        """Return the brain with one point's settings, in the episodes that score that point."""
         agent, place = self.agent, self.describe(point)
         values = {sweep.quantity: value for sweep, value in zip(self.sweeps, point, strict=True)}
         settings = _settings_for(agent.experiment, values)
@@ -213,7 +213,7 @@ class Probe:
 
 @dataclass(frozen=True, eq=False)
 class ProbeResult:
-    """What `probe` returns.
+    """A brain's scores at each point of a probe, as `probe` returns them.
 
     Attributes:
         scores: (points,) for the fitness and for each measure, in the order of `values`.
@@ -238,7 +238,7 @@ class ProbeResult:
 
     @property
     def note(self) -> str:
-        """What each point is the mean of, in words."""
+        """A sentence that says which episodes each point is the mean of."""
         experiment = self.probe.agent.experiment
         name = experiment.task.episodes_name("test")
         scored = "One trial" if self.episodes == 1 else f"The same {self.episodes:,} {name}"
@@ -251,7 +251,7 @@ class ProbeResult:
         return f"{note} (the test repeats training episodes{where})"
 
     def figures(self) -> dict[str, Any]:
-        """What `neurolab probe --json` prints."""
+        """Return the values that `neurolab probe --json` prints."""
         ours = {
             "varied": [sweep.quantity.key for sweep in self.probe.sweeps],
             "values": self.values.tolist(),

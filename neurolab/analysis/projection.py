@@ -26,7 +26,7 @@ class Projection:
 
     @classmethod
     def onto_components(cls, outputs: np.ndarray, count: int) -> "Projection":
-        """Principal components, named with the share of the variance that each explains."""
+        """Project onto the principal components, each named with its share of the variance."""
         outputs = np.nan_to_num(outputs.astype(float)).clip(-1e30, 1e30)
         centred = outputs - outputs.mean(0)
         variances, vectors = np.linalg.eigh(centred.T @ centred)
@@ -45,16 +45,16 @@ class Projection:
         return (outputs - self.origin) @ self.axes.T
 
     def turned(self, yaw: float, pitch: float) -> "Projection":
-        """Three axes seen from an angle, as two."""
+        """Return the two-dimensional view of three axes from a given angle."""
         return Projection(camera(yaw, pitch) @ self.axes, self.origin, ("", ""))
 
     def moved_to(self, outputs: np.ndarray, place: Sequence[float]) -> np.ndarray:
-        """The outputs nearest to these that appear at `place`."""
+        """Return the outputs nearest to these that the projection shows at `place`."""
         return outputs + (np.asarray(place) - self(outputs)) @ self.axes
 
 
 class PhaseLine(Projection):
-    """For a brain of one neuron: its output across, and its change since the row before up."""
+    """The view of a brain with one neuron: its output across, and its change per step upwards."""
 
     @classmethod
     def of(cls, name: str) -> "PhaseLine":

@@ -32,7 +32,7 @@ RULE = (
 
 @dataclass(frozen=True)
 class Check:
-    """One change, and the score with it. Where it cannot be made, only `note` is given."""
+    """The result of one change to the conditions. If it does not apply, it has only a `note`."""
 
     name: str
     fitness: float | None
@@ -46,7 +46,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Robustness:
-    """What `robustness` returns.
+    """The results of the robustness checks, as `robustness` returns them.
 
     Attributes:
         fitness: The fitness with nothing changed.
@@ -83,7 +83,7 @@ def check_robustness(
     count = len(agent.evaluator.test_episodes(episodes, seed))
 
     def score(experiment: Experiment, copies: np.ndarray) -> _Score:
-        """Several copies share the episodes out, where there are enough."""
+        """Score copies of a genome. If there are enough episodes, each copy plays a share."""
         evaluator = evaluator_for(experiment, threads)
         tests = evaluator.test_episodes(episodes, seed)
         jobs = [(copies, tests)]
@@ -142,7 +142,7 @@ def _with_noise(experiment: Experiment) -> Experiment:
 
 
 def _jittered(agent: Agent, seed: int) -> np.ndarray:
-    """Each weight changes by a share of itself, so a connection that is absent stays so."""
+    """Return copies of a genome with each weight scaled at random, so that zeros stay zero."""
     weights = np.unique(agent.experiment.network.wiring.connections)
     copies = np.tile(agent.genes, (_JITTERED_COPIES, 1))
     copies[:, weights] *= 1 + JITTER * normal(key_for(seed, "jitter"), len(copies), len(weights))

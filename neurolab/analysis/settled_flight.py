@@ -1,4 +1,4 @@
-"""Flying a brain whose state is put on its attractor at every step.
+"""Scoring a brain whose state is moved to its attractor at every step.
 
 If the score remains, attractors explain the behaviour. If it falls, the brain lives on transients.
 """
@@ -29,14 +29,14 @@ _WAKE, _THINK, _MEMORY_ROWS, _INNER_SIZES = range(4)
 
 @dataclass(frozen=True)
 class SettledFlight:
-    """The same episodes, flown freely and held at the attractor."""
+    """A brain's results in the same episodes, running freely and held at its attractor."""
 
     free: Assessment
     settled: Assessment
     share_kept: float  # of its successes, or for a count such as targets, of that
 
     def describe(self, timeline: Timeline) -> str:
-        """The verdict, given where the free brain was heading in one episode."""
+        """Say whether attractors explain the behaviour, given the free brain's timeline."""
         if timeline.is_restless and self.share_kept < 0.9:
             return "Its state keeps moving, so holding it at rest tells nothing about transients."
         if np.isnan(self.share_kept):
@@ -110,7 +110,7 @@ def fly_settled(
     episodes: int = EPISODES,
     progress: Progress = lambda done, total: None,
 ) -> SettledFlight:
-    """The brain's own kernel runs again and again, with the senses frozen, until it is still."""
+    """Score a brain freely, and again with it run to rest on frozen senses at every step."""
     experiment, genes = dynamics.experiment, dynamics.genes.astype(np.float32)
     if experiment.world.steps > experiment.world.longest_replay:  # settling at every step is slow
         experiment = experiment.changed({"world.steps": experiment.world.longest_replay})

@@ -27,7 +27,7 @@ _AT_ONCE = 16
 
 @dataclass(frozen=True, eq=False)
 class Simplification:
-    """A brain before and after, with each one's score in the test episodes."""
+    """A brain before and after it was simplified, with each one's score in the test episodes."""
 
     original: Circuit
     simplified: Circuit
@@ -35,7 +35,7 @@ class Simplification:
     after: Assessment
 
     def describe_size(self) -> str:
-        """Such as "30 of 120 synapses and 6 of 8 neurons"."""
+        """Say how much is left, such as "30 of 120 synapses and 6 of 8 neurons"."""
         old, new = self.original, self.simplified
         return (
             f"{new.synapse_count:,} of {old.synapse_count:,} synapses and"
@@ -75,7 +75,10 @@ def simplify(
 
 
 def choosing_episodes(evaluator: Evaluator) -> Episodes:
-    """New episodes; or, where they are given, as rows of data are, all but those for the test."""
+    """Return the episodes that decide which lesions to keep. None of them is a test episode.
+
+    They are new episodes, or for a table its training and validation rows.
+    """
     world = evaluator.world
     if world.fixed_starts("validation") is None:
         return Episodes(world.starts(key_for(0, "simplify"), 2 * world.test_episodes))
@@ -84,7 +87,7 @@ def choosing_episodes(evaluator: Evaluator) -> Episodes:
 
 
 class _LesionScorer:
-    """Says how much a lesioned genome has lost, in the tolerance's terms."""
+    """Measures how much a lesioned genome has lost, on the scale of the tolerance."""
 
     def __init__(
         self, evaluator: Evaluator, intact: Circuit, held: dict[int, float], cancel: Cancel
@@ -103,7 +106,7 @@ class _LesionScorer:
         self._scales = np.array([[scale if 0 < scale < np.inf else 1.0], [1.0]])
 
     def losses(self, genomes: np.ndarray, episodes: Episodes) -> np.ndarray:
-        """(2, genomes): of fitness, and of success. A score that is no number has lost all."""
+        """Return each genome's loss of fitness and of success, as (2, genomes). NaN loses all."""
         losses = (self._intact[episodes] - self._score(genomes, episodes)) / self._scales
         return np.where(np.isnan(losses), np.inf, losses)
 
@@ -115,7 +118,7 @@ class _LesionScorer:
 def _round(
     scorer: _LesionScorer, circuit: Circuit, allowed: float
 ) -> Iterator[tuple[float, Circuit]]:
-    """Try each neuron, then each synapse. Yields the share that is done, and what is left."""
+    """Try removing each neuron, then each synapse. Yield the progress and the circuit so far."""
     neurons = [
         circuit.genes_of(node)
         for node in np.flatnonzero(circuit.in_use).tolist()

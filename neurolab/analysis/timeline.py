@@ -31,13 +31,13 @@ class Timeline:
 
     @property
     def switches(self) -> int:
-        """How often it leaves one resting attractor for another."""
+        """The number of times that the state leaves one stable equilibrium for another."""
         rests = [each for each in self.heading if each != NO_REST]
         return int(np.count_nonzero(np.diff(rests)))
 
     @property
     def restless_share(self) -> float:
-        """Of the moments at which the state heads for no equilibrium."""
+        """The share of the moments at which the state is heading for no equilibrium."""
         return float(np.mean(np.equal(self.heading, NO_REST)))
 
     @property
@@ -74,9 +74,11 @@ def follow_attractors(
     cancel: Cancel,
     progress: Progress = lambda done, total: None,
 ) -> Timeline:
-    """An attractor is the same one a moment later if the two relax into each other, both ways.
+    """Find the stable equilibria throughout an episode, and which one the state is heading for.
 
-    Across a fold they do not, so no threshold on distance is needed.
+    Two equilibria a moment apart are the same one if each relaxes into the other.
+
+    Across a fold that fails, so no threshold on distance is needed.
     """
     stride = math.ceil(len(trajectory) / MOST_MOMENTS)
     timeline = Timeline(np.arange(0, len(trajectory), stride))
@@ -130,7 +132,7 @@ def _survivors(
     present: list[np.ndarray],
     before: System | None,
 ) -> dict[int, int]:
-    """The numbers of those present, by index, that were known a moment ago."""
+    """Return, by index in `present`, the number of each equilibrium that was known a moment ago."""
     if before is None or not present:
         return {}
     returned = before.relax(np.array(present))[0]
@@ -143,7 +145,7 @@ def _survivors(
 
 
 def _bridge_gaps(timeline: Timeline) -> None:
-    """A lone attractor that turns into a cycle and back again is not a second attractor."""
+    """Give one number to a lone equilibrium that turns into a cycle and then back again."""
     heading, counts = np.array(timeline.heading), np.array(timeline.counts)
     rests = np.flatnonzero(heading != NO_REST)
     for left, right in pairwise(rests):

@@ -36,7 +36,7 @@ class Fault(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A value for each row. Where it is NaN, `faults` has the reason, by row."""
+    """A column's value for each row. Where a value is NaN, `faults` gives the reason."""
 
     values: np.ndarray
     faults: dict[int, Fault]
@@ -97,7 +97,7 @@ class Column:
 
     @property
     def variable(self) -> Variable:
-        """What the column is to a fit, if it is read as numbers or dates."""
+        """The column's description as a variable of a fit, if it is read as numbers or dates."""
         if self.holds == "dates":
             return Variable(self.name, "date")
         if self.unit == "%":
@@ -125,7 +125,7 @@ class Column:
 
     @cached_property
     def holds(self) -> str:
-        """One of numbers, times, dates, words and nothing."""
+        """What the column holds: numbers, times, dates, words or nothing."""
         if not self.filled:
             return "nothing"
         if self._plain_numbers is not None:

@@ -1,4 +1,4 @@
-"""Cells as dates. A date's value is in years, so 2021.5 is about the 2nd of July 2021."""
+"""Reading cells as dates. A date's value is in years, so 2021.5 is about 2 July 2021."""
 
 import re
 from collections.abc import Collection

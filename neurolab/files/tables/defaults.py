@@ -1,4 +1,4 @@
-"""The settings with which a user's table is first fitted. docs/fits.md has how they do."""
+"""The default settings for fitting a user's table. docs/fits.md gives their results."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ _FOR_TABLES: dict[str, dict[str, Any]] = {
 
 
 def experiment_with(experiment: Experiment, data: Dataset, keeps_brain: bool) -> Experiment:
-    """Settings that are still those of the bundled x·sin x give way. The user's own stay."""
+    """Switch an experiment to the defaults for a table, but keep settings that the user changed."""
     world, tables = world_for(data), experiment.tables()
     tables.pop("conditions", None)  # they are about another world's sensors
     tables["world"] = {"kind": world.kind, "data": data, "held_out": tables["world"]["held_out"]}

@@ -1,4 +1,4 @@
-"""A preset turned to a user's own table, and a table's columns matched to a network's."""
+"""Applying a preset to a user's table, and matching a table's columns to a network's."""
 
 import logging
 from collections.abc import Sequence
@@ -235,7 +235,7 @@ def _keys_for_genome(
 
 
 def check_percent(table: Table, index: int, variable: Variable, data: Dataset) -> None:
-    """12% is read as 12, but a workbook holds it as 0.12. Refuse what may be 100 times off."""
+    """Refuse percentages that may be 100 times off: 12% reads as 12, but a workbook holds 0.12."""
     column = table.columns[index]
     if variable.kind not in ("number", "percent") or column.holds != "numbers":
         return
@@ -274,7 +274,7 @@ def input_columns(table: Table, data: Dataset) -> list[int]:
 def _genome_columns(
     table: Table, data: Dataset, inputs: Sequence[int] | None, target: int | None
 ) -> list[int]:
-    """The table's columns in the network's order. Those that the user chose may have new names."""
+    """Return the table's columns in the network's order. Ones the user chose may have new names."""
     names, count = [each.name for each in data.variables], len(data.input_variables)
     input_names, target_names = names[:count], names[count:]
     if inputs is None and _has_all(table, input_names):
@@ -312,7 +312,7 @@ def _genome_columns(
 
 
 def _refuse_stray_heading(table: Table, names: Sequence[str]) -> None:
-    """Text above the numbers may be a header that does not fit them, and must not be ignored."""
+    """Refuse a table whose text above the numbers may be a header that does not fit them."""
     if table.title and not names[0].startswith("column "):  # unless the fit had no header either
         raise NeurolabError(
             f"{table.path}: the line {table.title!r:.60} does not name its {len(table.names)}"
@@ -321,7 +321,7 @@ def _refuse_stray_heading(table: Table, names: Sequence[str]) -> None:
 
 
 def _missing(table: Table, names: Sequence[str]) -> list[str]:
-    """One column cannot stand for two names, such as T and t."""
+    """Return the names that match no column. One column cannot stand for both T and t."""
     found = [table.find(name) for name in names]
     return [
         name

@@ -1,4 +1,4 @@
-"""Cells as numbers: with a decimal point or comma, a currency or unit, or as a time of day."""
+"""Reading cells as numbers, with a decimal point or comma, a currency, a unit or a time of day."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -38,7 +38,7 @@ _WHOLE = re.compile(r"([0-9]{1,30})(?:[.,]0{0,2})?")
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user has said about columns, by their places. None leaves it to the plan."""
+    """The user's choices of columns, by their places. None leaves a choice to the plan."""
 
     inputs: Sequence[int] | None = None
     target: int | None = None
@@ -51,7 +51,7 @@ class Choices:
 
 @dataclass(frozen=True)
 class Use:
-    """What becomes of one column."""
+    """How one column is used in a fit, or why it is left out."""
 
     variable: Variable
     role: str  # "input", "target" or "left out"
@@ -70,7 +70,7 @@ class FitData(NamedTuple):
 
 
 class Plan:
-    """A use for every column. By default the target is the last that can be predicted."""
+    """Decides how each column is used. The default target is the last that can be predicted."""
 
     def __init__(self, table: Table, choices: Choices | None = None) -> None:
         self.table, self._choices = table, choices or Choices()
@@ -195,7 +195,7 @@ class Plan:
         return np.array([cell in usable for cell in column.cells])
 
     def _default_target(self) -> int:
-        """A last column that is empty is still the target, so that it is reported."""
+        """Choose the target. An empty last column is still chosen, so that it is reported."""
         last = self._last_shown
         if self._choices.classify or self.table.columns[last].holds == "nothing":
             return last

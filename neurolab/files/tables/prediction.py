@@ -1,4 +1,4 @@
-"""Using a fit: predictions for a table or for typed values, each with what to know about it."""
+"""Predicting with a fit, for a table or for typed values, with a warning on each doubtful row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ class Predictions:
 
     @property
     def values(self) -> list[Prediction]:
-        """A number, a class's name, a list for several targets, or None."""
+        """Each row's prediction: a number, a class's name, a list for several targets, or None."""
         answers = self.outputs[:, 0].tolist() if len(self.targets) == 1 else self.outputs.tolist()
         if self.classes:
             answers = [self.classes[at] for at in self.outputs.argmax(axis=1)]
@@ -43,11 +43,11 @@ class Predictions:
 
     @property
     def chances(self) -> np.ndarray:
-        """(rows,): of the class that was predicted."""
+        """The probability of the predicted class, for each row."""
         return self.outputs.max(axis=1)
 
     def beside(self, table: Table) -> Sheet:
-        """The table that was asked about, with the new columns."""
+        """Return the table that was given, with the predictions added as columns."""
         header = [*table.names, *(f"predicted {name}" for name in self.targets)]
         answers = self.outputs.tolist()
         if self.classes:
@@ -85,7 +85,7 @@ class Predictor:
         return int(self._world.data.centres[self._columns_of(at)].argmax())
 
     def range_text(self, at: int) -> str:
-        """Such as "30 to 70", for an input that is not a category."""
+        """Describe the range of a numeric input that the fit has seen, such as "30 to 70"."""
         return " to ".join(value_text(self.inputs[at], end) for end in self.ranges[at])
 
     def read(self, path: Path, options: ReadOptions | None = None) -> Table:
@@ -104,7 +104,7 @@ class Predictor:
         return table
 
     def for_table(self, table: Table) -> Predictions:
-        """Columns are found by name, or by position if the table has no header."""
+        """Predict for a table. Columns are found by name, or by position if it has no header."""
         readings = []
         for at, variable in zip(input_columns(table, self._world.data), self.inputs, strict=True):
             check_percent(table, at, variable, self._world.data)
@@ -112,11 +112,11 @@ class Predictor:
         return self._for_readings(readings)
 
     def for_texts(self, texts: Sequence[str]) -> Predictions:
-        """One row, from a typed value for each of `inputs`."""
+        """Predict for one row, given a typed value for each of `inputs`."""
         return self.for_rows([texts])
 
     def for_rows(self, rows: Sequence[Sequence[str]]) -> Predictions:
-        """Several rows of typed values."""
+        """Predict for several rows of typed values."""
         readings = []
         for at, variable in enumerate(self.inputs):
             cells = [row[at].strip() for row in rows]
@@ -128,11 +128,11 @@ class Predictor:
         return self._for_readings(readings)
 
     def for_values(self, values: np.ndarray) -> Predictions:
-        """From (rows, inputs), with dates in years and categories by their place."""
+        """Predict for an array (rows, inputs), with dates in years and categories as indices."""
         return self._for_readings([Reading(column, {}) for column in values.T])
 
     def outputs_for(self, rows: np.ndarray) -> np.ndarray:
-        """From the network's own input columns, not yet scaled, to (rows, outputs)."""
+        """Return the outputs (rows, outputs) for the network's own input columns, unscaled."""
         preset, data = self._preset, self._world.data
         network = preset.experiment.network
         if preset.held or network.forward is None:  # only the engine can hold a neuron
@@ -185,7 +185,7 @@ class Predictor:
 
 
 def value_text(variable: Variable, value: float) -> str:
-    """A value as a user would type it."""
+    """Write a value as a user would type it."""
     if variable.categories:
         return variable.categories[int(value)]
     if variable.kind == "date" and np.isfinite(value):

@@ -1,4 +1,4 @@
-"""Tables, as people save them from spreadsheets or type them."""
+"""Reading tables as people save them from spreadsheets or type them."""
 
 import hashlib
 import re
@@ -28,7 +28,7 @@ _GUESSED_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Ro
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's answers to what a file may leave open. None leaves it to the reader."""
+    """The user's answers where a file is ambiguous. None leaves a question to the reader."""
 
     sheet: str | None = None
     header: bool | None = None
@@ -98,7 +98,7 @@ class Table:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Rows that are not data, and the user's spellings of missing, have empty cells here."""
+        """The table's columns. Rows that are not data, and missing values, have empty cells."""
         width = len(self.names)
         grid = [
             cells if len(cells) == width else cells + [""] * (width - len(cells))

@@ -81,7 +81,7 @@ def check_splittable(keys: RowKeys) -> None:
 
 
 def _labels(column: Column) -> np.ndarray:
-    """Number the different values of a column from 0, and give -1 to a row that has none."""
+    """Give each different value of a column a number from 0, and give -1 to a row with no value."""
     places = places_among(column.categories.words, list(column.counts))
     return np.array([-1 if places[cell] is None else places[cell] for cell in column.cells])
 

@@ -140,7 +140,7 @@ def _check_size(content: bytes, checks_cells: bool) -> None:
 
 
 def _cells_spanned(xml: bytes) -> int:
-    """From A1 to the furthest cell of an Excel sheet that has something in it."""
+    """Count the cells from A1 to the furthest cell of an Excel sheet that has something in it."""
     filled = re.findall(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', xml)
     if not filled:
         return 0
@@ -151,7 +151,7 @@ def _cells_spanned(xml: bytes) -> int:
 
 
 def _cells_repeated(xml: bytes) -> int:
-    """The same for OpenDocument, where one tag may stand for a million rows or cells."""
+    """Count the cells of an OpenDocument sheet, where one tag may stand for a million of them."""
     if not re.search(rb'-repeated="\d{3}', xml):
         return 0
     most = row = column = width = 0

@@ -1,4 +1,4 @@
-"""Numbers for other programs, as CSV."""
+"""Writing numbers as CSV, for other programs."""
 
 import csv
 from collections.abc import Iterable, Sequence
@@ -42,7 +42,7 @@ def traces_sheet(replay: Replay) -> Sheet:
 
 
 def _cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula is marked as text. NaN is left empty."""
+    """Format one cell. Text that a spreadsheet would run is marked as text, and NaN is empty."""
     if isinstance(value, str):
         is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{value}" if is_formula and not _is_amount(value) else value
