@@ -1,4 +1,4 @@
-"""What every world provides."""
+"""The base classes of worlds: `World`, and its compiled and stepped kinds."""
 
 import hashlib
 import math
@@ -25,14 +25,14 @@ Purpose = Literal["training", "validation", "test"]
 
 
 class State(Rows):
-    """The start of every world's state."""
+    """The first row of every world's state."""
 
     ended: Lanes  # set above zero to end an episode; the engine scores it as it is then
 
 
 @dataclass(frozen=True)
 class Mechanics:
-    """A world's compiled half, and the layouts that it works on."""
+    """A world's kernels, and the layouts of the rows that they work on."""
 
     constants: type[Rows]
     state: type[State]
@@ -41,12 +41,12 @@ class Mechanics:
     advance: StepKernel  # (constants, state, actions)
     score: StepKernel  # (constants, state, results)
     pilot: StepKernel | None = None  # a scripted controller, with a brain's signature
-    # Where the true state lies elsewhere: to its rows before a poke, and back from them after.
+    # If the true state is kept elsewhere, these copy it to the rows before a poke, and back after.
     show_state: StepKernel | None = None  # (constants, state)
     take_state: StepKernel | None = None
 
     def check(self, ports: Ports) -> None:
-        """Kernels check no bounds, so the rows that they name must be the world's own."""
+        """Check that each kernel names the world's own rows, because kernels check no bounds."""
         needed = {
             "constants": self.constants.names,
             "state": self.state.names,
@@ -87,27 +87,27 @@ def time_step_setting(default: float) -> Any:
 
 
 class World(Component):
-    """What every world has: ports for a brain, episodes, and a picture.
+    """The base class of worlds. Each has ports for a brain, episodes, and a picture.
 
-    Whatever else it can do, it inherits from `capabilities`.
+    A world inherits anything else that it can do from the classes in `capabilities`.
     """
 
     version: ClassVar[int]  # goes up whenever a genome would score differently
     is_compiled: ClassVar[bool]
     is_exact: ClassVar[bool] = True  # if not, a history stores the scores that it cannot recompute
-    # If so, two different starts may still give one episode, and only playing them can tell.
+    # If starts are seeds, two different starts may give the same episode. Only playing can tell.
     starts_are_seeds: ClassVar[bool] = False
-    # If so, a measure is NaN in an episode where it does not apply, and means leave that out.
+    # An optional measure is NaN in an episode where it does not apply, and means leave it out.
     has_optional_measures: ClassVar[bool] = False
-    test_episodes: ClassVar[int] = 1000  # how many a test takes, unless it is told
+    test_episodes: ClassVar[int] = 1000  # the default number of episodes in a test
     fitness_weights: ClassVar[type[Settings]] = Settings  # one field for each term
     replay_speed: ClassVar[float] = 50.0  # steps a second on screen
     longest_replay: ClassVar[int] = MAX_STEPS  # later steps are scored, but not shown
     shows_ghosts: ClassVar[bool] = True
-    telling_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the first choice for a landscape
-    usual_probe: ClassVar[tuple[str, ...]] = ()  # the first choice, as `--vary` takes them
+    telling_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the axes of a landscape
+    usual_probe: ClassVar[tuple[str, ...]] = ()  # the default probe, written as for `--vary`
     usual_probe_measure: ClassVar[str] = ""
-    named_changes: ClassVar[Mapping[str, str]] = {}  # for timed lesions: words, and their change
+    named_changes: ClassVar[Mapping[str, str]] = {}  # labelled state changes, for timed lesions
     public_fields: ClassVar[tuple[str, ...]] = ()  # not in the form, yet part of `public_table`
     design_settings: ClassVar[tuple[str, ...]] = ()  # in the form, yet part of `design_sha256`
 
@@ -122,12 +122,12 @@ class World(Component):
     @property
     @abstractmethod
     def result_names(self) -> tuple[str, ...]:
-        """The numbers that an episode ends with: the fitness terms, and the measures."""
+        """Names of the numbers that an episode ends with: the fitness terms and the measures."""
 
     @property
     @abstractmethod
     def state_names(self) -> tuple[str, ...]:
-        """Of the first numbers of its state, as a trajectory records them."""
+        """Names of the state variables that a trajectory records."""
 
     @property
     def state_rows(self) -> int:
@@ -135,7 +135,7 @@ class World(Component):
 
     @property
     def changeable_state(self) -> tuple[str, ...]:
-        """Those of `state_names` that can be set from outside, as an episode goes on."""
+        """Names of the state variables that can be set from outside during an episode."""
         return self.state_names[1:]  # the first says whether it has ended
 
     def check_changeable(self, name: str) -> None:
@@ -151,55 +151,59 @@ class World(Component):
 
     @property
     def kernels(self) -> list[StepKernel]:
-        """Those that play its episodes."""
+        """The kernels that play this world's episodes."""
         return []
 
     @property
     def why_not_runnable(self) -> str:
-        """Empty, unless its episodes cannot be played here. Its runs and brains still open."""
+        """The reason why episodes cannot be played here, or an empty string.
+
+        Runs and brains still open when they cannot.
+        """
         return ""
 
     @abstractmethod
     def starts(self, key: int, count: int) -> np.ndarray:
-        """A row for each episode, drawn from `key`: its first state, or what decides that."""
+        """Draw a row for each episode from `key`: its first state, or a seed that decides it."""
 
     @abstractmethod
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene: ...
 
     def check(self) -> None:
-        """Raises NeurolabError if its parts do not fit together."""
+        """Raise NeurolabError if the world's settings or parts do not fit together."""
 
     def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
-        """The episodes for a purpose, where they are given and not drawn."""
+        """Return the starts for a purpose if they are fixed, or None if they are drawn at random."""
         return None
 
     def showcase(self) -> np.ndarray | None:
-        """The starts of further episodes that its picture shows, beside the one being played."""
+        """Return the starts of any further episodes that the picture shows beside the current one."""
         return None
 
     def reads_like(self, other: "World") -> bool:
-        """Whether sensors and actuators mean the same in both, so that a genome carries over."""
+        """Return whether both worlds' ports mean the same, so that a genome can carry over."""
         ours, theirs = self.ports, other.ports
         return replace(ours, time_step=theirs.time_step) == theirs
 
     def at_half_step(self) -> "World":
-        """The same trial in twice as many steps. Raises NeurolabError, to say why it cannot be.
+        """Return a world that plays the same trial in twice as many steps.
 
-        A world needs only a `time_step` setting that its physics obey.
+        The default works for any world whose physics obey a `time_step` setting. It raises
+        NeurolabError, with the reason, if the step cannot be changed.
         """
         if (step := self.model_dump().get("time_step")) is None:
             raise NeurolabError("this world has no step that can be changed")
         return self.at_double_length().model_copy(update={"time_step": step / 2})
 
     def at_double_length(self) -> "World":
-        """With twice the time for an episode. Raises NeurolabError, to say why it cannot be."""
+        """Return a world whose episodes last twice as long, or raise NeurolabError to say why not."""
         if not self.ports.has_time or "steps" not in type(self).model_fields:
             raise NeurolabError("this world has no length that can be changed")
         # A fresh copy, with nothing cached. It is only scored, so it may pass the limit of a form.
         return self.changed().model_copy(update={"steps": 2 * self.steps})
 
     def timeline(self, trajectory: Trajectory) -> Axis:
-        """What the frames of a trajectory are spread along."""
+        """Return the axis along which a trajectory's frames lie, which is usually time."""
         ports = self.ports
         unit = "" if ports.time_unit == UNITLESS else ports.time_unit
         return Axis("time", unit, np.arange(len(trajectory)) * ports.time_step)
@@ -213,12 +217,12 @@ class World(Component):
 
     @property
     def why_replays_may_differ(self) -> str:
-        """Says why a stored run's generations might not replay, or is empty if nothing is known."""
+        """A known reason why a stored run's generations might not replay, or an empty string."""
         return ""
 
     @property
     def why_no_episodes(self) -> str:
-        """What to tell the user where there is no episode to score a brain on."""
+        """The message for the user when there is no episode to score a brain on."""
         return "This world has no episodes."
 
     def public_table(self) -> dict[str, Any]:
@@ -232,7 +236,7 @@ class World(Component):
 
     @property
     def design_sha256(self) -> str:
-        """A hash of what the world is made of, such as its code, rows, walls or body."""
+        """A hash of the world's design, such as its code, rows, walls or body."""
         settings = self.public_table().keys() - set(self.design_settings)
         digest = hashlib.sha256()
         for key, value in sorted(self.table().items()):
@@ -281,13 +285,13 @@ class CompiledWorld(World):
         self.mechanics.check(self.ports)
 
     def constants(self) -> np.ndarray:
-        """The rows that kernels get: by default, the settings of the same names."""
+        """Return the kernels' constants, which by default are the settings of the same names."""
         layout = self.mechanics.constants
         return layout.filled({name: getattr(self, name) for name in layout.names})
 
     @property
     def scratch_rows(self) -> int:
-        """Rows before the state, which its kernels may use and which are not recorded."""
+        """The number of unrecorded rows before the state, which kernels may use as working space."""
         return 0
 
     @property
@@ -298,7 +302,7 @@ class CompiledWorld(World):
     def constants_for_one_call(
         self, constants: np.ndarray, is_recorded: bool, forbids_chance: bool
     ) -> np.ndarray:
-        """Return the constants, or a copy if its kernels write to them.
+        """Return the constants, or a copy of them if the kernels write to them.
 
         With `forbids_chance`, an episode that needs a random number must end in its `failure`.
         """
@@ -307,12 +311,12 @@ class CompiledWorld(World):
     def explain_failure(self, trajectory: Trajectory) -> None:
         """Raise the mistake that ended an episode in the world's `failure`.
 
-        It returns if there is none, and a `SteppedWorld` is then stepped through those episodes.
+        If there is no mistake, return. A `SteppedWorld` then plays those episodes step by step.
         """
         raise NotImplementedError
 
     def new_states(self, count: int, **rows: Any) -> np.ndarray:
-        """(count, state rows) with the named rows set, and zeros elsewhere."""
+        """Return states shaped (count, state rows), with the named rows set and zeros elsewhere."""
         names = self.mechanics.state.names
         states = np.zeros((count, len(names)), np.float32)
         for name, values in rows.items():
@@ -328,7 +332,7 @@ class Environment(ABC):
         """Begin an episode from one row of the world's `starts`, for the brain with those genes."""
 
     def without_chance(self, start: np.ndarray, genes: np.ndarray) -> AbstractContextManager[None]:
-        """Do as `reset` does, for an episode that is played inside the returned context.
+        """Begin an episode as `reset` does, to be played inside the returned context.
 
         Raises ChanceError if that episode might go another way with another seed.
         """
@@ -344,18 +348,18 @@ class Environment(ABC):
 
     @abstractmethod
     def step(self, actions: np.ndarray) -> bool:
-        """True once the episode has ended."""
+        """Apply the actions for one step, and return True if the episode has ended."""
 
     @abstractmethod
     def score(self) -> Mapping[str, float]:
-        """Each of the world's `result_names`."""
+        """Return the episode's value for each of the world's `result_names`."""
 
     def state(self) -> np.ndarray:
-        """A number for each of the world's `state_names`."""
+        """Return a number for each of the world's `state_names`."""
         return np.empty(0)
 
     def change(self, change: StateChange) -> None:
-        """For a world that has `changeable_state`."""
+        """Set a state variable during an episode. Only worlds with `changeable_state` need this."""
         raise NotImplementedError
 
 
@@ -376,18 +380,18 @@ class SteppedWorld(World):
 
     @abstractmethod
     def environment(self) -> Environment:
-        """A new copy."""
+        """Create a new environment in which to play episodes."""
 
     def worker_setup(self) -> Callable[[], None] | None:
-        """What a worker process must call before it can play this world. It must pickle.
+        """Return a picklable function that a worker process must call before it plays this world.
 
-        None keeps the world in this process.
+        Returning None keeps the world in this process.
         """
         return None
 
 
 def shove(state: Mapping[str, float], frame: int, x: float, y: float, speed: float) -> list[Poke]:
-    """Add `speed` towards (x, y), for a state with x, y, vx and vy."""
+    """Return pokes that add `speed` towards (x, y), for a state that has x, y, vx and vy."""
     angle = math.atan2(y - state["y"], x - state["x"])
     return [
         Poke(frame, "vx", state["vx"] + speed * math.cos(angle)),

@@ -1,4 +1,4 @@
-"""No body at all: a bench on which a circuit runs by itself."""
+"""A world with no body and no task, in which a circuit runs by itself."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from neurolab.worlds.base import CompiledWorld, Mechanics, State, episodes_setti
 
 
 class Results(Rows):
-    """There is nothing to score."""
+    """A placeholder, since the bench has nothing to score."""
 
     nothing: Lanes
 
@@ -63,7 +63,7 @@ class Bench(CompiledWorld):
         return self.new_states(1)
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
-        """Each neuron is a disc, filled as far as its output."""
+        """Draw each neuron as a disc, filled in proportion to its output."""
         outputs = trajectory.activity[frame].clip(0, 1)
         columns = int(np.ceil(np.sqrt(3 * len(outputs))))
         shapes: list[Shape] = []

@@ -1,4 +1,4 @@
-"""Behaviour, measured from the thrust alone."""
+"""Divides an episode into phases of coasting and burning, from the thrust alone."""
 
 from itertools import groupby
 
@@ -11,7 +11,7 @@ _LIGHTS, _DIES = 0.4, 0.2  # shares of full thrust; between them, the phase stay
 
 
 def phases_of(thrust: np.ndarray) -> np.ndarray:
-    """A phase for each frame. A last coast, after a burn, is the cut."""
+    """Return the phase of each frame. The coast after the last burn is called the cut."""
     smooth = (
         np.convolve(np.pad(thrust, _SMOOTHING // 2, "edge"), np.ones(_SMOOTHING), "valid")
         / _SMOOTHING
@@ -27,7 +27,7 @@ def phases_of(thrust: np.ndarray) -> np.ndarray:
 
 
 def is_two_phase(phases: np.ndarray, shortest: int = 10) -> bool:
-    """Exactly two burns with a coast between, and each of the three lasts `shortest` steps."""
+    """Return whether there are exactly two burns with a coast between, all `shortest` or longer."""
     runs = [(phase, len(list(frames))) for phase, frames in groupby(phases)]
     burns = [index for index, (phase, _) in enumerate(runs) if phase == BURN]
     return len(burns) == 2 and all(

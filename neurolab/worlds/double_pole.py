@@ -37,7 +37,7 @@ from neurolab.worlds.base import (
 )
 from neurolab.worlds.capabilities import Miniature, Pokable, Task
 
-TIME_STEP = 0.02  # of control; it is integrated in two halves
+TIME_STEP = 0.02  # of the controller; the physics takes two half steps in each
 GRAVITY = -9.8
 CART_MASS, CART_FRICTION, HINGE_FRICTION = 1.0, 0.0005, 0.000002
 LONG_MASS, LONG_HALF_LENGTH = 0.1, 0.5
@@ -83,7 +83,7 @@ class Results(Rows):
 def _pole(
     angle: Lanes, spin: Lanes, mass: float, half_length: float
 ) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """The paper's effective force and mass; then cos θ, and the pull of gravity and the hinge."""
+    """Return a pole's effective force, effective mass, cos θ, and pull from gravity and hinge."""
     sin, cos = upright_sin_cos(angle)
     pull = spin * (HINGE_FRICTION / (mass * half_length)) + GRAVITY * sin
     force = (mass * half_length) * spin * spin * sin + (0.75 * mass) * cos * pull
@@ -130,7 +130,7 @@ def advance(world: Constants, cart: Cart, actions: Rows) -> None:
     force = where(force < 0.0, minimum(force, -LEAST_FORCE), maximum(force, LEAST_FORCE))
     motion = (cart.x, cart.long, cart.short, cart.vx, cart.long_spin, cart.short_spin)
     time, sixth = 0.5 * world.time_step, world.twelfth_step
-    for _ in range(2):  # Runge and Kutta's fourth order
+    for _ in range(2):  # fourth-order Runge-Kutta
         first = _rates(motion, force)
         second = _rates(_moved(motion, first, 0.5 * time), force)
         third = _rates(_moved(motion, second, 0.5 * time), force)
@@ -248,7 +248,7 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
         return Scene((-end, -0.6, end, 2.4), [Polygon(box(-99, -99, 99, -0.3), "ground")])
 
     def miniatures(self, everyone: Ghosts, frame: int) -> list[Line | Polygon | Dots]:
-        """The poles are drawn longer than life, to be seen at all."""
+        """Draw each cart, with its poles longer than life so that they can be seen."""
         carts = everyone.at(frame)
         x = carts["x"]
         return [

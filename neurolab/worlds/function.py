@@ -1,4 +1,4 @@
-"""A fitness that a Python function gives, as `GATrainer` takes it."""
+"""The world of `GATrainer`, in which a Python function gives the fitness."""
 
 from collections.abc import Callable, Mapping
 from typing import ClassVar
@@ -15,7 +15,7 @@ from neurolab.worlds.capabilities import Task
 from neurolab.worlds.plain_scenes import notice
 
 
-class Weights(Settings):
+class FunctionWeights(Settings):
     """The function's answer is the whole fitness."""
 
     answer: float = 1.0
@@ -47,7 +47,7 @@ class PythonFunction(SteppedWorld, Task):
     title = "Python function"
     version = 1
     is_offered = False
-    fitness_weights = Weights
+    fitness_weights = FunctionWeights
     success = "scored"
     episodes: ClassVar[int] = 1  # type: ignore[misc]
     steps: ClassVar[int] = 0  # type: ignore[misc]

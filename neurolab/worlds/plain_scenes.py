@@ -11,7 +11,7 @@ _MOST_CURVES = 8
 
 
 def notice(text: str) -> Scene:
-    """A few lines of words in place of a picture."""
+    """Return a scene that shows a few lines of text in place of a picture."""
     lines = textwrap.wrap(text[:1].upper() + text[1:], 44)
     labels: list[Shape] = [Label(0, -row, line, "text") for row, line in enumerate(lines)]
     middle = (1 - len(lines)) / 2
@@ -19,7 +19,7 @@ def notice(text: str) -> Scene:
 
 
 def plot_over_time(curves: Mapping[str, np.ndarray], times: np.ndarray, frame: int) -> Scene:
-    """The first few curves, drawn up to the frame."""
+    """Plot the first few curves against time, highlighted up to the frame."""
     shown = dict(list(curves.items())[:_MOST_CURVES])
     values = np.concatenate([[0.0], *shown.values()])
     values = values[np.isfinite(values)]

@@ -45,7 +45,7 @@ class Constants(Rows):
     step_share: Lanes
 
 
-class Creature(State):
+class SeekerState(State):
     """The creature's position and motion, and its targets."""
 
     x: Lanes
@@ -69,7 +69,7 @@ class Senses(Rows):
 
 
 class Jets(Rows):
-    """What the brain controls."""
+    """The four jets that the brain controls."""
 
     left: Lanes  # each is named for the way that it pushes
     right: Lanes
@@ -85,13 +85,13 @@ class Results(Rows):
 
 
 _TARGET_X, _TARGET_Y, _TOUCHES, _LUCK, _GAP_SQUARED = (
-    Creature.names.index(name) * WIDTH
+    SeekerState.names.index(name) * WIDTH
     for name in ("target_x", "target_y", "touches", "luck", "gap_squared")
 )
 
 
 @step_kernel
-def sense(world: Constants, me: Creature, senses: Senses) -> None:
+def sense(world: Constants, me: SeekerState, senses: Senses) -> None:
     senses.dx = clamp((me.x - me.target_x) * PER_DISTANCE, -1.0, 1.0)
     senses.dy = clamp((me.y - me.target_y) * PER_DISTANCE, -1.0, 1.0)
     senses.vx = clamp(me.vx * PER_SPEED, -1.0, 1.0)
@@ -99,7 +99,7 @@ def sense(world: Constants, me: Creature, senses: Senses) -> None:
 
 
 @step_kernel
-def advance(world: Constants, me: Creature, jets: Jets) -> None:
+def advance(world: Constants, me: SeekerState, jets: Jets) -> None:
     me.x += world.step_share * me.vx
     me.y += world.step_share * me.vy
     power = world.step_share * world.jet_power
@@ -113,7 +113,7 @@ def advance(world: Constants, me: Creature, jets: Jets) -> None:
 
 @inline
 def _move_touched_targets(me: Floats, field: float, reach: float) -> None:
-    """A touch is rare, so this may go lane by lane."""
+    """Count each touch and draw a new target. Touches are rare, so this can go lane by lane."""
     for lane in range(WIDTH):
         if me[_GAP_SQUARED + lane] < reach * reach:
             me[_TOUCHES + lane] += 1
@@ -123,7 +123,7 @@ def _move_touched_targets(me: Floats, field: float, reach: float) -> None:
 
 
 @step_kernel
-def score(world: Constants, me: Creature, results: Results) -> None:
+def score(world: Constants, me: SeekerState, results: Results) -> None:
     results.targets = me.touches
     results.touched = minimum(me.touches, 1.0)
 
@@ -132,7 +132,7 @@ def score(world: Constants, me: Creature, results: Results) -> None:
 def pilot(
     genes: Floats, sizes: Integers, held: Floats, senses: Senses, memory: Rows, jets: Jets
 ) -> None:
-    """On each axis, push towards the target until it is time to brake."""
+    """Push towards the target on each axis, until it is time to brake."""
     push_x = where(senses.dx + 5.0 * senses.vx * abs(senses.vx) < 0.0, 1.0, -1.0)
     push_y = where(senses.dy + 5.0 * senses.vy * abs(senses.vy) < 0.0, 1.0, -1.0)
     jets.left, jets.right, jets.up, jets.down = -push_x, push_x, push_y, -push_y
@@ -152,7 +152,7 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
     version = 1
     added_later = ("time_step",)
     fitness_grows_with_time = True
-    mechanics = Mechanics(Constants, Creature, Results, sense, advance, score, pilot)
+    mechanics = Mechanics(Constants, SeekerState, Results, sense, advance, score, pilot)
     fitness_weights = SeekerWeights
     measures = (Measure("targets", "targets touched"),)
     success = "touched"
@@ -223,11 +223,11 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
         return [Poke(frame, "target_x", x), Poke(frame, "target_y", y)]
 
     def miniature_scenery(self) -> Scene:
-        """The target of the moment is in the middle."""
+        """Draw the current target in the middle of the tile."""
         return Scene((-1, -1, 1, 1), [Disc(0, 0, 0.1, "good")])
 
     def miniatures(self, everyone: Ghosts, frame: int) -> list[Line | Polygon | Dots]:
-        """Great distances are shrunk, so that a creature that strays stays on its tile."""
+        """Draw each path relative to its target, with far distances shrunk to stay on the tile."""
         recent = np.linspace(max(frame - 300, 0), frame, 24)
         targets = everyone.trails("target_x", "target_y", recent[-1:])
         paths = everyone.trails("x", "y", recent) - targets
@@ -269,7 +269,7 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
         return Scene((*(centre - half), *(centre + half)), shapes, gauges, handles=target)
 
     def _backdrop(self, centre: np.ndarray, half: float) -> list[Shape]:
-        """A lattice to show motion by, and the square in which targets appear."""
+        """Draw a lattice of dots that shows motion, and the square in which targets appear."""
         spacing = self.field / 2 if half < 3 * self.field else self.field
         across, up = np.meshgrid(
             *(

@@ -1,4 +1,4 @@
-"""What the drawing board needs to know of a body that is drawn by hand."""
+"""The interface between the drawing board and a world whose body is drawn by hand."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
@@ -14,16 +14,16 @@ Changes = dict[str, Any]  # to the world's settings; empty if an edit does nothi
 
 
 class Tool(NamedTuple):
-    """One way to use the mouse."""
+    """A tool of the drawing board, which decides what a click or a drag does."""
 
     name: str
     icon: str  # a name in Material Design Icons
     hint: str
-    shows_notes: bool = True  # its paper is that of the body
+    shows_notes: bool = True  # whether the tool's view shows the body, to which the notes point
 
 
 class Part(NamedTuple):
-    """Something that can be selected, such as the third joint."""
+    """A part of a drawing that can be selected, such as the third joint."""
 
     kind: str
     at: int
@@ -38,11 +38,11 @@ class Stroke(NamedTuple):
 
     start: Place
     end: Place
-    reach: float  # how near a part must be to be meant
+    reach: float  # how near the mouse must be to a part to pick it
 
 
 class Property(NamedTuple):
-    """A number or a switch that a part has."""
+    """A number or a switch of one part, which the user can edit."""
 
     name: str
     label: str
@@ -53,35 +53,37 @@ class Property(NamedTuple):
 
 
 class Note(NamedTuple):
-    """Why the drawing cannot work yet, and the place to point at."""
+    """A reason why the drawing cannot run yet, and the place to point at."""
 
     text: str
     place: Place | None
 
 
 class Sketch(ABC):
-    """A world as a drawing, which may be unfinished. It never changes: an edit gives `Changes`.
+    """A world as a drawing, which may be unfinished.
 
-    An edit that makes no sense raises NeurolabError, to say what would.
+    A sketch is immutable: each edit returns `Changes` to the world's settings.
+
+    An impossible edit raises NeurolabError, which says what to do instead.
     """
 
     tools: ClassVar[tuple[Tool, ...]]
-    operations: ClassVar[dict[str, str]]  # on the whole body: a name, and what it does
-    resting_action: ClassVar[float]  # of an actuator that neither pulls nor pushes
+    operations: ClassVar[dict[str, str]]  # each whole-body operation's name and description
+    resting_action: ClassVar[float]  # the output at which an actuator neither pulls nor pushes
 
     @property
     @abstractmethod
     def notes(self) -> list[Note]:
-        """Empty once it can run."""
+        """The reasons why the body cannot run yet. The list is empty once it can."""
 
     @property
     @abstractmethod
     def summary(self) -> str:
-        """How many parts it has, in a few words."""
+        """The numbers of the body's parts, in a few words."""
 
     @abstractmethod
     def body(self) -> Changes:
-        """What gives another world this body."""
+        """Return the changes that would give another world this body."""
 
     @abstractmethod
     def blank(self) -> Changes: ...
@@ -91,18 +93,21 @@ class Sketch(ABC):
 
     @abstractmethod
     def part_at(self, tool: str, place: Place, reach: float) -> Part | None:
-        """The one that this tool would take hold of."""
+        """Return the part within `reach` of a place that this tool would pick up, if any."""
 
     @abstractmethod
     def stroked(self, tool: str, stroke: Stroke) -> Changes: ...
 
     @abstractmethod
     def selected_after(self, tool: str, stroke: Stroke) -> Part | None:
-        """The part to select, now that this sketch is the result of that stroke."""
+        """Return the part to select after a stroke.
+
+        Call this on the sketch that the stroke made.
+        """
 
     @abstractmethod
     def without(self, part: Part) -> Changes:
-        """What hangs on that part goes too."""
+        """Return the changes that delete a part, and everything attached to it."""
 
     @abstractmethod
     def operated(self, operation: str) -> Changes: ...
@@ -115,8 +120,8 @@ class Sketch(ABC):
 
     @abstractmethod
     def dropped(self) -> tuple[World, np.ndarray]:
-        """A world where nothing ends the trial, and a start there a little above the ground."""
+        """Return a world in which nothing ends the trial, and a start just above its ground."""
 
     @abstractmethod
     def dropped_scene(self, trajectory: Trajectory, frame: int) -> Scene:
-        """Its handles are the actuators, in order."""
+        """Draw a frame of the dropped body. The scene's handles are the actuators, in order."""

@@ -39,7 +39,7 @@ class Quiz(State):
 
 
 class Results(Rows):
-    """How near the four answers were."""
+    """The scores of the four answers."""
 
     closeness: Lanes
     solved: Lanes
@@ -130,7 +130,7 @@ class Xor(CompiledWorld, Task):
         return f"gets {measures['right']:.3g} of XOR's 4 training answers right"
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
-        """The truth table as lamps, with a bar for each answer."""
+        """Draw the truth table as lamps, with a bar for each of the brain's answers."""
         quiz, last = trajectory.at(frame), trajectory.at(len(trajectory) - 1)
         headings = {-3.0: "a", -2.2: "b", -1.0: "wanted", 2.0: "answer"}
         shapes: list[Shape] = [Label(x, 3.8, text, "faint") for x, text in headings.items()]

@@ -59,10 +59,7 @@ class Filmed(Capability):
 
     @abstractmethod
     def film(self, start: np.ndarray, trajectory: Trajectory, cancel: Cancel) -> Film | None:
-        """Replay the trajectory's actions and film them.
-
-        Return None if no faithful film can be made.
-        """
+        """Replay the trajectory's actions and film them, or return None if the film would differ."""
 
 
 class Miniature(Capability):

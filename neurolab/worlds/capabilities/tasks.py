@@ -108,7 +108,7 @@ class Task(Capability):
 
     @property
     def pace_shares(self) -> tuple[float, float]:
-        """The shares of the window's pace at which evolution and fine-tuning run."""
+        """How long evolution and fine-tuning each last on screen, as shares of the chosen pace."""
         return 1.0, 0.2
 
     def episodes_name(self, purpose: Purpose) -> str:

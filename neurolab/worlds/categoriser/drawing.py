@@ -1,4 +1,4 @@
-"""The agent, its rays and the object; and beside them, its paths in many trials."""
+"""The categoriser's picture: the agent, its rays and the object, beside its paths in many trials."""
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def miniatures(everyone: dict[str, np.ndarray], avoid: str) -> list[Line | Polyg
 
 
 def blend_at(x: float) -> float:
-    """What the slider reads with its knob there."""
+    """Return the blend that the slider reads when its knob is at `x`."""
     return min(max((x / _SLIDER_HALF + 1) / 2, 0.0), 1.0)
 
 
@@ -78,7 +78,7 @@ def outline_of(blend: float, avoid: str) -> np.ndarray:
 
 
 def _rays(x: float, readings: np.ndarray) -> list[Shape]:
-    """Each is as long as the brain is told that it is."""
+    """Draw each ray with the length that its reading implies."""
     shapes: list[Shape] = []
     for sin, cos, reading in zip(SINES, COSINES, readings.clip(0, NEAREST_READING), strict=True):
         reach = RADIUS + RAY_LENGTH * (1 - reading / NEAREST_READING)
@@ -88,7 +88,7 @@ def _rays(x: float, readings: np.ndarray) -> list[Shape]:
 
 
 def _paths(trajectory: Trajectory, frame: int) -> list[Shape]:
-    """Where the agent is, from the object, as that falls."""
+    """Chart the agent's offset from the falling object, in this trial and in the showcase."""
     left, right = _CHART_X - _CHART_HALF, _CHART_X + _CHART_HALF
     shapes: list[Shape] = [
         Polygon(box(left, 0, right, START_HEIGHT), "faint", 0.1),

@@ -34,8 +34,8 @@ class Constants(Rows):
     avoids_lines: Lanes
 
 
-class Trial(State):
-    """The agent and the object."""
+class CategoriserState(State):
+    """The positions of the agent and the object, and the object's shape."""
 
     x: Lanes
     object_x: Lanes
@@ -44,7 +44,7 @@ class Trial(State):
 
 
 class Motors(Rows):
-    """What the brain controls."""
+    """The two motors that the brain controls."""
 
     right: Lanes
     left: Lanes
@@ -61,7 +61,11 @@ class Results(Rows):
 
 @inline
 def _reading(across: Lanes, up: Lanes, radius: Lanes, ray: int, near: Lanes, far: Lanes) -> Lanes:
-    """Of a ray that is within the cuts from `near` to `far`, measured from the agent's centre."""
+    """Return one ray's reading of the object.
+
+    The ray is within the object's straight cuts from `near` to `far`, which are measured from the
+    agent's centre.
+    """
     along = across * SINES[ray] + up * COSINES[ray]
     aside = across * COSINES[ray] - up * SINES[ray]
     room = radius * radius - aside * aside
@@ -73,7 +77,7 @@ def _reading(across: Lanes, up: Lanes, radius: Lanes, ray: int, near: Lanes, far
 
 
 @step_kernel
-def sense(world: Constants, trial: Trial, rays: Rows) -> None:
+def sense(world: Constants, trial: CategoriserState, rays: Rows) -> None:
     across, up, blend = trial.object_x - trial.x, trial.object_y, trial.blend
     if any_lane(world.avoids_lines > 0.0):
         half_height = RADIUS * (1.0 - blend)
@@ -91,7 +95,7 @@ def sense(world: Constants, trial: Trial, rays: Rows) -> None:
 
 
 @step_kernel
-def advance(world: Constants, trial: Trial, motors: Motors) -> None:
+def advance(world: Constants, trial: CategoriserState, motors: Motors) -> None:
     speed = TOP_SPEED * (clamp(motors.right, 0.0, 1.0) - clamp(motors.left, 0.0, 1.0))
     trial.x = clamp(trial.x + world.time_step * speed, -HALF_WIDTH, HALF_WIDTH)
     trial.object_y -= world.time_step * FALL_SPEED
@@ -99,7 +103,7 @@ def advance(world: Constants, trial: Trial, motors: Motors) -> None:
 
 
 @step_kernel
-def score(world: Constants, trial: Trial, results: Results) -> None:
+def score(world: Constants, trial: CategoriserState, results: Results) -> None:
     gap, is_round = abs(trial.object_x - trial.x), trial.blend < 0.5
     missed = minimum(gap, FAR_ENOUGH) / FAR_ENOUGH
     results.accuracy = where(is_round, 1.0 - missed, missed)

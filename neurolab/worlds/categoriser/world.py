@@ -21,7 +21,7 @@ from neurolab.worlds.categoriser.physics import (
     Constants,
     Motors,
     Results,
-    Trial,
+    CategoriserState,
     advance,
     score,
     sense,
@@ -45,7 +45,7 @@ class Categoriser(CompiledWorld, Task, Pokable, Miniature):
     kind = "categoriser"
     title = "Categoriser"
     version = 1
-    mechanics = Mechanics(Constants, Trial, Results, sense, advance, score)
+    mechanics = Mechanics(Constants, CategoriserState, Results, sense, advance, score)
     fitness_weights = CategoriserWeights
     measures = (
         Measure("correct", "share correct"),
@@ -89,7 +89,7 @@ class Categoriser(CompiledWorld, Task, Pokable, Miniature):
         return self.offset is None and self.spread > 0
 
     def starts(self, key: int, count: int) -> np.ndarray:
-        """Offsets are uniform. Any sixteen in a row try both shapes in eight bands of distance."""
+        """Draw uniform offsets. Any sixteen in a row try both shapes in eight bands of distance."""
         draws = uniform(key, count, 3)
         bands = (3 * (np.arange(count) // 2) + np.floor(_BANDS * draws[0, 2])) % _BANDS
         sides = np.where(draws[:, 1] < 0.5, -1, 1)
@@ -97,7 +97,7 @@ class Categoriser(CompiledWorld, Task, Pokable, Miniature):
         return self._trials(offsets if self.offset is None else np.full(count, self.offset))
 
     def showcase(self) -> np.ndarray | None:
-        """Both shapes at twelve even offsets."""
+        """Return starts for both shapes at twelve evenly spaced offsets."""
         return self._trials(np.linspace(-self.spread, self.spread, 12).repeat(2))
 
     def _trials(self, offsets: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A creature's body as plain data, and what may be wrong with one.
+"""A creature's body as plain data, and the checks of whether it can run.
 
 Parts refer to each other by index, from 0. Files and messages count from 1.
 """
@@ -17,7 +17,7 @@ SHORTEST_BONE, SHORTEST_MUSCLE = 0.1, 0.05  # m
 MASSES = (0.5, 5.0)  # kg
 STRENGTHS = (10.0, 500.0)  # N
 
-Part = Literal["joint", "bone", "muscle", "body"]
+PartKind = Literal["joint", "bone", "muscle", "body"]
 
 
 class Joint(NamedTuple):
@@ -30,14 +30,14 @@ class Joint(NamedTuple):
 
 
 class Bone(NamedTuple):
-    """Holds two joints as far apart as they are drawn."""
+    """A rigid link that holds two joints as far apart as they are drawn."""
 
     first: int
     second: int
 
 
 class Muscle(NamedTuple):
-    """Pulls the middles of two bones together, or pushes them apart."""
+    """An actuator that pulls the middles of two bones together, or pushes them apart."""
 
     first: int
     second: int
@@ -48,7 +48,7 @@ class Fault(NamedTuple):
     """Why a body cannot work, and the part to point at."""
 
     text: str
-    part: Part
+    part: PartKind
     at: int = 0  # the part's index
     is_past_limit: bool = False  # there are too many parts
 
@@ -62,12 +62,12 @@ class Body:
     muscles: tuple[Muscle, ...] = ()
 
     def settings(self) -> dict[str, Any]:
-        """The changes that give a creature world this body."""
+        """Return the changes that give a creature world this body."""
         return {"joints": self.joints, "bones": self.bones, "muscles": self.muscles}
 
     @cached_property
     def points(self) -> np.ndarray:
-        """(joints, 2), as drawn."""
+        """The joints' positions as drawn, shaped (joints, 2)."""
         return np.array([joint[:2] for joint in self.joints], float).reshape(-1, 2)
 
     @cached_property
@@ -76,27 +76,30 @@ class Body:
 
     @cached_property
     def centre(self) -> np.ndarray:
-        """Of mass, as drawn."""
+        """The centre of mass of the body as drawn."""
         moments = self.points.T * self.masses
         return np.array([math.fsum(each) for each in moments]) / math.fsum(self.masses)
 
     @property
     def size(self) -> float:
-        """Its width or its height, whichever is greater."""
+        """The body's width or height, whichever is greater."""
         return float(np.ptp(self.points, axis=0).max()) if self.joints else 0.0
 
     def bone_ends(self, points: np.ndarray) -> np.ndarray:
-        """(..., bones, 2 ends, 2), for joints at `points`, which is (..., joints, 2)."""
+        """Return the bones' ends as (..., bones, 2 ends, 2), given `points` as (..., joints, 2)."""
         return points[..., np.array(self.bones, int).reshape(-1, 2), :]
 
     def muscle_ends(self, points: np.ndarray) -> np.ndarray:
-        """(..., muscles, 2 ends, 2), likewise."""
+        """Return the muscles' ends as (..., muscles, 2 ends, 2), given the joints' `points`."""
         bones = np.array([muscle[:2] for muscle in self.muscles], int).reshape(-1, 2)
         return self.bone_ends(points).mean(-2)[..., bones, :]
 
     @cached_property
     def faults(self) -> list[Fault]:
-        """All that stops it from running. Each kind of check relies on those before it."""
+        """The faults that stop the body from running.
+
+        Later checks run only if earlier ones pass.
+        """
         return (
             list(self._surplus_parts())
             or list(self._missing_ends())
@@ -104,7 +107,7 @@ class Body:
         )
 
     def _surplus_parts(self) -> Iterator[Fault]:
-        limits: dict[Part, int] = {"joint": MAX_JOINTS, "bone": MAX_BONES, "muscle": MAX_MUSCLES}
+        limits: dict[PartKind,  int] = {"joint": MAX_JOINTS, "bone": MAX_BONES, "muscle": MAX_MUSCLES}
         for part, most in limits.items():
             if (count := len(getattr(self, f"{part}s"))) > most:
                 text = f"{part.capitalize()} {most + 1} is past the limit of {most} {part}s."
@@ -149,7 +152,7 @@ class Body:
             yield Fault(f"{text} The limit is {MAX_SIZE:g} m.", "joint", at)
 
     def _pieces(self) -> list[set[int]]:
-        """The sets of joints that bones hold together."""
+        """Return the connected sets of joints."""
         pieces = [{at} for at in range(len(self.joints))]
         for bone in self.bones:
             joined = [piece for piece in pieces if piece & set(bone)]
@@ -184,7 +187,10 @@ class Body:
 
 
 def lengths(ends: np.ndarray) -> np.ndarray:
-    """Of lines that are (..., 2 ends, 2). Unlike `hypot`, it has the same bits on any machine."""
+    """Return the lengths of line segments that are shaped (..., 2 ends, 2).
+
+    Unlike `hypot`, this gives the same bits on every machine.
+    """
     way = ends[..., 1, :] - ends[..., 0, :]
     return np.sqrt(way[..., 0] * way[..., 0] + way[..., 1] * way[..., 1])
 

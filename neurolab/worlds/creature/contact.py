@@ -13,7 +13,10 @@ _ROWS = len(Corner.names)
 
 @inline
 def meet_level(joint: JointState, friction: Lanes, rate: Lanes, due: Lanes) -> None:
-    """Stop at y = 0 within this substep, of which there are `rate` a second. `due` is 1 or 0."""
+    """Stop a joint at level ground, y = 0, within this substep.
+
+    `rate` is the number of substeps in a second. Lanes in which `due` is 0 are left unchanged.
+    """
     push = due * maximum(minimum(-joint.y * rate, PUSH_OUT) - joint.vy, 0.0)
     joint.vy += push
     joint.vx -= clamp(joint.vx, -friction * push, friction * push)
@@ -24,7 +27,10 @@ def meet_level(joint: JointState, friction: Lanes, rate: Lanes, due: Lanes) -> N
 def meet_corner(
     joint: JointState, corner: Corner, friction: Lanes, rate: Lanes, due: Lanes
 ) -> None:
-    """In a hollow, both stretches hold the joint. On a crest, only the one that it is over does."""
+    """Stop a joint at the ground near a corner.
+
+    In a hollow, both stretches hold the joint. On a crest, only the one under the joint does.
+    """
     before, after = _gaps(joint, corner)
     is_crest = _is_crest(corner)
     is_over_before = before >= after
@@ -42,7 +48,10 @@ def clearance(joint: JointState, corner: Corner) -> Lanes:
 
 @inline
 def find_corner(joint: JointState, corners: Rows, count: int, found: Corner) -> None:
-    """The nearer end of the nearest stretch. The first and last of `corners` are only far ends."""
+    """Write into `found` the nearer end of the stretch of ground that is nearest to the joint.
+
+    The first and last of `corners` only end the level ground, and are never chosen.
+    """
     least, nearest = splat(_FAR), splat(1.0)
     for index in range(count - 1):
         left, right = corner_at(corners, index), corner_at(corners, index + 1)

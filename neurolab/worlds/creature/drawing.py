@@ -30,7 +30,7 @@ def body_shapes(
     activations: np.ndarray | None = None,
     touches: np.ndarray | None = None,
 ) -> list[Shape]:
-    """With its joints at `points`. A muscle swells and warms as it shortens."""
+    """Draw a body with its joints at `points`. A muscle swells and changes colour as it pulls."""
     shapes: list[Shape] = []
     efforts = np.zeros(len(body.muscles)) if activations is None else activations
     for muscle, ends, effort in zip(body.muscles, body.muscle_ends(points), efforts, strict=True):
@@ -50,7 +50,7 @@ def body_shapes(
 
 
 def spindle(ends: np.ndarray, girth: float) -> np.ndarray:
-    """A closed outline that is pointed at both ends."""
+    """Return a muscle's closed outline, which is pointed at both ends."""
     along = np.r_[np.linspace(0, 1, 9), np.linspace(1, 0, 9)[1:]]
     out = 4 * along * (1 - along) * np.where(np.arange(len(along)) < 9, girth, -girth)
     way = ends[1] - ends[0]
@@ -59,7 +59,7 @@ def spindle(ends: np.ndarray, girth: float) -> np.ndarray:
 
 
 def ground_shapes(ground: Ground, view: View) -> list[Shape]:
-    """With a mark at each metre, also well beyond the view, since a panel may be wider."""
+    """Draw the ground and its distance marks, well beyond the view, since a panel may be wider."""
     left, bottom, right, top = view
     width, line = right - left, outline(ground)
     floor = line[:, 1].min() - _DEPTH
@@ -76,14 +76,17 @@ def ground_shapes(ground: Ground, view: View) -> list[Shape]:
 
 
 def view_around(x: float, floor: float, size: float, headroom: float = 0.0) -> View:
-    """For a body of that size over ground at the height `floor`."""
+    """Return a view that fits a body of this size, over ground at the height `floor`."""
     size = max(size, 1.0)
     height = max(1.5 * size, headroom + 0.5 * size)
     return x - 1.4 * size, floor - 0.28 * height, x + 1.4 * size, floor + height
 
 
 def follow(body: Body, ground: Ground, trajectory: Trajectory, frame: int) -> View:
-    """One zoom for the whole trial, with room for its highest leap."""
+    """Return the view at a frame.
+
+    The zoom is fixed for the trial, with room for the highest leap.
+    """
     x, y = trajectory["x"], trajectory["y"]
     frame = min(frame, len(x) - 1)
     near = x[np.arange(frame - _SMOOTHING, frame + _SMOOTHING + 1).clip(0, len(x) - 1)]
@@ -112,7 +115,7 @@ def scene(
 def miniatures(
     body: Body, ground: Ground, everyone: Ghosts, frame: int
 ) -> list[Line | Polygon | Dots]:
-    """Each tile follows its own creature, so the ground and its marks are what move."""
+    """Draw each creature in the middle of its own tile, with the ground moving past it."""
     states = everyone.at(frame)
     x = states["x"].astype(float)
     origin = np.c_[x, heights(ground, x)][:, None]
@@ -141,7 +144,7 @@ def miniature_view(body: Body) -> View:
 
 
 def _between(line: np.ndarray, left: float, right: float) -> np.ndarray:
-    """The ground's outline, with its level ends brought in or taken out to these places."""
+    """Return the ground's outline, with its level ends moved to `left` and `right`."""
     near = line.copy()
     near[0, 0], near[-1, 0] = min(left, line[1, 0]), max(right, line[-2, 0])
     return near

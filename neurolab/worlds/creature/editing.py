@@ -1,4 +1,4 @@
-"""Edits to a body and its ground. Each gives a new one, and leaves the old as it was."""
+"""Edits to a creature's body and ground. Each returns a new value, and changes nothing in place."""
 
 from dataclasses import replace
 
@@ -14,13 +14,16 @@ _GROUND_GRID = 0.25  # m, from left to right
 
 
 def on_grid(place: Place) -> Place:
-    """The nearest place for a joint, which is never under the ground."""
+    """Return the nearest grid point for a joint, which is never under the ground."""
     x, y = np.clip(place, (-2 * MAX_SIZE, 0), 2 * MAX_SIZE)
     return _rounded(x, _GRID), _rounded(y, _GRID)
 
 
 def with_joint(body: Body, place: Place) -> tuple[Body, int]:
-    """And that joint's index. One that is already there serves."""
+    """Return the body with a joint at a place, and the joint's index.
+
+    A joint that is already there is reused.
+    """
     places = [joint[:2] for joint in body.joints]
     if place in places:
         return body, places.index(place)
@@ -40,7 +43,7 @@ def with_muscle(body: Body, muscle: Muscle) -> Body:
 
 
 def joints_of(body: Body, part: Part | None) -> set[int]:
-    """Those that move with a part. With no part, the whole body moves."""
+    """Return the joints that move with a part, or all joints if there is no part."""
     if part is None:
         return set(range(len(body.joints)))
     if part.kind == "joint":
@@ -50,7 +53,7 @@ def joints_of(body: Body, part: Part | None) -> set[int]:
 
 
 def moved(body: Body, which: set[int], across: float, up: float) -> Body:
-    """By whole squares of the grid, and no lower than the ground."""
+    """Move some joints by whole squares of the grid, but no lower than the ground."""
     if not which:
         return body
     lowest = min(body.joints[at].y for at in which)
@@ -65,7 +68,7 @@ def moved(body: Body, which: set[int], across: float, up: float) -> Body:
 
 
 def without(body: Body, part: Part | None) -> Body:
-    """Bones and muscles that have lost an end go too, and the rest are numbered anew."""
+    """Delete a part, with any bones and muscles that lack an end, and renumber the rest."""
     joints = [at for at in range(len(body.joints)) if part != ("joint", at)]
     bones = [
         at for at, bone in enumerate(body.bones) if part != ("bone", at) and {*bone} <= {*joints}
@@ -82,12 +85,12 @@ def without(body: Body, part: Part | None) -> Body:
 
 
 def flipped(body: Body) -> Body:
-    """Facing the other way."""
+    """Return the body facing the other way."""
     return replace(body, joints=tuple(joint._replace(x=0.0 - joint.x) for joint in body.joints))
 
 
 def mirrored(body: Body) -> Body:
-    """With its reflection in x = 0 added. Parts that are their own reflections are shared."""
+    """Add the body's reflection in x = 0. A part that is its own reflection is not doubled."""
     whole, twins = body, []
     for joint in flipped(body).joints:
         grown, at = with_joint(whole, joint[:2])
@@ -106,7 +109,7 @@ def mirrored(body: Body) -> Body:
 
 
 def with_stretch(ground: Ground, start: Place, end: Place) -> Ground:
-    """A straight stretch, or one corner, in place of the corners that it spans."""
+    """Add a straight stretch of ground, or one corner, in place of the corners that it spans."""
     first, last = sorted((_corner(start), _corner(end)), key=lambda point: point.x)
     before = [point for point in ground if point.x < first.x]
     after = [point for point in ground if point.x > last.x]
@@ -114,7 +117,10 @@ def with_stretch(ground: Ground, start: Place, end: Place) -> Ground:
 
 
 def with_corner_at(ground: Ground, at: int, place: Place) -> Ground:
-    """It cannot pass its neighbours. Straight above or below one, it makes a step."""
+    """Move a corner of the ground, but not past its neighbours.
+
+    A corner that is straight above or below a neighbour makes a step.
+    """
     x, y = _corner(place)
     x = max([x, *(point.x for point in ground[:at])])
     x = min([x, *(point.x for point in ground[at + 1 :])])

@@ -22,7 +22,7 @@ _WANTED = {
 
 
 def _read_parts(kind: Any, parts: Any) -> tuple[Any, ...]:
-    """From a user's tables or lists, or from parts that are already of that kind."""
+    """Read a list of parts of one kind, from a user's tables or lists or from ready-made parts."""
     name = kind.__name__.lower()
     if isinstance(parts, np.ndarray):
         parts = parts.tolist()
@@ -64,7 +64,7 @@ def _read_value(wanted: type, value: Any, name: str) -> Any:
 
 
 def _table(part: Any) -> dict[str, Any]:
-    """Without its defaults, and counting from 1."""
+    """Write a part as a preset's table, which omits defaults and counts indices from 1."""
     return {
         key: value + 1 if type(part).__annotations__[key] is int else value
         for key, value in part._asdict().items()

@@ -37,7 +37,7 @@ COURSE: Ground = (
 
 
 def fault_in(ground: Ground) -> str:
-    """Empty if it can be walked on."""
+    """Return why the ground cannot be walked on, or an empty string if it can."""
     if len(ground) > MAX_POINTS:
         return f"has {len(ground):,} points, and the limit is {MAX_POINTS}"
     for number, (last, point) in enumerate(pairwise(ground), 2):
@@ -51,14 +51,17 @@ def fault_in(ground: Ground) -> str:
 
 
 def outline(ground: Ground) -> np.ndarray:
-    """(points + 2, 2), with the level ground at each end."""
+    """Return the ground's corners with a far level point added at each end, as (points + 2, 2)."""
     points = np.array(ground or [(0.0, 0.0)], float)
     beyond = np.array([_BEYOND, 0])
     return np.r_[points[:1] - beyond, points, points[-1:] + beyond]
 
 
 def heights(ground: Ground, x: np.ndarray) -> np.ndarray:
-    """Under each x. `np.interp` would do, but its last bits differ between machines."""
+    """Return the ground's height at each x.
+
+    `np.interp` is avoided because its last bits differ between machines.
+    """
     line = outline(ground)
     after = np.searchsorted(line[:, 0], x, "right").clip(1, len(line) - 1)
     (left, low), (right, high) = np.moveaxis(line[[after - 1, after]], -1, 1)

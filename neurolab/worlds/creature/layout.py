@@ -3,7 +3,7 @@
 A body is a table in the constants, so one kernel serves them all:
 
     constants: Constants, a JointPlan a joint, a BonePlan a bone, a MusclePlan a muscle, the Corners
-    state:     Trial, a JointState a joint, and each muscle's activation
+    state:     CreatureState, a JointState a joint, and each muscle's activation
     scratch:   the Corner that is nearest to each joint, before the state
 """
 
@@ -15,7 +15,7 @@ from neurolab.worlds.base import State
 
 
 class Constants(Rows):
-    """What is the same for the whole body. The counts come first, as `counts` reads them."""
+    """The settings of the whole body. The counts come first, because `counts` reads them there."""
 
     joints: Lanes
     bones: Lanes
@@ -72,8 +72,8 @@ class Corner(Rows):
     after_y: Lanes
 
 
-class Trial(State):
-    """How the whole creature is doing."""
+class CreatureState(State):
+    """The state of the creature as a whole."""
 
     frames: Lanes
     x: Lanes  # of the centre of mass, which starts at 0
@@ -95,7 +95,10 @@ class JointState(Rows):
 
 
 class BodySenses(Rows):
-    """The first senses. Each muscle's stretch follows, each joint's touch, and any clock."""
+    """The senses of the whole body.
+
+    After them come each muscle's stretch, each joint's touch, and the clock if there is one.
+    """
 
     tilt: Lanes  # the sine of its turn from the drawn pose, anticlockwise
     upright: Lanes  # the cosine
@@ -104,7 +107,7 @@ class BodySenses(Rows):
 
 
 class Results(Rows):
-    """What the trial came to."""
+    """The fitness terms and measures of one trial."""
 
     progress: Lanes
     thrift: Lanes
@@ -116,7 +119,7 @@ class Results(Rows):
     succeeded: Lanes
 
 
-_CONSTANTS, _TRIAL = len(Constants.names), len(Trial.names)
+_CONSTANTS, _TRIAL = len(Constants.names), len(CreatureState.names)
 _JOINT, _BONE, _MUSCLE = len(JointPlan.names), len(BonePlan.names), len(MusclePlan.names)
 _JOINT_STATE, _CORNER = len(JointState.names), len(Corner.names)
 
@@ -127,19 +130,19 @@ body_senses, _joint_state = records_of(BodySenses), records_of(JointState)
 
 @inline
 def number(rows: Rows, row: int) -> int:
-    """A count or an index, which is the same in every lane."""
+    """Read a count or an index from a row, in which every lane has the same value."""
     return int(numbers_of(rows + row)[0])
 
 
 @inline
 def counts(world: Constants) -> tuple[int, int, int, int, int]:
-    """Of joints, bones, muscles, corners and substeps."""
+    """Return the numbers of joints, bones, muscles, corners and substeps."""
     return number(world, 0), number(world, 1), number(world, 2), number(world, 3), number(world, 4)
 
 
 @inline
 def tables(world: Constants) -> tuple[Rows, Rows, Rows, Rows]:
-    """Of joints, bones, muscles and corners."""
+    """Return the first rows of the tables of joints, bones, muscles and corners."""
     joints = world + _CONSTANTS
     bones = joints + _JOINT * number(world, 0)
     muscles = bones + _BONE * number(world, 1)
@@ -147,17 +150,17 @@ def tables(world: Constants) -> tuple[Rows, Rows, Rows, Rows]:
 
 
 @inline
-def joint_of(trial: Trial, index: int) -> JointState:
+def joint_of(trial: CreatureState, index: int) -> JointState:
     return _joint_state(trial + _TRIAL, index)
 
 
 @inline
-def activations_of(trial: Trial, joints: int) -> Rows:
+def activations_of(trial: CreatureState, joints: int) -> Rows:
     return trial + (_TRIAL + _JOINT_STATE * joints)
 
 
 @inline
-def corner_near(trial: Trial, joint: int) -> Corner:
+def corner_near(trial: CreatureState, joint: int) -> Corner:
     return corner_at(trial, -1 - joint)
 
 
@@ -167,4 +170,4 @@ def scratch_rows(joints: int) -> int:
 
 def state_names(joints: int, muscles: int) -> tuple[str, ...]:
     of_joints = [f"{name}_{at + 1}" for at in range(joints) for name in JointState.names]
-    return *Trial.names, *of_joints, *(f"activation_{at + 1}" for at in range(muscles))
+    return *CreatureState.names, *of_joints, *(f"activation_{at + 1}" for at in range(muscles))

@@ -1,4 +1,4 @@
-"""A body and its ground, turned into the rows of `layout`, and a pose read back from them."""
+"""Packs a body and its ground into the kernels' rows, and reads a pose back from those rows."""
 
 import math
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from neurolab.worlds.creature.layout import (
     JointPlan,
     JointState,
     MusclePlan,
-    Trial,
+    CreatureState,
 )
 from neurolab.worlds.creature.physics import DAMPING, FRAME_RATE, GIVE
 
@@ -27,7 +27,10 @@ _MOST_ACTIVATION = 0.5
 
 
 def constants(body: Body, ground: Ground, **whole: float) -> np.ndarray:
-    """`whole` has the rows of `Constants`, but for the counts of parts."""
+    """Pack a body and its ground into the kernels' constants.
+
+    `whole` gives a value for each row of `Constants`, except the counts of parts.
+    """
     corners = _corners(ground) if ground else np.empty((0, 0))
     header = _table(
         Constants,
@@ -46,33 +49,33 @@ def constants(body: Body, ground: Ground, **whole: float) -> np.ndarray:
 
 
 def starts(body: Body, ground: Ground, wobble: float, key: int, count: int) -> np.ndarray:
-    """At rest over x = 0: a little tilted, a little above the ground, and a little tense."""
-    luck = uniform(key, count, 2 + len(body.muscles))
+    """Draw starts at rest over x = 0, each slightly tilted, above the ground and tensed."""
+    draws = uniform(key, count, 2 + len(body.muscles))
     # By the tangent of half the angle, since a library's sine differs between machines.
-    half = wobble * _MOST_TILT * (luck[:, :1] - 0.5)
+    half = wobble * _MOST_TILT * (draws[:, :1] - 0.5)
     sin, cos = 2 * half / (1 + half * half), (1 - half * half) / (1 + half * half)
     across, up = (body.points - body.centre).T
     x, y = across * cos - up * sin, across * sin + up * cos
-    lift = (heights(ground, x) - y).max(1, keepdims=True) + wobble * _MOST_DROP * luck[:, 1:2]
-    trial = _table(Trial, **dict.fromkeys(Trial.names, 0.0) | {"y": lift[:, 0]})
+    lift = (heights(ground, x) - y).max(1, keepdims=True) + wobble * _MOST_DROP * draws[:, 1:2]
+    trial = _table(CreatureState, **dict.fromkeys(CreatureState.names, 0.0) | {"y": lift[:, 0]})
     joints = _table(JointState, x=x, y=y + lift, vx=0.0, vy=0.0, touch=0.0)
-    activations = wobble * _MOST_ACTIVATION * (2 * luck[:, 2:] - 1)
+    activations = wobble * _MOST_ACTIVATION * (2 * draws[:, 2:] - 1)
     flat = joints.reshape(count, len(body.joints) * len(JointState.names))
     return np.c_[trial, flat, activations].astype(np.float32)
 
 
 def of_joints(state: Mapping[str, float | np.ndarray], name: str, body: Body) -> np.ndarray:
-    """(..., joints): a row of `JointState`, from `Trajectory.at` or `Ghosts.at`."""
+    """Return one field of `JointState` as (..., joints), from `Trajectory.at` or `Ghosts.at`."""
     return np.array([state[f"{name}_{at + 1}"] for at in range(len(body.joints))]).T
 
 
 def pose(state: Mapping[str, float | np.ndarray], body: Body) -> np.ndarray:
-    """(..., joints, 2), likewise."""
+    """Return the joints' positions as (..., joints, 2), from `Trajectory.at` or `Ghosts.at`."""
     return np.stack([of_joints(state, "x", body), of_joints(state, "y", body)], -1)
 
 
 def activations_in(state: Mapping[str, float], body: Body) -> np.ndarray:
-    """(muscles,), from `Trajectory.at`: 1 to shorten fully, and -1 to lengthen."""
+    """Return each muscle's activation in a state: 1 to shorten fully, and -1 to lengthen."""
     return np.array([state[f"activation_{at + 1}"] for at in range(len(body.muscles))])
 
 

@@ -17,7 +17,7 @@ from neurolab.worlds.creature.layout import (
     Constants,
     MusclePlan,
     Results,
-    Trial,
+    CreatureState,
     activations_of,
     body_senses,
     bone_plan,
@@ -33,10 +33,10 @@ from neurolab.worlds.creature.layout import (
 FRAME_RATE = 60.0  # Hz, at which the brain senses and acts
 REACH = 0.3  # the share of its drawn length by which a muscle can shorten or lengthen
 GIVE = 0.2  # a muscle uses its whole strength when this share of its length from its aim
-DAMPING = 0.04  # s: its damping, over its stiffness
-LAG = 0.1  # s, of its activation behind the brain. This is what keeps gaits from buzzing.
+DAMPING = 0.04  # s: a muscle's damping, divided by its stiffness
+LAG = 0.1  # s by which activation lags behind the brain, which keeps gaits from buzzing
 TYPICAL_SPEED = 3.0  # m/s, which is sensed as 1
-_MOST_STRAIN = 0.03  # of a bone, before bones and ground are gone over again
+_MOST_STRAIN = 0.03  # a bone that is strained by more makes the solver take another pass
 _MOST_PASSES = 40
 _TINY = 1e-12  # keeps a direction finite where two points meet
 _BODY_SENSES = len(BodySenses.names)
@@ -48,15 +48,15 @@ def _length(x: Lanes, y: Lanes) -> Lanes:
 
 
 @inline
-def _push(trial: Trial, joints: Rows, index: int, impulse_x: Lanes, impulse_y: Lanes) -> None:
+def _push(trial: CreatureState, joints: Rows, index: int, impulse_x: Lanes, impulse_y: Lanes) -> None:
     joint, lightness = joint_of(trial, index), joint_plan(joints, index).lightness
     joint.vx += impulse_x * lightness
     joint.vy += impulse_y * lightness
 
 
 @inline
-def _span(trial: Trial, muscle: MusclePlan) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """From the middle of one bone to that of the other: x and y, and how fast they change."""
+def _span(trial: CreatureState, muscle: MusclePlan) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Return x, y, vx and vy of the vector between the middles of a muscle's two bones."""
     a, b = joint_of(trial, number(muscle, 0)), joint_of(trial, number(muscle, 1))
     c, d = joint_of(trial, number(muscle, 2)), joint_of(trial, number(muscle, 3))
     return (
@@ -68,8 +68,8 @@ def _span(trial: Trial, muscle: MusclePlan) -> tuple[Lanes, Lanes, Lanes, Lanes]
 
 
 @inline
-def _pull(trial: Trial, joints: Rows, muscle: MusclePlan, activation: Lanes, step: Lanes) -> None:
-    """A damped spring, whose activation sets the length that it aims for."""
+def _pull(trial: CreatureState, joints: Rows, muscle: MusclePlan, activation: Lanes, step: Lanes) -> None:
+    """Apply a muscle's force. It is a damped spring, whose activation sets its rest length."""
     x, y, vx, vy = _span(trial, muscle)
     length = _length(x, y)
     x, y = x / length, y / length
@@ -86,15 +86,15 @@ def _pull(trial: Trial, joints: Rows, muscle: MusclePlan, activation: Lanes, ste
 
 
 @inline
-def _bone_after(trial: Trial, bone: BonePlan, step: Lanes) -> tuple[Lanes, Lanes]:
-    """From one of its joints to the other, as they would be at the end of this substep."""
+def _bone_after(trial: CreatureState, bone: BonePlan, step: Lanes) -> tuple[Lanes, Lanes]:
+    """Return the vector along a bone, as it would be at the end of this substep."""
     a, b = joint_of(trial, number(bone, 0)), joint_of(trial, number(bone, 1))
     return (b.x - a.x) + step * (b.vx - a.vx), (b.y - a.y) + step * (b.vy - a.vy)
 
 
 @inline
-def _hold(trial: Trial, joints: Rows, bone: BonePlan, step: Lanes, rate: Lanes) -> None:
-    """The impulse that gives a bone its own length at the end of this substep."""
+def _hold(trial: CreatureState, joints: Rows, bone: BonePlan, step: Lanes, rate: Lanes) -> None:
+    """Apply the impulse that restores a bone's length by the end of this substep."""
     x, y = _bone_after(trial, bone, step)
     impulse = (1.0 - bone.length / _length(x, y)) * (bone.reduced_mass * rate)
     _push(trial, joints, number(bone, 0), impulse * x, impulse * y)
@@ -102,8 +102,8 @@ def _hold(trial: Trial, joints: Rows, bone: BonePlan, step: Lanes, rate: Lanes) 
 
 
 @inline
-def _is_strained(trial: Trial, bones: Rows, count: int, step: Lanes) -> Lanes:
-    """1 where a bone would end this substep too long or too short, and else 0."""
+def _is_strained(trial: CreatureState, bones: Rows, count: int, step: Lanes) -> Lanes:
+    """Return 1 in lanes where a bone would end this substep too long or short, and else 0."""
     excess = splat(0.0)
     for index in range(count):
         bone = bone_plan(bones, index)
@@ -114,7 +114,7 @@ def _is_strained(trial: Trial, bones: Rows, count: int, step: Lanes) -> Lanes:
 
 
 @step_kernel
-def advance(world: Constants, trial: Trial, actions: Rows) -> None:
+def advance(world: Constants, trial: CreatureState, actions: Rows) -> None:
     joint_count, bone_count, muscle_count, corner_count, substeps = counts(world)
     joints, bones, muscles, corners = tables(world)
     rate = FRAME_RATE * world.substeps
@@ -123,7 +123,7 @@ def advance(world: Constants, trial: Trial, actions: Rows) -> None:
     activations = activations_of(trial, joint_count)
     for index in range(muscle_count):
         wanted = 2.0 * clamp(actions[index], 0.0, 1.0) - 1.0
-        # Through the sum, so that a muscle at rest never fades into denormal numbers.
+        # Adding and subtracting 2 keeps a resting muscle from fading into denormal numbers.
         change = (wanted - activations[index]) * (1 / (LAG * FRAME_RATE))
         activations[index] = (activations[index] + change + 2.0) - 2.0
     for index in range(joint_count):
@@ -137,7 +137,7 @@ def advance(world: Constants, trial: Trial, actions: Rows) -> None:
             joint_of(trial, index).vy -= world.gravity * step
         for index in range(muscle_count):
             _pull(trial, joints, muscle_plan(muscles, index), activations[index], step)
-        # One pass nearly always does. Further ones leave the lanes that need none as they are.
+        # One pass is nearly always enough. Further passes change only the lanes that need them.
         due = splat(1.0)
         for _ in range(_MOST_PASSES):
             for index in range(bone_count):
@@ -159,7 +159,7 @@ def advance(world: Constants, trial: Trial, actions: Rows) -> None:
 
 
 @inline
-def _keep_score(trial: Trial, joints: Rows, count: int, has_corners: bool) -> None:
+def _keep_score(trial: CreatureState, joints: Rows, count: int, has_corners: bool) -> None:
     x = y = touch = hurt = splat(0.0)
     lowest = splat(math.inf)
     for index in range(count):
@@ -176,14 +176,14 @@ def _keep_score(trial: Trial, joints: Rows, count: int, has_corners: bool) -> No
 
 
 @step_kernel
-def sense(world: Constants, trial: Trial, senses: Rows) -> None:
+def sense(world: Constants, trial: CreatureState, senses: Rows) -> None:
     joint_count, _, muscle_count, _, _ = counts(world)
     joints, _, muscles, _ = tables(world)
     stretches = senses + _BODY_SENSES
     touches = stretches + muscle_count
     clock = touches + joint_count
 
-    # The turn that best lays the drawn pose over this one.
+    # Find the rotation that best aligns the drawn pose with the current pose.
     sin = cos = vx = vy = splat(0.0)
     for index in range(joint_count):
         joint, plan = joint_of(trial, index), joint_plan(joints, index)
@@ -206,7 +206,7 @@ def sense(world: Constants, trial: Trial, senses: Rows) -> None:
 
 
 @step_kernel
-def score(world: Constants, trial: Trial, results: Results) -> None:
+def score(world: Constants, trial: CreatureState, results: Results) -> None:
     progress = where(world.jumps > 0.0, trial.height, trial.x)
     results.progress, results.thrift = progress, trial.energy * -0.001
     results.distance, results.height, results.energy = trial.x, trial.height, trial.energy
@@ -215,4 +215,4 @@ def score(world: Constants, trial: Trial, results: Results) -> None:
     results.succeeded = where(progress >= world.mark, 1.0 - trial.ended, 0.0)
 
 
-MECHANICS = Mechanics(Constants, Trial, Results, sense, advance, score)
+MECHANICS = Mechanics(Constants, CreatureState, Results, sense, advance, score)

@@ -14,7 +14,7 @@ from neurolab.worlds.creature.packing import activations_in, of_joints, pose
 
 _ASPECT = 1.6
 _SMOOTHING = np.arange(-20, 21)  # frames, so that the camera does not rock with a gait
-_LETTER = 0.012  # of the view's width: about the room that one takes
+_LETTER = 0.012  # roughly one letter's width, as a share of the view's width
 
 
 def scene(

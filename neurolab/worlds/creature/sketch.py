@@ -200,7 +200,7 @@ class CreatureSketch(Sketch):
         return Scene(view, [*shapes, *map(self._halo, marked), Dots(corners, "flame", 9.0)])
 
     def _ends(self, kind: str) -> np.ndarray:
-        """(parts, 2 ends, 2). Both ends of a point are the same."""
+        """Return the ends of each part of a kind, as (parts, 2 ends, 2). A point has equal ends."""
         body = self._body
         if kind in ("bone", "muscle"):
             return (body.bone_ends if kind == "bone" else body.muscle_ends)(body.points)
@@ -213,7 +213,7 @@ class CreatureSketch(Sketch):
         return tuple(self._ends(part.kind)[part.at].mean(0).tolist())
 
     def _nearest(self, kinds: tuple[str, ...], place: Place, reach: float) -> Part | None:
-        """A joint comes before the bones that meet at it."""
+        """Return the nearest part within reach. A joint wins over the bones that meet at it."""
         best, found = reach, None
         for kind in kinds:
             if len(ends := self._ends(kind)):
@@ -225,7 +225,7 @@ class CreatureSketch(Sketch):
         return found
 
     def _bones_joined(self, stroke: Stroke) -> tuple[int, int] | None:
-        """The two different bones that a stroke goes between."""
+        """Return the two different bones that a stroke connects, or None."""
         first = self._nearest(("bone",), stroke.start, 2 * stroke.reach)
         second = self._nearest(("bone",), stroke.end, 2 * stroke.reach)
         if first is None or second is None or first == second:
@@ -240,12 +240,12 @@ class CreatureSketch(Sketch):
 
 
 def _to_cross(ground: Ground) -> Changes:
-    """Ground is drawn to be crossed, so the task follows."""
+    """Return the changes that set the ground, and set the task to crossing it."""
     return {"ground": ground, "task": "cross"}
 
 
 def _distances(ends: np.ndarray, place: np.ndarray) -> np.ndarray:
-    """From a place to each line."""
+    """Return the distance from a place to each line segment."""
     start, way = ends[:, 0], ends[:, 1] - ends[:, 0]
     along = ((place - start) * way).sum(1) / np.maximum((way * way).sum(1), 1e-12)
     return np.hypot(*(start + along.clip(0, 1)[:, None] * way - place).T)

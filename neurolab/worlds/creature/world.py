@@ -24,7 +24,7 @@ from neurolab.worlds.creature.sketch import CreatureSketch
 from neurolab.worlds.plain_scenes import notice
 
 _LONGEST_TRIAL = 3600  # frames. Float32 places grow coarse after some hundreds of metres.
-_LENGTHS_TO_RUN = 3  # of its body, for a success
+_LENGTHS_TO_RUN = 3  # body lengths that count as a success
 _LENGTHS_TO_JUMP = 0.25
 _BRISK = 2.0  # Hz: whole strokes of every muscle at this rate are the top of the range of energy
 
@@ -90,7 +90,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
 
     @property
     def terrain(self) -> Ground:
-        """The ground that its task is played on."""
+        """The ground on which the task is played."""
         return self.ground if self.task == "cross" else ()
 
     @property
@@ -139,7 +139,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
 
     @property
     def behaviour_measures(self) -> tuple[Measure, ...]:
-        """A map of gaits: from shuffling to leaping, and from gentle to frantic."""
+        """The axes of a map of gaits: from shuffling to leaping, and from gentle to frantic."""
         seconds, body = self.steps / FRAME_RATE, self.body
         strokes = [] if body.faults else 2 * REACH * lengths(body.muscle_ends(body.points))
         work = math.fsum(m.strength * way for m, way in zip(body.muscles, strokes, strict=False))
@@ -176,7 +176,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         return packing.starts(self.body, self.terrain, self.wobble, key, count)
 
     def at_half_step(self) -> World:
-        """The brain keeps its own step, as a real one would."""
+        """Return the world with twice the physics substeps. The brain's step stays the same."""
         return self.model_copy(update={"substeps": 2 * self.substeps})
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
@@ -219,7 +219,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         return f"{aim[self.task]} in {self.steps / FRAME_RATE:.3g} s"
 
     def with_runner(self, entry: Self) -> Self:
-        """The clock is one of the entry's senses."""
+        """Return this world with the entry's body, and its clock, which is one of its senses."""
         return self.changed(**entry.body.settings(), clock=entry.clock)
 
     def race_scene(self, lanes: Sequence[Lane], frame: int) -> Scene:
@@ -234,4 +234,4 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         return drawing.miniatures(self.body, self.terrain, everyone, frame)
 
 
-_body_of = lru_cache(64)(Body)  # so that its faults are found once
+_body_of = lru_cache(64)(Body)  # cached, so that a body's faults are found only once

@@ -1,4 +1,4 @@
-"""What the worlds of data share: each row of a table is an episode of one step."""
+"""The base class of worlds that fit data, in which each row of a table is an episode of one step."""
 
 import math
 from abc import abstractmethod
@@ -61,12 +61,12 @@ def sense(counts: Counts, example: Example, senses: Rows) -> None:
 
 @inline
 def targets_of(counts: Counts, example: Example) -> tuple[Rows, int]:
-    """The row's targets, and how many they are."""
+    """Return the example's targets, and their number."""
     return example + (_VALUES + int(numbers_of(counts)[0])), int(numbers_of(counts + 1)[0])
 
 
 class TableWorld(CompiledWorld, Supervised, Editable):
-    """A table's rows, split into those that train, those that choose, and those that test."""
+    """A world whose episodes are a table's rows, split into training, validation and test rows."""
 
     fitness_is_error = True
     editing_hint = "Click adds, drag moves, right-click deletes."
@@ -138,7 +138,10 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         return self.states_of(self.examples(purpose))
 
     def examples(self, purpose: Purpose) -> np.ndarray:
-        """Scaled rows, the same for every seed. With no test rows, the test is on all rows."""
+        """Return a purpose's scaled rows, for any seed.
+
+        With no test rows, the test uses all rows.
+        """
         rows, use = self.data.rows, USES[purpose]
         if self._split.counts[use]:
             rows = rows[self._split.uses == use]
@@ -147,7 +150,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         return self.data.scale(rows)
 
     def states_of(self, scaled: np.ndarray) -> np.ndarray:
-        """For whole rows, or their inputs alone."""
+        """Convert whole scaled rows, or their inputs alone, to the starts of episodes."""
         states = np.zeros((len(scaled), self.state_rows), np.float32)
         states[:, _VALUES : _VALUES + scaled.shape[1]] = scaled.clip(-1e30, 1e30)
         return states
@@ -196,7 +199,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def pace_shares(self) -> tuple[float, float]:
-        """Whoever opens a table is waiting for its fit."""
+        """The shares of the pace, which are small for a user's table so that its fit comes soon."""
         return super().pace_shares if self.data.split is None else (0.05, 0.1)
 
     def episodes_name(self, purpose: Purpose) -> str:
@@ -244,7 +247,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def _lacks_test(self) -> bool:
-        """Whether it is a user's table with no unseen rows, for which `mse` is not known."""
+        """Whether this is a user's table with no unseen rows, for which `mse` is not known."""
         return self.data.split is not None and not self.tests_are_unseen
 
     @property
@@ -263,7 +266,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def _caveat(self) -> str:
-        """Why a score on the test rows may mislead, if it may."""
+        """The reason why a score on the test rows may mislead, or an empty string."""
         if not self.tests_are_unseen:
             return "No rows are unseen, so this says nothing of how it does on new ones."
         if self._may_be_leaking:

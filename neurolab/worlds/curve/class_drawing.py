@@ -114,13 +114,13 @@ class ClassPlot:
 
 
 def _chances(outputs: np.ndarray) -> np.ndarray:
-    """As in scoring, outputs count as shares of their sum."""
+    """Normalise each row of outputs to sum to 1, as scoring does."""
     shares = np.nan_to_num(outputs).clip(1e-30, 1e6)
     return shares / shares.sum(axis=1, keepdims=True)
 
 
 def _refined(coarse: np.ndarray) -> np.ndarray:
-    """Rows interpolated to the middles of the fine grid's cells."""
+    """Interpolate the coarse grid's rows to the middles of the fine grid's cells."""
     places = (np.arange(_FINE_GRID) + 0.5) * (_GRID - 1) / _FINE_GRID
     below = places.astype(int)
     shares = (places - below).astype(np.float32)[:, None]

@@ -45,7 +45,7 @@ class Results(Rows):
 
 @step_kernel
 def advance(counts: Counts, example: Example, guesses: Rows) -> None:
-    """The outputs are taken as shares of their sum, so that any brain can classify."""
+    """Score one row. Outputs count as shares of their sum, so that any brain can classify."""
     is_its_class, classes = targets_of(counts, example)
     total, its_own, strongest, hit = splat(0.0), splat(0.0), splat(-math.inf), splat(0.0)
     for i in range(classes):
@@ -63,7 +63,7 @@ def score(counts: Counts, example: Example, results: Results) -> None:
 
 
 def two_spirals() -> Dataset:
-    """Two arms of one and a half turns, each of 100 points."""
+    """Return the two-spirals dataset: two arms of one and a half turns, each of 100 points."""
     points = []
     for step in range(100):
         angle = 3 * math.pi * math.sqrt((step + 1) / 100)
@@ -103,7 +103,7 @@ class Classifier(TableWorld):
 
     @property
     def pace_shares(self) -> tuple[float, float]:
-        """Regions that change shape are worth watching for longer."""
+        """The shares of the pace, which are larger for a map so that its regions can be watched."""
         return (0.2, 0.1) if self._plot.is_map else super().pace_shares
 
     @property

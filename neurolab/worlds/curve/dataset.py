@@ -32,7 +32,7 @@ KEYS = ("columns", "targets", "variables", "skipped_rows", "left_out", "holdout"
 # The GA's defaults suit x·sin x on [-5, 5], so other data is given about the same spread.
 _INPUT_SPREAD = 3.0
 _TARGET_SPREAD = 2.5
-_CATEGORY_SPREAD = 0.7  # for all alike: by its own spread, a rare one would drown the others
+_CATEGORY_SPREAD = 0.7  # shared, since a rare category scaled by its own would drown the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,13 +100,13 @@ class Dataset:
         """Encode, split and scale a user's rows. With `all_rows`, none are kept from training.
 
         `values` has a column for each variable, and the last is the target. `keys` says which
-        rows belong together. Without it, the rows are dealt out at random.
+        rows belong together. Without it, the rows are split at random.
         """
         variables = tuple(variables)
         columns = sum((each.columns for each in variables), ())
         check_size(len(values), len(columns))
         rows = encode(variables, values)
-        split, holdout = Holdout().deal(
+        split, holdout = Holdout().split_for_training(
             rows, keys or RowKeys(), KnownRows.none(), all_rows, len(variables[-1].categories)
         )
         are_plain = all(each.kind == "number" and not each.unit for each in variables)
@@ -123,11 +123,11 @@ class Dataset:
     def of_table(
         cls, columns: Sequence[str], rows: np.ndarray, all_rows: bool = False
     ) -> "Dataset":
-        """As `of_variables`, for plain numbers."""
+        """Build a dataset from columns of plain numbers, as `of_variables` does."""
         return cls.of_variables([Variable(name) for name in columns], rows, all_rows)
 
     def scaled_to_fit(self) -> "Dataset":
-        """Only training rows decide the scaling, so the others tell the network nothing."""
+        """Return the data with centres and scales that are computed from its training rows alone."""
         if not len(self.rows):
             return self
         rows = self.rows[self.uses == TRAINING]
@@ -156,7 +156,7 @@ class Dataset:
 
     @classmethod
     def parse(cls, table: dict[str, Any]) -> "Dataset":
-        """From a preset's keys. Rows with no scaling beside them are scaled to fit."""
+        """Read a dataset from a preset's keys. Rows that come with no scaling are scaled to fit."""
         columns = table.get("columns", ["x", "y"])
         targets = table.get("targets", 1)
         if not (isinstance(columns, list) and all(isinstance(name, str) for name in columns)):
@@ -220,18 +220,18 @@ class Dataset:
 
     @property
     def lacks_linked_rows(self) -> bool:
-        """Whether it knows its rows only by their fingerprints, since its table is not at hand."""
+        """Whether the rows are known only by their fingerprints, because their table is missing."""
         return bool(self.link and self.link.fingerprints) and not len(self.rows)
 
     def without_linked_rows(self) -> "Dataset":
-        """Return what a saved preset holds, which is no row that its table has."""
+        """Return the data as a saved preset holds it, without the rows that the linked table has."""
         if self.link is None or not self.link.accounts_for(self.rows):
             return self
         link = self.link.standing_for(self.rows, self.uses, self.training_ranges)
         return replace(self, rows=self.rows[:0], split=self.uses[:0], link=link)
 
     def with_linked_rows(self, rows: np.ndarray) -> "Dataset | None":
-        """Take back the fit's own rows from a table's. Return None if any is not among them."""
+        """Restore the fit's rows from a table's rows. Return None if any of them is missing."""
         assert self.link
         if (restored := self.link.restored(rows)) is None:
             return None
@@ -284,11 +284,11 @@ class Dataset:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Empty where the target is a number."""
+        """The names of the target's classes, or an empty tuple if the target is a number."""
         return self.encoding[-1].categories if self.encoding else ()
 
     def scale(self, values: np.ndarray) -> np.ndarray:
-        """Whole rows, or their inputs alone."""
+        """Convert whole rows, or their inputs alone, to the network's units."""
         return (values - self.centres[: values.shape[1]]) / self.scales[: values.shape[1]]
 
     def unscale_targets(self, outputs: np.ndarray) -> np.ndarray:
@@ -328,9 +328,12 @@ class Dataset:
     def with_rows(
         self, rows: np.ndarray, all_rows: bool = False, keys: RowKeys | None = None
     ) -> "Dataset":
-        """Give other rows to a genome that was fitted to these. What it has seen never tests it."""
+        """Return the data with new rows to go on fitting.
+
+        A row that was seen never becomes a test.
+        """
         before = self.holdout or Holdout()
-        split, holdout = before.deal(
+        split, holdout = before.split_for_training(
             rows, keys or RowKeys(), self.known_rows, all_rows, len(self.classes)
         )
         if TRAINING not in split:
@@ -338,8 +341,8 @@ class Dataset:
         return replace(self._followed_by(rows, split), holdout=holdout if keys else self.holdout)
 
     def tested_on(self, rows: np.ndarray, keys: RowKeys) -> "Dataset":
-        """Give rows to a genome to be scored on. All that are new to it are unseen rows."""
-        split, holdout = (self.holdout or Holdout()).judge(rows, keys, self.known_rows)
+        """Return the data with other rows to score a genome on. All new rows count as unseen."""
+        split, holdout = (self.holdout or Holdout()).split_for_scoring(rows, keys, self.known_rows)
         return replace(self._followed_by(rows, split), holdout=holdout)
 
     def _followed_by(self, rows: np.ndarray, split: np.ndarray) -> "Dataset":

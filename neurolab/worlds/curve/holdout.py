@@ -20,7 +20,7 @@ from neurolab.worlds.curve.split import (
     UNKNOWN,
     VALIDATION,
     KnownRows,
-    deal_at_random,
+    split_at_random,
     fingerprints,
     packed,
     unpacked,
@@ -32,7 +32,7 @@ FEWEST_GROUPS = 3  # subjects or moments: one to train on, one to validate and o
 
 @dataclass(frozen=True, eq=False)
 class RowKeys:
-    """What a table's rows are to be split by.
+    """The subjects or times by which a table's rows are to be split.
 
     Attributes:
         column: The name of the column that has the subjects or the times. A split by time with no
@@ -85,12 +85,12 @@ class Holdout(Settings):
             return f"the {count:,} latest {rows} by {self._clock}, which are unseen"
         return f"{count:,} unseen {rows}"
 
-    def deal(
+    def split_for_training(
         self, rows: np.ndarray, keys: RowKeys, known: KnownRows, all_rows: bool, class_count: int
     ) -> tuple[np.ndarray, "Holdout"]:
         """Split rows for training, and return their uses with the record of this split.
 
-        `self` and `known` say what the genome has met before. None of that comes to test it.
+        `self` and `known` record the rows that the genome has seen, which never become test rows.
         The last `class_count` columns mark each row's class. It is 0 if the target is a number.
         """
         prints = fingerprints(rows)
@@ -99,13 +99,13 @@ class Holdout(Settings):
         if all_rows:
             uses = np.full(len(rows), TRAINING)
         elif keys.kind == "random":
-            uses = deal_at_random(prints, earlier, FEWEST_ROWS)
+            uses = split_at_random(prints, earlier, FEWEST_ROWS)
         elif keys.kind == "group":
             fewest = len(rows) + 1 if is_small else FEWEST_GROUPS
             classes = rows[:, -class_count:].argmax(axis=1) if class_count else None
-            uses = deal_at_random(keys.values, earlier, fewest, classes)
+            uses = split_at_random(keys.values, earlier, fewest, classes)
         else:
-            uses = np.full(len(rows), TRAINING) if is_small else _deal_by_time(keys.values)
+            uses = np.full(len(rows), TRAINING) if is_small else _split_by_time(keys.values)
             is_seen = np.isin(earlier, (TRAINING, VALIDATION))
             if (is_seen & (uses == TEST)).any():
                 # Only rows that come after every seen one can still be called the latest.
@@ -113,14 +113,14 @@ class Holdout(Settings):
                 uses[(uses == TEST) & (keys.values <= last_seen)] = VALIDATION
         return uses, self._after(keys, uses)
 
-    def judge(
+    def split_for_scoring(
         self, rows: np.ndarray, keys: RowKeys, known: KnownRows
     ) -> tuple[np.ndarray, "Holdout"]:
-        """Return the uses of rows that a finished fit is scored on. All that are new test it."""
+        """Return the uses of rows that a finished fit is scored on. Every new row is a test row."""
         earlier = self._earlier_uses(fingerprints(rows), keys, known)
         uses = np.where(earlier == UNKNOWN, TEST, earlier)
         if keys.kind == "group":
-            uses = deal_at_random(keys.values, uses, 0)  # a subject with a seen row is seen
+            uses = split_at_random(keys.values, uses, 0)  # a subject with a seen row is seen
         return uses, self._after(keys, uses)
 
     @property
@@ -165,7 +165,7 @@ class Holdout(Settings):
         return Holdout(**record)
 
 
-def _deal_by_time(moments: np.ndarray) -> np.ndarray:
+def _split_by_time(moments: np.ndarray) -> np.ndarray:
     """Give the latest fifth of the rows to the test, and the fifth before that to validation.
 
     The rows of one moment stay together. A row with no known moment trains.

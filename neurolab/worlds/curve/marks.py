@@ -17,7 +17,7 @@ _GOLDEN = 0.6180339887
 
 @dataclass(frozen=True)
 class Ruler:
-    """A column's values as places on an axis. Only dates over a short span are moved."""
+    """Converts a column's values to places on an axis. Only dates over a short span are changed."""
 
     label: str
     origin: float = 0.0
@@ -43,12 +43,12 @@ class Ruler:
 
 
 def sample(rows: int) -> np.ndarray:
-    """The rows that are drawn."""
+    """Return the indices of the rows to draw: a fixed random sample, if there are too many."""
     return np.random.default_rng(0).permutation(rows)[:MOST_DOTS]
 
 
 def spread_out(places: np.ndarray) -> np.ndarray:
-    """Rows of one category, moved a little sideways so that they do not hide each other."""
+    """Jitter places sideways, so that the rows of one category do not hide each other."""
     return places + 0.6 * (np.arange(len(places)) * _GOLDEN % 1 - 0.5)
 
 
@@ -59,7 +59,10 @@ def dot_size(rows: int) -> float:
 def marks_by_use(
     points: np.ndarray, uses: np.ndarray, inks: tuple[Ink, Ink, Ink], size: float
 ) -> list[Dots]:
-    """Dots train, diamonds validate and rings are unseen. `inks` are in that order."""
+    """Draw training rows as dots, validation rows as diamonds and unseen rows as rings.
+
+    `inks` are in that order.
+    """
     return [
         Dots(points[uses == TRAINING], inks[0], size, 0.85),
         Dots(points[uses == VALIDATION], inks[1], size + 2, 0.85, "diamond"),

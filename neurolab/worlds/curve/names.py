@@ -1,4 +1,4 @@
-"""What a column's name suggests about it: that it tells subjects apart, or that it tells time."""
+"""Guesses from a column's name whether the column identifies subjects or gives times."""
 
 import re
 

@@ -15,14 +15,14 @@ from neurolab.worlds.base import Purpose
 
 TRAINING, VALIDATION, TEST = range(3)
 USES: dict[Purpose, int] = {"training": TRAINING, "validation": VALIDATION, "test": TEST}
-FEWEST_ROWS = 20  # different ones; with fewer, under four would be left to test on
+FEWEST_ROWS = 20  # distinct rows; with fewer, under four would be left to test on
 FINGERPRINT_BITS = 52  # exact as a float, which is how presets read numbers
 HELD_OUT_SHARE = 0.2  # for validation, and again for the test
 UNKNOWN = -1
 
 
 def fingerprints(rows: np.ndarray) -> np.ndarray:
-    """A whole number for each row, mixed as in SplitMix64. It is the same on every machine."""
+    """Hash each row to a whole number, as in SplitMix64. The hash is the same on every machine."""
     bits = np.zeros(len(rows), np.uint64)
     for column in rows.T:
         values = column.astype(np.float64) + 0.0  # −0 becomes 0
@@ -42,7 +42,7 @@ class Split:
 
     @classmethod
     def holding_out(cls, uses: np.ndarray, share: float) -> Self:
-        """With a share of the training rows moved to validation."""
+        """Return a split in which a share of the training rows is moved to validation."""
         uses, training = uses.copy(), np.flatnonzero(uses == TRAINING)
         count = min(round(share * len(training)), len(training) - 1)
         if count > 0:
@@ -74,22 +74,22 @@ class KnownRows:
         return np.where(nearest[:, 0] == prints, nearest[:, 1], default)
 
     def without(self, prints: np.ndarray) -> np.ndarray:
-        """The pairs of all other rows."""
+        """Return the fingerprints and uses of all known rows other than these."""
         return self.pairs[~np.isin(self.pairs[:, 0], prints)]
 
     def has_seen(self, prints: np.ndarray) -> bool:
-        """Whether any of these rows trained the fit, or chose its champion."""
+        """Return whether any of these rows trained the fit, or chose its champion."""
         return bool((self.uses_of(prints, TEST) != TEST).any())
 
 
-def deal_at_random(
+def split_at_random(
     prints: np.ndarray, known_uses: np.ndarray, fewest: int, classes: np.ndarray | None = None
 ) -> np.ndarray:
-    """Deal out rows or subjects 60:20:20, by their fingerprints, and return each row's use.
+    """Split rows or subjects 60:20:20, by their fingerprints, and return each row's use.
 
-    Those with a known use keep it. If fewer than `fewest` others are left, they all train.
+    A row with a known use keeps it. If fewer than `fewest` others are left, they all train.
     `classes` numbers each row's class. If every subject has just one class, the split is
-    stratified: each class is dealt out in about those shares too.
+    stratified: each class is split in about those shares too.
     """
     distinct, firsts, copies = np.unique(prints, return_index=True, return_inverse=True)
     uses = np.full(len(distinct), TEST + 1)

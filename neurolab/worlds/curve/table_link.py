@@ -15,7 +15,7 @@ from neurolab.worlds.curve.split import fingerprints, packed, unpacked
 
 
 class TableLink(Settings):
-    """Where a fit's table is and how it was read, and what stands for its rows in a preset."""
+    """The path of a fit's table, how it was read, and what a preset keeps in place of its rows."""
 
     path: Annotated[Path, Field(strict=False)]
     sha256: str  # of the file's bytes

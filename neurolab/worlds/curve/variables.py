@@ -46,27 +46,27 @@ class Variable:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Its names in the network."""
+        """The names of this variable's columns in the network."""
         return tuple(f"{self.name} = {each}" for each in self.categories) or (self.name,)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
-        """From (rows,) to (rows, columns)."""
+        """Convert values, (rows,), to the network's (rows, columns). Categories become one-hot."""
         if self.categories:
             return (values[:, None] == np.arange(len(self.categories))).astype(float)
         return values[:, None].astype(float)
 
     def decode(self, columns: np.ndarray) -> np.ndarray:
-        """From (rows, columns) to (rows,). Of several categories, the strongest."""
+        """Convert the network's (rows, columns) to values, (rows,). The strongest category wins."""
         return columns.argmax(axis=1).astype(float) if self.categories else columns[:, 0]
 
 
 def encode(variables: tuple[Variable, ...], values: np.ndarray) -> np.ndarray:
-    """From a column for each variable to the network's columns."""
+    """Convert a table with a column for each variable to the network's columns."""
     return np.hstack([each.encode(values[:, at]) for at, each in enumerate(variables)])
 
 
 def decode(variables: tuple[Variable, ...], rows: np.ndarray) -> np.ndarray:
-    """From the network's columns to a column for each variable."""
+    """Convert the network's columns to a table with a column for each variable."""
     ends = np.cumsum([len(each.columns) for each in variables])
     parts = np.hsplit(rows[:, : ends[-1]], ends[:-1])
     return np.column_stack([each.decode(part) for each, part in zip(variables, parts, strict=True)])

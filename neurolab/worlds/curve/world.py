@@ -119,17 +119,17 @@ class CurveFit(TableWorld):
             return f"has a mean squared error of {measures['mse']:.4g} on its {rows}"
         low, high = measures["mse_low"], measures["mse_high"]
         rows = self._unseen_rows(episodes, is_sure=high <= _WIDEST_TO_TRUST * low)
-        ours, line = (_judged(measures, prefix) for prefix in ("", "line_"))
+        ours, line = (_describe_fit(measures, prefix) for prefix in ("", "line_"))
         baseline = "" if math.isnan(measures["line_rmse"]) else f" (a straight line: {line})"
         return f"has {ours} on {rows}{baseline}{self._warning}"
 
     def scorecard(self, measures: Mapping[str, float]) -> Scorecard:
         if not self.tests_are_unseen:
             mse = measures["train_mse" if self._lacks_test else "mse"]
-            return Scorecard("", (("RMSE", _size(math.sqrt(mse)), ""),), self._caveat)
+            return Scorecard("", (("RMSE", _three_digits(math.sqrt(mse)), ""),), self._caveat)
         r2s = [measures["r2"], measures["line_r2"]]
         ours, line = ("undefined" if math.isnan(r2) else f"{r2:z.3f}" for r2 in r2s)
-        rmse = ("RMSE", _size(measures["rmse"]), _size(measures["line_rmse"]))
+        rmse = ("RMSE", _three_digits(measures["rmse"]), _three_digits(measures["line_rmse"]))
         caveat = self._caveat
         if not caveat and measures["mse_high"] > _WIDEST_TO_TRUST * measures["mse_low"]:
             caveat = "A few rows make most of the error, so these scores are unsure."
@@ -149,14 +149,14 @@ class CurveFit(TableWorld):
         return {"data": self.data.with_row(row, place and self._plot.values_at(place))}
 
     def _r2(self, mse: float) -> float:
-        """The share of the unseen targets' variance that a fit with this error explains."""
+        """Return the share of the unseen targets' variance that a fit with this error explains."""
         unseen = self.data.rows[self._split.uses == TEST, self.data.inputs :]
         is_constant = not np.ptp(unseen, axis=0).any()
         return math.nan if is_constant else float(1 - mse / unseen.var(axis=0).mean())
 
     @cached_property
     def _line_mse(self) -> float:
-        """On the unseen rows, of a least-squares line through all of the others."""
+        """The mean squared error on the unseen rows of a least-squares line through the others."""
         data, is_unseen = self.data, self._split.uses == TEST
         if not self._split.counts[TRAINING]:
             return math.nan
@@ -168,7 +168,7 @@ class CurveFit(TableWorld):
 
     @property
     def _squared_unit(self) -> float:
-        """What a scaled squared error of 1 is in the data's own units."""
+        """The factor that converts a scaled squared error to the data's own units."""
         return float(np.mean(self.data.scales[self.data.inputs :] ** 2))
 
     @cached_property
@@ -177,7 +177,10 @@ class CurveFit(TableWorld):
 
 
 def _interval(squared_errors: np.ndarray) -> tuple[float, float]:
-    """A 95% interval for their mean, by chi-square. Heavy tails cost degrees of freedom."""
+    """Return a 95% chi-square confidence interval for the mean squared error.
+
+    Heavy tails reduce the degrees of freedom, and so widen the interval.
+    """
     from scipy.special import chdtri  # here, since it would slow every start
 
     count, mean = len(squared_errors), float(squared_errors.mean())
@@ -191,11 +194,11 @@ def _interval(squared_errors: np.ndarray) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _judged(measures: Mapping[str, float], prefix: str) -> str:
-    r2, rmse = measures[f"{prefix}r2"], _size(measures[f"{prefix}rmse"])
+def _describe_fit(measures: Mapping[str, float], prefix: str) -> str:
+    r2, rmse = measures[f"{prefix}r2"], _three_digits(measures[f"{prefix}rmse"])
     return f"RMSE {rmse}" if math.isnan(r2) else f"R² {r2:.3f} and RMSE {rmse}"
 
 
-def _size(value: float) -> str:
-    """To three digits, and written out in full."""
+def _three_digits(value: float) -> str:
+    """Format a number to three significant digits, with no exponent."""
     return f"{float(f'{value:.3g}'):,.12g}"

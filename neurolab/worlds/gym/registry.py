@@ -1,4 +1,7 @@
-"""Environments by name. A name may come from a file, so it is only ever looked up."""
+"""Finds Gymnasium's environments by name.
+
+A name may come from a file, so it is only looked up, and never imports a module.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -9,7 +12,7 @@ from neurolab.core.errors import NeurolabError, how_to_install, import_extra, su
 
 
 def registered() -> dict[str, Any]:
-    """Each environment's specification, by its ID."""
+    """Return each registered environment's specification, by its ID."""
     try:
         return import_extra("gymnasium", "gymnasium").registry
     except NeurolabError:
@@ -21,7 +24,10 @@ def registered() -> dict[str, Any]:
 
 
 def spec_of(name: str) -> Any:
-    """Gymnasium itself would import the module of a name such as module:Name-v0."""
+    """Look up an environment's specification, ignoring case.
+
+    Gymnasium's own lookup is avoided because it would import the module in `module:Name-v0`.
+    """
     specs = registered()
     known = {each.lower(): each for each in specs}
     if name.lower() not in known:
@@ -43,7 +49,10 @@ def make_env(name: str, **options: Any) -> Any:
 
 
 def why_not_made(error: Exception) -> str:
-    """Without Box2D, Gymnasium's own advice would lead to a compiler's errors."""
+    """Explain why an environment could not be made.
+
+    Where Box2D is missing, Gymnasium's own advice is replaced, since it leads to build errors.
+    """
     if isinstance(error.__cause__, ModuleNotFoundError) and error.__cause__.name == "Box2D":
         return (
             "it needs Box2D, which has no wheel for Python 3.14 or newer, nor for Linux or Windows"
@@ -54,7 +63,10 @@ def why_not_made(error: Exception) -> str:
 
 
 def registration_of(name: str) -> Callable[[], None] | None:
-    """What registers it in another process. None if its code is in this one alone."""
+    """Return a function that registers an environment in another process.
+
+    Return None if the environment's code or arguments exist only in this process.
+    """
     spec = spec_of(name)
     if not isinstance(spec.entry_point, str) or spec.entry_point.startswith("__main__"):
         return None

@@ -16,9 +16,10 @@ _LEAST_REACH, _MOST_REACH = 1, 10
 
 
 class Observations:
-    """A Box is flattened, and each choice of a Discrete space gets a sensor, which is 0 or 1.
+    """Converts a Gymnasium observation to a brain's senses.
 
-    If it `scales`, a number that has bounds is centred, and reaches at least ±1 and at most ±10.
+    A Box is flattened, and each choice of a Discrete space gets a sensor, which is 0 or 1. With
+    `scales`, a number that has bounds is centred, and scaled to reach between ±1 and ±10.
     """
 
     def __init__(self, space: Any, scales: bool) -> None:
@@ -81,7 +82,10 @@ class Observations:
 
 
 class Actions:
-    """The strongest actuator picks from a Discrete space, and 0 to 1 is spread across a Box."""
+    """Converts a brain's outputs to a Gymnasium action.
+
+    The strongest output picks from a Discrete space. For a Box, 0 to 1 spans the bounds.
+    """
 
     def __init__(self, space: Any) -> None:
         self._space, self._is_choice = space, _is(space, "Discrete")

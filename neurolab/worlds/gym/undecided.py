@@ -15,7 +15,7 @@ _COMPARISONS = (np.less, np.less_equal, np.greater, np.greater_equal)
 
 
 class UndecidedGenerator:
-    """Sets `has_mattered` once it has given an answer that another seed might not give."""
+    """A generator that sets `has_mattered` once it gives an answer that depends on the seed."""
 
     def __init__(self) -> None:
         self.has_mattered = False
@@ -49,7 +49,7 @@ class _UndecidedShare(NDArrayOperatorsMixin):
         self._generator, self._value = generator, value
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        """NumPy and the mixin send every operator here."""
+        """Apply an operator, and note if the draw affects the result. All operators come here."""
 
         def result_if(value: float) -> Any:
             numbers = (value if each is self else each for each in inputs)

@@ -33,7 +33,7 @@ _PICTURES_PER_SECOND = 25
 _MOST_PICTURES = 400
 
 
-class Weights(Settings):
+class GymWeights(Settings):
     """The fitness is the sum of an episode's rewards."""
 
     reward: float = setting(1.0, "For the sum of an episode's rewards.", -1e6, 1e6)
@@ -88,7 +88,7 @@ class GymEnvironment(Environment):
                 raise error
         except CancelledError:
             raise
-        except Exception:  # a real mistake in it is met again when the episode has its seed
+        except Exception:  # a real error is raised again when the episode has its seed
             raise error from None
         finally:
             core.np_random, self._undecided = usual, None
@@ -127,7 +127,10 @@ def _attributes_of(env: Any) -> Iterator[object]:
 
 
 class _RenewedEnvironment(GymEnvironment):
-    """Each episode gets a new copy. Some, such as BipedalWalker, keep traces of the last one."""
+    """An environment that is made anew for each episode.
+
+    Some environments, such as BipedalWalker, keep traces of the previous episode.
+    """
 
     def __init__(self, world: "Gymnasium") -> None:
         self._name, self._is_used = world.environment_id, False
@@ -149,14 +152,14 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     is_offered = False
     starts_are_seeds = True
     shows_ghosts = False
-    fitness_weights = Weights
+    fitness_weights = GymWeights
     measures = (Measure("reward", "reward"),)
     success = "solved"
     public_fields = ("environment_id",)
 
     environment_id: str = ""  # empty where the environment was handed in as an object
     # These are read from the environment, so no form offers them.
-    described_id: str = ""  # the one that they were read from
+    described_id: str = ""  # the ID of the environment that they were read from
     sensors: int = Field(default=1, ge=1, le=MAX_PORTS)
     actuators: int = Field(default=1, ge=1, le=MAX_PORTS)
     steps_per_second: float = Field(default=50.0, ge=1, le=1000)  # of a replay
@@ -287,7 +290,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
         return film if math.isclose(reward, trajectory["reward"][-1], rel_tol=1e-6) else None
 
     def starts(self, key: int, count: int) -> np.ndarray:
-        """Each episode's seed."""
+        """Draw a seed for each episode."""
         return _FIRST_SEED + np.floor(uniform(key, count, 1) * 2**48)
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:

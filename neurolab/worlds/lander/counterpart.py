@@ -5,7 +5,7 @@ import numpy as np
 from neurolab.worlds.capabilities import Controller
 from neurolab.worlds.lander import physics
 
-# Of the first six observations: x, y, vx, vy, angle and spin.
+# Factors for the first six observations: x, y, vx, vy, angle and spin.
 _TO_SI = np.array([10, 20 / 3, 5, 7.5, 1, 2.5])
 _TO_SENSES = np.array(
     [
@@ -20,7 +20,7 @@ _TO_SENSES = np.array(
 
 
 class LunarLanderAdapter:
-    """One flight. It keeps the fuel gauge that Gymnasium lacks."""
+    """Adapts a brain to LunarLander for one flight, and tracks the fuel that Gymnasium lacks."""
 
     def __init__(self, brain: Controller, fuel_seconds: float, on_off_engine: bool) -> None:
         self._brain, self._fuel_seconds, self._on_off_engine = brain, fuel_seconds, on_off_engine
@@ -46,6 +46,9 @@ class LunarLanderAdapter:
 
 
 def _pulse(owed: float) -> tuple[float, float]:
-    """Gymnasium's engines have no setting under half power, so smaller demands are saved up."""
+    """Return the power to give now, and the power still owed.
+
+    Gymnasium's engines have no setting under half power, so smaller demands are saved up.
+    """
     given = min(max(owed, -1.0), 1.0) if abs(owed) > 0.5001 else 0.0
     return given, owed - given

@@ -19,7 +19,7 @@ _LEG = np.array([(0.6, 0.7), (0.95, 0.0), (0.8, 0.0), (1.1, 0.0)])
 _GHOST = np.array([(-0.9, 0), (-0.55, 0.5), (-0.55, 1.2), (-0.28, 1.55), (0.28, 1.55), (0.55, 1.2),
                    (0.55, 0.5), (0.9, 0), (0.4, 0.45), (-0.4, 0.45), (-0.9, 0)])  # fmt: skip
 _MINIATURE = np.array([(-1.9, 0), (-0.7, 3.2), (0.7, 3.2), (1.9, 0), (0, 1.0)])
-# Its two sides, its tip, and the root that the tip shrinks to.
+# The flame's two sides, its tip, and the root that the tip shrinks to.
 _MINIATURE_FLAME = np.array([(-0.8, 0.8), (0.8, 0.8), (0, -3.6), (0, 0.8)])
 _MIRROR = (-1, 1)
 _STARS = np.random.default_rng(0).uniform((-24, 3), (24, 26), (110, 2))
@@ -124,7 +124,7 @@ def miniature_scenery(pad_half_width: float, ceiling: float) -> Scene:
 
 
 def miniatures(everyone: Ghosts, frame: int) -> list[Line | Polygon | Dots]:
-    """Ships are drawn larger than life, to be seen at all."""
+    """Draw each ship and its trail, larger than life so that it can be seen."""
     ships = everyone.at(frame)
     is_flying = np.array([frame < len(each) - 1 for each in everyone.trajectories])
     flames = _posed(_MINIATURE_FLAME, ships)

@@ -56,13 +56,13 @@ class Ship(State):
     spin: Lanes
     fuel: Lanes  # the share that is left
     burn: Lanes  # the main engine's power in the last step, 0 to 1
-    steer: Lanes  # the side engines', -1 to 1
+    steer: Lanes  # the side engines' net power, -1 to 1
     clock: Lanes  # from 0 to 1 and round again; the sensors are out while it is under `dropout`
-    overspeed: Lanes  # by how much it broke the limit at the gate
+    overspeed: Lanes  # m/s by which the ship broke the speed limit at the gate
 
 
 class Senses(Rows):
-    """What the brain is told, scaled to about ±1."""
+    """The brain's inputs, scaled to about ±1."""
 
     x: Lanes
     height: Lanes
@@ -74,7 +74,7 @@ class Senses(Rows):
 
 
 class Engines(Rows):
-    """What the brain controls, each from 0 to 1."""
+    """The brain's outputs, each from 0 to 1."""
 
     main: Lanes
     left: Lanes  # on the left side: pushes right, and turns clockwise

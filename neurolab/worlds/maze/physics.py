@@ -18,12 +18,15 @@ _DIAGONAL = math.sqrt(0.5)
 
 
 class Constants(Rows):
-    """What the kernels read. Four rows follow for each wall: one end, and the way to the other."""
+    """The settings that the kernels read.
+
+    Four rows follow for each wall: x and y of one end, and of the vector to the other.
+    """
 
     wall_count: Lanes
     goal_x: Lanes
     goal_y: Lanes
-    step_share: Lanes  # of one of the paper's steps
+    step_share: Lanes  # the time step, as a share of the paper's step
 
 
 class Robot(State):
@@ -37,7 +40,7 @@ class Robot(State):
 
 
 class Senses(Rows):
-    """Six rangefinders, as shares of their reach; and 1 for the quarter that holds the goal."""
+    """Six rangefinders, as shares of their reach, and a 1 for the quadrant that holds the goal."""
 
     right: Lanes
     front_right: Lanes
@@ -52,7 +55,7 @@ class Senses(Rows):
 
 
 class Motors(Rows):
-    """Accelerations, each from 0 to 1. At a half, nothing changes."""
+    """Accelerations, each from 0 to 1. A value of 0.5 leaves the motion unchanged."""
 
     turn: Lanes
     speed: Lanes
@@ -85,7 +88,7 @@ def _wall_from(world: Constants, index: int, x: Lanes, y: Lanes) -> Wall:
 
 @inline
 def _sighted(wall: Wall, dx: Lanes, dy: Lanes, ahead: Lanes, behind: Lanes) -> tuple[Lanes, Lanes]:
-    """The clear distances both ways along a line of sight, cut short where it meets the wall."""
+    """Shorten the clear distances ahead and behind on a line of sight, if it meets the wall."""
     x, y, across, up = wall
     scale = 1.0 / (dx * up - dy * across)  # infinite along a parallel wall, which is then missed
     distance, share = (x * up - y * across) * scale, (x * dy - y * dx) * scale
@@ -148,7 +151,7 @@ def advance(world: Constants, robot: Robot, motors: Motors) -> None:
     nearest = splat(RADIUS * RADIUS)
     for index in range(_wall_count(world)):
         nearest = minimum(_squared_distance(_wall_from(world, index, x, y)), nearest)
-    is_blocked = nearest < RADIUS * RADIUS  # it does not slide, and keeps its speed and turn
+    is_blocked = nearest < RADIUS * RADIUS  # a blocked robot keeps its speed, and does not slide
     robot.x, robot.y = where(is_blocked, robot.x, x), where(is_blocked, robot.y, y)
     robot.ended = where(_distance_to_goal(world, robot) < GOAL_RADIUS, 1.0, 0.0)
 

@@ -30,7 +30,7 @@ HARD: Walls = (
 
 
 def checked(walls: Any) -> Walls:
-    """From a user's lists. Raises ValueError."""
+    """Convert a user's lists to walls, or raise ValueError if they are not valid."""
     if isinstance(walls, np.ndarray):
         walls = walls.tolist()
     if not isinstance(walls, list | tuple):
@@ -49,7 +49,7 @@ def checked(walls: Any) -> Walls:
 
 
 def ends_of(walls: Walls) -> np.ndarray:
-    """(walls, 2 ends, x and y)"""
+    """Return the walls' ends as an array shaped (walls, 2 ends, x and y)."""
     return np.array(walls, float).reshape(-1, 2, 2)
 
 
@@ -61,13 +61,16 @@ def distances_to(walls: Walls, point: Point) -> np.ndarray:
 
 
 def handles_of(walls: Walls) -> np.ndarray:
-    """Each wall's middle, and then the ends of each."""
+    """Return the points that can be dragged: every wall's middle, and then every wall's ends."""
     ends = ends_of(walls)
     return np.r_[ends.mean(1), ends.reshape(-1, 2)]
 
 
 def with_handle(walls: Walls, handle: int, place: Point | None) -> list[list[float]]:
-    """A middle moves its wall, and an end all the walls that meet there. No place deletes them."""
+    """Return the walls after a handle is dragged to `place`, or deleted if `place` is None.
+
+    A middle handle acts on its own wall, and an end acts on all the walls that meet there.
+    """
     ends, old = ends_of(walls), handles_of(walls)[handle]
     if handle < len(walls):
         is_held = np.zeros((len(walls), 2), bool)

@@ -210,7 +210,7 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
 
     @property
     def _label_place(self) -> Point:
-        """Beside the goal, on the side that has most room between the walls."""
+        """The place for the goal's label, on the side of the goal that is furthest from a wall."""
         sides = [(self.goal_x + x, self.goal_y + y) for x, y in _LABEL_OFFSETS]
         return max(sides, key=lambda side: walls.distances_to(self.walls, side).min(initial=np.inf))
 
@@ -220,7 +220,7 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
 
     @property
     def _extent(self) -> tuple[float, float, float, float]:
-        """Left, bottom, right and top, around the walls, the start and the goal."""
+        """The bounding box of the walls, the start and the goal: left, bottom, right and top."""
         places = self._places
         points = np.r_[walls.ends_of(self.walls).reshape(-1, 2), places - RADIUS, places + RADIUS]
         (left, bottom), (right, top) = points.min(0).tolist(), points.max(0).tolist()

@@ -1,4 +1,4 @@
-"""A walker, over its footfall diagram."""
+"""A walker's picture, above its footfall diagram."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _TURNS = np.linspace(0, 2 * np.pi, 40)
 
 
 def one_leg(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: float) -> Scene:
-    """From the side. The camera follows the body."""
+    """Draw the one-legged walker from the side, with a camera that follows its body."""
     me = trajectory.at(frame)
     holds = me["planted"] and me["lead"] >= -MOST_TRAIL
     hip = _HIP_HEIGHT - (0.0 if holds else 1.5)  # it sags when nothing holds it up
@@ -48,7 +48,7 @@ def one_leg(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: float
 
 
 def six_legs(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: float) -> Scene:
-    """From above, with the polygon of the feet that bear it."""
+    """Draw the six-legged walker from above, with the support polygon of its planted feet."""
     me, reach = trajectory.at(frame), 24.0
     lattice = [(mark - me["x"], y) for mark in _marks(me["x"], 20) for y in (-32, -16, 0, 16, 32)]
     shapes: list[Shape] = [Dots(lattice, "faint", 3.0, 0.6)]
@@ -91,7 +91,7 @@ def six_legs(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: floa
 
 
 def miniature_scenery() -> Scene:
-    """A track, on which a dot shows how far the body has come."""
+    """Draw a track, on which a dot will show how far the body has come."""
     return Scene((-50, -50, 50, 40), [Line([(-45, _TRACK_Y), (45, _TRACK_Y)], "faint")])
 
 
@@ -101,7 +101,7 @@ def one_leg_miniatures(everyone: dict[str, np.ndarray], goal: float) -> list[Lin
 
 
 def six_leg_miniatures(everyone: dict[str, np.ndarray], goal: float) -> list[Line | Polygon | Dots]:
-    """A lifted leg is short."""
+    """Draw each six-legged walker from above, with its lifted legs shortened."""
     legs = []
     for name, hip, side in zip(LEGS, 2 * HIPS, (1, 1, 1, -1, -1, -1), strict=True):
         reach = np.where(everyone[f"{name}_planted"], 28, 12)
@@ -126,7 +126,7 @@ def _footfalls(
     extent: tuple[float, float, float, float],
     time_step: float,
 ) -> list[Shape]:
-    """A bar for each stance so far. `rows` has each leg's name, and its state's."""
+    """Draw a bar for each stance so far. `rows` maps each leg's label to its state variable."""
     left, bottom, right, top = extent
     shown = max(min(len(trajectory) - 1, _SHOWN_FRAMES), 1)
     first, height, margin = max(frame - shown, 0), (top - bottom) / len(rows), (right - left) / 18

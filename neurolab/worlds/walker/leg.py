@@ -28,7 +28,7 @@ class Constants(Rows):
 
 
 class Body(State):
-    """What every walker has. A stride runs from one footfall to the next."""
+    """The state that all walkers share. A stride runs from one footfall to the next."""
 
     x: Lanes
     speed: Lanes
@@ -52,7 +52,7 @@ class OneLegged(Body):
 
 
 class Muscles(Rows):
-    """What the brain controls."""
+    """The three outputs by which the brain controls a leg."""
 
     foot: Lanes  # down above one half
     backward: Lanes  # swings the leg back, and so drives the body on
@@ -60,7 +60,7 @@ class Muscles(Rows):
 
 
 class Results(Rows):
-    """How fast it walked."""
+    """The walker's speeds, and whether it kept walking."""
 
     speed: Lanes
     long_run_speed: Lanes
@@ -74,13 +74,16 @@ def muscle_force(backward: Lanes, forward: Lanes) -> Lanes:
 
 @inline
 def push_of(angle: Lanes, force: Lanes) -> Lanes:
-    """Past a limit, a planted leg can only push back towards its range."""
+    """Return a planted leg's push. Past a limit, the leg can only push back towards its range."""
     return where((abs(angle) <= _IN_RANGE) | (angle * force > 0.0), force, 0.0)
 
 
 @inline
 def moved_leg(pose: Pose, is_down: Mask, force: Lanes, travel: Lanes, time: Lanes) -> Pose:
-    """A planted foot stays where it is as the body travels. A lifted one swings."""
+    """Return a leg's next pose.
+
+    A planted foot stays put as the body travels, and a lifted foot swings.
+    """
     angle, spin, lead, depth = pose
     left_behind = lead - travel
     dragged = slope_angle(left_behind, depth)
@@ -100,7 +103,7 @@ def moved_leg(pose: Pose, is_down: Mask, force: Lanes, travel: Lanes, time: Lane
 
 @inline
 def count_strides(body: Body, has_landed: Mask) -> None:
-    """A footfall counts once the body has gone a little way, so a trembling foot counts once."""
+    """Record a footfall if the body has moved since the last, so a trembling foot counts once."""
     body.clock += 1.0
     counts = has_landed & (abs(body.x - body.last_x) > 0.1 * LEG_LENGTH)
     if any_lane(counts):
@@ -114,7 +117,11 @@ def count_strides(body: Body, has_landed: Mask) -> None:
 
 @inline
 def score_speeds(world: Constants, body: Body, results: Results) -> None:
-    """The long run leaves out the start and the unfinished last step. It is 0 once steps cease."""
+    """Compute the mean speed, and the long-run speed over whole strides.
+
+    The long-run speed leaves out the start and the unfinished last stride. It is 0 if the walker
+    has stopped stepping.
+    """
     span = body.last_clock - body.first_clock
     period = span / maximum(body.footfalls - 2.0, 1.0)
     is_stepping = (body.footfalls >= 2.0) & (body.clock - body.last_clock < 1.5 * period)

@@ -29,7 +29,7 @@ _NOWHERE = 1e6
 
 
 class SixLegged(Body):
-    """The body. Each quantity of a leg follows, in six rows."""
+    """The six-legged body's state. Six rows follow for each quantity of a leg."""
 
     fallen: Lanes
     fallen_steps: Lanes
@@ -48,7 +48,7 @@ _FOOT, _BACKWARD, _FORWARD = range(_MUSCLES := len(Muscles.names))
 
 
 class GaitResults(Results):
-    """How fast it walked, and for what share of the time it stood."""
+    """The walker's speeds, and the share of the time for which it stood."""
 
     upright: Lanes
 

@@ -38,7 +38,7 @@ class HexapodWeights(WalkerWeights):
 
 
 class Legged(CompiledWorld, Task, Phased, Miniature):
-    """What one leg and six have in common."""
+    """The base class of the one-legged and six-legged walkers."""
 
     success = "walking"
     first_success = "Keeps walking"
@@ -53,7 +53,7 @@ class Legged(CompiledWorld, Task, Phased, Miniature):
     sensor: Literal["off", "on", "unreliable"] = setting("off", _SENSOR_HELP)
 
     def phases(self, trajectory: Trajectory) -> np.ndarray:
-        """Of the first leg."""
+        """Return the first leg's phase in each frame."""
         return (trajectory.actions[:, 0] > 0.5).astype(int)
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
@@ -99,7 +99,7 @@ class Walker(Legged):
         return False
 
     def starts(self, key: int, count: int) -> np.ndarray:
-        """The leg is always fully forward."""
+        """Return identical starts, with the leg fully forward."""
         lead, depth = LEG_LENGTH / 2, LEG_LENGTH * math.sqrt(0.75)
         return self.new_states(
             count, feels=self._feels(count), angle=MOST_ANGLE, lead=lead, depth=depth
@@ -157,7 +157,7 @@ class Hexapod(Legged):
         )
 
     def starts(self, key: int, count: int) -> np.ndarray:
-        """Each leg is anywhere in its range."""
+        """Draw starts with each leg at a random angle within its range."""
         angles = MOST_ANGLE * (2 * uniform(key, count, 6).T - 1)
         # A series, because the last bits of a library's sine differ between machines.
         square = angles * angles
