@@ -16,7 +16,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.worlds.base import World
-from neurolab.worlds.capabilities import Lane, Raceable
+from neurolab.worlds.capabilities import Raceable, RaceLane
 
 MOST_LANES = 6  # in a picture; every entry is scored
 _LONGEST_NAME = 40  # characters, in a picture
@@ -130,7 +130,7 @@ class Race:
         """Of those `chosen`, or else the best. They keep the order of the line-up."""
         shown = sorted((chosen or self.finishers)[:MOST_LANES], key=lambda each: each.number)
         lanes = [
-            Lane(_shortened(each.entry.name), each.world, each.trajectory, series(lane))
+            RaceLane(_shortened(each.entry.name), each.world, each.trajectory, series(lane))
             for lane, each in enumerate(shown)
         ]
         return self.world.race_scene(lanes, frame)

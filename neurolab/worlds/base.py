@@ -104,7 +104,7 @@ class World(Component):
     replay_speed: ClassVar[float] = 50.0  # steps a second on screen
     longest_replay: ClassVar[int] = MAX_STEPS  # later steps are scored, but not shown
     shows_ghosts: ClassVar[bool] = True
-    telling_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the axes of a landscape
+    default_plot_sensors: ClassVar[tuple[int, int]] = (0, 1)  # the axes of a landscape
     usual_probe: ClassVar[tuple[str, ...]] = ()  # the default probe, written as for `--vary`
     usual_probe_measure: ClassVar[str] = ""
     named_changes: ClassVar[Mapping[str, str]] = {}  # labelled state changes, for timed lesions
@@ -173,11 +173,11 @@ class World(Component):
         """Raise NeurolabError if the world's settings or parts do not fit together."""
 
     def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
-        """Return the starts for a purpose if they are fixed, or None if they are drawn at random."""
+        """Return the starts for a purpose if they are fixed, or None if they are drawn."""
         return None
 
     def showcase(self) -> np.ndarray | None:
-        """Return the starts of any further episodes that the picture shows beside the current one."""
+        """Return the starts of any further episodes that the picture shows."""
         return None
 
     def reads_like(self, other: "World") -> bool:
@@ -196,7 +196,7 @@ class World(Component):
         return self.at_double_length().model_copy(update={"time_step": step / 2})
 
     def at_double_length(self) -> "World":
-        """Return a world whose episodes last twice as long, or raise NeurolabError to say why not."""
+        """Return a world whose episodes last twice as long, or raise NeurolabError."""
         if not self.ports.has_time or "steps" not in type(self).model_fields:
             raise NeurolabError("this world has no length that can be changed")
         # A fresh copy, with nothing cached. It is only scored, so it may pass the limit of a form.
@@ -291,7 +291,7 @@ class CompiledWorld(World):
 
     @property
     def scratch_rows(self) -> int:
-        """The number of unrecorded rows before the state, which kernels may use as working space."""
+        """The number of unrecorded rows before the state, which kernels may work in."""
         return 0
 
     @property

@@ -181,7 +181,7 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
     first_success = "Solved"
     ends_on_success = True
     longest_replay = 1000
-    telling_sensors = (1, 2)
+    default_plot_sensors = (1, 2)
     poking_hint = "Click to shove the cart that way."
 
     episodes: int = episodes_setting(1)

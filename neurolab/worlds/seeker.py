@@ -157,7 +157,7 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
     measures = (Measure("targets", "targets touched"),)
     success = "touched"
     poking_hint = "Drag the target, or click to shove the creature that way."
-    telling_sensors = (2, 0)  # vx and dx
+    default_plot_sensors = (2, 0)  # vx and dx
     first_success = "First target"
     replay_speed = 100.0
 

@@ -23,7 +23,7 @@ def usual_parameter(experiment: Experiment) -> Element:
     world, inputs = experiment.world, experiment.network.wiring.inputs
     if Task.of(world) is None and inputs.size and inputs.flat[0] >= 0:
         return Element("gene", int(inputs.flat[0]))
-    return Element("sensor", min(world.telling_sensors[1], len(world.ports.sensors) - 1))
+    return Element("sensor", min(world.default_plot_sensors[1], len(world.ports.sensors) - 1))
 
 
 @dataclass(frozen=True)

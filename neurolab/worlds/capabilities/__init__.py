@@ -15,7 +15,14 @@ from neurolab.worlds.capabilities.outside_code import (
     HasSpaces,
     Programmed,
 )
-from neurolab.worlds.capabilities.tasks import Answers, Lane, Raceable, Scorecard, Supervised, Task
+from neurolab.worlds.capabilities.tasks import (
+    Answers,
+    Raceable,
+    RaceLane,
+    Scorecard,
+    Supervised,
+    Task,
+)
 
 __all__ = [
     "Answers",
@@ -27,12 +34,12 @@ __all__ = [
     "Flyable",
     "HasCounterpart",
     "HasSpaces",
-    "Lane",
     "Miniature",
     "Phased",
     "Pokable",
     "Powered",
     "Programmed",
+    "RaceLane",
     "Raceable",
     "Scorecard",
     "Supervised",

@@ -28,7 +28,7 @@ class Phased(Capability):
         """Return an index into `phase_names` for each frame."""
 
     def phase_sequence(self, trajectory: Trajectory) -> list[str]:
-        """Return the names of the phases in the order in which they occur, once for each stretch."""
+        """Return the phases' names in the order in which they occur, once for each stretch."""
         return [self.phase_names[phase] for phase, _ in groupby(self.phases(trajectory))]
 
 
@@ -59,7 +59,7 @@ class Filmed(Capability):
 
     @abstractmethod
     def film(self, start: np.ndarray, trajectory: Trajectory, cancel: Cancel) -> Film | None:
-        """Replay the trajectory's actions and film them, or return None if the film would differ."""
+        """Film a replay of the trajectory's actions, or return None if that cannot be done."""
 
 
 class Miniature(Capability):

@@ -64,7 +64,7 @@ class Task(Capability):
         return ()
 
     def behaviour_scenery(self) -> Scene | None:
-        """A picture of the world, where its first two `behaviour_measures` are a place in it."""
+        """Draw the world, if its first two `behaviour_measures` are a place in it."""
         return None
 
     @property
@@ -186,7 +186,7 @@ class Supervised(Task):
         """Describe the fitted data: its `inputs`, its `target`, and the number of `rows`."""
 
 
-class Lane(NamedTuple):
+class RaceLane(NamedTuple):
     """One runner's trial in a race."""
 
     name: str
@@ -215,5 +215,5 @@ class Raceable(Task):
         """Return a world with this world's rules, and the entry's body and senses."""
 
     @abstractmethod
-    def race_scene(self, lanes: Sequence[Lane], frame: int) -> Scene:
+    def race_scene(self, lanes: Sequence[RaceLane], frame: int) -> Scene:
         """Draw one frame of a race, with the first lane at the top."""

@@ -1,4 +1,4 @@
-"""The categoriser's picture: the agent, its rays and the object, beside its paths in many trials."""
+"""The categoriser's picture: the agent, its rays and the object, beside a chart of its paths."""
 
 import numpy as np
 

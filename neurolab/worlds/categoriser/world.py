@@ -18,10 +18,10 @@ from neurolab.worlds.categoriser.physics import (
     HALF_WIDTH,
     RADIUS,
     START_HEIGHT,
+    CategoriserState,
     Constants,
     Motors,
     Results,
-    CategoriserState,
     advance,
     score,
     sense,
@@ -54,7 +54,7 @@ class Categoriser(CompiledWorld, Task, Pokable, Miniature):
     )
     success = "correct"
     replay_speed = 200.0
-    telling_sensors = (2, 4)
+    default_plot_sensors = (2, 4)
     poking_hint = "Drag the object, or the slider to blend it. Click elsewhere to swap it."
     usual_probe = ("blend=0:1:21",)  # the psychometric curve
     usual_probe_measure = "caught"

@@ -107,7 +107,11 @@ class Body:
         )
 
     def _surplus_parts(self) -> Iterator[Fault]:
-        limits: dict[PartKind,  int] = {"joint": MAX_JOINTS, "bone": MAX_BONES, "muscle": MAX_MUSCLES}
+        limits: dict[PartKind, int] = {
+            "joint": MAX_JOINTS,
+            "bone": MAX_BONES,
+            "muscle": MAX_MUSCLES,
+        }
         for part, most in limits.items():
             if (count := len(getattr(self, f"{part}s"))) > most:
                 text = f"{part.capitalize()} {most + 1} is past the limit of {most} {part}s."

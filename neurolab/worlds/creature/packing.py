@@ -13,10 +13,10 @@ from neurolab.worlds.creature.layout import (
     BonePlan,
     Constants,
     Corner,
+    CreatureState,
     JointPlan,
     JointState,
     MusclePlan,
-    CreatureState,
 )
 from neurolab.worlds.creature.physics import DAMPING, FRAME_RATE, GIVE
 

@@ -15,9 +15,9 @@ from neurolab.worlds.creature.layout import (
     BodySenses,
     BonePlan,
     Constants,
+    CreatureState,
     MusclePlan,
     Results,
-    CreatureState,
     activations_of,
     body_senses,
     bone_plan,
@@ -48,7 +48,9 @@ def _length(x: Lanes, y: Lanes) -> Lanes:
 
 
 @inline
-def _push(trial: CreatureState, joints: Rows, index: int, impulse_x: Lanes, impulse_y: Lanes) -> None:
+def _push(
+    trial: CreatureState, joints: Rows, index: int, impulse_x: Lanes, impulse_y: Lanes
+) -> None:
     joint, lightness = joint_of(trial, index), joint_plan(joints, index).lightness
     joint.vx += impulse_x * lightness
     joint.vy += impulse_y * lightness
@@ -68,7 +70,9 @@ def _span(trial: CreatureState, muscle: MusclePlan) -> tuple[Lanes, Lanes, Lanes
 
 
 @inline
-def _pull(trial: CreatureState, joints: Rows, muscle: MusclePlan, activation: Lanes, step: Lanes) -> None:
+def _pull(
+    trial: CreatureState, joints: Rows, muscle: MusclePlan, activation: Lanes, step: Lanes
+) -> None:
     """Apply a muscle's force. It is a damped spring, whose activation sets its rest length."""
     x, y, vx, vy = _span(trial, muscle)
     length = _length(x, y)

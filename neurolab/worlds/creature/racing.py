@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from neurolab.core.shapes import Label, Line, Polygon, Scene, Shape
-from neurolab.worlds.capabilities import Lane
+from neurolab.worlds.capabilities import RaceLane
 from neurolab.worlds.creature import drawing
 from neurolab.worlds.creature.body import Body
 from neurolab.worlds.creature.ground import Ground, outline
@@ -18,7 +18,7 @@ _LETTER = 0.012  # roughly one letter's width, as a share of the view's width
 
 
 def scene(
-    lanes: Sequence[Lane], bodies: Sequence[Body], ground: Ground, frame: int, measure: str
+    lanes: Sequence[RaceLane], bodies: Sequence[Body], ground: Ground, frame: int, measure: str
 ) -> Scene:
     line = outline(ground)
     lowest = line[:, 1].min()

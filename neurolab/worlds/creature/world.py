@@ -14,7 +14,7 @@ from neurolab.core.settings import MAX_EPISODES, Settings, setting
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, World
-from neurolab.worlds.capabilities import Drawable, Lane, Miniature, Raceable
+from neurolab.worlds.capabilities import Drawable, Miniature, Raceable, RaceLane
 from neurolab.worlds.creature import drawing, layout, packing, physics, racing
 from neurolab.worlds.creature.body import DEFAULT, Body, lengths
 from neurolab.worlds.creature.fields import Bones, Joints, Muscles, Points
@@ -59,7 +59,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
     first_success = "Passes the mark"
     replay_speed = FRAME_RATE
     test_episodes = 100
-    telling_sensors = (0, 2)  # tilt and speed
+    default_plot_sensors = (0, 2)  # tilt and speed
 
     task: Literal["run", "jump", "cross"] = setting(
         "run", "Run far or jump high on level ground, or cross the ground that is drawn."
@@ -222,7 +222,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         """Return this world with the entry's body, and its clock, which is one of its senses."""
         return self.changed(**entry.body.settings(), clock=entry.clock)
 
-    def race_scene(self, lanes: Sequence[Lane], frame: int) -> Scene:
+    def race_scene(self, lanes: Sequence[RaceLane], frame: int) -> Scene:
         bodies = [cast(Creature, lane.world).body for lane in lanes]
         shown = "height" if self.task == "jump" else "x"
         return racing.scene(lanes, bodies, self.terrain, frame, shown)

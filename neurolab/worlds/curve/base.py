@@ -1,4 +1,4 @@
-"""The base class of worlds that fit data, in which each row of a table is an episode of one step."""
+"""The base class of worlds that fit data. Each row of a table is an episode of one step."""
 
 import math
 from abc import abstractmethod

@@ -127,7 +127,7 @@ class Dataset:
         return cls.of_variables([Variable(name) for name in columns], rows, all_rows)
 
     def scaled_to_fit(self) -> "Dataset":
-        """Return the data with centres and scales that are computed from its training rows alone."""
+        """Return the data with centres and scales that come from its training rows alone."""
         if not len(self.rows):
             return self
         rows = self.rows[self.uses == TRAINING]
@@ -224,7 +224,7 @@ class Dataset:
         return bool(self.link and self.link.fingerprints) and not len(self.rows)
 
     def without_linked_rows(self) -> "Dataset":
-        """Return the data as a saved preset holds it, without the rows that the linked table has."""
+        """Return the data as a saved preset holds it, without the linked table's rows."""
         if self.link is None or not self.link.accounts_for(self.rows):
             return self
         link = self.link.standing_for(self.rows, self.uses, self.training_ranges)

@@ -20,9 +20,9 @@ from neurolab.worlds.curve.split import (
     UNKNOWN,
     VALIDATION,
     KnownRows,
-    split_at_random,
     fingerprints,
     packed,
+    split_at_random,
     unpacked,
 )
 

@@ -97,7 +97,7 @@ class Lander(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature, HasCount
     )
     success = "landed"
     poking_hint = "Drag the start, or click to shove the ship that way."
-    telling_sensors = (1, 3)  # height and vy
+    default_plot_sensors = (1, 3)  # height and vy
     first_success = "First landing"
     usual_probe = ("x=-9:9:19", "y=2:30:15")
     named_changes = {"Shove it sideways": "vx = vx + 3", "Empty the tank": "fuel = 0"}

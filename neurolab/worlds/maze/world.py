@@ -70,7 +70,7 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
     success = "solved"
     first_success = "Solved"
     ends_on_success = True
-    telling_sensors = (2, 4)  # front and left
+    default_plot_sensors = (2, 4)  # front and left
     replay_speed = 100.0
     design_settings = ("start_x", "start_y", "goal_x", "goal_y")
     editing_hint = "Drag to draw a wall, or to move a handle. Right-click deletes."

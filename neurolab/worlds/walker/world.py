@@ -46,7 +46,7 @@ class Legged(CompiledWorld, Task, Phased, Miniature):
     phase_names = ("swing", "stance")
     replay_speed = 200.0
     longest_replay = 10_000
-    telling_sensors = (0, 0)
+    default_plot_sensors = (0, 0)
 
     steps: int = steps_setting(2200)
     time_step: float = setting(0.1, "Of Euler's method, for body and brain.", 0.001, 1, rare=True)
@@ -140,7 +140,7 @@ class Hexapod(Legged):
     )
     fitness_weights = HexapodWeights
     measures = (*_SPEEDS, Measure("upright", "share of the time upright"))
-    telling_sensors = (0, 3)
+    default_plot_sensors = (0, 3)
 
     episodes: int = episodes_setting(4)
     sensor: Literal["off", "on", "unreliable"] = setting("on", _SENSOR_HELP)

@@ -63,7 +63,7 @@ class LandscapesPanel(Panel):
             if self.is_stale("choices", wiring.neurons, world.ports, survives_restyle=True):
                 self.neuron.offer(dict(enumerate(wiring.neurons)))
                 self.neuron.show_value(len(wiring.sensory))
-                for field, sensor in zip(self.sensors, world.telling_sensors, strict=True):
+                for field, sensor in zip(self.sensors, world.default_plot_sensors, strict=True):
                     field.offer(dict(enumerate(world.ports.sensors)))
                     field.show_value(min(sensor, len(world.ports.sensors) - 1))
         self.stop.setEnabled(landscapes.busy)
