@@ -23,6 +23,7 @@ from neurolab.worlds.capabilities.tasks import (
     Supervised,
     Task,
 )
+from neurolab.worlds.own.sources import Sources
 
 __all__ = [
     "Answers",
@@ -42,6 +43,7 @@ __all__ = [
     "RaceLane",
     "Raceable",
     "Scorecard",
+    "Sources",
     "Supervised",
     "Task",
     "effort_in",
