@@ -1,4 +1,4 @@
-"""Stopping long work at once."""
+"""Cancelling long work promptly."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ _ALL_ROWS = (slice(0, None),)
 
 
 class Cancel:
-    """A flag that the rollout reads at every step, and other work between chunks."""
+    """A request to stop. Episodes check it at every step, and other work between chunks."""
 
     def __init__(self) -> None:
         self.flag = np.zeros(1, np.int64)
@@ -20,11 +20,12 @@ class Cancel:
         self.flag[0] = 1
 
     def check(self) -> None:
+        """Raise CancelledError if the flag has been set."""
         if self.flag.item():
             raise CancelledError
 
     def chunks(self, genomes: np.ndarray) -> Iterable[slice]:
-        """The rows of a population, in pieces that are quick to work on."""
+        """Split a population's rows into slices, checking for cancellation between them."""
         return _ALL_ROWS if genomes.size <= _GENES_PER_CHUNK else self._in_chunks(genomes)
 
     def _in_chunks(self, genomes: np.ndarray) -> Iterator[slice]:

@@ -12,9 +12,9 @@ COVERAGE = Measure("coverage", "share of the map filled")
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Equal cells over two measures. They are numbered across each row, from the bottom left."""
+    """Equal cells over two measures, numbered along each row from the bottom left."""
 
-    measures: tuple[Measure, ...]  # across, and up
+    measures: tuple[Measure, ...]  # the horizontal measure, then the vertical one
     ranges: np.ndarray  # (2, low and high)
     columns: int
     rows: int
@@ -25,12 +25,12 @@ class Grid:
         return left, bottom, right, top
 
     def has_cells_of(self, other: "Grid") -> bool:
-        """Whether a cell's number means the same in both."""
+        """Return whether a cell's number means the same in both grids."""
         ours, theirs = ((e.measures, e.extent, e.columns, e.rows) for e in (self, other))
         return ours == theirs
 
     def cells_of(self, behaviour: np.ndarray) -> np.ndarray:
-        """For finite (points, 2). What lies outside the grid counts in the nearest cell."""
+        """Return the cell of each finite point (points, 2), or the nearest if it is outside."""
         (low, high), counts = self.ranges.T, np.array([self.columns, self.rows])
         column, row = ((behaviour - low) / (high - low) * counts).clip(0, counts - 1).T
         return row.astype(np.int64) * self.columns + column.astype(np.int64)
@@ -45,12 +45,12 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class EliteMap:
-    """A grid, and what is in it."""
+    """A grid over two measures, with the best brain found so far in each cell."""
 
     grid: Grid
-    fitness: np.ndarray  # (cells,), and NaN where one is empty
+    fitness: np.ndarray  # (cells,), and NaN where a cell is empty
     behaviour: np.ndarray  # (cells, 2)
-    genomes_of: Callable[[np.ndarray], np.ndarray]  # from some filled cells
+    genomes_of: Callable[[np.ndarray], np.ndarray]  # gives the genomes of some filled cells
     progress: np.ndarray  # rows of the map's age in generations, its coverage and total quality
     floor: float  # total quality is the sum of each cell's fitness above this
 

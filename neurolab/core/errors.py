@@ -33,7 +33,7 @@ def located(place: object) -> Iterator[None]:
 
 
 def suggestion(word: str, choices: Iterable[str], most: int = 60) -> str:
-    """A sentence that offers the closest choice, or else lists them, unless they are too many."""
+    """Return a sentence that offers the closest choice, or lists up to `most` choices."""
     choices = list(choices)
     if close := get_close_matches(word, choices, n=1):
         return f"Did you mean {close[0]}?"
@@ -41,6 +41,7 @@ def suggestion(word: str, choices: Iterable[str], most: int = 60) -> str:
 
 
 def import_extra(module: str, extra: str) -> Any:
+    """Import an optional dependency, or raise an error that says how to install it."""
     try:
         return import_module(module)
     except ImportError:
@@ -51,7 +52,7 @@ def import_extra(module: str, extra: str) -> Any:
 
 
 def how_to_install(extra: str) -> str:
-    """The command that adds an extra, by the tool that installed neurolab."""
+    """Return the command that adds an extra, for the tool that installed neurolab."""
     if (Path(sys.prefix) / "uv-receipt.toml").exists():
         return f'uv tool install --python 3.13 ".[{extra}]"'
     return f'pip install ".[{extra}]"'

@@ -12,14 +12,14 @@ _HEADROOM = 0.14  # of a picture's height, for the captions
 
 
 class Film:
-    """Compressed pictures of some of an episode's frames. Each stands until the next."""
+    """Compressed pictures of some of an episode's frames. Each is shown until the next."""
 
     def __init__(self) -> None:
         self._frames: list[int] = []
         self._pictures: list[tuple[tuple[int, ...], bytes]] = []
 
     def add(self, frame: int, pixels: np.ndarray) -> None:
-        """`pixels` is (down, across, red green blue), from 0 to 255."""
+        """Store a frame's picture, given as (height, width, RGB) values from 0 to 255."""
         stride = -(-max(pixels.shape) // _MOST_PIXELS)
         pixels = np.ascontiguousarray(pixels[::stride, ::stride, :3], np.uint8)
         self._frames.append(frame)

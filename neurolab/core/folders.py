@@ -7,7 +7,7 @@ import platformdirs
 
 
 def bundled_folder(name: str) -> Path:
-    """`presets`, `resources` or `docs`: inside an installed package, or beside it in a checkout."""
+    """Return the folder `presets`, `resources` or `docs`, in an installation or a checkout."""
     package = Path(__file__).parents[1]
     installed = package / "_bundled" / name
     return installed if installed.is_dir() else package.parent / name

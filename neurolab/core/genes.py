@@ -38,12 +38,15 @@ class Part:
 
 
 class GeneSpace:
-    """A flat float32 genome, seen as its parts."""
+    """The layout of a flat float32 genome: its named parts, and the rules of each gene."""
 
     def __init__(
         self, *parts: Part, derive: Filler | None = None, begin: Filler | None = None
     ) -> None:
-        """`derive` fills in the genes that follow from others. `begin` adjusts random genomes."""
+        """Lay out the parts one after another.
+
+        `derive` fills in the genes that are computed from others. `begin` adjusts random genomes.
+        """
         self.parts, self._derive, self._begin = parts, derive, begin
         self.rules = np.concatenate([_rules_of(part) for part in parts])
         self.size = len(self.rules)
@@ -56,7 +59,7 @@ class GeneSpace:
         return {part.name: piece.reshape(part.shape) for part, piece in pieces}
 
     def join(self, named: Mapping[str, Any]) -> np.ndarray:
-        """A genome from a user's parts, with every shape and value checked."""
+        """Build a genome from its named parts, checking every shape and value."""
         if unknown := [name for name in named if name not in self.indices]:
             raise NeurolabError(
                 f"{unknown[0]}: no such part. {suggestion(unknown[0], self.indices)}"
@@ -91,7 +94,10 @@ class GeneSpace:
         return self.rules[:, CENTRE].astype(np.float32)
 
     def displaced(self, origin: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """A genome for each row of offsets: one for each variable gene, in mutations of size 1."""
+        """Return a copy of `origin` moved by each row of offsets.
+
+        A row has an offset for each variable gene, in units of that gene's mutation step.
+        """
         genomes = np.tile(origin.reshape(self.size), (len(offsets), 1))
         _displace(self.rules, self.variable, offsets.reshape(-1, len(self.variable)), genomes)
         return genomes
@@ -127,7 +133,7 @@ def _describe(place: Sequence[int], shape: Sequence[int]) -> str:
 
 
 def as_array(value: Any, shape: tuple[int, ...], place: tuple[int, ...] = ()) -> Any:
-    """Nested lists as an array, or an error that says where they differ from `shape`."""
+    """Convert nested lists to an array, or raise an error that says where they misfit `shape`."""
     where = f"{_describe(place, shape)} " if place else ""
     if isinstance(value, np.ndarray) and value.shape == shape:
         return value.astype(np.float64)
@@ -183,7 +189,7 @@ def _displace(rules: Matrix64, variable: Indices, offsets: Matrix64, genomes: Ma
 
 @allocating_kernel
 def diversity(genomes: Matrix32) -> float:
-    """The root of the population's variance, averaged over genes. Large populations are sampled."""
+    """Return the square root of the genes' mean variance. Large populations are sampled."""
     sampled = range(0, len(genomes), 1 + genomes.size // 2_000_000)
     count, size = len(sampled), genomes.shape[1]
     sums, squares = np.zeros(size), np.zeros(size)

@@ -13,12 +13,12 @@ _cancel: ContextVar[Cancel | None] = ContextVar("cancel", default=None)
 
 
 class _Interruption(BaseException):
-    """Not an Exception, which Numba or the user's code would catch."""
+    """Unwinds cancelled work. Numba or the user's code would catch an ordinary Exception."""
 
 
 @contextmanager
 def interruptible(cancel: Cancel) -> Iterator[None]:
-    """Around work on users' worlds, which then raises CancelledError soon after `cancel` is set."""
+    """Make work on a user's world raise CancelledError soon after `cancel` is set."""
     token = _cancel.set(cancel)
     try:
         yield
@@ -36,7 +36,7 @@ def stop_if_cancelled() -> None:
 
 @contextmanager
 def stopping_between_functions() -> Iterator[None]:
-    """Numba compiles a world as many small functions, and may be stopped before each."""
+    """Check for cancellation before each function that Numba compiles."""
     with event.install_listener("numba:compile", _Listener()):
         yield
 

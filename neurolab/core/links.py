@@ -20,7 +20,7 @@ MOST_WEIGHT = 1e6
 
 
 class Room(NamedTuple):
-    """How many of each thing a genome has room for."""
+    """The numbers of sensors, outputs, hidden neurons and links that a genome has room for."""
 
     sensors: int
     outputs: int
@@ -37,7 +37,7 @@ class Columns(NamedTuple):
     targets: int
     innovations: int
     births: int  # of each hidden neuron: the innovation number of its first link
-    turns: int  # hidden neurons are updated in the order of these, and then the outputs
+    turns: int  # the order in which hidden neurons are updated; the outputs come last
 
 
 @inline
@@ -55,20 +55,22 @@ def count_filled(genes: Floats, first: int, places: int) -> int:
 
 
 def filled(numbers: np.ndarray) -> int:
-    """`count_filled`, for code that is not compiled."""
+    """Count the leading positive numbers, as `count_filled` does in compiled code."""
     return int(np.append(numbers > 0, False).argmin())
 
 
 class LinkSpace(GeneSpace):
-    """A random genome has a first layer of hidden neurons, often of none, and every forward link.
+    """The layout of a genome that lists its links.
 
-    Only the weights have a step, so that a search that knows nothing of links changes nothing else.
+    A random genome has one layer of hidden neurons, which may be empty, and every forward link.
+    Only the weights have a mutation step, so a search that knows nothing of links changes nothing
+    else.
     """
 
     def __init__(
         self, sensors: int, outputs: int, hidden: int, room: tuple[int, int], is_recurrent: bool
     ) -> None:
-        """`room` is for how many hidden neurons, and links, can be added."""
+        """Lay out the genome. `room` is how many hidden neurons and links can be added later."""
         if not outputs:
             raise NeurolabError("brain.kind: a grown network needs a world with actuators")
         inputs = range(1 + sensors)
@@ -108,7 +110,7 @@ class LinkSpace(GeneSpace):
         )
 
     def sizes_of(self, genome: np.ndarray) -> tuple[int, int]:
-        """Its hidden neurons, and its links that are switched on."""
+        """Return a genome's numbers of hidden neurons and of enabled links."""
         links, hidden = self.room.links, self.room.hidden
         used = filled(genome[4 * links : 5 * links])
         enabled = np.count_nonzero(genome[links : links + used])

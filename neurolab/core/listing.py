@@ -1,11 +1,11 @@
-"""A computation as arrays and loops, in words that Python and C share."""
+"""A brain's computation as arrays and loops, which can be written out as Python or as C."""
 
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-FIRST_WORDS = "A brain exported by neurolab."  # of every file of exported code
+FIRST_WORDS = "A brain exported by neurolab."  # every file of exported code begins with these
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Steps, and the arrays that they name. Each array is float32 or float64."""
+    """A sequence of assignments, and the float32 or float64 arrays that they use."""
 
     constants: dict[str, np.ndarray] = field(default_factory=dict)  # vectors and matrices
     memory: dict[str, np.ndarray] = field(default_factory=dict)  # vectors, as an episode begins
@@ -69,5 +69,5 @@ def zeros(count: int) -> np.ndarray:
 
 
 def weighing(out: str, weights: str, inputs: str, shape: tuple[int, ...]) -> Step:
-    """out += weights @ inputs, summed in the order of the kernels."""
+    """Return the step `out += weights @ inputs`, summed in the same order as the kernels."""
     return Step(f"{out}[i] = fused({weights}[i][j], {inputs}[j], {out}[i])", shape)

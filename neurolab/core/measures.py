@@ -18,14 +18,14 @@ class Measure:
     unit: str = ""
     is_lower_better: bool = False
     is_negated: bool = False  # the world's result is minus this, so that it adds to fitness
-    is_reported: bool = True  # by `evaluate`, beside the fitness
+    is_reported: bool = True  # whether `evaluate` reports it beside the fitness
     low: float | None = None  # with `high`, the range that is worth exploring
     high: float | None = None
-    only_if: str = ""  # a result that must be 1 in every episode, or this means nothing
+    only_if: str = ""  # a result that must be 1 in every episode, for the measure to apply
 
     @property
     def direction(self) -> int:
-        """Multiply by this, and higher is better."""
+        """The sign, 1 or -1, that makes higher values of the measure better."""
         return -1 if self.is_lower_better else 1
 
     @property
@@ -37,7 +37,7 @@ class Measure:
 
 
 def penalty(name: str, label: str, unit: str = "") -> Measure:
-    """A size that should be small, and that its world's kernel writes as a negative number."""
+    """Declare a measure that should be small, which its world reports as a negative result."""
     return Measure(name, label, unit, is_lower_better=True, is_negated=True, is_reported=False)
 
 

@@ -31,11 +31,11 @@ class Palette:
     diverging: tuple[str, ...]  # from negative to positive
 
     def colour_of(self, index: int) -> str:
-        """A neuron, or a run, has the same colour wherever it appears."""
+        """Return the colour of a numbered neuron or run, which is the same in every picture."""
         return self.series[index % len(self.series)]
 
     def ink(self, name: str) -> str:
-        """The colour, as #rrggbb, for an ink of `shapes`. A colour stands for itself."""
+        """Return the colour, as #rrggbb, of an ink of `shapes`. A #rrggbb ink is unchanged."""
         kind, _, number = name.partition(" ")
         if kind == "series":
             return self.colour_of(int(number))
@@ -46,11 +46,11 @@ class Palette:
         return name if name[0] == "#" else getattr(self, name)
 
     def paint(self, cells: np.ndarray, inks: tuple[str, ...]) -> np.ndarray:
-        """RGBA bytes for indices into `inks`. A negative one is clear."""
+        """Return RGBA bytes for an array of indices into `inks`. Negative ones are transparent."""
         return _colour_table(self, inks)[cells.clip(-1)]
 
     def heat(self, values: np.ndarray) -> np.ndarray:
-        """RGB bytes for values from -1 to 1."""
+        """Return RGB bytes on the diverging scale, for values from -1 to 1."""
         return _blend(self.diverging, values)
 
 

@@ -1,4 +1,4 @@
-"""What a world offers a brain."""
+"""The sensors and actuators through which a brain meets a world."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ UNITLESS = "time units"  # for a model whose time has no physical unit, as in Be
 
 @dataclass(frozen=True)
 class Ports:
-    """The sensors and actuators that a brain is wired to."""
+    """The names and properties of a world's sensors and actuators, and its time step."""
 
     sensors: tuple[str, ...]
     actuators: tuple[str, ...]
@@ -23,5 +23,5 @@ class Ports:
 
 
 def numbered(letter: str, count: int) -> tuple[str, ...]:
-    """Names such as x1, x2 and x3, or x alone."""
+    """Return names such as x1, x2 and x3, or just x if there is only one."""
     return (letter,) if count == 1 else tuple(f"{letter}{i + 1}" for i in range(count))

@@ -16,7 +16,7 @@ from neurolab.jit.rows import Integers, two_integers
 
 MAX_SEED = 2**31 - 1
 _TABLE_BITS = 12  # the tables of quantiles have 2**12 spans
-_FRACTION_BITS = 53 - _TABLE_BITS  # the rest of a uniform number's
+_FRACTION_BITS = 53 - _TABLE_BITS  # the remaining bits of a uniform number
 # Rounding to float32 hides the last bits, in which systems differ.
 _EXPONENTIAL_QUANTILES = (-np.log1p(-np.arange(4097) / 4096.5)).astype(np.float32)
 NORMAL_QUANTILES = np.array(
@@ -32,7 +32,7 @@ def key_for(seed: int, purpose: str, generation: int = 0) -> int:
 
 @inline
 def uniform_at(key: int, position: int) -> float:
-    """The number in [0, 1) at one position of a key's stream."""
+    """Return the number in [0, 1) at one position of a key's stream."""
     return float(np.int64(_bits_at(key, position) >> np.uint64(11))) * 2.0**-53
 
 
@@ -45,7 +45,7 @@ def _bits_at(key: int, position: int) -> np.uint64:
 
 
 def uniform_at_python(key: int, position: int) -> float:
-    """`uniform_at`, for code that is not compiled."""
+    """Return the same number as `uniform_at`, for code that is not compiled."""
     mask = 2**64 - 1
     bits = (key + (position + 1) * 0x9E3779B97F4A7C15) & mask
     bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & mask
@@ -55,7 +55,7 @@ def uniform_at_python(key: int, position: int) -> float:
 
 @register_jitable
 def normal_at(share: float) -> float:
-    """The number below which that share of a normal distribution lies, cut off at ±3.7."""
+    """Return the standard normal quantile of a probability, cut off at ±3.7."""
     place = share * (len(NORMAL_QUANTILES) - 1)
     index = np.uint32(place)
     return _between(NORMAL_QUANTILES, index, place - index)
@@ -63,17 +63,18 @@ def normal_at(share: float) -> float:
 
 @register_jitable(forceinline=True, _nrt=False)
 def _between(table: Vector32, index: np.unsignedinteger, fraction: float) -> float:
-    """A table is ten times as quick as an exact method, and needs no log.
+    """Interpolate between two entries of a table of quantiles.
 
-    The index is unsigned, so that indexing need not allow for a count from the end.
+    A table is ten times as quick as an exact method, and needs no log. The index is unsigned, so
+    that indexing need not allow for a count from the end.
     """
     below, above = np.float64(table[index]), np.float64(table[index + np.uint32(1)])
     return float(below + fraction * (above - below))
 
 
-@register_jitable(inline="always")  # its room must be the caller's
+@register_jitable(inline="always")  # the stream must live on the caller's stack
 def open_stream(key: int, branch: int) -> Stream:
-    """Each branch of a key is a stream of its own."""
+    """Start a stream of random numbers. Each branch of a key gives a separate stream."""
     stream = two_integers()
     stream[0], stream[1] = key, branch << 40
     return stream
@@ -92,15 +93,15 @@ def next_below(stream: Stream, count: int) -> int:
 
 @inline
 def next_normal(stream: Stream) -> float:
-    """Cut off at ±3.7."""
+    """Draw a standard normal number, cut off at ±3.7."""
     return _next_quantile(NORMAL_QUANTILES, stream)
 
 
 @inline
 def next_geometric(stream: Stream, scale: float, known: SignedBytes) -> Any:
-    """The whole part of an exponential with that scale, cut off at 9 times the scale.
+    """Draw the whole part of an exponential variable, cut off at 9 times its scale.
 
-    It is unsigned, and so quicker to index by. `known` is `known_whole_parts(scale)`.
+    The result is unsigned, and so quicker to index by. `known` is `known_whole_parts(scale)`.
     """
     whole = known[_bits_at(stream[0], stream[1] + 1) >> np.uint64(64 - _TABLE_BITS)]
     if whole < 0:
@@ -110,7 +111,7 @@ def next_geometric(stream: Stream, scale: float, known: SignedBytes) -> Any:
 
 
 def known_whole_parts(scale: float) -> np.ndarray:
-    """For each span of the exponential's table: the draw, if it is the same throughout, or -1."""
+    """Return the result of `next_geometric` in each span of its table, or -1 where it varies."""
     whole = np.floor(scale * _EXPONENTIAL_QUANTILES.astype(float))
     is_known = (whole[:-1] == whole[1:]) & (whole[1:] < 128)
     return np.where(is_known, whole[1:], -1).astype(np.int8)
@@ -118,7 +119,10 @@ def known_whole_parts(scale: float) -> np.ndarray:
 
 @inline
 def _next_quantile(table: Vector32, stream: Stream) -> float:
-    """The quantile at `next_uniform`. Its top bits choose a span, and the rest a place in that."""
+    """Draw from the distribution whose quantiles are in `table`.
+
+    The top bits of a uniform number choose a span of the table, and the rest a place in that span.
+    """
     stream[1] += 1
     bits = _bits_at(stream[0], stream[1])
     rest = bits << np.uint64(_TABLE_BITS) >> np.uint64(64 - _FRACTION_BITS)
@@ -133,7 +137,7 @@ def _fill_uniform(key: int, out: Vector64) -> None:
 
 
 def uniform(key: int, *shape: int) -> np.ndarray:
-    """Numbers in [0, 1). Asking for more rows leaves the earlier rows as they were."""
+    """Return random numbers in [0, 1). Asking for more rows leaves the earlier rows the same."""
     out = np.empty(shape)
     _fill_uniform(key, out.reshape(-1))
     return out

@@ -90,7 +90,7 @@ class Settings(BaseModel):
     added_later: ClassVar[tuple[str, ...]] = ()
 
     def table(self) -> dict[str, Any]:
-        """As a preset has them."""
+        """Return the values as a preset stores them."""
         fields = type(self).model_fields
         usual = {name for name in self.added_later if getattr(self, name) == fields[name].default}
         return self.model_dump(exclude_none=True, exclude=usual)
@@ -113,7 +113,7 @@ class Settings(BaseModel):
     @classmethod
     @lru_cache(128)  # bounded, since each edit of a user's world makes a class
     def describe(cls) -> tuple[Description, ...]:
-        """The fields that were declared with `setting`."""
+        """Return a description of each field that was declared with `setting`."""
         described = []
         for name, field in cls.model_fields.items():
             if not isinstance(field.json_schema_extra, dict):
@@ -160,7 +160,7 @@ class Settings(BaseModel):
 
 
 def as_table(values: Any, section: str) -> dict[str, Any]:
-    """A copy with lower-case keys, since people type either."""
+    """Return a copy of a table with its keys in lower case, since users type either case."""
     if not isinstance(values, Mapping):
         raise NeurolabError(f"{section}: must be a table of settings, not {values!r:.40}")
     table = {str(key).lower(): _plain(value) for key, value in values.items()}
@@ -171,7 +171,7 @@ def as_table(values: Any, section: str) -> dict[str, Any]:
 
 
 def flat_table(values: Any, section: str) -> dict[str, Any]:
-    """With keys such as world.gravity, which TOML reads as a table within a table."""
+    """Flatten nested tables to dotted keys such as world.gravity, which TOML reads as nested."""
     flat: dict[str, Any] = {}
     for key, value in as_table(values, section).items():
         if isinstance(value, Mapping):
@@ -182,7 +182,7 @@ def flat_table(values: Any, section: str) -> dict[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """As a user types it: a number, true, false, none, TOML, or else a bare word."""
+    """Read a value as a user types it: a number, true, false, none, TOML or a bare word."""
     words = {"none": None, "true": True, "false": False}
     if text.lower() in words:
         return words[text.lower()]
@@ -204,7 +204,7 @@ def _choice_meant(value: Any, choices: Sequence[str]) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's numbers as Python's, for sweeps over `np.arange`."""
+    """Convert a NumPy scalar to a Python number, so that sweeps over `np.arange` work."""
     return value.item() if isinstance(value, np.generic) else value
 
 

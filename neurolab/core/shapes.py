@@ -21,17 +21,17 @@ Key = tuple[tuple[str, Ink, str], ...]  # each is a mark, its ink, and what it s
 
 
 def series(index: int) -> Ink:
-    """The colour of a neuron, or of one of several things."""
+    """Return the ink of a numbered neuron, or of one of several things."""
     return f"series {index}"
 
 
 def ramp(share: float) -> Ink:
-    """A colour on a scale from 0 to 1."""
+    """Return the ink for a value on a scale from 0 to 1."""
     return f"ramp {share:.2f}"
 
 
 def heat(value: float) -> Ink:
-    """A colour on a scale from -1 to 1, which is neutral at 0."""
+    """Return the ink for a value on a scale from -1 to 1, which is neutral at 0."""
     return f"heat {value:.3f}"
 
 
@@ -82,7 +82,7 @@ class Dots:
 
 @dataclass(frozen=True)
 class Label:
-    """Words at a place."""
+    """Text that is centred on a point."""
 
     x: float  # of its centre
     y: float
@@ -157,11 +157,11 @@ class Scene:
     handles: np.ndarray | None = None  # (n, 2): points that the user may take hold of
     events: tuple[Event, ...] = ()
     is_log: bool = False  # whether the upward axis is logarithmic
-    is_whole_across: bool = False  # whether the other axis counts things, such as generations
+    is_whole_across: bool = False  # whether the horizontal axis counts things, such as generations
     leaves_room_for_hint: bool = False  # for a picture whose bottom edge must not be written over
 
     def linear(self, points: ArrayLike) -> np.ndarray:
-        """Points in units that are even across the picture: on a log axis, their exponents."""
+        """Return the points with the vertical coordinate as its logarithm, if that axis is log."""
         if not self.is_log:
             return np.asarray(points)
         result = np.array(points, float)
@@ -174,12 +174,12 @@ class Scene:
 
 
 def placed(outline: ArrayLike, x: Any, y: Any, angle: Any = 0.0) -> np.ndarray:
-    """An outline turned anticlockwise, then moved to (x, y). Arrays of poses give a copy each."""
+    """Turn an outline anticlockwise, then move it to (x, y). Arrays of poses give a copy each."""
     points = np.ascontiguousarray(outline, float).view(complex)[:, 0]
     moved = np.multiply.outer(points, np.exp(1j * angle)) + (x + 1j * y)
     return np.ascontiguousarray(moved.T, complex)[..., None].view(float)
 
 
 def box(left: float, bottom: float, right: float, top: float) -> list[tuple[float, float]]:
-    """The corners of a rectangle, for a `Polygon`."""
+    """Return the corners of a rectangle, for a `Polygon`."""
     return [(left, bottom), (right, bottom), (right, top), (left, top)]

@@ -1,4 +1,4 @@
-"""What a brain with memory offers to the analysis: its rule, as a dynamical system."""
+"""A brain with memory as a dynamical system, which is what the analyses work on."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -30,56 +30,56 @@ class System(ABC):
 
     @abstractmethod
     def pull(self, states: np.ndarray) -> np.ndarray:
-        """For each neuron, a number with the sign of its change. All are zero at an equilibrium."""
+        """Return a number with the sign of each neuron's change. All are zero at an equilibrium."""
 
     @abstractmethod
     def pull_jacobian(self, state: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
     def drift(self, states: np.ndarray) -> np.ndarray:
-        """How fast each output is changing."""
+        """Return the rate of change of each neuron's output."""
 
     @abstractmethod
     def eigenvalues(self, state: np.ndarray) -> np.ndarray:
-        """Of the Jacobian: factors per step if it is stepped, and else rates."""
+        """Return the Jacobian's eigenvalues: factors per step for a map, and rates for a flow."""
 
     @abstractmethod
     def roots(self, starts: np.ndarray) -> np.ndarray:
-        """The equilibria, of any kind, that Newton's method reaches. They may repeat."""
+        """Return the equilibria that Newton's method reaches from `starts`. They may repeat."""
 
     @abstractmethod
     def relax(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where the states get to in a while, and which of them have come to rest."""
+        """Run the states for a while. Return where they end, and which have come to rest."""
 
     @abstractmethod
     def path(self, state: np.ndarray, steps: int) -> np.ndarray:
-        """(steps + 1, size): a state, and those that follow it."""
+        """Return a state and those that follow it, as (steps + 1, size)."""
 
     @abstractmethod
     def stretch(self, pair: np.ndarray, steps: int) -> float:
-        """The log of how far two close states draw apart, by Benettin's method.
+        """Return the log of the factor by which two close states separate (Benettin's method).
 
-        Both move on in place, and end as close as they began.
+        Both states are advanced in place, and end as close together as they began.
         """
 
     def enclosures(self, thorough: bool) -> np.ndarray | None:
-        """States such that every equilibrium is very near one of them, if those can be had."""
+        """Return states such that every equilibrium is very near one, or None if not known."""
         return None
 
     def bounds(self) -> np.ndarray:
-        """(2, size): the corners of a box that holds every attractor with room to spare."""
+        """Return the corners, (2, size), of a box that holds every attractor with a margin."""
         return np.outer([-0.01, 1.01], np.ones(self.size))
 
     def ticks(self, count: int) -> np.ndarray:
-        """Rising states, from corner to corner of `bounds`, that resolve each neuron's response."""
+        """Return increasing states across `bounds`, spaced to resolve each neuron's response."""
         low, high = self.bounds()
         return np.linspace(low, high, count)
 
     def growth(self, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The eigenvalues, and for each the rate at which it makes a nudge grow."""
+        """Return the eigenvalues, and for each the growth rate of a small perturbation."""
         eigenvalues = self.eigenvalues(state)
         if self.is_stepped:
-            with np.errstate(divide="ignore"):  # a factor of 0 wipes a nudge out
+            with np.errstate(divide="ignore"):  # a factor of 0 removes a perturbation
                 return eigenvalues, np.log(np.abs(eigenvalues)) / self.step
         return eigenvalues, eigenvalues.real
 
@@ -87,13 +87,13 @@ class System(ABC):
         return bool(self.growth(state)[1].max() < 0)
 
     def spread(self, count: int, seed: int = 0) -> np.ndarray:
-        """States to search from: many near the corners, where attractors lie, and some between."""
+        """Return random starting states, many of them near the corners, where attractors lie."""
         draws = np.random.default_rng(seed).uniform(-0.35, 1.35, (count, self.size))
         return self.states_for(draws.clip(0.002, 0.998))
 
 
 class Map(System):
-    """A system that moves in steps. It needs only `size` and `advance`."""
+    """A dynamical system in discrete time. A subclass needs only `size` and `advance`."""
 
     time_unit = "steps"
     step = 1.0
@@ -102,12 +102,12 @@ class Map(System):
 
     @abstractmethod
     def advance(self, states: np.ndarray) -> np.ndarray:
-        """The states one step later. The last axis is the neurons."""
+        """Return the states one step later. The last axis is the neurons."""
 
     def jacobian(self, states: np.ndarray) -> np.ndarray:
-        """(..., to, from), by central differences."""
-        around, nudges = states[..., None, :], 1e-6 * np.eye(self.size)
-        changes = self.advance(around + nudges) - self.advance(around - nudges)
+        """Return the Jacobian of `advance`, (..., to, from), by central differences."""
+        around, offsets = states[..., None, :], 1e-6 * np.eye(self.size)
+        changes = self.advance(around + offsets) - self.advance(around - offsets)
         return changes.swapaxes(-1, -2) / 2e-6
 
     def pull(self, states: np.ndarray) -> np.ndarray:
@@ -160,18 +160,18 @@ class Map(System):
 
 
 class Rule(ABC):
-    """How one genome's state changes, whatever it senses."""
+    """One genome's dynamics, which become a `System` once the sensors' values are fixed."""
 
-    motor_neurons: list[int]  # those whose outputs are the actuators, in their order
+    motor_neurons: list[int]  # the neurons whose outputs are the actuators, in their order
 
     @abstractmethod
     def frozen_at(self, senses: np.ndarray) -> System: ...
 
     def states(self, trajectory: Trajectory) -> np.ndarray:
-        """The state in each frame of an episode."""
+        """Return the brain's state in each frame of an episode."""
         return trajectory.activity.astype(float)
 
 
 def singular(time_unit: str) -> str:
-    """As in "per step"."""
+    """Return a unit of time in the singular, for phrases such as "per step" on an axis."""
     return time_unit if time_unit == "s" else time_unit.removesuffix("s")

@@ -1,10 +1,10 @@
-"""Fewer points that draw the same line."""
+"""Reducing a long series to fewer points that draw the same line."""
 
 import numpy as np
 
 
 def extremes(values: np.ndarray, bins: int) -> np.ndarray:
-    """Indices of the ends, and of the lowest and highest value in each of about `bins` spans."""
+    """Return the indices of both ends, and of the extremes in each of about `bins` spans."""
     count = len(values)
     if count <= 2 * bins:
         return np.arange(count)
@@ -15,7 +15,7 @@ def extremes(values: np.ndarray, bins: int) -> np.ndarray:
 
 
 def averages(values: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:
-    """The middle index and the mean of each of at most `bins` spans."""
+    """Return the middle index and the mean of each of at most `bins` spans."""
     edges = np.unique(np.linspace(0, len(values), bins + 1).astype(int))
     sums = np.add.reduceat(values, edges[:-1]) if len(values) else values
     return (edges[:-1] + edges[1:] - 1) / 2, sums / np.diff(edges)

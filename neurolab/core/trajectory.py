@@ -11,7 +11,10 @@ from neurolab.core.errors import suggestion
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """Each array has one row a frame. `trajectory["x"]` is the world's x in every frame."""
+    """A recorded episode, with one row of each array for each frame.
+
+    `trajectory["x"]` is the world's x in every frame.
+    """
 
     state_names: tuple[str, ...]
     states: np.ndarray
@@ -32,7 +35,7 @@ class Trajectory:
         return self.states[:, self.state_names.index(name)]
 
     def up_to(self, last_frame: int) -> "Trajectory":
-        """With the whole episode's results."""
+        """Return the frames up to `last_frame`, still with the whole episode's results."""
         if last_frame >= len(self) - 1:
             return self
         arrays = {
@@ -45,7 +48,7 @@ class Trajectory:
         return self.states[:, [self.state_names.index(across), self.state_names.index(up)]]
 
     def at(self, frame: int) -> dict[str, float]:
-        """The world's state in one frame. Past the end, it stays as it ended."""
+        """Return the world's state in one frame. Past the end, return its final state."""
         state = self.states[min(frame, len(self) - 1)].tolist()
         return dict(zip(self.state_names, state, strict=False))
 
@@ -64,7 +67,7 @@ class Axis:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it counts things, such as steps."""
+        """Whether the axis counts things, such as steps."""
         return np.issubdtype(self.values.dtype, np.integer)
 
     def reading(self, frame: int) -> str:
@@ -90,18 +93,18 @@ class Ghosts:
         return len(self.trajectories)
 
     def at(self, frame: int) -> dict[str, np.ndarray]:
-        """Like `Trajectory.at`, with one value for each individual."""
+        """Return each state variable in one frame, with one value for each individual."""
         states = self._states[np.minimum(self._starts + frame, self._ends - 1)]
         return dict(zip(self._names, states.T, strict=False))
 
     def trails(self, across: str, up: str, frames: np.ndarray) -> np.ndarray:
-        """(individuals, frames, 2)"""
+        """Return two state variables at the given frames, as (individuals, frames, 2)."""
         rows = np.minimum(self._starts[:, None] + frames.astype(int), self._ends[:, None] - 1)
         return self._states[rows[..., None], [self._names.index(across), self._names.index(up)]]
 
 
 class Poke(NamedTuple):
-    """A user's hand in the world: one value of its state is set before a step."""
+    """A user's intervention in an episode: one state variable is set before a step."""
 
     frame: int
     name: str
