@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from neurolab.api.experiments import Source, as_preset
 from neurolab.api.net import as_rows
 from neurolab.core.errors import NeurolabError
+from neurolab.core.registry import MissingPart
 from neurolab.engine.stepper import BrainStepper
 from neurolab.files.preset import Preset
 from neurolab.files.tables.prediction import Predictor
@@ -28,6 +29,8 @@ class Policy:
 
     def __init__(self, preset: Preset) -> None:
         experiment = preset.experiment
+        if isinstance(experiment.brain, MissingPart):
+            raise NeurolabError(experiment.brain.why_missing)
         self.sensors = experiment.world.ports.sensors
         self._switched_off = experiment.conditions.switched_off(experiment.world.ports)
         self._brain = BrainStepper(

@@ -83,6 +83,7 @@ def robustness(
 
 def _agent_of(preset: Preset) -> Agent:
     preset.genome()  # raises if it has none
-    if reason := preset.experiment.task.why_not_runnable:
+    _ = preset.experiment.task  # raises if the world has no task
+    if reason := preset.experiment.why_not_runnable:
         raise NeurolabError(reason)
     return preset.agent()

@@ -60,7 +60,7 @@ def study(
     for cell in design.cells:
         if trust and (code := Programmed.of(cell.experiment.world)):
             code.trust()
-        if reason := cell.experiment.world.why_not_runnable:
+        if reason := cell.experiment.why_not_evolvable:
             raise NeurolabError(f"{source}: {reason}")
     folder = StudyFolder(Path(out), design, force)
     folder.check_outputs()

@@ -18,7 +18,7 @@ from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from neurolab.core.errors import NeurolabError, NeurolabWarning, suggestion
 from neurolab.core.settings import Component, as_table
@@ -36,6 +36,12 @@ class UnknownKindError(NeurolabError):
 
 class BrokenPluginError(NeurolabError):
     """A plug-in is installed, but its class cannot be loaded."""
+
+
+class MissingPart(Component):
+    """Stands in for a plug-in's part that a file names, where that plug-in cannot be loaded."""
+
+    why_missing: ClassVar[str]  # says what to install
 
 
 @dataclass(frozen=True)
@@ -107,11 +113,11 @@ class Registry(Mapping[str, type[_Part]]):
     def is_built_in(self, kind: str) -> bool:
         return kind in self._built_in
 
-    def source_name(self, kind: str) -> str:
+    def source_name(self, part: type[_Part]) -> str:
         """Return the package or file that a plug-in comes from, or "" for a script or notebook."""
-        if (entry := self._installed().get(kind)) and entry.dist:
-            return entry.dist.name
-        module = sys.modules.get(self[kind].__module__)
+        if distribution := self._distribution_of(part.kind):
+            return distribution
+        module = sys.modules.get(part.__module__)
         if module is None or module.__name__ == "__main__":
             return ""
         package = (module.__package__ or "").partition(".")[0]
@@ -146,6 +152,10 @@ class Registry(Mapping[str, type[_Part]]):
             self._entry_points = {entry.name: entry for entry in found}
         return self._entry_points
 
+    def _distribution_of(self, kind: str) -> str:
+        entry = self._installed().get(kind)
+        return entry.dist.name if entry and entry.dist else ""
+
     def _load_installed(self, kind: str) -> type[_Part]:
         entry = self._installed()[kind]
         try:
@@ -155,7 +165,8 @@ class Registry(Mapping[str, type[_Part]]):
         except Exception as error:  # a plug-in's own code may raise anything
             raise BrokenPluginError(
                 f"the {self.section} {kind!r} could not be loaded from {entry.value}"
-                f" ({type(error).__name__}: {error}). Update or uninstall {self.source_name(kind)}."
+                f" ({type(error).__name__}: {error}). Update or uninstall"
+                f" {self._distribution_of(kind)}."
             ) from error
         return part
 

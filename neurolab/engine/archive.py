@@ -130,7 +130,9 @@ class Archive:
         for current in range(start + 1, number + 1):
             known = (self.history.stored_population(current) or {}).get("scores")
             breeder = self._breeder(current)
-            if known is None and (reason := breeder.evaluator.why_not_runnable):
+            experiment = breeder.era.experiment
+            reason = experiment.why_not_evolvable if known is None else experiment.missing_plugins
+            if reason:
                 raise NotReproducibleError(f"generation {number:,} was not stored, and {reason}")
             generation, state = breeder.breed(current, state, cancel, known)
             self._checked(generation)

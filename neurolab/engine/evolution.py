@@ -110,7 +110,9 @@ class Evolution:
         return len(self.history) >= self.history.goal or self.stopped_early
 
     def check_runnable(self) -> None:
-        if not self._environment and (reason := self.experiment.world.why_not_runnable):
+        if self._environment is None and (reason := self.experiment.why_not_evolvable):
+            raise NeurolabError(reason)
+        if reason := self.experiment.missing_plugins:
             raise NeurolabError(reason)
 
     def steer(self, experiment: Experiment, fine_tuning: bool = False) -> None:

@@ -12,6 +12,7 @@ from neurolab.brains import BRAINS
 from neurolab.brains.base import Brain, Network
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.measures import Measure
+from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
 from neurolab.core.seeding import MAX_SEED
 from neurolab.core.settings import (
     MAX_EPISODES,
@@ -122,6 +123,28 @@ class Experiment:
         """Raises NeurolabError if the world has none."""
         return Task.require(self.world)
 
+    @property
+    def parts(self) -> tuple[World, Brain, Optimizer]:
+        return self.world, self.brain, self.optimizer
+
+    @property
+    def missing_plugins(self) -> str:
+        """What to install, if any part is only a stand-in for a plug-in's, or else empty."""
+        missing = (part.why_missing for part in self.parts if isinstance(part, MissingPart))
+        return " Also, ".join(missing)
+
+    @property
+    def why_not_runnable(self) -> str:
+        """Why this brain cannot play episodes of this world here, or "" if it can."""
+        if isinstance(self.brain, MissingPart):
+            return self.missing_plugins
+        return self.world.why_not_runnable
+
+    @property
+    def why_not_evolvable(self) -> str:
+        """Why no generation can be evolved here, or "" if one can."""
+        return self.missing_plugins or self.why_not_runnable
+
     @classmethod
     def parse(cls, tables: Mapping[str, Any]) -> "Experiment":
         """From one table a section. What is left out takes its default."""
@@ -129,13 +152,13 @@ class Experiment:
             raise NeurolabError(
                 f"{unknown[0]}: no such section. {suggestion(unknown[0], SECTIONS)}"
             )
-        world = WORLDS.parse(tables.get("world", {}))
-        optimizer = OPTIMIZERS.parse(tables.get("optimizer", {}))
+        world = parse_part("world", tables.get("world", {}))
+        optimizer = parse_part("optimizer", tables.get("optimizer", {}))
         needed = {"kind": optimizer.needs_brain} if optimizer.needs_brain else {}
         return cls(
             world,
             world.fitness_weights.parse(tables.get("fitness", {}), "fitness"),
-            BRAINS.parse(needed | as_table(tables.get("brain", {}), "brain")),
+            parse_part("brain", needed | as_table(tables.get("brain", {}), "brain")),
             optimizer,
             Descent.parse(tables.get("fine_tune", {}), "fine_tune"),
             RunSettings.parse(tables.get("run", {}), "run"),
@@ -169,7 +192,7 @@ class Experiment:
                 tables[section] = {"kind": kind}
                 if section == "world":
                     tables["fitness"], tables["conditions"] = {}, {}
-        needed = OPTIMIZERS.parse({"kind": tables["optimizer"]["kind"]}).needs_brain
+        needed = parse_part("optimizer", tables["optimizer"]).needs_brain
         if needed and needed != tables["brain"]["kind"] and not chooses_brain:
             tables["brain"] = {"kind": needed}
         for key, value in changes.items():
@@ -231,8 +254,23 @@ class Experiment:
         return *self.rules, self.brain, self.run.seed, self.run.validation_episodes
 
 
+def parse_part(section: str, table: Any) -> Any:
+    """Return the world, brain or optimizer that a table describes.
+
+    If its plug-in cannot be loaded and the table has the part's outline, return a stand-in.
+    """
+    try:
+        return REGISTRIES[section].parse(table)
+    except (UnknownKindError, BrokenPluginError) as error:
+        if PLUGIN_KEY not in table:
+            raise
+        from neurolab.engine.missing_parts import stand_in  # few commands need it
+
+        return stand_in(section, table, str(error) if isinstance(error, BrokenPluginError) else "")
+
+
 def _full_key(name: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
-    kinds = {key: type(REGISTRIES[key].parse(tables[key])) for key in REGISTRIES}
+    kinds = {key: type(parse_part(key, tables[key])) for key in REGISTRIES}
     kinds |= {"fitness": kinds["world"].fitness_weights, "run": RunSettings}
     kinds["conditions"] = Conditions
     if "fine_tune" in tables:

@@ -75,7 +75,6 @@ class _SearchOutline(Settings):
 class _StandIn(MissingPart):
     """Holds a missing part's settings, whatever they are, and writes them back unchanged."""
 
-    model_config = ConfigDict(extra="allow")
     note: ClassVar[_Note]
 
     def table(self) -> dict[str, Any]:
@@ -277,5 +276,10 @@ def _stand_in_class(section: str, kind: str, note: _Note, failure: str) -> type[
     copied = ("title", "version", "episodes", "steps", "success", "measures", "fitness_is_error")
     constants |= {name: getattr(outline, name) for name in copied if hasattr(outline, name)}
     annotations = dict.fromkeys(constants, ClassVar)
-    namespace = {"__module__": __name__, "__annotations__": annotations, **constants}
+    namespace: dict[str, Any] = {
+        "__module__": __name__,
+        "__annotations__": annotations,
+        **constants,
+    }
+    namespace["model_config"] = ConfigDict(extra="allow")
     return cast(type[_StandIn], type(base.__name__, (base,), namespace))

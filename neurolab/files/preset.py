@@ -15,10 +15,11 @@ import tomli_w
 
 from neurolab.brains.base import MOST_HELD
 from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.registry import PLUGIN_KEY, Provider, providers_of
 from neurolab.core.settings import Settings, as_table
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.evaluators import evaluator_for
-from neurolab.engine.experiment import SECTIONS, Experiment
+from neurolab.engine.experiment import REGISTRIES, SECTIONS, Experiment
 from neurolab.engine.replay import Agent
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
@@ -87,7 +88,8 @@ class Preset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled as its text, for other processes, since compiled code cannot be."""
-        return parse_preset, (format_preset(self, str),)
+        providers = list(filter(None, providers_of(self.experiment.parts)))
+        return _unpickle, (format_preset(self, str), providers)
 
     def with_experiment(self, experiment: Experiment) -> "Preset":
         """A copy with other settings. Its genome and test score stay only where they still hold."""
@@ -182,12 +184,14 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
         genes,
         None if origin is None else Origin.parse(origin, "origin"),
         _parse_held(held, experiment),
+        experiment.missing_plugins,
     )
 
 
 def format_preset(preset: Preset, path_text: PathText = attrgetter("name")) -> str:
     """Write all that a preset holds as TOML. By default, other files go by their names alone."""
     tables: dict[str, Any] = preset.experiment.tables()
+    _add_plugin_notes(tables, preset.experiment)
     if preset.origin:
         tables["origin"] = preset.origin.model_dump(exclude_defaults=True)
     if preset.held:
@@ -213,6 +217,22 @@ def parse_toml(text: str) -> dict[str, Any]:
             f"is not valid TOML{_place(text, line)}: {error}. The line reads"
             f" {lines[line - 1]!r:.70}"
         ) from None
+
+
+def _unpickle(text: str, providers: list[Provider]) -> Preset:
+    for provider in providers:
+        provider.register()
+    return parse_preset(text)
+
+
+def _add_plugin_notes(tables: dict[str, Any], experiment: Experiment) -> None:
+    """Say where each plug-in's part comes from, so that the file opens without the plug-in."""
+    for (section, registry), part in zip(REGISTRIES.items(), experiment.parts, strict=True):
+        if not registry.is_built_in(part.kind) and PLUGIN_KEY not in tables[section]:
+            from neurolab.engine.missing_parts import plugin_note  # few commands need it
+
+            source = registry.source_name(type(part))
+            tables[section][PLUGIN_KEY] = plugin_note(part, source, experiment.network)
 
 
 def _place(text: str, line: int) -> str:

@@ -285,9 +285,7 @@ class Study:
     @property
     def why_not_runnable(self) -> str:
         """Empty, unless a world cannot be run here, such as code that has not been agreed to."""
-        return next(
-            filter(None, (cell.experiment.world.why_not_runnable for cell in self.cells)), ""
-        )
+        return next(filter(None, (cell.experiment.why_not_evolvable for cell in self.cells)), "")
 
     def has_runs_of(self, other: "Study") -> bool:
         """Whether a cell and a seed give the same run in both."""

@@ -1,6 +1,7 @@
 """One run of a study. It takes text and gives plain data, so it can happen on any machine."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import COVERAGE
 from neurolab.core.errors import CancelledError
 from neurolab.core.genes import genome_sha256
+from neurolab.core.registry import Provider
 from neurolab.engine.archive import Archive
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
@@ -20,13 +22,26 @@ Trial = dict[str, Any]
 _CURVE_POINTS = 200
 
 
-def run_trial(preset_text: str, cancel: Cancel | None = None, is_trusted: bool = False) -> Trial:
-    """`is_trusted` says that whoever sent it has agreed to run the code that it carries."""
+def run_trial(
+    preset_text: str,
+    cancel: Cancel | None = None,
+    is_trusted: bool = False,
+    providers: Iterable[Provider] = (),
+) -> Trial:
+    """Evolve and test a preset. Return its figures, or the error that stopped it.
+
+    Args:
+        is_trusted: Whether the sender has agreed to run the code that the preset carries.
+        providers: The plug-ins to import first, in a worker that is another process.
+    """
     try:
+        for provider in providers:
+            provider.register()
         experiment = parse_preset(preset_text).experiment
         if is_trusted:
             Programmed.require(experiment.world).trust(remember=False)
         evolution = Evolution.start(experiment, threads=1)
+        evolution.check_runnable()
         evolution.finish(cancel)
         champion, statistics = evolution.history.champion, evolution.history.statistics
         assert champion

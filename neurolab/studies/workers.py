@@ -9,6 +9,7 @@ from typing import Any
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, import_extra
+from neurolab.core.registry import providers_of
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.files.preset import Preset, format_preset
 from neurolab.studies import trial
@@ -71,7 +72,10 @@ def dask_workers(address: str) -> Iterator[Workers]:
         def submit(preset: Preset) -> Future[Trial]:
             code = Programmed.of(preset.experiment.world)
             is_trusted = code is not None and code.is_trusted
-            return executor.submit(trial.run_trial, format_preset(preset), None, is_trusted)
+            providers = list(filter(None, providers_of(preset.experiment.parts)))
+            return executor.submit(
+                trial.run_trial, format_preset(preset), None, is_trusted, providers
+            )
 
         def room() -> int:
             if client.status != "running":

@@ -19,7 +19,7 @@ def evaluator_for(
     environment: Environment | None = None,
 ) -> Evaluator:
     """`network` takes the place of the experiment's brain, and `environment` of its world's own."""
-    if experiment.world.is_compiled and not experiment.world.why_not_runnable:
+    if experiment.world.is_compiled and not experiment.why_not_runnable:
         return CompiledEvaluator(experiment, threads, network)
     return SteppedEvaluator(experiment, threads, network, environment)
 

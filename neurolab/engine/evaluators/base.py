@@ -113,7 +113,7 @@ class Evaluator(ABC):
 
     @property
     def why_not_runnable(self) -> str:
-        return self.world.why_not_runnable
+        return self.experiment.why_not_runnable
 
     def for_genome(self, genome: np.ndarray) -> Self:
         """One that scores alike, and records just the neurons that this genome has."""

@@ -3,7 +3,7 @@
 import pickle
 import random
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -15,6 +15,7 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.chance import ChanceAtStartError, ChanceError, shared_generators_state
 from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
+from neurolab.core.registry import providers_of
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.conditions import disturbed
 from neurolab.engine.episodes import Episodes
@@ -55,7 +56,7 @@ class SteppedEvaluator(Evaluator):
 
     @property
     def why_not_runnable(self) -> str:
-        return "" if self._given else self.world.why_not_runnable
+        return self.experiment.missing_plugins if self._given else self.experiment.why_not_runnable
 
     def film(self, episodes: Episodes, trajectory: Trajectory, cancel: Cancel) -> Film | None:
         """Only ever in a worker, where a library's drawing cannot disturb the window."""
@@ -73,8 +74,11 @@ class SteppedEvaluator(Evaluator):
         assert isinstance(self.world, SteppedWorld)
         if not self._is_portable or (setup := self.world.worker_setup()) is None:
             return None
+        if None in (providers := providers_of(self.experiment.parts)):
+            return None
         BrainStepper.compile(self.network)  # once, and not in every worker
-        return pickle.dumps((setup, self.experiment.tables()))
+        # Pickled twice, since `setup` may unpickle only once its plug-in has been imported.
+        return pickle.dumps((providers, pickle.dumps(setup), self.experiment.tables()))
 
     def _run(self, request: Request) -> np.ndarray:
         if not len(request.outcomes):
@@ -253,9 +257,10 @@ def _seed_shared_generators(start: np.ndarray) -> None:
 
 @lru_cache(4)
 def _evaluator_in_worker(recipe: bytes) -> SteppedEvaluator:
-    setup: Callable[[], None]
-    setup, tables = pickle.loads(recipe)
-    setup()
+    providers, setup, tables = pickle.loads(recipe)
+    for provider in providers:
+        provider.register()
+    pickle.loads(setup)()
     evaluator = SteppedEvaluator(Experiment.parse(tables))
     evaluator._is_in_worker = True
     return evaluator

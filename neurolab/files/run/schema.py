@@ -65,7 +65,8 @@ class Run:
     def preset(self) -> Preset:
         """The latest settings."""
         experiment = self.history.eras[-1].experiment
-        return Preset(*true_heading(self.title, self.description, experiment.world), experiment)
+        heading = true_heading(self.title, self.description, experiment.world)
+        return Preset(*heading, experiment, notice=experiment.missing_plugins)
 
 
 @dataclass

@@ -88,7 +88,7 @@ class Status(QStatusBar):
         if evolution and run.finished and done < run.goal and not evolution.reached_target:
             is_stuck = evolution.has_stagnated or evolution.has_stalled
             state = ", stopped: no longer improving" if is_stuck else ", stopped: out of time"
-        if self._lab.document.experiment.world.why_not_runnable:
+        if self._lab.document.experiment.why_not_evolvable:
             state = ", cannot go on here"
         if run.is_following:
             state = ", following another program"

@@ -91,6 +91,6 @@ class Prober:
     def _runnable_subject(self) -> Agent:
         if (agent := self.subject) is None:
             raise NeurolabError("no brain is on show yet")
-        if reason := agent.experiment.task.why_not_runnable:
+        if reason := agent.experiment.task.why_not_runnable or agent.experiment.why_not_runnable:
             raise NeurolabError(reason)
         return agent

@@ -72,7 +72,8 @@ class ExperimentPanel(Panel):
         self.description.setText(description)
         sections = self.lab.document.experiment.sections()
         for section, box in self._boxes.items():
-            box.setVisible(section in sections and bool(sections[section].describe()))
+            has_settings = section in sections and bool(sections[section].describe())
+            box.setVisible(has_settings or section in REGISTRIES)
         for section, settings in sections.items():
             self._form_for(section, type(settings)).show_values(
                 settings, self.everything.isChecked()

@@ -109,7 +109,7 @@ class StudyPanel(Panel):
         self.progress.setValue(len(session.folder.trials) if session.folder else -1)
 
     def _show_caution(self) -> None:
-        caution, reason = "", self._base.experiment.world.why_not_runnable
+        caution, reason = "", self._base.experiment.why_not_evolvable
         with suppress(NeurolabError):  # it may be half typed, and Start says what is wrong
             study = self._question()[0]
             caution = f"{study.why_no_verdict} {study.why_not_repeatable}".strip()
