@@ -34,14 +34,16 @@ class RunDriver:
     ) -> None:
         self._run, self._evolution, self._file, self._progress = run, evolution, file, progress
         self._fallback = fallback
+        evolution.planned_fine_tuning = run.planned_fine_tuning
         self._generations_before = len(run.history)
         self._saving_failure = ""
 
     def finish(self) -> Result:
         try:
             try:
-                self._evolve_and_tune()
+                self._evolution.finish(after_each=self._after_generation)
             finally:
+                self._run.planned_fine_tuning = self._evolution.planned_fine_tuning
                 self._save_at_end()
             return self._result()
         except NeurolabError as error:
@@ -58,31 +60,13 @@ class RunDriver:
     def _has_evolved(self) -> bool:
         return len(self._run.history) > self._generations_before
 
-    def _evolve_and_tune(self) -> None:
-        run, evolution = self._run, self._evolution
-        if not (evolution.era.fine_tuning or evolution.stopped_early):
-            self._run_to_goal()
-        if (steps := run.planned_fine_tuning) and not evolution.is_out_of_time:
-            evolution.steer(
-                evolution.experiment.changed({"fine_tune.steps": steps}), fine_tuning=True
-            )
-            run.planned_fine_tuning = 0
-        elif evolution.is_due_for_tuning:
-            evolution.steer(evolution.experiment, fine_tuning=True)
-        if evolution.era.fine_tuning and not evolution.stopped_early:
-            self._run_to_goal()
-
-    def _run_to_goal(self) -> None:
+    def _after_generation(self) -> None:
         evolution, history = self._evolution, self._run.history
-        goal = history.goal
-
-        def after_each() -> None:
-            if self._file and self._file.is_due:
-                self._save(self._file, may_skip=True)
-            last = len(history) if evolution.stopped_early else goal
-            self._progress(len(history), last, history.latest_statistics.best)
-
-        evolution.run(goal, after_each=after_each)
+        self._run.planned_fine_tuning = evolution.planned_fine_tuning
+        if self._file and self._file.is_due:
+            self._save(self._file, may_skip=True)
+        last = len(history) if evolution.stopped_early else history.goal
+        self._progress(len(history), last, history.latest_statistics.best)
 
     def _result(self) -> Result:
         run, evolution, history = self._run, self._evolution, self._run.history
@@ -96,7 +80,7 @@ class RunDriver:
             history.fine_tuning_steps,
             self._saving_failure,
             evolution.reached_target,
-            "time" if run.planned_fine_tuning else evolution.stopped_by,
+            evolution.stopped_by,
             history.evaluations,
             history.notice,
             Archive(history).last_map(),

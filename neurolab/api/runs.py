@@ -126,10 +126,7 @@ def resume(
                 f"{path}: already has {history.evolved:,} generations, which is more than"
                 f" {generations:,}"
             )
-        evolves_again = (
-            history.is_at_end_of_tuning or evolution.has_stalled
-        ) and experiment.run.generations > evolution.experiment.run.generations
-        evolution.steer(experiment, evolution.era.fine_tuning and not evolves_again)
+        evolution.resume_with(experiment)
         has_changed = settings or experiment.world != run_world
         if has_changed or generations:
             _check_limits(evolution, path)

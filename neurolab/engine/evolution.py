@@ -33,6 +33,7 @@ class Evolution:
         self.history, self._environment = history, environment
         self.latest: Generation | None = None
         self.seconds, self.steps = 0.0, 0  # since this object was made
+        self.planned_fine_tuning = 0  # steps to follow evolution, in place of any automatic ones
         self._threads = threads or default_threads()
         self._current_breeder: Breeder | None = None
         self._breeder_lock = threading.Lock()
@@ -107,7 +108,11 @@ class Evolution:
         """Whether evolution has finished, and automatic fine-tuning is still to come."""
         if not self._tunes_next or self.is_out_of_time:
             return False
-        return len(self.history) >= self.history.goal or self.stopped_early
+        return self.era.fine_tuning or self.stopped_by is not None
+
+    def is_complete_at(self, goal: int) -> bool:
+        """Return whether the run has reached `goal` or stalled, with no fine-tuning due."""
+        return (len(self.history) >= goal or self.has_stalled) and not self.is_due_for_tuning
 
     def check_runnable(self) -> None:
         if self._environment is None and (reason := self.experiment.why_not_evolvable):
@@ -145,6 +150,21 @@ class Evolution:
         if self.era.first > len(history) and (picks := self.era.picks):
             eras = self._with_picks(eras, picks)
         history.eras = eras
+
+    def resume_with(self, experiment: Experiment) -> None:
+        """Carry on with other settings. More generations after fine-tuning return to evolving."""
+        wants_more = experiment.run.generations > self.experiment.run.generations
+        evolves_again = wants_more and self.is_complete_at(self.history.goal)
+        self.steer(experiment, self.era.fine_tuning and not evolves_again)
+
+    def begin_fine_tuning(self, experiment: Experiment | None = None) -> int:
+        """Switch to gradient descent from the champion, and return the generation to run to."""
+        experiment = experiment or self.experiment
+        if self.planned_fine_tuning:
+            experiment = experiment.changed({"fine_tune.steps": self.planned_fine_tuning})
+        self.steer(experiment, fine_tuning=True)
+        self.planned_fine_tuning = 0
+        return len(self.history) + experiment.fine_tune.steps
 
     @property
     def most_parents(self) -> int:
@@ -190,12 +210,14 @@ class Evolution:
             self.step(cancel)
             after_each()
 
-    def finish(self, cancel: Cancel | None = None) -> None:
-        """Evolve to the end, and then fine-tune if that is automatic."""
-        self.run(self.history.goal, cancel)
-        if self.is_due_for_tuning:
-            self.steer(self.experiment, fine_tuning=True)
-            self.run(self.history.goal, cancel)
+    def finish(
+        self, cancel: Cancel | None = None, after_each: Callable[[], None] = lambda: None
+    ) -> None:
+        """Evolve to the end, and then fine-tune if that is planned or automatic."""
+        while self.is_due_for_tuning or not self.stopped_by:
+            if self.is_due_for_tuning:
+                self.begin_fine_tuning()
+            self.run(self.history.goal, cancel, after_each)
 
     def _next_era(self, eras: list[Era]) -> Era:
         """One that begins with the next generation."""
@@ -223,7 +245,7 @@ class Evolution:
     def _tunes_next(self) -> bool:
         experiment = self.experiment
         is_automatic = experiment.fine_tune.automatic and experiment.can_fine_tune
-        return is_automatic and not self.era.fine_tuning
+        return self.planned_fine_tuning > 0 or (is_automatic and not self.era.fine_tuning)
 
     @property
     def _breeder(self) -> Breeder:

@@ -214,10 +214,6 @@ class History:
             number = era.first - 1
         return number
 
-    @property
-    def is_at_end_of_tuning(self) -> bool:
-        return self.eras[-1].fine_tuning and len(self) >= self.goal
-
     def name_of(self, generation: int) -> str:
         began = max(era.first for era in self.eras if era.restarts and era.first <= generation)
         is_step = self.era_of(generation).fine_tuning

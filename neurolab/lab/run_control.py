@@ -113,8 +113,7 @@ class RunControl:
         self._check_runnable()
         experiment = self._document.experiment
         evolution = self._claim()
-        is_at_end = evolution.has_stalled or self.generations_done >= self.goal
-        if is_at_end and not evolution.is_due_for_tuning:
+        if evolution.is_complete_at(self.goal):
             self._steer(experiment, fine_tuning=False)
             self.goal = self.generations_done + experiment.run.generations
         self._start(self.goal)
@@ -140,10 +139,7 @@ class RunControl:
         if self.champion is None:
             ancestor = as_ancestor(self._document.preset).genome()
             self.reset()
-        experiment = self._document.experiment
-        evolution = self._claim(ancestor)
-        self._steer(experiment, fine_tuning=True)
-        self.goal = len(evolution.history) + experiment.fine_tune.steps
+        self.goal = self._claim(ancestor).begin_fine_tuning(self._document.experiment)
         self._start(self.goal)
 
     def step(self) -> None:
