@@ -48,7 +48,7 @@ def _softmax(values: Vector64) -> None:
 
 @inline
 def _fill(genes: Vector64, sizes: Indices, inputs: Vector64, values: Vector64) -> None:
-    """`values` gets the inputs, and then every neuron's output."""
+    """Run the network forward, filling `values` with the inputs and then each neuron's output."""
     gene, below, columns = 0, 0, sizes[1]
     for j in range(columns):
         values[j] = inputs[j]
@@ -66,7 +66,7 @@ def _fill(genes: Vector64, sizes: Indices, inputs: Vector64, values: Vector64) -
 
 @allocating_kernel
 def forward(genes: Vector64, sizes: Indices, inputs: Matrix64) -> Matrix64:
-    """A row of outputs for each row of inputs."""
+    """Return a row of outputs for each row of inputs."""
     values, outputs = np.empty(sizes[1] + sizes[0]), np.empty((len(inputs), sizes[-2]))
     for row in range(len(inputs)):
         _fill(genes, sizes, inputs[row], values)
@@ -77,28 +77,28 @@ def forward(genes: Vector64, sizes: Indices, inputs: Matrix64) -> Matrix64:
 
 @allocating_kernel
 def gradient(genes: Vector64, sizes: Indices, examples: Matrix64) -> Vector64:
-    """Of the mean squared error, or for softmax of the mean cross-entropy.
+    """Return the gradient of the mean squared error, or for softmax of the mean cross-entropy.
 
-    Each row of `examples` is the inputs, then the targets.
+    Each row of `examples` has the inputs and then the targets.
     """
     slopes, outputs = np.zeros(len(genes)), sizes[-2]
     # Through softmax, cross-entropy has the slope of half the summed squared error.
     divisor = len(examples) * (2 if sizes[-1] == SOFTMAX else outputs)
-    values, blame = np.empty(sizes[1] + sizes[0]), np.empty(sizes[1] + sizes[0])
+    values, deltas = np.empty(sizes[1] + sizes[0]), np.empty(sizes[1] + sizes[0])
     for example in examples:
         _fill(genes, sizes, example, values)
-        blame.fill(0.0)
+        deltas.fill(0.0)
         for i in range(-outputs, 0):
-            blame[i] = 2.0 * (values[i] - example[i]) / divisor
+            deltas[i] = 2.0 * (values[i] - example[i]) / divisor
         gene, first = len(genes), len(values)
         for layer in range(sizes[2] - 1, -1, -1):
             neurons, activation = sizes[3 + 2 * layer], sizes[4 + 2 * layer]
             columns = sizes[1 + 2 * layer]
             gene, first = gene - neurons * (columns + 1), first - neurons
             for i in range(neurons):
-                error = blame[first + i] * _slope(activation, values[first + i])
+                error = deltas[first + i] * _slope(activation, values[first + i])
                 slopes[gene + neurons * columns + i] += error
                 for j in range(columns):
                     slopes[gene + i * columns + j] += error * values[first - columns + j]
-                    blame[first - columns + j] += error * genes[gene + i * columns + j]
+                    deltas[first - columns + j] += error * genes[gene + i * columns + j]
     return slopes

@@ -1,4 +1,4 @@
-"""What every brain provides."""
+"""The interface that every brain implements, and the description of its wiring."""
 
 import re
 from abc import abstractmethod
@@ -24,7 +24,7 @@ SIGN_MARKS = {1: "▲", -1: "●"}  # as neuroscience draws excitatory and inhib
 _NONE_HELD = np.zeros(1, np.float32)
 _UNITS = {"τ": "s", "gain": "×"}
 RuleMaker = Callable[[Mapping[str, np.ndarray], Mapping[int, float]], Rule]
-# From a genome's parts, the held neurons and the memory after `wake`: from `senses` to `actions`.
+# Builds one step's listing from a genome's parts, the held neurons and the memory after `wake`.
 ListingMaker = Callable[[Mapping[str, np.ndarray], Mapping[int, float], np.ndarray], Listing]
 
 
@@ -38,7 +38,7 @@ class Element:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Columns of a heatmap, with a row for each neuron."""
+    """A group of columns in the heatmap of a genome, with a row for each neuron."""
 
     title: str  # empty for a property of the neurons themselves
     columns: tuple[str, ...]
@@ -46,7 +46,7 @@ class Block:
     unit: str = ""  # values with a unit are not weights, and have a scale of their own
 
     def values(self, genome: np.ndarray) -> np.ndarray:
-        """NaN where there is no gene."""
+        """Return the genome's value for each cell, or NaN where the cell has no gene."""
         return np.where(self.genes == NO_GENE, np.nan, genome[self.genes])
 
     def name(self, neuron: str, column: int) -> str:
@@ -55,14 +55,14 @@ class Block:
 
 
 def colour_limit(blocks: list[Block], genome: np.ndarray) -> float:
-    """The end of a colour scale that is centred on zero."""
+    """Return the largest absolute weight, which ends a colour scale centred on zero."""
     weights = [block.values(genome) for block in blocks if not block.unit]
     return max(float(np.nan_to_num(np.abs(values)).max()) for values in weights) or 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Wiring:
-    """Which gene is which connection, or NO_GENE. Panels and edits need nothing else."""
+    """The index of the gene behind each connection, or NO_GENE. Panels and edits rely on it."""
 
     neurons: tuple[str, ...]
     synapses: np.ndarray  # [to][from]
@@ -80,12 +80,12 @@ class Wiring:
 
     @property
     def connections(self) -> np.ndarray:
-        """The genes that are weights."""
+        """The indices of the genes that are connection weights."""
         genes = np.hstack([self.inputs, self.synapses])
         return genes[genes != NO_GENE]
 
     def matches(self, other: "Wiring") -> bool:
-        """Whether both have the same neurons, with the same genes in the same places."""
+        """Return whether both wirings have the same neurons, and the same gene in each place."""
         ours, theirs = (
             [each.synapses, each.inputs, *each.properties.values()] for each in (self, other)
         )
@@ -96,7 +96,7 @@ class Wiring:
         )
 
     def genes_of_sensor(self, sensor: int) -> np.ndarray:
-        """The weights through which it is heard."""
+        """Return the genes of the weights that carry a sensor's signal into the network."""
         genes = (
             self.synapses[:, np.flatnonzero(np.equal(self.sensory, sensor))]
             if self.sensory
@@ -105,7 +105,7 @@ class Wiring:
         return genes[genes != NO_GENE]
 
     def names(self, sensors: tuple[str, ...]) -> dict[Element, str]:
-        """Of every sensor, neuron and gene."""
+        """Return the display name of every sensor, neuron and gene."""
         if sensors not in self._names:
             names = {Element("sensor", index): name for index, name in enumerate(sensors)}
             names |= {Element("neuron", index): name for index, name in enumerate(self.neurons)}
@@ -120,7 +120,10 @@ class Wiring:
         return self._names[sensors]
 
     def find(self, name: str, sensors: tuple[str, ...]) -> Element:
-        """By name as typed, such as "vy -> main". Where two share one, "neuron x" is the neuron."""
+        """Return the element with a name that a user typed, such as "vy -> main".
+
+        If a sensor and a neuron are both called x, "neuron x" finds the neuron.
+        """
         known = {_plain(words): each for each, words in reversed(self.names(sensors).items())}
         known |= {
             f"neuron {_plain(words)}": Element("neuron", i) for i, words in enumerate(self.neurons)
@@ -131,7 +134,7 @@ class Wiring:
         return known[_plain(name)]
 
     def blocks(self, sensors: tuple[str, ...]) -> list[Block]:
-        """The genome as a heatmap lays it out, from left to right."""
+        """Return the blocks of the genome's heatmap, from left to right."""
         blocks = [
             Block("from sensor", sensors[: self.inputs.shape[1]], self.inputs),
             Block("from neuron", self.labels, self.synapses),
@@ -156,7 +159,7 @@ def _plain(name: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class SparseKernels:
-    """A network's kernels again, which skip the weights that are zero and give the same bits."""
+    """Versions of a network's kernels that skip weights of zero, and give the same bits."""
 
     wake: StepKernel
     think: StepKernel
@@ -166,7 +169,7 @@ class SparseKernels:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A brain fitted to a world's ports."""
+    """A brain sized for a world's sensors and actuators: its genes, wiring and kernels."""
 
     space: GeneSpace
     wiring: Wiring
@@ -176,24 +179,24 @@ class Network:
     memory_rows: int  # the first rows are the neurons' outputs
     gradient: Kernel | None = None  # (genes, sizes, examples), of the mean loss
     rule: RuleMaker | None = None  # its dynamics, from a genome's parts and the held neurons
-    listing: ListingMaker | None = None  # `think` for other programs, rounding for rounding
-    # Whether its kernels also work with rows for genes, a genome in each lane.
+    listing: ListingMaker | None = None  # describes `think` exactly, for exported code
+    # Whether the kernels can also run with a different genome in each SIMD lane.
     runs_across_genomes: bool = False
     sparse: SparseKernels | None = None
     forward: Callable[..., np.ndarray] | None = None  # (genes, sizes, rows) to outputs, in float64
-    # Where genomes differ in shape: this network with the wiring, rule and listing of one genome.
-    # It still runs any genome. Until then, its wiring has every neuron that there is room for.
+    # Set if genomes differ in topology. It returns a network with one genome's wiring, rule and
+    # listing, which still runs any genome. The unspecialised wiring has every possible neuron.
     of_genome: "Callable[[np.ndarray], Network] | None" = None
 
     def run_by(
         self, wake: StepKernel, think: StepKernel, sizes: np.ndarray, memory_rows: int
     ) -> "Network":
-        """The same genes and wiring with other kernels, and with no other form of the old ones."""
+        """Return a network with the same genes and wiring, but only the given kernels."""
         return Network(self.space, self.wiring, wake, think, sizes, memory_rows)
 
     @classmethod
     def scripted(cls, think: StepKernel, numbers: int, sizes: np.ndarray) -> "Network":
-        """A controller that is not a brain: it has no wiring, and `numbers` for genes."""
+        """Wrap a scripted controller as a network with no wiring and `numbers` genes."""
         wiring = Wiring((), np.empty((0, 0)), np.empty((0, 0)))
         space = GeneSpace(Part("script", (numbers,)))
         return cls(space, wiring, wake_silent, think, sizes.astype(np.int64), int(sizes[0]))
@@ -204,16 +207,16 @@ class Brain(Component):
 
     @abstractmethod
     def connect(self, ports: Ports) -> Network:
-        """Raises NeurolabError if this brain does not fit."""
+        """Build the network for a world's sensors and actuators, or raise NeurolabError."""
 
     def with_room_for(self, ports: Ports) -> "Brain":
-        """With more neurons, if it has too few for a body that has grown."""
+        """Return these settings, with more neurons if the ports need more."""
         return self
 
     def taking(
         self, other: "Brain", parts: Mapping[str, np.ndarray], ports: Ports
     ) -> tuple["Brain", dict[str, np.ndarray]]:
-        """Settings like these, and a genome's parts, for a bare circuit that is put in a body."""
+        """Return settings and genome parts that put the stand-alone circuit `other` in a body."""
         raise NeurolabError(
             f"a {other.title} circuit cannot take the place of a {self.title} brain"
         )
@@ -233,7 +236,7 @@ def hold(held: Floats, outputs: Rows) -> None:
 
 
 def holding(held: Mapping[int, float], outputs: str) -> list[Step]:
-    """`hold`, for a listing."""
+    """Return the statements of exported code that pin the held neurons' outputs."""
     return [
         Step(f"{outputs}[{neuron}] = {float(value)!r}", comment="A held neuron.")
         for neuron, value in held.items()
@@ -241,7 +244,7 @@ def holding(held: Mapping[int, float], outputs: str) -> list[Step]:
 
 
 def pack_held(held: Mapping[int, float] | None, network: Network) -> np.ndarray:
-    """As `hold` reads them."""
+    """Pack held neurons and their outputs into the array that `hold` reads."""
     if not held:
         return _NONE_HELD
     if not all(0 <= neuron < len(network.wiring.neurons) for neuron in held):

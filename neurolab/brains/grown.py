@@ -85,7 +85,7 @@ def wake(genes: Floats, sizes: Integers, time_step: float, memory: Rows) -> None
 def think(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """Each neuron in turn reads the others as they are, so a link backwards takes a step."""
+    """Update the neurons one at a time, in order, so a backward link is delayed by one step."""
     sensors, outputs, output_kind = sizes[1], sizes[2], sizes[5]
     for sensor in range(sensors):
         memory[sizes[0] + 1 + sensor] = senses[sensor]
@@ -131,7 +131,7 @@ class Structure:
         return cls(room, [*order.tolist(), *range(room.outputs)], links)
 
     def matrix(self, neurons: int) -> np.ndarray:
-        """[to neuron][from node]: the gene of each link, or NO_GENE."""
+        """Return the gene of each link, or NO_GENE, indexed as [to neuron][from node]."""
         genes = np.full((neurons, 1 + self.room.sensors + neurons), NO_GENE)
         for gene, source, neuron in self.links:
             genes[neuron, source] = gene
@@ -193,7 +193,7 @@ class GrownRule(Rule):
 
 
 class MapInTurns(Map):
-    """Each neuron in turn becomes the sigmoid of what it is given."""
+    """A discrete map that updates its sigmoid neurons one at a time, in a given order."""
 
     def __init__(
         self, weights: np.ndarray, inputs: np.ndarray, order: list[int], held: Mapping[int, float]
@@ -213,7 +213,7 @@ class MapInTurns(Map):
 
 
 class Grown(Brain):
-    """Sigmoid neurons, with whichever links its genome lists. Only NEAT adds any."""
+    """A network of sigmoid neurons whose genome lists its links. Only NEAT adds links."""
 
     kind = "grown"
     title = "Grown"

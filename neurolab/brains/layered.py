@@ -45,7 +45,10 @@ def softmax(outputs: Rows, count: int) -> None:
 def _drive(
     weights: Floats, inputs: Rows, columns: int, out: Rows, neurons: int, is_rectified: bool
 ) -> None:
-    """out = W @ inputs + biases. A pass each for the biases and the ReLU would double the time."""
+    """Set `out` to W @ inputs + biases, with ReLU if `is_rectified`.
+
+    Separate passes for the biases and the ReLU would double the time.
+    """
     biases, row = shifted(weights, neurons * columns), 0
     while WIDE_REGISTERS and row + 8 <= neurons:
         upper, lower = _four_biases(biases, row), _four_biases(biases, row + 4)
@@ -79,7 +82,7 @@ def _store(sums: Four, out: Rows, is_rectified: bool) -> None:
 
 @step_kernel
 def wake(genes: Floats, sizes: Integers, time_step: float, memory: Rows) -> None:
-    """There is nothing to forget: each step works out every neuron anew."""
+    """Do nothing, because a feed-forward network has no state to reset."""
 
 
 @step_kernel
@@ -148,7 +151,7 @@ def activation_listing(activation: str, layer: str, neurons: int) -> Listing:
 
 
 class Layered(Brain):
-    """Layers that feed forward, with no memory."""
+    """A feed-forward network of fully connected layers, with no memory."""
 
     kind = "layered"
     title = "Layered"
@@ -170,7 +173,7 @@ class Layered(Brain):
 
     @classmethod
     def of(cls, layers: list[Layer]) -> "Layered":
-        """From every layer, the output included."""
+        """Build the settings from a list of all the layers, including the output layer."""
         output = "linear" if layers[-1][1] == "softmax" else layers[-1][1]
         return cls.parse({"layers": _as_text(layers[:-1]), "output": output}, "brain")
 

@@ -8,7 +8,7 @@ from neurolab.core.systems import Map, Rule
 
 
 class MatrixRule(Rule):
-    """`sources` gives each sensory neuron's sensor and sign."""
+    """The update rule of one matrix brain. `sources` has each sensory neuron's sensor and sign."""
 
     def __init__(
         self,
@@ -31,7 +31,7 @@ class MatrixRule(Rule):
 
 
 class ClampedMap(Map):
-    """A map that is linear in pieces. A sensory neuron has no weights, only an input."""
+    """A piecewise linear map. A sensory neuron has no weights, only an input."""
 
     is_smooth = False
 
@@ -42,6 +42,9 @@ class ClampedMap(Map):
         return (states @ self.weights.T + self.inputs).clip(0, 1)
 
     def jacobian(self, states: np.ndarray) -> np.ndarray:
-        """At the clamp's lower corner it takes the rising side, which is the less stable."""
+        """Return the Jacobian.
+
+        At a drive of exactly 0, use the rising side, which is less stable.
+        """
         drives = states @ self.weights.T + self.inputs
         return self.weights * ((drives >= 0) & (drives < 1))[..., None]

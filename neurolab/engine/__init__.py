@@ -1,1 +1,1 @@
-"""Experiments, their simulation, and the one evolution loop."""
+"""Experiments, their simulation, and the evolution loop."""

@@ -1,4 +1,4 @@
-"""A run's past. What was not stored is recomputed, and checked against its checksum."""
+"""Access to a run's past generations, which are recomputed and verified if they were not stored."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -20,7 +20,7 @@ class NotReproducibleError(NeurolabError):
 
 
 class Archive:
-    """Brings back any generation of a history."""
+    """Retrieves any generation of a history, recomputing it from a checkpoint if necessary."""
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -55,7 +55,7 @@ class Archive:
         return self.generation(number, cancel).best if stored is None else stored
 
     def agent(self, number: int, genes: np.ndarray) -> Agent:
-        """A generation's best in the episodes that scored it, with no ghosts."""
+        """Return a generation's best genome as an agent, in the episodes that scored it."""
         evaluator = self._breeder(number).evaluator
         return Agent(
             f"Best of generation {number:,}",
@@ -66,7 +66,7 @@ class Archive:
         )
 
     def elite(self, number: int, elites: EliteMap, cell: int) -> Agent:
-        """The brain in a cell of that generation's map, in the episodes that put it there."""
+        """Return the brain in one cell of a generation's map, in the episodes that scored it."""
         evaluator = self._breeder(number).evaluator
         row, column = divmod(cell, elites.grid.columns)
         genes = elites.genomes_of(np.array([cell]))[0]
@@ -74,9 +74,9 @@ class Archive:
         return Agent(label, evaluator, genes, evaluator.training_episodes(number))
 
     def fork(self, number: int, cancel: Cancel | None = None) -> History:
-        """The history as it was after that generation.
+        """Return a copy of the history as it was after generation `number`.
 
-        Where the search's state cannot be recomputed here, it begins anew from the champion.
+        If this machine cannot recompute the search's state, the search restarts from the champion.
         """
         self.check(number)
         whole, cancel = self.history.since(0), cancel or Cancel()

@@ -45,7 +45,7 @@ def assess(
     cancel: Cancel | None = None,
     held: Mapping[int, float] | None = None,
 ) -> Assessment:
-    """The score of one genome, with its world's measures and a summary in words."""
+    """Score one genome in the test episodes, with its world's measures and a summary in words."""
     world, tests = evaluator.world, evaluator.test_episodes(episodes, seed)
     if (programmed := Programmed.of(world)) and world.is_compiled:
         programmed.compare_with_python(_sample_of(evaluator, genes, tests, cancel, held))

@@ -65,14 +65,17 @@ class Conditions(Settings):
 
     @property
     def brain_handicaps(self) -> list[str]:
-        """The conditions that belong to the brain and not to its world, in words."""
+        """Descriptions of the conditions that belong to the brain and not to its world."""
         handicaps = ["which sensors are switched off"] if self.sensors_off else []
         return handicaps + (
             ["its timed lesion"] if self.lesion_neurons or self.lesion_sensors else []
         )
 
     def with_brain_lesion_of(self, other: "Conditions") -> "Conditions":
-        """With its timed lesion of neurons and sensors. There is one lesion time, so one lesion."""
+        """Return these conditions with the timed lesion of neurons and sensors from `other`.
+
+        There is only one lesion time, so two different lesions raise NeurolabError.
+        """
         if not (other.lesion_neurons or other.lesion_sensors):
             return self
         names = {"lesion_neurons", "lesion_sensors", "lesion_time"}
@@ -82,7 +85,7 @@ class Conditions(Settings):
         return both
 
     def describe_lesion(self) -> str:
-        """Such as "n2 silenced", without its time."""
+        """Describe the lesion without its time, as in "n2 silenced"."""
         parts = (
             self.lesion_neurons and f"{self.lesion_neurons} silenced",
             self.lesion_sensors and f"{self.lesion_sensors} cut",
@@ -99,22 +102,22 @@ class Conditions(Settings):
         self.silenced(neurons)
 
     def switched_off(self, ports: Ports) -> list[int]:
-        """The places of those sensors."""
+        """Return the indices of the sensors that always read 0."""
         return self._places("sensors_off", "sensor", ports.sensors)
 
     def cut(self, ports: Ports) -> list[int]:
-        """Return the places of the sensors that read 0 from the lesion's step."""
+        """Return the indices of the sensors that read 0 from the lesion's step."""
         return self._places("lesion_sensors", "sensor", ports.sensors)
 
     def silenced(self, neurons: Sequence[str]) -> dict[int, float]:
-        """The neurons that are held from the lesion's step, and their outputs."""
+        """Return the neurons that the lesion silences, each mapped to its held output of 0."""
         return dict.fromkeys(self._places("lesion_neurons", "neuron", neurons), 0.0)
 
     def lesion_step(self, ports: Ports) -> int:
         return round(self.lesion_time / ports.time_step) if self.lesion_time else 0
 
     def state_changes(self, world: World) -> list[tuple[int, StateChange]]:
-        """Each with the step before which it is made."""
+        """Return each change to the world's state, with the step before which it is made."""
         found = []
         for key, step in (("start_state", 0), ("lesion_state", self.lesion_step(world.ports))):
             try:
@@ -127,7 +130,7 @@ class Conditions(Settings):
         return found
 
     def faults(self, ports: Ports) -> np.ndarray:
-        """A row for each sensor, as `sensed` reads them. It has no rows if all are sound."""
+        """Return each sensor's (first step that reads 0, noise), or no rows if all are sound."""
         if not (self.sensors_off or self.sensor_noise or self.lesion_sensors):
             return np.zeros((0, 2))
         faults = np.tile([np.inf, self.sensor_noise], (len(ports.sensors), 1))
@@ -136,7 +139,10 @@ class Conditions(Settings):
         return faults
 
     def _places(self, key: str, noun: str, names: Sequence[str]) -> list[int]:
-        """Of the names in a setting. "all" is every one, unless one has that name."""
+        """Return the indices of the names in setting `key`.
+
+        "all" means all, unless it is a name.
+        """
         places = {"all": list(range(len(names)))}
         places |= {name.lower(): [place] for place, name in enumerate(names)}
         places |= {name: [place] for place, name in enumerate(names)}
@@ -152,7 +158,7 @@ class Conditions(Settings):
 
 @inline
 def sensed(reading: float, faults: Matrix64, sensor: int, key: int, step: int) -> float:
-    """What the brain gets. The noise depends on the episode's key, the step and the sensor."""
+    """Apply a sensor's faults to a reading. Noise depends on the episode's key, step and sensor."""
     if step >= faults[sensor, _OFF_FROM]:
         return 0.0
     if not faults[sensor, _NOISE]:
@@ -168,7 +174,7 @@ def _disturb(readings: Vector64, faults: Matrix64, key: int, step: int) -> None:
 
 
 def disturbed(readings: ArrayLike, faults: np.ndarray, key: int, step: int) -> np.ndarray:
-    """`sensed`, for all the sensors of a world that is stepped from Python."""
+    """Apply the sensors' faults to one step's readings, for a world that is stepped from Python."""
     senses = np.array(readings, np.float64).reshape(len(faults))
     _disturb(senses, faults, key, step)
     return senses

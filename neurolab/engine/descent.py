@@ -11,7 +11,7 @@ _SQUARES_KEPT = 0.99  # Adam's β₂; the usual 0.999 is slow to speed up as a s
 
 
 class Descent(Settings):
-    """The settings of fine-tuning, and its rule for one step."""
+    """The settings of fine-tuning, and the update rule for one gradient step."""
 
     added_later = ("automatic", "patience", "weight_decay", "averaging")
 
@@ -68,7 +68,7 @@ class Descent(Settings):
         }
 
     def step(self, state: SearchState, gradient: np.ndarray) -> SearchState:
-        """A step that would leave the finite numbers is not taken."""
+        """Return the state after one gradient step, or the old state if the step would overflow."""
         with np.errstate(all="ignore"):
             moved = (self._adam if self.method == "adam" else self._sgd)(state, gradient)
             return moved if np.abs(moved["genes"]).max() < 1e30 else state
@@ -78,7 +78,10 @@ class Descent(Settings):
         return state | {"genes": state["genes"] - self.learning_rate * drift, "drift": drift}
 
     def _adam(self, state: SearchState, gradient: np.ndarray) -> SearchState:
-        """Kingma and Ba (2015), algorithm 1. `drift` is m, `squares` v, `unfilled` β₁ᵗ and β₂ᵗ."""
+        """Take a step of Adam (Kingma and Ba, 2015, algorithm 1).
+
+        In the paper's notation, `drift` is m, `squares` is v, and `unfilled` is (β₁ᵗ, β₂ᵗ).
+        """
         drift = self.momentum * state["drift"] + (1 - self.momentum) * gradient
         squares = _SQUARES_KEPT * state["squares"] + (1 - _SQUARES_KEPT) * (gradient * gradient)
         unfilled = state["unfilled"] * (self.momentum, _SQUARES_KEPT)

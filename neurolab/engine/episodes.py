@@ -12,7 +12,7 @@ from neurolab.jit.lanes import WIDTH
 
 @dataclass(frozen=True, eq=False)
 class Episodes:
-    """The starts from which genomes are scored."""
+    """The starting states of a set of episodes, in which genomes are scored."""
 
     starts: np.ndarray  # (episodes, state rows)
     pokes: tuple[Poke, ...] = ()  # for a replay
@@ -32,23 +32,23 @@ class Episodes:
 
     @cached_property
     def keys(self) -> np.ndarray:
-        """Of each episode's noise. They follow from the starts, so an episode keeps its own."""
+        """The random key of each episode's sensor noise, which is a hash of its starting state."""
         starts = np.ascontiguousarray(self.starts, "<f8")
         digests = (hashlib.blake2b(start.tobytes(), digest_size=8).digest() for start in starts)
         return np.frombuffer(b"".join(digests), "<i8").astype(np.int64)
 
     @cached_property
     def in_every_lane(self) -> "Episodes":
-        """Each start sixteen times, for sixteen genomes."""
+        """These episodes with each start repeated in all lanes, to run sixteen genomes at once."""
         return replace(self, starts=self.starts.repeat(WIDTH, axis=0))
 
     @cached_property
     def blocks(self) -> np.ndarray:
-        """(blocks, state rows, lanes). Spare lanes repeat the last start, so they add no steps."""
+        """The starts as (blocks, state rows, lanes). Spare lanes repeat the last start."""
         return in_lanes(self.starts)
 
 
 def in_lanes(rows: np.ndarray) -> np.ndarray:
-    """From (rows, columns) to float32 (blocks, columns, lanes). Spare lanes repeat the last row."""
+    """Reshape (rows, columns) to float32 (blocks, columns, lanes), padding with the last row."""
     padded = rows.take(np.arange(len(rows) + -len(rows) % WIDTH), axis=0, mode="clip")
     return np.ascontiguousarray(padded.reshape(-1, WIDTH, padded.shape[1]).swapaxes(1, 2), "f")

@@ -1,4 +1,4 @@
-"""The one evolution loop, for the window, the commands and the Python API."""
+"""The evolution loop that the window, the commands and the Python API all use."""
 
 import threading
 import time
@@ -24,12 +24,15 @@ _POPULATIONS_ALIVE = 4  # the one bred, its parents, the last one, and the one o
 
 
 class Evolution:
-    """Carries a history on. One thread at a time evolves or steers it, and any may read it."""
+    """Extends a run's history: it evolves, and then fine-tunes by gradient descent if that is due.
+
+    One thread at a time may evolve or steer a run. Any thread may read it.
+    """
 
     def __init__(
         self, history: History, threads: int | None = None, environment: Environment | None = None
     ) -> None:
-        """An `environment` takes the place of a stepped world's own."""
+        """Continue `history`. An `environment`, if given, replaces a stepped world's own."""
         self.history, self._environment = history, environment
         self.latest: Generation | None = None
         self.seconds, self.steps = 0.0, 0  # since this object was made
@@ -95,7 +98,7 @@ class Evolution:
 
     @property
     def stopped_by(self) -> StopReason | None:
-        """Why the run is at its end, or None if it is not."""
+        """The reason that the run has ended, or None if it has not."""
         stops = self._early_stops()
         if self.is_out_of_time and self._tunes_next:
             return "time"
@@ -105,7 +108,7 @@ class Evolution:
 
     @property
     def is_due_for_tuning(self) -> bool:
-        """Whether evolution has finished, and automatic fine-tuning is still to come."""
+        """Whether evolution has finished, and planned or automatic fine-tuning is still to come."""
         if not self._tunes_next or self.is_out_of_time:
             return False
         return self.era.fine_tuning or self.stopped_by is not None
@@ -121,7 +124,10 @@ class Evolution:
             raise NeurolabError(reason)
 
     def steer(self, experiment: Experiment, fine_tuning: bool = False) -> None:
-        """Use other settings from now on. Another kind of search starts from the champion."""
+        """Use other settings from the next generation.
+
+        A new kind of search starts from the champion.
+        """
         history = self.history
         if not experiment.can_follow(self.experiment):
             problem = "the brain, the seed and the kind of world cannot change during a run"
@@ -172,7 +178,7 @@ class Evolution:
         return self._next_era(self.history.eras).most_parents
 
     def pick_parents(self, generation: Generation, ranks: Collection[int]) -> None:
-        """Breed the next generation from these of the latest, and not from the search's choice."""
+        """Breed the next generation from the individuals with these ranks in the latest one."""
         order, chosen = generation.ranking.order, np.array(sorted(set(ranks)), np.int64)
         if generation.number != len(self.history):
             raise NeurolabError("parents must be of the latest generation. Fork here first.")
@@ -182,7 +188,7 @@ class Evolution:
         self.history.eras = self._with_picks(self.history.eras, picks)
 
     def step(self, cancel: Cancel | None = None) -> None:
-        """One generation. If it is cancelled, nothing has changed."""
+        """Breed, score and record one generation. A cancelled step changes nothing."""
         history, breeder, cancel = self.history, self._breeder, cancel or Cancel()
         began, before = time.perf_counter() - seconds_waited(), history.checkpoint
         generation, state = breeder.breed(before.generation + 1, before.state, cancel)
@@ -203,7 +209,7 @@ class Evolution:
         cancel: Cancel | None = None,
         after_each: Callable[[], None] = lambda: None,
     ) -> None:
-        """Evolve up to generation `until`, or to an early stop other than those it is at now."""
+        """Evolve up to generation `until`, or until a stopping rule newly applies."""
         overruled, cancel = set(self._early_stops()), cancel or Cancel()
         history = self.history
         while history.checkpoint.generation < until and overruled.issuperset(self._early_stops()):
@@ -220,7 +226,7 @@ class Evolution:
             self.run(self.history.goal, cancel, after_each)
 
     def _next_era(self, eras: list[Era]) -> Era:
-        """One that begins with the next generation."""
+        """Return an era that begins with the next generation, with the latest settings."""
         last, first = eras[-1], len(self.history) + 1
         if last.first == first:
             return last
@@ -239,7 +245,7 @@ class Evolution:
         rules, era = self._stop_rules, self.history.eras[-1]
         if rules is None or rules.era is not era:
             rules = self._stop_rules = StopRules(era)
-        return rules.that_hold(self.history)
+        return rules.reasons_met(self.history)
 
     @property
     def _tunes_next(self) -> bool:

@@ -1,4 +1,4 @@
-"""Everything that decides how a run turns out."""
+"""An experiment: all the settings that determine how a run turns out."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -88,7 +88,7 @@ class Experiment:
     conditions: Conditions = field(default_factory=Conditions)
 
     def __post_init__(self) -> None:
-        """What does not fit together is refused at once."""
+        """Raise NeurolabError if the parts do not fit together."""
         self.world.check()
         self.conditions.check(self.world.ports, self.network.wiring.neurons)
         if not Programmed.of(self.world):  # only running its code tells what its state is
@@ -101,7 +101,7 @@ class Experiment:
 
     @cached_property
     def search_measures(self) -> tuple[Measure, ...]:
-        """Those that the optimizer is told, beside fitness."""
+        """The measures of behaviour that the optimizer is given in addition to fitness."""
         task = Task.of(self.world)
         return self.optimizer.choose_measures(task.offered_measures) if task else ()
 
@@ -110,7 +110,7 @@ class Experiment:
         return self.brain.connect(self.world.ports)
 
     def for_genome(self, genome: np.ndarray) -> "Experiment":
-        """An equal experiment, whose network has just the neurons and links of that genome."""
+        """Return an equal experiment whose network has only this genome's neurons and links."""
         network = self.network.of_genome(genome) if self.network.of_genome else self.network
         if network is self.network:
             return self
@@ -120,7 +120,7 @@ class Experiment:
 
     @cached_property
     def task(self) -> Task:
-        """Raises NeurolabError if the world has none."""
+        """The world as a task that can be scored. Raises NeurolabError if it is not one."""
         return Task.require(self.world)
 
     @property
@@ -147,7 +147,10 @@ class Experiment:
 
     @classmethod
     def parse(cls, tables: Mapping[str, Any]) -> "Experiment":
-        """From one table a section. What is left out takes its default."""
+        """Build an experiment from a table for each section.
+
+        Missing settings take their defaults.
+        """
         if unknown := [name for name in tables if name not in SECTIONS]:
             raise NeurolabError(
                 f"{unknown[0]}: no such section. {suggestion(unknown[0], SECTIONS)}"
@@ -166,7 +169,7 @@ class Experiment:
         )
 
     def sections(self) -> dict[str, Settings]:
-        """Those that apply."""
+        """Return the sections of settings that apply to this experiment, by name."""
         applies = {"fine_tune": self.can_fine_tune, "conditions": self.world.ports.has_time}
         return {name: getattr(self, name) for name in SECTIONS if applies.get(name, True)}
 
@@ -177,10 +180,10 @@ class Experiment:
         return tables
 
     def changed(self, changes: Mapping[str, Any]) -> "Experiment":
-        """With settings changed by key: `world.gravity`, or `gravity` if that is unambiguous.
+        """Return a copy with settings changed by key: `world.gravity`, or `gravity` if unambiguous.
 
-        A new `kind` starts its section from that kind's defaults. A search that needs one kind of
-        brain brings it along.
+        A new `kind` resets its section to that kind's defaults. A search that needs one kind of
+        brain also changes the brain.
         """
         if not (changes := flat_table(changes, "changes")):
             return self
@@ -221,14 +224,14 @@ class Experiment:
             )
 
     def can_follow(self, other: "Experiment") -> bool:
-        """Whether a run of `other` can go on with these settings."""
+        """Return whether a run of `other` can continue with these settings."""
         return self.shares_genomes_with(other) and self.run.seed == other.run.seed
 
     def shares_genomes_with(self, other: "Experiment") -> bool:
         return self.brain == other.brain and self.world.reads_like(other.world)
 
     def breeds_like(self, other: "Experiment") -> bool:
-        """Whether the two differ only in how long they go on."""
+        """Return whether the two experiments differ only in when they stop."""
         return self._breeding() == other._breeding()
 
     def _breeding(self) -> tuple[object, ...]:
@@ -239,12 +242,12 @@ class Experiment:
         return *self._scoring(), *endless, self.run.validate_every
 
     def scores_like(self, other: "Experiment") -> bool:
-        """Whether a genome's validation score means the same in both."""
+        """Return whether a genome's validation score means the same in both experiments."""
         return self._scoring() == other._scoring()
 
     @property
     def rules(self) -> tuple[World, Settings, Conditions]:
-        """All that a brain's test score depends on."""
+        """The settings that a brain's test score depends on: the world, fitness and conditions."""
         return self.world, self.fitness, self.conditions
 
     def under_rules_of(self, other: "Experiment") -> "Experiment":

@@ -1,4 +1,4 @@
-"""What every individual of a run did, in two measures. It is recomputed, not stored."""
+"""The behaviour of every individual of a run, in two measures. It is recomputed, not stored."""
 
 from dataclasses import dataclass, field, replace
 
@@ -13,12 +13,12 @@ from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Era, History
 from neurolab.optimizers.base import SearchState
 
-MAX_POINTS = 5_000_000  # of one search
+MAX_POINTS = 5_000_000  # individuals collected from one search
 
 
 @dataclass(frozen=True, eq=False)
 class Footprints:
-    """Of one generation."""
+    """The behaviours of one generation's individuals, and how well its best did."""
 
     points: np.ndarray  # (individuals, 2), best first
     best_fitness: float
@@ -27,7 +27,7 @@ class Footprints:
 
 @dataclass(eq=False)
 class Trail:
-    """One search's footprints, generation by generation."""
+    """The behaviours that one search has produced, generation by generation."""
 
     title: str
     generations: list[Footprints] = field(default_factory=list)
@@ -48,15 +48,15 @@ class Trail:
 
 
 def first_comparable(history: History, number: int) -> int:
-    """The generation since which, up to this one, neither the search nor the rules have changed."""
+    """Return the last generation, up to `number`, at which the search or the scoring changed."""
     eras = [era for era in history.eras if era.first <= number]
     return max(era.first for era in eras if era.restarts or era.rescores)
 
 
 class Exploration:
-    """Goes through a history from generation `first`.
+    """Collects the behaviours of a run's individuals, from generation `first` on.
 
-    Beside a search that does not select by fitness, it runs a rival that does, from scratch.
+    If the search does not select by fitness, a rival that does is run from scratch for comparison.
     """
 
     def __init__(self, history: History, first: int) -> None:
@@ -74,11 +74,11 @@ class Exploration:
 
     @property
     def last(self) -> int:
-        """The latest generation that it has been through."""
+        """The latest generation whose behaviours have been collected."""
         return self.first + len(self.trails[0].generations) - 1
 
     def extend(self, cancel: Cancel) -> None:
-        """By one generation. Raises NeurolabError if that cannot be had."""
+        """Collect one more generation, or raise NeurolabError if that is not possible."""
         cancel.check()
         if len(self.measures) < 2:
             raise NeurolabError("this world reports no measures but its fitness")

@@ -16,7 +16,7 @@ _PARENTS = np.array([[0, NO_PARENT]])
 
 
 class FineTuning:
-    """One gradient step per generation, through begin, ask and tell."""
+    """Gradient descent behind an optimizer's interface, with one step in each generation."""
 
     def __init__(self, experiment: Experiment) -> None:
         network, world = experiment.network, Supervised.require(experiment.world)

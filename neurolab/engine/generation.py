@@ -39,13 +39,13 @@ class Generation:
         return zlib.crc32(self.best.tobytes() + self.ranking.fitness.tobytes())
 
     def arrays_to_store(self) -> dict[str, np.ndarray]:
-        """What could not be recomputed on every machine."""
+        """Return the arrays that another machine might not be able to recompute."""
         arrays = {"genomes": self.population.genomes, "parents": self.population.parents}
         return arrays if self.evaluator.world.is_exact else arrays | {"scores": self.scores.values}
 
 
 class Breeder:
-    """Makes the generations of one era."""
+    """Breeds and scores the generations of one era."""
 
     def __init__(self, era: Era, threads: int, environment: Environment | None = None) -> None:
         self.era = era
@@ -59,7 +59,10 @@ class Breeder:
     def breed(
         self, number: int, state: SearchState, cancel: Cancel, known: np.ndarray | None = None
     ) -> tuple[Generation, SearchState]:
-        """The generation, and the search's state after it. `known` are its stored scores."""
+        """Breed and score generation `number`, and return it with the search's next state.
+
+        If the generation's stored scores are passed as `known`, no episodes are played.
+        """
         era, search, space = self.era, self.era.search, self.evaluator.network.space
         if number == era.first and era.restarts:
             state = search.begin(space, era.ancestor)
@@ -76,7 +79,7 @@ class Breeder:
         space.complete(population.genomes)
         generation = self.score(number, population, cancel, known)
         state = search.tell(state, population, generation.ranking)
-        if state.keys() != self._checked_names:  # now, and not when its run file is opened
+        if state.keys() != self._checked_names:  # fail now, not when the run file is opened
             if name := misfit(state, search.state_arrays(space)):
                 raise NeurolabError(f"{type(search).__name__}.state_arrays does not fit {name!r}")
             self._checked_names = state.keys()
@@ -98,7 +101,7 @@ class Breeder:
         return Generation(number, evaluator, episodes, population, scores, ranking, best)
 
     def statistics_of(self, generation: Generation, cancel: Cancel) -> Statistics:
-        """This validates its best, if that is due."""
+        """Summarise a generation, validating its best individual if validation is due."""
         ranking, genomes = generation.ranking, generation.population.genomes
         fitness, at_rank, last = ranking.fitness.item, ranking.order.item, len(genomes) - 1
         best = fitness(at_rank(0))
@@ -115,7 +118,7 @@ class Breeder:
         )
 
     def _validate(self, generation: Generation, cancel: Cancel) -> tuple[float, int]:
-        """The best's score, and the steps that it took."""
+        """Return the best's validation score (NaN if not due) and the number of steps simulated."""
         evaluator, number = self.evaluator, generation.number
         if number != self.era.first and not self.era.experiment.run.validates(number):
             return math.nan, 0
@@ -125,6 +128,6 @@ class Breeder:
 
 @lru_cache(16)
 def _breeding_keys(seed: int, batch: int) -> list[int]:
-    """Hashing is several times as quick in a batch as between generations."""
+    """Return the random keys for a batch of generations, which is quicker than singly."""
     first = batch * _KEYS_AT_ONCE
     return [key_for(seed, "breeding", number) for number in range(first, first + _KEYS_AT_ONCE)]

@@ -1,4 +1,4 @@
-"""What a run remembers. Generations count from 1."""
+"""The record of a run: its settings, statistics and checkpoints. Generations count from 1."""
 
 import math
 import threading
@@ -16,7 +16,7 @@ from neurolab.optimizers.base import Optimizer, SearchState
 
 
 class Statistics(NamedTuple):
-    """One generation's record. The first four are of its fitness."""
+    """One generation's summary. The first four fields describe its distribution of fitness."""
 
     best: float
     upper_quartile: float
@@ -25,7 +25,7 @@ class Statistics(NamedTuple):
     validation: float  # of the generation's best; NaN where it was not validated
     success: float  # the best one's share of episodes that went well
     diversity: float
-    episodes: int  # bred on
+    episodes: int  # training episodes, over all individuals
     steps: int  # simulated, with validation
     checksum: int
 
@@ -48,7 +48,7 @@ class Picks:
 
 @dataclass(frozen=True, eq=False)
 class Era:
-    """Generations under one set of settings, from `first` on."""
+    """A span of generations under one set of settings, beginning at generation `first`."""
 
     first: int
     experiment: Experiment
@@ -70,12 +70,12 @@ class Era:
 
     @property
     def most_parents(self) -> int:
-        """How many may be picked by hand for its first generation."""
+        """The most parents that may be picked by hand for the era's first generation."""
         return 0 if self.restarts or self.fine_tuning else self.experiment.optimizer.most_parents
 
     @cached_property
     def is_exact(self) -> bool:
-        """Whether its generations come out the same on every machine."""
+        """Whether the era's generations come out the same on every machine."""
         experiment = self.experiment
         return experiment.world.is_exact and (self.fine_tuning or experiment.optimizer.is_exact)
 
@@ -90,7 +90,7 @@ class Champion:
 
 
 class Checkpoint(NamedTuple):
-    """All that the next generation needs. It is replaced whole, so readers never see a mixture."""
+    """Everything needed to breed the next generation. It is replaced whole, never modified."""
 
     generation: int
     state: SearchState
@@ -99,7 +99,7 @@ class Checkpoint(NamedTuple):
 
 
 class Strides(NamedTuple):
-    """Of each kind of array, a history stores every so-many-th generation's."""
+    """The interval, in generations, at which a history stores each kind of array."""
 
     bests: int = 1
     states: int = 16
@@ -108,7 +108,7 @@ class Strides(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """A history as it was at one moment, from after generation `since`."""
+    """A consistent snapshot of what a history has recorded after generation `since`."""
 
     since: int
     eras: list[Era]
@@ -126,8 +126,8 @@ class Update:
 class History:
     """A run's record, which threads may share.
 
-    Its stores are reached only under its lock. Public attributes are replaced whole and never
-    changed in place, so any one may be read at any time; `since` gives them all at one moment.
+    The stores are accessed only under the lock. Public attributes are replaced whole and never
+    changed in place, so any one may be read at any time. `since` reads them all at one moment.
     """
 
     def __init__(self, eras: list[Era]) -> None:
@@ -187,7 +187,7 @@ class History:
 
     @property
     def notice(self) -> str:
-        """What the search has to tell its user."""
+        """The search's message for the user, or an empty string."""
         return self.eras[-1].experiment.optimizer.notice(self.checkpoint.state)
 
     @property
@@ -197,7 +197,7 @@ class History:
 
     @property
     def evolved(self) -> int:
-        """Generations, without the steps of fine-tuning."""
+        """The number of generations, not counting steps of fine-tuning."""
         return len(self) - self.fine_tuning_steps
 
     @property
@@ -209,7 +209,7 @@ class History:
         return era.experiment.run.generations + self.fine_tuning_steps
 
     def last_bred(self, number: int) -> int:
-        """That generation, or for a step of fine-tuning the one that it set out from."""
+        """Return the last evolved generation at or before `number`, skipping fine-tuning steps."""
         while (era := self.era_of(number)).fine_tuning and era.first > 1:
             number = era.first - 1
         return number
@@ -231,7 +231,7 @@ class History:
             return self._bests.get(generation)
 
     def stored_best_up_to(self, generation: int) -> int | None:
-        """The latest generation, up to this one, whose best need not be recomputed."""
+        """Return the latest generation, at or before this one, whose best genome is stored."""
         with self._lock:
             return self._bests.latest(generation)
 
@@ -240,11 +240,11 @@ class History:
             return self._populations.get(generation)
 
     def state_before(self, generation: int) -> tuple[int, SearchState]:
-        """The nearest earlier generation that the search can go on from, and its state then."""
+        """Return the generation and state of the latest checkpoint before this generation."""
         return self._nearest_state(generation, up_to=generation - 1)
 
     def state_up_to(self, generation: int) -> tuple[int, SearchState]:
-        """Likewise, but it may be that generation itself."""
+        """Return the generation and state of the latest checkpoint at or before this generation."""
         return self._nearest_state(generation, up_to=generation)
 
     def _nearest_state(self, generation: int, up_to: int) -> tuple[int, SearchState]:
@@ -263,7 +263,7 @@ class History:
         stage: str,
         population: SearchState | None = None,
     ) -> None:
-        """Give the `population` where it could not be recomputed on every machine."""
+        """Record a generation. Pass `population` if not every machine could recompute it."""
         with self._lock:
             before, era = self.checkpoint, self.eras[-1]
             number, champion = before.generation + 1, before.champion
@@ -303,7 +303,7 @@ class History:
             )
 
     def apply(self, update: Update) -> None:
-        """Take in what another history, or a file, has beyond this one."""
+        """Append the newer generations that another history, or a run file, has recorded."""
         with self._lock:
             length = update.checkpoint.generation
             assert update.since == len(self) == length - len(update.statistics)
@@ -318,7 +318,7 @@ class History:
             self.checkpoint = update.checkpoint
 
     def snapshot(self) -> "History":
-        """A copy that stands still, for a reader that takes its time."""
+        """Return a copy that does not change as the run goes on."""
         copy = History([])
         copy.apply(self.since(0))
         return copy
@@ -340,5 +340,5 @@ def without_unrun_settings(eras: list[Era], generations: int) -> list[Era]:
 
 
 def _beats(score: float, record: float) -> bool:
-    """NaN ranks last."""
+    """Return whether `score` is better than `record`, with NaN ranking last."""
     return score > record or (math.isnan(record) and not math.isnan(score))

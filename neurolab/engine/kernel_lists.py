@@ -1,4 +1,4 @@
-"""Which kernels an experiment needs, so that they can be compiled first. Long ones come first."""
+"""Lists of the kernels that an experiment needs, the slowest to compile first, for precompiling."""
 
 from neurolab.core import genes, seeding
 from neurolab.engine.evaluators import base
@@ -8,7 +8,7 @@ from neurolab.jit.kernels import Kernel, kernels_in
 
 
 def kernels_to_play(experiment: Experiment) -> list[Kernel]:
-    """For one episode of a random brain."""
+    """Return the kernels needed to play one episode of a random brain."""
     network = experiment.network
     shared = kernels_in(base.__name__, genes.__name__, seeding.__name__)
     return [rollout, *experiment.world.kernels, network.think, network.wake, *shared]

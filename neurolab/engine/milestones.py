@@ -1,4 +1,4 @@
-"""The moments of a run that are worth a look."""
+"""Notable generations of a run: records, the first success, and changes of settings."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -76,7 +76,7 @@ def describe_changes(old: Experiment, new: Experiment) -> str:
 
 
 def _records(validation: np.ndarray, starts: list[int]) -> np.ndarray:
-    """Indices of the scores that beat all before them under the same scoring."""
+    """Return the indices of the scores that beat all earlier scores under the same scoring."""
     found = [np.empty(0, int)]
     for start, scores in zip(starts, np.split(validation, starts[1:]), strict=True):
         found.append(

@@ -24,7 +24,7 @@ _LONGEST_NAME = 40  # characters, in a picture
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A brain and the experiment that it came from, of whose world only the body is used."""
+    """A competitor in a race: a brain, and the experiment whose world supplies its body."""
 
     name: str
     experiment: Experiment
@@ -41,7 +41,7 @@ class Refusal(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Finisher:
-    """How an entry did. Those that tie share a place."""
+    """One entry's result in a race. Entries that tie share a place."""
 
     entry: Entry
     number: int  # in the line-up, from 0
@@ -50,7 +50,7 @@ class Finisher:
     means: dict[str, float]  # of each of the world's results, over all the starts
     typical_start: int  # the start, counted from 0, whose trial came nearest to `score`
     trajectory: Trajectory  # of that trial
-    lesion: str  # the timed one that it ran with, in words
+    lesion: str  # a description of any timed lesion that the entry ran with
     place: int = 0
 
 
@@ -127,7 +127,7 @@ class Race:
         return f"{text}, with {finisher.lesion}" if finisher.lesion else text
 
     def scene(self, frame: int, chosen: Sequence[Finisher] = ()) -> Scene:
-        """Of those `chosen`, or else the best. They keep the order of the line-up."""
+        """Draw one frame of the `chosen` finishers, or else the best, in line-up order."""
         shown = sorted((chosen or self.finishers)[:MOST_LANES], key=lambda each: each.number)
         lanes = [
             RaceLane(_shortened(each.entry.name), each.world, each.trajectory, series(lane))
@@ -137,7 +137,7 @@ class Race:
 
 
 def generations_of(history: History, cancel: Cancel | None = None) -> list[Entry]:
-    """The best of the first and last generations, and of some between, more of them early on."""
+    """Return race entries for the best of a few generations, spaced geometrically over a run."""
     archive = Archive(history)
     numbers = np.geomspace(1, len(history), MOST_LANES - 1).round().tolist() if history else []
     return [

@@ -17,7 +17,7 @@ _LEAST_SHARE_DIFFERENT = 0.9
 
 @dataclass(frozen=True)
 class Repeats:
-    """A test whose episodes are not unseen, since training draws from the same few."""
+    """The count of different episodes in a test that must be repeating training episodes."""
 
     different: int
     compared: int

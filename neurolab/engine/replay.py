@@ -1,4 +1,4 @@
-"""One brain in one episode: what every panel shows."""
+"""A brain to be shown, and the recording of its episode that the panels draw."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -24,7 +24,7 @@ MAX_GHOSTS = 20
 
 
 def identity_of(genes: np.ndarray, held: Mapping[int, float]) -> bytes:
-    """Equal for two brains of one layout exactly if they are the same brain."""
+    """Return a key that is equal for two brains of one layout only if they are identical."""
     return genes.tobytes() + repr(sorted(held.items())).encode()
 
 
@@ -37,16 +37,16 @@ class Agent:
     genes: np.ndarray
     episodes: Episodes
     episode: int = 0
-    generation: int | None = None  # where it belongs in the open run
+    generation: int | None = None  # its generation in the open run, if it has one
     ghosts: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
     rank: int = 0  # in that generation
     held: dict[int, float] = field(default_factory=dict)  # neurons pinned to an output
     pokes: tuple[Poke, ...] = ()
     is_unseen: bool = False  # its episodes are test episodes
-    unedited: "Agent | None" = None  # what it is an edited copy of
-    edits: tuple[str, ...] = ()  # in words
+    unedited: "Agent | None" = None  # the original, if this is an edited copy
+    edits: tuple[str, ...] = ()  # a description of each edit
     lineage: object = None  # shared by the versions that one line of edits makes
-    # Settings, by key, that it keeps in any world: a timed lesion, or a point of a probe.
+    # Settings, by key, that the agent keeps in any world: a timed lesion, or a point of a probe.
     own_settings: Mapping[str, object] = field(default_factory=dict)
     is_placeholder: bool = False  # a random brain, for a preset that has no genome
 
@@ -63,7 +63,7 @@ class Agent:
         return identity_of(self.genes, self.held) + settings
 
     def is_wired_like(self, other: "Agent") -> bool:
-        """Whether each neuron and gene of one is the same part of the other."""
+        """Return whether each neuron and gene has the same role in both agents."""
         ours, theirs = self.experiment, other.experiment
         return ours.shares_genomes_with(theirs) and ours.network.wiring.matches(
             theirs.network.wiring
@@ -77,7 +77,7 @@ class Agent:
     def unseen(
         cls, label: str, evaluator: Evaluator, genes: np.ndarray, generation: int | None = None
     ) -> "Agent":
-        """A brain in test episodes."""
+        """Make an agent that plays the test episodes, which training never meets."""
         return cls(
             label,
             evaluator,
@@ -89,7 +89,7 @@ class Agent:
 
     @classmethod
     def of_individual(cls, generation: Generation, rank: int = 0) -> "Agent":
-        """In the episodes that scored it, among others of every rank."""
+        """Make an agent of the individual at `rank`, with a sample of its generation as ghosts."""
         number = generation.number
         order = generation.ranking.order
         genomes = generation.population.genomes
@@ -100,14 +100,14 @@ class Agent:
         return cls(label, generation.evaluator, genes, generation.episodes, 0, number, ghosts, rank)
 
     def titled(self, title: str) -> str:
-        """Its label, saying which experiment it is from."""
+        """Return the agent's label, prefixed with the title of its experiment."""
         label = self.label.removesuffix(": press Evolve")
         return label if label.startswith(title) else f"{title}: {label[:1].lower()}{label[1:]}"
 
     def under(self, evaluator: Evaluator, anew: bool = False) -> "Agent":
-        """With the world, fitness and conditions that `evaluator` has, if the genome fits it.
+        """Return this agent under the world, fitness and conditions of `evaluator`, if it fits.
 
-        With `anew`, it takes `evaluator` even where those are the same.
+        With `anew`, the agent takes `evaluator` even if those settings are unchanged.
         """
         old, new = self.experiment, evaluator.experiment
         if not new.shares_genomes_with(old):
@@ -130,7 +130,7 @@ class Agent:
 
     @property
     def is_animated(self) -> bool:
-        """Data has no episodes to play, only a curve."""
+        """Whether the agent has an episode that plays over time. A fit to data has none."""
         return self.experiment.world.ports.has_time and not self.evaluator.why_not_runnable
 
 
@@ -146,7 +146,7 @@ class Signal:
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """An agent's recorded episode, with its ghosts."""
+    """An agent's recorded episode, with the ghosts: other individuals drawn faintly beside it."""
 
     agent: Agent
     trajectory: Trajectory

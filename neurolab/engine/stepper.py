@@ -36,7 +36,10 @@ def _think(
 
 
 class BrainStepper:
-    """Call it with one step's senses to get the actions. `reset` begins an episode."""
+    """Runs a brain one step at a time: call it with the senses to get the actions.
+
+    `reset` begins a new episode.
+    """
 
     def __init__(
         self,
@@ -61,13 +64,13 @@ class BrainStepper:
 
     @staticmethod
     def compile(network: Network) -> None:
-        """Put the kernels that it needs in the cache."""
+        """Compile and cache the kernels that stepping this network needs."""
         for each in (_wake, _think, network.wake, network.think):
             _ = each.compiled
 
     @property
     def outputs(self) -> np.ndarray:
-        """Of each neuron."""
+        """The current output of each neuron."""
         return self._memory[: len(self._network.wiring.neurons), 0]
 
     @property

@@ -1,4 +1,4 @@
-"""When a run stops before its last generation."""
+"""The rules that stop a run before its last generation."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ StopReason = Literal["target", "stagnation", "time", "generations", "fine_tune_s
 
 
 class StopRules:
-    """One era's reasons to stop early. They are asked after every generation."""
+    """The rules for stopping early under one era's settings, checked after every generation."""
 
     def __init__(self, era: Era) -> None:
         self.era, experiment = era, era.experiment
@@ -22,7 +22,7 @@ class StopRules:
         if era.fine_tuning:
             self._patience = experiment.fine_tune.patience if task.validates_target else None
 
-    def that_hold(self, history: History) -> list[StopReason]:
+    def reasons_met(self, history: History) -> list[StopReason]:
         reasons: list[StopReason] = []
         if self._seeks_target and self._reached_target(history):
             reasons.append("target")
@@ -43,7 +43,7 @@ class StopRules:
         return not self._validates_target or latest.validation >= target
 
     def _has_waited(self, history: History, patience: int) -> bool:
-        """Whether that many generations under the present settings gave no new champion."""
+        """Return whether `patience` generations under the present settings gave no new champion."""
         if history.champion is None or len(history) < self._first:
             return False
         waited = len(history) - max(history.champion.generation, self._first - 1)

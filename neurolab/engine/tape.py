@@ -1,4 +1,4 @@
-"""A person in the brain's place: their actions, step by step, through the kernels that score."""
+"""Scoring a person's recorded actions with the same kernels that score a brain."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from neurolab.jit.rows import Floats, Integers, Rows, numbers_of
 def _play_tape(
     tape: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """A brain whose genes are the actions for each step. Its one neuron counts the steps."""
+    """Output the tape's actions for the current step. The one neuron counts the steps."""
     first = int(numbers_of(memory)[0]) * sizes[1]
     for i in range(sizes[1]):
         actions[i] = tape[first + i]
@@ -22,7 +22,7 @@ def _play_tape(
 
 
 def tape_evaluator(experiment: Experiment) -> Evaluator:
-    """Its genomes are (steps + 1, actuators) actions, flattened."""
+    """Return an evaluator whose genomes are recorded actions: (steps + 1, actuators), flattened."""
     world = experiment.world
     count = len(world.ports.actuators)
     network = Network.scripted(_play_tape, (world.steps + 1) * count, np.array([1, count]))

@@ -1,4 +1,4 @@
-"""Arrays by generation, within a budget of memory."""
+"""A store of arrays by generation, which drops generations evenly to fit a memory budget."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ _OVERHEAD = 64  # bytes for each array, so that tiny ones are bounded too
 class ThinnedStore(Generic[_Item]):
     """Keeps every `stride`-th generation's item, and doubles the stride to stay within a budget.
 
-    Items arrive in order. It has no lock: the history that owns it has.
+    Items must arrive in order. The store has no lock of its own, and relies on its history's.
     """
 
     def __init__(self, stride: int, budget: int) -> None:
@@ -46,7 +46,7 @@ class ThinnedStore(Generic[_Item]):
             self._thin(2 * self.stride)
 
     def extend(self, items: Mapping[int, _Item], stride: int, last: int) -> None:
-        """Offer those up to generation `last`, from a store that has that stride."""
+        """Add the items up to generation `last` from another store, whose stride is `stride`."""
         self._thin(stride)
         for generation in sorted(items):
             if generation <= last:

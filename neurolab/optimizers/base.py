@@ -1,7 +1,8 @@
-"""What every optimizer provides.
+"""The interface that every optimizer (search algorithm) implements.
 
-An optimizer holds settings alone. What it has learnt is a dict of arrays that `tell` returns and
-`ask` takes, and neither changes, so that a run can be dropped, saved or forked at any generation.
+An optimizer holds only settings. What it has learnt is its state: a dict of arrays that `tell`
+returns and `ask` takes. Neither method modifies a state, so a run can be cancelled, saved or forked
+at any generation.
 """
 
 from abc import abstractmethod
@@ -27,7 +28,7 @@ RECORD = "record"  # the one array of a state that may hold a score; dropped whe
 
 @dataclass(frozen=True)
 class StateArray:
-    """The type and shape of one array that a search keeps. None stands for any size, or shape."""
+    """The dtype and shape of one array in a search's state. None allows any size, or any shape."""
 
     type: type[np.generic]
     shape: tuple[int | None, ...] | None = None
@@ -42,7 +43,7 @@ class StateArray:
 
 
 def misfit(state: SearchState, declared: Mapping[str, StateArray]) -> str | None:
-    """The name of an array that is not as declared."""
+    """Return the name of the first array that is undeclared or has the wrong dtype or shape."""
     for name, array in state.items():
         if name not in declared or not declared[name].fits(array):
             return name
@@ -55,8 +56,8 @@ class Population:
 
     genomes: np.ndarray  # (individuals, genes)
     parents: np.ndarray  # (individuals, 2): ranks in the generation before, or NO_PARENT
-    stage: str = ""  # named where a search has several
-    notes: Any = None  # from `ask`, for `tell`
+    stage: str = ""  # the search's current stage, if it has several
+    notes: Any = None  # anything that `ask` needs to pass on to `tell`
 
     @classmethod
     def of_founders(cls, genomes: np.ndarray, stage: str = "") -> "Population":
@@ -65,17 +66,17 @@ class Population:
 
 @dataclass(eq=False, slots=True)
 class Ranking:
-    """How a population scored."""
+    """A population's scores, and its order from best to worst."""
 
     fitness: np.ndarray
     success: np.ndarray  # each individual's share of episodes that went well
     order: np.ndarray  # best first
-    measures: tuple[Measure, ...] = ()  # those that the search chose
-    behaviour: np.ndarray = field(default_factory=lambda: _NO_BEHAVIOUR)  # a column for each
+    measures: tuple[Measure, ...] = ()  # the measures that the search chose
+    behaviour: np.ndarray = field(default_factory=lambda: _NO_BEHAVIOUR)  # (individuals, measures)
 
     @classmethod
     def of(cls, fitness: np.ndarray, success: np.ndarray) -> "Ranking":
-        """Higher is better, NaN ranks last, and a tie goes to the earlier individual."""
+        """Rank by descending fitness. NaN ranks last, and a tie goes to the earlier individual."""
         return cls(fitness, success, (-fitness).argsort(kind="stable"))
 
 
@@ -90,14 +91,14 @@ class SpeciesHistory:
 
 
 class Optimizer(Component):
-    """A search, as the settings that `begin`, `ask` and `tell` work from."""
+    """A search algorithm: its settings, with the `begin`, `ask` and `tell` methods that run it."""
 
     # If results may differ between processors, a history stores the populations themselves.
     is_exact: ClassVar[bool] = True
     libraries: ClassVar[tuple[str, ...]] = ()  # packages whose versions a run records
     parentless: ClassVar[str] = "random"  # where an individual with no parents comes from
-    needs_brain: ClassVar[str] = ""  # the kind, if it works on only one
-    why_no_family: ClassVar[str] = ""  # where its parents are not of the generation before
+    needs_brain: ClassVar[str] = ""  # the only kind of brain that the search works on, if any
+    why_no_family: ClassVar[str] = ""  # set if parents can come from older generations
     has_species: ClassVar[bool] = False  # it then gives a `species_history`
     # Whether it compares scores across generations, which must then all meet the same episodes.
     needs_same_episodes: ClassVar[bool] = False
@@ -120,25 +121,26 @@ class Optimizer(Component):
         return tuple(f"{name} {version(name)}" for name in self.libraries)
 
     def check(self, space: GeneSpace) -> None:
-        """Raises NeurolabError if this cannot search that space."""
+        """Raise NeurolabError if this optimizer cannot search the given gene space."""
 
     def choose_measures(self, offered: Sequence[Measure]) -> tuple[Measure, ...]:
-        """Those of a world's that `tell` needs, beside fitness. The most telling come first.
+        """Choose the measures of behaviour that `tell` needs in addition to fitness.
 
-        Raises NeurolabError if it needs one that is not offered.
+        `offered` lists the world's measures, the most informative first. Raises NeurolabError if
+        the search needs a measure that is not offered.
         """
         return ()
 
     def is_quick_in(self, space: GeneSpace) -> bool:
-        """Whether it is quick enough there to be suggested for a study."""
+        """Return whether this search is fast enough in `space` to be suggested for a study."""
         return True
 
     def can_follow(self, other: "Optimizer") -> bool:
-        """Whether this can go on from the state that `other` left."""
+        """Return whether this optimizer can continue from a state that `other` produced."""
         return type(self) is type(other)
 
     def by_fitness(self) -> "Optimizer | None":
-        """For a search that does not select by fitness: the same breeding, in one that does."""
+        """Return a control that breeds alike but selects by fitness, or None if this one does."""
         return None
 
     def map_of(self, state: SearchState, measures: tuple[Measure, ...]) -> EliteMap | None:
@@ -146,11 +148,14 @@ class Optimizer(Component):
         return None
 
     def describe_steps(self, stage: str) -> tuple[Step, ...]:
-        """From trying one generation to making the next, whose `Population.stage` is given."""
+        """Describe, for students, the steps that lead from one generation to the next.
+
+        `stage` is the `Population.stage` of the next generation.
+        """
         return TRY, RANK, CULL, BREED, MUTATE
 
     def notice(self, state: SearchState) -> str:
-        """What its user should know of the run so far, such as that it has met a limit."""
+        """Return a message for the user about the run so far, such as a limit that it has met."""
         return ""
 
     def species_history(self, state: SearchState) -> "SpeciesHistory | None":
@@ -158,30 +163,34 @@ class Optimizer(Component):
         return None
 
     def guides(self, size: int) -> int:
-        """How many of a generation's best shape the next, where that has no parents."""
+        """Return how many of the best of `size` individuals shape the next generation.
+
+        This applies to searches such as CMA-ES, which recombine them into a distribution and so
+        have no parents.
+        """
         return 0
 
     @property
     def most_parents(self) -> int:
-        """How many parents may be picked by hand. With any, it needs `with_parents`."""
+        """The most parents that a user may pick by hand. If not 0, implement `with_parents`."""
         return 0
 
     def with_parents(self, state: SearchState, genomes: np.ndarray) -> SearchState:
-        """A state from which `ask` breeds these alone, and names each parent by its row here."""
+        """Return a state from which `ask` breeds only these genomes, naming each by its row."""
         raise NotImplementedError
 
     @abstractmethod
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
-        """Every array that its state may have. A run file is checked against these."""
+        """Declare every array that the state may contain. Run files are checked against this."""
 
     @abstractmethod
     def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> SearchState:
-        """The state before the first generation, which descends from `ancestor` if given."""
+        """Return the initial state. The first generation descends from `ancestor`, if given."""
 
     @abstractmethod
     def ask(self, space: GeneSpace, state: SearchState, key: int, cancel: Cancel) -> Population:
-        """The next generation. All of its randomness comes from `key`."""
+        """Breed the next population from `state`, taking all randomness from `key`."""
 
     @abstractmethod
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:
-        """The state after that generation."""
+        """Return the state that follows from the scored population."""

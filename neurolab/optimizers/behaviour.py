@@ -1,4 +1,4 @@
-"""What searches over measures share: choosing the measures, and their ranges."""
+"""Helpers for searches that use measures of behaviour: finding a measure, and its range."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from neurolab.core.measures import Measure
 
 
 def measure_called(name: str, offered: Sequence[Measure], key: str) -> Measure:
-    """`key` is the setting that names it."""
+    """Return the offered measure with this name. `key` is the setting that errors blame."""
     known = {measure.name: measure for measure in offered}
     if name == "?":
         raise NeurolabError(f"optimizer.{key}: this world's measures are {', '.join(known)}.")
@@ -22,7 +22,7 @@ def measure_called(name: str, offered: Sequence[Measure], key: str) -> Measure:
 
 
 def ranges_of(measures: Sequence[Measure], behaviour: np.ndarray) -> np.ndarray:
-    """(measures, low and high). An end that is not given lies beyond the values seen so far."""
+    """Return each measure's (low, high). A missing bound is set beyond the observed values."""
     ranges = []
     for measure, values in zip(measures, behaviour.T, strict=True):
         given = [end for end in (measure.low, measure.high) if end is not None]

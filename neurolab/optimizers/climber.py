@@ -21,7 +21,7 @@ _RANDOM = "Random search"
 
 
 class Climber(Optimizer):
-    """Random brains until one gets lucky; then the best of a parent and its variations."""
+    """Tries random brains until one succeeds, then hill-climbs by mutating the best."""
 
     kind = "climber"
     title = "Random, then small changes"

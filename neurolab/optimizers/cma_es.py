@@ -20,7 +20,7 @@ from neurolab.optimizers.steps import RANK, TRY, Step
 
 MAX_GENES = 1200  # the covariance matrix grows with the square, and decomposing it with the cube
 _SLOW_FROM_GENES = 300
-# All that a strategy learns, by where it lives. It is built afresh from these for each generation,
+# The attributes in which `cma` keeps what it learns. Each `ask` rebuilds the strategy from them,
 # so that a resumed run cannot differ from an unbroken one, and nothing is pickled.
 _ARRAYS = ("mean", "pc", "adapt_sigma.ps", "sm.C", "sm.B", "sm.D", "sigma_vec.scaling")
 _COUNTS = ("countiter", "countevals", "sm.count_tell", "sm.count_eigen", "sm.last_update")
@@ -100,7 +100,7 @@ class CmaEs(Optimizer):
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:
         strategy, offsets = population.notes
         with _steady_arithmetic():
-            # Ranks are all it uses.
+            # CMA-ES uses only the ranks.
             strategy.tell(offsets, ranking.order.argsort().astype(float).tolist())
         best = ranking.fitness[ranking.order[0]]
         record, waited = state[RECORD].tolist() if RECORD in state else (-np.inf, 0)
@@ -136,14 +136,14 @@ class CmaEs(Optimizer):
         )
 
     def _rebuild(self, genes: int, state: SearchState, key: int) -> Any:
-        import cma  # it takes a while, and most runs never need it
+        import cma  # slow to import, and most runs never need it
 
         options = {
             "randn": lambda *shape: normal(key, *shape),
             "seed": np.nan,  # leaves NumPy's global generator alone
-            "CMA_mirrors": 0,  # it would carry individuals over, outside the state above
-            "conditioncov_alleviate": False,  # likewise a change of coordinates
-            "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,  # and the rule for many genes
+            "CMA_mirrors": 0,  # mirroring carries individuals over, outside our state
+            "conditioncov_alleviate": False,  # changes coordinates, outside our state
+            "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,  # other rules keep extra state
             "verbose": -9,
             **({"popsize": self.population_size} if self.population_size else {}),
         }
@@ -170,7 +170,7 @@ def _place(strategy: Any, path: str) -> tuple[Any, str]:
 
 @contextmanager
 def _steady_arithmetic() -> Iterator[None]:
-    """BLAS sums in another order on more threads. Its limit is global, hence the lock."""
+    """Hold BLAS to one thread, so that its sums have a fixed order. The limit is global."""
     with _one_at_a_time, _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore"):
         yield
 

@@ -130,7 +130,7 @@ class EliteGA(Optimizer):
 
     @cached_property
     def elite_size(self) -> int:
-        """At least one survives, and at least one is new."""
+        """The number of survivors: at least one, and leaving room for at least one child."""
         wanted = round(self.elite_percentage * self.population_size)
         return min(max(wanted, 1), self.population_size - 1)
 
@@ -155,7 +155,10 @@ def _breed(
 
 @inline
 def _splice(head: Vector32, tail: Vector32, cut: int, target: Vector32) -> None:
-    """One loop of a fixed length takes half the time of two that end at a random place."""
+    """Copy `head` before the cut and `tail` after it into `target`.
+
+    One loop of a fixed length takes half the time of two that end at a random place.
+    """
     for gene in range(len(target)):
         before, after = head[gene], tail[gene]
         target[gene] = before if gene < cut else after
@@ -181,7 +184,10 @@ def _mutate(
     size: float,
     genomes: Matrix32,
 ) -> None:
-    """Hops from one mutation to the next: far quicker than a coin for each gene."""
+    """Mutate genomes in place, skipping a geometrically distributed gap between mutations.
+
+    That is far quicker than drawing a random number for each gene.
+    """
     stream = open_stream(key, first)
     for genome in genomes:
         place = next_geometric(stream, gap, known)
@@ -193,7 +199,7 @@ def _mutate(
 
 @lru_cache(16)
 def _hops_for(rate: float) -> tuple[float, np.ndarray]:
-    """The arguments with which `next_geometric` has this chance of 0."""
+    """Return the arguments that make `next_geometric` give 0 with probability `rate`."""
     # Rounding to float32 hides the last bits of log, in which systems differ.
     gap = 0.0 if rate == 1 else float(np.float32(-1 / math.log1p(-max(rate, 1e-15))))
     return gap, known_whole_parts(gap)

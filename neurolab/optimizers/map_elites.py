@@ -19,7 +19,7 @@ from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, Sea
 from neurolab.optimizers.behaviour import measure_called, ranges_of
 from neurolab.optimizers.steps import RANK, TRY, Step
 
-MAX_CELLS = MAX_POPULATION  # since all are scored again when the rules change
+MAX_CELLS = MAX_POPULATION  # every cell's brain is scored again when the rules change
 MAX_GENES = 50_000_000  # in all cells together
 _EMPTY = -1
 _RECENT_SHARE = 1 / 8  # of the cells. With more new genomes than this, the store is rewritten.
@@ -39,10 +39,11 @@ def _end(text: str) -> Any:
 
 
 class MapElites(Optimizer):
-    """Each cell of a grid over two measures keeps the best brain that has behaved that way.
+    """Keeps the best brain found so far in each cell of a grid over two measures of behaviour.
 
-    Its record has each cell's fitness and two measures. `rows` says where each cell's genome is:
-    in `settled`, which many generations' states share, or past its end in the small `recent`.
+    The state's `RECORD` array has each cell's fitness and two measures. `rows` gives the row of
+    each cell's genome in `settled`, which the states of many generations share. A row past the end
+    of `settled` is in the small array `recent`.
     """
 
     kind = "map-elites"
@@ -186,7 +187,7 @@ class MapElites(Optimizer):
 
     @cached_property
     def _grid_key(self) -> int:
-        """Differs with any setting that decides what a map's record means."""
+        """A hash of every setting that determines what the cells of the map mean."""
         edges = self.across_low, self.across_high, self.up_low, self.up_high, self.quality_floor
         return key_for(0, repr((self.across, self.up, self.columns, self.rows, edges)))
 
@@ -214,7 +215,7 @@ def _genomes_of(state: SearchState, cells: np.ndarray) -> np.ndarray:
 
 
 def _progress_with(state: SearchState) -> np.ndarray:
-    """With a row for the map as it is now. A long past is thinned."""
+    """Return the progress table with a new row for the current map, thinning it if it is long."""
     fitness, past = state[RECORD][:, 0], state.get("progress", np.empty((0, 3)))
     age = past[-1, 0] + 1 if len(past) else 1
     quality = np.fmax(fitness - state["floor"], 0.0).cumsum()[-1]  # in one order on every machine
@@ -250,7 +251,7 @@ def _vary(
     fathers: Matrix32,
     children: Matrix32,
 ) -> None:
-    """Vassiliades and Mouret's (2018) variation: a step towards another elite, and noise."""
+    """Apply Vassiliades and Mouret's (2018) variation: a step towards another elite, plus noise."""
     stream = open_stream(key, first)
     for child in range(len(children)):
         along = line_size * next_normal(stream)

@@ -34,10 +34,10 @@ _CULL = Step(
 
 
 class NoveltySearch(Optimizer):
-    """The parents are those that did something new. Fitness only picks the champion.
+    """Selects the parents whose behaviour is most novel. Fitness only picks the champion.
 
-    Its state has the `parents` with their `ranks` by fitness, each measure's `scale`, and
-    as its record the archive: scaled behaviours, in the order of their first measure.
+    The state has the `parents`, their `ranks` by fitness, and each measure's `scale`. Its `RECORD`
+    array is the archive of scaled behaviours, sorted by the first measure.
     """
 
     kind = "novelty"
@@ -150,7 +150,7 @@ class NoveltySearch(Optimizer):
 
     @cached_property
     def _breeding(self) -> EliteGA:
-        """Survivors mutate too: in the same episodes, a copy would do nothing new."""
+        """The GA that breeds. Survivors mutate too, as an exact copy could not behave anew."""
         return EliteGA(
             population_size=self.population_size,
             elite_percentage=self.parent_share,
@@ -162,7 +162,11 @@ class NoveltySearch(Optimizer):
 
 
 def novelty_of(points: np.ndarray, archive: np.ndarray, neighbours: int) -> np.ndarray:
-    """Each point's mean distance to its nearest, among the others and a sorted archive."""
+    """Return each point's mean distance to its nearest neighbours.
+
+    The neighbours come from the other points and from `archive`, which is sorted by its first
+    column.
+    """
     everything, places = _merged(archive, points)
     novelty = np.zeros(len(points))
     if (count := min(neighbours, len(everything) - 1)) > 0:
@@ -171,7 +175,7 @@ def novelty_of(points: np.ndarray, archive: np.ndarray, neighbours: int) -> np.n
 
 
 def _merged(archive: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """All in the order of their first measure, and where each of the points went."""
+    """Merge the points into the sorted archive. Return the result and each point's row in it."""
     order = points[:, 0].argsort(kind="stable")
     slots = archive[:, 0].searchsorted(points[order, 0])
     places = np.empty(len(points), np.int64)
@@ -184,7 +188,7 @@ def _merged(archive: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.nda
 
 @kernel
 def _fill_between(archive: Matrix64, taken: Indices, merged: Matrix64) -> None:
-    """The archive's rows go, in order, wherever no place is `taken`."""
+    """Copy the archive's rows, in order, into the rows of `merged` that are not `taken`."""
     skipped = 0
     for row in range(len(archive)):
         while skipped < len(taken) and taken[skipped] == row + skipped:
@@ -195,10 +199,11 @@ def _fill_between(archive: Matrix64, taken: Indices, merged: Matrix64) -> None:
 
 @kernel
 def _mean_distances(points: Matrix64, places: Indices, nearest: Vector64, means: Vector64) -> None:
-    """Looks both ways from each place, until the first measure alone is too far off.
+    """Fill `means` with the mean distance from each point in `places` to its nearest neighbours.
 
-    In a plane, that meets about the square root of the points. It gives the same bits on every
-    machine, which a library's tree does not promise.
+    The points are sorted by the first measure, so the scan goes both ways until that measure alone
+    is too distant. In two dimensions it visits about √n points. Unlike a library's k-d tree, it
+    gives the same bits on every machine.
     """
     for index, place in enumerate(places):
         nearest[:] = np.inf
@@ -216,7 +221,10 @@ def _mean_distances(points: Matrix64, places: Indices, nearest: Vector64, means:
 
 @inline
 def _consider(points: Matrix64, place: int, other: int, nearest: Vector64) -> bool:
-    """Keeps `nearest` as the least squared distances, in order. False if none beyond can count."""
+    """Insert the squared distance to point `other` into the sorted `nearest`, if it belongs.
+
+    Returns False if no point beyond `other` can be near enough.
+    """
     gap, slot = points[other, 0] - points[place, 0], len(nearest) - 1
     square = gap * gap
     if square >= nearest[slot]:

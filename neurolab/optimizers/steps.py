@@ -1,4 +1,4 @@
-"""How a search tells a class what it does in one generation."""
+"""Descriptions, for students, of the steps that a search takes in one generation."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,10 +6,11 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Step:
-    """One stage of a generation. Its `kind` chooses the picture.
+    """One step of a generation, as the Generation panel explains it. `kind` chooses the picture.
 
-    The text may quote these counts, which come from the run itself: {size} of the generation,
-    {kept} and {dropped} of it, {children} that are new in the next, and their mean {mutations}.
+    The text may contain placeholders, which are filled in from the run: {size} is the size of the
+    generation, {kept} and {dropped} count its individuals, {children} counts the new individuals in
+    the next generation, and {mutations} is their mean number of mutated genes.
     """
 
     kind: Literal["try", "rank", "cull", "breed", "mutate"]

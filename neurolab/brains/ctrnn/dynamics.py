@@ -178,7 +178,7 @@ class Circuit(System):
         return np.ascontiguousarray(np.column_stack(columns), float)
 
     def _free_eigenvalues(self, jacobian: np.ndarray) -> np.ndarray:
-        """Return the Jacobian's eigenvalues, leaving out held neurons, which cannot be perturbed."""
+        """Return the Jacobian's eigenvalues without the held neurons, which cannot be perturbed."""
         if 0 < len(self._held) < self.size:
             jacobian = np.delete(np.delete(jacobian, self._held, 0), self._held, 1)
         return np.linalg.eigvals(jacobian)

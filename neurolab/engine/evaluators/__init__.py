@@ -18,21 +18,24 @@ def evaluator_for(
     network: Network | None = None,
     environment: Environment | None = None,
 ) -> Evaluator:
-    """`network` takes the place of the experiment's brain, and `environment` of its world's own."""
+    """Return a compiled evaluator if the world allows one, or else a stepped evaluator.
+
+    If given, `network` replaces the experiment's brain, and `environment` replaces the world's own.
+    """
     if experiment.world.is_compiled and not experiment.why_not_runnable:
         return CompiledEvaluator(experiment, threads, network)
     return SteppedEvaluator(experiment, threads, network, environment)
 
 
 def evaluator_under(evaluator: Evaluator, settings: Mapping[str, object]) -> Evaluator:
-    """With some settings changed, by key."""
+    """Return an evaluator for the same experiment with some settings changed, by key."""
     if not settings:
         return evaluator
     return evaluator_for(evaluator.experiment.changed(settings), evaluator.threads)
 
 
 def pilot_evaluator(experiment: Experiment) -> Evaluator | None:
-    """The world's scripted pilot, if it has one, as a brain whose genomes are empty."""
+    """Return an evaluator for the world's scripted controller, if any. Its genomes are empty."""
     if pilot := experiment.world.pilot:
         return evaluator_for(experiment, network=Network.scripted(pilot, 0, np.zeros(1)))
     return None

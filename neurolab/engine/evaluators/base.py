@@ -1,4 +1,4 @@
-"""What every evaluator does: it draws episodes, scores genomes in them, and records them."""
+"""The base class of evaluators, which draw episodes, score genomes in them, and record them."""
 
 import hashlib
 from abc import ABC, abstractmethod
@@ -35,7 +35,7 @@ Held = Mapping[int, float] | None  # neurons pinned to an output
 
 @dataclass(eq=False, slots=True)
 class Request:
-    """Genomes to take through episodes, and arrays to fill unless they are empty."""
+    """Genomes to run in some episodes, with output arrays to fill. An empty array is not wanted."""
 
     genomes: np.ndarray
     episodes: Episodes
@@ -58,7 +58,10 @@ class Request:
 
 @dataclass(eq=False, slots=True)
 class Scores:
-    """Outcomes along the last axis: means of genomes, or one for each genome and episode."""
+    """Outcomes for each genome, or for each genome and episode.
+
+    The last axis holds the fitness, the episode's length, and then the world's results.
+    """
 
     result_names: tuple[str, ...]
     values: np.ndarray
@@ -72,7 +75,7 @@ class Scores:
         return self.values[..., RESULTS + self.result_names.index(result)]
 
     def measured(self, measures: Sequence[Measure]) -> np.ndarray:
-        """With the measures along the last axis. NaN where one means nothing."""
+        """Return the measures' values along the last axis, with NaN where one does not apply."""
         columns = []
         for each in measures:
             values = self.fitness if each.name == "fitness" else self[each.name]
@@ -116,7 +119,7 @@ class Evaluator(ABC):
         return self.experiment.why_not_runnable
 
     def for_genome(self, genome: np.ndarray) -> Self:
-        """One that scores alike, and records just the neurons that this genome has."""
+        """Return an evaluator that scores alike, but records only the neurons of this genome."""
         if self.network.of_genome is None:
             return self
         experiment = self.experiment.for_genome(genome)
@@ -135,7 +138,10 @@ class Evaluator(ABC):
         return self._validation_episodes
 
     def test_episodes(self, count: int | None = None, seed: int = 0) -> Episodes:
-        """Episodes that no run has met. They are the same whatever the run's seed."""
+        """Return the test episodes, which are not used in training.
+
+        The run's seed plays no part.
+        """
         return self._episodes("test", seed, 0, count or self.world.test_episodes)
 
     def score(
@@ -145,7 +151,7 @@ class Evaluator(ABC):
         cancel: Cancel | None = None,
         held: Held = None,
     ) -> Scores:
-        """Each genome's mean outcome."""
+        """Return each genome's mean outcome over the episodes."""
         return self._scores(
             Request(genomes, episodes, cancel or Cancel(), held, NOT_KEPT, NOT_KEPT)
         )
@@ -157,7 +163,7 @@ class Evaluator(ABC):
         cancel: Cancel | None = None,
         held: Held = None,
     ) -> Scores:
-        """Each genome's outcome in each episode."""
+        """Return each genome's outcome in each episode."""
         outcomes = np.empty((len(genomes), len(episodes), self._outcome_size), self.precision)
         request = Request(genomes, episodes, cancel or Cancel(), held, outcomes, NOT_KEPT)
         return Scores(self.result_names, outcomes, self._scores(request).steps)
@@ -175,7 +181,7 @@ class Evaluator(ABC):
         held: Held = None,
         with_brain: bool = True,
     ) -> list[Trajectory]:
-        """A trajectory for each genome and episode, from the very code that scores."""
+        """Record a trajectory for each genome and episode, with the same code that scores them."""
         frames, outcomes = self._frames(genomes, episodes, cancel, held, with_brain)
         return [
             self._trajectory(played[: int(outcome[LENGTH]) + 1], outcome)
@@ -190,7 +196,7 @@ class Evaluator(ABC):
         held: Held = None,
         with_brain: bool = True,
     ) -> list[Trajectory]:
-        """For a world of data: a trajectory for each genome, with a frame for each episode."""
+        """Record each genome's outputs on rows of data, as one trajectory with a frame a row."""
         frames, outcomes = self._frames(genomes, episodes, cancel, held, with_brain)
         return [
             self._trajectory(*pair) for pair in zip(frames[:, :, 0], outcomes.mean(1), strict=True)
@@ -244,17 +250,20 @@ class Evaluator(ABC):
         return found
 
     def film(self, episodes: Episodes, trajectory: Trajectory, cancel: Cancel) -> Film | None:
-        """Pictures of one recorded episode, if the world takes its own."""
+        """Return rendered frames of a recorded episode, if the world renders its own."""
         return None
 
     def blank_trajectory(self) -> Trajectory:
-        """One frame of zeros, with no score, for a world that cannot be run."""
+        """Return one frame of zeros with no score, as a placeholder for a world that cannot run."""
         frame = np.zeros((1, self._neurons_at + len(self.network.wiring.neurons)), np.float32)
         return self._trajectory(frame, np.full(self._outcome_size, np.nan))
 
     @abstractmethod
     def _run(self, request: Request) -> np.ndarray:
-        """(genomes, parts, outcome) in float64: sums over successive parts of the episodes."""
+        """Play the request, and return float64 sums of outcomes as (genomes, parts, outcome).
+
+        Each part sums a run of successive episodes.
+        """
 
     @abstractmethod
     def _run_without_chance(self, request: Request) -> np.ndarray:

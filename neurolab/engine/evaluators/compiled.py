@@ -78,7 +78,7 @@ class CompiledEvaluator(Evaluator):
         self._has_explained = False
 
     def _run(self, request: Request) -> np.ndarray:
-        if not self._world.is_compiled:  # it has been found to differ from its own Python
+        if not self._world.is_compiled:  # the compiled world was found to differ from its Python
             return self._run_in_python(request)
         sums = self._run_compiled(request)
         if request.forbids_chance or not self._has_failed(sums):
@@ -87,7 +87,7 @@ class CompiledEvaluator(Evaluator):
         return np.concatenate([self._run_alone(each).cumsum(1)[:, -1:] for each in parts])
 
     def _run_alone(self, request: Request) -> np.ndarray:
-        """Run one genome, in Python if compiled code gives up. No other genome decides which."""
+        """Run a single genome, falling back to Python if the compiled code gives up on it."""
         sums = self._run_compiled(request)
         if not self._has_failed(sums):
             return sums
@@ -97,7 +97,7 @@ class CompiledEvaluator(Evaluator):
         return self._run_in_python(request)
 
     def _run_in_python(self, request: Request) -> np.ndarray:
-        return np.asarray(self._stand_in._run(request), np.float64)
+        return np.asarray(self._python_evaluator._run(request), np.float64)
 
     def _has_failed(self, sums: np.ndarray) -> bool:
         return bool(self._failure and sums[..., self._failure_column].any())
@@ -107,7 +107,7 @@ class CompiledEvaluator(Evaluator):
         return RESULTS + self.result_names.index(self._failure)
 
     @cached_property
-    def _stand_in(self) -> SteppedEvaluator:
+    def _python_evaluator(self) -> SteppedEvaluator:
         own = self.network is self.experiment.network
         return SteppedEvaluator(self.experiment, self.threads, None if own else self.network)
 
@@ -123,7 +123,7 @@ class CompiledEvaluator(Evaluator):
 
     def _run_without_chance(self, request: Request) -> np.ndarray:
         if not self._world.is_compiled:
-            return np.asarray(self._stand_in._run_without_chance(request), np.float64)
+            return np.asarray(self._python_evaluator._run_without_chance(request), np.float64)
         if self._world.draws_at_start:
             raise ChanceAtStartError
         outcomes = self._run(request)
@@ -133,7 +133,7 @@ class CompiledEvaluator(Evaluator):
         return outcomes
 
     def _run_across(self, request: Request) -> np.ndarray:
-        """Sixteen genomes to a vector, in one episode at a time."""
+        """Run sixteen genomes in each SIMD vector, one episode at a time."""
         groups, count = in_lanes(request.genomes), len(request.episodes)
         found = np.zeros((len(groups), count * WIDTH, self._outcome_size), np.float32)
         flat, episodes = groups.reshape(len(groups), -1), request.episodes.in_every_lane
@@ -200,7 +200,7 @@ class CompiledEvaluator(Evaluator):
         self._idle_work.append(rows)
 
     def _explain(self, request: Request) -> None:
-        """Record an episode in which a genome fails, for the world to say why or to raise."""
+        """Record an episode in which a genome fails, and have the world explain the failure."""
         genome, episodes, cancel = request.genomes, request.episodes, request.cancel
         outcomes = np.zeros((1, len(episodes), self._outcome_size), np.float32)
         self._run_compiled(Request(genome, episodes, cancel, request.held, outcomes, NOT_KEPT))
@@ -211,7 +211,7 @@ class CompiledEvaluator(Evaluator):
         self._world.explain_failure(self._trajectory(played, outcomes[0, 0]))
 
     def _pack_pokes(self, pokes: tuple[Poke, ...]) -> np.ndarray:
-        """The conditions' changes of state, and then a user's pokes, which no score has."""
+        """Pack the conditions' changes of state, and then the user's pokes, for the kernel."""
         if not (pokes or self._state_changes):
             return _NO_POKES
         poked = [(frame, StateChange(name, 0.0, value)) for frame, name, value in pokes]
@@ -222,11 +222,11 @@ class CompiledEvaluator(Evaluator):
 
 
 def _cost_across(genomes: int, episodes: int) -> float:
-    """As a share of the time that a vector for each genome takes."""
+    """Estimate the time with a genome in each lane, relative to a vector for each genome."""
     return _COST_ACROSS * -(-genomes // WIDTH) * episodes / genomes
 
 
 def _cost_if_sparse(sparse: SparseKernels, genomes: np.ndarray) -> float:
-    """As a share of the dense kernels' time, judged by a few of the genomes."""
+    """Estimate the sparse kernels' time relative to the dense ones, from a few of the genomes."""
     weights = genomes[:: 1 + len(genomes) // 4].take(sparse.skippable, axis=1)
     return _COST_SPARSE * np.count_nonzero(weights) / weights.size

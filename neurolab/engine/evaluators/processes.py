@@ -40,7 +40,7 @@ _alive: set["_Worker"] = set()
 def run_in_workers(
     jobs: Sequence[Callable[[Cancel], _Result]], count: int, cancel: Cancel
 ) -> list[_Result]:
-    """Each job's result, from up to `count` processes. Jobs and results must pickle."""
+    """Run the jobs in up to `count` processes, and return their results. Both must pickle."""
     cancel.check()
     news: SimpleQueue[None] = SimpleQueue()
     waiting, results = deque(range(len(jobs))), {}
@@ -137,7 +137,10 @@ class _Worker:
             self._process.stdin.flush()
 
     def _listen(self) -> None:
-        """Linux ends a worker with the thread that started it, so this one does."""
+        """Start the process, and receive its answers until it ends.
+
+        Linux kills a worker when the thread that started it ends, so this lasting thread starts it.
+        """
         try:
             self._process = process = _start_process()
         except OSError as error:
@@ -191,7 +194,7 @@ def _borrow() -> _Worker:
 
 
 def _give_back(workers: list[_Worker]) -> None:
-    """Those still at work are asked to stop, and killed if they do not."""
+    """Return workers to the pool. Busy workers are asked to stop, and killed if they do not."""
     busy = [worker for worker in workers if worker.job is not None]
     try:
         for worker in busy:
@@ -213,7 +216,7 @@ def _give_back(workers: list[_Worker]) -> None:
 
 
 def _forget_workers() -> None:
-    """A forked copy of this process must not speak to the original's workers."""
+    """Empty the pool in a forked process, which must not use its parent's workers."""
     _idle.clear()
     _alive.clear()
 

@@ -1,6 +1,6 @@
 """The kernel that takes genomes through episodes, sixteen at a time, for scoring and for replay.
 
-It checks no sizes: `CompiledEvaluator` alone calls it, and does.
+It checks no array sizes. Its only caller, `CompiledEvaluator`, checks them first.
 """
 
 from typing import NamedTuple
@@ -38,8 +38,8 @@ class Plan(NamedTuple):
     sense: int
     advance: int
     score: int
-    show_state: int  # 0 where the world needs none, as for the next
-    take_state: int
+    show_state: int  # 0 if the world has no such kernel
+    take_state: int  # 0 if the world has no such kernel
     wake: int
     think: int
     # Where each part begins in the working rows. The world's state is first.
@@ -57,7 +57,7 @@ class Plan(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """What the threads of one call share."""
+    """The inputs and outputs that all the threads of one rollout call share."""
 
     genomes: Matrix32
     sizes: Indices
@@ -111,7 +111,7 @@ def rollout(plan: Plan, batch: Batch, rows: Matrix32) -> None:
 
 @inline
 def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> bool:
-    """One genome in one block of episodes, until all have ended. False if cancelled."""
+    """Play one genome in one block of episodes until all have ended. Return False if cancelled."""
     actions, senses, memory = state + plan.actions, state + plan.senses, state + plan.memory
     results, outcome = state + plan.results, state + plan.outcome
     readings = state + plan.readings
@@ -173,7 +173,7 @@ def _keep_results(outcome: Rows, results: Rows, count: int, ending: Mask, length
 
 @inline
 def _event_after(plan: Plan, batch: Batch, step: int) -> int:
-    """The next step that has a poke or a lesion, or else one that never comes."""
+    """Return the next step that has a poke or a lesion, or a step past the end if none has."""
     soonest = plan.silent_from if plan.silent_from > step else plan.steps + 1
     for poke in range(len(batch.pokes)):
         if step < batch.pokes[poke, 0] < soonest:

@@ -31,11 +31,11 @@ _SEEDS_COMPARED = 16
 
 
 class SteppedEvaluator(Evaluator):
-    """Steps an `Environment` and a brain's kernel by turns.
+    """Steps a Python `Environment` and a brain's kernel alternately.
 
-    Episodes are played in `threads` worker processes. An `environment` that is handed in takes
-    the place of the world's own, and stays in this process. It is for what a file cannot hold,
-    such as a fitness function.
+    Episodes are played in `threads` worker processes. An `environment` that is passed in replaces
+    the world's own, and stays in this process. That serves objects that a file cannot hold, such as
+    a fitness function.
     """
 
     precision = np.float64
@@ -59,7 +59,7 @@ class SteppedEvaluator(Evaluator):
         return self.experiment.missing_plugins if self._given else self.experiment.why_not_runnable
 
     def film(self, episodes: Episodes, trajectory: Trajectory, cancel: Cancel) -> Film | None:
-        """Only ever in a worker, where a library's drawing cannot disturb the window."""
+        """Render an episode in a worker, where a library's drawing cannot disturb the window."""
         if not (Filmed.of(self.world) and self._recipe):
             return None
         job = partial(_film_job, self._recipe, episodes.starts[0], trajectory)
@@ -70,7 +70,7 @@ class SteppedEvaluator(Evaluator):
 
     @cached_property
     def _recipe(self) -> bytes | None:
-        """What a worker makes its own evaluator from. None if this one must do the work."""
+        """The pickle from which a worker builds its evaluator, or None if none can be used."""
         assert isinstance(self.world, SteppedWorld)
         if not self._is_portable or (setup := self.world.worker_setup()) is None:
             return None
@@ -170,7 +170,10 @@ class SteppedEvaluator(Evaluator):
         cancel: Cancel,
         record: np.ndarray | None,
     ) -> int:
-        """One episode, and its length. A record also has the frame after the last step."""
+        """Play one episode, and return its length.
+
+        `record` also gets the frame after the last step.
+        """
         brain.reset()
         if self._silenced:  # the last episode's lesion is undone
             brain.hold(held)
@@ -203,7 +206,7 @@ class SteppedEvaluator(Evaluator):
 
     @contextmanager
     def _environment(self) -> Iterator[Environment]:
-        """One that no other thread is using. After an error, it is not used again."""
+        """Lend an environment that no other thread is using. It is discarded after an error."""
         if self._given:
             yield self._given
             return
@@ -237,7 +240,7 @@ def _without_chance(
 
 
 def _parts(genomes: int, episodes: int, workers: int) -> list[tuple[slice, slice]]:
-    """The genomes and the episodes of each job."""
+    """Split the work into jobs, each a slice of the genomes and a slice of the episodes."""
     jobs = 1 if workers == 1 else workers * _JOBS_PER_WORKER
     size = max(1, genomes * episodes // jobs)
     rows, columns = max(1, size // episodes), min(size, episodes)
@@ -249,7 +252,7 @@ def _parts(genomes: int, episodes: int, workers: int) -> list[tuple[slice, slice
 
 
 def _seed_shared_generators(start: np.ndarray) -> None:
-    """So that a world which uses `random` or `np.random` plays the same in any worker."""
+    """Seed `random` and `np.random` from the start, so an episode is the same in any worker."""
     seed = zlib.crc32(start.tobytes())
     random.seed(seed)
     np.random.seed(seed)
@@ -275,7 +278,7 @@ def _play_job(
     forbids_chance: bool,
     cancel: Cancel,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The outcomes, and each episode's frames if they have a `width`."""
+    """Play episodes in a worker. Return the outcomes and, if `width` is not 0, the frames."""
     evaluator = _evaluator_in_worker(recipe)
     outcomes = np.zeros((len(genomes), len(episodes), evaluator._outcome_size))
     count = len(genomes) * len(episodes) if width else 0

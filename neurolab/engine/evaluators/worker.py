@@ -1,4 +1,4 @@
-"""What runs in a worker process: it takes pickled jobs from its parent, and answers each."""
+"""The main loop of a worker process, which runs pickled jobs from its parent and answers each."""
 
 import ctypes
 import os
@@ -24,7 +24,7 @@ def serve() -> None:
     requests, answers = _take_pipes()
     jobs: SimpleQueue[tuple[Any, Cancel]] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
-    answer = None  # the first says that it is ready
+    answer = None  # the first message only says that the worker is ready
     with suppress(BrokenPipeError):
         while True:
             pickle.dump((answer, PRINTED.take()), answers)
@@ -34,7 +34,7 @@ def serve() -> None:
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Afterwards, a world that prints or asks for input cannot disturb them."""
+    """Move the parent's pipes off stdin and stdout, out of reach of a world's printing."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
@@ -44,7 +44,7 @@ def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _listen(requests: BinaryIO, jobs: "SimpleQueue[tuple[Any, Cancel]]") -> None:
-    """A request of None cancels the job before it. The pipe closes when the parent ends."""
+    """Queue the parent's jobs, and exit when its pipe closes. None cancels the latest job."""
     cancel = Cancel()
     try:
         while True:

@@ -9,18 +9,18 @@ from neurolab.core.seeding import Stream, next_below, next_uniform, open_stream
 from neurolab.jit.kernels import IndexMatrix, Indices, Matrix32, Vector32, inline, kernel
 from neurolab.optimizers.base import NO_PARENT
 
-# The numbers that breeding keeps up: the next innovation, and mutations refused for lack of room.
+# Indices of the counters: the next innovation number, and mutations refused for lack of room.
 NEXT_INNOVATION, REFUSED = range(2)
 MOST_RANDOM_NEURONS = 10
 _REDRAWN = 0.1  # of the weights that mutate; the rest are nudged
-_STAYS_OFF = 0.75
+_STAYS_OFF = 0.75  # the chance that a link which is disabled in either parent stays disabled
 _ACROSS_SPECIES = 0.001
 _LEAST_TO_KEEP_CHAMPION = 6
 _LINK_TRIES = 20
 
 
 class Rates(NamedTuple):
-    """The chance of each thing for one child, and the size of its weights."""
+    """The probability of each genetic operator for one child, and the limits on weights."""
 
     mating: float
     weights: float
@@ -44,7 +44,7 @@ def new_innovations(mutations: int, counters: np.ndarray) -> Innovations:
 
 @inline
 def _number_for(innovations: Innovations, key: int, count: int) -> int:
-    """The first of `count` innovation numbers."""
+    """Return the first of a mutation's `count` innovation numbers, allotting any new ones."""
     table = innovations.table
     place = key % len(table)
     while table[place, 1] and table[place, 0] != key:
@@ -81,7 +81,7 @@ def _insert_link(
 
 @inline
 def _turn(room: Room, genome: Vector32, node: int) -> int:
-    """When it is updated: the inputs first, and all the outputs last."""
+    """Return a node's place in the update order. Inputs come first, and all outputs last."""
     first_hidden = 1 + room.sensors + room.outputs
     if node >= first_hidden:
         return int(genome[columns_of(room).turns + node - first_hidden])
@@ -90,7 +90,7 @@ def _turn(room: Room, genome: Vector32, node: int) -> int:
 
 @inline
 def _identity(room: Room, genome: Vector32, node: int) -> int:
-    """A number that the same node has in every genome."""
+    """Return a number that identifies the same node in every genome."""
     first_hidden = 1 + room.sensors + room.outputs
     if node < first_hidden:
         return node
@@ -121,7 +121,7 @@ def _add_link(
 
 @inline
 def _add_neuron(stream: Stream, room: Room, innovations: Innovations, genome: Vector32) -> None:
-    """In the middle of a link, which is switched off."""
+    """Split a random link with a new neuron, and disable the old link."""
     at = columns_of(room)
     used = count_filled(genome, at.innovations, room.links)
     hidden = count_filled(genome, at.births, room.hidden)
@@ -157,7 +157,10 @@ def _mutate_weights(stream: Stream, room: Room, rates: Rates, genome: Vector32) 
 
 @inline
 def _cross(stream: Stream, room: Room, other: Vector32, child: Vector32) -> None:
-    """The child is a copy of the fitter parent. Each link that both have comes from either."""
+    """Cross `other` into `child`, which begins as a copy of the fitter parent.
+
+    Each link that both parents have takes its weight from either, at random.
+    """
     at, theirs = columns_of(room), 0
     count = count_filled(other, at.innovations, room.links)
     for link in range(count_filled(child, at.innovations, room.links)):
@@ -184,7 +187,11 @@ def breed(
     genomes: Matrix32,
     pedigree: IndexMatrix,
 ) -> None:
-    """Each row of `species` has its members, parents and children. Parents come best first."""
+    """Fill `genomes` with the next generation, and `pedigree` with the ranks of their parents.
+
+    Each row of `species` has its counts of members, parents and children. Within a species,
+    `parents` come best first.
+    """
     stream, first, child = open_stream(key, 0), 0, 0
     for row in range(len(species)):
         members, count, children = species[row, 0], species[row, 1], species[row, 2]
@@ -220,7 +227,7 @@ def breed(
 def grow_at_random(
     key: int, room: Room, rates: Rates, innovations: Innovations, genomes: Matrix32
 ) -> None:
-    """Give each some hidden neurons, and two more links for each of those."""
+    """Give each genome a random number of hidden neurons, and two more links for each neuron."""
     stream = open_stream(key, 0)
     for genome in genomes:
         for _ in range(1 + next_below(stream, MOST_RANDOM_NEURONS)):

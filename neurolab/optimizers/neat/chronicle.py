@@ -1,4 +1,4 @@
-"""The record of species and growth that NEAT carries in its state, within a bound."""
+"""The history of species sizes and network growth that NEAT keeps in its state, at bounded size."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ ARRAYS = {
 def extended(
     state: SearchState, best: tuple[int, int], species: np.ndarray, sizes: np.ndarray
 ) -> SearchState:
-    """With one generation more. Older ones are thinned to every second, fourth and so on."""
+    """Return the history arrays with one more generation, thinning the older ones if necessary."""
     number = int(state["growth"][-1, 0]) + 1 if "growth" in state else 1
     stride = 1 << (number // _MOST_GENERATIONS).bit_length()
     members = np.empty((len(species), 3), np.int32)

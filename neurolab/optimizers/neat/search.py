@@ -1,4 +1,4 @@
-"""NEAT's settings, and its generation: who belongs where, and who has how many children."""
+"""NEAT's settings and its generation loop: speciation, and each species' share of the children."""
 
 from typing import Literal, NamedTuple
 
@@ -30,7 +30,7 @@ from neurolab.optimizers.neat.breeding import (
 from neurolab.optimizers.neat.species import MOST_SPECIES, allot, draw_members, speciate
 from neurolab.optimizers.steps import RANK, TRY, Step
 
-_NEXT_SPECIES = 2  # among the counters, after those of breeding
+_NEXT_SPECIES = 2  # an index into the counters, after NEXT_INNOVATION and REFUSED
 _NUMBER, _MEMBERS, _PARENTS = range(3)  # the columns of the table of species
 _BACKWARDS = 0.3
 _THRESHOLD_STEP = 1.1
@@ -42,7 +42,7 @@ _ARRAYS = {
     "ranks": StateArray(np.int64, (None,)),  # of the parents
     "counters": StateArray(np.int64, (3,)),
     "threshold": StateArray(np.float64, (1,)),  # as a multiple of the setting
-    # The best fitness and the generations since: of each species, and last of them all.
+    # Each species' best fitness and the generations since. The last row is the whole population's.
     RECORD: StateArray(np.float64, (None, 2)),
 }
 
@@ -282,7 +282,7 @@ class Neat(Optimizer):
         )
 
     def _families(self, state: SearchState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The parents, their ranks, and each species' members, parents and children."""
+        """Return the parents, their ranks, and each species' (members, parents, children)."""
         if "picked" in state:
             count = len(state["picked"])
             species = np.array([[count, count, self.population_size]], np.int64)
@@ -293,7 +293,7 @@ class Neat(Optimizer):
         return state["parents"], state["ranks"], species
 
     def _apply_patience(self, records: np.ndarray, best: np.ndarray, shares: np.ndarray) -> None:
-        """Bring the records up to date, and take its share from any species that is to die."""
+        """Update each species' best fitness, and give stagnant species no share of the children."""
         is_record = best > records[:, 0]
         records[is_record, 0] = best[is_record]
         records[:, 1] = np.where(is_record, 0, records[:, 1] + 1)
@@ -304,14 +304,17 @@ class Neat(Optimizer):
 
 
 def _worth(fitness: np.ndarray) -> np.ndarray:
-    """What children are shared out by: fitness, best first, or else ranks if any is negative."""
+    """Return the weights by which children are shared out: fitness, or rank if any is negative.
+
+    `fitness` is sorted with the best first.
+    """
     if fitness[-1] >= 0 and 1e-100 < fitness[0] < 1e100:
         return fitness
     return np.arange(len(fitness), 0, -1.0)
 
 
 def _check_state(space: LinkSpace, state: SearchState) -> None:
-    """A state may come from a file, and kernels check no bounds."""
+    """Reject an inconsistent state, which may come from a file. Kernels check no bounds."""
     is_sound = "counters" in state and state["counters"][0] > 0
     if is_sound and "parents" in state:
         is_sound = _ARRAYS.keys() - {RECORD} <= state.keys() and "representatives" in state

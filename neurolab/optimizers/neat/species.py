@@ -6,12 +6,12 @@ from neurolab.core.links import Room, columns_of, count_filled
 from neurolab.core.seeding import next_below, open_stream
 from neurolab.jit.kernels import Indices, Matrix32, Vector32, allocating_kernel, inline
 
-MOST_SPECIES = 200  # past this, a genome joins the nearest
+MOST_SPECIES = 200  # at this limit, a genome joins the nearest species however far it is
 
 
 @inline
 def _distance(room: Room, weight_cost: float, ours: Vector32, theirs: Vector32) -> float:
-    """One for each link that only one has, and `weight_cost` for the mean gap in shared weights."""
+    """Return the count of unshared links plus `weight_cost` × the mean gap in shared weights."""
     at, other, shared, gaps = columns_of(room), 0, 0, 0.0
     count = count_filled(ours, at.innovations, room.links)
     others = count_filled(theirs, at.innovations, room.links)
@@ -29,7 +29,7 @@ def _distance(room: Room, weight_cost: float, ours: Vector32, theirs: Vector32) 
 def speciate(
     room: Room, weight_cost: float, threshold: float, genomes: Matrix32, representatives: Matrix32
 ) -> Indices:
-    """Each genome's species: the first that is near enough, or a new one after those given."""
+    """Assign each genome to the first species that is near enough, or else to a new species."""
     labels, founders = np.empty(len(genomes), np.int64), np.empty(MOST_SPECIES, np.int64)
     count = old = len(representatives)
     for individual in range(len(genomes)):
@@ -50,7 +50,7 @@ def speciate(
 
 @allocating_kernel
 def draw_members(key: int, sizes: Indices) -> Indices:
-    """A random place within each species."""
+    """Return the index of a random member of each species."""
     stream, places = open_stream(key, 1), np.empty_like(sizes)
     for label in range(len(sizes)):
         places[label] = next_below(stream, sizes[label])
@@ -58,7 +58,7 @@ def draw_members(key: int, sizes: Indices) -> Indices:
 
 
 def allot(shares: np.ndarray, total: int) -> np.ndarray:
-    """Whole numbers in proportion, which add up to `total`. The first is at least 1."""
+    """Split `total` into whole numbers in proportion to `shares`. The first is at least 1."""
     running = shares.cumsum()
     ends = np.ceil(total * (running / running[-1])).astype(np.int64).clip(1, total)
     ends[1:] -= ends[:-1].copy()
