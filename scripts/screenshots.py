@@ -152,7 +152,7 @@ def follow_tutorial(window: MainWindow, folder: Path) -> None:
     lab.playback.select(sensor)
     lab.editor.lesion(sensor)
     shoot("tutorial-lesion", 55)
-    lab.undo()
+    lab.undo_history.undo()
 
     docks.use_layout("Study")
     lab.change({"run.generations": 30})

@@ -6,8 +6,7 @@ from typing import Any
 
 from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
-
-_MOST_UNDOS = 50
+from neurolab.lab.undo import UndoHistory
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +33,7 @@ class Document:
 
     def __init__(self, preset: Preset) -> None:
         self.openings = 0  # how many presets and runs have been opened
+        self.undo_history = UndoHistory()
         self.open(preset)
 
     @property
@@ -42,13 +42,13 @@ class Document:
 
     @property
     def has_edited_points(self) -> bool:
-        return bool(self.point_undos)
+        return bool(self.undo_history.done_of_kind("points"))
 
     @property
     def edited_points(self) -> dict[str, Any]:
         """The settings that drawing points has changed, as they are now."""
         world = self.experiment.world
-        keys = {key for undo in self.point_undos for key in undo}
+        keys = {key for edit in self.undo_history.done_of_kind("points") for key in edit.after}
         return {key: getattr(world, key.removeprefix("world.")) for key in keys}
 
     def open(self, preset: Preset, path: Path | None = None) -> None:
@@ -57,10 +57,10 @@ class Document:
         self.path = path
         self.openings += 1
         self.saved_files: dict[Path, SavedFile] = {}
-        self.point_undos: list[dict[str, Any]] = []  # each is the change that takes an edit back
+        self.undo_history.clear()
 
     def branch(self, preset: Preset) -> None:
-        """Go on as a new, untitled document, which keeps the Undo of points."""
+        """Go on as a new, untitled document, which keeps the undo history."""
         self.preset = self.opened = preset
         self.path = None
 
@@ -72,8 +72,7 @@ class Document:
     def use(self, experiment: Experiment) -> None:
         """The genome that was opened is back whenever it fits the settings."""
         if experiment.world.kind != self.experiment.world.kind:
-            self.path, self.point_undos = None, []  # they were about the other world
+            # The file and the edits belong to the other world. Edited brains may be unsaved work.
+            self.path = None
+            self.undo_history.clear(keep="brain")
         self.preset = self.opened.with_experiment(experiment)
-
-    def note_point_edit(self, undo: dict[str, Any]) -> None:
-        self.point_undos = [*self.point_undos[-_MOST_UNDOS:], undo]

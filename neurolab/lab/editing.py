@@ -1,6 +1,7 @@
 """Editing a copy of the brain on show, with undo. The run's record is never touched."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,27 +17,18 @@ from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
 from neurolab.lab.playback import Playback
 from neurolab.lab.selection import Selection
-
-_MOST_EDITS = 500
-
-
-@dataclass(frozen=True, eq=False)
-class Edit:
-    """One step of Undo."""
-
-    before: Agent
-    after: Agent
-    run: int  # which of the lab's runs its generation belongs to
+from neurolab.lab.undo import Edit, UndoHistory
 
 
 class BrainEditor:
     """Changes genes, holds neurons, tests lesions and simplifies, with Undo and Redo."""
 
-    def __init__(self, playback: Playback, selection: Selection) -> None:
+    def __init__(self, playback: Playback, selection: Selection, undo_history: UndoHistory) -> None:
+        self._undo_history = undo_history
         self._playback, self._selection = playback, selection
         self._lesion_test: ProgressJob[list[Lesion]] = ProgressJob("lesions")
         self._simplifying: ProgressJob[tuple[Agent, Simplification]] = ProgressJob("simplify")
-        self._run = 0
+        self._run = 0  # counts runs, to tell whether an edit was made in the open one
         self.forget()
 
     def leave_run(self) -> None:
@@ -45,16 +37,15 @@ class BrainEditor:
         self._simplifying.cancel()
 
     def forget(self) -> None:
-        self.edits: list[Edit] = []
-        self._undone: list[Edit] = []
         self.lesions: list[Lesion] = []
         self.lesioned: Agent | None = None  # the brain that `lesions` is about
         self._lesion_test.cancel()
         self._simplifying.cancel()
 
     @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
+    def edits(self) -> list[Edit[Agent]]:
+        """The edits to brains that have not been undone, oldest first."""
+        return self._undo_history.done_of_kind("brain")
 
     @property
     def edited_brains(self) -> list[Agent]:
@@ -77,17 +68,20 @@ class BrainEditor:
         """With `continues`, this replaces the last edit, as in the middle of a drag."""
         name, genes = self.name_of(Element("gene", gene)), self._agent.genes.copy()
         genes[gene] = _checked(name, value, *self._agent.experiment.network.space.bounds(gene))
-        self._edit(f"{name} = {genes[gene]:.4g}", continues, genes=genes)
+        self._edit(f"Change {name}", f"{name} = {genes[gene]:.4g}", continues, genes=genes)
 
     def hold(self, neuron: int, output: object) -> None:
         """Pin a neuron's output: 0 silences it, and None frees it."""
         name, held = self.name_of(Element("neuron", neuron)), dict(self._agent.held)
         if output is None:
             if held.pop(neuron, None) is not None:
-                self._edit(f"{name} freed", held=held)
+                self._edit(f"Free {name}", f"{name} freed", held=held)
             return
         held[neuron] = _checked(name, output, -MOST_HELD, MOST_HELD)
-        self._edit(f"{name} clamped at {output:g}" if output else f"{name} silenced", held=held)
+        if output:
+            self._edit(f"Clamp {name}", f"{name} clamped at {output:g}", held=held)
+        else:
+            self._edit(f"Silence {name}", f"{name} silenced", held=held)
 
     def lesion(self, element: Element) -> None:
         if element.kind == "neuron":
@@ -97,7 +91,8 @@ class BrainEditor:
         else:
             genes = self._agent.genes.copy()
             genes[self._agent.experiment.network.wiring.genes_of_sensor(element.index)] = 0
-            self._edit(f"sensor {self.name_of(element)} cut", genes=genes)
+            name = self.name_of(element)
+            self._edit(f"Cut {name}", f"sensor {name} cut", genes=genes)
 
     def lesion_from_cursor(self, kind: str, what: str) -> None:
         """`kind` is one of the conditions' lesions. It takes the place of any earlier timed one."""
@@ -113,34 +108,23 @@ class BrainEditor:
             raise NeurolabError("write the change to make, such as: x = x + 1")
         words = f"{conditions.describe_lesion()} at time {time:g}"
         own = {**agent.own_settings, **lesion}
-        self._edit(words, evaluator=evaluator, own_settings=own, ghosts=np.empty((0, 0)))
-
-    def undo(self) -> None:
-        if self.edits:
-            self._undone.append(self.edits.pop())
-            self._restore(self._undone[-1].before, self._undone[-1])
-
-    def redo(self) -> None:
-        if self._undone:
-            self.edits.append(self._undone.pop())
-            self.show_latest_edit()
+        self._edit(
+            "Timed Lesion", words, evaluator=evaluator, own_settings=own, ghosts=np.empty((0, 0))
+        )
 
     def show_latest_edit(self) -> None:
         self.show(self.edits[-1].after)
 
     def show(self, edited: Agent) -> None:
         """Bring back one of `edited_brains`."""
-        self._restore(edited, next(edit for edit in self.edits if edit.after is edited))
+        next(edit for edit in self.edits if edit.after is edited).restore(edited)
 
     def move_to(self, evaluator: Evaluator, anew: bool = False) -> None:
         """After a change of settings, Undo and Redo show their brains in the new world."""
-
-        def moved(edit: Edit) -> Edit:
-            return Edit(
-                edit.before.under(evaluator, anew), edit.after.under(evaluator, anew), edit.run
-            )
-
-        self.edits, self._undone = list(map(moved, self.edits)), list(map(moved, self._undone))
+        for edit in (*self._undo_history.done, *self._undo_history.undone):
+            if edit.kind == "brain":
+                edit.before = edit.before.under(evaluator, anew)
+                edit.after = edit.after.under(evaluator, anew)
 
     def test_lesions(self) -> None:
         """Or stop a test that is under way."""
@@ -184,7 +168,9 @@ class BrainEditor:
         if np.array_equal(result.simplified.genome, agent.genes):
             raise NeurolabError("This brain can spare no neuron or synapse. Nothing was changed.")
         self._playback.select(None)
-        self._edit(f"simplified to {result.describe_size()}", genes=result.simplified.genome)
+        self._edit(
+            "Simplify", f"simplified to {result.describe_size()}", genes=result.simplified.genome
+        )
 
     @property
     def _agent(self) -> Agent:
@@ -192,9 +178,11 @@ class BrainEditor:
             raise NeurolabError("no brain is on show yet")
         return self._playback.agent
 
-    def _edit(self, words: str, continues: bool = False, **changes: Any) -> None:
-        shown = self._agent
-        before = self.edits.pop().before if continues and self.edits else shown
+    def _edit(self, name: str, words: str, continues: bool = False, **changes: Any) -> None:
+        """Show and record an edited copy. `name` is for the Edit menu, and `words` for Surgery."""
+        shown, history = self._agent, self._undo_history
+        dragged = history.open_edit(shown.lineage) if continues else None
+        before = dragged.before if dragged else shown
         original = shown.unedited or shown
         after = replace(
             shown,
@@ -205,21 +193,13 @@ class BrainEditor:
             is_placeholder=False,
             **changes,
         )
-        self.edits, self._undone = [*self.edits, Edit(before, after, self._run)], []
-        self._drop_oldest_step()
+        restore = partial(self._restore, self._run)
+        history.record(Edit("brain", name, after.lineage, before, after, restore), continues)
         self._selection.pin(after, rewind=False)
 
-    def _drop_oldest_step(self) -> None:
-        """Bounds the memory of Undo, but never loses an edited brain's last version."""
-        if len(self.edits) > _MOST_EDITS:
-            latest = set(self.edited_brains)
-            steps = [edit for edit in self.edits if edit.after not in latest]
-            if steps:
-                self.edits.remove(steps[0])
-
-    def _restore(self, agent: Agent, edit: Edit) -> None:
+    def _restore(self, run: int, agent: Agent) -> None:
         shown = self._agent
-        if edit.run != self._run:
+        if run != self._run:
             agent = replace(agent, generation=None)
         if shown.episodes is agent.episodes:  # stay in the episode that is playing
             agent = replace(agent, episode=shown.episode, pokes=shown.pokes)

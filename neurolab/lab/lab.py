@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from neurolab.core.errors import NeurolabError
 from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.race import Entry
@@ -33,6 +34,8 @@ from neurolab.lab.run_control import RunControl
 from neurolab.lab.saving import Saver
 from neurolab.lab.scoring import TestScorer
 from neurolab.lab.selection import Selection
+from neurolab.lab.setting_edits import changes_between, name_of_change
+from neurolab.lab.undo import Edit, EditKind
 from neurolab.worlds.capabilities import Editable
 
 
@@ -45,10 +48,11 @@ class Lab:
     def __init__(self, preset: Preset) -> None:
         self.problems = Problems()
         self.document = Document(preset)
+        self.undo_history = self.document.undo_history
         self.playback = Playback()
         self.selection = Selection(self.playback)
         self.scorer = TestScorer(self.playback)
-        self.editor = BrainEditor(self.playback, self.selection)
+        self.editor = BrainEditor(self.playback, self.selection, self.undo_history)
         self.run = RunControl(
             self.document, self.playback, self.selection, self.problems, self._after_reset
         )
@@ -75,7 +79,7 @@ class Lab:
 
     @property
     def shown_brain_fits(self) -> bool:
-        """False if Undo or Redo has brought back a brain of another layout than the settings'."""
+        """False if the brain on show is an edited copy whose layout the settings no longer have."""
         agent = self.playback.agent
         if agent is None or self.playback.is_outdated:
             return True
@@ -121,13 +125,23 @@ class Lab:
         self.run.open(run, file)
         self.consent.open(run.preset.experiment, run.history)
 
+    def accepts(self, changes: Mapping[str, Any]) -> bool:
+        """Return whether these changes to the settings are valid."""
+        try:
+            self.document.experiment.changed(changes)
+        except NeurolabError:
+            return False
+        return True
+
     def restarts(self, changes: Mapping[str, Any]) -> bool:
         """Whether `change` would drop the run. Raises if the changes are not valid."""
         old = self.document.experiment
         return self.run.evolution is not None and not old.changed(changes).can_follow(old)
 
     def change(self, changes: Mapping[str, Any]) -> None:
-        self.use(self.document.experiment.changed(changes))
+        """Change settings by key, as one step of Undo."""
+        new = self.document.experiment.changed(changes)
+        self._use_and_record("settings", name_of_change(new, changes), new)
 
     def use(self, new: Experiment) -> None:
         """A run goes on with the new settings if it can, and is otherwise dropped."""
@@ -162,12 +176,13 @@ class Lab:
         self, handle: int | None, place: tuple[float, float] | None, brush: int = 0
     ) -> None:
         """Add, move or delete one of the points on show."""
-        self._edit_world(lambda world: world.edited(handle, place, brush))
+        verb = "Add" if handle is None else "Delete" if place is None else "Move"
+        self._edit_world(verb, lambda world: world.edited(handle, place, brush))
 
     def draw_line(
         self, start: tuple[float, float], end: tuple[float, float], brush: int = 0
     ) -> None:
-        self._edit_world(lambda world: world.with_line(start, end, brush))
+        self._edit_world("Draw", lambda world: world.with_line(start, end, brush))
 
     @property
     def would_evolve_drawing(self) -> bool:
@@ -193,20 +208,6 @@ class Lab:
             self.line_up.add([Entry(name, preset.experiment, champion.genes)])
         elif preset.genes is not None:
             self.line_up.add([Entry(preset.title, preset.experiment, preset.genes, preset.held)])
-
-    def redo(self) -> None:
-        (self.drawing if self.drawing.is_watched else self.editor).redo()
-
-    def undo(self) -> None:
-        """The last edit to the drawing or brain on show; else to points; else to another brain."""
-        if self.drawing.is_watched:
-            self.drawing.undo()
-        elif self.document.has_edited_points and not self._shows_edited_brain:
-            self.change(self.document.point_undos[-1])
-            self.document.point_undos.pop()
-            self.selection.go_live()
-        else:
-            self.editor.undo()
 
     def overlay_run(self) -> None:
         if self.run.history:
@@ -264,15 +265,29 @@ class Lab:
     def _shows_edited_brain(self) -> bool:
         return self.playback.agent is not None and bool(self.playback.agent.edits)
 
-    def _edit_world(self, edit: Callable[[Editable], dict[str, Any]]) -> None:
-        """With undo, unless the picture on show is of an earlier world."""
-        replay, world = self.playback.replay, self.document.experiment.world
-        if replay and replay.agent.experiment.world == world:
-            changes = edit(Editable.require(world))
-            self.change({f"world.{name}": value for name, value in changes.items()})
-            self.document.note_point_edit(
-                {f"world.{name}": getattr(world, name) for name in changes}
-            )
+    def _edit_world(self, verb: str, edit: Callable[[Editable], dict[str, Any]]) -> None:
+        """Apply an edit made in the world's picture, unless that shows an earlier world."""
+        replay, old = self.playback.replay, self.document.experiment
+        if replay and replay.agent.experiment.world == old.world:
+            world = Editable.require(old.world)
+            changes = edit(world)
+            new = old.changed({f"world.{name}": value for name, value in changes.items()})
+            self._use_and_record("points", f"{verb} {world.name_edited_part(changes)}", new)
+        self.selection.go_live()
+
+    def _use_and_record(self, kind: EditKind, name: str, new: Experiment) -> None:
+        old = self.document.experiment
+        self.use(new)
+        if new != old and new.world.kind == old.world.kind:  # another world starts a new history
+            before, after = changes_between(new, old), changes_between(old, new)
+            restore = self._restore_points if kind == "points" else self._restore_settings
+            self.undo_history.record(Edit(kind, name, tuple(after), before, after, restore))
+
+    def _restore_settings(self, changes: dict[str, Any]) -> None:
+        self.use(self.document.experiment.changed(changes))
+
+    def _restore_points(self, changes: dict[str, Any]) -> None:
+        self._restore_settings(changes)
         self.selection.go_live()
 
     def _follow_drawing(self) -> None:
@@ -310,7 +325,7 @@ class Lab:
         self.document.branch(fork.preset)
         self.run.reset()
         self.run.open(fork)
-        self.change(points)  # some may have been drawn after the generation that was forked
+        self._restore_settings(points)  # some may have been drawn after the forked generation
 
     def _show_first_brain(self) -> None:
         self.playback.is_outdated = False

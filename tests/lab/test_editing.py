@@ -14,11 +14,11 @@ def test_edits_change_a_copy_and_can_be_undone_and_redone(lab, driver):
     lab.editor.set_gene(0, 0.75, continues=True)
     lab.editor.hold(1, 0.0)
     np.testing.assert_array_equal(lab.run.champion.genes, original)
-    lab.undo()
+    lab.undo_history.undo()
     assert (lab.playback.agent.genes[0], lab.playback.agent.held) == (0.75, {})
-    lab.undo()  # the drag was one edit
+    lab.undo_history.undo()  # the drag was one edit
     np.testing.assert_array_equal(lab.playback.agent.genes, original)
-    lab.editor.redo()
+    lab.undo_history.redo()
     assert lab.playback.agent.genes[0] == 0.75
 
 
@@ -29,14 +29,13 @@ def test_a_bad_value_is_refused(lab, driver, value):
     assert not lab.editor.edits
 
 
-def test_undo_tells_when_its_brain_no_longer_fits(lab, driver):
+def test_an_edited_brain_tells_when_it_no_longer_fits(lab, driver):
     lab.editor.set_gene(0, 0.5)
     lab.change({"brain.neurons": 17})
     driver.settle()
     assert lab.shown_brain_fits
-    for command in (lab.undo, lab.editor.redo):
-        command()
-        assert not lab.shown_brain_fits
+    lab.editor.show_latest_edit()
+    assert not lab.shown_brain_fits
 
 
 def test_a_simplify_that_removes_nothing_is_no_edit_and_says_so_each_time(lab, driver):

@@ -55,7 +55,7 @@ class Actions:
                 action.setShortcut(QKeySequence("" if lends else command.keys))
 
     def __getitem__(self, name: str) -> QAction:
-        return next(action for action in self.rows if _plain(action.text()) == name)
+        return next(action for action, row in self.rows.items() if _plain(row.text) == name)
 
     def shortcuts_page(self) -> str:
         """In Markdown."""
@@ -68,6 +68,7 @@ class Actions:
 
     def refresh(self) -> None:
         for action, command in self.rows.items():
+            action.setText(command.current_text() or command.text)
             action.setVisible(command.visible())
             action.setEnabled(command.enabled())
             if command.checked:

@@ -27,6 +27,7 @@ class Command:
     enabled: Callable[[], bool] = lambda: True
     checked: Callable[[], bool] | None = None
     visible: Callable[[], bool] = lambda: True
+    current_text: Callable[[], str] = lambda: ""  # shown in place of `text`, unless it is empty
     toolbar: ToolbarGroup | None = None
     on_projector: bool = False  # whether the projector's short toolbar has it
 

@@ -6,7 +6,7 @@ The menus, toolbar, shortcuts and help are made from it, so a new command is one
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -29,6 +29,7 @@ from neurolab.gui.theme import Theme
 from neurolab.lab.lab import Lab
 from neurolab.lab.lessons.lesson import bundled_lessons
 from neurolab.lab.lessons.player import LessonPlayer
+from neurolab.lab.undo import Edit
 from neurolab.worlds.capabilities import Flyable
 
 
@@ -56,11 +57,10 @@ def command_table(parts: WindowParts) -> dict[str, Rows]:
     is_broken, nothing_runs = partial(_is_broken, parts.lab), partial(_nothing_runs, parts.lab)
     return {
         "&File": _file(parts),
+        "&Edit": _off_while(is_broken, _edit(parts)),
         "&Run": _off_while(nothing_runs, _run(parts), but=["&Evolve"]),
         "&Timeline": _off_while(nothing_runs, _timeline(parts)),
-        "&Brain": _off_while(
-            is_broken, _off_while(nothing_runs, _brain(parts), but=["&Undo Edit", "&Redo Edit"])
-        ),
+        "&Brain": _off_while(nothing_runs, _brain(parts)),
         "&View": _view(parts),
         "&Learn": _learn(parts),
         "&Help": _help(parts),
@@ -158,6 +158,32 @@ def _file(parts: WindowParts) -> Rows:
         *_off_while(partial(_nothing_runs, lab), exporting),
         None,
         Command("&Quit", "Ctrl+Q", "Close neurolab", parts.window.close),
+    ]
+
+
+def _edit(parts: WindowParts) -> Rows:
+    history = parts.lab.undo_history
+
+    def text(verb: str, edit: Edit[Any] | None) -> str:
+        return f"&{verb} {edit.name.replace('&', '&&')}" if edit else ""
+
+    return [
+        Command(
+            "&Undo Edit",
+            "Ctrl+Z",
+            "Take back the last edit",
+            parts.documents.undo,
+            enabled=lambda: history.next_undo is not None,
+            current_text=lambda: text("Undo", history.next_undo),
+        ),
+        Command(
+            "&Redo Edit",
+            "Ctrl+Shift+Z",
+            "Make it again",
+            parts.documents.redo,
+            enabled=lambda: history.next_redo is not None,
+            current_text=lambda: text("Redo", history.next_redo),
+        ),
     ]
 
 
@@ -345,11 +371,6 @@ def _brain(parts: WindowParts) -> Rows:
             lab.playback.select(element)
             parts.docks.bring_forward("Weights")
 
-    def can_undo() -> bool:
-        if lab.drawing.is_watched:
-            return lab.drawing.can_undo
-        return bool(editor.edits) or lab.document.has_edited_points
-
     def test_lesions() -> None:
         parts.docks.bring_forward("Surgery")
         editor.test_lesions()
@@ -369,20 +390,6 @@ def _brain(parts: WindowParts) -> Rows:
     return [
         Command("Select &Part…", "Ctrl+G", "By name, to edit it", select_part),
         Submenu("Put This Brain in a Bod&y", documents.list_bodies),
-        Command(
-            "&Undo Edit",
-            "Ctrl+Z",
-            "Take back the last edit",
-            lab.undo,
-            enabled=can_undo,
-        ),
-        Command(
-            "&Redo Edit",
-            "Ctrl+Shift+Z",
-            "Make it again",
-            lab.redo,
-            enabled=lambda: (lab.drawing if lab.drawing.is_watched else editor).can_redo,
-        ),
         Command(
             "&Show Edited Brain",
             "",

@@ -232,14 +232,41 @@ class Documents:
         kind = changes.get("world.kind", experiment.world.kind)
         if kind != experiment.world.kind and (starter := starter_for(kind)):
             self.open(starter)  # the open brain and search may not suit that world
-        elif not self._lab.restarts(changes) or self._may_drop_champion():
-            world = Programmed.of(experiment.world)
-            if world and world.is_trusted and any(key.startswith("world.") for key in changes):
-                self._change_compiled(changes, world.file)
-            else:
-                self._lab.change(changes)
+        else:
+            self._change(changes, partial(self._lab.change, changes))
 
-    def _change_compiled(self, changes: Mapping[str, Any], file: str) -> None:
+    def undo(self) -> None:
+        history = self._lab.undo_history
+        if edit := history.next_undo:
+            self._restore(edit.before if edit.changes_settings else {}, history.undo)
+
+    def redo(self) -> None:
+        history = self._lab.undo_history
+        if edit := history.next_redo:
+            self._restore(edit.after if edit.changes_settings else {}, history.redo)
+
+    def _restore(self, changes: Mapping[str, Any], command: Callable[[], None]) -> None:
+        """Undo or redo an edit, with the same checks as when its settings are changed by hand."""
+        if self._lab.compiling.busy:  # an earlier change has yet to enter the history
+            return
+        if self._lab.accepts(changes):
+            self._change(changes, command)
+        else:
+            command()  # the history skips the edit, and says why
+
+    def _change(self, changes: Mapping[str, Any], command: Callable[[], None]) -> None:
+        """Run a command that makes these changes. Ask first if they would drop a champion."""
+        if self._lab.restarts(changes) and not self._may_drop_champion():
+            return
+        world = Programmed.of(self._lab.document.experiment.world)
+        if world and world.is_trusted and any(key.startswith("world.") for key in changes):
+            self._change_compiled(changes, command, world.file)
+        else:
+            command()
+
+    def _change_compiled(
+        self, changes: Mapping[str, Any], command: Callable[[], None], file: str
+    ) -> None:
         """The user's code is tried with the new settings first, and may be compiled again."""
         lab = self._lab
 
@@ -248,7 +275,7 @@ class Documents:
                 raise NeurolabError(reason)
 
         def done(result: None) -> None:
-            lab.change(changes)
+            command()
 
         lab.compiling.add(CompileTask(f"Compiling {file}…", work, done, self.messages.show_error))
         lab.compiling.tick(_SECONDS_TO_WAIT_FOR_A_TRY)

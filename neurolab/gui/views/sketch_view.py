@@ -113,7 +113,7 @@ class SketchView(SceneView):
         board = self._board
         if board.sketch and board.selected:
             try:
-                board.edit(board.sketch.without(board.selected))
+                board.edit(f"Delete {board.selected.name}", board.sketch.without(board.selected))
             except NeurolabError as error:
                 self.refusal = str(error)
 

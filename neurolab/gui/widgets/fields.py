@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QLineEdit
 
 from neurolab.core.settings import Description
@@ -51,6 +51,9 @@ class NumberField(QAbstractSpinBox):
         size = 1 if described.type is int else 10 ** (math.floor(math.log10(abs(value) or 1)) - 1)
         stepped = described.type(round(value + steps * size, 12))
         self.edited.emit(min(max(stepped, described.low), described.high))
+
+    def event(self, event: QEvent) -> bool:
+        return not _is_undo_for_window(event, self.lineEdit()) and super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -127,6 +130,9 @@ class TextField(QLineEdit):
         super().__init__()
         self.editingFinished.connect(self._commit)
 
+    def event(self, event: QEvent) -> bool:
+        return not _is_undo_for_window(event, self) and super().event(event)
+
     def show_value(self, value: Any) -> None:
         self.setText(value)
         self.setCursorPosition(0)
@@ -138,6 +144,18 @@ class TextField(QLineEdit):
 
 
 Field = NumberField | ChoiceField | SwitchField | TextField
+
+
+def _is_undo_for_window(event: QEvent, line: QLineEdit) -> bool:
+    """Return whether a field should leave an Undo or Redo key to the window's Edit menu.
+
+    A field keeps these keys only while it holds typing that has not been entered.
+    """
+    if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+        return False
+    keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+    has_typing = line.isUndoAvailable() or line.isRedoAvailable()
+    return any(event.matches(key) for key in keys) and not has_typing
 
 
 def field_for(described: Description) -> Field:

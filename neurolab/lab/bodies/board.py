@@ -1,9 +1,13 @@
 """The drawing board: a body as it is being drawn, with undo."""
 
+from functools import partial
+
+from neurolab.brains.base import Brain
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.lab.bodies.drop import Drop
 from neurolab.lab.document import Document
+from neurolab.lab.undo import Edit
 from neurolab.worlds.capabilities import Drawable
 from neurolab.worlds.sketch import Changes, Part, Sketch, Stroke
 
@@ -21,9 +25,8 @@ class DrawingBoard:
     def clear(self) -> None:
         self._base = self._document.experiment.world
         self._changes: Changes = {}
-        self._undos: list[Changes] = []  # each is the change that takes an edit back
-        self._redos: list[Changes] = []
-        self._merges: object = None
+        # A brain that grew with the drawing, and the earlier brain that Undo puts in its place.
+        self._restored_brains: dict[Brain, Brain] = {}
         self.selected: Part | None = None
         self.drop: Drop | None = None
         self._rebuild()
@@ -38,24 +41,17 @@ class DrawingBoard:
         return bool(self._changes)
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._undos)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._redos)
-
-    @property
     def drawn(self) -> Changes:
         """Every setting that has been edited here, as it is now."""
-        names = {name for undo in self._undos for name in undo} | self._changes.keys()
+        edits = self._document.undo_history.done_of_kind("drawing")
+        names = {name for edit in edits for name in edit.after} | self._changes.keys()
         return {name: getattr(self.world, name) for name in names}
 
     def experiment(self) -> Experiment:
         """The open one, with the drawing, and with a brain that is large enough for it."""
         old = self._document.experiment
         world = old.world.changed(**self._changes)
-        brain = old.brain.with_room_for(world.ports)
+        brain = self._restored_brains.get(old.brain, old.brain).with_room_for(world.ports)
         return Experiment.parse(old.tables() | {"world": world.table(), "brain": brain.table()})
 
     def check(self) -> None:
@@ -77,32 +73,27 @@ class DrawingBoard:
 
     def stroke(self, tool: str, stroke: Stroke) -> None:
         assert self.sketch
-        self.edit(self.sketch.stroked(tool, stroke))
+        self.edit(f"Use {tool} Tool", self.sketch.stroked(tool, stroke))
         self.selected = self.sketch.selected_after(tool, stroke)
 
     def set_property(self, name: str, value: float | bool) -> None:
         """Of the selected part. One Undo takes back a series of these."""
         if self.sketch and (part := self.selected):
-            self.edit(self.sketch.with_property(part, name, value), merges=(part, name))
+            label = next(each.label for each in self.sketch.properties(part) if each.name == name)
+            changes = self.sketch.with_property(part, name, value)
+            self.edit(f"Change {label.title()}", changes, series=(part, name))
             self.selected = part
 
-    def edit(self, changes: Changes, merges: object = None) -> None:
-        """An edit that `merges` like the one before shares its Undo."""
-        if all(getattr(self.world, name) == value for name, value in changes.items()):
+    def edit(self, name: str, changes: Changes, series: object = None) -> None:
+        """Change the drawing, as a named step of Undo. Consecutive edits of a `series` merge."""
+        before = {key: getattr(self.world, key) for key in changes}
+        if before == changes:
             return
-        is_merged = merges is not None and merges == self._merges
-        undo = self._apply(changes)
-        if not is_merged:
-            self._undos.append(undo)
-        self._redos, self._merges = [], merges
-
-    def undo(self) -> None:
-        if self._undos:
-            self._redos.append(self._apply(self._undos.pop()))
-
-    def redo(self) -> None:
-        if self._redos:
-            self._undos.append(self._apply(self._redos.pop()))
+        restore = partial(self._restore, self._document.experiment.brain)
+        self._restored_brains = {}
+        self._apply(changes)
+        edit = Edit("drawing", name, (*changes, series), before, changes, restore)
+        self._document.undo_history.record(edit, continues=series is not None)
 
     def start_drop(self) -> None:
         self.check()
@@ -132,12 +123,16 @@ class DrawingBoard:
         if self.drop and self.is_watched:
             self.drop.tick(seconds)
 
-    def _apply(self, changes: Changes) -> Changes:
-        undo = {name: getattr(self.world, name) for name in changes}
+    def _restore(self, brain: Brain, changes: Changes) -> None:
+        """Undo or redo an edit. `brain` holds the brain's settings from before that edit."""
+        self.follow()
+        self._restored_brains = {self._document.experiment.brain: brain}
+        self._apply(changes)
+
+    def _apply(self, changes: Changes) -> None:
         self._changes |= changes
-        self.selected = self.drop = self._merges = None
+        self.selected = self.drop = None
         self._rebuild()
-        return undo
 
     def _rebuild(self) -> None:
         base = self._base

@@ -58,6 +58,10 @@ class Editable(Capability):
         `brushes` of the kind of thing to add.
         """
 
+    def name_edited_part(self, changes: dict[str, Any]) -> str:
+        """Return the noun for what an edit changed, as in the menu entry "Undo Move Point"."""
+        return "Point"
+
     def brush_draws_lines(self, brush: int) -> bool:
         """Return whether the brush adds by a drag, through `with_line`, and not by a click."""
         return False

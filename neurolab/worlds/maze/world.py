@@ -158,6 +158,9 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
             raise NeurolabError(f"a maze needs its {name}. Drag it to move it.")
         return {f"{name}_x": round(place[0], 1), f"{name}_y": round(place[1], 1)}
 
+    def name_edited_part(self, changes: dict[str, Any]) -> str:
+        return next((name.title() for name in _PLACES if f"{name}_x" in changes), "Wall")
+
     def behaviour_scenery(self) -> Scene:
         left, bottom, right, top = self._extent
         shapes: list[Shape] = [

@@ -73,8 +73,8 @@ class DrawPanel(Panel):
             for name, icon in (icons | {"Undo": "undo", "Redo": "redo"}).items():
                 self.buttons[name].setIcon(self.theme.icon(icon))
                 self.buttons[name].setStyleSheet(_CHOSEN % self.theme.colour("accent").name())
-        self.buttons["Undo"].setEnabled(board.can_undo)
-        self.buttons["Redo"].setEnabled(board.can_redo)
+        self.buttons["Undo"].setEnabled(bool(self.lab.undo_history.done))
+        self.buttons["Redo"].setEnabled(bool(self.lab.undo_history.undone))
         self.hint.setText(view.refusal or tools[current].hint)
         if board.drop or self.is_stale("picture", sketch, board.selected, current):
             view.catch_up()
@@ -96,8 +96,10 @@ class DrawPanel(Panel):
                 button(name, tip, partial(self._operate, name))
                 for name, tip in sketch.operations.items()
             ),
-            button("Undo", "Take back the last edit", self.board.undo),
-            button("Redo", "Make it again", self.board.redo),
+            button(
+                "Undo", "Take back the last edit", lambda: self.lab.attempt(self.documents.undo)
+            ),
+            button("Redo", "Make it again", lambda: self.lab.attempt(self.documents.redo)),
         ]
         edits[0].setMenu(self.starts)
         edits[0].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -120,7 +122,7 @@ class DrawPanel(Panel):
 
     def _operate(self, operation: str) -> None:
         if self.board.sketch:
-            self.board.edit(self.board.sketch.operated(operation))
+            self.board.edit(operation, self.board.sketch.operated(operation))
 
     def _list_starts(self) -> None:
         self.starts.clear()
@@ -130,9 +132,10 @@ class DrawPanel(Panel):
 
     def _start_from(self, path: Path | None) -> None:
         if path:
-            self.board.edit(Drawable.require(load(path).experiment.world).sketch().body())
+            body = Drawable.require(load(path).experiment.world).sketch().body()
+            self.board.edit("Replace Body", body)
         elif self.board.sketch:
-            self.board.edit(self.board.sketch.blank())
+            self.board.edit("Clear Drawing", self.board.sketch.blank())
 
     def _show_part(self, sketch: Sketch) -> None:
         part = self.board.selected

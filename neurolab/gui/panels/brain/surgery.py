@@ -24,8 +24,10 @@ class SurgeryPanel(Panel):
         lab, editor = self.lab, self.lab.editor
         self.score = Text(wrap=True, elastic=True)
         self.edits = Text(faint=True, wrap=True, elastic=True)
-        self.undo = button("Undo", "Take back the last edit", editor.undo)
-        self.redo = button("Redo", "Make it again", editor.redo)
+        self.undo = button(
+            "Undo", "Take back the last edit", lambda: lab.attempt(self.documents.undo)
+        )
+        self.redo = button("Redo", "Make it again", lambda: lab.attempt(self.documents.redo))
         self.test = button(
             "Test every lesion",
             "Rank neurons, sensors and synapses by the score lost without them",
@@ -63,8 +65,8 @@ class SurgeryPanel(Panel):
         else:
             self.score.setText(f"This brain {_words(after)}.")
         self.edits.setText("; ".join(agent.edits[-6:]) if agent and agent.edits else _HINT)
-        self.undo.setEnabled(bool(editor.edits))
-        self.redo.setEnabled(editor.can_redo)
+        self.undo.setEnabled(bool(self.lab.undo_history.done))
+        self.redo.setEnabled(bool(self.lab.undo_history.undone))
         self.test.setText("Stop" if editor.lesion_progress else "Test every lesion")
         self.simplify.refresh()
         self.timed.refresh()

@@ -1,0 +1,35 @@
+"""Describing a change of settings for the undo history: which values changed, and its name."""
+
+from collections.abc import Collection
+from typing import Any
+
+from neurolab.engine.experiment import REGISTRIES, SECTIONS, Experiment
+
+_KIND_LABELS = {"brain": "Brain", "optimizer": "Search"}
+
+
+def changes_between(old: Experiment, new: Experiment) -> dict[str, Any]:
+    """Return the argument for `Experiment.changed` that turns `old` into `new`.
+
+    The result includes side effects, such as the brain that a new kind of search brings along.
+    """
+    changes = {}
+    for section in SECTIONS:
+        was, now = getattr(old, section), getattr(new, section)
+        is_new_kind = section in REGISTRIES and was.kind != now.kind
+        if is_new_kind:
+            changes[f"{section}.kind"] = now.kind
+        for name in type(now).model_fields:
+            if is_new_kind or getattr(was, name, None) != getattr(now, name):
+                changes[f"{section}.{name}"] = getattr(now, name)
+    return changes
+
+
+def name_of_change(experiment: Experiment, keys: Collection[str]) -> str:
+    """Return a name such as "Change Gravity", from the label that the setting has in its form."""
+    label = "Settings"
+    if len(keys) == 1:
+        section, _, name = experiment.full_key(*keys).partition(".")
+        labels = {each.name: each.label for each in getattr(experiment, section).describe()}
+        label = (labels | {"kind": _KIND_LABELS.get(section, label)}).get(name, label)
+    return " ".join(word[:1].upper() + word[1:] for word in f"change {label}".split())
