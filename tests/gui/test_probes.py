@@ -65,7 +65,9 @@ def test_a_timed_lesion_is_scored_saved_probed_and_undone(user, tmp_path):
     user.settle()
     shown = lab.playback.agent.experiment
     assert (shown.world.gravity, shown.conditions.lesion_neurons) == (9, "main")
-    user.click(user.panel("Surgery").undo)
+    for _ in range(2):  # the gravity, and then the lesion
+        user.click(user.panel("Surgery").undo)
+        user.settle()
     assert not lab.playback.agent.experiment.conditions.are_on
 
 

@@ -78,9 +78,9 @@ def test_an_edited_brain_follows_a_change_of_world(user, tmp_path, has_run):
     if has_run:
         user.evolve(3)
     user.lab.editor.set_gene(0, 1.0)
-    user.lab.editor.set_gene(1, 1.0)
     user.set("world.gravity", 3)
     user.settle()
+    user.lab.editor.set_gene(1, 1.0)
     user.press("Undo Edit")
     assert user.lab.playback.agent.experiment.world.gravity == 3
     user.will_answer(tmp_path / "moon.toml")

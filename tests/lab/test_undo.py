@@ -21,8 +21,8 @@ def change_setting(lab, rng):
         "run.generations": rng.randint(1, 500),
         "run.stagnation": rng.choice([None, 5, 9]),
         "run.seed": rng.randint(1, 99),
-        "optimizer.population": rng.choice([40, 60, 80]),
-        "optimizer.kind": rng.choice(["elite", "cma-es"]),
+        "optimizer.population_size": rng.choice([40, 60, 80]),
+        "optimizer.kind": rng.choice(["elite", "cma"]),
     }
     key = rng.choice(list(choices))
     lab.change({key: choices[key]})
@@ -46,17 +46,19 @@ def edit_point(lab, rng):
 
 def edit_wall(lab, rng):
     start, end = ((rng.uniform(60, 190), rng.uniform(40, 170)) for _ in range(2))
-    if rng.random() < 0.5:
-        lab.draw_line(start, end)
-    else:
-        lab.edit_point(rng.randrange(8), rng.choice([end, None]))
+    with suppress(NeurolabError):  # such as a wall through the start
+        if rng.random() < 0.5:
+            lab.draw_line(start, end)
+        else:
+            lab.edit_point(rng.randrange(8), rng.choice([end, None]))
 
 
 def draw(lab, rng):
     board, choice = lab.drawing, rng.randrange(3)
     if choice == 0:
         start, end = ((rng.uniform(-1, 1), rng.uniform(0.1, 1)) for _ in range(2))
-        board.stroke(rng.choice(["Bones", "Move", "Erase"]), Stroke(start, end, 0.3))
+        with suppress(NeurolabError):  # such as a bone that is too short
+            board.stroke(rng.choice(["Bones", "Move", "Erase"]), Stroke(start, end, 0.3))
     elif choice == 1:
         board.edit("Flip", board.sketch.operated("Flip"))
     else:
@@ -79,8 +81,7 @@ def test_random_edits_are_all_undone_and_all_redone(lab, driver, preset, edit_wo
     rng, history = random.Random(seed), lab.undo_history
     states, start = [state_of(lab)], (lab.document.experiment, lab.playback.agent.identity)
     for edit in rng.sample([change_setting, edit_brain, edit_world] * 8, 24):
-        with suppress(NeurolabError):  # such as a wall through the start
-            edit(lab, rng)
+        edit(lab, rng)
         driver.settle()
         states[len(history.done) :] = [state_of(lab)]
     assert {edit.kind for edit in history.done} == {"settings", "brain", kind}
@@ -112,7 +113,7 @@ def test_undo_takes_back_a_setting_before_an_earlier_wall(lab, driver):
 
 
 def test_undoing_a_kind_of_search_restores_its_settings_and_its_brain(lab, driver):
-    lab.change({"brain.neurons": 17, "optimizer.population": 77})
+    lab.change({"brain.neurons": 17, "optimizer.population_size": 77})
     before = lab.document.experiment
     lab.change({"optimizer.kind": "neat"})
     after = lab.document.experiment

@@ -57,7 +57,7 @@ def command_table(parts: WindowParts) -> dict[str, Rows]:
     is_broken, nothing_runs = partial(_is_broken, parts.lab), partial(_nothing_runs, parts.lab)
     return {
         "&File": _file(parts),
-        "&Edit": _off_while(is_broken, _edit(parts)),
+        "&Edit": _off_while(lambda: is_broken() or parts.lab.compiling.busy, _edit(parts)),
         "&Run": _off_while(nothing_runs, _run(parts), but=["&Evolve"]),
         "&Timeline": _off_while(nothing_runs, _timeline(parts)),
         "&Brain": _off_while(nothing_runs, _brain(parts)),
