@@ -19,8 +19,9 @@ import neurolab
 from neurolab.cli import main
 from neurolab.core.cancel import Cancel
 from neurolab.engine.replay import Replay
-from neurolab.figures.export import ANIMATIONS, FIGURES, KINDS, kinds_for
-from neurolab.figures.export_source import ExportSource
+from neurolab.figures.exports import all_exports
+from neurolab.figures.exports.record import ExportSource
+from neurolab.figures.printing.style import ANIMATIONS, FIGURES
 from neurolab.files.champion import run_as_preset
 from neurolab.files.run.file import RunFile
 
@@ -109,9 +110,11 @@ def export_everything(source, private, public):
     assert markers_in(run_path) != []  # the user's own run keeps everything
     run = RunFile.open(run_path).run
     replay = Replay.of(run_as_preset(run).agent(), Cancel())
-    for kind in kinds_for(ExportSource("", replay, 0, run.history)):
-        for suffix in set(KINDS[kind]) & {*FIGURES, *FILMS}:
-            neurolab.export(run_path, public / f"{kind}{suffix}", what=kind, resolution=30)
+    shown = ExportSource("", replay, 0, run.history)
+    for record in (each for each in all_exports() if each.is_available(shown)):
+        for suffix in set(record.suffixes) & {*FIGURES, *FILMS}:
+            path = public / f"{record.name}{suffix}"
+            neurolab.export(run_path, path, what=record.name, resolution=30)
     for name in ("brain.py", "brain.c"):
         neurolab.save(result, public / name)
     assert len(list(public.iterdir())) > 20

@@ -13,6 +13,7 @@ from neurolab.brains.base import Element
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.systems import System
+from neurolab.engine.experiment import Experiment
 
 _SEEDS = 13  # values at which all equilibria are sought, to start branches from
 _SPAN = 10.0  # the parameter's range, as a length in state space
@@ -50,6 +51,14 @@ class Bifurcations:
     specials: list[Special] = field(default_factory=list)
     # The value, and the least and most outputs of an attractor that keeps moving.
     cycles: list[tuple[float, np.ndarray, np.ndarray]] = field(default_factory=list)
+
+
+def parameter_called(name: str, experiment: Experiment) -> Element:
+    """Return the sensor, bias or weight that a name such as "vy -> main" refers to."""
+    element = experiment.network.wiring.find(name, experiment.world.ports.sensors)
+    if element.kind == "neuron":
+        raise NeurolabError(f"{name} is a neuron. Vary a sensor, or such as: bias of {name}")
+    return element
 
 
 def bifurcations(

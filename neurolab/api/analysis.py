@@ -14,11 +14,9 @@ from neurolab.analysis.settled_flight import SettledFlight, fly_settled
 from neurolab.analysis.timeline import Timeline, follow_attractors
 from neurolab.api.experiments import Source, as_preset, replay
 from neurolab.api.net import as_rows
-from neurolab.brains.base import Element
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.trajectory import Trajectory
-from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
 from neurolab.worlds.base import World
 from neurolab.worlds.burns import is_two_phase, phases_of
@@ -123,16 +121,9 @@ def bifurcations(
     preset = as_preset(source)
     if (dynamics := Dynamics.of(preset.agent())) is None:
         raise NeurolabError(NO_DYNAMICS)
-    element = parameter_called(parameter, preset.experiment)
+    element = bifurcation.parameter_called(parameter, preset.experiment)
     senses = _frozen_senses(_episode_of(preset, episode), step, None)
     return bifurcation.bifurcations(dynamics, senses, element, low, high, Cancel())
-
-
-def parameter_called(name: str, experiment: Experiment) -> Element:
-    element = experiment.network.wiring.find(name, experiment.world.ports.sensors)
-    if element.kind == "neuron":
-        raise NeurolabError(f"{name} is a neuron. Vary a sensor, or such as: bias of {name}")
-    return element
 
 
 def _episode_of(preset: Preset, episode: int) -> Trajectory:

@@ -5,17 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
-from neurolab.api.analysis import parameter_called
 from neurolab.api.experiments import Options, Source, as_preset, files_of
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.errors import NeurolabError
 from neurolab.engine.archive import Archive
 from neurolab.engine.replay import Agent, Replay
-from neurolab.figures import export as exporting
-from neurolab.figures.dynamics.bifurcation import BifurcationView
-from neurolab.figures.dynamics.state_space import StateSpaceView
-from neurolab.figures.export_source import ExportSource
+from neurolab.figures.exports import all_exports, choose_export
+from neurolab.figures.exports.record import ExportJob, ExportSource
 from neurolab.figures.printing.style import Style
 from neurolab.files.champion import run_as_preset
 from neurolab.files.disk import checked_destination
@@ -65,32 +61,35 @@ def export(
     """
     out, look, options = Path(out), Style.parse(style), Options.parse({"episode": episode})
     is_run = isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX
-    kind = exporting.choose_kind(out, what, is_run)
-    for name, is_given, kinds in (
-        ("neurons", len(neurons), ("state-space", "bifurcation")),
-        ("vary", vary, ("bifurcation",)),
-        ("between", between, ("bifurcation",)),
-        ("circuit order", circuit_order, ("weights",)),
-        ("step", step is not None, ("world", "state-space", "bifurcation")),
-    ):
-        if is_given and kind not in kinds:
-            raise NeurolabError(f"{name}: applies to {' and '.join(kinds)}, not to {kind}")
+    record = choose_export(out, what, is_run)
+    arguments = {
+        "neurons": ([neurons] if isinstance(neurons, str) else list(neurons)) or None,
+        "vary": vary or None,
+        "between": between,
+        "circuit_order": circuit_order or None,
+        "step": step,
+    }
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for name in given:
+        if name not in record.arguments:
+            takers = " and ".join(each.name for each in all_exports() if name in each.arguments)
+            label = name.replace("_", " ")
+            raise NeurolabError(f"{label}: applies to {takers}, not to {record.name}")
     with checked_destination(out, force, files_of(source)):
         run = RunFile.open(Path(str(source))).run if is_run else None
         preset = run_as_preset(run) if run else as_preset(source)
         if world:
             preset = with_world_file(preset, Path(world))
-        if run is None and (generation is not None or kind in exporting.NEED_A_RUN):
+        if run is None and (generation is not None or record.needs_run):
             raise NeurolabError(
-                f"{'a generation' if generation else kind} needs a run, not a preset. Evolve with"
-                " --out."
+                f"{'a generation' if generation else record.name} needs a run, not a preset."
+                " Evolve with --out."
             )
         if run and generation is not None:
             agent = Agent.of_individual(Archive(run.history).generation(generation))
         else:
             agent = preset.agent()
-        needs_no_episode = (*exporting.NEED_A_RUN, "weights", "network", "bifurcation")
-        if agent.evaluator.why_not_runnable and kind not in needs_no_episode:
+        if record.needs_episode and agent.evaluator.why_not_runnable:
             raise NeurolabError(agent.evaluator.why_not_runnable)
         if options.episode >= max(len(agent.episodes), 1):
             raise NeurolabError(f"episode: there are only {len(agent.episodes):,}")
@@ -98,52 +97,13 @@ def export(
         last = len(replay.trajectory) - 1
         if step is not None and not (isinstance(step, int) and 0 <= step <= last):
             raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
-        shown = [
-            _neuron(replay, name) for name in ([neurons] if isinstance(neurons, str) else neurons)
-        ]
+        frame = given.pop("step", record.default_frame) % (last + 1)
         material = ExportSource(
             run.preset.title if run else preset.title,
             replay,
-            step if step is not None else last if kind == "world" else 0,
+            frame,
             run.history if run else None,
-            generation=generation,
-            heading=title,
-            in_circuit_order=circuit_order,
-            state_space=_state_space_view(shown if kind == "state-space" else []),
-            bifurcation=_bifurcation_view(replay, shown, vary, between)
-            if kind == "bifurcation"
-            else None,
+            generation,
+            options={record.name: record.parse_options(replay, **given)},
         )
-        exporting.export(out, kind, material, look, Cancel(), progress)
-
-
-def _neuron(replay: Replay, name: str) -> int:
-    names = replay.agent.experiment.network.wiring.neurons
-    if name not in names:
-        hint = suggestion(str(name), names)
-        raise NeurolabError(f"neurons: this brain has none called {name!r:.60}. {hint}".strip())
-    return names.index(name)
-
-
-def _state_space_view(neurons: list[int]) -> StateSpaceView:
-    if not neurons:
-        return StateSpaceView()
-    if len(neurons) not in (2, 3) or len(set(neurons)) < len(neurons):
-        raise NeurolabError("neurons: a state space needs two or three different ones")
-    return StateSpaceView("neurons", tuple(neurons), in_3d=len(neurons) == 3)
-
-
-def _bifurcation_view(
-    replay: Replay, neurons: list[int], vary: str | None, between: tuple[float, float] | None
-) -> BifurcationView:
-    experiment = replay.agent.experiment
-    if not Dynamics.exists_for(experiment):
-        raise NeurolabError(NO_DYNAMICS)
-    if len(neurons) > 1:
-        raise NeurolabError("neurons: a bifurcation diagram shows one. Its CSV has them all.")
-    view = BifurcationView.around(replay, parameter_called(vary, experiment) if vary else None)
-    if between is not None:
-        if len(between) != 2:
-            raise NeurolabError("between: must be two numbers, the lowest and the highest")
-        view = replace(view, low=between[0], high=between[1])
-    return replace(view, neuron=neurons[0]) if neurons else view
+        record.write(material, ExportJob(out, look, Cancel(), progress, title))

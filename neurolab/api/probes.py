@@ -10,7 +10,7 @@ from neurolab.api.experiments import Options, Source, as_preset, files_of, tried
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.replay import Agent
-from neurolab.figures.export import choose_kind
+from neurolab.figures.exports import choose_export
 from neurolab.figures.printing.style import Style
 from neurolab.figures.probes import write_probe
 from neurolab.files.disk import checked_destination
@@ -45,7 +45,7 @@ def probe(
     options = Options.parse({"episodes": episodes, "seed": seed})
     preset = tried_under(as_preset(source), settings)
     if out:
-        choose_kind(Path(out), "probe", has_run=False)
+        choose_export(Path(out), "probe")
     with checked_destination(Path(out) if out else None, force, files_of(source)):
         agent = _agent_of(preset)
         if not (vary := vary or preset.experiment.world.usual_probe):

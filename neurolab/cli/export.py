@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from neurolab.cli.console import AsJson, File, Force, Trust, WorldFile, progress_bar, report
+from neurolab.figures.exports import EXPORTS
 
 
 def export(
@@ -13,13 +14,7 @@ def export(
     out: Annotated[
         Path, typer.Argument(metavar="OUT", help=".png, .svg, .pdf, .csv, .gif or .mp4.")
     ],
-    what: Annotated[
-        str | None,
-        typer.Option(
-            help="fitness, weights, network, traces, world, dynamics, state-space, bifurcation,"
-            " diversity, species, residuals, confusion, family or population."
-        ),
-    ] = None,
+    what: Annotated[str | None, typer.Option(help=f"One of: {', '.join(EXPORTS)}.")] = None,
     generation: Annotated[int | None, typer.Option(help="Its best, and not the champion.")] = None,
     episode: Annotated[int, typer.Option(min=1, help="Counted from 1, as in the window.")] = 1,
     step: Annotated[

@@ -136,7 +136,7 @@ def family_sheet(history: History, censuses: Sequence[Census]) -> Sheet:
     return [*_Row._fields, "on_main_line"], rows()
 
 
-def population_sheet(history: History, censuses: Sequence[Census]) -> Sheet:
+def population_sheet(censuses: Sequence[Census]) -> Sheet:
     """Every individual of every generation."""
     return _Row._fields, (
         _row(each, rank) for each in censuses for rank in range(len(each.fitness))

@@ -11,14 +11,13 @@ from neurolab.figures.axes import chart, finite_points, padded_range
 from neurolab.worlds.base import Purpose, World
 from neurolab.worlds.capabilities import Answers, Supervised
 
-KINDS = ("residuals", "confusion")
 _MOST_DOTS = 400  # of each use
 _MOST_COUNTED = 12  # classes whose cells have room for a number
 _SHADES = 20
 
 
 def kind_for(world: World) -> str | None:
-    """Which of `KINDS` suits a world, if either does."""
+    """Return the chart that suits a world: "residuals", "confusion", or None if it is no fit."""
     supervised = Supervised.of(world)
     if supervised is None or supervised.lacks_episodes:
         return None

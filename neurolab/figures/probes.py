@@ -1,6 +1,7 @@
 """A probe as a curve or a map, and as a table."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from neurolab.core.shapes import Dots, Line, Raster, Scene, ramp
 from neurolab.figures.axes import chart
 from neurolab.figures.printing.style import Style
 from neurolab.files.tables import writer
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _SHADES = 33
 _SHADES_IN_KEY = 5
@@ -34,6 +38,12 @@ def probe_sheet(result: ProbeResult) -> writer.Sheet:
     return header, [(*point, *row) for point, row in zip(result.probe.points, scores, strict=True)]
 
 
+def draw_probe(figure: "Figure", result: ProbeResult, measure: Measure, style: Style) -> None:
+    from neurolab.figures.printing.pages import draw_with_note
+
+    draw_with_note(figure, probe_scene(result, measure), result.note, style.palette)
+
+
 def write_probe(
     path: Path, result: ProbeResult, measure: Measure, title: str, style: Style
 ) -> None:
@@ -41,12 +51,12 @@ def write_probe(
     if path.suffix.lower() == ".csv":
         writer.write_csv(path, probe_sheet(result))
         return
-    from neurolab.figures.printing import canvas, pages
+    from neurolab.figures.printing import canvas
 
     with canvas.page(style, 0.62) as figure:
         if title:
             figure.suptitle(title, x=0.01, ha="left")
-        pages.draw_with_note(figure, probe_scene(result, measure), result.note, style.palette)
+        draw_probe(figure, result, measure, style)
         canvas.save(figure, path, title or "Probe", result.probe.agent.experiment, style)
 
 

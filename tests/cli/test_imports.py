@@ -32,6 +32,7 @@ NOT_FOR_A_LANDER = (
     [
         ("--help", "typer numpy"),
         ("presets", "numpy rich"),
+        ("export --help", "numpy rich"),
         ("evolve lander --generations 2", NOT_FOR_A_LANDER),
     ],
 )

@@ -12,8 +12,8 @@ import neurolab
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.engine.replay import Replay
-from neurolab.figures.export import KINDS, NEED_A_MAP, NEED_DYNAMICS, export
-from neurolab.figures.export_source import ExportSource
+from neurolab.figures.exports import EXPORTS, export_named
+from neurolab.figures.exports.record import ExportJob, ExportSource
 from neurolab.figures.printing.style import Style
 
 
@@ -31,8 +31,8 @@ def svg_text(path):
 @pytest.mark.parametrize("name", ["lander", "seeker", "curve-fit"])
 def test_every_figure_has_its_size_page_and_record(tmp_path, name):
     neurolab.evolve(name, seed=9, generations=4, out=tmp_path / "r.nlrun")
-    for kind in KINDS:
-        if kind in (*NEED_A_MAP, "species", "probe"):
+    for kind in EXPORTS:
+        if kind in ("map", "coverage", "species", "probe"):
             with pytest.raises(neurolab.NeurolabError, match=r"no (map|species|probe)"):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
             continue
@@ -40,7 +40,7 @@ def test_every_figure_has_its_size_page_and_record(tmp_path, name):
             with pytest.raises(neurolab.NeurolabError, match=r"does not fit data|no confusion"):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
             continue
-        if name == "curve-fit" and kind in NEED_DYNAMICS:
+        if name == "curve-fit" and kind in ("dynamics", "bifurcation"):
             with pytest.raises(neurolab.NeurolabError, match="no dynamics"):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
             continue
@@ -146,7 +146,9 @@ def test_a_cancelled_export_leaves_the_old_file(tmp_path, champion):
     (path := tmp_path / "e.gif").write_text("old")
     cancel, material = Cancel(), ExportSource("", Replay.of(champion.agent(), Cancel()), 0)
     with pytest.raises(CancelledError):
-        export(path, "world", material, Style(), cancel, lambda done, total: cancel.set())
+        export_named("world").write(
+            material, ExportJob(path, Style(), cancel, lambda done, total: cancel.set())
+        )
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from neurolab.brains.base import Element
 from neurolab.core.shapes import Line, Scene
-from neurolab.figures.export import KINDS
+from neurolab.figures.exports import EXPORTS
 from neurolab.gui.views.heatmap import Cell
 from neurolab.gui.views.plot_view import PlotView
 
@@ -121,4 +121,4 @@ def test_export_offers_what_is_on_show(user):
     user.panel("Bifurcation")
     assert offered() == "bifurcation"
     named = {kind for panel in user.window.docks.panels.values() for kind in panel.export_kinds}
-    assert named == set(KINDS)
+    assert named == set(EXPORTS)

@@ -5,6 +5,7 @@ from typing import Literal
 from neurolab.core.palette import DARK, LIGHT, Palette
 from neurolab.core.settings import Settings, setting
 
+FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 FIGURE_RESOLUTION, FILM_RESOLUTION = 300, 100  # dpi, where the user has not asked for one
 
 

@@ -106,7 +106,7 @@ class Panel(QWidget):
         self.notice.setGeometry(self.rect())
 
     def export_choices(self) -> dict[str, object]:
-        """Fields of `ExportSource`, so that an export is what this panel shows."""
+        """Return the options, by export name, that make an export match this panel."""
         return {}
 
     def close_down(self) -> None:

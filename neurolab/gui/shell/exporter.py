@@ -1,7 +1,6 @@
 """Exporting figures, tables, animations and pictures of panels."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,11 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressDialog, QWidget
 
 from neurolab.core.errors import NeurolabError
-from neurolab.figures.export import ANIMATIONS, KINDS, export, kinds_for, usual_title
-from neurolab.figures.export_source import ExportSource
+from neurolab.figures.exports import all_exports, export_named
+from neurolab.figures.exports.record import ExportJob, ExportSource
+from neurolab.figures.exports.run import FitnessOptions
 from neurolab.figures.printing.provenance import provenance
-from neurolab.figures.printing.style import Style
+from neurolab.figures.printing.style import ANIMATIONS, Style
 from neurolab.files.disk import file_name, replacing
 from neurolab.gui.dialogs.choices import Choices, PathChooser, accepted
 from neurolab.gui.widgets.basic import Text, row
@@ -47,10 +47,11 @@ class ExportDialog(Choices):
         )
 
     def _offer_formats(self, kind: str) -> None:
-        self.format.offer({suffix: suffix[1:].upper() for suffix in KINDS[kind]})
+        suffixes = export_named(kind).suffixes
+        self.format.offer({suffix: suffix[1:].upper() for suffix in suffixes})
         if not self.heading.isModified():
             self.heading.setText(self._titles[kind])
-        self._enable_style(KINDS[kind][0])
+        self._enable_style(suffixes[0])
 
     def _enable_style(self, suffix: str) -> None:
         self.form.setEnabled(suffix != ".csv")
@@ -75,7 +76,7 @@ class Exporter(QObject):
     """Writes an export in the background, with a progress dialog.
 
     Args:
-        choices: Gives what the user has chosen in the panels, as fields of `ExportSource`.
+        choices: Gives what the user has chosen in the panels, as `ExportSource.options`.
         kinds_on_show: Gives the kinds of export that can be seen, the one to offer first.
     """
 
@@ -102,7 +103,8 @@ class Exporter(QObject):
     def ask_and_export(self) -> None:
         """What was on show when the user asked, however long the dialogs take."""
         source = self.source()
-        titles = {kind: usual_title(source, kind) for kind in kinds_for(source)}
+        available = [record for record in all_exports() if record.is_available(source)]
+        titles = {record.name: record.default_title(source) for record in available}
         on_show = [kind for kind in self._kinds_on_show() if kind in titles]
         first = on_show[0] if on_show else next(iter(titles))
         dialog = ExportDialog(self._window, titles, first, self._look)
@@ -111,9 +113,9 @@ class Exporter(QObject):
         self._look = dialog.look
         kind = dialog.kind.currentData()
         suffix = dialog.format.currentData()
-        source = replace(source, heading=dialog.heading.text().strip())
+        heading = dialog.heading.text().strip()
         if path := self._paths.to_save("Export", file_name(f"{source.title} {kind}"), suffix):
-            self.start(path, kind, source)
+            self.start(path, kind, source, heading)
 
     def source(self) -> ExportSource:
         lab, kind = self._lab, self._lab.document.experiment.world.kind
@@ -126,16 +128,21 @@ class Exporter(QObject):
             lab.playback.replay,
             lab.playback.cursor.frame,
             history,
-            overlays,
-            lab.scorer.pilot_fitness,
             generation=lab.explorer.selected,
             senses=lab.analysis.senses,
-            **self._choices(),
+            options={"fitness": FitnessOptions(overlays, lab.scorer.pilot_fitness)}
+            | self._choices(),
         )
 
-    def start(self, path: Path, kind: str, source: ExportSource) -> None:
-        look = self._look
-        self.task.begin(lambda cancel, progress: export(path, kind, source, look, cancel, progress))
+    def start(
+        self, path: Path, kind: str, source: ExportSource, heading: str | None = None
+    ) -> None:
+        record, look = export_named(kind), self._look
+        self.task.begin(
+            lambda cancel, progress: record.write(
+                source, ExportJob(path, look, cancel, progress, heading)
+            )
+        )
         self.progress.reset()
         self._poll.start()
 

@@ -30,7 +30,7 @@ class WeightsPanel(Panel):
         self.setLayout(column(self.heatmap, below, grow=self.heatmap))
 
     def export_choices(self) -> dict[str, object]:
-        return {"in_circuit_order": self.ordered.isChecked()}
+        return {"weights": self.ordered.isChecked()}
 
     def refresh(self) -> None:
         replay, part = self.lab.playback.replay, self.lab.playback.selected_part

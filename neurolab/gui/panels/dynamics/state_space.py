@@ -8,6 +8,7 @@ from neurolab.analysis.brain_dynamics import NO_DYNAMICS
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.replay import Replay
 from neurolab.figures.dynamics.state_space import Moment, StateSpace, StateSpaceView
+from neurolab.figures.exports.dynamics import StateSpaceOptions
 from neurolab.figures.state_scenes import first_colouring
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
@@ -85,11 +86,8 @@ class StateSpacePanel(Panel):
     def export_choices(self) -> dict[str, object]:
         if (replay := self.lab.playback.replay) is None:
             return {}
-        return {
-            "state_space": self._chosen_view(replay),
-            "other_episodes": self._other_episodes() or (),
-            "releases": self.lab.analysis.releases(),
-        }
+        view, others = self._chosen_view(replay), self._other_episodes() or ()
+        return {"state-space": StateSpaceOptions(view, others, self.lab.analysis.releases())}
 
     def _other_episodes(self) -> list[Trajectory] | None:
         return self.lab.analysis.other_episodes() if self.overlay.isChecked() else None

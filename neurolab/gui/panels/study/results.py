@@ -8,8 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from neurolab.core.errors import NeurolabError
-from neurolab.figures.export import FIGURES
-from neurolab.figures.printing.style import Style
+from neurolab.figures.printing.style import FIGURES, Style
 from neurolab.files.disk import file_name
 from neurolab.files.tables.writer import write_csv
 from neurolab.gui.panels.base import Panel

@@ -1,0 +1,97 @@
+"""Exports of one brain: its weights and network, its episode, a probe, and how it fits a table."""
+
+from typing import TYPE_CHECKING
+
+from neurolab.analysis.circuit import Circuit
+from neurolab.analysis.probe import ProbeResult
+from neurolab.core.errors import NeurolabError
+from neurolab.core.measures import Measure
+from neurolab.figures import fits, probes
+from neurolab.figures.exports.record import Export, ExportJob, ExportSource
+from neurolab.figures.network import network_sheet
+from neurolab.figures.traces import signal_traces, trace_charts
+from neurolab.figures.weights import weights_sheet
+from neurolab.files.tables.writer import traces_sheet
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _in_circuit_order(source: ExportSource) -> bool:
+    return bool(source.options.get("weights"))
+
+
+def _draw_weights(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
+    from neurolab.figures.printing.pages import draw_weights
+
+    draw_weights(figure, source.replay, job.style.palette, _in_circuit_order(source))
+
+
+def _draw_network(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
+    from neurolab.figures.printing.pages import draw_network
+
+    draw_network(figure, source.replay, job.style.palette)
+
+
+def _animate_episode(source: ExportSource, job: ExportJob) -> None:
+    from neurolab.figures.printing.animation import write_animation
+
+    write_animation(job.path, source.replay, job.style, job.cancel, job.progress, job.heading)
+
+
+def _probe(source: ExportSource) -> tuple[ProbeResult, Measure]:
+    """Return the probe that the window shows, and the measure that is plotted."""
+    if not source.options.get("probe"):
+        raise NeurolabError("there is no probe to export. Use: neurolab probe FILE --out OUT")
+    result, measure = source.options["probe"]
+    return result, measure
+
+
+WEIGHTS = Export(
+    "weights",
+    draw=_draw_weights,
+    table=lambda source, _: weights_sheet(source.replay.agent, _in_circuit_order(source)),
+    arguments=("circuit_order",),
+    parse_options=lambda replay, circuit_order=False: circuit_order,
+)
+NETWORK = Export(
+    "network",
+    draw=_draw_network,
+    table=lambda source, _: network_sheet(
+        Circuit(source.replay.agent.experiment, source.replay.agent.genes)
+    ),
+)
+TRACES = Export(
+    "traces",
+    scenes=lambda source, _: trace_charts(signal_traces(source.replay), source.replay.axis),
+    table=lambda source, _: traces_sheet(source.replay),
+    needs_episode=True,
+    aspect=0.8,
+)
+WORLD = Export(
+    "world",
+    scenes=lambda source, _: [source.replay.scene(source.frame)],
+    animate=_animate_episode,
+    needs_episode=True,
+    arguments=("step",),
+    default_frame=-1,
+)
+PROBE = Export(
+    "probe",
+    draw=lambda figure, source, job: probes.draw_probe(figure, *_probe(source), job.style),
+    table=lambda source, _: probes.probe_sheet(_probe(source)[0]),
+    applies=lambda source: bool(source.options.get("probe")),
+    agent=lambda source: _probe(source)[0].probe.agent,
+)
+RESIDUALS = Export(
+    "residuals",
+    scenes=lambda source, _: [fits.residuals(source.replay.agent)],
+    needs_episode=True,
+    applies=lambda source: fits.kind_for(source.replay.agent.experiment.world) == "residuals",
+)
+CONFUSION = Export(
+    "confusion",
+    scenes=lambda source, _: [fits.confusion(source.replay.agent)],
+    needs_episode=True,
+    applies=lambda source: fits.kind_for(source.replay.agent.experiment.world) == "confusion",
+)

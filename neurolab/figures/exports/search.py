@@ -1,0 +1,96 @@
+"""Exports of a search: its species, its map of elites, and the behaviours that it has explored."""
+
+from typing import TYPE_CHECKING
+
+from neurolab.core.elite_map import EliteMap
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.archive import Archive
+from neurolab.engine.exploration import Exploration, first_comparable
+from neurolab.figures import behaviour, species
+from neurolab.figures.exports.record import Export, ExportJob, ExportSource
+from neurolab.files.tables.writer import Sheet
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _generation(source: ExportSource) -> int:
+    """Return the last evolved generation at or before the selected one."""
+    return source.run.last_bred(source.generation or len(source.run))
+
+
+def _has_map(source: ExportSource) -> bool:
+    return source.run.eras[-1].experiment.optimizer.keeps_map
+
+
+def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
+    if (elites := Archive(source.run).map_after(_generation(source), job.cancel)) is None:
+        raise NeurolabError("this run has no map. That needs optimizer.kind = map-elites.")
+    return elites
+
+
+def _exploration(source: ExportSource, job: ExportJob) -> Exploration:
+    last = _generation(source)
+    exploration = Exploration(source.run, first_comparable(source.run, last))
+    while exploration.last < last:
+        exploration.extend(job.cancel)
+    return exploration
+
+
+def _draw_map(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
+    from neurolab.figures.printing.printer import draw_scene
+
+    elites, colours = _elite_map(source, job), job.style.palette
+    cells, bar = figure.subplots(1, 2, width_ratios=(30, 1))
+    draw_scene(cells, behaviour.elite_map(elites), colours)
+    draw_scene(bar, behaviour.fitness_bar(elites), colours)
+    cells.set_title(behaviour.map_summary(elites), loc="left", fontsize="small")
+
+
+def _draw_explored(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
+    from neurolab.figures.printing.printer import draw_scene
+
+    exploration = _exploration(source, job)
+    pictures = behaviour.explored(exploration, exploration.last)
+    sides = figure.subplots(1, len(pictures), squeeze=False)[0]
+    key = f"Generation {exploration.first:,} is violet, {exploration.last:,} yellow; ○ fittest"
+    for axes, picture in zip(sides, pictures, strict=True):
+        left, bottom, right, top = picture.scene.view
+        draw_scene(axes, picture.scene, job.style.palette, aspect=(top - bottom) / (right - left))
+        axes.set_title(f"{picture.title}: {picture.caption}\n{key}", loc="left", fontsize="x-small")
+
+
+def _coverage_sheet(source: ExportSource, job: ExportJob) -> Sheet:
+    progress = _elite_map(source, job).progress
+    before = _generation(source) - int(progress[-1, 0])
+    rows = ((before + int(age), *rest) for age, *rest in progress)
+    return ["generation", "coverage", "total quality"], rows
+
+
+SPECIES = Export(
+    "species",
+    scenes=lambda source, _: species.species_scenes(source.run),
+    table=lambda source, _: species.species_sheet(source.run),
+    needs_run=True,
+    applies=lambda source: species.species_of(source.run) is not None,
+)
+EXPLORED = Export(
+    "explored",
+    draw=_draw_explored,
+    table=lambda source, job: behaviour.explored_sheet(_exploration(source, job)),
+    needs_run=True,
+)
+MAP = Export(
+    "map",
+    draw=_draw_map,
+    table=lambda source, job: behaviour.map_sheet(_elite_map(source, job)),
+    needs_run=True,
+    applies=_has_map,
+)
+COVERAGE = Export(
+    "coverage",
+    scenes=lambda source, job: behaviour.map_progress(_elite_map(source, job), _generation(source)),
+    table=_coverage_sheet,
+    needs_run=True,
+    applies=_has_map,
+)
