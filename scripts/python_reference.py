@@ -13,7 +13,7 @@ from neurolab.worlds.own.base import Random
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 GROUPS = {
-    "Evolving": "evolve resume Result evaluate replay",
+    "Evolving": "evolve resume Result evaluate replay race",
     "Presets and files": "presets load save Preset in_body export",
     "Analysis": "probe ProbeResult robustness Robustness simplify Simplified analyze bifurcations"
     " study",

@@ -16,6 +16,7 @@ _HOMES = {
     "api.net": ("Net",),
     "api.policies": ("Policy", "policy"),
     "api.probes": ("probe", "robustness"),
+    "api.races": ("race",),
     "api.runs": ("evolve", "resume"),
     "api.studies": ("study",),
     "api.trainers": ("GATrainer", "SGDTrainer"),
@@ -41,6 +42,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.net import Net
     from neurolab.api.policies import Policy, policy
     from neurolab.api.probes import probe, robustness
+    from neurolab.api.races import race
     from neurolab.api.runs import evolve, resume
     from neurolab.api.studies import study
     from neurolab.api.trainers import GATrainer, SGDTrainer
