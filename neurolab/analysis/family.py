@@ -77,7 +77,7 @@ class Family:
 def has_parents(history: History, number: int) -> bool:
     """Return whether the search that made a generation breeds from parents at all."""
     search = history.era_of(number).experiment.optimizer
-    return not (search.why_no_family or search.guides(search.generation_size))
+    return not (search.why_no_family or search.recombination_count(search.generation_size))
 
 
 def why_no_parents(history: History, number: int) -> str:

@@ -117,7 +117,7 @@ def fly_settled(
     network = experiment.network
     header = [network.wake.address, network.think.address, network.memory_rows]
     sizes = np.r_[header, network.sizes]
-    settling = network.run_by(_wake, _think, sizes, 2 * network.memory_rows)
+    settling = network.with_kernels(_wake, _think, sizes, 2 * network.memory_rows)
     slow = evaluator_for(experiment, network=settling)
     if experiment.world.is_compiled:
         slow = _SlowEvaluator(experiment, network=settling)

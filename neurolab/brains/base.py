@@ -188,7 +188,7 @@ class Network:
     # listing, which still runs any genome. The unspecialised wiring has every possible neuron.
     of_genome: "Callable[[np.ndarray], Network] | None" = None
 
-    def run_by(
+    def with_kernels(
         self, wake: StepKernel, think: StepKernel, sizes: np.ndarray, memory_rows: int
     ) -> "Network":
         """Return a network with the same genes and wiring, but only the given kernels."""
@@ -213,7 +213,7 @@ class Brain(Component):
         """Return these settings, with more neurons if the ports need more."""
         return self
 
-    def taking(
+    def import_circuit(
         self, other: "Brain", parts: Mapping[str, np.ndarray], ports: Ports
     ) -> tuple["Brain", dict[str, np.ndarray]]:
         """Return settings and genome parts that put the stand-alone circuit `other` in a body."""

@@ -106,7 +106,7 @@ def think(
 
 
 @dataclass(frozen=True, eq=False)
-class Structure:
+class Topology:
     """The neurons and links that one genome has. Neurons are counted from the first output."""
 
     room: Room
@@ -114,7 +114,7 @@ class Structure:
     links: list[tuple[int, int, int]]  # each one's gene, source node and target neuron
 
     @classmethod
-    def of(cls, space: LinkSpace, genome: np.ndarray) -> "Structure":
+    def of(cls, space: LinkSpace, genome: np.ndarray) -> "Topology":
         parts, room = space.split(genome), space.room
         hidden, first = filled(parts["births"]), 1 + room.sensors
         order = room.outputs + parts["turns"][:hidden].argsort(kind="stable")
@@ -144,30 +144,30 @@ class Structure:
 
 
 def _listing(
-    structure: Structure,
+    topology: Topology,
     output_kind: int,
     parts: Mapping[str, np.ndarray],
     held: Mapping[int, float],
     memory: np.ndarray,
 ) -> Listing:
-    sensors, outputs = structure.room.sensors, structure.room.outputs
+    sensors, outputs = topology.room.sensors, topology.room.outputs
     nodes = ["1", *(f"senses[{i}]" for i in range(sensors))]
-    nodes += [f"neurons[{i}]" for i in range(len(structure.order))]
+    nodes += [f"neurons[{i}]" for i in range(len(topology.order))]
     steps = holding(held, "neurons")
-    for neuron in (each for each in structure.order if each not in held):
+    for neuron in (each for each in topology.order if each not in held):
         name = f"Output {neuron + 1}" if neuron < outputs else f"Neuron h{neuron + 1 - outputs}"
         steps.append(Step("drive[0] = 0", comment=f"{name}."))
         steps += [
             Step(f"drive[0] = fused(WEIGHTS[{gene}], {nodes[source]}, drive[0])")
-            for gene, source, target in structure.links
+            for gene, source, target in topology.links
             if target == neuron
         ]
         is_squashed = neuron >= outputs or output_kind == _SIGMOID
         value = f"sigmoid(fused({GAIN}, drive[0], 0))" if is_squashed else "drive[0]"
         steps.append(Step(f"neurons[{neuron}] = {value}"))
     listing = Listing(
-        {"WEIGHTS": parts["weights"][: filled(parts["innovations"])]} if structure.links else {},
-        {"neurons": zeros(len(structure.order)), "drive": zeros(1)},
+        {"WEIGHTS": parts["weights"][: filled(parts["innovations"])]} if topology.links else {},
+        {"neurons": zeros(len(topology.order)), "drive": zeros(1)},
         steps,
     )
     if output_kind == _SOFTMAX:
@@ -180,19 +180,19 @@ class GrownRule(Rule):
     """A grown network as a dynamical system."""
 
     def __init__(
-        self, structure: Structure, parts: Mapping[str, np.ndarray], held: Mapping[int, float]
+        self, topology: Topology, parts: Mapping[str, np.ndarray], held: Mapping[int, float]
     ) -> None:
-        genes = structure.matrix(len(structure.order))
+        genes = topology.matrix(len(topology.order))
         self._weights = GAIN * np.where(genes == NO_GENE, 0.0, parts["weights"][genes])
-        self._order, self._held = structure.order, held
-        self.motor_neurons = list(range(structure.room.outputs))
+        self._order, self._held = topology.order, held
+        self.motor_neurons = list(range(topology.room.outputs))
 
-    def frozen_at(self, senses: np.ndarray) -> "MapInTurns":
+    def frozen_at(self, senses: np.ndarray) -> "SequentialMap":
         inputs, synapses = np.hsplit(self._weights, [1 + len(senses)])
-        return MapInTurns(synapses, inputs @ np.r_[1.0, senses], self._order, self._held)
+        return SequentialMap(synapses, inputs @ np.r_[1.0, senses], self._order, self._held)
 
 
-class MapInTurns(Map):
+class SequentialMap(Map):
     """A discrete map that updates its sigmoid neurons one at a time, in a given order."""
 
     def __init__(
@@ -262,23 +262,23 @@ class Grown(Brain):
         plan_rows = 1 + neurons // WIDTH + rows_for_sparse(neurons + 1, room.links)
         rows = neurons + 1 + sensors + plan_rows
 
-        def network_for(structure: Structure, hidden: int) -> Network:
+        def network_for(topology: Topology, hidden: int) -> Network:
             return Network(
                 space,
-                structure.wiring(ports.actuators, hidden),
+                topology.wiring(ports.actuators, hidden),
                 wake,
                 think,
                 sizes,
                 rows,
-                rule=partial(GrownRule, structure) if ports.has_time else None,
-                listing=partial(_listing, structure, output_kind),
+                rule=partial(GrownRule, topology) if ports.has_time else None,
+                listing=partial(_listing, topology, output_kind),
                 of_genome=lambda genome: shaped(genome[room.links :].astype(np.float32).tobytes()),
             )
 
         @lru_cache(16)
         def shaped(all_but_weights: bytes) -> Network:
             genome = np.r_[np.zeros(room.links), np.frombuffer(all_but_weights, np.float32)]
-            structure = Structure.of(space, genome)
-            return network_for(structure, len(structure.order) - outputs)
+            topology = Topology.of(space, genome)
+            return network_for(topology, len(topology.order) - outputs)
 
-        return network_for(Structure.of(space, space.centre), room.hidden)
+        return network_for(Topology.of(space, space.centre), room.hidden)

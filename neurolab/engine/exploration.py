@@ -17,7 +17,7 @@ MAX_POINTS = 5_000_000  # individuals collected from one search
 
 
 @dataclass(frozen=True, eq=False)
-class Footprints:
+class GenerationBehaviours:
     """The behaviours of one generation's individuals, and how well its best did."""
 
     points: np.ndarray  # (individuals, 2), best first
@@ -30,13 +30,15 @@ class Trail:
     """The behaviours that one search has produced, generation by generation."""
 
     title: str
-    generations: list[Footprints] = field(default_factory=list)
+    generations: list[GenerationBehaviours] = field(default_factory=list)
 
     def note(self, generation: Generation, measures: tuple[Measure, ...]) -> None:
         ranking = generation.ranking
         points, best = generation.scores.measured(measures)[ranking.order], ranking.order[0]
         self.generations.append(
-            Footprints(points.astype(np.float32), ranking.fitness[best], ranking.success[best] == 1)
+            GenerationBehaviours(
+                points.astype(np.float32), ranking.fitness[best], ranking.success[best] == 1
+            )
         )
 
     def up_to(self, count: int) -> "Trail":

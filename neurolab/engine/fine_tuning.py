@@ -9,7 +9,7 @@ from neurolab.core.genes import GeneSpace
 from neurolab.core.seeding import uniform
 from neurolab.engine.experiment import Experiment
 from neurolab.optimizers.base import NO_PARENT, Population, Ranking, SearchState, StateArray
-from neurolab.optimizers.steps import Step
+from neurolab.optimizers.steps import SearchStep
 from neurolab.worlds.capabilities import Supervised
 
 _PARENTS = np.array([[0, NO_PARENT]])
@@ -31,11 +31,13 @@ class FineTuning:
     def _examples(self) -> np.ndarray:
         return np.ascontiguousarray(self._world.examples("training"))
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         nudge = "Nothing is selected. Calculus says which way is downhill: {mutations} genes move."
         return (
-            Step("try", "Try", "There is one brain. Its error on the training rows is measured."),
-            Step("mutate", "Follow the slope", nudge),
+            SearchStep(
+                "try", "Try", "There is one brain. Its error on the training rows is measured."
+            ),
+            SearchStep("mutate", "Follow the slope", nudge),
         )
 
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:

@@ -16,7 +16,14 @@ from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator, Scores
 from neurolab.engine.history import Era, Statistics
-from neurolab.optimizers.base import NO_PARENT, RECORD, Population, Ranking, SearchState, misfit
+from neurolab.optimizers.base import (
+    NO_PARENT,
+    RECORD,
+    Population,
+    Ranking,
+    SearchState,
+    misdeclared_array,
+)
 from neurolab.worlds.base import Environment
 
 _KEYS_AT_ONCE = 32
@@ -80,7 +87,7 @@ class Breeder:
         generation = self.score(number, population, cancel, known)
         state = search.tell(state, population, generation.ranking)
         if state.keys() != self._checked_names:  # fail now, not when the run file is opened
-            if name := misfit(state, search.state_arrays(space)):
+            if name := misdeclared_array(state, search.state_arrays(space)):
                 raise NeurolabError(f"{type(search).__name__}.state_arrays does not fit {name!r}")
             self._checked_names = state.keys()
         return generation, state

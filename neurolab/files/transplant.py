@@ -15,7 +15,7 @@ def transplanted(brain: Preset, body: Preset) -> Preset:
     genes, theirs, ours = brain.genome(), brain.experiment, body.experiment
     with located(f"{brain.title} cannot be put in {body.title}"):
         if theirs.world.ports.is_continuous:
-            settings, parts = ours.brain.taking(
+            settings, parts = ours.brain.import_circuit(
                 theirs.brain, theirs.network.space.split(genes), ours.world.ports
             )
             experiment = replace(ours, brain=settings)

@@ -18,7 +18,7 @@ from neurolab.core.elite_map import EliteMap
 from neurolab.core.genes import GeneSpace
 from neurolab.core.measures import Measure
 from neurolab.core.settings import Component, setting
-from neurolab.optimizers.steps import BREED, CULL, MUTATE, RANK, TRY, Step
+from neurolab.optimizers.steps import BREED, CULL, MUTATE, RANK, TRY, SearchStep
 
 SearchState: TypeAlias = dict[str, np.ndarray]
 NO_PARENT = -1
@@ -42,7 +42,7 @@ class StateArray:
         )
 
 
-def misfit(state: SearchState, declared: Mapping[str, StateArray]) -> str | None:
+def misdeclared_array(state: SearchState, declared: Mapping[str, StateArray]) -> str | None:
     """Return the name of the first array that is undeclared or has the wrong dtype or shape."""
     for name, array in state.items():
         if name not in declared or not declared[name].fits(array):
@@ -147,7 +147,7 @@ class Optimizer(Component):
         """For a search that keeps a map, once there is a brain in it."""
         return None
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         """Describe, for students, the steps that lead from one generation to the next.
 
         `stage` is the `Population.stage` of the next generation.
@@ -162,7 +162,7 @@ class Optimizer(Component):
         """For a search that divides its population into species."""
         return None
 
-    def guides(self, size: int) -> int:
+    def recombination_count(self, size: int) -> int:
         """Return how many of the best of `size` individuals shape the next generation.
 
         This applies to searches such as CMA-ES, which recombine them into a distribution and so

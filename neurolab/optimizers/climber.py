@@ -15,7 +15,7 @@ from neurolab.optimizers.base import (
     SearchState,
     StateArray,
 )
-from neurolab.optimizers.steps import RANK, TRY, Step
+from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 _RANDOM = "Random search"
 
@@ -54,20 +54,26 @@ class Climber(Optimizer):
     def generation_size(self) -> int:
         return self.variations + 1
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         if stage == _RANDOM:
             return (
                 TRY,
                 RANK,
-                Step("cull", "Discard", "None was lucky enough, so all {size} are thrown away."),
-                Step("breed", "Draw again", "{children} new brains get random genes."),
+                SearchStep(
+                    "cull", "Discard", "None was lucky enough, so all {size} are thrown away."
+                ),
+                SearchStep("breed", "Draw again", "{children} new brains get random genes."),
             )
         return (
             TRY,
             RANK,
-            Step("cull", "Keep one", "Only the best is kept. The other {dropped} are thrown away."),
-            Step("breed", "Copy", "It is copied {children} times, and stays to compete."),
-            Step("mutate", "Vary", "The marked genes are drawn anew: about {mutations} in each."),
+            SearchStep(
+                "cull", "Keep one", "Only the best is kept. The other {dropped} are thrown away."
+            ),
+            SearchStep("breed", "Copy", "It is copied {children} times, and stays to compete."),
+            SearchStep(
+                "mutate", "Vary", "The marked genes are drawn anew: about {mutations} in each."
+            ),
         )
 
     @property

@@ -16,7 +16,7 @@ from neurolab.core.genes import GeneSpace
 from neurolab.core.seeding import normal
 from neurolab.core.settings import setting
 from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, SearchState, StateArray
-from neurolab.optimizers.steps import RANK, TRY, Step
+from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 MAX_GENES = 1200  # the covariance matrix grows with the square, and decomposing it with the cube
 _SLOW_FROM_GENES = 300
@@ -65,14 +65,19 @@ class CmaEs(Optimizer):
     def is_quick_in(self, space: GeneSpace) -> bool:
         return 2 <= len(space.variable) < _SLOW_FROM_GENES
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         move = "The cloud that brains are drawn from moves towards the best {kept}, and reshapes."
         draw = (
             "{children} new brains are drawn from the cloud. None has parents, and none survives."
         )
-        return TRY, RANK, Step("cull", "Move the cloud", move), Step("breed", "Draw", draw)
+        return (
+            TRY,
+            RANK,
+            SearchStep("cull", "Move the cloud", move),
+            SearchStep("breed", "Draw", draw),
+        )
 
-    def guides(self, size: int) -> int:
+    def recombination_count(self, size: int) -> int:
         return size // 2
 
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
@@ -88,7 +93,7 @@ class CmaEs(Optimizer):
         return {"origin": space.centre if ancestor is None else ancestor}
 
     def ask(self, space: GeneSpace, state: SearchState, key: int, cancel: Cancel) -> Population:
-        with _steady_arithmetic():
+        with _single_threaded_blas():
             strategy = self._rebuild(len(space.variable), state, key)
             offsets = strategy.ask()
         genomes = space.displaced(state["origin"], np.array(offsets))
@@ -99,7 +104,7 @@ class CmaEs(Optimizer):
 
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:
         strategy, offsets = population.notes
-        with _steady_arithmetic():
+        with _single_threaded_blas():
             # CMA-ES uses only the ranks.
             strategy.tell(offsets, ranking.order.argsort().astype(float).tolist())
         best = ranking.fitness[ranking.order[0]]
@@ -169,7 +174,7 @@ def _place(strategy: Any, path: str) -> tuple[Any, str]:
 
 
 @contextmanager
-def _steady_arithmetic() -> Iterator[None]:
+def _single_threaded_blas() -> Iterator[None]:
     """Hold BLAS to one thread, so that its sums have a fixed order. The limit is global."""
     with _one_at_a_time, _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore"):
         yield

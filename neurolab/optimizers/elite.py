@@ -35,7 +35,7 @@ from neurolab.optimizers.base import (
     SearchState,
     StateArray,
 )
-from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, Step
+from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, SearchStep
 
 _CROSSOVERS = ("off", "one-point", "uniform")
 _OFF, _ONE_POINT, _UNIFORM = range(3)
@@ -78,12 +78,12 @@ class EliteGA(Optimizer):
     def generation_size(self) -> int:
         return self.population_size
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
-        cull = Step(
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
+        cull = SearchStep(
             "cull", "Cull", "The best {kept} survive. The other {dropped} leave no children."
         )
         text = "The survivors stay. Each of {children} children mixes two, drawn by lot."
-        breed = BREED if self.crossover == "off" else Step("breed", "Breed", text)
+        breed = BREED if self.crossover == "off" else SearchStep("breed", "Breed", text)
         return TRY, RANK, cull, breed, MUTATE
 
     @property
@@ -112,7 +112,7 @@ class EliteGA(Optimizer):
         for rows in cancel.chunks(genomes):
             _breed(key, rows.start, elite, crossover, genomes[rows], parents[rows])
         mutants = genomes[1 if self.mutate_elite else len(elite) :]
-        gap, known = _hops_for(self.mutation_rate)
+        gap, known = _geometric_arguments(self.mutation_rate)
         for rows in cancel.chunks(mutants):
             _mutate(~key, rows.start, space.rules, gap, known, self.mutation_size, mutants[rows])
         return Population(genomes, parents)
@@ -198,7 +198,7 @@ def _mutate(
 
 
 @lru_cache(16)
-def _hops_for(rate: float) -> tuple[float, np.ndarray]:
+def _geometric_arguments(rate: float) -> tuple[float, np.ndarray]:
     """Return the arguments that make `next_geometric` give 0 with probability `rate`."""
     # Rounding to float32 hides the last bits of log, in which systems differ.
     gap = 0.0 if rate == 1 else float(np.float32(-1 / math.log1p(-max(rate, 1e-15))))

@@ -17,7 +17,7 @@ from neurolab.core.settings import MAX_POPULATION, setting
 from neurolab.jit.kernels import Matrix32, Matrix64, kernel
 from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, SearchState, StateArray
 from neurolab.optimizers.behaviour import measure_called, ranges_of
-from neurolab.optimizers.steps import RANK, TRY, Step
+from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 MAX_CELLS = MAX_POPULATION  # every cell's brain is scored again when the rules change
 MAX_GENES = 50_000_000  # in all cells together
@@ -25,7 +25,7 @@ _EMPTY = -1
 _RECENT_SHARE = 1 / 8  # of the cells. With more new genomes than this, the store is rewritten.
 _MOST_PROGRESS = 1000  # rows
 _SCALES = 4  # a child's mutations are of the full size, or a half, a quarter or an eighth
-_FILL = Step(
+_FILL = SearchStep(
     "breed",
     "Fill the map",
     "Each takes its cell of the map, if it beats the brain there. Then {children} children are"
@@ -120,7 +120,7 @@ class MapElites(Optimizer):
             raise NeurolabError(f"optimizer.up: must be another measure than {self.across}")
         return tuple(chosen)
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         return TRY, RANK, _FILL
 
     def map_of(self, state: SearchState, measures: tuple[Measure, ...]) -> EliteMap | None:

@@ -23,10 +23,10 @@ from neurolab.optimizers.base import (
 )
 from neurolab.optimizers.behaviour import measure_called, ranges_of
 from neurolab.optimizers.elite import EliteGA
-from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, Step
+from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, SearchStep
 
 MAX_ARCHIVE = 100_000  # past this, old behaviours are dropped, evenly, to make room
-_CULL = Step(
+_CULL = SearchStep(
     "cull",
     "Cull",
     "The {kept} parents behaved least like any before them. Fitness plays no part.",
@@ -89,7 +89,7 @@ class NoveltySearch(Optimizer):
     def can_follow(self, other: Optimizer) -> bool:
         return isinstance(other, NoveltySearch) and self._names == other._names
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         return TRY, RANK, _CULL, BREED, MUTATE
 
     @property

@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Step:
+class SearchStep:
     """One step of a generation, as the Generation panel explains it. `kind` chooses the picture.
 
     The text may contain placeholders, which are filled in from the run: {size} is the size of the
@@ -22,14 +22,16 @@ class Step:
         return self.kind not in ("try", "rank")
 
 
-TRY = Step("try", "Try", "All {size} brains try the same task. None of them learns as it goes.")
-RANK = Step("rank", "Rank", "Each gets a score, its fitness. They line up, best first.")
-CULL = Step(
+TRY = SearchStep(
+    "try", "Try", "All {size} brains try the same task. None of them learns as it goes."
+)
+RANK = SearchStep("rank", "Rank", "Each gets a score, its fitness. They line up, best first.")
+CULL = SearchStep(
     "cull", "Cull", "The search keeps {kept} as parents. The other {dropped} leave no children."
 )
-BREED = Step(
+BREED = SearchStep(
     "breed", "Breed", "{children} children take their genes from the parents of those colours."
 )
-MUTATE = Step(
+MUTATE = SearchStep(
     "mutate", "Mutate", "The marked genes change at random: about {mutations} in each child."
 )

@@ -72,7 +72,7 @@ class Ctrnn(CtrnnSettings):
     def with_room_for(self, ports: Ports) -> Brain:
         return self.changed(neurons=max(self.neurons, len(ports.actuators)))
 
-    def taking(
+    def import_circuit(
         self, other: Brain, parts: Mapping[str, np.ndarray], ports: Ports
     ) -> tuple[Brain, dict[str, np.ndarray]]:
         """Return settings and genes that hold another CTRNN's circuit.
@@ -80,7 +80,7 @@ class Ctrnn(CtrnnSettings):
         The neurons keep their order. The ranges of weights and time constants widen to fit.
         """
         if not isinstance(other, Ctrnn):
-            return super().taking(other, parts, ports)
+            return super().import_circuit(other, parts, ports)
         count, gains = len(parts["biases"]), parts.get("gains", np.ones(1))
         circuits = max(len(ports.parts), 1) if self.structure == "copies" else 1
         if count % circuits:

@@ -25,7 +25,7 @@ from neurolab.engine.history import (
 )
 from neurolab.files.headings import true_heading
 from neurolab.files.preset import Preset, format_preset, parse_preset
-from neurolab.optimizers.base import SearchState, StateArray, misfit
+from neurolab.optimizers.base import SearchState, StateArray, misdeclared_array
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"NLRN")
@@ -319,7 +319,7 @@ def _check_arrays(update: Update) -> None:
     """Kernels check no bounds, so every array must be as its search declares it."""
     for number, state in update.states.items():
         era = era_at(update.eras, number)
-        if name := misfit(state, era.search.state_arrays(era.experiment.network.space)):
+        if name := misdeclared_array(state, era.search.state_arrays(era.experiment.network.space)):
             raise ValueError(f"the search's {name!r:.40} does not fit its brain")
     for number, stored in update.populations.items():
         experiment, size = era_at(update.eras, number).experiment, len(stored["genomes"])
@@ -328,7 +328,7 @@ def _check_arrays(update: Update) -> None:
             "parents": StateArray(np.int64, (size, 2)),
             "scores": StateArray(np.float64, (size, RESULTS + len(experiment.world.result_names))),
         }
-        if "parents" not in stored or misfit(stored, declared):
+        if "parents" not in stored or misdeclared_array(stored, declared):
             raise ValueError("a population does not fit its brain")
 
 

@@ -11,11 +11,13 @@ from neurolab.core.shapes import Ink, heat
 from neurolab.engine.history import History
 from neurolab.lab.generations.recording import Recording
 from neurolab.optimizers.base import NO_PARENT
-from neurolab.optimizers.steps import RANK, TRY, Step
+from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 _MOST_GENES = 400  # of a larger genome, evenly spaced ones are drawn
 _SHADES = tuple(heat(value) for value in np.linspace(-1, 1, 15))
-_RESTART = Step("breed", "Start again", "Another search takes over, from the champion so far.")
+_RESTART = SearchStep(
+    "breed", "Start again", "Another search takes over, from the champion so far."
+)
 _BY_HAND = "You picked {kept} by hand. The other {dropped} leave no children, whatever they scored."
 
 
@@ -56,7 +58,7 @@ def ranked(recording: Recording, slides: bool = False) -> list[Tile]:
     return tiles
 
 
-def steps_after(history: History, number: int) -> tuple[Step, ...]:
+def steps_after(history: History, number: int) -> tuple[SearchStep, ...]:
     """As the search that makes the next generation describes them."""
     era = history.era_of(number + 1)
     is_first = era.first == number + 1
@@ -70,7 +72,7 @@ def steps_after(history: History, number: int) -> tuple[Step, ...]:
 
 
 def board_for(
-    step: Step, recording: Recording, following: Recording | None, history: History
+    step: SearchStep, recording: Recording, following: Recording | None, history: History
 ) -> Board:
     """`following` is the next generation, if the step needs it."""
     size = len(recording.generation.ranking.order)
@@ -86,8 +88,8 @@ def board_for(
     kept = np.unique(inherited.parents[inherited.parents != NO_PARENT]).tolist()
     inks = {rank: _family_ink(at) for at, rank in enumerate(kept)}
     if not kept:
-        guides = history.era_of(number).experiment.optimizer.guides(size)
-        inks = dict.fromkeys(range(guides), "good")
+        recombined = history.era_of(number).experiment.optimizer.recombination_count(size)
+        inks = dict.fromkeys(range(recombined), "good")
     is_new = ~inherited.is_survivor
     text = step.text.format(
         size=size,
@@ -103,7 +105,7 @@ def board_for(
 
 
 def _children(
-    step: Step,
+    step: SearchStep,
     earlier: Recording,
     recording: Recording,
     inherited: Inheritance,

@@ -15,7 +15,7 @@ from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.selection import Selection
 from neurolab.lab.time_cursor import TimeCursor
-from neurolab.optimizers.steps import Step
+from neurolab.optimizers.steps import SearchStep
 
 _TICKS_WATCHED = 3
 _LONGEST_TURN = 8.0  # seconds that a generation stays while newer ones wait
@@ -51,7 +51,7 @@ class Grid:
         return self._recorder.busy or (self.stage is not None and self._shown != self._wanted)
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[SearchStep, ...]:
         number = self._walked or (self.board.recording.generation.number if self.board else 0)
         return steps_after(self._evolution.history, number) if self._evolution and number else ()
 

@@ -28,7 +28,7 @@ from neurolab.optimizers.neat.breeding import (
     new_innovations,
 )
 from neurolab.optimizers.neat.species import MOST_SPECIES, allot, draw_members, speciate
-from neurolab.optimizers.steps import RANK, TRY, Step
+from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 _NEXT_SPECIES = 2  # an index into the counters, after NEXT_INNOVATION and REFUSED
 _NUMBER, _MEMBERS, _PARENTS = range(3)  # the columns of the table of species
@@ -157,7 +157,7 @@ class Neat(Optimizer):
     def is_quick_in(self, space: GeneSpace) -> bool:
         return isinstance(space, LinkSpace)  # elsewhere it would change the brain too
 
-    def describe_steps(self, stage: str) -> tuple[Step, ...]:
+    def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         among = "of each species" if self.species else "few"
         cull = f"The best {among} become parents: {{kept}} in all. The other {{dropped}} do not."
         breed = "{children} children take their shape from one parent"
@@ -167,9 +167,9 @@ class Neat(Optimizer):
         return (
             TRY,
             RANK,
-            Step("cull", "Cull", cull),
-            Step("breed", "Breed", breed),
-            Step("mutate", "Mutate", mutate),
+            SearchStep("cull", "Cull", cull),
+            SearchStep("breed", "Breed", breed),
+            SearchStep("mutate", "Mutate", mutate),
         )
 
     def notice(self, state: SearchState) -> str:
@@ -252,7 +252,7 @@ class Neat(Optimizer):
         counters[_NEXT_SPECIES] += count - np.count_nonzero(is_old)
 
         fitness = ranking.fitness[order]
-        shares = np.bincount(belongs, _worth(fitness)) / sizes
+        shares = np.bincount(belongs, _offspring_weights(fitness)) / sizes
         self._apply_patience(records, fitness[np.append(best_ranks, 0)], shares)
         parents = np.minimum((self.breeding_share * sizes).astype(np.int64) + 1, sizes)
         bred = ranks[np.arange(len(ranks)) < np.repeat(firsts + parents, sizes)]
@@ -303,7 +303,7 @@ class Neat(Optimizer):
         shares /= shares.cumsum()[-1]
 
 
-def _worth(fitness: np.ndarray) -> np.ndarray:
+def _offspring_weights(fitness: np.ndarray) -> np.ndarray:
     """Return the weights by which children are shared out: fitness, or rank if any is negative.
 
     `fitness` is sorted with the best first.
