@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.core.errors import NeurolabError, located
-from neurolab.core.genes import as_array
+from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_PORTS
 from neurolab.worlds.curve.holdout import Holdout, RowKeys
+from neurolab.worlds.curve.preset_keys import parse_left_out, parse_numbers, parse_rows, parse_split
 from neurolab.worlds.curve.split import (
     FINGERPRINT_BITS,
     TEST,
@@ -168,8 +168,8 @@ class Dataset:
         if link and link.fingerprints:  # the rows are in the linked table alone
             link.check_width(len(columns))
             table = {"rows": [], "split": []} | table
-        rows = _rows(table, "rows", len(columns))
-        split = _parse_split(table, rows, holdout) if "split" in table else None
+        rows = parse_rows(table, "rows", len(columns))
+        split = parse_split(table, rows, holdout) if "split" in table else None
         variables, skipped_rows = table.get("variables", []), table.get("skipped_rows", 0)
         if not isinstance(variables, list):
             raise NeurolabError('variables: must be a list, such as [["size", "number"]]')
@@ -180,17 +180,19 @@ class Dataset:
             split=split,
             encoding=tuple(map(Variable.parse, variables)),
             skipped_rows=skipped_rows,
-            left_out=_parse_left_out(table.get("left_out", [])),
+            left_out=parse_left_out(table.get("left_out", [])),
             holdout=holdout,
             link=link,
         )
         if "centres" in table or "scales" in table:
-            centres, scales = (_numbers(table, key, len(columns)) for key in ("centres", "scales"))
+            centres, scales = (
+                parse_numbers(table, key, len(columns)) for key in ("centres", "scales")
+            )
             data = replace(data, centres=centres, scales=scales)
         else:
             data = data.scaled_to_fit()
         if "former_rows" in table:
-            pairs = _rows(table, "former_rows", 2)
+            pairs = parse_rows(table, "former_rows", 2)
             limits = (2**FINGERPRINT_BITS, TEST)
             if not ((pairs >= 0) & (pairs <= limits) & (pairs == pairs.round())).all():
                 raise NeurolabError("former_rows: each must be a fingerprint, and 0, 1 or 2")
@@ -370,40 +372,3 @@ def check_size(rows: int, columns: int) -> None:
             f"rows: there are {rows:,} of {columns} columns. The limits are {MAX_COLUMNS} columns"
             f" and {MAX_CELLS:,} numbers."
         )
-
-
-def _parse_left_out(pairs: Any) -> tuple[tuple[str, str], ...]:
-    if not isinstance(pairs, list) or not all(
-        isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs
-    ):
-        raise NeurolabError('left_out: must be names and reasons, such as [["id", "as it counts"]]')
-    return tuple((name, reason) for name, reason in pairs)
-
-
-def _parse_split(table: dict[str, Any], rows: np.ndarray, holdout: Holdout | None) -> np.ndarray:
-    numbers = _numbers(table, "split", len(rows))
-    if not np.isin(numbers, range(TEST + 1)).all():
-        raise NeurolabError("split: each must be 0 (training), 1 (validation) or 2 (test)")
-    split = numbers.astype(np.int64)
-    if len(split) and TRAINING not in split:
-        raise NeurolabError("split: leaves no row to train on")
-    if holdout:
-        return split  # rows that are alike may be those of different subjects or times
-    _, firsts, copies = np.unique(fingerprints(rows), return_index=True, return_inverse=True)
-    faults = np.flatnonzero(split[firsts][copies] != split)
-    if len(faults):
-        raise NeurolabError(
-            f"split: row {faults[0] + 1} is a copy of an earlier row, so it needs the same number"
-        )
-    return split
-
-
-def _rows(table: dict[str, Any], key: str, width: int) -> np.ndarray:
-    if not isinstance(table.get(key), list | np.ndarray):
-        raise NeurolabError(f"{key}: must be a list of rows of numbers")
-    return _numbers(table, key, len(table[key]), width)
-
-
-def _numbers(table: dict[str, Any], key: str, *shape: int) -> np.ndarray:
-    with located(key):
-        return as_array(table.get(key), shape)
