@@ -36,7 +36,7 @@ def bundled_studies() -> dict[str, Path]:
 
 
 def table_of(path: Path) -> dict[str, Any]:
-    """A bundled preset's TOML. A genome comes last and is slow to parse, so it is left empty."""
+    """Read a bundled preset's TOML, but leave its genome empty, since that is slow to parse."""
     settings, genome, _ = path.read_text("utf-8").partition("\n[genome]\n")
     return tomllib.loads(settings + genome)
 
@@ -62,7 +62,7 @@ class Starter:
 
 
 def starters() -> list[Starter]:
-    """For each kind of world, the first bundled preset that has no genome yet."""
+    """Return, for each kind of world, the first bundled preset that has no genome yet."""
     presets, found = bundled_presets(), dict[str, Starter]()
     for name, path in presets.items():
         if name.endswith("-champion") or "genome" in (table := table_of(path)):
@@ -74,13 +74,13 @@ def starters() -> list[Starter]:
 
 
 def starter_for(world: str) -> Path | None:
-    """The first bundled preset of a kind of world."""
+    """Return the path of the first bundled preset of a kind of world."""
     paths = bundled_presets().values()
     return next((path for path in paths if table_of(path)["world"]["kind"] == world), None)
 
 
 def bundled_of_kind(world: str) -> dict[str, Path]:
-    """The bundled presets of a kind of world that have no genome yet, by title."""
+    """Return the paths of a kind of world's bundled presets, except champions, by title."""
     paths = [path for name, path in bundled_presets().items() if not name.endswith("-champion")]
     tables = {path: table_of(path) for path in paths}
     return {each["title"]: path for path, each in tables.items() if each["world"]["kind"] == world}

@@ -10,7 +10,7 @@ from neurolab.files.run.schema import Run
 
 
 def champion_preset(source: Preset, history: History, test: Assessment | None) -> Preset:
-    """`source` has the run's latest settings."""
+    """Return a history's champion as a preset. `source` has the run's latest settings."""
     champion, notes = history.champion, []
     assert champion is not None
     eras = [era for era in history.eras if era.first <= champion.generation]

@@ -66,7 +66,7 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
 
 
 def check_format(found: object, known: int) -> None:
-    """`found` is a file's `format`, or None if it has none."""
+    """Raise unless a file's `format` is the known one. `found` is None if the file has none."""
     if found is None:
         raise NeurolabError(f"format: is missing. Begin the file with: format = {known}")
     if isinstance(found, str):
@@ -90,7 +90,7 @@ def check_writable(path: Path) -> None:
 
 
 def check_destination(path: Path, force: bool = False, inputs: Iterable[Path] = ()) -> None:
-    """The rule for every command's output, applied before the work starts.
+    """Check a command's output path, before the work starts.
 
     A file that exists is replaced only with `force`, and never if it is one of the `inputs`.
     """
@@ -139,7 +139,7 @@ def watching(*paths: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path to write, which takes the place of `path` once it is complete."""
+    """Yield a temporary path to write, which replaces `path` once it is complete."""
     check_writable(path)
     target = path.resolve()
     temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix[:16]}")
@@ -205,7 +205,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 
 def stamp_of(path: Path) -> Stamp:
-    """Changes whenever the file does."""
+    """Return a file's modification time and size, by which a change to it is noticed."""
     status = path.stat()
     return status.st_mtime_ns, status.st_size
 

@@ -20,7 +20,7 @@ _LONGEST_TITLE = 80  # characters
 def read_entries(
     paths: Iterable[Path], world: World, cancel: Cancel | None = None
 ) -> list[Entry | Refusal]:
-    """For a race in that kind of world. A folder stands for every file in it, at any depth."""
+    """Read the entries for a race in `world`. A folder stands for all files in it, at any depth."""
     entries: list[Entry | Refusal] = []
     for path in paths:
         files = list(islice(_files_in(path), MOST_FILES + 1)) if os.path.isdir(path) else [path]
@@ -42,7 +42,7 @@ def read_entries(
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    """Without those that systems hide."""
+    """Yield every file under a folder, except those that operating systems hide."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))

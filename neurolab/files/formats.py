@@ -26,9 +26,9 @@ class Format:
     name: str
     suffixes: tuple[str, ...]
     module: str  # in `files`, with `read` and `encode`; it is imported at first use
-    brain: str = ""  # the one kind that it holds, if it is another program's
-    keeps_held: bool = False  # neurons that are silenced or clamped
-    is_code: bool = False  # which is only written
+    brain: str = ""  # for another program's format, the one kind of brain that it holds
+    keeps_held: bool = False  # whether it can store silenced or clamped neurons
+    is_code: bool = False  # source code, which can be written but not read
     is_partial: bool = False  # it may lack parts of a brain, which its module's `left_out` names
     refers_to_files: bool = False  # by their paths from the folder that it is saved in
 
@@ -116,7 +116,7 @@ def write_as(path: Path, saved: Preset, chosen: Format | None = None, env: Any =
 
 
 def foreign_format(saved: Preset) -> Format:
-    """The format of the program that this kind of brain comes from."""
+    """Return the format of the other program that this kind of brain comes from."""
     for known in FORMATS:
         if known.brain == saved.experiment.brain.kind:
             return known
@@ -124,7 +124,7 @@ def foreign_format(saved: Preset) -> Format:
 
 
 def check_preset_name(path: Path) -> None:
-    """A preset under another format's name would not open again."""
+    """Refuse a preset's name that has another format's ending, since it would not open again."""
     is_other_brain = _format_of(path) not in (PRESET, OPENBRAIN, None)
     if is_other_brain or path.suffix.lower() in (*TABLE_SUFFIXES, SUFFIX, world_file.SUFFIX):
         raise NeurolabError(f"{path}: a preset's name should end in .toml")
@@ -135,7 +135,7 @@ def _format_of(path: Path) -> Format | None:
 
 
 def _format_to_read(path: Path) -> Format:
-    """OpenBrain's files have any name, and so may a preset or a circuit."""
+    """Choose a format by the name's ending, or by the content if the ending says nothing."""
     known = _format_of(path) or OPENBRAIN
     if known is not OPENBRAIN or not path.is_file():
         return known

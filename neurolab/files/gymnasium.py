@@ -16,13 +16,13 @@ _DESCRIPTION = "An environment of Gymnasium. The fitness is the sum of an episod
 
 
 def environment_id_in(source: object) -> str | None:
-    """The ID of gymnasium:ID, or None for anything else."""
+    """Return the ID in a source of the form gymnasium:ID, or None for any other source."""
     text = str(source)
     return text[len(PREFIX) :] if text.lower().startswith(PREFIX) else None
 
 
 def environment_ids() -> dict[str, float | None]:
-    """Every registered ID, and the reward at which it counts as solved."""
+    """Return every registered ID, with the reward at which it counts as solved."""
     return {name: spec.reward_threshold for name, spec in registered().items()}
 
 
@@ -32,7 +32,7 @@ def preset_of_id(name: str) -> Preset:
 
 
 def preset_of_env(env: Any, environment_id: str = "") -> Preset:
-    """With no ID, the preset cannot make the environment again."""
+    """Return a preset for an environment object. With no ID, it cannot recreate that object."""
     world = Gymnasium.of_env(env, environment_id)
     optimizer: dict[str, Any] = {"population_size": 40}
     if world.solved_at is not None:

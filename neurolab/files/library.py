@@ -14,9 +14,9 @@ from neurolab.files.preset import Preset, parse_preset
 
 
 def locate(source: str | Path) -> Path:
-    """A file that exists comes before a bundled preset of the same name.
+    """Return the path of a preset. An existing file wins over a bundled preset of that name.
 
-    gymnasium:ID is no file, and stands for itself.
+    A source of the form gymnasium:ID is not a file, and is returned unchanged.
     """
     if environment_id_in(source) is not None:
         return Path(source)
@@ -24,7 +24,7 @@ def locate(source: str | Path) -> Path:
 
 
 def find_file(source: str | Path, bundled: Mapping[str, Path], kind: str) -> Path:
-    """The file at a path, or else the bundled file of that name."""
+    """Return the path of an existing file, or else of the bundled file of that name."""
     name = str(source).lower()
     with located(source):
         check_path(Path(source))
@@ -64,7 +64,7 @@ def load_without_rows(source: str | Path) -> Preset:
 
 
 def locate_beside(name: str, path: Path) -> Path:
-    """A preset that another file names: a bundled one, or a path from that file's folder."""
+    """Find a preset that the file `path` names: a bundled one, or one relative to that file."""
     beside = path.parent / name
     is_path = environment_id_in(name) is None and (os.path.isfile(beside) or beside.suffix)
     return locate(beside if is_path else name)

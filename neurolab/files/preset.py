@@ -27,7 +27,7 @@ from neurolab.worlds.base import World
 
 FORMAT = 1
 _KEYS = ("format", "title", "description", *SECTIONS, "origin", "held", "genome")
-# TOML that is cut at a line's end is still TOML, so a saved preset marks its own end.
+# A saved preset ends with a fixed line, so that we can tell when the file has been cut short.
 _FIRST_LINE = (
     "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
 )
@@ -87,14 +87,14 @@ class Preset:
             object.__setattr__(self, "experiment", self.experiment.for_genome(self.genes))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickled as its text, for other processes, since compiled code cannot be."""
+        """Pickle the preset as its text, since compiled code cannot be pickled."""
         providers = list(filter(None, providers_of(self.experiment.parts)))
         return _unpickle, (format_preset(self, str), providers)
 
     def with_experiment(self, experiment: Experiment) -> "Preset":
-        """A copy with other settings. Its genome and test score stay only where they still hold."""
+        """Return a copy with other settings, keeping the genome and score where they still hold."""
         old = self.experiment
-        if experiment.world.kind != old.world.kind:  # the words were about another world
+        if experiment.world.kind != old.world.kind:  # the title was about another world
             return Preset(experiment.world.title, "", experiment)
         if not experiment.shares_genomes_with(old):
             return Preset(*self.heading_without_brain(experiment.world), experiment)
@@ -116,12 +116,12 @@ class Preset:
         return true_heading(title, self.description, world or self.experiment.world)
 
     def agent(self) -> Agent:
-        """The genome with its test episodes, ready to be played or analysed."""
+        """Return the genome with its test episodes, ready to be played or analysed."""
         unseen = Agent.unseen(self.title, evaluator_for(self.experiment), self.genome())
         return replace(unseen, held=self.held)
 
     def genome(self) -> np.ndarray:
-        """`genes`, or an error that says that it has none."""
+        """Return `genes`, or raise an error if the preset has none."""
         if self.genes is None:
             raise NeurolabError(
                 f"the preset {self.title!r} has settings but no genome. Evolve it, and save the"
@@ -236,7 +236,7 @@ def _add_plugin_notes(tables: dict[str, Any], experiment: Experiment) -> None:
 
 
 def _place(text: str, line: int) -> str:
-    """Names the last key at or above a line."""
+    """Return " at KEY" for the last key at or above a line of TOML, or "" if there is none."""
     section, key, repeats = "", "", 0
     for earlier in text.split("\n")[:line]:
         if match := re.match(r"\s*\[\[([A-Za-z_]+)\]\]", earlier):
@@ -289,7 +289,7 @@ def _format_section(name: str, table: dict[str, Any], path_text: PathText) -> st
 
 
 def _format_array(array: np.ndarray) -> str:
-    """A matrix row a line, in the fewest digits that read back to the same bits."""
+    """Write an array with one row on each line, in the fewest digits that keep its bits."""
     if array.ndim > 1:  # row by row, since one long call would hold up the window's thread
         return "".join(["[\n", *(f"    {_format_array(row)},\n" for row in array), "]"])
     if array.dtype == np.float32:

@@ -1,4 +1,4 @@
-"""One preset's brain in another's world."""
+"""Putting one preset's brain in another preset's world."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +11,11 @@ from neurolab.worlds.capabilities import Task
 
 
 def transplanted(brain: Preset, body: Preset) -> Preset:
-    """A bare circuit is stepped as the body's own brain would be. Any other keeps its settings."""
+    """Return the preset `body` with the genome of the preset `brain`.
+
+    A circuit from the bench is integrated as the body's own brain would be. Any other brain keeps
+    its settings.
+    """
     genes, theirs, ours = brain.genome(), brain.experiment, body.experiment
     with located(f"{brain.title} cannot be put in {body.title}"):
         if theirs.world.ports.is_continuous:
@@ -31,7 +35,7 @@ def transplanted(brain: Preset, body: Preset) -> Preset:
 
 
 def bodies_for(brain: Preset) -> dict[str, Preset]:
-    """The brain in each bundled preset that it fits, by that preset's title."""
+    """Return the brain transplanted into each bundled preset that it fits, by preset's title."""
     found = {}
     for name, path in bundled_presets().items():
         if name.endswith("-champion"):

@@ -55,7 +55,7 @@ def own_presets() -> list[Path]:
 
 
 def stamps() -> list[tuple[Path, int]]:
-    """Changes whenever `entries` would."""
+    """Return a value that changes whenever the result of `entries` would."""
     return [(path, path.stat().st_mtime_ns) for path in own_presets() if path.exists()]
 
 
@@ -80,7 +80,7 @@ def duplicate(path: Path) -> Path:
 
 
 def rename(path: Path, title: str) -> None:
-    """Changes the title's line alone, so that the user's comments stay."""
+    """Change a preset's title. Only that line is rewritten, so the user's comments stay."""
     with located(path):
         text = re.sub(r"(?im)^title\s*=.*\n", "", read_text(path), count=1)
         text = re.sub(

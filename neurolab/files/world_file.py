@@ -138,7 +138,7 @@ def preset_of_sources(sources: Sources) -> Preset:
 
 
 def template_preset(title: str) -> Preset:
-    """One of the bundled `templates`, not yet compiled."""
+    """Return a preset for one of the bundled `templates`, without compiling it."""
     paths = templates()
     if title not in paths:
         raise NeurolabError(f"there is no {title!r:.60}. {suggestion(title, paths)}")
@@ -164,7 +164,7 @@ def _preset_of(world: "OwnWorld") -> Preset:
 
 
 def problems_of(experiment: Experiment) -> list[str]:
-    """What a try of a user's world finds wrong with it, in a few lines each."""
+    """Try out a user's world, and describe each problem that is found in a few lines."""
     from neurolab.worlds.own.checks import problems_in
     from neurolab.worlds.own.script import WorldError
     from neurolab.worlds.own.world import OwnWorld
@@ -185,7 +185,7 @@ def problems_of(experiment: Experiment) -> list[str]:
 
 
 def templates() -> dict[str, Path]:
-    """The worlds to start one's own from, by title, with the simplest first."""
+    """Return the paths of the example worlds to start from, by title, the simplest first."""
     names = {"Phototaxis": "phototaxis", "Cart and pole": "cart_pole", "Lander": "lander"}
     folder = bundled_folder("resources") / "worlds"
     return {title: folder / f"{name}{SUFFIX}" for title, name in names.items()}

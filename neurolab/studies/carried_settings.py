@@ -33,7 +33,7 @@ def has_setting(experiment: Experiment, key: str) -> bool:
 
 
 def lost_settings(asked: Mapping[str, Any], experiment: Experiment) -> dict[str, Any]:
-    """Return those of the settings, given by their full keys, that the experiment lacks."""
+    """Return the settings in `asked`, by full key, whose values the experiment does not have."""
     return {key: value for key, value in asked.items() if not _holds(experiment, key, value)}
 
 

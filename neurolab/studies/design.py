@@ -1,4 +1,4 @@
-"""What a study asks: a preset, settings to vary or variants to compare, and a number of seeds."""
+"""A study's design: a preset, settings to vary or variants to compare, and a number of seeds."""
 
 import hashlib
 import itertools
@@ -59,8 +59,8 @@ class Cell:
     """One combination of a variant and the varied settings."""
 
     values: tuple[Any, ...]  # along each of the study's axes
-    base: Experiment  # the study's, or its variant's
-    changes: dict[str, Any]  # all that turns `base` into `experiment`
+    base: Experiment  # the experiment of the study's preset, or of this cell's variant
+    changes: dict[str, Any]  # the settings that turn `base` into `experiment`
     experiment: Experiment
     # Settings of `[set]` or of the variant that a change of kind reset, by their full keys.
     # They are in `changes` again, unless the study `drops_settings`.
@@ -137,7 +137,7 @@ class Study:
 
     @property
     def axes(self) -> dict[str, list[Any]]:
-        """What sets the cells apart: the variants' names, and each varied setting's values."""
+        """The values that tell the cells apart: the variants' names, and each varied setting's."""
         if not self.variants:
             return self.vary
         # A world of the user's own may have a setting that is called variant.
@@ -149,12 +149,12 @@ class Study:
 
     @property
     def axis_labels(self) -> list[str]:
-        """The axes, as the window's forms name their settings."""
+        """A label for each axis, as the window's forms name its setting."""
         return [_label_of(key, self.cells[0].experiment) for key in self.axes]
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        """Those that every cell has. Lower is better if any of their worlds says so."""
+        """The measures that every cell has. Lower is better if any cell's world says so."""
         each_cell = [measures_of(cell.experiment) for cell in self.cells]
         return {
             name: min((each[name] for each in each_cell), key=lambda measure: measure.direction)
@@ -243,7 +243,11 @@ class Study:
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
-        """The cells to compare. One target fitness is another goal under other weights."""
+        """The pairs of cells to compare.
+
+        Costs of reaching a target fitness are compared only between cells with one fitness
+        function.
+        """
 
         def goal(cell: int) -> tuple[str, Settings] | None:
             experiment = self.cells[cell].experiment
@@ -284,11 +288,11 @@ class Study:
 
     @property
     def why_not_runnable(self) -> str:
-        """Empty, unless a world cannot be run here, such as code that has not been agreed to."""
+        """Why some cell cannot run here, such as untrusted code or a missing plug-in; or empty."""
         return next(filter(None, (cell.experiment.why_not_evolvable for cell in self.cells)), "")
 
     def has_runs_of(self, other: "Study") -> bool:
-        """Whether a cell and a seed give the same run in both."""
+        """Return whether each cell and seed gives the same run in both studies."""
         is_varied_alike = list(self.axes.items()) == list(other.axes.items())
         return is_varied_alike and all(
             ours.experiment == theirs.experiment
@@ -326,7 +330,7 @@ class Study:
         return tomli_w.dumps(table | ({"variant": variants} if variants else {}))
 
     def variant_presets(self) -> dict[str, Preset]:
-        """The files that `as_toml` names for variants with a start of their own."""
+        """Return, by file name, the presets of the variants that start from their own preset."""
         return {
             _start_name(index): Preset(variant.name, "", variant.start_beside(self.base.experiment))
             for index, variant in enumerate(self.variants)
@@ -351,7 +355,7 @@ def _start_name(index: int) -> str:
 
 
 def _identity(world: World) -> str:
-    """Return what is equal for worlds that differ only in settings and in files' places."""
+    """Return a hash that is equal for worlds that differ only in settings and file paths."""
     ignored = {each.name for each in world.describe() if each.type is not str or each.choices}
     table = {
         key: value for key, value in world.table().items() if key not in {*ignored, "file", "link"}
@@ -361,7 +365,7 @@ def _identity(world: World) -> str:
 
 
 def measures_of(experiment: Experiment) -> dict[str, Measure]:
-    """What a study of it can compare by: fitness, the world's measures, costs and coverage."""
+    """Return what a study can compare by: fitness, the world's measures, costs and coverage."""
     task = Task.of(experiment.world)
     reported, every = (task.reported_measures, task.measures) if task else ([], ())
     others = [measure for measure in every if not measure.is_reported]

@@ -1,4 +1,4 @@
-"""A study's folder, in which a stopped study goes on where it was."""
+"""A study's folder, from which a stopped study can be resumed."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ BASE = "base.toml"
 
 
 def fingerprint(study: Study) -> str:
-    """Equal for studies whose runs are the same, whatever their seeds, title and measure."""
+    """Return a hash that is equal for studies that differ only in seeds, title and measure."""
     text = format_preset(Preset("", "", study.base.experiment)) + json.dumps(
         study.vary, default=str
     )
@@ -37,7 +37,10 @@ def fingerprint(study: Study) -> str:
 
 
 def holds_a_study(path: Path) -> bool:
-    """A user may have a study.toml and a folder of other runs side by side."""
+    """Return whether a study wrote this folder.
+
+    A study.toml beside a folder called runs is not enough, since a user may have made both.
+    """
     runs = path / "runs"
     if not ((path / DESIGN).is_file() and runs.is_dir()):
         return False
@@ -70,7 +73,7 @@ class StudyFolder:
         return bool(self._runs_to_repeat())
 
     def check_outputs(self) -> None:
-        """Refuses to write tables that have fewer runs than the folder's own study.toml."""
+        """Raise if writing the outputs would replace a user's file, or results of more seeds."""
         if not self.path.exists():
             return
         self.outputs.check(self._is_a_study(), self._force, self.study.inputs)
@@ -90,7 +93,7 @@ class StudyFolder:
         self._show_stored()
 
     def confirm(self, workers: Workers, cancel: Cancel) -> None:
-        """Where runs' settings were not kept, repeat some of each cell, and compare."""
+        """Check stored runs whose settings were not kept, by repeating some runs of each cell."""
         repeats = self._runs_to_repeat()
         agreeing = {cell for cell, _ in repeats}
         for run, trial in self._run_all(repeats, workers, cancel, lambda left: None):
@@ -153,7 +156,7 @@ class StudyFolder:
         self.trials = self._stored.matching | confirmed
 
     def _runs_to_repeat(self) -> list[Run]:
-        """Each cell's oldest, and its longest, which the most settings have had a say in."""
+        """Return each unconfirmed cell's first run, and its longest, which tests most settings."""
         lengths = {
             run: trial["figures"]["generations"]
             for run, trial in self._stored.unconfirmed.items()
@@ -183,7 +186,10 @@ class StudyFolder:
             return holds_a_study(self.path)
 
     def _descriptions_to_write(self) -> dict[str, str]:
-        """The text of study.toml and base.toml, where the folder lacks it. Raises if it may not."""
+        """Return the text of each settings file that the folder needs, such as study.toml.
+
+        Raises NeurolabError if writing them would replace another study or a user's files.
+        """
         study = self.study
         presets = {BASE: study.base} | study.variant_presets()
         texts = {name: format_preset(preset) for name, preset in presets.items()}

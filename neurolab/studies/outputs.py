@@ -1,4 +1,4 @@
-"""The tables and the figure in a study's folder, which it replaces only if they are its own."""
+"""A study's tables and figure, which it replaces only if it wrote them itself."""
 
 import hashlib
 import json

@@ -23,7 +23,7 @@ _PARTS_OF_A_RESULT = {"figures", "reached_target", "test_success", "genome_sha25
 
 @dataclass
 class StoredRuns:
-    """The runs in a folder, by how they stand to a study's settings."""
+    """The runs in a folder, grouped by whether they were made with a study's settings."""
 
     matching: Trials = field(default_factory=dict)
     unconfirmed: Trials = field(default_factory=dict)  # their settings were not kept
@@ -44,7 +44,7 @@ class Records:
         return [texts[id(cell.base)] for cell in self._study.cells]
 
     def read(self) -> StoredRuns:
-        """A file that cannot be read counts as a run that is still to do."""
+        """Read the stored runs. A file that cannot be read counts as a run that is still to do."""
         stored = StoredRuns()
         kept = self._kept_settings()
 
@@ -74,7 +74,7 @@ class Records:
         return stored
 
     def keep_settings(self) -> None:
-        """Call before `write`."""
+        """Store the settings that the runs' files refer to. Call this before `write`."""
         for settings in set(self._settings):
             path = self._folder / _name_for(settings)
             with located(self._folder):
@@ -104,7 +104,7 @@ class Records:
         return trial.keys() >= _PARTS_OF_A_RESULT and self._study.terms.measure in trial["figures"]
 
     def _kept_settings(self) -> dict[str, Experiment]:
-        """By name. A name is a hash of the text, so an edited file stands for no run."""
+        """Return the stored settings, named by their hashes. No run matches an edited file."""
         kept = {}
         for path in self._folder.glob("settings/*.toml"):
             with suppress(OSError, NeurolabError):
@@ -118,7 +118,7 @@ def _name_for(settings: str) -> str:
 
 
 def _difference(old: Experiment, new: Experiment) -> str:
-    """In words, or empty where they give the same runs. A study sets the seed itself."""
+    """Describe how two experiments differ, apart from the seed. Return "" if they do not."""
     old = old.changed({"run.seed": new.run.seed})
     if old == new:
         return ""

@@ -92,7 +92,7 @@ class Results:
 
     @property
     def worst_label(self) -> str:
-        """What an infinite score stands for."""
+        """The words that stand for an infinite score in a chart."""
         if self._lacks_measure:
             has_failed = any("error" in trial for trial in self.trials.values())
             return f"failed, or {NOT_APPLICABLE}" if has_failed else NOT_APPLICABLE
@@ -116,7 +116,7 @@ class Results:
         return f"{median:.{digits}g}"
 
     def preset_to_repeat(self, cell: int, seed: int) -> Preset:
-        """A run's settings, with the length that it reached in place of any limit of time."""
+        """Return a run's settings, with any time limit replaced by the length that it reached."""
         preset, trial = self.study.preset_for(cell, seed), self.by_cell[cell][seed]
         changes: dict[str, Any] = {"run.max_seconds": None}
         if trial.get("stopped_by") == "time":
@@ -127,14 +127,15 @@ class Results:
         return preset.with_experiment(preset.experiment.changed(changes))
 
     def scores(self, cell: int) -> np.ndarray:
-        """In the order of the seeds."""
+        """Return a cell's scores, in the order of the seeds."""
         return np.array([self._score(trial) for trial in self.by_cell[cell].values()], float)
 
     def _score(self, trial: Trial) -> float:
         """Return a run's score, which is the worst possible if the run failed.
 
-        So is the cost of a success that never came, and a measure that never applied. To leave
-        such runs out would favour the settings under which only the luckiest runs have a score.
+        The score is also the worst if it is the cost of a success that never came, or a measure
+        that never applied. To leave such runs out would favour the settings under which only the
+        luckiest runs have a score.
         """
         score = trial.get("figures", {}).get(self.study.terms.measure, np.nan)
         if np.isnan(score) or (self.is_by_cost and not self.is_success(trial)):
@@ -152,7 +153,10 @@ class Results:
         return bool(trial["test_success"] >= self.study.terms.success_share)
 
     def curve(self, cell: int, along: Along) -> tuple[np.ndarray, np.ndarray] | None:
-        """Places, and the band of the best validation so far. An ended run keeps its last."""
+        """Return a cell's learning curve: positions along the axis, and a `median_band` at each.
+
+        The curve is of the best validation score so far. A run that has ended keeps its last score.
+        """
         trials = self.by_cell[cell].values()
         if not (done := [trial["curve"] for trial in trials if "curve" in trial]):
             return None
@@ -230,7 +234,7 @@ class Results:
         return summaries
 
     def summary(self) -> dict[str, Any]:
-        """What `neurolab study --json` prints."""
+        """Return what `neurolab study --json` prints."""
         labels = [cell.label for cell in self.study.cells]
         comparisons = [
             {

@@ -30,7 +30,7 @@ def run_table(study: Study, trials: Trials, is_success: Callable[[Trial], bool])
         for name, measure in study.measures.items()
         if not any(measure is own for own in (FITNESS, *COSTS, COVERAGE))
     ]
-    # A varied setting has a second name to fall back on, its full key, so it gives way first.
+    # Where names clash, a varied setting is the first to be renamed, since it has a full key.
     experiment = study.cells[0].experiment
     axes = [
         experiment.full_key(key) if key in study.vary and key in {*ours, *names} else key

@@ -15,7 +15,7 @@ from neurolab.studies.results import Along, Results
 
 
 def curves(results: Results, along: Along, cells: list[int]) -> Scene:
-    """`cells` is one of the study's fitness groups: other weights need another axis."""
+    """Plot the learning curves of `cells`, which must share a fitness function."""
     study = results.study
     task = study.cells[cells[0]].experiment.task
     is_error = task.fitness_is_error
@@ -47,7 +47,7 @@ def curves(results: Results, along: Along, cells: list[int]) -> Scene:
 
 
 def scores(results: Results) -> tuple[Scene, list[tuple[int, int]]]:
-    """The scene's handles are the runs' points, and the list has each one's cell and seed."""
+    """Plot every run's score. Also return the cell and seed of each of the scene's handles."""
     study, shapes = results.study, list[Shape]()
     everything = [results.scores(cell) for cell in range(len(study.cells))]
     known = np.concatenate(everything)
@@ -84,7 +84,7 @@ def scores(results: Results) -> tuple[Scene, list[tuple[int, int]]]:
 
 
 def heatmap(results: Results) -> Scene:
-    """Median scores over two settings."""
+    """Plot the median scores over two varied settings."""
     across, up = results.study.axis_labels
     columns, rows = results.study.axes.values()
     medians = np.reshape(

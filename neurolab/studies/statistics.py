@@ -9,7 +9,7 @@ import numpy as np
 
 ALPHA = 0.05
 _RESAMPLES = 500
-_EFFECTS = np.arange(-2000, 2001) / 2000  # those that an interval is chosen from
+_EFFECTS = np.arange(-2000, 2001) / 2000  # the effect sizes that are tested
 _NO_EFFECT = len(_EFFECTS) // 2
 
 
@@ -32,10 +32,11 @@ class Comparison:
 def compare_all(
     groups: Sequence[np.ndarray], pairs: Sequence[tuple[int, int]] | None = None
 ) -> list[Comparison]:
-    """The given pairs of groups, or all. Higher is better. The intervals hold all together.
+    """Compare the given pairs of groups, or all pairs, by Cliff's δ. Higher is better.
 
-    Every possible effect is tested. p is that of no effect, and the interval is the stretch of
-    effects around the observed one that the same test does not reject.
+    Every possible effect size is tested. p is for the hypothesis of no effect, and the confidence
+    interval is the range around the observed effect that the same test does not reject. Both have
+    Bonferroni's correction, so the intervals hold simultaneously.
     """
     if pairs is None:
         pairs = list(combinations(range(len(groups)), 2))
@@ -58,8 +59,8 @@ def compare_all(
 
 
 def _test_every_effect(first: np.ndarray, second: np.ndarray) -> tuple[float, np.ndarray]:
-    """Cliff's δ, and the p-value of each of _EFFECTS. At 0 it is Mann and Whitney's test."""
-    from scipy import special, stats  # it takes half a second
+    """Return Cliff's δ, and a p-value for each of _EFFECTS. At 0 it is Mann-Whitney's test."""
+    from scipy import special, stats  # importing these takes half a second
 
     m, n = len(first), len(second)
     ranks = stats.rankdata(np.r_[first, second])
@@ -79,7 +80,7 @@ def _test_every_effect(first: np.ndarray, second: np.ndarray) -> tuple[float, np
 
 
 def _variance(effect: np.ndarray, m: int, n: int) -> np.ndarray:
-    """Of Cliff's δ without ties, where `effect` is the true one: Newcombe (2006), method 5."""
+    """Return the variance of Cliff's δ without ties, at a true `effect` (Newcombe 2006, no. 5)."""
     share, size = (effect + 1) / 2, (m + n) / 2 - 1
     spread = 1 + size * ((1 - share) / (2 - share) + share / (1 + share))
     return 4 * share * (1 - share) * spread / (m * n)
@@ -101,7 +102,7 @@ def fewest_seeds(pairs: int, with_ties: bool = False) -> int:
 
 
 def rate_interval(successes: int, runs: int) -> tuple[float, float]:
-    """Wilson's 95% interval."""
+    """Return Wilson's 95% confidence interval for a rate of success."""
     from scipy import stats
 
     if not runs:
@@ -111,7 +112,10 @@ def rate_interval(successes: int, runs: int) -> tuple[float, float]:
 
 
 def median_band(curves: np.ndarray) -> np.ndarray:
-    """Rows: the low end of the 95% bootstrap band, the median, the high end. A curve is a row."""
+    """Return the median of curves, given as rows, with its 95% bootstrap band.
+
+    The result has three rows: the band's low end, the median, and the band's high end.
+    """
     picks = np.sort(
         np.random.default_rng(0).integers(len(curves), size=(_RESAMPLES, len(curves))), axis=1
     )

@@ -17,7 +17,7 @@ _KEYS = ("name", "preset", "set")
 
 @dataclass(frozen=True)
 class Variant:
-    """A name for some changes to a study's preset, or to a `start` of its own."""
+    """A named set of changes to a study's preset, or to another experiment given as `start`."""
 
     name: str
     changes: dict[str, Any] = field(default_factory=dict)
@@ -36,7 +36,7 @@ class Variant:
 
     @property
     def has_own_search(self) -> bool:
-        """Whether it starts from a whole preset, which brings its own brain and search."""
+        """Whether the variant starts from a whole preset, with its own brain and search."""
         is_world_file = self.path is not None and self.path.suffix.lower() == world_file.SUFFIX
         return self.start is not None and not is_world_file
 
@@ -45,19 +45,25 @@ class Variant:
             return self.start_beside(base).changed(self.changes)
 
     def start_beside(self, base: Experiment) -> Experiment:
-        """A .py file brings only its world, so that the same brain and search meet both."""
+        """Return the experiment that the variant's changes apply to.
+
+        A .py file supplies only its world, so that both worlds meet the same brain and search.
+        """
         if self.start and not self.has_own_search:
             return replace(base, world=self.start.world, fitness=self.start.fitness)
         return self.start or base
 
     def table(self, preset_name: str) -> dict[str, Any]:
-        """As a study file has it, where `start` is kept under that name."""
+        """Return the variant as a study file has it, with `start` saved as `preset_name`."""
         table = {"name": self.name, "preset": self.start and preset_name, "set": self.changes}
         return {key: value for key, value in table.items() if value}
 
 
 def parse_variants(tables: Any, study_path: Path, shared: Mapping[str, Any]) -> tuple[Variant, ...]:
-    """`shared` are the changes for every run. No code is run that the user has not agreed to."""
+    """Read a study's [[variant]] tables. No code is run that the user has not agreed to.
+
+    `shared` holds the study's [set], which also applies to a variant's own preset.
+    """
     if not isinstance(tables, list):
         raise NeurolabError("variant: begin each with [[variant]], in double brackets")
     return tuple(_parse(as_table(table, "variant"), study_path, shared) for table in tables)

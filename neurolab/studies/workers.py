@@ -22,14 +22,14 @@ _SECONDS_FOR_A_WORKER = 10
 
 @dataclass(frozen=True)
 class Workers:
-    """Somewhere to send runs."""
+    """A pool that does a study's runs: threads here, or a cluster."""
 
     submit: Callable[[Preset], Future[Trial]]
     room: Callable[[], int]  # how many runs to have out at once
     address: str = ""  # of the scheduler, if they are on other machines
 
     def result_of(self, future: Future[Trial]) -> Trial:
-        """Return a finished run, or raise if other code than this made it."""
+        """Return a finished run, or raise if its worker has another version of neurolab."""
         if error := future.exception():
             return trial.failure(error)
         result = future.result()
@@ -41,7 +41,7 @@ class Workers:
 
 @contextmanager
 def local_workers(count: int | None, cancel: Cancel) -> Iterator[Workers]:
-    """Threads suffice, since kernels run without the GIL."""
+    """Provide a pool of threads, which run in parallel because kernels release the GIL."""
     count = count or default_threads()
     with ThreadPoolExecutor(count, "study") as pool:
         try:

@@ -18,7 +18,7 @@ from neurolab.worlds.curve.dataset import Dataset
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """A listing from `inputs` to `results`. Its names are users' text, and must be quoted."""
+    """The code from `inputs` to `results`. Its names come from users, so they must be quoted."""
 
     title: str
     inputs: tuple[str, ...]
@@ -93,7 +93,7 @@ class Program:
 
 
 def number_texts(vector: np.ndarray) -> list[str]:
-    """The fewest digits that read back to the same bits."""
+    """Write each number in the fewest digits that read back to the same bits."""
     if not np.isfinite(vector).all():
         raise NeurolabError("this brain has a number that is not finite")
     short = vector.astype(str)

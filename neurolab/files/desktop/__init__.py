@@ -1,4 +1,4 @@
-"""neurolab in this user's menu, and as what opens a run file. There is a module for each system."""
+"""Adding neurolab to the user's menu, and opening run files with it, on each system."""
 
 import sys
 

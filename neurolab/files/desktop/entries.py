@@ -1,4 +1,4 @@
-"""What is put on a desktop, and a receipt by which it is later told from anyone else's."""
+"""Adding and removing desktop entries. A receipt of their hashes tells ours from anyone else's."""
 
 import hashlib
 import io
@@ -30,7 +30,7 @@ class Entry(Protocol):
     def content(self) -> bytes: ...
 
     def read(self) -> bytes | None:
-        """What is there now, if anything."""
+        """Return the entry's present content, or None if it does not exist."""
 
     def write(self) -> None: ...
 
@@ -39,7 +39,7 @@ class Entry(Protocol):
 
 @dataclass(frozen=True)
 class File:
-    """An entry on disk. Folders up to `own_folder` go with it, once they are empty."""
+    """An entry on disk. Removing it also removes empty folders, up to `own_folder`."""
 
     path: Path
     content: bytes
@@ -73,14 +73,14 @@ class File:
 
 
 def icon_as(image_format: str) -> bytes:
-    """ICO or ICNS, each of which holds several sizes."""
+    """Return the icon in the format ICO or ICNS, each of which holds several sizes."""
     with Image.open(bundled_folder("resources") / "icon.png") as icon, io.BytesIO() as stream:
         icon.save(stream, image_format)
         return stream.getvalue()
 
 
 def add(entries: Sequence[Entry], force: bool = False) -> list[str]:
-    """Write them all, or none if one is in the way. Returns their names."""
+    """Write all the entries, or none if another's file is in the way. Return their names."""
     receipt = _read_receipt()
     if not force and (others := [each.name for each in entries if _is_foreign(each, receipt)]):
         raise NeurolabError(
@@ -95,7 +95,7 @@ def add(entries: Sequence[Entry], force: bool = False) -> list[str]:
 
 
 def remove(entries: Sequence[Entry], force: bool = False) -> tuple[list[str], list[str]]:
-    """The names of those removed, and of those kept because someone else wrote or changed them."""
+    """Remove the entries. Return the names removed, and those kept as someone else changed them."""
     receipt, removed, kept = _read_receipt(), [], []
     for entry in entries:
         if not force and _is_foreign(entry, receipt):

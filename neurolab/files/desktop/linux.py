@@ -77,7 +77,7 @@ def _command(launcher: Path) -> str:
 
 
 def _quoted(word: str) -> str:
-    """Only if it must be, since xdg-open cannot read quotes."""
+    """Quote a word of a command only if it needs quotes, since xdg-open cannot read them."""
     if re.fullmatch(r"[\w/.+-]+", word):
         return word
     return '"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"'

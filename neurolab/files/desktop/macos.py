@@ -57,7 +57,7 @@ def entries(launcher: Path) -> list[Entry]:
 
 
 def refresh() -> None:
-    """Finder would find the bundle by itself, but not at once."""
+    """Tell Finder of the change, which it would otherwise take a while to notice."""
     if _LSREGISTER.exists():
         option = "-f" if _bundle().exists() else "-u"
         subprocess.run([_LSREGISTER, option, _bundle()], capture_output=True)

@@ -56,7 +56,7 @@ class RegistryValue:
             winreg.SetValueEx(key, "", 0, winreg.REG_SZ, self.text)
 
     def remove(self) -> None:
-        """Its keys go too, as far up as they hold nothing else."""
+        """Delete the value, and every key above it that is left empty."""
         with located(self.name):
             with self._open(winreg.KEY_SET_VALUE) as key:
                 winreg.DeleteValue(key, "")
@@ -94,7 +94,7 @@ def _is_empty(path: str) -> bool:
 
 
 def _shortcut(target: Path, icon: Path) -> bytes:
-    """The bytes of a .lnk file, as Windows itself writes it."""
+    """Return the bytes of a .lnk file, as Windows itself writes it."""
     link, file = ctypes.c_void_p(), ctypes.c_void_p()
     with located("Windows could not make a shortcut"), tempfile.TemporaryDirectory() as folder:
         ctypes.windll.ole32.CoInitialize(None)
@@ -114,6 +114,6 @@ def _shortcut(target: Path, icon: Path) -> bytes:
 
 
 def _call(interface: ctypes.c_void_p, method: int, *arguments: object) -> None:
-    """A COM method, which raises OSError if it fails."""
+    """Call a method of a COM interface. Raises OSError if it fails."""
     prototype = ctypes.WINFUNCTYPE(ctypes.HRESULT, *[ctypes.c_void_p] * len(arguments))
     prototype(method, "method")(interface, *arguments)

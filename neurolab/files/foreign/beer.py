@@ -17,7 +17,7 @@ _LARGEST_FILE = 50 * MAX_NEURONS**2  # bytes; Beer writes 32 digits a number
 
 
 def read(path: Path) -> Preset:
-    """As Beer's own reader does, it stops after the weights."""
+    """Read a circuit. Like Beer's own reader, ignore whatever follows the weights."""
     first, *words = read_text(path).split() or [""]
     if not (first.isdecimal() and len(first) < 9 and 1 <= (count := int(first)) <= MAX_NEURONS):
         raise NeurolabError(
@@ -55,7 +55,7 @@ def read(path: Path) -> Preset:
 
 
 def is_circuit(path: Path) -> bool:
-    """Whether a file with no known ending has .ns in its name, or just a circuit's numbers."""
+    """Return whether a file has .ns in its name, or holds exactly one circuit's numbers."""
     if ".ns" in (suffix.lower() for suffix in path.suffixes):
         return True
     with path.open("rb") as file:
@@ -67,7 +67,7 @@ def is_circuit(path: Path) -> bool:
 
 
 def encode(preset: Preset) -> bytes:
-    """The circuit alone: the format has no place for sensors or inputs."""
+    """Return the circuit as a .ns file, which has no place for sensor weights."""
     if not isinstance(preset.experiment.brain, Ctrnn):
         raise NeurolabError("a .ns file holds only a CTRNN")
     parts = preset.experiment.network.space.split(preset.genome())

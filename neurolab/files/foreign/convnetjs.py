@@ -67,7 +67,7 @@ def from_json(
 
 
 def default_data(inputs: int, last_layer: Layer) -> Dataset:
-    """The classic x·sin x where it fits the network; otherwise no rows."""
+    """Return the classic x·sin x data if it fits the network, or else a table with no rows."""
     outputs, activation = last_layer
     check_size(0, inputs + outputs)
     variables = [Variable(name) for name in numbered("x", inputs)]
@@ -83,7 +83,7 @@ def default_data(inputs: int, last_layer: Layer) -> Dataset:
 
 
 def experiment_for(layers: list[Layer], data: Dataset) -> Experiment:
-    """With the genetic algorithm of David Ha's GATrainer."""
+    """Return an experiment that fits these layers with the settings of David Ha's GATrainer."""
     return Experiment.parse(
         {
             "world": {"kind": world_for(data).kind, "data": data},
@@ -178,7 +178,7 @@ def _read_layers(entries: list[Any]) -> tuple[int, list[Layer], Parts]:
 
 
 def _numbers(volume: dict[str, Any]) -> Any:
-    """JavaScript writes a typed array as an object, and a plain one as a list."""
+    """Return a volume's numbers. JavaScript writes a typed array as an object, not a list."""
     values = volume["w"]
     return [values[str(i)] for i in range(len(values))] if isinstance(values, dict) else values
 
@@ -197,7 +197,10 @@ def _layer(kind: str, depth: int, **details: Any) -> dict[str, Any]:
 
 
 def _rescaled(parts: Parts, centres: np.ndarray, scales: np.ndarray, inputs: int) -> Parts:
-    """The same network for values v, given one for (v - centres) / scales."""
+    """Fold scaling into a network's weights, so that it takes and gives unscaled values.
+
+    The given network works on (value - centres) / scales.
+    """
     parts, last = dict(parts), len(parts) // 2
     parts["weights_1"] = parts["weights_1"] / scales[:inputs]
     parts["biases_1"] = parts["biases_1"] - parts["weights_1"] @ centres[:inputs]

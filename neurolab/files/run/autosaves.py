@@ -23,7 +23,7 @@ def autosave_folder() -> Path:
 
 
 def autosaves() -> list[Path]:
-    """The newest first."""
+    """Return the paths of the autosaved runs, the newest first."""
     dated = []
     for path in autosave_folder().glob(f"*{SUFFIX}"):
         if not path.name.startswith("."):  # one that is still being made
@@ -33,7 +33,10 @@ def autosaves() -> list[Path]:
 
 
 def describe(path: Path) -> tuple[str, ...]:
-    """Its experiment and time, then its length and score. A damaged one gives just its name."""
+    """Return two lines about a run: its title and date, then its length and score.
+
+    For a damaged file, return only its name.
+    """
     try:
         run, moment = glance_at(path), time.localtime(path.stat().st_mtime)
     except (OSError, NeurolabError):
@@ -47,7 +50,7 @@ def describe(path: Path) -> tuple[str, ...]:
 
 
 def create_autosave(run: Run) -> RunFile:
-    """A new file for the run, of which the result is the writer."""
+    """Create an autosave file for the run, and return its writer."""
     folder, seed = autosave_folder(), run.history.eras[0].experiment.run.seed
     with located(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -70,7 +73,7 @@ def prune() -> None:
 
 
 def note_open(path: Path) -> None:
-    """Until `note_closed`, the next launch takes this run for one that crashed."""
+    """Mark a run as open. Until `note_closed`, the next launch takes it for a crashed run."""
     with suppress(OSError):
         _marker(path).parent.mkdir(parents=True, exist_ok=True)
         _marker(path).write_bytes(os.fsencode(path.absolute()))
@@ -82,7 +85,7 @@ def note_closed(path: Path) -> None:
 
 
 def take_crashed() -> Path | None:
-    """The latest run whose window never closed it. It is offered only once."""
+    """Return the latest run that its window never closed, and clear its mark."""
     crashed = None
     for marker in sorted((data_folder() / "open").glob("*"), key=os.path.getmtime):
         if not is_being_written(path := Path(os.fsdecode(marker.read_bytes()))):

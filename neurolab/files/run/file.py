@@ -51,7 +51,7 @@ class RunFile:
 
     @classmethod
     def create(cls, path: Path, run: Run, overwrite: bool = False) -> "RunFile":
-        """The file appears whole or not at all, and this object is its writer."""
+        """Write a new file in one atomic step, and return its writer."""
         file = cls.reserve(path, run, overwrite)
         try:
             file.save()
@@ -72,7 +72,7 @@ class RunFile:
 
     @classmethod
     def open(cls, path: Path) -> "RunFile":
-        """To read. `claim` makes this object the writer."""
+        """Open a run for reading. `claim` makes the returned object its writer."""
         file = cls(path, Run("", "", History([])))
         file.catch_up()
         look_for_data_beside(path, (era.experiment for era in file.run.history.eras))
@@ -117,7 +117,7 @@ class RunFile:
 
     @property
     def is_as_last_seen(self) -> bool:
-        """Whether nobody else has written or removed it since this object read or released it."""
+        """Whether the file is unchanged since this object last read or released it."""
         return self.path.is_file() and stamp_of(self.path) == self._stamp
 
     @property
@@ -125,7 +125,7 @@ class RunFile:
         return time.monotonic() >= self._due
 
     def save(self, may_skip: bool = False) -> None:
-        """All that is new, or nothing. With `may_skip`, a busy file is left for later."""
+        """Write what is new in one transaction. With `may_skip`, leave a busy file for later."""
         assert self.is_mine
         if not self._mark.eras:
             self.rewrite(self.run)
@@ -180,7 +180,7 @@ def check_run_name(path: Path) -> None:
 
 
 def glance_at(path: Path) -> schema.Glance:
-    """Quick, however long the run is."""
+    """Read a run's title, length and score, quickly however long the run is."""
     with (
         located(path),
         _unless_busy(may_skip=True) as wait,
@@ -228,7 +228,7 @@ def _transaction(path: Path, begin: str, wait: float) -> Iterator[sqlite3.Connec
 
 
 def _connect(path: Path, wait: float) -> sqlite3.Connection:
-    """By a plain name, since SQLite refuses the URI of a Windows network path.
+    """Open the database by its plain path, since SQLite refuses a Windows network path's URI.
 
     Even a reader opens for writing where it can, to undo a save that a crash left half done.
     """
@@ -241,7 +241,7 @@ def _connect(path: Path, wait: float) -> sqlite3.Connection:
 
 @contextmanager
 def _unless_busy(may_skip: bool) -> Iterator[float]:
-    """Yields how many seconds to wait for the file."""
+    """Yield the seconds to wait for the file. If it stays busy, raise unless `may_skip`."""
     try:
         yield _SHORT_WAIT if may_skip else _LONG_WAIT
     except _BusyError:
@@ -250,7 +250,7 @@ def _unless_busy(may_skip: bool) -> Iterator[float]:
 
 
 def _lock_for(path: Path) -> "BaseFileLock":
-    """The system frees it when its holder dies."""
+    """Return the lock that a run's writer holds. The system frees it if its holder dies."""
     from filelock import FileLock  # a command that saves no run need not import it
 
     with located(path):

@@ -45,7 +45,7 @@ _POPULATIONS = """
 CREATE TABLE IF NOT EXISTS populations
 (generation, name, type, shape, numbers BLOB, UNIQUE (generation, name))
 """
-# And this one only once parents have been picked by hand.
+# A run has this table only once parents have been picked by hand.
 _PICKS = "CREATE TABLE IF NOT EXISTS picks (first INTEGER PRIMARY KEY, ranks BLOB, genomes BLOB)"
 _KEPT_BY_THINNING = Strides(bests=64, states=8, populations=8)  # at most, of each
 _TYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQfd"}  # numbers alone
@@ -63,7 +63,7 @@ class Run:
 
     @property
     def preset(self) -> Preset:
-        """The latest settings."""
+        """The run's latest settings, as a preset with no genome."""
         experiment = self.history.eras[-1].experiment
         heading = true_heading(self.title, self.description, experiment.world)
         return Preset(*heading, experiment, notice=experiment.missing_plugins)
@@ -79,7 +79,7 @@ class SyncPoint:
 
 
 def write_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> SyncPoint:
-    """The history may go on growing meanwhile."""
+    """Write what the run has gained since `mark`. Another thread may evolve it meanwhile."""
     update = run.history.since(mark.generation)
     checkpoint, champion, strides = update.checkpoint, update.checkpoint.champion, update.strides
     summary = {
@@ -139,7 +139,7 @@ def read_summary(database: sqlite3.Connection) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Glance:
-    """What a list of runs says of one."""
+    """The few facts about a run that a list of runs shows."""
 
     title: str
     generations: int
@@ -153,7 +153,10 @@ def read_glance(database: sqlite3.Connection) -> Glance:
 
 
 def read_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> SyncPoint:
-    """Damage raises ValueError or one of its kin, before `run` is touched."""
+    """Add to `run` what the file has gained since `mark`.
+
+    A damaged file raises ValueError, TypeError or LookupError, before `run` is changed.
+    """
     summary, history, since = read_summary(database), run.history, (mark.generation,)
     eras, length = _read_eras(database, mark), summary["generations"]
     size = eras[1][0].experiment.network.space.size
@@ -214,7 +217,7 @@ def _write_generations(database: sqlite3.Connection, update: Update) -> None:
 
 
 def _delete_between(database: sqlite3.Connection, strides: Strides, latest: int) -> None:
-    """Leave every stride-th generation, and the state that the run goes on from."""
+    """Delete stored generations, except every stride-th one and the latest search state."""
     database.execute("DELETE FROM bests WHERE generation % ?", (strides.bests,))
     database.execute(
         "DELETE FROM memories WHERE generation % ? AND generation != ?",
@@ -316,7 +319,7 @@ def _read_arrays(database: sqlite3.Connection, table: str, since: int) -> dict[i
 
 
 def _check_arrays(update: Update) -> None:
-    """Kernels check no bounds, so every array must be as its search declares it."""
+    """Raise unless every array has its declared type and shape, since kernels check no bounds."""
     for number, state in update.states.items():
         era = era_at(update.eras, number)
         if name := misdeclared_array(state, era.search.state_arrays(era.experiment.network.space)):
@@ -337,7 +340,7 @@ def _flags(era: Era) -> list[bool]:
 
 
 def _seal(content: bytes | np.ndarray) -> bytes:
-    """SQLite notices a broken table, but not a changed byte inside a value."""
+    """Append a checksum, since SQLite does not notice a changed byte inside a value."""
     content = content if isinstance(content, bytes) else content.tobytes()
     return content + zlib.crc32(content).to_bytes(4, "little")
 
