@@ -11,7 +11,7 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.genes import GeneSpace, Part
-from neurolab.core.listing import Listing, Step
+from neurolab.core.listing import Assignment, Listing
 from neurolab.core.ports import Ports
 from neurolab.core.settings import Component
 from neurolab.core.systems import Rule
@@ -235,10 +235,10 @@ def hold(held: Floats, outputs: Rows) -> None:
         outputs[int(held[1 + 2 * pair])] = held[2 + 2 * pair]
 
 
-def holding(held: Mapping[int, float], outputs: str) -> list[Step]:
+def holding(held: Mapping[int, float], outputs: str) -> list[Assignment]:
     """Return the statements of exported code that pin the held neurons' outputs."""
     return [
-        Step(f"{outputs}[{neuron}] = {float(value)!r}", comment="A held neuron.")
+        Assignment(f"{outputs}[{neuron}] = {float(value)!r}", comment="A held neuron.")
         for neuron, value in held.items()
     ]
 

@@ -10,7 +10,7 @@ from neurolab.brains.base import NO_GENE, Brain, Network, Wiring, hold, holding
 from neurolab.brains.layered import activation_listing, softmax
 from neurolab.core.errors import NeurolabError
 from neurolab.core.links import BIAS, LinkSpace, Room, columns_of, count_filled, filled
-from neurolab.core.listing import Listing, Step, zeros
+from neurolab.core.listing import Assignment, Listing, zeros
 from neurolab.core.ports import Ports
 from neurolab.core.settings import MAX_NEURONS, setting
 from neurolab.core.systems import Map, Rule
@@ -156,15 +156,15 @@ def _listing(
     steps = holding(held, "neurons")
     for neuron in (each for each in topology.order if each not in held):
         name = f"Output {neuron + 1}" if neuron < outputs else f"Neuron h{neuron + 1 - outputs}"
-        steps.append(Step("drive[0] = 0", comment=f"{name}."))
+        steps.append(Assignment("drive[0] = 0", comment=f"{name}."))
         steps += [
-            Step(f"drive[0] = fused(WEIGHTS[{gene}], {nodes[source]}, drive[0])")
+            Assignment(f"drive[0] = fused(WEIGHTS[{gene}], {nodes[source]}, drive[0])")
             for gene, source, target in topology.links
             if target == neuron
         ]
         is_squashed = neuron >= outputs or output_kind == _SIGMOID
         value = f"sigmoid(fused({GAIN}, drive[0], 0))" if is_squashed else "drive[0]"
-        steps.append(Step(f"neurons[{neuron}] = {value}"))
+        steps.append(Assignment(f"neurons[{neuron}] = {value}"))
     listing = Listing(
         {"WEIGHTS": parts["weights"][: filled(parts["innovations"])]} if topology.links else {},
         {"neurons": zeros(len(topology.order)), "drive": zeros(1)},
@@ -173,7 +173,7 @@ def _listing(
     if output_kind == _SOFTMAX:
         listing += activation_listing("softmax", "neurons", outputs)
         listing += Listing(steps=holding(held, "neurons"))
-    return listing + Listing(steps=[Step("actions[i] = neurons[i]", (outputs,))])
+    return listing + Listing(steps=[Assignment("actions[i] = neurons[i]", (outputs,))])
 
 
 class GrownRule(Rule):

@@ -14,7 +14,7 @@ from neurolab.brains.backprop import ACTIVATIONS, RELU, SIGMOID, SOFTMAX, TANH, 
 from neurolab.brains.base import NO_GENE, Brain, Network, Wiring, hold, holding
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.genes import GeneSpace, Part
-from neurolab.core.listing import Listing, Step, weighing, zeros
+from neurolab.core.listing import Assignment, Listing, weighing, zeros
 from neurolab.core.ports import Ports
 from neurolab.core.settings import setting
 from neurolab.jit.dense import WIDE_REGISTERS, Four, add_eight, add_four, add_one
@@ -119,7 +119,7 @@ def _listing(
         layer, weights, biases = f"layer_{number}", f"WEIGHTS_{number}", f"BIASES_{number}"
         constants = {name: parts[name.lower()] for name in (weights, biases)}
         steps = [
-            Step(
+            Assignment(
                 f"{layer}[i] = {biases}[i]", (neurons,), f"Layer {number}: {neurons} {activation}."
             ),
             weighing(layer, weights, inputs, constants[weights].shape),
@@ -129,25 +129,25 @@ def _listing(
         listing += activation_listing(activation, layer, neurons)
         listing += Listing(steps=holding(own, layer))
         inputs, first = layer, first + neurons
-    return listing + Listing(steps=[Step(f"actions[i] = {inputs}[i]", (layers[-1][0],))])
+    return listing + Listing(steps=[Assignment(f"actions[i] = {inputs}[i]", (layers[-1][0],))])
 
 
 def activation_listing(activation: str, layer: str, neurons: int) -> Listing:
     each, neuron = (neurons,), f"{layer}[i]"
     if activation == "softmax":
         steps = [
-            Step(f"top[0] = {layer}[0]"),
-            Step(f"top[0] = fmax(top[0], {neuron})", each),
-            Step(f"{neuron} = exponential({neuron} - top[0])", each),
-            Step("total[0] = 0"),
-            Step(f"total[0] += {neuron}", each),
-            Step(f"{neuron} /= total[0]", each),
+            Assignment(f"top[0] = {layer}[0]"),
+            Assignment(f"top[0] = fmax(top[0], {neuron})", each),
+            Assignment(f"{neuron} = exponential({neuron} - top[0])", each),
+            Assignment("total[0] = 0"),
+            Assignment(f"total[0] += {neuron}", each),
+            Assignment(f"{neuron} /= total[0]", each),
         ]
         return Listing(memory={"top": zeros(1), "total": zeros(1)}, steps=steps)
     if activation == "linear":
         return Listing()
     call = {"relu": "fmax({}, 0)", "sigmoid": "sigmoid({})", "tanh": "hyperbolic_tangent({})"}
-    return Listing(steps=[Step(f"{neuron} = {call[activation].format(neuron)}", each)])
+    return Listing(steps=[Assignment(f"{neuron} = {call[activation].format(neuron)}", each)])
 
 
 class Layered(Brain):

@@ -19,7 +19,7 @@ from neurolab.brains.base import (
 from neurolab.brains.matrix_dynamics import MatrixRule
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import UNIFORM, GeneSpace, Part
-from neurolab.core.listing import Listing, Step, weighing, zeros
+from neurolab.core.listing import Assignment, Listing, weighing, zeros
 from neurolab.core.ports import Ports
 from neurolab.core.settings import MAX_NEURONS, setting
 from neurolab.jit.dense import weigh
@@ -108,7 +108,7 @@ def _listing(
     weights = parts["weights"][sensory:]
     each = (len(weights),)
     sensing = [
-        Step(
+        Assignment(
             f"activity[{neuron}] = fmin(fmax({'-' if sign < 0 else ''}senses[{sensor}], 0), 1)",
             comment="" if neuron else "The first neurons are the sensors, two for a signed one.",
         )
@@ -120,14 +120,14 @@ def _listing(
         [
             *sensing,
             *holding(held, "activity"),
-            Step(
+            Assignment(
                 f"actions[i] = activity[{sensory} + i]",
                 (actuators,),
                 "The next are the actuators, which act one step late.",
             ),
-            Step("drives[i] = 0", each, "All but the sensors are driven by every neuron."),
+            Assignment("drives[i] = 0", each, "All but the sensors are driven by every neuron."),
             weighing("drives", "WEIGHTS", "activity", weights.shape),
-            Step(
+            Assignment(
                 f"activity[{sensory} + i] = fmin(fmax(drives[i], 0), 1) * (drives[i] > {_FADED})",
                 each,
             ),

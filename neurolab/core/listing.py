@@ -9,7 +9,7 @@ FIRST_WORDS = "A brain exported by neurolab."  # every file of exported code beg
 
 
 @dataclass(frozen=True)
-class Step:
+class Assignment:
     """One assignment to an array's element, in a loop over i, and perhaps one over j within it.
 
     It may call fused(a, b, c), which is a * b + c, and exponential, sigmoid, hyperbolic_tangent,
@@ -29,7 +29,7 @@ class Listing:
 
     constants: dict[str, np.ndarray] = field(default_factory=dict)  # vectors and matrices
     memory: dict[str, np.ndarray] = field(default_factory=dict)  # vectors, as an episode begins
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Assignment] = field(default_factory=list)
     activity: str = ""  # the name of the vector that holds every neuron's output, if there is one
 
     def __add__(self, later: Self) -> "Listing":
@@ -68,6 +68,6 @@ def zeros(count: int) -> np.ndarray:
     return np.zeros(count, np.float32)
 
 
-def weighing(out: str, weights: str, inputs: str, shape: tuple[int, ...]) -> Step:
+def weighing(out: str, weights: str, inputs: str, shape: tuple[int, ...]) -> Assignment:
     """Return the step `out += weights @ inputs`, summed in the same order as the kernels."""
-    return Step(f"{out}[i] = fused({weights}[i][j], {inputs}[j], {out}[i])", shape)
+    return Assignment(f"{out}[i] = fused({weights}[i][j], {inputs}[j], {out}[i])", shape)

@@ -16,7 +16,7 @@ from neurolab.files.preset import Preset, parse_preset
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class LibraryEntry:
     """A preset in the library, or a file there that cannot be read."""
 
     path: Path
@@ -59,7 +59,7 @@ def stamps() -> list[tuple[Path, int]]:
     return [(path, path.stat().st_mtime_ns) for path in own_presets() if path.exists()]
 
 
-def entries() -> list[Entry]:
+def entries() -> list[LibraryEntry]:
     return [_entry(path, True) for path in own_presets()] + [
         _entry(path, False) for path in bundled_presets().values()
     ]
@@ -98,8 +98,8 @@ def delete(path: Path) -> None:
         path.unlink()
 
 
-def _entry(path: Path, is_own: bool) -> Entry:
+def _entry(path: Path, is_own: bool) -> LibraryEntry:
     try:
-        return Entry(path, is_own, read_any(path, reads_rows=False))
+        return LibraryEntry(path, is_own, read_any(path, reads_rows=False))
     except NeurolabError as error:
-        return Entry(path, is_own, None, str(error))
+        return LibraryEntry(path, is_own, None, str(error))

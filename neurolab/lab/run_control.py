@@ -220,7 +220,7 @@ class RunControl:
         self._fork.close()
 
     def _check_runnable(self) -> None:
-        if reason := self._document.experiment.world.why_not_runnable:
+        if reason := self._document.experiment.why_not_evolvable:
             raise NeurolabError(reason)
 
     def _start(self, until: int) -> None:

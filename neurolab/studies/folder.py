@@ -17,8 +17,8 @@ from neurolab.files.disk import FORCE, check_destination, check_path, read_text,
 from neurolab.files.preset import Preset, format_preset
 from neurolab.studies.design import Study, load_study
 from neurolab.studies.outputs import DESIGN, Outputs
-from neurolab.studies.records import Records, Run, StoredRuns, Trials
-from neurolab.studies.trial import Trial
+from neurolab.studies.records import Records, Run, RunResults, StoredRuns
+from neurolab.studies.trial import RunResult
 from neurolab.studies.workers import Workers
 
 BASE = "base.toml"
@@ -56,7 +56,7 @@ class StudyFolder:
 
     def __init__(self, path: Path, study: Study, force: bool = False) -> None:
         self.path, self.study, self._force = path, study, force
-        self.trials: Trials = {}  # replaced, never changed, so that another thread may read it
+        self.trials: RunResults = {}  # replaced, never changed, so that another thread may read it
         self.confirmed_cells: set[int] = set()
         self.outputs = Outputs(path)
         self._records = Records(path, study)
@@ -132,9 +132,9 @@ class StudyFolder:
 
     def _run_all(
         self, runs: Sequence[Run], workers: Workers, cancel: Cancel, on_left: Callable[[int], None]
-    ) -> Iterator[tuple[Run, Trial]]:
+    ) -> Iterator[tuple[Run, RunResult]]:
         waiting = list(reversed(runs))
-        started: dict[Future[Trial], Run] = {}
+        started: dict[Future[RunResult], Run] = {}
         while waiting or started:
             on_left(len(waiting) + len(started))
             for _ in range(min(workers.room() - len(started), len(waiting))):
@@ -166,7 +166,7 @@ class StudyFolder:
         oldest = {run[0]: run for run in sorted(lengths, reverse=True)}
         return sorted({*oldest.values(), *longest.values()})
 
-    def _is_repeat_of(self, run: Run, trial: Trial) -> bool:
+    def _is_repeat_of(self, run: Run, trial: RunResult) -> bool:
         stored = self._stored.unconfirmed[run]
         experiment = self.study.cells[run[0]].experiment
         if not experiment.optimizer.is_exact or experiment.run.max_seconds:

@@ -15,7 +15,7 @@ from neurolab.studies.carried_settings import with_full_keys
 from neurolab.studies.design import Cell, Study, load_study, word_for
 from neurolab.studies.folder import holds_a_study
 from neurolab.studies.outputs import DESIGN
-from neurolab.studies.records import Records, Trials
+from neurolab.studies.records import Records, RunResults
 from neurolab.studies.results import Results
 
 _OLDER_VERSION = "0.1.0"  # what both 0.1.0 and 0.2.0 wrote into their files
@@ -49,7 +49,7 @@ def open_study(source: str | Path, folder: Path, force: bool = False) -> Study:
     return replace(study, caveat=" ".join(filter(None, caveats)))
 
 
-def _with_older_runs(source: str | Path, folder: Path) -> tuple[Study | None, Trials]:
+def _with_older_runs(source: str | Path, folder: Path) -> tuple[Study | None, RunResults]:
     """Return the study as an older version read it, with the runs that such a version made."""
     # Any mistake in the file or the folder is reported when the study is read in the usual way.
     with suppress(NeurolabError, OSError):

@@ -14,10 +14,10 @@ from neurolab.engine.experiment import Experiment
 from neurolab.files.disk import read_text, write_bytes
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.studies.design import Study
-from neurolab.studies.trial import Trial
+from neurolab.studies.trial import RunResult
 
 Run = tuple[int, int]  # a cell's index, and a seed
-Trials = dict[Run, Trial]
+RunResults = dict[Run, RunResult]
 _PARTS_OF_A_RESULT = {"figures", "reached_target", "test_success", "genome_sha256", "curve"}
 
 
@@ -25,8 +25,8 @@ _PARTS_OF_A_RESULT = {"figures", "reached_target", "test_success", "genome_sha25
 class StoredRuns:
     """The runs in a folder, grouped by whether they were made with a study's settings."""
 
-    matching: Trials = field(default_factory=dict)
-    unconfirmed: Trials = field(default_factory=dict)  # their settings were not kept
+    matching: RunResults = field(default_factory=dict)
+    unconfirmed: RunResults = field(default_factory=dict)  # their settings were not kept
     different: dict[Run, str] = field(default_factory=dict)  # what differs, in words
     versions: dict[Run, str] = field(default_factory=dict)  # of the neurolab that made each
 
@@ -81,7 +81,7 @@ class Records:
                 path.parent.mkdir(exist_ok=True)
             write_bytes(path, settings.encode())
 
-    def write(self, run: Run, trial: Trial, version: str = __version__) -> None:
+    def write(self, run: Run, trial: RunResult, version: str = __version__) -> None:
         cell, seed = run
         record = {
             "neurolab": version,

@@ -12,10 +12,10 @@ from neurolab.core.measures import NOT_APPLICABLE
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.design import COSTS, Study
-from neurolab.studies.records import Trials
+from neurolab.studies.records import RunResults
 from neurolab.studies.run_table import run_table
 from neurolab.studies.statistics import Comparison, compare_all, median_band, rate_interval
-from neurolab.studies.trial import Trial
+from neurolab.studies.trial import RunResult
 
 Along = Literal["generations", "evaluations"]
 
@@ -33,12 +33,12 @@ class Results:
     """The statistics and tables of the runs that are done."""
 
     study: Study
-    trials: Trials
+    trials: RunResults
 
     @cached_property
-    def by_cell(self) -> list[dict[int, Trial]]:
+    def by_cell(self) -> list[dict[int, RunResult]]:
         """Each cell's runs, by seed."""
-        cells: list[dict[int, Trial]] = [{} for _ in self.study.cells]
+        cells: list[dict[int, RunResult]] = [{} for _ in self.study.cells]
         for cell, seed in sorted(self.trials):
             cells[cell][seed] = self.trials[cell, seed]
         return cells
@@ -130,7 +130,7 @@ class Results:
         """Return a cell's scores, in the order of the seeds."""
         return np.array([self._score(trial) for trial in self.by_cell[cell].values()], float)
 
-    def _score(self, trial: Trial) -> float:
+    def _score(self, trial: RunResult) -> float:
         """Return a run's score, which is the worst possible if the run failed.
 
         The score is also the worst if it is the cost of a success that never came, or a measure
@@ -145,7 +145,7 @@ class Results:
     def median(self, cell: int) -> float:
         return float(np.median(self.scores(cell))) if self.by_cell[cell] else np.nan
 
-    def is_success(self, trial: Trial) -> bool:
+    def is_success(self, trial: RunResult) -> bool:
         if "figures" not in trial:
             return False
         if trial["reached_target"] is not None:

@@ -10,13 +10,13 @@ from neurolab.core.elite_map import COVERAGE
 from neurolab.core.measures import FITNESS, measure_keys
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.design import COSTS, Study
-from neurolab.studies.records import Trials
-from neurolab.studies.trial import Trial
+from neurolab.studies.records import RunResults
+from neurolab.studies.trial import RunResult
 
-Columns = dict[str, Callable[[Trial], Any]]  # each column's name, and how to read it from a run
+Columns = dict[str, Callable[[RunResult], Any]]  # each column's name, and how to read it from a run
 
 
-def run_table(study: Study, trials: Trials, is_success: Callable[[Trial], bool]) -> Sheet:
+def run_table(study: Study, trials: RunResults, is_success: Callable[[RunResult], bool]) -> Sheet:
     """Return a row for each run, even one that is still to do."""
     before: Columns = {
         "status": _status,
@@ -59,15 +59,15 @@ def _closing_columns(study: Study) -> Columns:
     return columns | {key: partial(_text, key) for key in ("genome_sha256", "error", "stopped_by")}
 
 
-def _figure(name: str, trial: Trial) -> float:
+def _figure(name: str, trial: RunResult) -> float:
     return trial.get("figures", {}).get(name, np.nan)
 
 
-def _text(key: str, trial: Trial) -> str:
+def _text(key: str, trial: RunResult) -> str:
     return trial.get(key, "")
 
 
-def _status(trial: Trial) -> str:
+def _status(trial: RunResult) -> str:
     if not trial:
         return "not run"
     return "failed" if "error" in trial else "done"

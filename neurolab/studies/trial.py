@@ -18,7 +18,7 @@ from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
 from neurolab.worlds.capabilities import Programmed
 
-Trial = dict[str, Any]
+RunResult = dict[str, Any]  # a run's figures and learning curve, or its error
 _CURVE_POINTS = 200
 
 
@@ -27,7 +27,7 @@ def run_trial(
     cancel: Cancel | None = None,
     is_trusted: bool = False,
     providers: Iterable[Provider] = (),
-) -> Trial:
+) -> RunResult:
     """Evolve and test a preset. Return its figures, or the error that stopped it.
 
     Args:
@@ -80,7 +80,7 @@ def run_trial(
     }
 
 
-def failure(error: BaseException) -> Trial:
+def failure(error: BaseException) -> RunResult:
     return {"error": f"{type(error).__name__}: {error}", "code": code_identity()}
 
 

@@ -13,7 +13,7 @@ from neurolab.core.registry import providers_of
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.files.preset import Preset, format_preset
 from neurolab.studies import trial
-from neurolab.studies.trial import Trial
+from neurolab.studies.trial import RunResult
 from neurolab.worlds.capabilities import Programmed
 
 _SECONDS_TO_CONNECT = 4
@@ -24,11 +24,11 @@ _SECONDS_FOR_A_WORKER = 10
 class Workers:
     """A pool that does a study's runs: threads here, or a cluster."""
 
-    submit: Callable[[Preset], Future[Trial]]
+    submit: Callable[[Preset], Future[RunResult]]
     room: Callable[[], int]  # how many runs to have out at once
     address: str = ""  # of the scheduler, if they are on other machines
 
-    def result_of(self, future: Future[Trial]) -> Trial:
+    def result_of(self, future: Future[RunResult]) -> RunResult:
         """Return a finished run, or raise if its worker has another version of neurolab."""
         if error := future.exception():
             return trial.failure(error)
@@ -69,7 +69,7 @@ def dask_workers(address: str) -> Iterator[Workers]:
         _check_workers(client, address)
         executor = client.get_executor(pure=False)
 
-        def submit(preset: Preset) -> Future[Trial]:
+        def submit(preset: Preset) -> Future[RunResult]:
             code = Programmed.of(preset.experiment.world)
             is_trusted = code is not None and code.is_trusted
             providers = list(filter(None, providers_of(preset.experiment.parts)))

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from neurolab.brains.base import NO_GENE, hold, holding
-from neurolab.core.listing import Listing, Step, weighing, zeros
+from neurolab.core.listing import Assignment, Listing, weighing, zeros
 from neurolab.jit.dense import weigh
 from neurolab.jit.kernels import declare_across_genomes, inline, step_kernel
 from neurolab.jit.lane_math import sigmoid
@@ -170,28 +170,30 @@ def listing(
     constants = {name.upper(): parts[name] for name in parts if name != "time_constants"}
     if "gains" in parts:
         squashing = [
-            Step("outputs[i] = states[i] + BIASES[i]", each),
-            Step("outputs[i] = outputs[i] * GAINS[i]", each),
-            Step("outputs[i] = sigmoid(outputs[i])", each),
+            Assignment("outputs[i] = states[i] + BIASES[i]", each),
+            Assignment("outputs[i] = outputs[i] * GAINS[i]", each),
+            Assignment("outputs[i] = sigmoid(outputs[i])", each),
         ]
     else:
-        squashing = [Step("outputs[i] = sigmoid(states[i] + BIASES[i])", each)]
+        squashing = [Assignment("outputs[i] = sigmoid(states[i] + BIASES[i])", each)]
     return Listing(
         constants | {"LEAKS": leaks},
         {"outputs": outputs, "states": states, "drives": zeros(len(outputs))},
         [
             *holding(held, "outputs"),
-            Step("drives[i] = 0", each, "Each neuron is driven by every neuron and every sensor."),
+            Assignment(
+                "drives[i] = 0", each, "Each neuron is driven by every neuron and every sensor."
+            ),
             weighing("drives", "WEIGHTS", "outputs", parts["weights"].shape),
             weighing("drives", "SENSOR_WEIGHTS", "senses", parts["sensor_weights"].shape),
-            Step(
+            Assignment(
                 "states[i] = fused(drives[i] - states[i], LEAKS[i], states[i])",
                 each,
                 "A state moves towards its drive, by a share that its time constant sets.",
             ),
             *squashing,
             *holding(held, "outputs"),
-            *(Step(f"actions[{i}] = outputs[{neuron}]") for i, neuron in enumerate(motors)),
+            *(Assignment(f"actions[{i}] = outputs[{neuron}]") for i, neuron in enumerate(motors)),
         ],
         activity="outputs",
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.core.listing import FIRST_WORDS, Step
+from neurolab.core.listing import FIRST_WORDS, Assignment
 from neurolab.files.code.program import Program, codes_name, number_texts
 from neurolab.files.preset import Preset
 
@@ -109,7 +109,7 @@ def _check(place: int, count: int) -> list[str]:
     ]
 
 
-def _lines(step: Step) -> list[str]:
+def _lines(step: Assignment) -> list[str]:
     loops = [
         f"for (int {name} = 0; {name} < {count}; {name}++)"
         for name, count in zip("ij", step.loops, strict=False)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
-from neurolab.core.listing import Adapter, Listing, Step, zeros
+from neurolab.core.listing import Adapter, Assignment, Listing, zeros
 from neurolab.engine.stepper import BrainStepper
 from neurolab.files.code.categories import category_codes
 from neurolab.files.preset import Preset
@@ -52,8 +52,8 @@ class Program:
             "It takes the sensors named in INPUTS, scaled as the laboratory's traces show them,",
             gives,
         )
-        reading = Listing(steps=[Step("senses[i] = inputs[i]", (len(ports.sensors),))])
-        acting = Listing(steps=[Step(f"results[i] = {source}[i]", (len(outputs),))])
+        reading = Listing(steps=[Assignment("senses[i] = inputs[i]", (len(ports.sensors),))])
+        acting = Listing(steps=[Assignment(f"results[i] = {source}[i]", (len(outputs),))])
         listing = reading + brain + acting
         return cls(preset.title, ports.sensors, outputs, guide, listing, ports.time_step)
 
@@ -119,13 +119,13 @@ def _brain(preset: Preset) -> Listing:
     lesioned = Listing(steps=_zeroing(cut, "The timed lesion cuts this sensor."))
     lesioned += network.listing(parts, preset.held | silenced, memory)
     step = conditions.lesion_step(ports)
-    clock = Listing(memory={"steps_done": np.zeros(1)}, steps=[Step("steps_done[0] += 1")])
+    clock = Listing(memory={"steps_done": np.zeros(1)}, steps=[Assignment("steps_done[0] += 1")])
     before = _only_if(f"steps_done[0] < {step}", whole)
     return ends + before + _only_if(f"steps_done[0] >= {step}", lesioned) + clock
 
 
-def _zeroing(sensors: list[int], comment: str) -> list[Step]:
-    return [Step(f"senses[{sensor}] = 0", comment=comment) for sensor in sensors]
+def _zeroing(sensors: list[int], comment: str) -> list[Assignment]:
+    return [Assignment(f"senses[{sensor}] = 0", comment=comment) for sensor in sensors]
 
 
 def _only_if(comparison: str, listing: Listing) -> Listing:
@@ -143,11 +143,11 @@ def _scaling(data: Dataset, categories: dict[int, dict[str, float]]) -> Listing:
     for place, (variable, first) in enumerate(zip(variables, firsts, strict=False)):
         if count := len(variable.categories):
             text = f"columns[{first} + i] = (inputs[{place}] == {codes_name(place)}[i])"
-            steps.append(Step(text, (count,)))
+            steps.append(Assignment(text, (count,)))
         else:
-            steps.append(Step(f"columns[{first}] = inputs[{place}]"))
+            steps.append(Assignment(f"columns[{first}] = inputs[{place}]"))
     text = "senses[i] = (columns[i] - CENTRES[i]) / SCALES[i]"
-    steps.append(Step(text, (data.inputs,), "Scale the columns, as in training."))
+    steps.append(Assignment(text, (data.inputs,), "Scale the columns, as in training."))
     constants = {"CENTRES": data.centres[: data.inputs], "SCALES": data.scales[: data.inputs]}
     for place, codes in categories.items():
         constants[codes_name(place)] = np.array(list(codes.values()))
@@ -158,9 +158,9 @@ def _unscaling(data: Dataset) -> Listing:
     each = (data.targets,)
     if data.classes:
         steps = [
-            Step("shares[0] = 0", comment="The chances are shares of the outputs' sum."),
-            Step("shares[0] += fmax(actions[i], 1e-30)", each),
-            Step("results[i] = fmax(actions[i], 1e-30) / shares[0]", each),
+            Assignment("shares[0] = 0", comment="The chances are shares of the outputs' sum."),
+            Assignment("shares[0] += fmax(actions[i], 1e-30)", each),
+            Assignment("results[i] = fmax(actions[i], 1e-30) / shares[0]", each),
         ]
         return Listing(memory={"shares": np.zeros(1)}, steps=steps)
     constants = {
@@ -168,4 +168,4 @@ def _unscaling(data: Dataset) -> Listing:
         "OUTPUT_SCALES": data.scales[data.inputs :],
     }
     text = "results[i] = actions[i] * OUTPUT_SCALES[i] + OUTPUT_CENTRES[i]"
-    return Listing(constants, steps=[Step(text, each, "Back to the table's units.")])
+    return Listing(constants, steps=[Assignment(text, each, "Back to the table's units.")])

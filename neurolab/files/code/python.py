@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.core.listing import FIRST_WORDS, Adapter, Step
+from neurolab.core.listing import FIRST_WORDS, Adapter, Assignment
 from neurolab.files.code.program import Program, number_texts
 from neurolab.files.preset import Preset
 
@@ -131,7 +131,7 @@ def _action(adapter: Adapter) -> str:
     return f"shaped({numbers}, {adapter.action_shape})"
 
 
-def _lines(step: Step) -> list[str]:
+def _lines(step: Assignment) -> list[str]:
     loops = [
         f"for {name} in range({count}):" for name, count in zip("ij", step.loops, strict=False)
     ]

@@ -20,7 +20,7 @@ RUN_TITLE = "neurolab run"
 RUN_TYPE = "application/x-neurolab-run"
 
 
-class Entry(Protocol):
+class DesktopEntry(Protocol):
     """A file or a value in the registry, with what neurolab wants there."""
 
     @property
@@ -79,7 +79,7 @@ def icon_as(image_format: str) -> bytes:
         return stream.getvalue()
 
 
-def add(entries: Sequence[Entry], force: bool = False) -> list[str]:
+def add(entries: Sequence[DesktopEntry], force: bool = False) -> list[str]:
     """Write all the entries, or none if another's file is in the way. Return their names."""
     receipt = _read_receipt()
     if not force and (others := [each.name for each in entries if _is_foreign(each, receipt)]):
@@ -94,7 +94,7 @@ def add(entries: Sequence[Entry], force: bool = False) -> list[str]:
     return [entry.name for entry in entries]
 
 
-def remove(entries: Sequence[Entry], force: bool = False) -> tuple[list[str], list[str]]:
+def remove(entries: Sequence[DesktopEntry], force: bool = False) -> tuple[list[str], list[str]]:
     """Remove the entries. Return the names removed, and those kept as someone else changed them."""
     receipt, removed, kept = _read_receipt(), [], []
     for entry in entries:
@@ -108,7 +108,7 @@ def remove(entries: Sequence[Entry], force: bool = False) -> tuple[list[str], li
     return removed, kept
 
 
-def _is_foreign(entry: Entry, receipt: dict[str, str]) -> bool:
+def _is_foreign(entry: DesktopEntry, receipt: dict[str, str]) -> bool:
     found = entry.read()
     if found is None or found == entry.content:
         return False

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from neurolab.core.errors import NeurolabWarning
 from neurolab.core.folders import bundled_folder
-from neurolab.files.desktop.entries import RUN_TITLE, RUN_TYPE, SUMMARY, Entry, File
+from neurolab.files.desktop.entries import RUN_TITLE, RUN_TYPE, SUMMARY, DesktopEntry, File
 
 _DESKTOP_ENTRY = f"""\
 [Desktop Entry]
@@ -40,7 +40,7 @@ _INDEXES = (
 )
 
 
-def entries(launcher: Path) -> list[Entry]:
+def entries(launcher: Path) -> list[DesktopEntry]:
     share = _shared_folder()
     desktop_entry = _DESKTOP_ENTRY.format(command=_command(launcher))
     icon = (bundled_folder("resources") / "icon.svg").read_bytes()

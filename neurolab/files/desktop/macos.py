@@ -6,7 +6,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from neurolab.files.desktop.entries import RUN_TITLE, RUN_TYPE, Entry, File, icon_as
+from neurolab.files.desktop.entries import RUN_TITLE, RUN_TYPE, DesktopEntry, File, icon_as
 
 _RUN_IDENTIFIER = "org.neurolab.run"
 _PROPERTIES = {
@@ -44,7 +44,7 @@ _LSREGISTER = Path(
 )
 
 
-def entries(launcher: Path) -> list[Entry]:
+def entries(launcher: Path) -> list[DesktopEntry]:
     bundle = _bundle()
     contents = bundle / "Contents"
     # exec keeps the process, to which Finder then sends the files to open.

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from neurolab.core.errors import located
 from neurolab.core.folders import data_folder
-from neurolab.files.desktop.entries import RUN_TITLE, SUMMARY, Entry, File, icon_as
+from neurolab.files.desktop.entries import RUN_TITLE, SUMMARY, DesktopEntry, File, icon_as
 
 assert sys.platform == "win32"  # which tells mypy elsewhere to read no further
 
@@ -69,7 +69,7 @@ class RegistryValue:
         return winreg.OpenKey(winreg.HKEY_CURRENT_USER, rf"{CLASSES}\{self.key}", 0, access)
 
 
-def entries(launcher: Path) -> list[Entry]:
+def entries(launcher: Path) -> list[DesktopEntry]:
     icon = data_folder().absolute() / "neurolab.ico"
     menu = Path(os.environ["APPDATA"], "Microsoft", "Windows", "Start Menu", "Programs")
     program = str(launcher).replace("%", "%%")

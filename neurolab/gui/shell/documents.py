@@ -314,6 +314,8 @@ class Documents:
         if self.may_drop_work():
             file.catch_up()  # answering may have saved to it
             self._lab.open_run(file.run, file)
+            if notice := file.run.preset.notice:
+                self.messages.show_error(NeurolabError(notice))
             self._remember(path)
 
     def _open_preset(self, preset: Preset | None, path: Path | None) -> None:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from neurolab.core.shapes import Scene
-from neurolab.files.user_library import Entry
+from neurolab.files.user_library import LibraryEntry
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.scene_view import thumbnail
 from neurolab.gui.widgets.basic import tooltip
@@ -32,10 +32,10 @@ class CardList(QListWidget):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self.theme = theme
-        self.entries: list[Entry] = []
+        self.entries: list[LibraryEntry] = []
         self.pictures: list[QPixmap] = []  # of the first entries, so far
         self._query = ""
-        self._reader: BackgroundJob[list[Entry]] = BackgroundJob("library")
+        self._reader: BackgroundJob[list[LibraryEntry]] = BackgroundJob("library")
         self._painter: BackgroundJob[Scene] = BackgroundJob("thumbnail")
         self.setAccessibleName(name)
         self.setItemDelegate(_Card(self))
@@ -44,11 +44,11 @@ class CardList(QListWidget):
         self.itemActivated.connect(lambda item: self.opened.emit(self.entries[self.row(item)]))
 
     @property
-    def current(self) -> Entry | None:
+    def current(self) -> LibraryEntry | None:
         item = self.currentItem()
         return self.entries[self.row(item)] if item and not item.isHidden() else None
 
-    def load(self, read: Callable[[], list[Entry]]) -> None:
+    def load(self, read: Callable[[], list[LibraryEntry]]) -> None:
         self._reader.start(lambda cancel: read())
 
     def keep_matching(self, query: str) -> None:
@@ -73,7 +73,7 @@ class CardList(QListWidget):
         self._reader.close()
         self._painter.close()
 
-    def _fill(self, entries: list[Entry]) -> None:
+    def _fill(self, entries: list[LibraryEntry]) -> None:
         chosen = self.current
         self._painter.cancel()
         self.clear()

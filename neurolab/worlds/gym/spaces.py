@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import NeurolabError, import_extra
-from neurolab.core.listing import Adapter, Listing, Step, zeros
+from neurolab.core.listing import Adapter, Assignment, Listing, zeros
 from neurolab.core.ports import numbered
 from neurolab.core.settings import MAX_PORTS
 
@@ -46,7 +46,7 @@ class Observations:
         """Return `senses` as exported code, and how many numbers an observation has."""
         if self._is_box:
             text = "senses[i] = (inputs[i] - MIDDLES[i]) * SCALES[i]"
-            step = Step(text, (self.size,), "Scale the observation, as in evolution.")
+            step = Assignment(text, (self.size,), "Scale the observation, as in evolution.")
             return Listing(
                 {"MIDDLES": self._middle, "SCALES": self._scale}, steps=[step]
             ), self.size
@@ -54,13 +54,15 @@ class Observations:
         for _, part in self.parts():
             if _is(part, "Box") or _is(part, "MultiBinary"):
                 count = int(np.prod(part.shape))
-                steps.append(Step(f"senses[{sensor} + i] = inputs[{place} + i]", (count,)))
+                steps.append(Assignment(f"senses[{sensor} + i] = inputs[{place} + i]", (count,)))
                 place, sensor = place + count, sensor + count
                 continue
             counts = np.ravel(part.n if _is(part, "Discrete") else part.nvec).tolist()
             for count, first in zip(counts, np.ravel(part.start).tolist(), strict=True):
                 text = f"senses[{sensor} + i] = (inputs[{place}] == {first} + i)"
-                steps.append(Step(text, (count,), "Each choice has a sensor, which is 0 or 1."))
+                steps.append(
+                    Assignment(text, (count,), "Each choice has a sensor, which is 0 or 1.")
+                )
                 place, sensor = place + 1, sensor + count
         return Listing(steps=steps), place
 
@@ -124,10 +126,12 @@ class Actions:
             last = self.size - 1
             is_strongest = f"(actions[{last} - i] == strongest[0])"
             steps = [
-                Step("strongest[0] = actions[0]", comment="The strongest actuator is the action."),
-                Step("strongest[0] = fmax(strongest[0], actions[i])", each),
-                Step("results[0] = 0"),
-                Step(
+                Assignment(
+                    "strongest[0] = actions[0]", comment="The strongest actuator is the action."
+                ),
+                Assignment("strongest[0] = fmax(strongest[0], actions[i])", each),
+                Assignment("results[0] = 0"),
+                Assignment(
                     f"results[0] += {is_strongest} * ({self._first + last} - i - results[0])", each
                 ),
             ]
@@ -140,15 +144,15 @@ class Actions:
         }
         total = "ACTION_LOWS[i] + results[i]"
         steps = [
-            Step(
+            Assignment(
                 "results[i] = ACTION_RANGES[i] * fmin(fmax(actions[i], 0), 1)",
                 each,
                 "Spread each actuator's 0 to 1 across the range of its action.",
             ),
-            Step(
+            Assignment(
                 f"rounded[i] = trunc({total})" if self.is_whole else f"rounded[i] = {total}", each
             ),
-            Step("results[i] = rounded[i]", each),
+            Assignment("results[i] = rounded[i]", each),
         ]
         rounded = np.zeros(self.size, float if self.is_whole else dtype)
         return Listing(constants, {"rounded": rounded}, steps)

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit
 
 from neurolab.files import user_library
-from neurolab.files.user_library import Entry
+from neurolab.files.user_library import LibraryEntry
 from neurolab.gui.dialogs.choices import ask_text
 from neurolab.gui.dialogs.messages import Button
 from neurolab.gui.panels.base import Panel
@@ -59,7 +59,7 @@ class LibraryPanel(Panel):
     def close_down(self) -> None:
         self.cards.close_down()
 
-    def _on_selected(self, command: Callable[[Entry], object]) -> Callable[[], None]:
+    def _on_selected(self, command: Callable[[LibraryEntry], object]) -> Callable[[], None]:
         def run() -> None:
             if entry := self.cards.current:
                 self.lab.attempt(command, entry)
@@ -75,11 +75,11 @@ class LibraryPanel(Panel):
             saver.save(titled, user_library.free_path(title), is_copy=True)
             self._stamps = user_library.stamps()
 
-    def _rename(self, entry: Entry) -> None:
+    def _rename(self, entry: LibraryEntry) -> None:
         if title := ask_text(self, "New title", entry.title):
             user_library.rename(entry.path, title)
 
-    def _delete(self, entry: Entry) -> None:
+    def _delete(self, entry: LibraryEntry) -> None:
         question = f"Delete “{entry.title}” for good?"
         if (
             self.documents.messages.ask(question, Button.Yes | Button.Cancel, Button.Cancel)
