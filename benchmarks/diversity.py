@@ -12,6 +12,7 @@ import psutil
 import neurolab
 from benchmarks._measure import describe_machine, least_seconds
 from neurolab.core.cancel import Cancel
+from neurolab.core.elite_map import EliteMap
 from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.generation import Breeder
@@ -53,7 +54,7 @@ def coverage() -> None:
         archive, reached = Archive(evolution.history), "never 95%"
         while len(evolution.history) < evolution.history.goal:
             evolution.step()
-            elites = archive.map_after(len(evolution.history))
+            elites = archive.view_after(EliteMap, len(evolution.history))
             if elites.coverage >= 0.95 and reached.startswith("never"):
                 reached = f"95% in {time.process_time() - began:.2f} s"
         genomes, evaluator = elites.genomes_of(elites.filled), evolution.evaluator
@@ -77,7 +78,7 @@ def own_cost() -> None:
     evolution = evolved("lander-map", 300)
     search, space = evolution.experiment.optimizer, evolution.experiment.network.space
     state, ranking = evolution.history.checkpoint.state, evolution.latest.ranking
-    elites, size = Archive(evolution.history).map_after(300), search.generation_size
+    elites, size = Archive(evolution.history).view_after(EliteMap, 300), search.generation_size
     archive = GridArchive(
         solution_dim=space.size, dims=(50, 50), ranges=elites.grid.ranges.tolist(), dtype=np.float32
     )

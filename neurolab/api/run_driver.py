@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from neurolab.api.experiments import Result
+from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.archive import Archive
 from neurolab.engine.assessment import assess
@@ -83,7 +84,7 @@ class RunDriver:
             evolution.stopped_by,
             history.evaluations,
             history.notice,
-            Archive(history).last_map(),
+            Archive(history).last_view(EliteMap),
         )
 
     def _save(self, file: RunFile, may_skip: bool) -> None:

@@ -13,6 +13,7 @@ from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Champion, Checkpoint, History
 from neurolab.engine.replay import Agent
 from neurolab.optimizers.base import Population, SearchState
+from neurolab.optimizers.views import ViewType
 
 
 class NotReproducibleError(NeurolabError):
@@ -36,19 +37,21 @@ class Archive:
         known = stored.get("scores")
         return self._checked(self._breeder(number).score(number, population, cancel, known))
 
-    def map_after(self, number: int, cancel: Cancel | None = None) -> EliteMap | None:
-        """The search's map at the end of that generation, if it had one."""
+    def view_after(
+        self, wanted: type[ViewType], number: int, cancel: Cancel | None = None
+    ) -> ViewType | None:
+        """Return the search's view of the wanted type after a generation, if it has one."""
         self.check(number)
         era, checkpoint = self.history.era_of(number), self.history.checkpoint
-        if era.fine_tuning or not era.experiment.optimizer.keeps_map:
+        if era.fine_tuning or wanted not in era.experiment.optimizer.view_types:
             return None
         is_latest = number == checkpoint.generation
         state = checkpoint.state if is_latest else self._recompute(number, cancel or Cancel())[1]
-        return era.experiment.optimizer.map_of(state, era.experiment.search_measures)
+        return era.experiment.optimizer.view(wanted, state, era.experiment.search_measures)
 
-    def last_map(self, cancel: Cancel | None = None) -> EliteMap | None:
-        """As the search left it, before any fine-tuning."""
-        return self.map_after(self.history.last_bred(len(self.history)), cancel)
+    def last_view(self, wanted: type[ViewType], cancel: Cancel | None = None) -> ViewType | None:
+        """Return a view of the search as it was when evolution ended, before any fine-tuning."""
+        return self.view_after(wanted, self.history.last_bred(len(self.history)), cancel)
 
     def best(self, number: int, cancel: Cancel | None = None) -> np.ndarray:
         stored = self.history.stored_best(number)

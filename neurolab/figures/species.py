@@ -9,7 +9,7 @@ from neurolab.core.shapes import Line, Polygon, Scene, Shape, series
 from neurolab.engine.history import History
 from neurolab.figures.axes import chart
 from neurolab.files.tables.writer import Sheet
-from neurolab.optimizers.base import SpeciesHistory
+from neurolab.optimizers.views import SpeciesHistory
 
 
 def species_of(history: History) -> SpeciesHistory | None:
@@ -18,12 +18,15 @@ def species_of(history: History) -> SpeciesHistory | None:
     If another search has taken over, it ends at the last state that was stored before that.
     """
     generation, state = history.checkpoint[:2]
-    while generation and not history.era_of(generation).experiment.optimizer.has_species:
+    while (
+        generation
+        and SpeciesHistory not in history.era_of(generation).experiment.optimizer.view_types
+    ):
         generation, state = history.era_of(generation).first - 1, {}
     if generation and not state:
         generation, state = history.state_up_to(generation)
     optimizer = history.era_of(max(generation, 1)).experiment.optimizer
-    if (found := optimizer.species_history(state)) is None:
+    if (found := optimizer.view(SpeciesHistory, state)) is None:
         return None
     before = generation - int(found.generations[-1])
     members = found.members + np.array([before, 0, 0])

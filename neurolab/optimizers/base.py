@@ -14,11 +14,11 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.elite_map import EliteMap
 from neurolab.core.genes import GeneSpace
 from neurolab.core.measures import Measure
 from neurolab.core.settings import Component, setting
 from neurolab.optimizers.steps import BREED, CULL, MUTATE, RANK, TRY, SearchStep
+from neurolab.optimizers.views import View, ViewType
 
 SearchState: TypeAlias = dict[str, np.ndarray]
 NO_PARENT = -1
@@ -80,16 +80,6 @@ class Ranking:
         return cls(fitness, success, (-fitness).argsort(kind="stable"))
 
 
-@dataclass(frozen=True, eq=False)
-class SpeciesHistory:
-    """Evenly spaced generations of a search, counted from its first, and then its latest."""
-
-    generations: np.ndarray
-    hidden_neurons: np.ndarray  # of each generation's best
-    links: np.ndarray
-    members: np.ndarray  # rows of a generation, a species' number, and how many it had
-
-
 class Optimizer(Component):
     """A search algorithm: its settings, with the `begin`, `ask` and `tell` methods that run it."""
 
@@ -99,10 +89,10 @@ class Optimizer(Component):
     parentless: ClassVar[str] = "random"  # where an individual with no parents comes from
     needs_brain: ClassVar[str] = ""  # the only kind of brain that the search works on, if any
     why_no_family: ClassVar[str] = ""  # set if parents can come from older generations
-    has_species: ClassVar[bool] = False  # it then gives a `species_history`
     # Whether it compares scores across generations, which must then all meet the same episodes.
     needs_same_episodes: ClassVar[bool] = False
-    keeps_map: ClassVar[bool] = False  # it then has `map_of`
+    # The types that `views` returns, so that their panels can be offered before a run begins.
+    view_types: ClassVar[tuple[type[View], ...]] = ()
 
     target_fitness: float | None = setting(
         None,
@@ -143,9 +133,20 @@ class Optimizer(Component):
         """Return a control that breeds alike but selects by fitness, or None if this one does."""
         return None
 
-    def map_of(self, state: SearchState, measures: tuple[Measure, ...]) -> EliteMap | None:
-        """For a search that keeps a map, once there is a brain in it."""
-        return None
+    def views(self, state: SearchState, measures: tuple[Measure, ...]) -> Sequence[View]:
+        """Return what the search can show of a state that `tell` returned.
+
+        There is at most one view of each of `view_types`. `measures` are those that
+        `choose_measures` chose.
+        """
+        return ()
+
+    def view(
+        self, wanted: type[ViewType], state: SearchState, measures: tuple[Measure, ...] = ()
+    ) -> ViewType | None:
+        """Return the view of the wanted type, or None if the search has none for this state."""
+        views = self.views(state, measures) if state else ()
+        return next((view for view in views if isinstance(view, wanted)), None)
 
     def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         """Describe, for students, the steps that lead from one generation to the next.
@@ -157,10 +158,6 @@ class Optimizer(Component):
     def notice(self, state: SearchState) -> str:
         """Return a message for the user about the run so far, such as a limit that it has met."""
         return ""
-
-    def species_history(self, state: SearchState) -> "SpeciesHistory | None":
-        """For a search that divides its population into species."""
-        return None
 
     def recombination_count(self, size: int) -> int:
         """Return how many of the best of `size` individuals shape the next generation.

@@ -49,7 +49,7 @@ class MapElites(Optimizer):
     kind = "map-elites"
     title = "MAP-Elites"
     needs_same_episodes = True
-    keeps_map = True
+    view_types = (EliteMap,)
     parentless = "from the map"
     why_no_family = (
         "MAP-Elites breeds from its map, whose brains come from any earlier generation, and those"
@@ -123,12 +123,12 @@ class MapElites(Optimizer):
     def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         return TRY, RANK, _FILL
 
-    def map_of(self, state: SearchState, measures: tuple[Measure, ...]) -> EliteMap | None:
+    def views(self, state: SearchState, measures: tuple[Measure, ...]) -> list[EliteMap]:
         if RECORD not in state:
-            return None
+            return []
         grid, record = Grid(measures, state["ranges"], self.columns, self.rows), state[RECORD]
         floor, genomes_of = float(state["floor"][0]), partial(_genomes_of, state)
-        return EliteMap(grid, record[:, 0], record[:, 1:], genomes_of, state["progress"], floor)
+        return [EliteMap(grid, record[:, 0], record[:, 1:], genomes_of, state["progress"], floor)]
 
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
         return {

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from neurolab.core.elite_map import COVERAGE
+from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.measures import FITNESS, Measure
 from neurolab.core.settings import Settings, as_table, flat_table, setting
@@ -370,7 +370,7 @@ def measures_of(experiment: Experiment) -> dict[str, Measure]:
     reported, every = (task.reported_measures, task.measures) if task else ([], ())
     others = [measure for measure in every if not measure.is_reported]
     measures = {measure.name: measure for measure in (FITNESS, *reported, *others, *COSTS)}
-    if experiment.optimizer.keeps_map:
+    if EliteMap in experiment.optimizer.view_types:
         measures.setdefault(COVERAGE.name, COVERAGE)
     return measures
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.core.elite_map import COVERAGE
+from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.measures import FITNESS, measure_keys
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.design import COSTS, Study
@@ -53,7 +53,7 @@ def _closing_columns(study: Study) -> Columns:
     columns: Columns = {cost.name: partial(_figure, cost.name) for cost in COSTS}
     if study.measures.get(COVERAGE.name) is COVERAGE:
         columns[COVERAGE.name] = partial(_figure, COVERAGE.name)
-    elif all(cell.experiment.optimizer.keeps_map for cell in study.cells):
+    elif all(EliteMap in cell.experiment.optimizer.view_types for cell in study.cells):
         # Among the figures, this name belongs to a measure of the world's.
         columns[COVERAGE.name] = lambda trial: trial.get("map_coverage", np.nan)
     return columns | {key: partial(_text, key) for key in ("genome_sha256", "error", "stopped_by")}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.elite_map import COVERAGE
+from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.errors import CancelledError
 from neurolab.core.genes import genome_sha256
 from neurolab.core.registry import Provider
@@ -46,7 +46,7 @@ def run_trial(
         champion, statistics = evolution.history.champion, evolution.history.statistics
         assert champion
         test = assess(evolution.evaluator, champion.genes, cancel=cancel)
-        elites = Archive(evolution.history).last_map(cancel)
+        elites = Archive(evolution.history).last_view(EliteMap, cancel)
     except CancelledError:
         raise
     except Exception as error:

@@ -143,7 +143,7 @@ def test_a_search_that_needs_another_brain_is_refused():
 
 
 @pytest.mark.parametrize(
-    "kind", [kind for kind, each in OPTIMIZERS.items() if not (each.needs_brain or each.keeps_map)]
+    "kind", [kind for kind, each in OPTIMIZERS.items() if not (each.needs_brain or each.view_types)]
 )
 def test_a_trainer_loads_with_its_last_best_whatever_its_search(kind, tmp_path):
     trainer = GATrainer(Net(LAYERS), kind=kind)

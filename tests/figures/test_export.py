@@ -32,8 +32,8 @@ def svg_text(path):
 def test_every_figure_has_its_size_page_and_record(tmp_path, name):
     neurolab.evolve(name, seed=9, generations=4, out=tmp_path / "r.nlrun")
     for kind in EXPORTS:
-        if kind in ("map", "coverage", "species", "probe"):
-            with pytest.raises(neurolab.NeurolabError, match=r"no (map|species|probe)"):
+        if kind in ("map", "coverage", "species", "search", "probe"):
+            with pytest.raises(neurolab.NeurolabError, match=r"no (map|species|search|probe)"):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
             continue
         if kind == "confusion" or (kind == "residuals" and name != "curve-fit"):

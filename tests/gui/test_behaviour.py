@@ -57,7 +57,7 @@ def test_a_clicked_cell_is_played_and_saved(user, tmp_path):
     panel = user.panel("Map")
     user.lab.selection.select(5)
     user.until(lambda: panel.caption.text().startswith("Generation 5:"))
-    elites = panel.shown.elites
+    elites = panel.shown.view
     cell = elites.filled[len(elites.filled) // 2]
     centre = np.reshape(elites.grid.extent_of(cell), (2, 2)).mean(0)
     user.click(panel.plot, pixel(panel.plot, centre))
@@ -76,11 +76,11 @@ def test_a_played_cell_is_not_marked_on_another_grid(user):
     user.until(lambda: panel.caption.text().startswith("Generation 6:"))
     user.click(panel.plot, pixel(panel.plot, (0.1, -5)))
     user.until(lambda: "This cell's best" in panel.detail.text())
-    grid = panel.shown.elites.grid
+    grid = panel.shown.view.grid
     cell = user.lab.explorer.chosen_cell(grid)
     user.set("optimizer.columns", 49)
     user.evolve(8)
     user.until(lambda: panel.caption.text().startswith("Generation 8:"))
     assert user.lab.explorer.chosen_cell(grid) == cell
-    assert cell in panel.shown.elites.filled
+    assert cell in panel.shown.view.filled
     assert panel.detail.text().startswith("Click a cell")

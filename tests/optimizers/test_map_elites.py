@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import neurolab
+from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
@@ -17,7 +18,7 @@ def started(name="lander-map", **changes):
 
 def assert_replays_into_its_cells(evolution):
     archive, number = Archive(evolution.history), len(evolution.history)
-    elites = archive.map_after(number)
+    elites = archive.view_after(EliteMap, number)
     agent = archive.elite(number, elites, int(elites.filled[0]))
     scores = agent.evaluator.score(elites.genomes_of(elites.filled), agent.episodes)
     np.testing.assert_array_equal(scores.fitness, elites.fitness[elites.filled])

@@ -154,7 +154,7 @@ def test_each_part_can_be_switched_off():
     assert (generations(mating=False)[1][-1].population.parents[:, 1] == NO_PARENT).all()
     for species in (False, True):
         evolution = generations(species=species)[0]
-        history = evolution.experiment.optimizer.species_history(evolution.history.checkpoint.state)
+        history = species_of(evolution.history)
         assert (len(set(history.members[:, 1])) > 1) == species
         assert (np.bincount(history.members[:, 0], history.members[:, 2])[1:] == 40).all()
 

@@ -33,6 +33,7 @@ EXPORTS: "dict[str, Export | str]" = {
     "explored": "search:EXPLORED",
     "map": "search:MAP",
     "coverage": "search:COVERAGE",
+    "search": "search:PICTURE",
 }
 
 

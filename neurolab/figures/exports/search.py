@@ -1,4 +1,4 @@
-"""Exports of a search: its species, its map of elites, and the behaviours that it has explored."""
+"""Exports of a search: its species, its map of elites, its own picture, and what it explored."""
 
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ from neurolab.engine.exploration import Exploration, first_comparable
 from neurolab.figures import behaviour, species
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.files.tables.writer import Sheet
+from neurolab.optimizers.views import Picture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,13 +21,29 @@ def _generation(source: ExportSource) -> int:
 
 
 def _has_map(source: ExportSource) -> bool:
-    return source.run.eras[-1].experiment.optimizer.keeps_map
+    return EliteMap in source.run.eras[-1].experiment.optimizer.view_types
 
 
 def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
-    if (elites := Archive(source.run).map_after(_generation(source), job.cancel)) is None:
+    if (
+        elites := Archive(source.run).view_after(EliteMap, _generation(source), job.cancel)
+    ) is None:
         raise NeurolabError("this run has no map. That needs optimizer.kind = map-elites.")
     return elites
+
+
+def _picture(source: ExportSource, job: ExportJob) -> Picture:
+    if (
+        picture := Archive(source.run).view_after(Picture, _generation(source), job.cancel)
+    ) is None:
+        raise NeurolabError("this run has no search picture. Only a plug-in's search draws one.")
+    return picture
+
+
+def _picture_sheet(source: ExportSource, job: ExportJob) -> Sheet:
+    if (table := _picture(source, job).table) is None:
+        raise NeurolabError("this search's picture has no table. Export it as a figure.")
+    return table
 
 
 def _exploration(source: ExportSource, job: ExportJob) -> Exploration:
@@ -86,6 +103,13 @@ MAP = Export(
     table=lambda source, job: behaviour.map_sheet(_elite_map(source, job)),
     needs_run=True,
     applies=_has_map,
+)
+PICTURE = Export(
+    "search",
+    scenes=lambda source, job: _picture(source, job).scenes,
+    table=_picture_sheet,
+    needs_run=True,
+    applies=lambda source: Picture in source.run.eras[-1].experiment.optimizer.view_types,
 )
 COVERAGE = Export(
     "coverage",

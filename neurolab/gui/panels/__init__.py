@@ -29,6 +29,7 @@ from neurolab.gui.panels.run.population import PopulationPanel
 from neurolab.gui.panels.run.world import WorldPanel
 from neurolab.gui.panels.selection.family import FamilyPanel, FoundersPanel, SpreadPanel
 from neurolab.gui.panels.selection.generation import GenerationPanel
+from neurolab.gui.panels.selection.search import SearchPanel
 from neurolab.gui.panels.selection.species import SpeciesPanel
 from neurolab.gui.panels.study.design import StudyPanel
 from neurolab.gui.panels.study.results import StudyResultsPanel
@@ -47,6 +48,7 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
         ExploredPanel,
         MapPanel,
         CoveragePanel,
+        SearchPanel,
     ),
     "Brain": (WeightsPanel, NetworkPanel, NeuronsPanel, SurgeryPanel, CircuitPanel),
     "Dynamics": (

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from neurolab.core.elite_map import EliteMap
 from neurolab.engine.experiment import Experiment
+from neurolab.optimizers.views import Picture, SpeciesHistory
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Drawable, Flyable, Programmed, Raceable, Supervised, Task
 
@@ -71,7 +73,7 @@ LAYOUTS = {
             (0.52, [(1.0, ["Network", "World"])]),
             (0.48, [(1.0, ["Species", "Fitness", "Experiment"])]),
         ],
-        suits_search=lambda experiment: experiment.optimizer.has_species,
+        suits_search=lambda experiment: SpeciesHistory in experiment.optimizer.view_types,
         main_chart="Species",
     ),
     "Explore": Layout(
@@ -98,7 +100,17 @@ LAYOUTS = {
             (0.36, [(0.6, ["World"]), (0.4, ["Weights", "Fitness"])]),
         ],
         projected=[(0.55, [(1.0, ["Map"])]), (0.45, [(1.0, ["World", "Coverage", "Experiment"])])],
-        suits_search=lambda experiment: experiment.optimizer.keeps_map,
+        suits_search=lambda experiment: EliteMap in experiment.optimizer.view_types,
+    ),
+    "Search": Layout(
+        "See the picture that a plug-in's search draws of its progress",
+        "Alt+Shift+S",
+        [
+            (0.21, [(1.0, ["Experiment", "Library"])]),
+            (0.43, [(1.0, ["Search"])]),
+            (0.36, [(0.6, ["World"]), (0.4, ["Fitness"])]),
+        ],
+        suits_search=lambda experiment: Picture in experiment.optimizer.view_types,
     ),
     "Fit": Layout(
         "See how well a network fits the data",
@@ -227,9 +239,11 @@ LAYOUTS = {
 
 def layout_for(experiment: Experiment) -> str:
     """The layout in which an experiment is first shown."""
+    if Picture in experiment.optimizer.view_types and Task.of(experiment.world):
+        return "Search"
     if experiment.search_measures:
-        return "Map" if experiment.optimizer.keeps_map else "Explore"
-    if experiment.optimizer.has_species and Task.of(experiment.world):
+        return "Map" if EliteMap in experiment.optimizer.view_types else "Explore"
+    if SpeciesHistory in experiment.optimizer.view_types and Task.of(experiment.world):
         return "Growth"
     if Supervised.of(experiment.world):
         return "Fit"

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Generic
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.selection import Selection
+from neurolab.optimizers.views import Picture, ViewType
 
 _SECONDS = 0.2  # of recomputing, before the pictures are drawn again
 
@@ -31,11 +33,11 @@ class Pictures:
 
 
 @dataclass(frozen=True, eq=False)
-class ShownMap:
-    """One generation's map, if it has one."""
+class ShownView(Generic[ViewType]):
+    """A search's view of one generation, or None if it has no such view."""
 
     generation: int
-    elites: EliteMap | None
+    view: ViewType | None
     problem: str = ""
 
 
@@ -55,7 +57,10 @@ class Explorer:
     def __init__(self, run: RunControl, selection: Selection, playback: Playback) -> None:
         self._run, self._selection, self._playback = run, selection, playback
         self._pictures: BackgroundValue[Pictures] = BackgroundValue("explored")
-        self._map: BackgroundValue[ShownMap] = BackgroundValue("map")
+        self._views: dict[type, BackgroundValue[ShownView[Any]]] = {
+            EliteMap: BackgroundValue("map"),
+            Picture: BackgroundValue("picture"),
+        }
         self._archive: Archive | None = None
         self._exploration: Exploration | None = None
         self._explored_of: tuple[object, ...] = ()
@@ -86,28 +91,30 @@ class Explorer:
         self._traced = found.generation if found else 0
         return found
 
-    def map(self) -> ShownMap | None:
+    def view(self, wanted: type[ViewType]) -> ShownView[ViewType] | None:
+        """Return the search's view of the selected generation, or None until it is ready."""
         history, number = self._run.history, self._generation
         if history is None or not number:
             return None
         if self._archive is None or self._archive.history is not history:
             self._archive, self._chosen = Archive(history), None
-        work = partial(_recall, self._archive, self.selected)
-        return self._map.follow((self._archive,), number, work)
+        work = partial(_recall, wanted, self._archive, self.selected)
+        return self._views[wanted].follow((self._archive,), number, work)
 
-    def play_cell(self, shown: ShownMap, x: float, y: float) -> None:
+    def play_cell(self, shown: ShownView[EliteMap], x: float, y: float) -> None:
         """The one at that place, unless it is empty."""
-        assert self._archive and shown.elites
-        cell = int(shown.elites.grid.cells_of(np.array([(x, y)]))[0])
-        if cell in shown.elites.filled:
-            agent = self._archive.elite(shown.generation, shown.elites, cell)
-            self._chosen = _Choice(agent, shown.elites.grid, cell, self.selected)
+        assert self._archive and shown.view
+        cell = int(shown.view.grid.cells_of(np.array([(x, y)]))[0])
+        if cell in shown.view.filled:
+            agent = self._archive.elite(shown.generation, shown.view, cell)
+            self._chosen = _Choice(agent, shown.view.grid, cell, self.selected)
             self._selection.pin(agent)
             self._playback.cursor.playing = True
 
     def close(self) -> None:
         self._pictures.close()
-        self._map.close()
+        for view in self._views.values():
+            view.close()
 
     @property
     def _playing(self) -> _Choice | None:
@@ -137,14 +144,16 @@ def _trace(exploration: Exploration, number: int, cancel: Cancel) -> Pictures:
     return Pictures(last, explored(exploration, last) if last >= exploration.first else [], problem)
 
 
-def _recall(archive: Archive, selected: int | None, cancel: Cancel) -> ShownMap:
+def _recall(
+    wanted: type[ViewType], archive: Archive, selected: int | None, cancel: Cancel
+) -> ShownView[ViewType]:
     if selected is None:  # a run that is going on would leave any one number behind
         archive = Archive(archive.history.snapshot())
     history = archive.history
     number = history.last_bred(min(selected or len(history), len(history)))
     try:
-        return ShownMap(number, archive.map_after(number, cancel))
+        return ShownView(number, archive.view_after(wanted, number, cancel))
     except CancelledError:
         raise
     except NeurolabError as error:
-        return ShownMap(number, None, str(error))
+        return ShownView(number, None, str(error))

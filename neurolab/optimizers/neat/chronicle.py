@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from neurolab.optimizers.base import SearchState, SpeciesHistory, StateArray
+from neurolab.optimizers.base import SearchState, StateArray
+from neurolab.optimizers.views import SpeciesHistory
 
 _MOST_GENERATIONS = 512
 ARRAYS = {
@@ -30,8 +31,8 @@ def extended(
     return arrays
 
 
-def history_in(state: SearchState) -> SpeciesHistory | None:
+def views_of(state: SearchState) -> list[SpeciesHistory]:
     if not ARRAYS.keys() <= state.keys():
-        return None
+        return []
     generations, hidden_neurons, links = state["growth"].T
-    return SpeciesHistory(generations, hidden_neurons, links, state["members"])
+    return [SpeciesHistory(generations, hidden_neurons, links, state["members"])]

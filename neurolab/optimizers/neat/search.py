@@ -8,16 +8,9 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import HIGH, LOW, GeneSpace
 from neurolab.core.links import LinkSpace
+from neurolab.core.measures import Measure
 from neurolab.core.settings import MAX_POPULATION, setting
-from neurolab.optimizers.base import (
-    RECORD,
-    Optimizer,
-    Population,
-    Ranking,
-    SearchState,
-    SpeciesHistory,
-    StateArray,
-)
+from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, SearchState, StateArray
 from neurolab.optimizers.neat import chronicle
 from neurolab.optimizers.neat.breeding import (
     MOST_RANDOM_NEURONS,
@@ -29,6 +22,7 @@ from neurolab.optimizers.neat.breeding import (
 )
 from neurolab.optimizers.neat.species import MOST_SPECIES, allot, draw_members, speciate
 from neurolab.optimizers.steps import RANK, TRY, SearchStep
+from neurolab.optimizers.views import SpeciesHistory
 
 _NEXT_SPECIES = 2  # an index into the counters, after NEXT_INNOVATION and REFUSED
 _NUMBER, _MEMBERS, _PARENTS = range(3)  # the columns of the table of species
@@ -59,7 +53,7 @@ class Neat(Optimizer):
     kind = "neat"
     title = "NEAT"
     needs_brain = "grown"
-    has_species = True
+    view_types = (SpeciesHistory,)
 
     population_size: int = setting(150, "Individuals in each generation.", 2, MAX_POPULATION)
     growth: bool = setting(True, "Whether mutations add neurons and links.", label="Networks grow")
@@ -181,8 +175,8 @@ class Neat(Optimizer):
             " brain.max_new_links."
         )
 
-    def species_history(self, state: SearchState) -> SpeciesHistory | None:
-        return chronicle.history_in(state)
+    def views(self, state: SearchState, measures: tuple[Measure, ...]) -> list[SpeciesHistory]:
+        return chronicle.views_of(state)
 
     @property
     def most_parents(self) -> int:

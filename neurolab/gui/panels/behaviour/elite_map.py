@@ -9,7 +9,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, column, row
-from neurolab.lab.generations.explorer import ShownMap
+from neurolab.lab.generations.explorer import ShownView
 
 _HINT = "Click a cell to play its brain. Edit it or save it like any other."
 
@@ -17,14 +17,14 @@ _HINT = "Click a cell to play its brain. Edit it or save it like any other."
 class _OfMap(Panel):
     """Draws the map of the generation on show."""
 
-    shown: ShownMap | None = None
+    shown: ShownView[EliteMap] | None = None
 
     def why_empty(self) -> str:
         if self.is_due("map", 0.1) or self.shown is None:
-            self.shown = self.lab.explorer.map()
-        if self.shown and self.shown.elites:
+            self.shown = self.lab.explorer.view(EliteMap)
+        if self.shown and self.shown.view:
             return ""
-        if not self.lab.document.experiment.optimizer.keeps_map:
+        if EliteMap not in self.lab.document.experiment.optimizer.view_types:
             return "This search keeps no map. Choose MAP-Elites as the search."
         if not self.lab.run.generations_done:
             return "The map fills in as a run goes on. Press Evolve."
@@ -51,8 +51,8 @@ class MapPanel(_OfMap):
 
     def refresh(self) -> None:
         shown = self.shown
-        assert shown and shown.elites
-        elites = shown.elites
+        assert shown and shown.view
+        elites = shown.view
         cell = self.lab.explorer.chosen_cell(elites.grid)
         if self.is_stale("map", shown):
             scene = behaviour.elite_map(elites)
@@ -71,7 +71,7 @@ class MapPanel(_OfMap):
                 self.detail.setText(_describe(elites, cell))
 
     def _play(self, point: QPointF) -> None:
-        if self.shown and self.shown.elites:
+        if self.shown and self.shown.view:
             self.lab.explorer.play_cell(self.shown, *self.plot.to_world(point))
 
 
@@ -90,9 +90,9 @@ class CoveragePanel(_OfMap):
 
     def refresh(self) -> None:
         shown = self.shown
-        assert shown and shown.elites
+        assert shown and shown.view
         if self.is_stale("curves", shown):
-            scenes = behaviour.map_progress(shown.elites, shown.generation)
+            scenes = behaviour.map_progress(shown.view, shown.generation)
             for plot, scene in zip(self.plots, scenes, strict=True):
                 plot.present(scene)
 

@@ -8,6 +8,7 @@ from neurolab.figures import species
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
 from neurolab.gui.widgets.basic import Text, column, row
+from neurolab.optimizers.views import SpeciesHistory
 
 _SECONDS_BETWEEN_REDRAWS = 0.4
 
@@ -43,7 +44,7 @@ class SpeciesPanel(Panel):
         history = self.lab.run.history
         if history and species.species_of(history):
             return ""
-        if self.lab.document.experiment.optimizer.has_species:
+        if SpeciesHistory in self.lab.document.experiment.optimizer.view_types:
             return "Species appear as a run goes on. Press Evolve."
         return "This search has no species. Choose NEAT as the search."
 
