@@ -13,9 +13,9 @@ import neurolab
 from benchmarks._measure import describe_machine, least_seconds
 from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import EliteMap
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.generation import Breeder
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
 from neurolab.optimizers.base import RECORD
 
@@ -51,10 +51,10 @@ def coverage() -> None:
     evolved("lander-map", 2)
     for seed in range(1, 6):
         began, evolution = time.process_time(), evolved("lander-map", 1, seed=seed)
-        archive, reached = Archive(evolution.history), "never 95%"
+        past, reached = PastGenerations(evolution.history), "never 95%"
         while len(evolution.history) < evolution.history.goal:
             evolution.step()
-            elites = archive.view_after(EliteMap, len(evolution.history))
+            elites = past.view_after(EliteMap, len(evolution.history))
             if elites.coverage >= 0.95 and reached.startswith("never"):
                 reached = f"95% in {time.process_time() - began:.2f} s"
         genomes, evaluator = elites.genomes_of(elites.filled), evolution.evaluator
@@ -78,14 +78,17 @@ def own_cost() -> None:
     evolution = evolved("lander-map", 300)
     search, space = evolution.experiment.optimizer, evolution.experiment.network.space
     state, ranking = evolution.history.checkpoint.state, evolution.latest.ranking
-    elites, size = Archive(evolution.history).view_after(EliteMap, 300), search.generation_size
-    archive = GridArchive(
+    elites, size = (
+        PastGenerations(evolution.history).view_after(EliteMap, 300),
+        search.generation_size,
+    )
+    past = GridArchive(
         solution_dim=space.size, dims=(50, 50), ranges=elites.grid.ranges.tolist(), dtype=np.float32
     )
     filled = elites.filled
-    archive.add(elites.genomes_of(filled), elites.fitness[filled], elites.behaviour[filled])
-    emitter = IsoLineEmitter(archive, x0=space.centre, iso_sigma=0.3, batch_size=size)
-    scheduler = Scheduler(archive, [emitter])
+    past.add(elites.genomes_of(filled), elites.fitness[filled], elites.behaviour[filled])
+    emitter = IsoLineEmitter(past, x0=space.centre, iso_sigma=0.3, batch_size=size)
+    scheduler = Scheduler(past, [emitter])
     behaviour, random = np.nan_to_num(ranking.behaviour), np.random.default_rng(1)
     ranking.behaviour = behaviour
 
@@ -116,8 +119,8 @@ def scaling() -> None:
     evolution = evolved("maze-hard", 400, **unsolvable)
     state = evolution.history.checkpoint.state
     sizes = {len(state[RECORD][::step]): state[RECORD][::step].copy() for step in (100, 10, 1)}
-    for size, archive in sizes.items():
-        seconds = generation(evolution, state | {RECORD: archive})
+    for size, past in sizes.items():
+        seconds = generation(evolution, state | {RECORD: past})
         print(f"novelty, an archive of {size:,}: {seconds * 1e3:.2f} ms a generation")
     for columns in (10, 100):
         evolution = evolved("lander-map", 300, columns=columns, rows=100)
@@ -147,7 +150,7 @@ def size() -> None:
                 time.sleep(0.02)
             history, whole = RunFile.open(path).run.history, evolved(name, generations, **settings)
             is_same = history.statistics.tobytes() == whole.history.statistics.tobytes()
-            Archive(history).generation(generations // 3)  # raises unless it is the same
+            PastGenerations(history).generation(generations // 3)  # raises unless it is the same
             print(
                 f"{name}: {history.evaluations:,} evaluations, killed at generation {killed_at},"
                 f" {'the same' if is_same else 'OTHER'} bits; {path.stat().st_size / 1e6:.1f} MB on"

@@ -19,8 +19,8 @@ import psutil
 import neurolab
 from benchmarks._measure import describe_machine, keep_to_one_core
 from benchmarks._neat_peer import config_for
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
 
 CASES = [((0, 0), 0), ((0, 1), 1), ((1, 0), 1), ((1, 1), 0)]
@@ -154,7 +154,7 @@ def long_run(folder: Path) -> None:
     reached = len(RunFile.open(killed).run.history)
     resumed, history = neurolab.resume(killed, threads=1), RunFile.open(whole).run.history
     is_same = resumed.statistics.tobytes() == history.statistics.tobytes()
-    seconds = cpu_seconds(Archive(history).generation, 1600)[0]
+    seconds = cpu_seconds(PastGenerations(history).generation, 1600)[0]
     print(
         f"{history.evaluations:,} evaluations: {whole.stat().st_size / 1e6:.0f} MB on disk and"
         f" {memory / 1e6:.0f} MB in memory; generation 1,600 comes back in {seconds:.2f} s\n"

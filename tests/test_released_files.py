@@ -14,7 +14,7 @@ import pytest
 
 import neurolab
 from neurolab.core.genes import genome_sha256
-from neurolab.engine.archive import Archive, NotReproducibleError
+from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.files.preset import format_preset
 from neurolab.files.run.file import RunFile
 from neurolab.lab.lessons.lesson import read_lesson
@@ -91,9 +91,9 @@ def test_a_preset_that_is_saved_again_loses_nothing(name):
 def test_a_run_has_every_generation_and_resumes_to_the_same_bits(name, tmp_path):
     path, goal = trusted_copy(name, tmp_path), RESUMED_TO[Path(name).parent.name]
     history = RunFile.open(path).run.history
-    archive = Archive(history)
+    past = PastGenerations(history)
     try:
-        checksums = [archive.generation(n + 1).checksum for n in range(len(history))]
+        checksums = [past.generation(n + 1).checksum for n in range(len(history))]
     except NotReproducibleError:
         if is_exact(history):
             raise

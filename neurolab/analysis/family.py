@@ -10,9 +10,9 @@ import numpy as np
 from neurolab.analysis.lineage import FROM_FIRST, MUTATED, Census, Inheritance, parent_generation
 from neurolab.brains.base import Element
 from neurolab.core.cancel import Cancel
-from neurolab.engine.archive import Archive
 from neurolab.engine.generation import Generation
 from neurolab.engine.history import History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.optimizers.base import NO_PARENT
 
 _LEAPS = 5
@@ -131,15 +131,15 @@ class GeneChange:
 
 
 def gene_changes(
-    archive: Archive, number: int, rank: int, cancel: Cancel
+    past: PastGenerations, number: int, rank: int, cancel: Cancel
 ) -> tuple[Generation, list[GeneChange]]:
     """Return an individual's generation, and the genes in which it differs from its parent.
 
     Mutations come first, and the largest changes come first.
     """
-    source = parent_generation(archive.history, number)
-    earlier = archive.generation(source, cancel) if source else None
-    generation = archive.generation(number, cancel)
+    source = parent_generation(past.history, number)
+    earlier = past.generation(source, cancel) if source else None
+    generation = past.generation(number, cancel)
     inherited = Inheritance.of(generation, earlier)
     if earlier is None or not inherited.has_parents[rank]:
         return generation, []

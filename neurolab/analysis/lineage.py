@@ -8,9 +8,9 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_POPULATION
-from neurolab.engine.archive import Archive
 from neurolab.engine.generation import Generation
 from neurolab.engine.history import History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.optimizers.base import NO_PARENT
 
 MAX_INDIVIDUALS = 5_000_000  # in all generations together
@@ -96,7 +96,7 @@ class Lineage:
     def __init__(self, history: History) -> None:
         self.history = history
         self.censuses: list[Census] = []
-        self._archive = Archive(history)
+        self._past = PastGenerations(history)
         self._last: Generation | None = None
         self._individuals = 0
 
@@ -122,8 +122,8 @@ class Lineage:
         number = len(self.censuses) + 1
         source, earlier = parent_generation(self.history, number), self._last
         if source != number - 1:
-            earlier = self._archive.generation(source, cancel)
-        generation = self._archive.generation(number, cancel)
+            earlier = self._past.generation(source, cancel)
+        generation = self._past.generation(number, cancel)
         inherited = Inheritance.of(generation, earlier)
         fitness, parents = generation.ranking.fitness[generation.ranking.order], inherited.parents
         founders = number * MAX_POPULATION + np.arange(len(fitness))

@@ -8,7 +8,7 @@ from typing import Any
 from neurolab.api.experiments import Options, Source, as_preset, files_of
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.exports import all_exports, choose_export
 from neurolab.figures.exports.record import ExportJob, ExportSource
@@ -86,7 +86,7 @@ def export(
                 " Evolve with --out."
             )
         if run and generation is not None:
-            agent = Agent.of_individual(Archive(run.history).generation(generation))
+            agent = Agent.of_individual(PastGenerations(run.history).generation(generation))
         else:
             agent = preset.agent()
         if record.needs_episode and agent.evaluator.why_not_runnable:

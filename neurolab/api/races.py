@@ -10,7 +10,7 @@ from neurolab.api.experiments import Source, as_preset
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import with_measures
-from neurolab.engine.race import Entry, Race, Refusal, generations_of
+from neurolab.engine.race import Race, RaceEntry, Refusal, generations_of
 from neurolab.figures.printing.style import ANIMATIONS, Style
 from neurolab.files.disk import checked_destination
 from neurolab.files.entries import read_entries
@@ -105,13 +105,13 @@ def race_figures(result: Race, film: Path | None) -> dict[str, Any]:
     } | ({"written": str(film)} if film else {})
 
 
-def _read(source: Source, world: World) -> Sequence[Entry | Refusal]:
+def _read(source: Source, world: World) -> Sequence[RaceEntry | Refusal]:
     """Return the entries that a source holds. One that cannot be read becomes a refusal."""
     if not isinstance(source, str | Path):
         preset = as_preset(source)
         if preset.genes is None:
             return [Refusal(preset.title, "has no brain. Evolve it, and enter the champion.")]
-        return [Entry(preset.title, preset.experiment, preset.genes, preset.held)]
+        return [RaceEntry(preset.title, preset.experiment, preset.genes, preset.held)]
     if os.path.isdir(source):
         return read_entries([Path(source)], world)
     try:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from neurolab.api.experiments import Result
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.champion import champion_preset
 from neurolab.files.run.autosaves import create_autosave
 from neurolab.files.run.file import RunFile
@@ -84,7 +84,7 @@ class RunDriver:
             evolution.stopped_by,
             history.evaluations,
             history.notice,
-            Archive(history).last_view(EliteMap),
+            PastGenerations(history).last_view(EliteMap),
         )
 
     def _save(self, file: RunFile, may_skip: bool) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 from neurolab.api.experiments import Options, Result, Source, as_preset, configured, files_of
 from neurolab.api.run_driver import Progress, RunDriver
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
-from neurolab.engine.archive import Archive, NotReproducibleError
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.history import History
+from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.files.ancestor import as_ancestor
 from neurolab.files.disk import checked_destination
 from neurolab.files.run.file import RunFile, check_run_name
@@ -146,7 +146,7 @@ def _warn_of_faulty_past(history: History, path: str | Path) -> None:
     """Tell the user if a run's stored figures came from a fault that has since been mended."""
     if len(history) and history.era_of(len(history)).experiment.world.why_replays_may_differ:
         try:
-            Archive(history).generation(len(history))
+            PastGenerations(history).generation(len(history))
         except NotReproducibleError as error:
             warnings.warn(f"{path}: {error}", NeurolabWarning, stacklevel=3)
 

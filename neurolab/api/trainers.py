@@ -12,9 +12,9 @@ from neurolab.api.net import Net, as_rows
 from neurolab.brains.backprop import gradient
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.descent import Descent
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.disk import check_destination
 from neurolab.files.run.file import RunFile, check_run_name
 from neurolab.files.run.schema import Run
@@ -69,7 +69,7 @@ class GATrainer:
         if elite is not None:  # a long history may have thinned its last best away
             trainer.net.genes = elite[0]
         elif len(history):
-            trainer.net.genes = Archive(history).best(len(history))
+            trainer.net.genes = PastGenerations(history).best(len(history))
         return trainer
 
     @property

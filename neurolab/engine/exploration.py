@@ -7,10 +7,10 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import Measure
-from neurolab.engine.archive import Archive
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Era, History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.optimizers.base import SearchState
 
 MAX_POINTS = 5_000_000  # individuals collected from one search
@@ -70,7 +70,7 @@ class Exploration:
         self.measures = tuple(by_name[name] for name in names)
         self.trails = [Trail("Fine-tuning" if era.fine_tuning else era.experiment.optimizer.title)]
         self._by_fitness = None if era.fine_tuning else era.experiment.optimizer.by_fitness()
-        self._archive, self._evaluations = Archive(history), 0
+        self._past, self._evaluations = PastGenerations(history), 0
         self._rival: Breeder | None = None
         self._rival_state: SearchState = {}
 
@@ -86,7 +86,7 @@ class Exploration:
             raise NeurolabError("this world reports no measures but its fitness")
         if self._evaluations >= MAX_POINTS:
             raise NeurolabError(f"at most {MAX_POINTS:,} individuals are shown")
-        generation = self._archive.generation(self.last + 1, cancel)
+        generation = self._past.generation(self.last + 1, cancel)
         self._extend_rival(cancel)
         self.trails[0].note(generation, self.measures)
         self._evaluations += len(generation.ranking.order)

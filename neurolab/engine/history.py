@@ -208,7 +208,7 @@ class History:
             return self.search_began - 1 + era.experiment.fine_tune.steps
         return era.experiment.run.generations + self.fine_tuning_steps
 
-    def last_bred(self, number: int) -> int:
+    def last_evolved(self, number: int) -> int:
         """Return the last evolved generation at or before `number`, skipping fine-tuning steps."""
         while (era := self.era_of(number)).fine_tuning and era.first > 1:
             number = era.first - 1

@@ -11,10 +11,10 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.shapes import Scene, series
 from neurolab.core.trajectory import Trajectory
-from neurolab.engine.archive import Archive
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Raceable, RaceLane
 
@@ -23,7 +23,7 @@ _LONGEST_NAME = 40  # characters, in a picture
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class RaceEntry:
     """A competitor in a race: a brain, and the experiment whose world supplies its body."""
 
     name: str
@@ -43,7 +43,7 @@ class Refusal(NamedTuple):
 class Finisher:
     """One entry's result in a race. Entries that tie share a place."""
 
-    entry: Entry
+    entry: RaceEntry
     number: int  # in the line-up, from 0
     world: World
     score: float  # the mean of the measure that decides the race
@@ -64,7 +64,7 @@ class Race:
 
     @classmethod
     def run(
-        cls, rules: Experiment, entries: Iterable[Entry | Refusal], cancel: Cancel | None = None
+        cls, rules: Experiment, entries: Iterable[RaceEntry | Refusal], cancel: Cancel | None = None
     ) -> "Race":
         Raceable.require(rules.world)
         finishers, refusals = [], []
@@ -136,15 +136,15 @@ class Race:
         return self.world.race_scene(lanes, frame)
 
 
-def generations_of(history: History, cancel: Cancel | None = None) -> list[Entry]:
+def generations_of(history: History, cancel: Cancel | None = None) -> list[RaceEntry]:
     """Return race entries for the best of a few generations, spaced geometrically over a run."""
-    archive = Archive(history)
+    past = PastGenerations(history)
     numbers = np.geomspace(1, len(history), MOST_LANES - 1).round().tolist() if history else []
     return [
-        Entry(
+        RaceEntry(
             f"Generation {number:,}",
             history.era_of(number).experiment,
-            archive.best(number, cancel),
+            past.best(number, cancel),
         )
         for number in dict.fromkeys(map(int, numbers))
     ]
@@ -156,7 +156,7 @@ def _count_of_starts(rules: Experiment) -> int:
     return course.test_episodes if trials_differ else 1
 
 
-def _finisher(rules: Experiment, entry: Entry, number: int, cancel: Cancel | None) -> Finisher:
+def _finisher(rules: Experiment, entry: RaceEntry, number: int, cancel: Cancel | None) -> Finisher:
     course, own = Raceable.require(rules.world), entry.experiment.world
     if not isinstance(own, type(course)):
         raise NeurolabError(f"is not a {course.title.lower()}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.race import Entry, Refusal
+from neurolab.engine.race import RaceEntry, Refusal
 from neurolab.files.disk import file_name, read_text
 from neurolab.files.preset import parse_preset, parse_toml
 from neurolab.worlds.base import World
@@ -19,9 +19,9 @@ _LONGEST_TITLE = 80  # characters
 
 def read_entries(
     paths: Iterable[Path], world: World, cancel: Cancel | None = None
-) -> list[Entry | Refusal]:
+) -> list[RaceEntry | Refusal]:
     """Read the entries for a race in `world`. A folder stands for all files in it, at any depth."""
-    entries: list[Entry | Refusal] = []
+    entries: list[RaceEntry | Refusal] = []
     for path in paths:
         files = list(islice(_files_in(path), MOST_FILES + 1)) if os.path.isdir(path) else [path]
         if not files:
@@ -48,7 +48,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def _read(path: Path, name: str, world: World) -> Entry:
+def _read(path: Path, name: str, world: World) -> RaceEntry:
     if path.suffix.lower() not in _SUFFIXES:
         raise NeurolabError("is not a preset, whose name ends in .toml")
     text = read_text(path)
@@ -64,7 +64,7 @@ def _read(path: Path, name: str, world: World) -> Entry:
         stem = title
     elif title and file_name(title) not in stem:  # a class's titles are often alike
         stem = f"{stem}: {title}"
-    return Entry(stem, preset.experiment, preset.genes, preset.held)
+    return RaceEntry(stem, preset.experiment, preset.genes, preset.held)
 
 
 def _one_line(text: str) -> str:

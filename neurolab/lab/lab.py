@@ -8,7 +8,7 @@ from typing import Any
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
-from neurolab.engine.race import Entry
+from neurolab.engine.race import RaceEntry
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
@@ -205,9 +205,11 @@ class Lab:
         preset, champion = self.document.preset, self.run.champion
         if champion is not None:
             name = f"Your champion {self.line_up.number_for(champion.genes)}"
-            self.line_up.add([Entry(name, preset.experiment, champion.genes)])
+            self.line_up.add([RaceEntry(name, preset.experiment, champion.genes)])
         elif preset.genes is not None:
-            self.line_up.add([Entry(preset.title, preset.experiment, preset.genes, preset.held)])
+            self.line_up.add(
+                [RaceEntry(preset.title, preset.experiment, preset.genes, preset.held)]
+            )
 
     def overlay_run(self) -> None:
         if self.run.history:

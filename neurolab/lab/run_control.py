@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.generation import Generation
 from neurolab.engine.history import Champion, History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.ancestor import as_ancestor
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
@@ -184,8 +184,8 @@ class RunControl:
         self._check_runnable()
         self.pause()
         if self.history and (number := self._selection.generation):
-            archive = Archive(self.history)
-            self._fork.start(lambda cancel: archive.fork(number, cancel))
+            past = PastGenerations(self.history)
+            self._fork.start(lambda cancel: past.fork(number, cancel))
 
     def take_fork(self) -> History | None:
         return self._fork.take()

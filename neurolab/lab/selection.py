@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from neurolab.engine.archive import Archive, NotReproducibleError
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.generation import Generation
 from neurolab.engine.milestones import milestones
+from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.playback import Playback
@@ -45,10 +45,10 @@ class Selection:
 
     def begin(self, evolution: Evolution | None) -> None:
         self._evolution = evolution
-        self._archive = Archive(evolution.history) if evolution else None
+        self._past = PastGenerations(evolution.history) if evolution else None
         self._recall.cancel()
         self.shown_generation = None
-        self._recalled = 0  # the generation that was last asked of the archive
+        self._recalled = 0  # the generation that was last requested from `PastGenerations`
         self._shows_recalled = False  # whether to show its best and ghosts once they arrive
         self._follow(awaited=0)
 
@@ -174,23 +174,23 @@ class Selection:
         return agent
 
     def _select(self, number: int) -> None:
-        assert self._archive
+        assert self._past
         self.is_live, self.selected = False, number
         if self.shown_generation and self.shown_generation.number == number:
             self._shows_recalled = False
             self._playback.show(Agent.of_individual(self.shown_generation))
             return
         self._shows_recalled = True
-        world = Programmed.of(self._archive.history.era_of(number).experiment.world)
+        world = Programmed.of(self._past.history.era_of(number).experiment.world)
         if world and world.would_compile:  # recalling its population does that in the background
             return
-        if (genes := self._archive.history.stored_best(number)) is not None:
-            self._playback.show(self._archive.agent(number, genes), at_end=self.is_filming)
+        if (genes := self._past.history.stored_best(number)) is not None:
+            self._playback.show(self._past.agent(number, genes), at_end=self.is_filming)
 
     def _run_film(self, position: float) -> None:
-        assert self._archive
+        assert self._past
         self._film, number = position, min(int(position), self._length)
-        stored = self._archive.history.stored_best_up_to(number) or 1
+        stored = self._past.history.stored_best_up_to(number) or 1
         if not self._playback.busy and stored != self.selected:
             self._select(stored)
         if position >= self._length + 1:
@@ -203,7 +203,7 @@ class Selection:
     def _find_population(self) -> None:
         number = self.generation
         if (
-            self._archive is None
+            self._past is None
             or number is None
             or (self.shown_generation and self.shown_generation.number == number)
         ):
@@ -214,12 +214,12 @@ class Selection:
         if self._recalled != number:  # asked once, so that a failure is reported once
             self._recalled = number
             self.population_problem = ""
-            self._recall.start(partial(self._archive.generation, number))
+            self._recall.start(partial(self._past.generation, number))
         try:
             found = self._recall.take()
         except NotReproducibleError as error:
             self.population_problem = str(error)
-            if self._archive.history.stored_best(number) is None:
+            if self._past.history.stored_best(number) is None:
                 raise
             return
         if found:

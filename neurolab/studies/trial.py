@@ -11,9 +11,9 @@ from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.errors import CancelledError
 from neurolab.core.genes import genome_sha256
 from neurolab.core.registry import Provider
-from neurolab.engine.archive import Archive
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
 from neurolab.worlds.capabilities import Programmed
@@ -46,7 +46,7 @@ def run_trial(
         champion, statistics = evolution.history.champion, evolution.history.statistics
         assert champion
         test = assess(evolution.evaluator, champion.genes, cancel=cancel)
-        elites = Archive(evolution.history).last_view(EliteMap, cancel)
+        elites = PastGenerations(evolution.history).last_view(EliteMap, cancel)
     except CancelledError:
         raise
     except Exception as error:

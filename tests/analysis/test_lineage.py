@@ -12,8 +12,8 @@ from neurolab.analysis.family import Family, FounderShares, gene_changes
 from neurolab.analysis.lineage import Lineage, founder_of
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
 
@@ -81,7 +81,7 @@ def test_it_agrees_with_the_run_also_reopened_and_forked(search, tmp_path):
     history = reopened(evolution.history, tmp_path / "a.nlrun")
     _, family = check(history, seen)
     assert (len(family.line) == 1) == (search == "cma")
-    fork = Evolution(Archive(history).fork(7), 1)
+    fork = Evolution(PastGenerations(history).fork(7), 1)
     fork.steer(fork.experiment.changed({"gravity": 3}))
     check(fork.history, seen[:7] + evolve(fork, 4))
 
@@ -114,7 +114,9 @@ def test_gains_shares_and_gene_changes():
     parents = censuses[leap.generation - 1].parents[leap.rank]
     rivals = generation.evaluator.score(genes(before, parents), generation.episodes).fitness
     assert leap.gain == pytest.approx(leap.fitness - rivals.max())
-    _, changes = gene_changes(Archive(evolution.history), leap.generation, leap.rank, Cancel())
+    _, changes = gene_changes(
+        PastGenerations(evolution.history), leap.generation, leap.rank, Cancel()
+    )
     rebuilt = genes(before, parents[0]).copy()
     rebuilt[[each.gene for each in changes]] = [each.after for each in changes]
     assert (rebuilt == genes(generation, leap.rank)).all()
@@ -132,8 +134,8 @@ def test_gains_shares_and_gene_changes():
 def test_a_released_run_has_a_tree(name, tmp_path):
     path = shutil.copy(Path(__file__).parents[1] / "samples" / "37768b5" / name, tmp_path)
     history = RunFile.open(Path(path)).run.history
-    archive = Archive(history)
-    check(history, [archive.generation(number + 1) for number in range(len(history))])
+    past = PastGenerations(history)
+    check(history, [past.generation(number + 1) for number in range(len(history))])
 
 
 @pytest.mark.parametrize(("search", "ranks"), [("elite", [1, 5, 9, 12, 18, 19]), ("climber", [7])])
@@ -154,7 +156,7 @@ def test_picks_are_the_parents_and_replay_and_resume_exactly(search, ranks, tmp_
     censuses, _ = check(RunFile.open(path).run.history, seen)
     assert set(censuses[2].parents.flat) - {-1} == set(ranks)
     assert censuses[2].is_survivor.sum() == len(ranks)
-    unpicked = Evolution(Archive(evolution.history).fork(2), 1)
+    unpicked = Evolution(PastGenerations(evolution.history).fork(2), 1)
     assert evolve(unpicked, 1)[0].checksum == evolve(start(search), 3)[-1].checksum
 
 

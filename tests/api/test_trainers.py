@@ -3,7 +3,7 @@ import pytest
 
 import neurolab
 from neurolab import GATrainer, Net, NeurolabError, SGDTrainer
-from neurolab.engine.archive import Archive
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
 from neurolab.optimizers import OPTIMIZERS
 
@@ -116,9 +116,9 @@ def test_a_trainers_run_shows_its_past_without_the_function(tmp_path):
         trainer.train(lambda net: fitness(net) + noise.normal())
         scores.append(trainer.fitness)
     trainer.save(path := tmp_path / "t.nlrun")
-    archive = Archive(RunFile.open(path).run.history)
-    np.testing.assert_array_equal(np.sort(archive.generation(9).scores.fitness)[::-1], scores[8])
-    assert len(archive.fork(11)) == 11
+    past = PastGenerations(RunFile.open(path).run.history)
+    np.testing.assert_array_equal(np.sort(past.generation(9).scores.fitness)[::-1], scores[8])
+    assert len(past.fork(11)) == 11
     for what in ("fitness", "weights"):
         neurolab.export(path, tmp_path / f"{what}.png", what=what)
     for command in (neurolab.resume, neurolab.evaluate, neurolab.evolve):

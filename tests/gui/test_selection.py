@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from neurolab.engine.archive import Archive
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.figures import families
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
@@ -57,8 +57,8 @@ def walk(user, panel, number, titles, kept):
         assert panel.caption.text() == boards[-1].text
         panel.tiles.grab()
     assert [each.accessibleName() for each in panel.stages if each.isVisible()] == titles
-    archive = Archive(user.lab.run.history)
-    this, following = archive.generation(number), archive.generation(number + 1)
+    past = PastGenerations(user.lab.run.history)
+    this, following = past.generation(number), past.generation(number + 1)
     tried, ranked, culled, bred, *_ = boards
     assert [this.ranking.order[tile.rank] for tile in tried.tiles] == list(range(len(tried.tiles)))
     scores = [float(tile.score) for tile in ranked.tiles]
@@ -165,7 +165,7 @@ def test_fine_tuning_has_its_own_stages(user):
         user.press("Step")
     assert len(shown(user).tiles) == 1
     assert panel.stages[1].text() == "2 Follow the slope"
-    earlier, later = (Archive(user.lab.run.history).best(number) for number in (4, 5))
+    earlier, later = (PastGenerations(user.lab.run.history).best(number) for number in (4, 5))
     assert f"{(earlier != later).sum()} genes move" in panel.caption.text()
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import neurolab
-from neurolab.engine.archive import Archive
+from neurolab.engine.past_generations import PastGenerations
 
 
 def test_a_picked_generation_stays_on_show_until_live(lab, driver):
@@ -44,7 +44,7 @@ def test_a_generation_that_is_no_longer_wanted_is_not_waited_for(
 ):
     driver.evolve(4)
     release = threading.Event()
-    monkeypatch.setattr(Archive, "generation", lambda *_: release.wait(30) and None)
+    monkeypatch.setattr(PastGenerations, "generation", lambda *_: release.wait(30) and None)
     lab.selection.select(2)
     lab.tick(0)
     assert lab.selection.busy

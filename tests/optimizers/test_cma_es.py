@@ -9,8 +9,8 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import GeneSpace, Part
 from neurolab.core.seeding import normal
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
 from neurolab.optimizers.base import Ranking
 from neurolab.optimizers.cma_es import CmaEs
@@ -80,13 +80,13 @@ def test_another_processor_shows_forks_and_resumes_every_generation(tmp_path, mo
     )
     history = RunFile.open(path).run.history
     assert history.libraries == (f"cma {version('cma')}",)
-    archive = Archive(history)
-    checksums = [archive.generation(number).checksum for number in range(1, 41)]
+    past = PastGenerations(history)
+    checksums = [past.generation(number).checksum for number in range(1, 41)]
     assert checksums == made.statistics["checksum"].tolist()
     for number in (16, 21, 40):
-        fork = Evolution(archive.fork(number))
+        fork = Evolution(past.fork(number))
         fork.run(number + 2)
-        assert Archive(fork.history).generation(number + 1).number == number + 1
+        assert PastGenerations(fork.history).generation(number + 1).number == number + 1
     assert len(neurolab.resume(path, generations=45).statistics) == 45
 
 

@@ -6,8 +6,8 @@ import pytest
 import neurolab
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
 from neurolab.files.world_file import template_preset
 
@@ -17,9 +17,9 @@ def started(name="lander-map", **changes):
 
 
 def assert_replays_into_its_cells(evolution):
-    archive, number = Archive(evolution.history), len(evolution.history)
-    elites = archive.view_after(EliteMap, number)
-    agent = archive.elite(number, elites, int(elites.filled[0]))
+    past, number = PastGenerations(evolution.history), len(evolution.history)
+    elites = past.view_after(EliteMap, number)
+    agent = past.elite(number, elites, int(elites.filled[0]))
     scores = agent.evaluator.score(elites.genomes_of(elites.filled), agent.episodes)
     np.testing.assert_array_equal(scores.fitness, elites.fitness[elites.filled])
     cells = elites.grid.cells_of(scores.measured(elites.grid.measures))
@@ -82,11 +82,9 @@ def test_a_resumed_run_has_the_same_bits_and_every_past_generation(name, tmp_pat
         whole.step()
         bests.append(whole.latest.population.genomes)
     assert resumed.statistics.tobytes() == whole.history.statistics.tobytes()
-    archive = Archive(RunFile.open(path).run.history)
+    past = PastGenerations(RunFile.open(path).run.history)
     for number in (39, 1, 17, 22):
-        np.testing.assert_array_equal(
-            archive.generation(number).population.genomes, bests[number - 1]
-        )
+        np.testing.assert_array_equal(past.generation(number).population.genomes, bests[number - 1])
 
 
 @pytest.mark.parametrize("kind", ["map-elites", "novelty"])

@@ -12,9 +12,9 @@ from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.lesions import rank_lesions
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.milestones import milestones
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.species import species_of, species_scenes
 from neurolab.files.run.file import RunFile
@@ -184,9 +184,9 @@ def test_a_run_resumes_to_the_same_bits_and_gives_any_generation(tmp_path):
     neurolab.evolve("lander", generations=7, threads=1, out=path, **options)
     resumed = neurolab.resume(path, generations=24)
     assert resumed.statistics.tobytes() == whole.statistics.tobytes()
-    archive = Archive(RunFile.open(path).run.history)
+    past = PastGenerations(RunFile.open(path).run.history)
     for number in (20, 3, 17):
-        assert archive.generation(number).checksum == whole.statistics["checksum"][number - 1]
+        assert past.generation(number).checksum == whole.statistics["checksum"][number - 1]
     neurolab.save(whole, tmp_path / "champion.toml")
     assert neurolab.evaluate(tmp_path / "champion.toml")["fitness"] == whole.test.fitness
 

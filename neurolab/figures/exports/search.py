@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.exploration import Exploration, first_comparable
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.figures import behaviour, species
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.files.tables.writer import Sheet
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def _generation(source: ExportSource) -> int:
     """Return the last evolved generation at or before the selected one."""
-    return source.run.last_bred(source.generation or len(source.run))
+    return source.run.last_evolved(source.generation or len(source.run))
 
 
 def _has_map(source: ExportSource) -> bool:
@@ -26,7 +26,7 @@ def _has_map(source: ExportSource) -> bool:
 
 def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
     if (
-        elites := Archive(source.run).view_after(EliteMap, _generation(source), job.cancel)
+        elites := PastGenerations(source.run).view_after(EliteMap, _generation(source), job.cancel)
     ) is None:
         raise NeurolabError("this run has no map. That needs optimizer.kind = map-elites.")
     return elites
@@ -34,7 +34,7 @@ def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
 
 def _picture(source: ExportSource, job: ExportJob) -> Picture:
     if (
-        picture := Archive(source.run).view_after(Picture, _generation(source), job.cancel)
+        picture := PastGenerations(source.run).view_after(Picture, _generation(source), job.cancel)
     ) is None:
         raise NeurolabError("this run has no search picture. Only a plug-in's search draws one.")
     return picture

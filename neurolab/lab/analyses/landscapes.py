@@ -9,10 +9,10 @@ from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.analysis.fields import Landscape, landscape
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.lab.jobs import BackgroundJob
 
@@ -91,10 +91,9 @@ def generations_of(history: History | None) -> Agents:
             "there is no run yet: press Evolve, or draw other seeds' champions with Seeds"
         )
     numbers = np.unique(np.geomspace(1, len(history), COUNT).round().astype(int)).tolist()
-    archive = Archive(history)
+    past = PastGenerations(history)
     return lambda cancel: (
-        replace(archive.agent(n, archive.best(n, cancel)), label=f"Generation {n:,}")
-        for n in numbers
+        replace(past.agent(n, past.best(n, cancel)), label=f"Generation {n:,}") for n in numbers
     )
 
 

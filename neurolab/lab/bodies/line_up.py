@@ -8,7 +8,7 @@ import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.engine.history import History
-from neurolab.engine.race import Entry, Race, Refusal, generations_of
+from neurolab.engine.race import Race, RaceEntry, Refusal, generations_of
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.entries import read_entries
 from neurolab.files.library import load
@@ -17,7 +17,7 @@ from neurolab.lab.jobs import BackgroundJob, BackgroundValue
 from neurolab.lab.time_cursor import TimeCursor
 from neurolab.worlds.base import World
 
-Entries = Sequence[Entry | Refusal]
+Entries = Sequence[RaceEntry | Refusal]
 
 
 class LineUp:
@@ -25,7 +25,7 @@ class LineUp:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.entries: tuple[Entry | Refusal, ...] = ()
+        self.entries: tuple[RaceEntry | Refusal, ...] = ()
         self.cursor = TimeCursor()
         self._waiting: list[Callable[[Cancel], Entries]] = []
         self._reading: BackgroundJob[Entries] = BackgroundJob("entries")
@@ -89,16 +89,16 @@ class LineUp:
         self._race.close()
 
 
-def _bundled_champions(world: World, cancel: Cancel) -> list[Entry]:
+def _bundled_champions(world: World, cancel: Cancel) -> list[RaceEntry]:
     """Those of that kind of world, by their titles."""
     champions = []
     for name, path in bundled_presets().items():
         if name.endswith("-champion"):
             (entry,) = read_entries([path], world, cancel)
-            if isinstance(entry, Entry):
+            if isinstance(entry, RaceEntry):
                 champions.append(replace(entry, name=load(path).title))
     return champions
 
 
-def _key(entry: Entry | Refusal) -> object:
+def _key(entry: RaceEntry | Refusal) -> object:
     return entry if isinstance(entry, Refusal) else (entry.name, entry.genes.tobytes())

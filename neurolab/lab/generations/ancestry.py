@@ -9,9 +9,9 @@ from neurolab.analysis.lineage import Census, Lineage
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.shapes import Scene
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.generation import Generation
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.figures import families
 from neurolab.lab.jobs import BackgroundJob
@@ -44,7 +44,7 @@ class Ancestry:
     chosen: Ancestor | None
     changes: list[GeneChange] | None  # in the chosen, once they are known
     _lineage: Lineage | None
-    _archive: Archive | None
+    _past: PastGenerations | None
     _waited: float  # seconds since the tracer last finished
 
     def __init__(self, run: RunControl, selection: Selection, playback: Playback) -> None:
@@ -63,9 +63,9 @@ class Ancestry:
 
     def choose(self, ancestor: Ancestor) -> None:
         """Play it, and find its `changes`."""
-        assert self._archive
+        assert self._past
         self.chosen, self.changes = ancestor, None
-        self._recall.start(partial(gene_changes, self._archive, ancestor.generation, ancestor.rank))
+        self._recall.start(partial(gene_changes, self._past, ancestor.generation, ancestor.rank))
 
     def tick(self, seconds: float) -> None:
         if self._run.evolution is not self._evolution:
@@ -95,7 +95,7 @@ class Ancestry:
         self._recall.cancel()
         self._evolution, self._waited = evolution, 0.0
         self._lineage = Lineage(evolution.history) if evolution else None
-        self._archive = Archive(evolution.history) if evolution else None
+        self._past = PastGenerations(evolution.history) if evolution else None
         self.traced, self.problem = None, ""
         self.chosen = self.changes = None
 

@@ -10,8 +10,8 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import EliteMap, Grid
 from neurolab.core.errors import CancelledError, NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.exploration import Exploration, first_comparable
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.figures.behaviour import Explored, explored
 from neurolab.lab.jobs import BackgroundValue
@@ -61,7 +61,7 @@ class Explorer:
             EliteMap: BackgroundValue("map"),
             Picture: BackgroundValue("picture"),
         }
-        self._archive: Archive | None = None
+        self._past: PastGenerations | None = None
         self._exploration: Exploration | None = None
         self._explored_of: tuple[object, ...] = ()
         self._traced = 0  # the generation of the latest pictures
@@ -96,17 +96,17 @@ class Explorer:
         history, number = self._run.history, self._generation
         if history is None or not number:
             return None
-        if self._archive is None or self._archive.history is not history:
-            self._archive, self._chosen = Archive(history), None
-        work = partial(_recall, wanted, self._archive, self.selected)
-        return self._views[wanted].follow((self._archive,), number, work)
+        if self._past is None or self._past.history is not history:
+            self._past, self._chosen = PastGenerations(history), None
+        work = partial(_recall, wanted, self._past, self.selected)
+        return self._views[wanted].follow((self._past,), number, work)
 
     def play_cell(self, shown: ShownView[EliteMap], x: float, y: float) -> None:
         """The one at that place, unless it is empty."""
-        assert self._archive and shown.view
+        assert self._past and shown.view
         cell = int(shown.view.grid.cells_of(np.array([(x, y)]))[0])
         if cell in shown.view.filled:
-            agent = self._archive.elite(shown.generation, shown.view, cell)
+            agent = self._past.elite(shown.generation, shown.view, cell)
             self._chosen = _Choice(agent, shown.view.grid, cell, self.selected)
             self._selection.pin(agent)
             self._playback.cursor.playing = True
@@ -126,7 +126,7 @@ class Explorer:
     @property
     def _generation(self) -> int:
         history, done = self._run.history, self._run.generations_done
-        return history.last_bred(min(self.selected or done, done)) if history and done else 0
+        return history.last_evolved(min(self.selected or done, done)) if history and done else 0
 
 
 def _trace(exploration: Exploration, number: int, cancel: Cancel) -> Pictures:
@@ -145,14 +145,14 @@ def _trace(exploration: Exploration, number: int, cancel: Cancel) -> Pictures:
 
 
 def _recall(
-    wanted: type[ViewType], archive: Archive, selected: int | None, cancel: Cancel
+    wanted: type[ViewType], past: PastGenerations, selected: int | None, cancel: Cancel
 ) -> ShownView[ViewType]:
     if selected is None:  # a run that is going on would leave any one number behind
-        archive = Archive(archive.history.snapshot())
-    history = archive.history
-    number = history.last_bred(min(selected or len(history), len(history)))
+        past = PastGenerations(past.history.snapshot())
+    history = past.history
+    number = history.last_evolved(min(selected or len(history), len(history)))
     try:
-        return ShownView(number, archive.view_after(wanted, number, cancel))
+        return ShownView(number, past.view_after(wanted, number, cancel))
     except CancelledError:
         raise
     except NeurolabError as error:

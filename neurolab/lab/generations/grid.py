@@ -4,9 +4,9 @@ from functools import partial
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.generation import Generation
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.lab.generations.board import Board, board_for, ranked, steps_after
 from neurolab.lab.generations.recording import Recording
@@ -194,7 +194,7 @@ class Grid:
     def _begin(self, evolution: Evolution | None) -> None:
         self._recorder.cancel()
         self._evolution = evolution
-        self._archive = Archive(evolution.history) if evolution else None
+        self._past = PastGenerations(evolution.history) if evolution else None
         self._recordings: dict[int, Recording] = {}
         self.board, self.problem, self.stage = None, "", None
         self.stop_picking()
@@ -277,13 +277,15 @@ class Grid:
         """None until it has been recorded. It is asked for once, so a failure is reported once."""
         is_there = number <= self._run.generations_done
         if number not in self._recordings and number != self._asked and is_there:
-            assert self._evolution and self._archive
+            assert self._evolution and self._past
             self._asked, self.problem = number, ""
-            self._recorder.start(partial(_record, self._archive, self._evolution.latest, number))
+            self._recorder.start(partial(_record, self._past, self._evolution.latest, number))
         return self._recordings.get(number)
 
 
-def _record(archive: Archive, latest: Generation | None, number: int, cancel: Cancel) -> Recording:
+def _record(
+    past: PastGenerations, latest: Generation | None, number: int, cancel: Cancel
+) -> Recording:
     if latest and latest.number == number:
         return Recording.of(latest, cancel)
-    return Recording.of(archive.generation(number, cancel), cancel)
+    return Recording.of(past.generation(number, cancel), cancel)

@@ -14,8 +14,8 @@ import neurolab
 from benchmarks.crashes import CASES, survives_kills
 from neurolab.core.errors import NeurolabError
 from neurolab.engine import history as history_module
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run import autosaves
 from neurolab.files.run import file as run_file
 from neurolab.files.run.file import RunFile
@@ -77,7 +77,7 @@ def test_a_reader_follows_a_writer_through_thinning_and_steering(tmp_path, lande
         read, written = history.since(0), evolution.history.since(0)
         assert read.bests.keys() == written.bests.keys()
         assert read.states.keys() == written.states.keys()
-        assert Archive(history).generation(301).number == 301
+        assert PastGenerations(history).generation(301).number == 301
     with closing(sqlite3.connect(writer.path)) as database:
         assert database.execute("SELECT count(*) FROM memories").fetchone()[0] <= 3
     writer.release()
@@ -166,7 +166,7 @@ def test_pruning_thins_old_autosaves_and_keeps_what_cannot_be_recomputed(tmp_pat
     assert mine.read_bytes() == (tmp_path / "long.nlrun").read_bytes()
     assert oldest.path.stat().st_size < size / 2
     history = RunFile.open(oldest.path).run.history
-    assert Archive(history).generation(101).checksum == long.statistics["checksum"][100]
+    assert PastGenerations(history).generation(101).checksum == long.statistics["checksum"][100]
     assert same(
         neurolab.resume(oldest.path, generations=305), neurolab.evolve("lander", generations=305)
     )

@@ -9,8 +9,8 @@ import pytest
 import neurolab
 from benchmarks.own_agreement import AGREES, DIFFERS, verdict_for
 from neurolab.core.errors import NeurolabWarning
-from neurolab.engine.archive import Archive, NotReproducibleError
 from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.files.run.file import RunFile
 from neurolab.jit.python import machine_code
 from neurolab.jit.python.builder import number_text
@@ -221,7 +221,7 @@ def test_a_run_that_was_miscompiled_opens_and_says_why_it_does_not_replay(tmp_pa
     assert len(history) == 4
     assert neurolab.evaluate(path)["gap_between_arms"] == pytest.approx(0.8)
     with pytest.raises(NotReproducibleError, match="earlier neurolab compiled this world"):
-        Archive(history).generation(2)
+        PastGenerations(history).generation(2)
     with pytest.warns(NeurolabWarning, match="earlier neurolab compiled this world"):
         resumed = neurolab.resume(path, generations=6, threads=1)
     assert resumed.statistics[:4].tobytes() == history.statistics.tobytes()

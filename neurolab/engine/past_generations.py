@@ -20,7 +20,7 @@ class NotReproducibleError(NeurolabError):
     """A recomputed generation is not the one that the run recorded."""
 
 
-class Archive:
+class PastGenerations:
     """Retrieves any generation of a history, recomputing it from a checkpoint if necessary."""
 
     def __init__(self, history: History) -> None:
@@ -51,7 +51,7 @@ class Archive:
 
     def last_view(self, wanted: type[ViewType], cancel: Cancel | None = None) -> ViewType | None:
         """Return a view of the search as it was when evolution ended, before any fine-tuning."""
-        return self.view_after(wanted, self.history.last_bred(len(self.history)), cancel)
+        return self.view_after(wanted, self.history.last_evolved(len(self.history)), cancel)
 
     def best(self, number: int, cancel: Cancel | None = None) -> np.ndarray:
         stored = self.history.stored_best(number)

@@ -4,9 +4,9 @@ import pytest
 import neurolab
 from neurolab.core.errors import NeurolabError
 from neurolab.engine import history as history_module
-from neurolab.engine.archive import Archive
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.milestones import milestones
+from neurolab.engine.past_generations import PastGenerations
 
 STEERING = {
     "lander": [
@@ -45,9 +45,9 @@ def test_any_past_individual_replays_with_its_score(name, budget, monkeypatch):
     monkeypatch.setattr(history_module, "STATES_BYTES", budget)
     evolution, generations = steered(name)
     assert sum(genes.nbytes for genes in evolution.history.since(0).bests.values()) <= budget
-    archive, rng = Archive(evolution.history), np.random.default_rng(0)
+    past, rng = PastGenerations(evolution.history), np.random.default_rng(0)
     for number in rng.permutation(48)[:14].tolist():
-        original, recalled = generations[number], archive.generation(number + 1)
+        original, recalled = generations[number], past.generation(number + 1)
         individual = rng.integers(len(original.population.genomes))
         each = recalled.evaluator.score_each(
             recalled.population.genomes[[individual]], recalled.episodes
@@ -56,14 +56,14 @@ def test_any_past_individual_replays_with_its_score(name, budget, monkeypatch):
             original.ranking.fitness[individual], rel=1e-12
         )
         np.testing.assert_array_equal(recalled.ranking.fitness, original.ranking.fitness)
-        np.testing.assert_array_equal(archive.best(number + 1), original.best)
+        np.testing.assert_array_equal(past.best(number + 1), original.best)
 
 
 @pytest.mark.parametrize("name", STEERING)
 @pytest.mark.parametrize("number", [5, 24, 30])
 def test_a_fork_goes_on_as_the_run_would_have(name, number):
     fork, (plain, _) = (
-        Evolution(Archive(steered(name)[0].history).fork(number)),
+        Evolution(PastGenerations(steered(name)[0].history).fork(number)),
         steered(name, number),
     )
     for evolution in (fork, plain):
@@ -106,4 +106,4 @@ def test_a_mismatch_is_never_shown_as_history(lander):
     evolution.run(4)
     evolution.history.statistics["checksum"][2] += 1
     with pytest.raises(NeurolabError, match="generation 3 comes out differently"):
-        Archive(evolution.history).generation(4)
+        PastGenerations(evolution.history).generation(4)
