@@ -47,9 +47,12 @@ def run(path: Path | None) -> int:
 
 
 def _collect_on_this_thread(application: QApplication) -> None:
-    """A collection that starts in a worker thread destroys Qt objects there, which crashes."""
+    """Run garbage collection from a timer on the GUI thread, and on no other thread.
+
+    A collection that starts in a worker thread destroys Qt objects there, which crashes.
+    """
     gc.disable()
-    gc.freeze()  # modules never die, and scanning them would stall the window
+    gc.freeze()  # modules are never freed, and scanning them would stall the window
 
     def collect() -> None:
         young, middle, old = gc.get_count()
@@ -68,7 +71,10 @@ def _collect_on_this_thread(application: QApplication) -> None:
 
 
 def _hand_back_free_memory(application: QApplication) -> None:
-    """glibc keeps what each thread has freed, which adds up to hundreds of megabytes."""
+    """Ask glibc to return free memory to the system every ten seconds.
+
+    Otherwise glibc keeps what each thread has freed, which adds up to hundreds of megabytes.
+    """
     timer = QTimer(application, interval=10_000)
     timer.timeout.connect(lambda: ctypes.CDLL(None).malloc_trim(0))
     timer.start()

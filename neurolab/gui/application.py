@@ -1,4 +1,4 @@
-"""The QApplication, which hears of files that macOS wants opened."""
+"""The QApplication, which receives macOS's requests to open files."""
 
 import os
 import sys
@@ -10,13 +10,17 @@ from PySide6.QtWidgets import QApplication
 
 
 class Application(QApplication):
-    """Finder sends a double-clicked file as an event, where other desktops pass an argument."""
+    """A QApplication that emits `file_opened` when macOS asks it to open a file.
+
+    Finder sends a double-clicked file as an event, where other desktops pass an argument.
+    """
 
     file_opened = Signal(object)  # a Path
 
     def __init__(self, arguments: list[str]) -> None:
         super().__init__(arguments)
-        # macOS also sends each word of Python's command line so, the launcher's own path included.
+        # macOS also sends each word of Python's command line as a file to open, including the
+        # launcher's own path. Those events are ignored.
         self._echoes = {os.path.abspath(word) for word in sys.orig_argv[1:]}
 
     def event(self, event: QEvent) -> bool:

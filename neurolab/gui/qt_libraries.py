@@ -1,6 +1,7 @@
-"""The system libraries that Qt needs on Linux. Elsewhere its wheels bring all that they need.
+"""The system libraries that Qt needs on Linux. On other systems its wheels include them all.
 
-scripts/run.py reads this before anything is installed, so it imports only the standard library.
+scripts/run.py reads this module before anything is installed, so the module imports only the
+standard library.
 """
 
 import ctypes
@@ -40,7 +41,7 @@ def loads(library: str) -> bool:
 
 
 def missing_libraries(for_x11: bool) -> dict[str, str]:
-    """Each that this computer lacks, and its Debian package."""
+    """Return each library that this computer lacks, mapped to its Debian package."""
     if sys.platform != "linux":
         return {}
     needed = QT_LIBRARIES | X11_LIBRARIES if for_x11 else QT_LIBRARIES

@@ -1,4 +1,4 @@
-"""Light and dark looks."""
+"""The light and dark themes."""
 
 from functools import lru_cache
 
@@ -13,14 +13,14 @@ Role = QPalette.ColorRole
 
 
 class Theme(QObject):
-    """The window's palette, icons and size of type."""
+    """Holds the window's palette, icons and font size."""
 
     changed = Signal()
 
     def __init__(self, window: QWidget, dark: bool) -> None:
         super().__init__(window)
         self._window = window
-        QApplication.setStyle("Fusion")  # the one style that obeys a palette everywhere
+        QApplication.setStyle("Fusion")  # the only style that follows the palette on every system
         self.scale = 1.0
         self.set_dark(dark)
 
@@ -34,7 +34,7 @@ class Theme(QObject):
         self._announce()
 
     def set_scale(self, scale: float) -> None:
-        """Of type, lines and dots."""
+        """Set the factor by which fonts, lines and dots are enlarged."""
         font = QApplication.font()
         font.setPointSizeF(font.pointSizeF() * scale / self.scale)
         self.scale = scale
@@ -43,7 +43,7 @@ class Theme(QObject):
         self._announce()
 
     def _announce(self) -> None:
-        # A widget with a style sheet keeps its old palette and font until the sheet is set anew.
+        # A widget with a style sheet keeps its old palette and font until the sheet is set again.
         for widget in self._window.findChildren(QWidget):
             if sheet := widget.styleSheet():
                 widget.setStyleSheet("")
@@ -51,7 +51,7 @@ class Theme(QObject):
         self.changed.emit()
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:
-        """`ink` is a role of the palette, or a colour such as #ff8800."""
+        """Return the QColor for `ink`, which is a palette role or a colour such as #ff8800."""
         return _colour(self.palette, ink, opacity)
 
     def icon(self, name: str) -> QIcon:

@@ -42,13 +42,13 @@ from neurolab.lab.lessons.player import LessonPlayer
 from neurolab.lab.precompile import Precompilation
 
 _FRAME_MS = 32
-_FRAMES_BETWEEN_LABELS = 4  # while evolving; they could not be read any faster
+_FRAMES_BETWEEN_LABELS = 4  # while evolving; labels could not be read any faster
 _FRAMES_BEFORE_KERNELS = 2  # so that the window is painted first
-_LONGEST_TICK = 0.25  # seconds; after a longer hold-up the replay goes on from where it was
+_LONGEST_TICK = 0.25  # seconds; after a longer stall the replay resumes from where it was
 
 
 class MainWindow(QMainWindow):
-    """Makes the lab, panels and bars, and ticks them at every frame."""
+    """Creates the lab, panels and bars, and updates them at every frame."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,11 +110,11 @@ class MainWindow(QMainWindow):
 
         self._suited_layout = "Watch"
         self._openings, self._code_alerts = self.lab.document.openings, self.lab.code.alerts
-        self._has_kernels = False  # those that play the open experiment
+        self._has_kernels = False  # whether the open experiment's kernels are compiled
         self._thread = EvolutionThread(self, self.lab.run.runner)
         self._thread.start()
 
-        # Polled, never signalled: a fast run would flood the event queue.
+        # Poll the lab on a timer, because signals from a fast run would flood the event queue.
         self.frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self.frames.timeout.connect(self.tick)
         self.frames.start()
@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
         self.advance(seconds)
 
     def advance(self, seconds: float) -> None:
-        """Draw one frame, so much later than the last."""
+        """Advance the lab by `seconds`, and draw one frame."""
         progress = self._precompilation.progress_of(self.lab.document.experiment)
         self._has_kernels = progress is None
         if progress:
@@ -199,7 +199,7 @@ class MainWindow(QMainWindow):
             self._refresh_labels()
 
     def _follow_experiment(self) -> None:
-        """Another kind of experiment brings its own layout."""
+        """Switch to the experiment's usual layout when a different kind of experiment opens."""
         experiment = self.lab.document.experiment
         suited = layout_for(experiment)
         if suited == self._suited_layout:
@@ -207,12 +207,12 @@ class MainWindow(QMainWindow):
         self._suited_layout = suited
         layout = LAYOUTS[self.docks.layout]
         if self.lesson_player.lesson:
-            self.docks.layout = suited  # for when it ends
+            self.docks.layout = suited  # takes effect when the lesson ends
         elif not (layout.stays_open and layout.is_offered(experiment)):
             self.docks.use_layout(suited)
 
     def _follow_code(self) -> None:
-        """Show the Code panel whenever it has something to say, and put it away with its world."""
+        """Show the Code panel when it needs attention, and leave it when its world closes."""
         lab = self.lab
         is_opened = self._openings != lab.document.openings
         is_alerted = self._code_alerts != lab.code.alerts
@@ -237,7 +237,7 @@ class MainWindow(QMainWindow):
 
     @property
     def _is_worth_remembering(self) -> bool:
-        """The next launch opens the same experiment as this one did."""
+        """Whether to save the layout for the next launch, which opens the default experiment."""
         layout = LAYOUTS[self.docks.layout]
         return layout.is_restored and layout.is_offered(self._first_experiment)
 
@@ -269,7 +269,7 @@ class MainWindow(QMainWindow):
         self.docks.use_layout(str(name) if name in LAYOUTS and not layout.isEmpty() else "Watch")
         if not layout.isEmpty():
             self.docks.restore(layout)
-            self._stack_bars()  # the arrangement may be older than one of them
+            self._stack_bars()  # the saved arrangement may predate one of the bars
 
     def _stack_bars(self) -> None:
         for bar in (self.toolbar, self.layout_tabs, self.lessons):

@@ -1,1 +1,1 @@
-"""The pages of `docs`, as HTML that can be searched. Help and the static site both show them."""
+"""The pages of `docs` as searchable HTML, for the Help window and the static site."""

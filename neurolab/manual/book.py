@@ -12,7 +12,7 @@ MOST_HITS = 40
 
 
 class Entry(NamedTuple):
-    """A line of the table of contents."""
+    """An entry in the table of contents."""
 
     title: str
     page: str
@@ -40,7 +40,7 @@ class Manual:
         return [passage for page in self.pages.values() for passage in page.passages]
 
     def search(self, query: str) -> list[Passage]:
-        """The best passage of each section that has every word, best first.
+        """Return the best passage of each section that matches every word, best first.
 
         resources/manual/search.js ranks in the same way, in the browser.
         """
@@ -54,17 +54,21 @@ class Manual:
 
 
 def words_of(text: str) -> list[str]:
-    """Underscores part words too, so that "mutation size" finds `mutation_size`."""
+    """Split text into lower-case words.
+
+    Underscores also separate words, so that "mutation size" finds `mutation_size`.
+    """
     return re.findall(r"[^\W_]+", text.lower())
 
 
 def _score(passage: Passage, words: list[str]) -> int:
-    """0 unless each word begins a word of the passage or of its heading.
+    """Score how well a passage matches the query's words.
 
-    The words count for more as a phrase, and most where they are all that a table's row is about.
+    The score is 0 unless each word is the start of a word in the passage or its heading. The words
+    score more as a phrase, and most if they make up the first cell of a table's row.
     """
     if not words or not all(word in f"{passage.heading} {passage.text}".lower() for word in words):
-        return 0  # a quick look, which rules most passages out
+        return 0  # a quick test that rules out most passages
     text, heading = _spaced(passage.text), _spaced(passage.heading)
     if not all(f" {word}" in heading + text for word in words):
         return 0
@@ -85,7 +89,7 @@ def _spaced(text: str) -> str:
 
 
 def _contents(markdown: str) -> dict[str, list[Entry]]:
-    """Each section's name, and the links that begin its list's items."""
+    """Parse index.md into each section's name and the links that begin its list items."""
     sections = (section.partition("\n") for section in markdown.split("\n## ")[1:])
     return {
         name: [Entry(*link) for link in re.findall(r"^- \[(.+?)\]\((.+?)\)", body, re.MULTILINE)]

@@ -1,4 +1,4 @@
-"""One page of Markdown, as HTML with anchors and as passages of plain text."""
+"""Converting a page of Markdown to HTML with anchors, and to passages of plain text."""
 
 import html
 import re
@@ -26,10 +26,10 @@ class Heading(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """What a search finds: a heading, a paragraph, a table's row or a block of code."""
+    """A unit of search: a heading, a paragraph, a table's row or a block of code."""
 
     page: str
-    heading: str  # the nearest above it
+    heading: str  # the nearest heading above the passage
     anchor: str
     text: str
 
@@ -38,7 +38,7 @@ class Passage(NamedTuple):
 class Page:
     """A page of the manual. Its links are as they were written, to files such as `fits.md`."""
 
-    name: str  # its path from `docs`
+    name: str  # the page's path, relative to `docs`
     html: str
     headings: list[Heading]
     passages: list[Passage]
@@ -68,13 +68,13 @@ def parse_page(name: str, markdown: str) -> Page:
 
 
 def code_style(is_dark: bool) -> str:
-    """The CSS that colours code."""
+    """Return the CSS for syntax highlighting."""
     formatter = HtmlFormatter(style="github-dark" if is_dark else "friendly")
     return "\n".join(formatter.get_token_style_defs("pre"))
 
 
 def _blocks(tokens: Iterable[Token]) -> Iterator[tuple[Token, list[Token]]]:
-    """Each passage's first token, and those that hold its text."""
+    """Yield each passage's opening token, with the tokens that hold its text."""
     parts: list[Token] = []
     for token in tokens:
         if token.type == "fence":
@@ -94,7 +94,10 @@ def _plain_text(token: Token) -> str:
 
 
 def _insert_anchor(token: Token, anchor: str) -> None:
-    """A block of code is rendered here, since its anchor must lie inside its `pre`."""
+    """Insert an HTML anchor at the start of a token.
+
+    A block of code is rendered here, because its anchor must lie inside its `pre` element.
+    """
     mark = f'<a id="{html.escape(anchor)}"></a>'
     if token.children is None:
         token.type, token.content = "html_block", f"<pre>{mark}{_coloured(token)}</pre>\n"

@@ -18,7 +18,10 @@ _COLOURS = ("window", "paper", "rule", "text", "faint", "accent", "flame")
 
 
 def build_site(folder: Path, force: bool = False) -> Path:
-    """Returns the home page. Files that exist are replaced only with `force`."""
+    """Write the site to `folder`, and return the path of its home page.
+
+    Existing files are replaced only with `force`.
+    """
     files = _site_files(Manual())
     for name in files:
         if (folder / name).exists():
@@ -31,12 +34,15 @@ def build_site(folder: Path, force: bool = False) -> Path:
 
 
 def build_own_site() -> Path:
-    """In the user's data folder, afresh, so that it is never that of another version."""
+    """Build the site in the user's data folder, and return the path of its home page.
+
+    The site is rebuilt every time, so that it always matches this version of neurolab.
+    """
     return build_site(data_folder() / "manual", force=True)
 
 
 def site_name(page: str) -> str:
-    """Pages all lie in one folder, so that they share their links."""
+    """Return a page's HTML file name. All pages go in one folder, to share relative links."""
     return f"{Path(page).stem}.html"
 
 
@@ -56,7 +62,7 @@ def _site_files(manual: Manual) -> dict[str, bytes]:
         for name, page in manual.pages.items()
     }
     texts["colours.css"] = _theme(is_dark=False) + _theme(is_dark=True)
-    # A script, because a page that was opened as a file may not fetch JSON.
+    # The index is a script, because a page that was opened as a file may not fetch JSON.
     texts["passages.js"] = (
         f"const TITLES = {json.dumps(titles)};\nconst PASSAGES = {json.dumps(passages)};\n"
     )
@@ -72,7 +78,8 @@ def _body(manual: Manual, page: Page) -> str:
         target, fragment, words = link.groups()
         if target in manual.pages:
             return f'<a href="{site_name(target)}{fragment}">{words}</a>'
-        return words if target.startswith("../") else link[0]  # the site holds `docs` alone
+        # the site has no files from outside `docs`
+        return words if target.startswith("../") else link[0]
 
     body = re.sub(r'<a href="([^"#]*)([^"]*)">(.*?)</a>', relink, page.html, flags=re.DOTALL)
     body = re.sub(
@@ -103,7 +110,7 @@ def _outline(page: Page) -> str:
 
 
 def _theme(is_dark: bool) -> str:
-    """The window's own colours."""
+    """Return the CSS that gives the site the window's dark or light colours."""
     name, palette = ("dark", DARK) if is_dark else ("light", LIGHT)
     scope = '[data-theme="dark"]' if is_dark else ':root:not([data-theme="dark"])'
     colours = "".join(f"--{role}: {getattr(palette, role)}; " for role in _COLOURS)

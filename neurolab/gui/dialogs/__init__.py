@@ -1,1 +1,1 @@
-"""Questions, errors and help."""
+"""Dialogs for questions, errors and help."""

@@ -1,4 +1,4 @@
-"""Asking for a path, a line of text, or settings."""
+"""Dialogs that ask for a path, a line of text, or settings."""
 
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +15,10 @@ _Dialog = TypeVar("_Dialog", bound=QDialog)
 
 
 class Choices(QDialog):
-    """OK and Cancel under some widgets. `commit` may raise, to keep the dialog open and say why."""
+    """A base for dialogs that have OK and Cancel buttons under some widgets.
+
+    OK calls `commit`. If that raises a `NeurolabError`, the dialog stays open and shows it.
+    """
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
@@ -42,7 +45,10 @@ class Choices(QDialog):
 
 
 def accepted(dialog: _Dialog) -> _Dialog | None:
-    """Show a dialog once. It can be read until the event loop next runs."""
+    """Show a modal dialog, and return it if the user accepts it, or else None.
+
+    The dialog is deleted when the event loop next runs, so read its values before then.
+    """
     is_accepted = dialog.exec()
     dialog.deleteLater()
     return dialog if is_accepted else None
@@ -57,13 +63,13 @@ def ask_text(parent: QWidget, title: str, text: str) -> str | None:
 
 
 class PathChooser:
-    """It starts in the folder that was last used."""
+    """Shows file dialogs, which start in the folder that was last used."""
 
     def __init__(self, window: QWidget, preferences: QSettings) -> None:
         self._window, self._preferences = window, preferences
 
     def to_open(self, title: str, kinds: str, folder: Path | None = None) -> Path | None:
-        """A `folder` is for this once, and is not remembered."""
+        """Ask for a file to open. If `folder` is given, start there but do not remember it."""
         dialog = self._dialog(title, kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         if folder is None:

@@ -1,4 +1,4 @@
-"""Choosing how a table is read, and how each of its columns is used."""
+"""The dialog that chooses how a table is read, and how each of its columns is used."""
 
 import re
 from collections.abc import Callable
@@ -36,7 +36,8 @@ _USES = {"input": "Input", "category": "Input, as categories", "number": "Input,
 _LEFT_OUT, _TARGET = "left out", "target"
 _SPLITS = {"random": "rows at random", "time": "the latest rows", "group": "whole subjects"}
 _ROW_ORDER = -1
-# A message names the command's option that answers it. These are the same answers in the dialog.
+# Error messages suggest a command-line option. These patterns replace each option with the dialog's
+# control that does the same.
 _CONTROLS = {
     r" \(--category (['\"]).*?\1\)": f" (set its Use to “{_USES['category']}”)",
     r" \(--number (['\"]).*?\1\)": " (choose “every number kept” as its Use)",
@@ -45,7 +46,7 @@ _CONTROLS = {
 
 
 class ColumnsDialog(Choices):
-    """Shows each column's use, and lets it be changed.
+    """A dialog that previews a table, and lets the user choose the use of each column.
 
     After it is accepted, `plan` has the uses, and `fit_data` has the rows and how they were read.
     If the table is for a `fit` that exists already, the dialog begins with that fit's choices.
@@ -133,7 +134,8 @@ class ColumnsDialog(Choices):
         self.decimal.show_value(options.decimal)
         self.missing.setText(" ".join(options.missing))
         self.encoding.setText(options.encoding or "")
-        self.encoding.setVisible(bool(options.encoding))  # or once a file proves not to be Unicode
+        # the field also appears when a file turns out not to be Unicode
+        self.encoding.setVisible(bool(options.encoding))
 
     def _take_choices_of_fit(self) -> None:
         choices = self._table and self._fit and choices_of_fit(self._fit, self._table)
@@ -211,7 +213,8 @@ class ColumnsDialog(Choices):
         self._show_plan()
 
     def _choose_use(self, at: int, use: str) -> None:
-        self._target = self.target.currentData()  # so that no other choice moves it
+        # fix the target, so that this choice cannot change it
+        self._target = self.target.currentData()
         self._changed[at] = use
         self._show_plan()
 
@@ -297,7 +300,10 @@ class ColumnsDialog(Choices):
 
 
 def _wait_for(work: Callable[[], _Result]) -> _Result:
-    """The window goes on painting while a large table is read, but takes no input."""
+    """Run `work` in a thread and return its result.
+
+    Meanwhile the window keeps painting, but takes no input.
+    """
     QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
     try:
         with ThreadPoolExecutor(1) as pool:

@@ -1,4 +1,4 @@
-"""Choosing one of Gymnasium's environments."""
+"""The dialog for choosing a Gymnasium environment."""
 
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -9,12 +9,16 @@ from neurolab.gui.dialogs.choices import Choices
 
 
 class EnvironmentDialog(Choices):
-    """A list to search. If the chosen one cannot be used, it says why and stays open."""
+    """A searchable list of Gymnasium environments.
+
+    If the chosen environment cannot be used, the dialog says why and stays open.
+    """
 
     preset: Preset
 
     def __init__(self, parent: QWidget) -> None:
-        thresholds = environment_ids()  # first, since it raises without the extra
+        # comes first, because it raises an error if Gymnasium is not installed
+        thresholds = environment_ids()
         super().__init__(parent, "Open a Gymnasium environment")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")

@@ -1,4 +1,4 @@
-"""The manual, in the window and with no network."""
+"""The Help window, which shows the manual offline."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -27,18 +27,18 @@ class Help(QDialog):
         from neurolab.manual.book import Manual
 
         manual = Manual()
-        manual.add("shortcuts.md", self._shortcuts())  # as this system names its keys
+        manual.add("shortcuts.md", self._shortcuts())  # with this system's key names
         reader = ManualReader(manual, self._theme)
         self.setLayout(column(reader, grow=reader))
         return reader
 
     def show_page(self, title: str) -> None:
-        """`title` is as in the table of contents."""
+        """Open the page that has this title in the table of contents."""
         self._appear()
         self.reader.open_entry(title)
 
     def explain_panel(self, title: str) -> None:
-        """Bring a panel's entry into view; with no title, the first page."""
+        """Show the manual's entry for the panel with this title, or else the home page."""
         self._appear()
         self.reader.open_row("window.md", "Panels", title)
 

@@ -1,4 +1,4 @@
-"""The inside of Help: the table of contents, a search, and the page that is open."""
+"""The contents of the Help window: a table of contents, a search box, and the open page."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,14 +19,14 @@ _PLACE = Qt.ItemDataRole.UserRole
 
 
 class Visit(NamedTuple):
-    """A page that Back returns to."""
+    """A page and scroll position that the Back button returns to."""
 
     page: str
     scroll: int
 
 
 class ManualReader(QWidget):
-    """The list shows the table of contents or, while a query is typed, its hits."""
+    """Shows a page of the manual beside a list of the contents, or of search results."""
 
     def __init__(self, manual: Manual, theme: Theme) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class ManualReader(QWidget):
         self._fill_list()
 
     def open(self, page: str, anchor: str = "", marked: Sequence[str] = ()) -> None:
-        """`marked` are words to pick out."""
+        """Open a page at an anchor, and highlight the words in `marked`."""
         if self.view.page:
             self._visits.append(Visit(self.view.page.name, self.view.verticalScrollBar().value()))
         self._show(page, anchor, marked)
@@ -65,7 +65,7 @@ class ManualReader(QWidget):
         self.open(pages[title])
 
     def open_row(self, page: str, heading: str, first_cell: str) -> None:
-        """Bring a table's row into view, or the first page if there is no such row."""
+        """Scroll to the table row that begins with `first_cell`, or else open the home page."""
         self.query.clear()
         for passage in self._manual.pages[page].passages:
             if passage.heading == heading and passage.text.startswith(first_cell + CELL_SEPARATOR):
@@ -123,7 +123,8 @@ class ManualReader(QWidget):
         return words_of(self.query.text())
 
     def _fill_list(self) -> None:
-        with QSignalBlocker(self.places):  # or clearing it would open each item in turn
+        # otherwise clearing the list would open each item in turn
+        with QSignalBlocker(self.places):
             self.places.clear()
         self.places.setSpacing(3 if self._words else 0)
         if self._words:
@@ -154,7 +155,7 @@ class ManualReader(QWidget):
         return item
 
     def _add_label(self, text: str) -> None:
-        font = QFont()  # with nothing else set, it follows the size of the application's
+        font = QFont()  # a font with no size set follows the application's size
         font.setBold(True)
         item = QListWidgetItem(text, self.places)
         item.setFont(font)

@@ -1,4 +1,4 @@
-"""Errors and questions."""
+"""Message boxes for errors and questions."""
 
 import traceback
 
@@ -21,7 +21,10 @@ class Messages(QObject):
         self._window = window
 
     def show_error(self, error: BaseException) -> None:
-        """One box serves all, so that an error in every frame cannot bury the window."""
+        """Show an error in a message box, with a traceback if the error is unexpected.
+
+        One box is reused, so that an error in every frame cannot bury the window in boxes.
+        """
         text, details = without_flags(str(error)), ""
         if isinstance(error, MemoryError):
             text = "There is not enough memory. Use fewer individuals, neurons or steps."

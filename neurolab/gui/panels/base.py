@@ -1,4 +1,4 @@
-"""What every panel shares. A panel reads the lab and sends it commands; it knows no other panel."""
+"""The base class of panels. A panel talks only to the lab, and never to another panel."""
 
 import time
 from collections.abc import Callable
@@ -18,25 +18,27 @@ from neurolab.lab.lab import Lab
 
 @dataclass(frozen=True)
 class Context:
-    """What every panel is given."""
+    """The shared objects that every panel is given."""
 
     lab: Lab
     theme: Theme
     documents: Documents
     study: StudySession
-    run_command: Callable[[str], None]  # by its name in the menus
+    run_command: Callable[[str], None]  # runs a command, given its name in the menus
 
 
 class Panel(QWidget):
-    """The contents of one dock. A subclass has a `title`, `build` and `refresh`."""
+    """The contents of one dock. A subclass defines `title`, `build` and `refresh`."""
 
     title: ClassVar[str]
-    about: ClassVar[str] = ""  # a few everyday words, to follow the title
-    export_kinds: ClassVar[tuple[str, ...]] = ()  # those of File ▸ Export that print what it shows
-    needs_episode: ClassVar[bool] = False  # it has nothing to show of a world that cannot be run
-    needs_kernels: ClassVar[bool] = True  # it has nothing to show while they compile
-    needs_world: ClassVar[bool] = True  # it has nothing to show beside a file that did not open
-    needs_body: ClassVar[bool] = True  # it has nothing to show until a drawing is finished
+    about: ClassVar[str] = ""  # a short description, shown after the title
+    export_kinds: ClassVar[tuple[str, ...]] = ()  # names of the exports that match this panel
+    # The panel shows a notice in place of its contents if it needs something that is missing: a
+    # world that can be run, compiled kernels, a world file that opened, or a finished drawing.
+    needs_episode: ClassVar[bool] = False
+    needs_kernels: ClassVar[bool] = True
+    needs_world: ClassVar[bool] = True
+    needs_body: ClassVar[bool] = True
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -45,7 +47,8 @@ class Panel(QWidget):
         self._drawn_from: dict[str, tuple[object, ...]] = {}
         self._filled_from: dict[str, tuple[object, ...]] = {}
         self._due: dict[str, float] = {}
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click takes the keys back from a field
+        # a click takes the keyboard focus away from any field
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(self.title)
         self._frame = QFrame(
             self, frameShape=QFrame.Shape.Box, frameShadow=QFrame.Shadow.Plain, lineWidth=3
@@ -56,28 +59,28 @@ class Panel(QWidget):
         self.notice = Notice(self, context.run_command)
 
     def build(self) -> None:
-        """Make the widgets."""
+        """Create the panel's widgets."""
         raise NotImplementedError
 
     def refresh(self) -> None:
-        """Catch up with the lab. Called at every frame, while the panel can be seen."""
+        """Update the widgets from the lab. Called at every frame while the panel is visible."""
         raise NotImplementedError
 
     def why_empty(self) -> str:
-        """Why there is nothing to show, if there is not."""
+        """Return the reason that the panel has nothing to show, or "" if it has something."""
         replay = self.lab.playback.replay
         reason = replay.agent.evaluator.why_not_runnable if replay and self.needs_episode else ""
         return reason and f"There is no episode to show: {reason}"
 
     def next_step(self) -> str:
-        """The command that an empty panel offers, by its name in the menus, if there is one."""
+        """Return the name of the menu command that the empty panel offers, or "" for none."""
         run = self.lab.run
         if run.has_begun or run.running:
             return ""
         return "Evolve" if run.can_evolve else "Choose an Experiment"
 
     def catch_up(self) -> None:
-        """Refresh, or else say why there is nothing to show."""
+        """Refresh the panel, or cover it with a notice that says why it is empty."""
         playback = self.lab.playback
         is_coming = not self.lab.is_ready or (playback.replay is None and playback.busy)
         no_world = self.lab.code.why_not_open if self.needs_world else ""
@@ -92,11 +95,11 @@ class Panel(QWidget):
             self.refresh()
 
     def restyle(self) -> None:
-        """Draw everything again at the next frame."""
+        """Mark every part as stale, so that the next frame redraws it in the current theme."""
         self._drawn_from.clear()
 
     def point_at(self, is_pointed_at: bool) -> None:
-        """A frame in the accent colour."""
+        """Show or hide a frame in the accent colour, which draws attention to the panel."""
         margin = 3 if is_pointed_at else 0
         self.setContentsMargins(margin, margin, margin, margin)
         self._frame.setVisible(is_pointed_at)
@@ -110,17 +113,24 @@ class Panel(QWidget):
         return {}
 
     def close_down(self) -> None:
-        """Stop any thread of its own."""
+        """Stop the panel's background jobs, if it has any."""
 
     def is_due(self, part: str, seconds: float, always: bool = False) -> bool:
-        """While a run goes on, or `always`, this is true only once in `seconds`."""
+        """Return whether it is time to update `part`, and if so restart its timer.
+
+        During a run, or with `always`, this is true at most once in `seconds`. Otherwise it is true
+        at every call.
+        """
         if (always or self.lab.run.running) and time.monotonic() < self._due.get(part, 0.0):
             return False
         self._due[part] = time.monotonic() + seconds
         return True
 
     def is_stale(self, part: str, *sources: object, survives_restyle: bool = False) -> bool:
-        """Whether `part` was last drawn from anything but `sources`. It then counts as drawn."""
+        """Return whether `sources` have changed since the last call for `part`, and record them.
+
+        A change of theme also makes the part stale, unless `survives_restyle` is set.
+        """
         record = self._filled_from if survives_restyle else self._drawn_from
         if record.get(part) == sources:
             return False

@@ -1,1 +1,1 @@
-"""What surrounds the panels: commands, layouts, toolbar and status bar."""
+"""The parts of the window around the panels: commands, layouts, toolbar and status bar."""

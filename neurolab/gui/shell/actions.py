@@ -1,4 +1,4 @@
-"""The table of commands, as menus and shortcuts."""
+"""Building the menus and shortcuts from the table of commands."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -23,7 +23,7 @@ from neurolab.gui.widgets.basic import tooltip
 
 
 class Actions:
-    """The table as menus. `actions["Evolve"]` is a command's QAction."""
+    """The menus and QActions made from the command table. Index it by a command's name."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Actions:
     ) -> None:
         self._window, self._theme, self._attempt = window, theme, attempt
         self.rows: dict[QAction, Command] = {}
-        self.menus: dict[str, QMenu] = {}  # with the submenus
+        self.menus: dict[str, QMenu] = {}  # includes submenus
         for title, rows in table.items():
             menu = self.menus[_plain(title)] = window.menuBar().addMenu(title)
             for row in rows:
@@ -47,7 +47,10 @@ class Actions:
                     menu.addAction(self._make(row))
 
     def lend_plain_keys(self, focused: QWidget | None) -> None:
-        """A control that was reached by keyboard keeps Space and the arrows for itself."""
+        """Turn off the Space, Left and Right shortcuts while a control needs those keys.
+
+        A control needs them if the user has moved the focus to it by keyboard.
+        """
         is_control = isinstance(focused, QAbstractButton | QAbstractSlider | QComboBox | QTabBar)
         lends = is_control and not QApplication.mouseButtons()
         for action, command in self.rows.items():
@@ -58,7 +61,7 @@ class Actions:
         return next(action for action, row in self.rows.items() if _plain(row.text) == name)
 
     def shortcuts_page(self) -> str:
-        """In Markdown."""
+        """Return the manual's page of keyboard shortcuts, in Markdown."""
         lines = ["# Shortcuts", "", "| Key | Command | What it does |", "|---|---|---|"]
         for command in self.rows.values():
             keys = _key_names(command)
@@ -91,7 +94,7 @@ class Actions:
         return action
 
     def _run(self, command: Command) -> None:
-        # A value that was typed but not yet entered counts before the command does.
+        # Commit any value that has been typed but not yet entered, before the command runs.
         if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
             field.clearFocus()
         self._attempt(command.run)

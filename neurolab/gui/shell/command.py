@@ -1,4 +1,4 @@
-"""What a row of the command table can say."""
+"""The types of row in the command table."""
 
 import sys
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class Command:
     visible: Callable[[], bool] = lambda: True
     current_text: Callable[[], str] = lambda: ""  # shown in place of `text`, unless it is empty
     toolbar: ToolbarGroup | None = None
-    on_projector: bool = False  # whether the projector's short toolbar has it
+    on_projector: bool = False  # whether the short toolbar of projector mode shows it
 
     @property
     def shortcut(self) -> str:
@@ -38,7 +38,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Submenu:
-    """A menu whose entries are listed anew each time it opens."""
+    """A submenu whose entries are rebuilt each time it opens."""
 
     text: str
     fill: Callable[[QMenu], None]

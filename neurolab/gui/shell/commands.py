@@ -35,7 +35,7 @@ from neurolab.worlds.capabilities import Flyable
 
 @dataclass(frozen=True)
 class WindowParts:
-    """What commands act on."""
+    """The parts of the window that commands act on."""
 
     window: QMainWindow
     lab: Lab
@@ -53,7 +53,7 @@ class WindowParts:
 
 
 def command_table(parts: WindowParts) -> dict[str, Rows]:
-    """Each menu's title, and its rows."""
+    """Return the rows of each menu, keyed by the menu's title."""
     is_broken, nothing_runs = partial(_is_broken, parts.lab), partial(_nothing_runs, parts.lab)
     return {
         "&File": _file(parts),
@@ -76,7 +76,7 @@ def _nothing_runs(lab: Lab) -> bool:
 
 
 def _off_while(is_off: Callable[[], bool], rows: Rows, but: Collection[str] = ()) -> Rows:
-    """Disable commands while they would act on an experiment that is not on screen."""
+    """Return the rows with each command disabled while `is_off()`, except those in `but`."""
 
     def guarded(command: Command) -> Command:
         return replace(command, enabled=lambda: not is_off() and command.enabled())
@@ -480,7 +480,7 @@ def _learn(parts: WindowParts) -> Rows:
     lab, lessons = parts.lab, parts.lessons
 
     def forward() -> None:
-        """Page Down advances a lesson or starts evolution, for presentation remotes."""
+        """Advance the lesson, or else evolve. Presentation remotes send this as Page Down."""
         if parts.lesson_player.lesson:
             lessons.forward()
         elif lab.grid.is_watched and lab.grid.stage is not None:
@@ -527,7 +527,7 @@ def _learn(parts: WindowParts) -> Rows:
 
 
 def _numbered(number: int, title: str) -> str:
-    """A number of one digit is the entry's access key."""
+    """Prefix a title with its number, which is also its access key if it has one digit."""
     return f"&{number}. {title}" if number < 10 else f"{number}. {title}"
 
 

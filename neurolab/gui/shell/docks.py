@@ -1,4 +1,4 @@
-"""Panels as docks, and arranging them."""
+"""The docks that hold the panels, and their arrangement in the window."""
 
 from collections import ChainMap
 from itertools import pairwise
@@ -24,7 +24,10 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Dock(QDockWidget):
-    """A panel's frame. Its bar says what the panel shows, and leaves the title to a tab."""
+    """A dock that holds one panel.
+
+    Its title bar describes the panel, and omits the title if a tab already shows it.
+    """
 
     def __init__(self, panel: Panel, window: QMainWindow) -> None:
         super().__init__(panel.title, window)
@@ -33,7 +36,7 @@ class Dock(QDockWidget):
         self.setWidget(panel)
 
     def heading(self, width: int) -> str:
-        """The words that fit a bar of so many pixels."""
+        """Return the text for a title bar that is `width` pixels wide."""
         title, about = self._panel.title, self._panel.about
         has_tab = any(not each.isHidden() for each in self._window.tabifiedDockWidgets(self))
         if has_tab:
@@ -56,9 +59,9 @@ class Dock(QDockWidget):
 
 
 class Docks(QObject):
-    """Holds every panel in a dock, arranges them, and refreshes those that can be seen."""
+    """Holds every panel in a dock, arranges the docks, and refreshes the visible panels."""
 
-    arranged = Signal()  # by a named layout
+    arranged = Signal()  # emitted when a named layout is applied
 
     def __init__(self, window: QMainWindow, context: Context) -> None:
         super().__init__(window)
@@ -73,7 +76,7 @@ class Docks(QObject):
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         for title, dock in self.widgets.items():
             dock.toggleViewAction().triggered.connect(dock.raise_)
-            # A dock behind another's tab says that it is visible; only this signal knows better.
+            # A dock behind another's tab claims to be visible. Only this signal tells the truth.
             dock.visibilityChanged.connect(lambda seen, title=title: self._note(title, seen))
 
     def refresh(self, problems: Problems) -> None:
@@ -88,7 +91,7 @@ class Docks(QObject):
         return dict(ChainMap(*(panel.export_choices() for panel in self.panels.values())))
 
     def export_kinds(self) -> list[str]:
-        """Of the panels that can be seen: the layout's main chart, and then from the largest."""
+        """Return the visible panels' export names: the main chart's first, then by panel size."""
         seen = [panel for title, panel in self.panels.items() if title in self._seen]
         main = LAYOUTS[self.layout].main_chart
         seen.sort(key=lambda panel: (panel.title != main, -panel.width() * panel.height()))
@@ -106,7 +109,7 @@ class Docks(QObject):
                 dock.raise_()
 
     def focused(self) -> str:
-        """The title of the panel that has the keyboard, if any."""
+        """Return the title of the panel that has the keyboard focus, or ""."""
         widget = self._window.focusWidget()
         return next(
             (title for title, dock in self.widgets.items() if widget and dock.isAncestorOf(widget)),
@@ -134,14 +137,14 @@ class Docks(QObject):
         self._arrange((self.is_projected and layout.projected) or layout.columns)
 
     def restore(self, arrangement: QByteArray) -> None:
-        """Panels that are newer than a saved arrangement stay closed."""
+        """Restore a saved arrangement. Panels that it does not mention stay closed."""
         for dock in self.widgets.values():
             dock.hide()
         if not self._window.restoreState(arrangement):
             self.reset()
 
     def show_only(self, titles: list[str]) -> None:
-        """The first is large and pointed at; the others are stacked beside it."""
+        """Show only these panels: the first large and highlighted, and the others beside it."""
         first, *others = titles
         layout: Columns = [(0.56, [(1.0, [first])])]
         if others:
@@ -176,13 +179,14 @@ class Docks(QObject):
                 front.raise_()
             window.resizeDocks(fronts, [int(share * window.height()) for share, _ in stacks], DOWN)
         middle = heads[len(heads) // 2]
-        # The others wait, closed, behind the middle column's first, for the View menu to open them.
+        # Put the unused panels, closed, behind the middle column's first panel. The View menu opens
+        # them there.
         for title in docks.keys() - _titles(layout):
             window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks[title])
             window.tabifyDockWidget(middle, docks[title])
             docks[title].hide()
         middle.raise_()
-        # Or a toolbar box would take the focus, and with it Space and the arrows.
+        # Otherwise a toolbar control would take the focus, and with it Space and the arrow keys.
         self.panels[heads[0].objectName()].setFocus()
         window.resizeDocks(heads, [int(share * window.width()) for share, _ in layout], ACROSS)
 

@@ -23,7 +23,7 @@ from neurolab.lab.lab import Lab
 
 
 class ExportDialog(Choices):
-    """Asks what to export, in which format and style. `titles` has each kind's usual one."""
+    """Asks what to export, in which format and style. `titles` has each export's default title."""
 
     def __init__(self, parent: QWidget, titles: dict[str, str], first: str, look: Style) -> None:
         super().__init__(parent, "Export")
@@ -95,13 +95,13 @@ class Exporter(QObject):
         self.progress = QProgressDialog("Exporting…", "Cancel", 0, 0, window)
         self.progress.setWindowTitle("neurolab")
         self.progress.setAutoReset(False)
-        self.progress.reset()  # or it shows itself after a while
+        self.progress.reset()  # otherwise the dialog shows itself after a delay
         self.progress.canceled.connect(self.task.cancel)
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(lambda: lab.attempt(self._show_progress))
 
     def ask_and_export(self) -> None:
-        """What was on show when the user asked, however long the dialogs take."""
+        """Ask what to export and where, then export what was shown before the dialogs opened."""
         source = self.source()
         available = [record for record in all_exports() if record.is_available(source)]
         titles = {record.name: record.default_title(source) for record in available}

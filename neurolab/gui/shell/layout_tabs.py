@@ -13,7 +13,7 @@ _NAMES = list(LAYOUTS)
 
 
 class _Tabs(QTabBar):
-    """Flat and underlined, unlike the tabs of stacked panels."""
+    """A tab bar drawn flat and underlined, to look different from the tabs of stacked panels."""
 
     def tabSizeHint(self, index: int) -> QSize:
         line = self.fontMetrics().height()
@@ -31,7 +31,7 @@ class _Tabs(QTabBar):
 
 
 class LayoutTabs(QToolBar):
-    """A tab for each layout that suits the open world, and what the chosen one is for."""
+    """A toolbar with a tab for each layout that suits the experiment, and the layout's purpose."""
 
     def __init__(self, docks: Docks) -> None:
         super().__init__("Layouts", movable=False)
@@ -59,7 +59,8 @@ class LayoutTabs(QToolBar):
         with QSignalBlocker(self.tabs):
             for index, (name, layout) in enumerate(LAYOUTS.items()):
                 is_offered = name == current or layout.is_offered(experiment)
-                # A call that changes nothing makes Qt forget that an earlier one moved the tabs.
+                # Skip calls that change nothing, because they make Qt forget that an earlier call
+                # moved the tabs.
                 if is_offered != self.tabs.isTabVisible(index):
                     self.tabs.setTabVisible(index, is_offered)
             self.tabs.setCurrentIndex(_NAMES.index(current))
@@ -70,5 +71,5 @@ class LayoutTabs(QToolBar):
     def _choose(self, index: int) -> None:
         is_by_keyboard = self.tabs.hasFocus()
         self._docks.use_layout(_NAMES[index])
-        if is_by_keyboard:  # so that the arrows go on through the tabs
+        if is_by_keyboard:  # keep the focus, so that the arrow keys go on moving through the tabs
             self.tabs.setFocus()

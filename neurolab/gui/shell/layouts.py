@@ -1,4 +1,4 @@
-"""The ready layouts: which panels each shows, and where. Each has a tab in the window."""
+"""The named layouts: which panels each shows, and where. Each has a tab in the window."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from neurolab.optimizers.views import Picture, SpeciesHistory
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Drawable, Flyable, Programmed, Raceable, Supervised, Task
 
-# From the left: a share of the width, and from the top each stack of panels with its share.
+# The columns from left to right, each as (share of the width, stacks). A column's stacks go from
+# top to bottom, each as (share of the height, titles of its tabbed panels).
 Columns = list[tuple[float, list[tuple[float, list[str]]]]]
 
 
@@ -20,12 +21,15 @@ class Layout:
     purpose: str
     keys: str
     columns: Columns
-    projected: Columns | None = None  # where large type needs fewer panels side by side
-    suits: Callable[[World], object] = lambda world: True  # whether its tab is offered
-    suits_search: Callable[[Experiment], object] = lambda experiment: True  # likewise
-    main_chart: str = ""  # the panel that Export offers first, where that is not the largest
-    stays_open: bool = False  # when another experiment that it suits is opened
-    is_restored: bool = True  # at the next launch, if it suits the experiment that is open then
+    projected: Columns | None = None  # a simpler arrangement for projector mode
+    suits: Callable[[World], object] = lambda world: True  # whether to offer the layout for a world
+    # whether to offer the layout for an experiment's search
+    suits_search: Callable[[Experiment], object] = lambda experiment: True
+    main_chart: str = ""  # the panel that Export offers first, if not the largest panel
+    # whether to keep the layout when another experiment that it suits is opened
+    stays_open: bool = False
+    # whether to restore the layout at the next launch, if it suits the first experiment
+    is_restored: bool = True
 
     def is_offered(self, experiment: Experiment) -> bool:
         return bool(self.suits(experiment.world) and self.suits_search(experiment))
@@ -238,7 +242,7 @@ LAYOUTS = {
 
 
 def layout_for(experiment: Experiment) -> str:
-    """The layout in which an experiment is first shown."""
+    """Return the name of the layout in which an experiment is first shown."""
     if Picture in experiment.optimizer.view_types and Task.of(experiment.world):
         return "Search"
     if experiment.search_measures:

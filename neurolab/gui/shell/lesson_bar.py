@@ -1,4 +1,4 @@
-"""The strip that carries a lesson, and sets the window up for each step."""
+"""The bar that shows a lesson, and arranges the panels for each step."""
 
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ _FORWARD = {"asking": "Run it", "running": "Hurry", "told": "Next"}
 
 
 class LessonBar(QToolBar):
-    """A lesson step's text, question and buttons."""
+    """Shows a lesson step's text, question and buttons."""
 
     def __init__(self, player: LessonPlayer, documents: Documents, docks: Docks) -> None:
         super().__init__("Lesson", movable=False)
@@ -77,7 +77,7 @@ class LessonBar(QToolBar):
                 player.go_to(player.index + 1)
 
     def back(self) -> None:
-        """To this step's question, and from there to the step before."""
+        """Go back to this step's question, or to the previous step if it is already showing."""
         player = self._player
         if player.lesson and self._documents.may_drop_work():
             index = player.index - 1 if player.phase == "asking" else player.index
@@ -107,7 +107,7 @@ class LessonBar(QToolBar):
             is_last = player.phase == "told" and player.index + 1 == count
             self.forward_button.setText("Finish" if is_last else _FORWARD[player.phase])
             self._offer(step.script.choices if player.phase == "asking" else [])
-        # A toolbar knows nothing of text that wraps.
+        # A toolbar does not grow to fit wrapped text, so set the height here.
         needed = self._content.heightForWidth(self._content.width())
         self._content.setFixedHeight(max(needed, int(5.6 * self.fontMetrics().height())))
 

@@ -9,7 +9,7 @@ from neurolab.lab.lessons.player import LessonPlayer
 
 
 class Projector(QObject):
-    """Turns projector mode on and off, and puts the window back as it was."""
+    """Turns projector mode on and off, and restores the window afterwards."""
 
     toggled = Signal(bool)
 
@@ -54,7 +54,7 @@ class Projector(QObject):
         self._layout_before = None if self._lesson_player.lesson else self._docks.layout
         window.menuBar().hide()
         self.toggled.emit(True)
-        # In proportion to the screen, so that the same amount fits on any projector.
+        # Scale with the screen's height, so that the same amount fits on any projector.
         self._theme.set_scale(max(window.screen().size().height() / 560, 1.3))
         window.showFullScreen()
         self._docks.is_projected = True

@@ -1,4 +1,4 @@
-"""The status bar: how far the run is, and how good the brain on show."""
+"""The status bar, which shows the run's progress and the shown brain's score."""
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
@@ -6,11 +6,12 @@ from neurolab.gui.widgets.basic import Text
 from neurolab.lab.lab import Lab
 
 _COMPILING = "Compiling for this computer. This happens once."
-_SECONDS_TO_WAIT_FOR_A_TEST = 0.002  # enough for a curve, which would otherwise flicker
+# long enough to test a curve fit, whose score would otherwise flicker
+_SECONDS_TO_WAIT_FOR_A_TEST = 0.002
 
 
 class Status(QStatusBar):
-    """The run's progress and speed, and the test score of the brain on show."""
+    """Shows the run's progress and speed, and the test score of the shown brain."""
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
@@ -34,7 +35,7 @@ class Status(QStatusBar):
 
     def show_compiling(self, done: int, total: int) -> None:
         self.progress.setText(_COMPILING)
-        self.verdict.clear()  # it is of what was open before
+        self.verdict.clear()  # the score belongs to the previous experiment
         self.compiling.setMaximum(total)
         self.compiling.setValue(done)
         self.compiling.show()
@@ -58,7 +59,7 @@ class Status(QStatusBar):
             self.speed.setText(f"{amount} steps/s" if rate else "")
 
     def _make_room(self) -> None:
-        """A long verdict takes a second line, which stays so that the panels do not jump."""
+        """Give a long score text a second line, and keep it so that the panels do not jump."""
         verdict, line = self.verdict, self.fontMetrics().height()
         situation = (self._lab.document.openings, self.width(), line)
         if situation != self._sized_for:

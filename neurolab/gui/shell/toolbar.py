@@ -1,4 +1,4 @@
-"""The bar that runs an experiment."""
+"""The main toolbar, with the controls that run an experiment."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics
@@ -15,7 +15,7 @@ from neurolab.lab.runner import PACES, seconds_for_run
 
 
 class RunBar(QToolBar):
-    """The command table's buttons, with the presets, seed and pace."""
+    """A toolbar with the command table's buttons, the list of presets, the seed and the pace."""
 
     def __init__(self, lab: Lab, actions: Actions, documents: Documents) -> None:
         super().__init__("Toolbar", movable=False)

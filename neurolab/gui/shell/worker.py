@@ -1,4 +1,4 @@
-"""The thread that evolves."""
+"""The background thread that runs evolution."""
 
 from PySide6.QtCore import QObject, QThread
 
@@ -6,7 +6,7 @@ from neurolab.lab.runner import Runner
 
 
 class EvolutionThread(QThread):
-    """The thread on which the runner evolves."""
+    """A thread that runs the `Runner`'s loop."""
 
     def __init__(self, parent: QObject, runner: Runner) -> None:
         super().__init__(parent)

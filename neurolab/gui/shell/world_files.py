@@ -1,4 +1,4 @@
-"""A user's own world as a file: making, opening and saving it, with the questions that go along."""
+"""Creating, opening and saving the Python file of a user's world, from the window."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ from neurolab.worlds.capabilities import Programmed
 
 
 class WorldFiles:
-    """The part of `Documents` that deals with code.
+    """The part of `Documents` that handles a world's source code.
 
     Args:
         may_drop_brains: Offers to save the open brains and settings. False if the user cancels.
@@ -39,7 +39,7 @@ class WorldFiles:
     ) -> None:
         self._window, self._lab, self._messages, self._paths = window, lab, messages, paths
         self._may_drop_brains, self._remember = may_drop_brains, remember
-        self._opening: SourceFile | None = None  # the last that was asked for
+        self._opening: SourceFile | None = None  # the file that was requested most recently
 
     def list_templates(self, menu: QMenu) -> None:
         for title in templates():
@@ -52,7 +52,10 @@ class WorldFiles:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        """Runs the file, so only for one that the user has just chosen."""
+        """Compile a world's file in the background, and open it.
+
+        This runs the file's code, so call it only for a file that the user has just chosen.
+        """
         file = self._opening = SourceFile.read(path)
 
         def work() -> Preset | None:
@@ -69,7 +72,10 @@ class WorldFiles:
         )
 
     def when_compiled(self, experiment: Experiment, then: Callable[[], object]) -> None:
-        """Code that the user trusts is first compiled in the background. No other code runs."""
+        """Call `then` once the experiment's world has been compiled in the background.
+
+        If the world has no trusted code to compile, `then` is called at once and no code runs.
+        """
         world = Programmed.of(experiment.world)
         if world and world != self._lab.document.experiment.world:
             self._lab.code.printed.take()
@@ -115,7 +121,7 @@ class WorldFiles:
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def take_waiting(self) -> None:
-        """Go on with saved code that the open brains do not fit."""
+        """Switch to saved code that the open brains do not fit, after offering to save them."""
         code = self._lab.code
         file, preset = code.file, code.waiting
         if not (file and preset and self._may_drop_brains()):
@@ -126,12 +132,12 @@ class WorldFiles:
             self._show(file, preset)
 
     def close_broken(self) -> None:
-        """Put away a file that did not open, and go back to the experiment behind it."""
+        """Close a file that failed to open, and return to the previous experiment."""
         if self.may_drop_code():
             self._lab.code.close_broken()
 
     def with_shown_code(self, command: Callable[[], object]) -> None:
-        """Carry out a command once the world runs the code that the editor shows, saved or not.
+        """Run a command once the world uses the code that the editor shows, saved or not.
 
         If that code cannot run, the user is told why, and the command is dropped.
         """
@@ -147,7 +153,7 @@ class WorldFiles:
     def _after_applying(self, text: str, command: Callable[[], object]) -> None:
         code = self._lab.code
         if code.file is None or code.file.text != text or not code.has_unapplied_code:
-            self.with_shown_code(command)  # it took effect, or the user has typed more since
+            self.with_shown_code(command)  # the code was applied, or the user has edited it again
         elif code.mistake:
             self._messages.show_error(NeurolabError(f"This code cannot run. {code.mistake}"))
         elif code.is_of_open_world:
@@ -192,5 +198,5 @@ class WorldFiles:
         return True
 
     def _later(self, command: Callable[..., object], *arguments: object) -> None:
-        """After this frame, since a question asked within a frame would stop all frames."""
+        """Run a command after this frame. A dialog opened within a frame would stop all frames."""
         QTimer.singleShot(0, self._window, lambda: self._lab.attempt(command, *arguments))

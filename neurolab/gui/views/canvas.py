@@ -1,4 +1,4 @@
-"""The base of every widget that paints itself."""
+"""The base class of widgets that paint themselves, and helpers for painting."""
 
 import sys
 from collections.abc import Callable
@@ -28,7 +28,7 @@ class Canvas(QWidget):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self.theme = theme
-        self.dirty = self.rect()  # around what is being repainted
+        self.dirty = self.rect()  # the rectangle that is being repainted
         self._backdrop: tuple[QRectF, QPixmap] | None = None
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -49,7 +49,11 @@ class Canvas(QWidget):
     def draw_backdrop(
         self, painter: QPainter, draw_still_parts: Callable[[QPainter], None]
     ) -> None:
-        """What stays still between frames is drawn once, until `drop_backdrop` or a resize."""
+        """Paint the static parts from a cached pixmap.
+
+        `draw_still_parts` is called again only after `drop_backdrop`, or when the visible area
+        changes.
+        """
         box, ratio = self.visible_box(), self.devicePixelRatioF()
         if self._backdrop is None or self._backdrop[0] != box:
             pixmap = QPixmap((box.size() * ratio).toSize())
@@ -97,7 +101,8 @@ class Canvas(QWidget):
             painter.fillRect(event.rect(), self.theme.colour("paper"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter)
-        except Exception as error:  # one that escapes into Qt's painting crashes the process
+        # an exception that escapes into Qt's painting crashes the process
+        except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
         finally:
             painter.end()
@@ -113,7 +118,10 @@ def polygon(points: np.ndarray) -> QPolygonF:
 
 
 def draw_lines(painter: QPainter, points: np.ndarray, pen: QPen) -> None:
-    """(n, 2) or (copies, n, 2). Qt strokes a long wide path very slowly, but its pieces quickly."""
+    """Draw one polyline of shape (n, 2), or several of shape (copies, n, 2).
+
+    Qt strokes a long, wide path very slowly, so wide lines are drawn in short pieces.
+    """
     painter.setPen(pen)
     whole, length = polygon(points), points.shape[-2]
     piece = max(length, 1) if pen.widthF() <= 1 else 48
@@ -122,7 +130,7 @@ def draw_lines(painter: QPainter, points: np.ndarray, pen: QPen) -> None:
             painter.drawPolyline(whole.mid(copy + first, min(piece + 1, length - first)))
 
 
-@lru_cache(64)  # a moving plot asks again at every frame
+@lru_cache(64)  # an animated plot asks for the same ticks at every frame
 def axis_ticks(
     font: QFont,
     names: tuple[str, ...],
@@ -132,7 +140,7 @@ def axis_ticks(
     is_log: bool = False,
     is_whole: bool = False,
 ) -> Ticks:
-    """Ticks whose labels fit in this font: the names if there are any, or else round numbers."""
+    """Return ticks whose labels fit in this font: `names` if given, or else round numbers."""
     metrics, (low, high) = QFontMetricsF(font), ends
     line = metrics.height()
 
@@ -143,7 +151,7 @@ def axis_ticks(
         return number_ticks(low, high, pixels, room_for, is_log, is_whole)
     spacing = pixels / (high - low)
     room = line
-    if is_across and spacing < 2.5 * line:  # fewer names, rather than none that can be read
+    if is_across and spacing < 2.5 * line:  # show fewer names, so that each has room to be read
         room = max(min(max(map(metrics.horizontalAdvance, names)) + 4, 6 * line), line)
     ticks = name_ticks(names, spacing, room)
     width = max(spacing, room) - 2 if is_across else 7 * line
@@ -155,5 +163,8 @@ def axis_ticks(
 
 
 def _elision_for(text: str) -> Qt.TextElideMode:
-    """Names such as "region = southwest" differ at their ends."""
+    """Choose the end at which to shorten a text.
+
+    Names such as "region = southwest" differ at their right ends, so they are cut on the left.
+    """
     return Qt.TextElideMode.ElideLeft if " = " in text else _FIT

@@ -1,4 +1,4 @@
-"""A brain's network diagram, with its activity, in which parts can be picked."""
+"""The view that draws a brain's network diagram and its activity."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
@@ -13,7 +13,7 @@ from neurolab.gui.views.plot_view import PlotView
 
 
 class Diagram(PlotView):
-    """Lays the network out again to fill its space."""
+    """A network diagram that fills the widget. A click picks a neuron, sensor or weight."""
 
     picked = Signal(object)
 

@@ -1,4 +1,4 @@
-"""Painting a genome as blocks of coloured cells, with a row for each neuron."""
+"""The view that paints a genome as blocks of coloured cells, with a row for each neuron."""
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -17,12 +17,12 @@ from neurolab.gui.views.canvas import CENTRE, RIGHT, Canvas
 from neurolab.gui.views.shape_painter import draw_shape
 
 _GAP = 7
-_DRAG_PIXELS = 100  # move a weight by half of the colour bar
+_DRAG_PIXELS = 100  # a drag of this length changes a weight by half of the colour bar
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A place in one of the heatmap's blocks."""
+    """A row and column in one of the heatmap's blocks."""
 
     block: Block
     row: int
@@ -34,11 +34,11 @@ class Cell:
 
 
 class Heatmap(Canvas):
-    """A genome's weights, whose cells can be picked and dragged."""
+    """A heatmap of a genome's weights. A click picks a cell, and a drag changes its value."""
 
     hovered = Signal(str)
     picked = Signal(object)
-    dragged = Signal(int, float, bool)  # a gene, its value, and whether the drag had begun before
+    dragged = Signal(int, float, bool)  # a gene, its value, and whether this continues a drag
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Weight heatmap")
@@ -66,7 +66,7 @@ class Heatmap(Canvas):
         self._hover(self._under_mouse)
 
     def element_at(self, point: QPointF) -> Element | None:
-        """A cell's gene, or the neuron or sensor whose name is there."""
+        """Return the gene whose cell is at `point`, or the neuron or sensor whose label is."""
         if cell := self.cell_at(point):
             return None if cell.gene == NO_GENE else Element("gene", cell.gene)
         if not self._blocks:
@@ -85,7 +85,7 @@ class Heatmap(Canvas):
         return None
 
     def _sources(self, block: Block) -> list[Element]:
-        """What each of a block's columns comes from."""
+        """Return the neuron or sensor that each of a block's columns stands for."""
         if block.columns is self._neurons:
             return [Element("neuron", neuron) for neuron in self._table.neurons]
         return [Element("sensor", sensor) for sensor in self._table.sensors if block.title]
@@ -140,7 +140,7 @@ class Heatmap(Canvas):
                 painter.drawRect(stripe)
 
     def _stripes(self, element: Element) -> Iterator[QRectF]:
-        """Around a gene's cell, or the row and column of a neuron or sensor."""
+        """Yield the rectangles of a gene's cell, or of a neuron's or sensor's row and column."""
         for block, box in self._boxes().items():
             if element.kind == "gene":
                 yield from (
@@ -207,7 +207,8 @@ class Heatmap(Canvas):
             for block in self._blocks
         ]
         titled = [at for at, block in enumerate(self._blocks) if block.title]
-        if len(titled) == 2:  # sensors take room from neurons, if all their names then show
+        # widen the sensors' block at the neurons' expense, if every sensor's name then fits
+        if len(titled) == 2:
             wanted = 0.8 * line * len(self._blocks[titled[0]].columns)
             extra = wanted - widths[titled[0]]
             if 0 < extra < widths[titled[1]] / 2:
@@ -220,7 +221,7 @@ class Heatmap(Canvas):
         return boxes
 
     def _draw_chart(self, painter: QPainter, chart: Scene, box: QRectF) -> None:
-        """Its shapes, stretched to fill the box."""
+        """Draw a chart's shapes, stretched to fill `box`."""
         left, bottom, right, top = chart.view
         scale = np.array([box.width() / (right - left), box.height() / (bottom - top)])
         offset = (box.left(), box.top()) - scale * (left, top)
@@ -236,7 +237,8 @@ class Heatmap(Canvas):
     def _draw_column_names(self, painter: QPainter, block: Block, box: QRectF) -> None:
         line, width = self.line_height, box.width() / len(block.columns)
         room = max(box.width(), self.text_width(block.title) + 2)
-        title = QRectF(box.right() - room, 2, room, line)  # a narrow first block borrows the corner
+        # a narrow first block's title extends into the empty corner
+        title = QRectF(box.right() - room, 2, room, line)
         self.write(painter, title, block.title, "faint", CENTRE)
         for column in range(0, len(block.columns), ceil(0.75 * line / width)):
             name = block.columns[column]

@@ -1,4 +1,4 @@
-"""One page of the manual, in the window's theme."""
+"""The view that shows one page of the manual in the window's theme."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from neurolab.gui.theme import Theme
 from neurolab.manual.pages import Page, code_style
 
 _MARGIN = 18
-# Qt pads a table's cell, but not a block.
+# Code blocks are wrapped in a table, because Qt pads table cells but not blocks.
 _CODE_BEGINS = '<table width="100%"><tr><td class="code"><pre>'
 _CODE_ENDS = "</pre></td></tr></table>"
 
@@ -38,12 +38,12 @@ class PageView(QTextBrowser):
         self._movies: list[QMovie] = []
         self.setAccessibleName("Help")
         self.setOpenLinks(False)
-        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # or tables break names in two
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # otherwise tables break names in two
         self.document().setDocumentMargin(_MARGIN)
         theme.changed.connect(self._restyle)
 
     def show_page(self, page: Page, anchor: str = "", marked: Sequence[str] = ()) -> None:
-        """The text cursor goes to the anchor, a little below the top of the view."""
+        """Show a page with `marked` words highlighted, and scroll the anchor to near the top."""
         is_new = page is not self.page
         self.page, self._marked = page, marked
         if is_new:
@@ -68,7 +68,7 @@ class PageView(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_pictures()
-        super().resizeEvent(event)  # lays the page out anew
+        super().resizeEvent(event)  # lays the page out again
 
     def _restyle(self) -> None:
         position = self.cursorForPosition(self.viewport().rect().topLeft()).position()
@@ -97,7 +97,10 @@ class PageView(QTextBrowser):
             self._set_picture(name, QPixmap(self._folder / name))
 
     def _set_picture(self, name: str, picture: QPixmap) -> None:
-        """Fitted to the width here, because Qt's own scaling makes small type unreadable."""
+        """Scale a picture to fit the page's width, and add it to the document.
+
+        Qt's own scaling would make small text unreadable.
+        """
         width = min(picture.width(), self.viewport().width() - 2 * _MARGIN - 2)
         ratio, smoothly = self.devicePixelRatio(), Qt.TransformationMode.SmoothTransformation
         fitted = picture.scaledToWidth(int(width * ratio), smoothly)
@@ -132,7 +135,7 @@ class PageView(QTextBrowser):
         cursor = QTextCursor(self.document())
         cursor.setPosition(position)
         self.setTextCursor(cursor)
-        self.document().size()  # finishes the layout, which Qt otherwise does bit by bit
+        self.document().size()  # forces the layout, which Qt otherwise does lazily
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + self.cursorRect().top() - 3 * self.fontMetrics().height())
 

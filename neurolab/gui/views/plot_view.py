@@ -1,4 +1,4 @@
-"""A scene that stands still, under a few shapes that move."""
+"""The view for a static scene with a few moving shapes on top."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,10 @@ from neurolab.gui.views.scene_view import SceneView
 
 
 class PlotView(SceneView):
-    """A scene that is painted once, under shapes that move at every frame."""
+    """Paints a scene once and caches it, then paints moving shapes over it at every frame."""
 
     clicked = Signal(QPointF)
-    dragged = Signal(QPointF)  # by how many pixels
+    dragged = Signal(QPointF)  # the movement, in pixels
 
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(theme)
@@ -25,7 +25,7 @@ class PlotView(SceneView):
         self._last, self._travelled = QPointF(), 0.0
 
     def present(self, scene: Scene | None, caption: str = "") -> None:
-        """With no scene, the caption is shown in its place."""
+        """Show a scene with its caption, or only the caption if `scene` is None."""
         self.scene, self.caption = scene, caption
         self.drop_backdrop()
 

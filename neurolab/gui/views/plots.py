@@ -1,4 +1,4 @@
-"""Any chart on screen. pyqtgraph gives the axes and the zoom; `shape_painter` paints the shapes."""
+"""Charts on screen. pyqtgraph provides the axes and zoom, and `shape_painter` paints the shapes."""
 
 import html
 import sys
@@ -20,16 +20,17 @@ _BLANK = Scene((0, 0, 1, 1), [])
 
 
 class ChartView(pg.PlotWidget):
-    """Shows a scene that has axes. The left button points; the others pan and zoom."""
+    """Shows a scene that has axes. The left mouse button selects, and the others pan and zoom."""
 
-    clicked = Signal(QPointF)  # each gives a place in pixels
+    clicked = Signal(QPointF)  # these three signals carry a position in pixels
     dragged_to = Signal(QPointF)
     hovered = Signal(QPointF)
     _is_pointing = False
 
     def __init__(self, theme: Theme, name: str) -> None:
         axes = {side: _Axis(side) for side in ("bottom", "left")}
-        super().__init__(enableMenu=False, axisItems=axes)  # its exporters fail
+        # the exporters in pyqtgraph's menu do not work
+        super().__init__(enableMenu=False, axisItems=axes)
         self.theme, self._axes = theme, axes
         self.chart, self.caption = _BLANK, ""
         self._styled_for: tuple[object, ...] = ()
@@ -55,13 +56,13 @@ class ChartView(pg.PlotWidget):
         self._picture.update()
 
     def mark(self, x: float | None) -> None:
-        """An upright line, for the place on show."""
+        """Show a vertical marker line at `x`, or hide the line if `x` is None."""
         self.marker.setVisible(x is not None)
         self.marker.setValue(x or 0)
 
     @property
     def zoom(self) -> tuple[float, float] | None:
-        """The part of the horizontal axis that the user has zoomed to."""
+        """The range of the horizontal axis that the user has zoomed to, or None if not zoomed."""
         box = self.getViewBox()
         return None if box.autoRangeEnabled()[0] else tuple(box.viewRange()[0])
 
@@ -82,7 +83,7 @@ class ChartView(pg.PlotWidget):
     def _restyle(self) -> None:
         faint, font = self.theme.colour("faint"), QApplication.font()
         self.setBackground(self.theme.colour("paper"))
-        overhang = QFontMetrics(font).horizontalAdvance("000")  # of the last tick's label
+        overhang = QFontMetrics(font).horizontalAdvance("000")  # room for the last tick's label
         self.getPlotItem().layout.setContentsMargins(4, 8, overhang, 5)
         self.marker.setPen(self.theme.colour("text", 0.6))
         title = html.escape(self.caption) or None
@@ -120,7 +121,7 @@ class ChartView(pg.PlotWidget):
 
 
 class _Picture(pg.GraphicsObject):
-    """All the shapes of a view's chart, as one item."""
+    """A pyqtgraph item that paints all the shapes of a view's chart."""
 
     def __init__(self, view: ChartView) -> None:
         super().__init__()
@@ -150,7 +151,8 @@ class _Picture(pg.GraphicsObject):
                 draw_shape(painter, shape, theme, to_pixels)
             box = transform.mapRect(self.boundingRect())
             draw_events(painter, chart.events, theme, to_pixels, box)
-        except Exception as error:  # one that escapes into Qt's painting crashes the process
+        # an exception that escapes into Qt's painting crashes the process
+        except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
 
 
@@ -190,7 +192,7 @@ class _Axis(pg.AxisItem):
 
 
 class Legend(QLabel):
-    """A key under a plot, where it hides no data."""
+    """A legend that goes below a plot, where it hides no data."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(wordWrap=True)

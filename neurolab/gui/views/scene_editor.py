@@ -1,4 +1,4 @@
-"""A scene whose handles can be dragged, added and removed."""
+"""The view in which the user edits a world with the mouse."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -12,10 +12,10 @@ Left, Right = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 class SceneEditor(SceneView):
-    """A world's scene, whose handles can be dragged, added and removed."""
+    """Shows a world's scene, and lets the user drag, add and remove its handles."""
 
     grabbed = Signal()
-    # The handle, or None for empty space; and its new place in the world, or None to remove it.
+    # Carries the handle (None to add one), and its new world position (None to remove it).
     edited = Signal(object, object)
     drawn = Signal(object, object)  # the two ends of a line, in the world
     picked = Signal(object)  # the index of one of `lines`, or None for empty space
@@ -23,7 +23,8 @@ class SceneEditor(SceneView):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.setMouseTracking(True)
-        self.draws_lines = False  # by a drag from empty space, or with Shift from a handle
+        # whether a drag from empty space, or Shift-drag from a handle, draws a line
+        self.draws_lines = False
         self.lines: np.ndarray | None = None  # (n, 2 ends, 2): parts that a click can pick
         self.picked_line: int | None = None
         self._line_start: tuple[float, float] | None = None
@@ -86,7 +87,7 @@ class SceneEditor(SceneView):
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Not a second click, which would add a second point."""
+        """Ignore a double click. Qt would treat it as another press, which adds a point."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held is not None or self._line_start:
@@ -108,7 +109,7 @@ class SceneEditor(SceneView):
         self.update()
 
     def _snapped(self, point: QPointF) -> tuple[float, float]:
-        """The place in the world, or that of a handle near it."""
+        """Return the world position of the handle near `point`, or else of `point` itself."""
         handle = self.handle_at(point)
         if handle is None or self.scene is None or self.scene.handles is None:
             return self.to_world(point)

@@ -1,4 +1,4 @@
-"""Painting a world's scene."""
+"""The view that paints a world's scene."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,15 +20,15 @@ _MARGIN = 10
 
 
 class SceneView(Canvas):
-    """A scene that changes at every frame, with its gauges and captions."""
+    """Paints a scene that changes at every frame, with its gauges and captions."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "World")
         self.setMinimumSize(240, 150)
         self.scene: Scene | None = None
         self.caption = self.detail = self.hint = ""
-        self.is_bare = False  # no axes, gauges or words
-        self.shows_key = False  # other plots have a legend of their own
+        self.is_bare = False  # whether to leave out the axes, gauges and text
+        self.shows_key = False  # off for plots that have a separate legend
         self.outcome: Outcome | None = None
         self._scale, self._offset = np.ones(2), np.zeros(2)
 
@@ -74,7 +74,7 @@ class SceneView(Canvas):
 
     @property
     def hint_top(self) -> float:
-        """Where the hint is written in a picture, in pixels from the top."""
+        """The top of the hint's text, in pixels from the top of the widget."""
         return self.height() - 1.3 * self.line_height
 
     def plot_box(self) -> QRectF:
@@ -86,7 +86,7 @@ class SceneView(Canvas):
         )
 
     def beside_ticks(self, box: QRectF) -> QRectF:
-        """The box, with its left edge moved in if the upward axis's labels need more room."""
+        """Return `box` with its left edge moved in to fit the vertical axis's labels."""
         assert self.scene
         _, bottom, _, top = self.scene.linear_view
         names, is_log = self.scene.ticks[1], self.scene.is_log
@@ -231,7 +231,10 @@ def _hint_for(world: World) -> str:
 
 
 def thumbnail(theme: Theme, scene: Scene, width: float, height: float) -> QPixmap:
-    """Drawn large and then shrunk, so that lines and dots keep their proportions."""
+    """Render a scene as a small picture.
+
+    The scene is drawn large and then shrunk, so that lines and dots keep their proportions.
+    """
     view = SceneView(theme)
     left, bottom, right, top = scene.view
     margin = 0 if scene.axes else max((right - left) - (top - bottom) * width / height, 0) / 2

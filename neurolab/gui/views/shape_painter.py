@@ -77,7 +77,7 @@ def draw_events(
     to_pixels: Callable[[ArrayLike], np.ndarray],
     box: QRectF,
 ) -> None:
-    """Lines up the plot's `box`, and their words in rows from the bottom."""
+    """Draw a vertical line for each event, with the labels stacked from the bottom of `box`."""
     metrics = painter.fontMetrics()
     lines = [float(to_pixels((event.x, 1))[0]) - box.left() for event in events]
     widths = [metrics.horizontalAdvance(event.text) + 8 for event in events]
@@ -120,7 +120,7 @@ def _draw_dots(painter: QPainter, points: np.ndarray, dots: Dots, pen: QPen, siz
 
 
 def _draw_outlines(painter: QPainter, copies: np.ndarray, pen: QPen) -> None:
-    """(copies, n, 2), as one path. A call for each copy would hold up the window."""
+    """Draw polylines of shape (copies, n, 2) as one path, which is faster than one by one."""
     goes_on = np.ones(copies.shape[:2], bool)
     goes_on[:, -1] = False
     across, up = copies.reshape(-1, 2).T

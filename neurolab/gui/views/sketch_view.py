@@ -1,4 +1,4 @@
-"""The paper of the drawing board."""
+"""The canvas of the Draw panel."""
 
 from dataclasses import replace
 
@@ -14,13 +14,13 @@ from neurolab.lab.bodies.board import DrawingBoard
 from neurolab.worlds.sketch import Note, Sketch, Stroke
 
 _GRIP = 14  # pixels
-_LEAST_DRAG = 6  # pixels; less is a click
-_MOST_NOTES = 3  # in words. The others have a ring.
+_LEAST_DRAG = 6  # pixels; a shorter drag counts as a click
+_MOST_NOTES = 3  # notes that are written out; the rest are only marked with a ring
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 class SketchView(SceneView):
-    """Shows a stroke's result while it is being made, and points at what is wrong."""
+    """Shows a sketch, previews each stroke as it is drawn, and marks the sketch's problems."""
 
     def __init__(self, theme: Theme, board: DrawingBoard) -> None:
         super().__init__(theme)
@@ -141,7 +141,8 @@ class SketchView(SceneView):
                 )
             except NeurolabError:
                 shapes = [*scene.shapes, Line(stroke[:2], "flame", 3.0, is_dashed=True)]
-            scene = replace(scene, shapes=shapes)  # the paper holds still under the mouse
+            # keep the old view, so that the canvas does not move during the stroke
+            scene = replace(scene, shapes=shapes)
         elif any(tool.shows_notes for tool in sketch.tools if tool.name == self.tool):
             self.notes = sketch.notes
         self.scene = scene

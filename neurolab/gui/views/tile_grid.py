@@ -1,4 +1,4 @@
-"""A whole generation at once, in miniature."""
+"""The view that shows a whole generation as a grid of small tiles."""
 
 import math
 import time
@@ -18,18 +18,18 @@ from neurolab.lab.generations.board import Board, Tile
 from neurolab.worlds.capabilities import Miniature
 
 _GAP = 3
-_WIDEST = 1.5  # a tile's width over its height
+_WIDEST = 1.5  # the largest ratio of a tile's width to its height
 _SLIDE_SECONDS = 0.9
-_DRAWING_SECONDS = 0.010  # of each frame, for tiles that are drawn one by one; the rest wait
+_DRAWING_SECONDS = 0.010  # the time in each frame for redrawing tiles; any others wait for the next
 _STALE = -1
 _FEW_DOTS = 30
 _FULL_SIZE = 260  # pixels of height at which a world's lines and dots have their usual size
 
 
 class TileGrid(Canvas):
-    """Paints a board. Tiles slide to their places whenever it changes."""
+    """Paints a `Board` as a grid of tiles, which slide to their new places when it changes."""
 
-    chosen = Signal(int)  # a rank
+    chosen = Signal(int)  # the rank of the chosen individual
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "Individuals")
@@ -41,7 +41,7 @@ class TileGrid(Canvas):
         self._marks: tuple[int | None, frozenset[int]] = (None, frozenset())
         self._laid_out_for: tuple[object, ...] = ()
         self._size, self._corners = np.ones(2), np.empty((0, 2))
-        self._pictures: dict[int, tuple[int, QPixmap]] = {}  # by place, with their frames
+        self._pictures: dict[int, tuple[int, QPixmap]] = {}  # each place's frame number and picture
         self._scenery: QPixmap | None = None
         self._captions: QPixmap | None = None
         self._next = 0  # the place whose turn it is to be drawn
@@ -91,7 +91,7 @@ class TileGrid(Canvas):
                 return
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Up and Down go through the tiles."""
+        """Select the next or previous tile when Down or Up is pressed."""
         step = {int(Qt.Key.Key_Down): 1, int(Qt.Key.Key_Up): -1}.get(event.key())
         if not (step and self.board):
             super().keyPressEvent(event)
@@ -119,7 +119,8 @@ class TileGrid(Canvas):
         self._size = np.maximum(pitch(columns) - _GAP, 1)
         world = Miniature.of(board.recording.world)
         self._scenery = self._picture_of(world.miniature_scenery() if world else None)
-        # As a run goes on, a tile that is slow to draw keeps its last picture, and does not blink.
+        # During a run, a tile that is slow to draw keeps its last picture, so that it does not
+        # blink.
         is_alike = isinstance(was, Board) and len(was.tiles) == count and world is None
         if is_alike and not board.text:
             self._pictures = {at: (_STALE, each) for at, (_, each) in self._pictures.items()}
@@ -134,7 +135,7 @@ class TileGrid(Canvas):
         return pixmap
 
     def _mapping(self, scene: Scene, top: float = 0) -> Callable[[ArrayLike], np.ndarray]:
-        """From the world to a tile's own pixels, below `top`."""
+        """Return a function that maps world coordinates to a tile's pixels, below `top`."""
         low, high = np.reshape(scene.linear_view, (2, 2))
         room = self._size - (0, top)
         scales = room / (high - low)
@@ -159,7 +160,7 @@ class TileGrid(Canvas):
         return pixmap
 
     def _genes_of(self, tile: Tile) -> QPixmap:
-        """A cell for each gene, under a strip for the label."""
+        """Draw a tile's genes as coloured cells, leaving a strip at the top for the label."""
         assert tile.genes is not None
         (width, height), count = self._size, len(tile.genes)
         top = self._label_height
@@ -173,7 +174,7 @@ class TileGrid(Canvas):
         return pixmap
 
     def _draw_pictures(self, board: Board) -> bool:
-        """Those that are out of date, in turn, for as long as a frame allows. True if all were."""
+        """Redraw outdated tiles until this frame's time is up. Return whether all were done."""
         recording, deadline = board.recording, time.perf_counter() + _DRAWING_SECONDS
         is_drawn_at_once = Miniature.of(recording.world) is not None
         for _ in board.tiles:
@@ -208,7 +209,7 @@ class TileGrid(Canvas):
             draw_shape(painter, shape, self.theme, to_pixels)
 
     def _draw_outcomes(self, painter: QPainter, board: Board, corners: np.ndarray) -> None:
-        """A bar under each episode that has ended, and a tint on one that went well."""
+        """Draw a bar under each tile whose episode has ended, and tint it if it succeeded."""
         recording, (width, height) = board.recording, self._size.tolist()
         if not recording.outcomes:
             return
@@ -268,7 +269,7 @@ class TileGrid(Canvas):
 
 
 def _simplified(shapes: list[Shape]) -> Iterator[Shape]:
-    """Words could not be read on a tile, and a crowd of dots would hide the rest."""
+    """Yield the shapes that suit a small tile: drop labels, and thin out dense dots."""
     for shape in shapes:
         if isinstance(shape, Dots) and (count := np.size(shape.points) // 2) > _FEW_DOTS:
             points = np.asarray(shape.points)[:: 1 + count // (4 * _FEW_DOTS)]

@@ -1,4 +1,4 @@
-"""Painting signals as a strip chart, one row each, under the time cursor."""
+"""The view that paints signals as a strip chart, with a time cursor."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -14,7 +14,7 @@ _GROUP_GAP = 5
 
 
 class StripChart(Canvas):
-    """A row for each trace. A click or drag seeks a frame."""
+    """A chart with a row for each trace. A click or drag moves the time cursor."""
 
     sought = Signal(int)
 
@@ -25,7 +25,7 @@ class StripChart(Canvas):
         self.frame, self._row_lines = 0, row_lines
         self._axis = Axis("", "", np.zeros(1))
         self._name_width = 0
-        self.picked: int | None = None  # the trace that stands out
+        self.picked: int | None = None  # the index of the highlighted trace
 
     def present(self, traces: list[Trace], axis: Axis) -> None:
         self.traces, self._axis, self.picked = traces, axis, None
@@ -41,7 +41,7 @@ class StripChart(Canvas):
         self.drop_backdrop()
 
     def move_cursor(self, frame: int, with_values: bool = True) -> None:
-        """Repaints no more than changes, since this runs at every frame."""
+        """Move the time cursor. This runs at every frame, so it repaints only what changes."""
         left, right = sorted(self.x_of(np.array([self.frame, frame])).astype(int).tolist())
         self.frame = frame
         self.update(left - 2, 0, right - left + 5, self.height())
@@ -125,7 +125,7 @@ class StripChart(Canvas):
         self._draw_axis(painter, visible)
 
     def _draw_axis(self, painter: QPainter, visible: QRectF) -> None:
-        """It stays at the top when the rows scroll."""
+        """Draw the time axis, which stays at the top when the rows scroll."""
         plot, values = self._plot_box(), self._axis.values
         line, top = self.line_height, visible.top()
         painter.fillRect(QRectF(0, top, plot.right(), plot.top()), self.theme.colour("paper"))

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 
 class Text(QLabel):
-    """A label that never reads its text as markup. If `elastic`, it never widens its panel."""
+    """A label that always shows plain text. If `elastic`, it never widens its panel."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Text(QLabel):
         self.setText(text)
         self.setWordWrap(wrap)
         if bold:
-            font = QFont()  # with nothing else set, it follows the size of the application's
+            font = QFont()  # a font with no size set follows the application's size
             font.setBold(True)
             self.setFont(font)
         if faint:
@@ -47,12 +47,12 @@ class Text(QLabel):
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves names such as NEAT as they are."""
+    """Make the first letter upper case. Unlike `str.capitalize`, keep names such as NEAT."""
     return text[:1].upper() + text[1:]
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so make it markup that says exactly `text`."""
+    """Escape `text` as HTML for a tooltip, so that Qt never mistakes any of it for markup."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>"
 
 
@@ -67,7 +67,7 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
 
 
 def row(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int = 4) -> QBoxLayout:
-    """`grow` takes the spare room; with none, it is left at the end."""
+    """Lay items out in a row. Spare width goes to `grow`, or else to the end of the row."""
     layout = _fill(QHBoxLayout(), items, grow, margin, spacing=6)
     if grow is None:
         layout.addStretch(1)

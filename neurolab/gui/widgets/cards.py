@@ -25,7 +25,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class CardList(QListWidget):
-    """Presets as cards, which are read and drawn in the background."""
+    """A list of presets as cards, which are loaded and drawn in the background."""
 
     opened = Signal(object)
 
@@ -33,7 +33,7 @@ class CardList(QListWidget):
         super().__init__()
         self.theme = theme
         self.entries: list[LibraryEntry] = []
-        self.pictures: list[QPixmap] = []  # of the first entries, so far
+        self.pictures: list[QPixmap] = []  # the thumbnails drawn so far, in the order of `entries`
         self._query = ""
         self._reader: BackgroundJob[list[LibraryEntry]] = BackgroundJob("library")
         self._painter: BackgroundJob[Scene] = BackgroundJob("thumbnail")

@@ -1,4 +1,4 @@
-"""A small editor for Python: line numbers, colours, indents, and a mark on a mistake."""
+"""A small Python editor with line numbers, highlighting, indentation, and a marker for errors."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -25,7 +25,7 @@ from neurolab.gui.theme import Theme
 Key, Modifier, Move = Qt.Key, Qt.KeyboardModifier, QTextCursor.MoveOperation
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 _INDENT = "    "
-_MOST_COLOURED = 30_000  # characters; the whole text is read again at each key
+_MOST_COLOURED = 30_000  # characters; the whole text is lexed again at each key press
 _INKS = (
     (Comment, "faint"),
     (String, "good"),
@@ -38,7 +38,7 @@ _INKS = (
 
 
 class CodeEditor(QPlainTextEdit):
-    """It keeps for itself every key that means something in a text."""
+    """A Python editor. While it has the focus, editing keys override the window's shortcuts."""
 
     save_pressed = Signal()
 
@@ -65,7 +65,7 @@ class CodeEditor(QPlainTextEdit):
         self._place_numbers()
 
     def replace_text(self, text: str) -> None:
-        """As one step of Undo, keeping the user's place."""
+        """Replace the whole text as one undo step, keeping the cursor and scroll positions."""
         position, scroll = self.textCursor().position(), self.verticalScrollBar().value()
         cursor = self.textCursor()
         cursor.select(QTextCursor.SelectionType.Document)
@@ -75,7 +75,7 @@ class CodeEditor(QPlainTextEdit):
         self.verticalScrollBar().setValue(scroll)
 
     def mark_line(self, line: int | None, ink: str = "bad") -> None:
-        """It is scrolled into view, and the cursor stays where it is."""
+        """Highlight a line and scroll it into view, without moving the cursor. None clears it."""
         block = self.document().findBlockByNumber((line or 0) - 1)
         if not block.isValid():
             self.setExtraSelections([])
@@ -179,13 +179,14 @@ class _Highlighter(QSyntaxHighlighter):
         lines, number = _spans(self.document().toPlainText()), self.currentBlock().blockNumber()
         for start, length, ink in lines.get(number, ()):
             self.setFormat(start, length, self._theme.colour(ink))
-        # Qt goes on to the next line whenever this changes, as it does when a string is opened.
+        # Qt highlights the next line again whenever this state changes, such as when a string is
+        # opened.
         self.setCurrentBlockState(hash(tuple(lines.get(number + 1, ()))) % 2**30)
 
 
 @lru_cache(1)
 def _spans(source: str) -> dict[int, list[tuple[int, int, str]]]:
-    """For each line: the start, length and ink of each coloured part, in Qt's UTF-16 units."""
+    """Return the (start, length, ink) of each coloured span, by line, in Qt's UTF-16 units."""
     lines, number, column = defaultdict(list), 0, 0
     for _, token, text in PythonLexer().get_tokens_unprocessed(source):
         ink = next((ink for kind, ink in _INKS if token in kind), "")

@@ -1,4 +1,4 @@
-"""A line of controls for the selected weight, neuron or sensor."""
+"""A row of controls for the selected weight, neuron or sensor."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class ElementEditor(QWidget):
         self.present("")
 
     def present(self, hint: str) -> None:
-        """`hint` is shown while nothing is selected."""
+        """Show the controls for the selected part, or show `hint` if nothing is selected."""
         element, agent = self._lab.playback.selected_part, self._lab.playback.agent
         kind, self._hint = element.kind if element else "", hint
         self.value.setVisible(kind in ("gene", "neuron"))
@@ -44,15 +44,16 @@ class ElementEditor(QWidget):
             name = self._lab.editor.name_of(element)
             self._hint = _HINTS[kind].format(name)
             self.lesion.setText(_LESIONS[kind])
-            if not self.value.lineEdit().isModified():  # not under the user's fingers
-                if kind == "gene":  # by way of its text, or a float32's 0.1 shows as 0.1000000015
+            if not self.value.lineEdit().isModified():  # do not overwrite what the user is typing
+                # convert through text, or a float32's 0.1 would show as 0.1000000015
+                if kind == "gene":
                     self.value.show_value(float(str(agent.genes[element.index])))
                 else:
                     self.value.show_value(agent.held.get(element.index))
         self.read_out(self._reading)
 
     def read_out(self, reading: str) -> None:
-        """What the mouse points at takes the name's place."""
+        """Show `reading`, which describes what is under the mouse, in place of the name."""
         self._reading = reading
         self.name.setText(reading or self._hint)
 

@@ -1,4 +1,4 @@
-"""An editor for each type of setting. Each has `show_value`, and signals `edited`."""
+"""An editor for each type of setting. Each has a `show_value` method and an `edited` signal."""
 
 import math
 from typing import Any
@@ -11,7 +11,10 @@ from neurolab.core.settings import Description
 
 
 class NumberField(QAbstractSpinBox):
-    """Takes whatever is typed, for the settings to judge. Qt's own boxes drop digits silently."""
+    """A spin box that passes on whatever is typed, for the settings to validate.
+
+    Qt's own spin boxes silently drop digits that are out of range.
+    """
 
     edited = Signal(object)
 
@@ -33,7 +36,7 @@ class NumberField(QAbstractSpinBox):
     def show_value(self, value: Any) -> None:
         self._value = value
         self.lineEdit().setText(self._as_text(value))
-        # A number that is too long loses its end, not its sign.
+        # Show the start of a number that is too long, so that its sign stays visible.
         self.lineEdit().setCursorPosition(0)
 
     def sizeHint(self) -> QSize:
@@ -71,7 +74,7 @@ class NumberField(QAbstractSpinBox):
         text = self.text().strip()
         if text == self._as_text(self._value):
             return
-        self.show_value(self._value)  # until the change is accepted
+        self.show_value(self._value)  # show the old value until the change is accepted
         try:
             self.edited.emit(self._described.type(text) if text else None)
         except ValueError:
@@ -122,7 +125,7 @@ class SwitchField(QCheckBox):
 
 
 class TextField(QLineEdit):
-    """A line of text, which is reported once it is entered."""
+    """A line of text that emits `edited` when the user finishes changing it."""
 
     edited = Signal(object)
 

@@ -11,10 +11,10 @@ _HEADINGS = {"fitness": "Rewards and penalties", "optimizer": "Search"}
 
 
 class Form(QWidget):
-    """A labelled field for each setting of one class."""
+    """A form with a labelled field for each setting of one class."""
 
     edited = Signal(str, object)
-    explained = Signal(str)  # help for the field that the user has come to
+    explained = Signal(str)  # the help text of the field that was hovered over or focused
 
     def __init__(self, kind: type[Settings]) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class Form(QWidget):
                 widget.installEventFilter(self)
             if described.rare:
                 self._rare.append((described, label))
-            if isinstance(field, TextField):  # it needs the width
+            if isinstance(field, TextField):  # a text field needs both columns
                 grid.addLayout(row(label, field, grow=field, margin=0), line, 0, 1, 2)
             else:
                 grid.addWidget(label, line, 0)
@@ -70,5 +70,5 @@ class Form(QWidget):
 
 
 def heading_of(section: str) -> str:
-    """What the window calls a section of the settings."""
+    """Return the heading that the window shows for a section of the settings."""
     return _HEADINGS.get(section, section.replace("_", "-").capitalize())

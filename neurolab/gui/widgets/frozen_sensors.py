@@ -1,4 +1,4 @@
-"""Setting the sensors by hand, where no episode gives them values."""
+"""Controls for setting sensor values by hand, when no episode provides them."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
@@ -9,7 +9,7 @@ from neurolab.gui.widgets.fields import ChoiceField
 
 
 class FrozenSensors(QWidget):
-    """A sensor, and the value that it is frozen at. It writes to `values`."""
+    """Lets the user choose a sensor and hold it at a value, which is written to `values`."""
 
     def __init__(self, values: dict[str, float]) -> None:
         super().__init__()

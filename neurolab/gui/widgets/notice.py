@@ -1,4 +1,4 @@
-"""What an empty panel shows."""
+"""The notice that an empty panel shows."""
 
 from collections.abc import Callable
 
@@ -29,7 +29,7 @@ class Notice(QWidget):
         return self.reason.text()
 
     def present(self, reason: str, command: str) -> None:
-        """`command` is the name of one in the menus, or empty for no button."""
+        """Show `reason`, with a button for the menu command named `command` unless it is ""."""
         self.reason.setText(reason)
         self.button.setText(command or self.button.text())
         self.button.setVisible(bool(command))

@@ -1,4 +1,4 @@
-"""Play, time, speed and episode."""
+"""The playback controls for an episode."""
 
 from collections.abc import Callable
 

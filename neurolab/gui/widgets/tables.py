@@ -26,8 +26,9 @@ class Column:
     """One column of a `DataTable`."""
 
     title: str
-    values: np.ndarray  # what it sorts by
-    text: Callable[[int], str] | None = None  # of a record; by default, its value
+    values: np.ndarray  # the values that the column sorts by
+    # formats a record, given its index; the default shows its value
+    text: Callable[[int], str] | None = None
 
     def cell(self, record: int) -> str:
         if self.text:
@@ -63,10 +64,13 @@ class _Model(QAbstractTableModel):
 class DataTable(QTableView):
     """A read-only table that sorts by any column."""
 
-    chosen = Signal(int)  # a record, by the user
+    chosen = Signal(int)  # the index of the record that the user selected
 
     def __init__(self, name: str, while_empty: str = "", wraps: bool = False) -> None:
-        """With `wraps`, the last column takes more lines, and not more width. For few rows."""
+        """Create an empty table, which shows `while_empty` until it has columns.
+
+        With `wraps`, the last column wraps its text onto more lines. Use that only for a few rows.
+        """
         super().__init__()
         self._while_empty, self._wraps = while_empty, wraps
         self._model = _Model(self)
@@ -106,7 +110,7 @@ class DataTable(QTableView):
         model.endResetModel()
         if is_new:
             header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
-        elif len(order) <= _FEW_ROWS:  # only widen, so that a live table does not tremble
+        elif len(order) <= _FEW_ROWS:  # only widen columns, so that a live table does not jitter
             for index in range(len(columns) - 1):
                 needed = max(self.sizeHintForColumn(index), header.sectionSizeHint(index))
                 header.resizeSection(index, max(header.sectionSize(index), needed))

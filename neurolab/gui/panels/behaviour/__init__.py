@@ -1,1 +1,1 @@
-"""Panels about what brains do, and not only how well."""
+"""Panels that show the range of behaviours that a search has found."""

@@ -1,4 +1,4 @@
-"""The map of elites, and how it has grown."""
+"""The Map and Coverage panels, which show a MAP-Elites map and its growth."""
 
 from PySide6.QtCore import QPointF
 
@@ -15,7 +15,7 @@ _HINT = "Click a cell to play its brain. Edit it or save it like any other."
 
 
 class _OfMap(Panel):
-    """Draws the map of the generation on show."""
+    """A base for panels that show the map of elites of the selected generation."""
 
     shown: ShownView[EliteMap] | None = None
 
@@ -34,7 +34,7 @@ class _OfMap(Panel):
 
 
 class MapPanel(_OfMap):
-    """A cell for each kind of behaviour, coloured by its best fitness. A click plays one."""
+    """Shows a cell for each kind of behaviour, coloured by fitness. A click plays its brain."""
 
     title = "Map"
     about = "the best brain of each kind"
@@ -76,7 +76,7 @@ class MapPanel(_OfMap):
 
 
 class CoveragePanel(_OfMap):
-    """The share of the map that is filled, and the sum of its fitness."""
+    """Plots the share of the map that is filled, and its total quality, by generation."""
 
     title = "Coverage"
     about = "how full the map is, and how good"

@@ -1,4 +1,4 @@
-"""Where every individual so far ended up."""
+"""The Explored panel, which plots the behaviour of every individual so far."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,7 +11,7 @@ from neurolab.gui.widgets.basic import Text, column, row
 
 
 class _Side(QWidget):
-    """One search's picture, under its name."""
+    """The plot of one search's behaviours, with a heading and a caption."""
 
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
@@ -26,7 +26,7 @@ class _Side(QWidget):
 
 
 class ExploredPanel(Panel):
-    """Every behaviour so far, beside those of the same breeding under fitness."""
+    """Plots every behaviour found so far, beside those that selection by fitness finds."""
 
     title = "Explored"
     about = "where every brain ended up"

@@ -1,1 +1,1 @@
-"""Drawing a body, and racing it."""
+"""Panels for drawing a creature's body, and for racing creatures."""

@@ -1,4 +1,4 @@
-"""The drawing board: tools, paper, and the selected part's properties."""
+"""The Draw panel: its tools, its canvas, and the selected part's properties."""
 
 from functools import partial
 from pathlib import Path
@@ -24,7 +24,7 @@ _DROP = Tool(
 
 
 class DrawPanel(Panel):
-    """Draws the body of any world that is `Drawable`."""
+    """Lets the user draw the body of any world that is `Drawable`."""
 
     title = "Draw"
     needs_kernels = False
@@ -46,7 +46,7 @@ class DrawPanel(Panel):
         self._property_widgets: list[QWidget] = []
         foot = QWidget()
         foot.setLayout(row(self.part, self._properties, self.summary, grow=self.summary))
-        foot.setMinimumHeight(2 * self.fontMetrics().height() + 4)  # the paper never jumps
+        foot.setMinimumHeight(2 * self.fontMetrics().height() + 4)  # keeps the canvas from jumping
         bars = column(self._tools, self._edits, margin=3)
         self.setLayout(column(bars, self.view, self.hint, foot, grow=self.view))
 

@@ -1,4 +1,4 @@
-"""The race: who is entered, the lanes, and the finishing order."""
+"""The Race panel: the entrants, their lanes, and the finishing order."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ _INVITATION = "Enter some creatures with the buttons above."
 
 
 class RacePanel(Panel):
-    """Races the line-up under the rules of the open experiment."""
+    """Races the entered creatures under the rules of the open experiment."""
 
     title = "Race"
     about = "champions on the same ground"

@@ -1,4 +1,4 @@
-"""Two pinned brains side by side."""
+"""The Compare panel, which shows two pinned brains side by side."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ _HINT = "Pin two brains, from any generation, run or preset, to see them meet th
 
 
 class ComparePanel(Panel):
-    """Two brains' episodes, their paired score, and the difference of their weights."""
+    """Shows two brains' episodes, their paired score, and the difference of their weights."""
 
     title = "Compare"
     about = "two brains, from the same starts"

@@ -1,4 +1,4 @@
-"""A button that starts a job or stops it, beside its progress."""
+"""A control for starting, watching and stopping a background job."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +11,10 @@ from neurolab.lab.lab import Lab
 
 
 class JobBar(QWidget):
-    """Its panel refreshes it at every frame."""
+    """A button that starts or stops a background job, beside a progress bar.
+
+    The panel that owns the bar must call `refresh` at every frame.
+    """
 
     def __init__(
         self, lab: Lab, job: ProgressJob[Any], verb: str, tip: str, start: Callable[[], None]

@@ -1,4 +1,4 @@
-"""The brain on show, as a diagram with live activity."""
+"""The Network panel, which draws the shown brain as a diagram with live activity."""
 
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
@@ -9,7 +9,7 @@ from neurolab.gui.widgets.element_editor import ElementEditor
 
 
 class NetworkPanel(Panel):
-    """The network diagram, over an editor for the selected part."""
+    """Shows the network diagram, above an editor for the selected weight, neuron or sensor."""
 
     title = "Network"
     about = "what is wired to what"

@@ -1,4 +1,4 @@
-"""What the sensors, neurons and actuators did during the episode."""
+"""The Neurons panel, which plots the sensors, neurons and actuators over the episode."""
 
 import time
 
@@ -11,7 +11,7 @@ from neurolab.gui.widgets.basic import column, scrolling
 
 
 class NeuronsPanel(Panel):
-    """A strip chart of every signal, under the time cursor."""
+    """Shows a strip chart of every signal in the episode, with the time cursor."""
 
     title = "Neurons"
     about = "activity over time"
@@ -33,7 +33,7 @@ class NeuronsPanel(Panel):
         part = self.lab.playback.selected_part
         if replay and self.is_stale("picked", replay, part):
             self.chart.pick(_row_of(part, replay))
-        # Numbers that change thirty times a second cannot be read.
+        # During playback, update the numbers only five times a second, so that they can be read.
         is_moving = cursor.playing and frame < cursor.last_frame
         values_due = self.is_stale(
             "values", int(5 * time.monotonic()) if is_moving else frame, is_moving
@@ -43,6 +43,6 @@ class NeuronsPanel(Panel):
 
 
 def _row_of(part: Element | None, replay: Replay) -> int | None:
-    """Of a sensor or a neuron. A weight has none."""
+    """Return the chart row of a selected sensor or neuron, or None for anything else."""
     rows = {(str(each.group), each.index): row for row, each in enumerate(replay.signals())}
     return rows.get((f"{part.kind}s", part.index)) if part else None

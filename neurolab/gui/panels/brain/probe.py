@@ -1,4 +1,4 @@
-"""Any measure of the brain on show, as one number is varied, or two."""
+"""The Probe panel, which scores the shown brain while one or two quantities are varied."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QGridLayout
@@ -21,7 +21,7 @@ _HINT = "Choose what to vary, and press Probe. One quantity gives a curve, and t
 
 
 class ProbePanel(Panel):
-    """A curve or a map of scores. A click replays a point."""
+    """Plots a probe's scores as a curve or a heatmap. A click replays that point."""
 
     title = "Probe"
     about = "how the score depends on one thing, or two"

@@ -1,4 +1,4 @@
-"""Whether the behaviour on show survives four small changes."""
+"""The Robustness panel, which tests whether the shown brain survives four small changes."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _HINT = "Try it at half the step, in a longer trial, with sensor noise and with 
 
 
 class RobustnessPanel(Panel):
-    """The checks, and the rule by which each holds."""
+    """Shows a table of the robustness checks, with the verdict of each."""
 
     title = "Robustness"
     about = "does it survive small changes?"

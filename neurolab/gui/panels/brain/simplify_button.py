@@ -1,4 +1,4 @@
-"""The button that starts Simplify, shows how far it has come, and stops it."""
+"""The Simplify button, which the Network and Surgery panels share."""
 
 from PySide6.QtWidgets import QPushButton
 
@@ -7,7 +7,10 @@ from neurolab.lab.lab import Lab
 
 
 class SimplifyButton(QPushButton):
-    """Its panel refreshes it at every frame."""
+    """A button that starts simplifying the brain, shows the progress, and can cancel it.
+
+    The panel that owns the button must call `refresh` at every frame.
+    """
 
     def __init__(self, lab: Lab) -> None:
         super().__init__("Simplify")

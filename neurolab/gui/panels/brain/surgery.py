@@ -1,4 +1,4 @@
-"""What the edits have done to the score, and what every lesion would do."""
+"""The Surgery panel, which shows how edits and lesions change a brain's score."""
 
 import numpy as np
 from PySide6.QtWidgets import QProgressBar
@@ -15,7 +15,7 @@ _HINT = "Click a weight, a neuron or a sensor in Weights or Network to edit a co
 
 
 class SurgeryPanel(Panel):
-    """The score before and after edits, and the ranking of lesions."""
+    """Shows the score before and after edits, and ranks lesions by the fitness lost."""
 
     title = "Surgery"
     about = "which parts matter"
@@ -75,7 +75,7 @@ class SurgeryPanel(Panel):
         if progress:
             self.progress.setMaximum(progress[1])
             self.progress.setValue(progress[0])
-        # The ranking stays while its brain is being edited, but not for another brain.
+        # Keep the ranking while the tested brain is being edited, but hide it for any other brain.
         tested = editor.lesioned
         is_about = (
             agent

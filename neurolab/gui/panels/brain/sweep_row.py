@@ -1,4 +1,4 @@
-"""Choosing one quantity of a probe, and its values."""
+"""Controls for choosing one quantity of a probe, and its values."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ _NOTHING = -1
 
 
 class SweepRow:
-    """A line of a grid: vary this, from here to there, at so many points."""
+    """One row of the Probe panel's form: a quantity, its range, and the number of points."""
 
     def __init__(self, lab: Lab, grid: QGridLayout, is_second: bool) -> None:
         self._lab, self._is_second = lab, is_second

@@ -1,4 +1,4 @@
-"""Silencing a neuron, cutting a sensor or changing the world, from the time cursor on."""
+"""Controls for a lesion that begins partway through an episode."""
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
@@ -11,7 +11,10 @@ _TIP = "In every episode, from the time cursor's moment on. A probe can then var
 
 
 class TimedLesionRow(QWidget):
-    """Its panel refreshes it at every frame."""
+    """Controls that silence a neuron, cut a sensor or change the world from the time cursor on.
+
+    The panel that owns the row must call `refresh` at every frame.
+    """
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()

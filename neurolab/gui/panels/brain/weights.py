@@ -1,4 +1,4 @@
-"""The genome on show, as a heatmap that can be edited."""
+"""The Weights panel, which shows the genome as an editable heatmap."""
 
 from neurolab.brains.base import SIGN_MARKS
 from neurolab.gui.panels.base import Panel
@@ -12,7 +12,7 @@ _SIGNS = f"{SIGN_MARKS[1]} excites, {SIGN_MARKS[-1]} inhibits. Click to edit."
 
 
 class WeightsPanel(Panel):
-    """The heatmap of weights, over an editor for the selected one."""
+    """Shows the heatmap of weights, above an editor for the selected weight."""
 
     title = "Weights"
     about = "the strength of each connection"

@@ -1,4 +1,4 @@
-"""Which attractor the brain is heading for at each moment, beside what its body is doing."""
+"""The Attractors panel, which shows the attractor that the brain approaches at each moment."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +15,7 @@ _HINT = (
 
 
 class AttractorsPanel(Panel):
-    """The timeline as a strip chart, with a verdict in words."""
+    """Shows the episode's attractors as a strip chart, with a summary in words."""
 
     title = "Attractors"
     about = "where activity is heading"

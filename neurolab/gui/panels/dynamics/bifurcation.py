@@ -1,4 +1,4 @@
-"""How the equilibria change with one sensor, bias or weight."""
+"""The Bifurcation panel, which shows how equilibria change with a sensor, bias or weight."""
 
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from neurolab.worlds.capabilities import Task
 
 
 class BifurcationPanel(Panel):
-    """A bifurcation diagram, with a choice of parameter, range and neuron."""
+    """Shows a bifurcation diagram, with a choice of parameter, range and neuron."""
 
     title = "Bifurcation"
     about = "how resting states move with one number"
@@ -85,7 +85,8 @@ class BifurcationPanel(Panel):
         wiring, world = dynamics.experiment.network.wiring, dynamics.experiment.world
         sensors = world.ports.sensors
         inputs = [Element("sensor", i) for i in range(len(sensors))]
-        if Task.of(world) is None:  # its sensors are constant, so each weight from them is an input
+        # Without a task the sensors are constant, so each weight from a sensor acts as an input.
+        if Task.of(world) is None:
             inputs = [
                 Element("gene", int(gene)) for gene in wiring.inputs.flat if gene != NO_GENE
             ] + inputs

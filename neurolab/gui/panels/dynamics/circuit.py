@@ -1,4 +1,4 @@
-"""A slider for every parameter and input of a CTRNN."""
+"""The Circuit panel, which has a slider for every parameter and input of a CTRNN."""
 
 import math
 from functools import partial
@@ -16,11 +16,11 @@ _NOTCHES = 2000
 _MOST_AT_ONCE = 4  # neurons; a larger circuit is shown a neuron at a time
 _REACH = 10.0
 _INPUT_REACH = 4.0
-_DECADES = 2.0  # of a time constant, to either side of a second
+_DECADES = 2.0  # a time constant's slider spans this many powers of ten on each side of 1
 
 
 class CircuitPanel(Panel):
-    """Sliders for a brain whose neurons each have a bias and a time constant."""
+    """Shows sliders for a brain whose neurons each have a bias and a time constant."""
 
     title = "Circuit"
     about = "a slider for every number"
@@ -30,7 +30,8 @@ class CircuitPanel(Panel):
         self.note = Text(faint=True, wrap=True, elastic=True)
         self.sliders: dict[int, QSlider] = {}
         self._readings: dict[int, Text] = {}
-        self._reaches: dict[int, float | None] = {}  # None is a log scale
+        # each gene's slider spans ± this value, or is logarithmic if it is None
+        self._reaches: dict[int, float | None] = {}
         self._moved: int | None = None
         self._area = scrolling(QWidget())
         self.setLayout(

@@ -1,4 +1,4 @@
-"""The equilibria and cycles of the whole network, with the sensors frozen at the cursor."""
+"""The Equilibria panel: the network's equilibria and cycles, with its sensors held constant."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _KINDS = {"stable": "resting point", "saddle": "tipping point", "source": "repel
 
 
 class EquilibriaPanel(Panel):
-    """A table of the equilibria, under a few words on the other attractors."""
+    """Shows a table of the equilibria, below a summary of the other attractors."""
 
     title = "Equilibria"
     about = "where activity can stand still"

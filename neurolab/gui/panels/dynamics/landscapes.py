@@ -1,4 +1,4 @@
-"""Where one neuron comes to rest, over two sensors, for several brains side by side."""
+"""The Landscapes panel, which maps a neuron's steady state against two sensors."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ _HINT = "Press Generations or Seeds to map where this neuron rests, for six brai
 
 
 class LandscapesPanel(Panel):
-    """Six landscapes, of generations or of seeds."""
+    """Shows one neuron's steady-state map for six generations, or for six seeds."""
 
     title = "Landscapes"
     about = "where a neuron rests, for any input"

@@ -1,4 +1,4 @@
-"""The episode's path through the neurons' outputs, among the attractors of this moment."""
+"""The State space panel, which plots the neurons' trajectory and the current attractors."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -22,7 +22,7 @@ _GRIP = 7  # pixels
 
 
 class StateSpacePanel(Panel):
-    """A view of state space, in two or three dimensions."""
+    """Shows the brain's state space in two or three dimensions."""
 
     title = "State space"
     about = "the path of the neurons' activity"
@@ -73,7 +73,7 @@ class StateSpacePanel(Panel):
         picture, pair = self.picture, self.picture.pair
         basins = analysis.basins(pair) if pair and view.has_basins else None
         if self.is_stale("still", picture, id(basins)):
-            self._basins = basins  # kept, like the other episodes, so that its id stays its own
+            self._basins = basins  # keep a reference, so that no other object can reuse the id
             self.view.present(picture.still_scene(basins))
         field = analysis.field(pair) if pair and view.has_flow else None
         portrait, releases = analysis.portrait(), analysis.releases()
@@ -135,7 +135,7 @@ class StateSpacePanel(Panel):
             self.redraw("key")
         if self.is_stale("key", key):
             self.legend.show_entries(key)
-            # It keeps its lines, so that the plot does not jump as equilibria come and go.
+            # The legend never shrinks, so that the plot does not jump as equilibria come and go.
             needed = self.legend.heightForWidth(self.view.width() - 4)
             self.legend.setMinimumHeight(max(self.legend.minimumHeight(), needed))
 

@@ -1,1 +1,1 @@
-"""Panels about a fit to a table."""
+"""Panels for a network that is fitted to a table of data."""

@@ -1,4 +1,4 @@
-"""Predictions of the brain on show, for typed values or a second table."""
+"""The Predict panel, which applies the shown brain to typed values or to another table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.arff);;All files (*)"
 
 @dataclass(frozen=True, eq=False)
 class PredictedTable:
-    """A second table, and one brain's predictions for it."""
+    """A table that the user opened, and one brain's predictions for its rows."""
 
     agent: Agent
     table: Table
@@ -40,14 +40,17 @@ class PredictedTable:
 
 @dataclass(frozen=True, eq=False)
 class Refusal:
-    """Why a sheet has no predictions, and the workbook's sheets, of which another may do."""
+    """The reason that a table has no predictions.
+
+    `table` is set if the file could be read, so that the workbook's other sheets can be offered.
+    """
 
     reason: str
     table: Table | None
 
 
 class PredictPanel(Panel):
-    """A field for each input on one tab, and a table's predictions on another."""
+    """Shows predictions for typed values on one tab, and for a whole table on another."""
 
     title = "Predict"
     about = "try it on new values"
@@ -177,7 +180,7 @@ class PredictPanel(Panel):
             self._job.start(partial(_read_and_predict, agent, self._path, options))
 
     def _save(self) -> None:
-        """What was on show when the user asked, however long the dialog takes."""
+        """Save the predictions that were shown before the file dialog opened."""
         if (shown := self.predicted) is None:
             return
         name = file_name(f"{shown.table.path.stem} predicted")
@@ -249,7 +252,7 @@ def _cell(cells: Sequence[str], at: int) -> str:
 
 
 def _words(result: Predictions, at: int) -> str:
-    """One row's prediction, or nothing if it has none."""
+    """Format the prediction for one row, or return "" if the row has none."""
     outputs = result.outputs[at]
     if np.isnan(outputs).any():
         return ""
@@ -259,7 +262,7 @@ def _words(result: Predictions, at: int) -> str:
 
 
 def _middle(low: float, high: float) -> float:
-    """A round number near the middle of a range."""
+    """Return a round number near the middle of a range."""
     if not 0 < high - low < np.inf:
         return low if np.isfinite(low) else 0.0
     return round((low + high) / 2, 1 - int(np.floor(np.log10(high - low))))

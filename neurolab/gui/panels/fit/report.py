@@ -1,4 +1,4 @@
-"""How good a fit is, beside a simple rule, and what it was fitted to."""
+"""The Fit panel, which compares a fit with a simple baseline and describes its data."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
@@ -16,7 +16,7 @@ _MOST_SCORES = 2
 
 
 class FitPanel(Panel):
-    """Scores on unseen rows, over the residuals or the confusion matrix."""
+    """Shows scores on held-out rows, above the residuals or the confusion matrix."""
 
     title = "Fit"
     about = "how good the predictions are"
@@ -95,6 +95,6 @@ class FitPanel(Panel):
         self.caveat.setVisible(bool(self.caveat.text()))
         self.plot.present(report.chart if report else None)
         self.legend.show_entries(report.chart.key if report else ())
-        # Every class keeps its name, and the panel scrolls if it must.
+        # Make the plot tall enough to label every class. The panel scrolls if necessary.
         names = len(self.plot.chart.ticks[1])
         self.plot.setMinimumHeight(max(names + 4, 9) * self.fontMetrics().height())

@@ -1,4 +1,4 @@
-"""The code of a world of the user's own."""
+"""The Code panel, which edits the Python source of a user's world."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
@@ -17,7 +17,7 @@ _PRINTED_LINES = 7
 
 
 class CodePanel(Panel):
-    """An editor, under any question about the code, and above its latest mistake."""
+    """Shows a code editor, with any question for the user above it and any error below it."""
 
     title = "Code"
     needs_kernels = False
@@ -117,9 +117,9 @@ class CodePanel(Panel):
     def _take_text(self) -> None:
         file, shown = self._shown
         if file and not self._is_filling:
-            # Unlike toPlainText, this keeps no-break spaces.
+            # Unlike toPlainText, toRawText keeps no-break spaces.
             text = self.editor.document().toRawText().replace("\u2029", "\n")
-            if text != shown:  # new colours count as a change too
+            if text != shown:  # Qt also signals a change when only the highlighting changes
                 file.text, self._shown = text, (file, text)
 
     def _show_question(self, withheld: int) -> None:

@@ -1,4 +1,4 @@
-"""The experiment's settings."""
+"""The Experiment panel, which edits the experiment's settings."""
 
 from functools import partial
 from typing import Any
@@ -12,13 +12,13 @@ from neurolab.gui.widgets.basic import Text, column, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.gui.widgets.forms import Form, heading_of
 
-_FIRST = ("brain", "optimizer", "fine_tune")  # what is changed most needs no scrolling
+_FIRST = ("brain", "optimizer", "fine_tune")  # the most used sections go at the top
 _LONGEST_DESCRIPTION = 600  # characters
 _HINT = "Point at a setting to read what it does."
 
 
 class ExperimentPanel(Panel):
-    """A form for each section of the settings."""
+    """Shows a form for each section of the settings."""
 
     title = "Experiment"
     needs_kernels = False

@@ -1,4 +1,4 @@
-"""Fitness over the generations."""
+"""The Fitness panel, which plots fitness over the generations."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -16,7 +16,7 @@ _HINT = "Click or drag to see a generation; the arrow keys move by one. Scroll t
 
 
 class FitnessPanel(Panel):
-    """The fitness chart, on which a click selects a generation."""
+    """Shows the fitness chart. A click on the chart selects a generation."""
 
     title = "Fitness"
     needs_kernels = False
@@ -66,7 +66,7 @@ class FitnessPanel(Panel):
         self.film.setChecked(lab.selection.is_filming)
 
     def _milestone_near(self, point: QPointF) -> Milestone | None:
-        """A line within a few pixels, or a record's dot."""
+        """Return the milestone whose line or dot is within a few pixels of `point`, if any."""
 
         def distance(mark: Milestone) -> float:
             height = charts.plotted(mark.score or 0, self.plot.chart.is_log)
@@ -96,7 +96,10 @@ class FitnessPanel(Panel):
         return Task.of(self.lab.document.experiment.world)
 
     def _last_in_view(self) -> int:
-        """A run with a target mostly ends long before its last generation."""
+        """Return the last generation that the horizontal axis should show.
+
+        A run that can stop early usually does, so its axis grows in doublings as the run goes on.
+        """
         lab, done = self.lab, self.lab.run.generations_done
         is_open_ended = lab.document.experiment.optimizer.target_fitness is not None or (
             self._task and self._task.ends_on_success

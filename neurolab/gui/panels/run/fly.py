@@ -1,4 +1,4 @@
-"""Fly it yourself."""
+"""The Fly panel, in which the user controls a world by keyboard."""
 
 import time
 from dataclasses import replace
@@ -24,18 +24,18 @@ _KEYS = {
     **{Key(Key.Key_0 + digit): str(digit) for digit in range(1, 10)},
 }
 _GO = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
-_LAG_KEPT = 0.92  # at each frame
+_LAG_KEPT = 0.92  # the share of the camera's lag that remains after each frame
 
 
 class FlyPanel(Panel):
-    """The user flies by keyboard, beside a brain that has the same start."""
+    """Lets the user fly by keyboard, beside a brain that has the same start."""
 
     title = "Fly"
     about = "you against the brain"
 
     def build(self) -> None:
         self.control, self._episode, self._last_tick = ManualControl(self.lab), 0, 0.0
-        self._camera_lag = np.zeros(4)  # the shown view less the one that the world asks for
+        self._camera_lag = np.zeros(4)  # the shown view minus the view that the world asks for
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.views = [SceneView(self.theme) for _ in range(2)]
         self.advice, self.tally = Text(wrap=True, elastic=True), Text()
@@ -96,7 +96,7 @@ class FlyPanel(Panel):
             and isinstance(event, QKeyEvent)
             and _is_mine(event)
         ):
-            event.accept()  # these keys are the timeline's elsewhere
+            event.accept()  # keep these keys from triggering the window's shortcuts
             return True
         return super().event(event)
 
@@ -124,9 +124,10 @@ class FlyPanel(Panel):
         self.control.cursor.playing = False
 
     def _glide_from(self, before: Scene | None) -> None:
-        """Move the camera gradually, where a key makes it jump.
+        """Move the camera gradually when a key press would make it jump.
 
-        A world may fit its picture to the whole episode, and each key changes the rest of that.
+        A world may fit its view to the whole episode, and each key press changes how the episode
+        continues.
         """
         view, control = self.views[0], self.control
         is_new = self.is_stale("flight", control.yours, survives_restyle=True)

@@ -1,4 +1,4 @@
-"""Bundled presets and the user's own, as cards."""
+"""The Library panel, which lists the bundled presets and the user's own as cards."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,7 @@ from neurolab.gui.widgets.cards import CardList
 
 
 class LibraryPanel(Panel):
-    """Presets to search, open, add, rename and delete."""
+    """Lets the user search, open, add, rename and delete presets."""
 
     title = "Library"
     needs_kernels = False

@@ -1,4 +1,4 @@
-"""Every individual of the generation on show, its episodes, and diversity over the run."""
+"""The Population panel: the shown generation's individuals, and diversity over the run."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Signal
@@ -19,7 +19,7 @@ _MOST_CELLS = 250
 
 
 class EpisodeStrip(Canvas):
-    """A cell for each episode, in the colour of its outcome."""
+    """A row of cells, one for each episode, coloured by success or failure."""
 
     chosen = Signal(int)
 
@@ -48,7 +48,7 @@ class EpisodeStrip(Canvas):
 
 
 class PopulationPanel(Panel):
-    """A table of individuals, over the shown brain's episodes and the run's diversity."""
+    """Shows a table of individuals, the shown brain's episodes, and the run's diversity."""
 
     title = "Population"
     about = "every brain of this generation"

@@ -1,4 +1,4 @@
-"""The episode, animated, for the user to reach into."""
+"""The World panel, which animates the episode and lets the user interact with it."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -15,7 +15,7 @@ from neurolab.worlds.capabilities import Drawable, Editable
 
 
 class WorldPanel(Panel):
-    """The episode on show, with its playback controls."""
+    """Shows the current episode, with its playback controls."""
 
     title = "World"
     about = "the brain at work"
@@ -57,7 +57,7 @@ class WorldPanel(Panel):
         return self.brush.currentData() or 0
 
     def _show_actuators(self, replay: Replay, frame: int) -> None:
-        """Those that can be clicked, and the one whose neuron is selected."""
+        """Make the actuators clickable, and highlight the one whose neuron is selected."""
         self.view.lines = self.view.picked_line = None
         drawable = Drawable.of(replay.agent.experiment.world)
         if drawable is None or not replay.agent.is_animated:
@@ -73,7 +73,7 @@ class WorldPanel(Panel):
             playback.select(None if actuator is None else _motor_neurons(playback.replay)[actuator])
 
     def _show_key(self, brushes: tuple[str, ...]) -> None:
-        """Under the picture, where a long key has room to wrap."""
+        """Show the legend and the choice of brush below the picture, where they can wrap."""
         key = self.view.scene.key if self.view.scene else ()
         self.view.shows_key = False
         if self.is_stale("key", key, brushes):
@@ -92,7 +92,7 @@ class WorldPanel(Panel):
 
 
 def _motor_neurons(replay: Replay) -> list[Element]:
-    """One for each actuator, after which every kind of brain names it."""
+    """Return each actuator's neuron. Every kind of brain names that neuron after it."""
     experiment = replay.agent.experiment
     neurons = experiment.network.wiring.neurons
     return [Element("neuron", neurons.index(name)) for name in experiment.world.ports.actuators]

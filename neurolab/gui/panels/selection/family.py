@@ -1,4 +1,4 @@
-"""The champion's ancestors, the founders' families, and the spread of fitness."""
+"""The Family tree, Founders and Spread panels, which chart a run's lineage."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -19,10 +19,10 @@ _FAR_BEHIND = 30  # generations; nearer to a live run than this, no progress is 
 
 
 class _TracedPanel(Panel):
-    """A chart of the lineage, which fills in as that is traced."""
+    """A base for panels that chart the lineage while it is traced in the background."""
 
     def chart(self, traced: Traced) -> tuple[Scene, str]:
-        """With a sentence about it."""
+        """Return the panel's chart, and a one-sentence caption."""
         raise NotImplementedError
 
     def build(self) -> None:
@@ -49,7 +49,8 @@ class _TracedPanel(Panel):
             self.caption.setText(stop if ancestry.problem else words)
         is_behind = run.generations_done - done > (_FAR_BEHIND if run.running else 0)
         self.progress.setVisible(is_behind and not ancestry.problem)
-        if is_behind and self.is_due("progress", 0.25, always=True):  # each change paints at once
+        # limit the updates, because each one repaints the bar immediately
+        if is_behind and self.is_due("progress", 0.25, always=True):
             self.progress.setMaximum(run.generations_done)
             self.progress.setValue(done)
 
@@ -85,7 +86,7 @@ class _TracedPanel(Panel):
 
 
 class FamilyPanel(_TracedPanel):
-    """The champion's ancestors. A click plays one, and lists the genes that changed in it."""
+    """Shows the champion's ancestors. A click plays one, and lists its changed genes."""
 
     title = "Family tree"
     about = "the champion's ancestors"
@@ -155,7 +156,7 @@ class FamilyPanel(_TracedPanel):
 
 
 class FoundersPanel(_TracedPanel):
-    """How much of each generation descends from each of the first brains."""
+    """Shows how much of each generation descends from each brain of the first generation."""
 
     title = "Founders"
     about = "whose family is taking over"
@@ -178,7 +179,7 @@ class FoundersPanel(_TracedPanel):
 
 
 class SpreadPanel(_TracedPanel):
-    """The fitness of individuals, generation by generation. A click goes to that generation."""
+    """Shows the spread of fitness in each generation. A click selects that generation."""
 
     title = "Spread"
     about = "fitness, from worst to best"

@@ -1,4 +1,4 @@
-"""Every individual at once, the stages of a generation, and breeding by hand."""
+"""The Generation panel: all individuals at once, the stages of breeding, and breeding by hand."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ QToolButton:checked { background: palette(highlight); color: palette(highlighted
 
 
 class GenerationPanel(Panel):
-    """The grid of miniatures, under a button for each stage."""
+    """Shows a tile for each individual, below a button for each stage of a generation."""
 
     title = "Generation"
     about = "every brain at once"
@@ -26,7 +26,7 @@ class GenerationPanel(Panel):
         lab, grid = self.lab, self.lab.grid
         self.heading = Text(bold=True, elastic=True)
         self.caption = Text(wrap=True, elastic=True)
-        # These buttons can evolve a generation, which must meet the code that is on screen.
+        # These buttons can evolve a generation, so the code in the editor is applied first.
         breeding = partial(lab.attempt, self.documents.worlds.with_shown_code)
         self.stages: list[QToolButton] = []
         for index in range(_MOST_STAGES):
@@ -95,7 +95,8 @@ class GenerationPanel(Panel):
             self.caption.setText(refusal or picking)
         else:
             self.caption.setText(board.text or _legend(board))
-        self.caption.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # the grid stays put
+        # keeps the grid from jumping
+        self.caption.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
 
     def _heading(self, board: Board) -> str:
         recording, history = board.recording, self.lab.run.history

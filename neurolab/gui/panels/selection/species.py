@@ -1,4 +1,4 @@
-"""Species over the generations, and the size of the best network."""
+"""The Species panel, which plots the species and the size of the best network by generation."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_REDRAWS = 0.4
 
 
 class SpeciesPanel(Panel):
-    """Two charts, on which a click or a drag selects a generation."""
+    """Shows charts of species and of network growth. A click or drag selects a generation."""
 
     title = "Species"
     about = "each colour is one, from birth to death"

@@ -1,1 +1,1 @@
-"""Panels for many runs, with statistics."""
+"""Panels for studies, which compare settings over many runs."""

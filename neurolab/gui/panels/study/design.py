@@ -1,4 +1,4 @@
-"""Asking a study's question."""
+"""The Study panel, in which the user designs a study and starts it."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -25,12 +25,12 @@ from neurolab.studies.folder import DESIGN, holds_a_study
 from neurolab.studies.older_studies import open_study
 from neurolab.worlds.capabilities import Task
 
-# The first question is short: two values, and enough seeds for a verdict even among six.
+# The default study is small: two values, with enough seeds for a verdict even among six values.
 _FIRST_VALUES, _FIRST_SEEDS = 2, 7
 
 
 class StudyPanel(Panel):
-    """The form for a study's question, and its Start button."""
+    """Shows the form that describes a study, and its Start button."""
 
     title = "Study"
     needs_kernels = False
@@ -91,7 +91,8 @@ class StudyPanel(Panel):
         )
         self._opened: tuple[Study, Path | None] | None = None
         self._base = self.lab.document.preset
-        self._edits: dict[str, object] = {}  # made in the Experiment panel, to the open preset
+        # changes to the open preset made in the Experiment panel
+        self._edits: dict[str, object] = {}
 
     def refresh(self) -> None:
         session, preset = self.study, self.lab.document.preset
@@ -110,7 +111,7 @@ class StudyPanel(Panel):
 
     def _show_caution(self) -> None:
         caution, reason = "", self._base.experiment.why_not_evolvable
-        with suppress(NeurolabError):  # it may be half typed, and Start says what is wrong
+        with suppress(NeurolabError):  # the form may be half typed, and Start reports any error
             study = self._question()[0]
             caution = f"{study.why_no_verdict} {study.why_not_repeatable}".strip()
             reason = study.why_not_runnable
@@ -120,7 +121,10 @@ class StudyPanel(Panel):
         self.caution.setVisible(bool(caution))
 
     def _is_from_study(self, preset: Preset) -> bool:
-        """Looking at one of its runs does not change the question."""
+        """Return whether the preset is one of the open study's runs.
+
+        Opening such a run must not reset the form.
+        """
         study = self.study.folder.study if self.study.folder else None
         return study is not None and preset.title in {
             f"{study.base.title}, {cell.label}" for cell in study.cells
@@ -152,12 +156,12 @@ class StudyPanel(Panel):
                 self._suggest(line, field.currentData(), _FIRST_VALUES)
         self.measure.offer({name: name for name in measures_of(experiment)})
         task = Task.of(experiment.world)
-        if task and task.ends_on_success:  # then all champions score alike
+        if task and task.ends_on_success:  # every champion then has a similar fitness
             self.measure.show_value("episodes")
         self._show_direction()
 
     def _show_direction(self, is_lower_better: bool = False) -> None:
-        """The switch is for measures that are not known to be better when lower."""
+        """Update the "Lower is better" switch, and disable it if the direction is fixed."""
         name = self.measure.currentData()
         measure = measures_of(self._base.experiment).get(name)
         is_known = measure is not None and measure.is_lower_better
@@ -183,7 +187,7 @@ class StudyPanel(Panel):
             self._open(path)
 
     def _open(self, path: Path) -> None:
-        """A study's own folder brings its results along."""
+        """Load a study file into the form, with its results if it is in a study's folder."""
         has_results = path.name == DESIGN and holds_a_study(path.parent)
         study = open_study(path, path.parent) if has_results else load_study(path)
         self.study.show(study)
@@ -198,7 +202,8 @@ class StudyPanel(Panel):
         self.measure.offer({name: name for name in study.measures})
         self.measure.show_value(study.terms.measure)
         self._show_direction(study.terms.lower_is_better)
-        # Last, so that the question stays open if the runs there belong to other settings.
+        # Load the results last, so that the form stays filled in if the runs in the folder belong
+        # to other settings.
         if has_results:
             self.study.show(study, path.parent)
             self._opened = (study, path.parent)
@@ -213,7 +218,10 @@ class StudyPanel(Panel):
         return terms.changed(measure=self.measure.currentData(), lower_is_better=is_lower_better)
 
     def _judge_anew(self) -> None:
-        """Every run records all measures, so none need be run again."""
+        """Compare the open study's runs by the newly chosen measure and direction.
+
+        Every run records all measures, so no run has to be repeated.
+        """
         folder, was_busy = self.study.folder, self.study.is_running
         if folder and self.measure.currentData() in folder.study.measures:
             study = folder.study
@@ -247,7 +255,7 @@ class StudyPanel(Panel):
         self.study.start()
 
     def _question(self) -> tuple[Study, Path | None]:
-        """The study that the form describes, and its folder if it came with one."""
+        """Return the study that the form describes, and its folder if it was opened from one."""
         vary = {
             key.currentData(): _from_text(values.text())
             for key, values in zip(self.keys, self.values, strict=True)
@@ -262,7 +270,7 @@ class StudyPanel(Panel):
         return replace(study, shared=opened.shared if opened else self._edits_for(study)), None
 
     def _edits_for(self, study: Study) -> dict[str, object]:
-        """Return the user's edits that every run can have. They stand for a file's `[set]`."""
+        """Return the user's edits that apply to every run, like a study file's `[set]` table."""
         if any(variant.has_own_search for variant in study.variants):
             return {}
         return {
@@ -273,7 +281,7 @@ class StudyPanel(Panel):
 
 
 def _suits(experiment: Experiment, key: str, kind: str) -> bool:
-    """Whether that kind of part fits the others, and is quick enough to suggest."""
+    """Return whether this kind of brain or search is compatible and fast enough to suggest."""
     try:
         changed = experiment.changed({key: kind})
     except NeurolabError:
@@ -282,7 +290,7 @@ def _suits(experiment: Experiment, key: str, kind: str) -> bool:
 
 
 def _values_to_try(experiment: Experiment, key: str) -> list[object]:
-    """Values around the present one."""
+    """Suggest values of a setting to compare, based on its current value."""
     section, _, name = key.partition(".")
     if name == "kind":
         kinds = dict.fromkeys([getattr(experiment, section).kind, *REGISTRIES[section].offered()])
@@ -308,10 +316,11 @@ def _values_to_try(experiment: Experiment, key: str) -> list[object]:
 
 
 def _as_text(values: list[object]) -> str:
-    """Semicolons, where a value has commas of its own."""
+    """Join values with commas, or with semicolons if any value contains a comma."""
     words = list(map(word_for, values))
     if any("," in word for word in words):
-        return "; ".join(words) + ";"  # a single value needs one too
+        # the last semicolon marks the separator even for a single value
+        return "; ".join(words) + ";"
     return ", ".join(words)
 
 

@@ -1,4 +1,4 @@
-"""A study's results, filling in as its runs end."""
+"""The Study results panel, which fills in as the study's runs finish."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ _GRIP = 8  # pixels
 
 
 class StudyResultsPanel(Panel):
-    """A study's curves, scores and comparisons."""
+    """Shows a study's fitness curves, final scores and pairwise comparisons."""
 
     title = "Study results"
     needs_kernels = False
@@ -123,7 +123,7 @@ class StudyResultsPanel(Panel):
         self.pairs.present(_pair_columns(results))
 
     def _open_run(self, point: QPointF) -> None:
-        """Runs are exact, so it is simply run again."""
+        """Open the run whose point was clicked, by evolving it again. Runs are deterministic."""
         scene = self.scores.chart
         if self._shown and self._runs and scene.handles is not None:
             distances = np.hypot(*(self.scores.to_pixels(scene.handles) - (point.x(), point.y())).T)

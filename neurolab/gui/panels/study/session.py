@@ -1,4 +1,4 @@
-"""The study that the window has open, for its two panels to share."""
+"""The open study, which the Study and Study results panels share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +13,7 @@ from neurolab.studies.workers import local_workers
 
 
 class StudySession:
-    """The open study's folder, the work on it, and its results."""
+    """Holds the open study's folder, the job that runs it, and its results."""
 
     def __init__(self) -> None:
         self.folder: StudyFolder | None = None
@@ -23,11 +23,15 @@ class StudySession:
 
     @property
     def is_running(self) -> bool:
-        """Not while it only confirms the runs that it has opened."""
+        """Whether the study is running. Checking the runs of an opened folder does not count."""
         return self._is_started and self.task.busy
 
     def show(self, study: Study, path: Path | None = None) -> None:
-        """By default its runs are kept by their settings, so asking the same again goes on."""
+        """Open a study in the folder `path`, and check any runs that are already there.
+
+        The default folder is named by a hash of the settings, so starting the same study again
+        resumes it.
+        """
         folder = StudyFolder(path or data_folder() / "studies" / fingerprint(study), study)
         self.task.cancel()
         earlier, self.folder, self._is_started = self.folder, folder, False
@@ -53,7 +57,10 @@ class StudySession:
         self.task.begin(work)
 
     def results(self) -> Results | None:
-        """With their statistics worked out already. They may be a few runs behind."""
+        """Return the latest results, whose statistics are computed in the background.
+
+        The results may be a few runs out of date.
+        """
         if (folder := self.folder) is None:
             return None
         trials = folder.trials

@@ -19,7 +19,7 @@ _BETWEEN_SETTINGS = re.compile(r"[,;]\s*(?=[\w.]+\s*=)")  # a value may have com
 
 
 class VariantRow(QWidget):
-    """One variant's name, its settings, and perhaps a preset or a world of its own."""
+    """Edits one variant: its name, its settings, and optionally a preset or world to start from."""
 
     def __init__(
         self,
@@ -57,9 +57,9 @@ class VariantRow(QWidget):
 
 
 class VariantList(QWidget):
-    """A row for each variant, and a button that adds one."""
+    """A list with a row for each variant, and a button that adds a variant."""
 
-    begun = Signal()  # the first variants were added
+    begun = Signal()  # emitted when the first variants are added
 
     def __init__(self, choose_start: Callable[[VariantRow], object]) -> None:
         super().__init__()
@@ -74,7 +74,7 @@ class VariantList(QWidget):
         return tuple(each.variant() for each in self.rows)
 
     def contents(self) -> list[object]:
-        """All that the user can edit, to tell whether it has changed."""
+        """Return every value that the user can edit, so that a change can be detected."""
         return [
             part
             for each in self.rows

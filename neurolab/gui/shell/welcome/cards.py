@@ -1,4 +1,4 @@
-"""The experiments, as cards that play."""
+"""The welcome screen's cards, each of which animates one experiment."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,12 +21,12 @@ from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.preview import first_agent
 from neurolab.lab.time_cursor import TimeCursor
 
-_LEAST_PICTURE = 3  # lines high
-Opener = Callable[[Path, bool], None]  # given a preset, and whether to evolve it
+_LEAST_PICTURE = 3  # the minimum height, in lines of text
+Opener = Callable[[Path, bool], None]  # takes a preset's path, and whether to evolve it
 
 
 class Picture(SceneView):
-    """Plays one episode over and over."""
+    """A clickable view that plays one episode in a loop."""
 
     clicked = Signal()
 
@@ -63,7 +63,7 @@ class Picture(SceneView):
 
 
 class Card(QWidget):
-    """One experiment: its champion at work, what it is, and the ways into it."""
+    """A card for one experiment: an animation, a description, and buttons that open it."""
 
     def __init__(self, theme: Theme, starter: Starter, open_preset: Opener) -> None:
         super().__init__()
@@ -85,7 +85,7 @@ class Card(QWidget):
         self.watch.setVisible(starter.champion is not None)
 
     def set_brief(self, is_brief: bool) -> None:
-        """A brief card has its description in a tooltip, and a shorter button."""
+        """Switch the compact form on or off. It moves the description to a tooltip."""
         self.description.setVisible(not is_brief)
         self.setToolTip(tooltip(self.starter.description) if is_brief else "")
         self.watch.setText("Watch" if is_brief else "Watch a champion")
@@ -96,7 +96,7 @@ class Card(QWidget):
         return max(buttons, self.title.sizeHint().width()) + 18
 
     def height_of_words(self, width: int) -> int:
-        """Of all that is under the picture, with the gaps."""
+        """Return the height of everything below the picture, including the gaps."""
         height = self.title.sizeHint().height() + self.evolve.sizeHint().height() + 24
         return height + (
             0 if self.description.isHidden() else self.description.heightForWidth(width)
@@ -104,12 +104,12 @@ class Card(QWidget):
 
 
 class CardGrid(QWidget):
-    """A card for each bundled world, in as many columns as fit."""
+    """A grid with a card for each bundled world, in as many columns as fit."""
 
     def __init__(self, theme: Theme, open_preset: Opener) -> None:
         super().__init__()
         self.cards = [Card(theme, starter, open_preset) for starter in starters()]
-        self._waiting = list(self.cards)  # for their episodes
+        self._waiting = list(self.cards)  # cards whose episodes are not recorded yet
         self._recorder: BackgroundJob[tuple[Card, Replay]] = BackgroundJob("welcome")
         self._arranged_for = (0, 0, 0)
         self._grid = QGridLayout(self)
@@ -117,7 +117,10 @@ class CardGrid(QWidget):
         self._grid.setSpacing(10)
 
     def arrange(self, width: int, height: int) -> None:
-        """In the columns that make the pictures largest, with descriptions if they fit."""
+        """Choose the number of columns that makes the pictures largest, and place the cards.
+
+        The descriptions are hidden if they would leave too little room for the pictures.
+        """
         line, count = self.fontMetrics().height(), len(self.cards)
         if self._arranged_for == (width, height, line):
             return

@@ -1,4 +1,4 @@
-"""Evolution in miniature. It needs no kernels, so it moves while those compile."""
+"""A toy animation of evolution. It needs no kernels, so it plays while they compile."""
 
 import time
 
@@ -15,12 +15,12 @@ _SECONDS_A_GENERATION = 1.6
 
 
 def height_at(gene: np.ndarray) -> np.ndarray:
-    """The fitness of a gene from 0 to 1: a slope with bumps, and a peak near its end."""
+    """Return the fitness of a gene from 0 to 1: a bumpy slope with a peak near its end."""
     return 0.72 * np.exp(-(((gene - 0.85) / 0.48) ** 2)) + 0.06 * np.cos(28 * (gene - 0.85)) + 0.08
 
 
 class Hill(Canvas):
-    """Dots with one gene each, their place on a hill. The highest become the parents."""
+    """Animates dots that evolve up a hill. A dot's one gene is its horizontal position."""
 
     genes: np.ndarray
     generation: int
@@ -54,7 +54,7 @@ class Hill(Canvas):
         corners = [(self.width(), self.height()), (0, self.height())]
         painter.drawPolygon(polygon(np.r_[self._pixels(np.linspace(0, 1, 120)), corners]))
 
-        # Children slide out from their parents; then all but the next parents fade.
+        # Children slide out from their parents. Then all except the next parents fade.
         share = (time.monotonic() - self._began) / _SECONDS_A_GENERATION
         spread, faded = np.clip([share / 0.35, (share - 0.55) / 0.4], 0, 1)
         places = self._pixels(self._origins + spread * (self.genes - self._origins))

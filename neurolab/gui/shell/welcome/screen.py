@@ -1,4 +1,4 @@
-"""The first screen: experiments, lessons and recent work."""
+"""The welcome screen, which offers experiments, lessons and recent work."""
 
 import os
 import time
@@ -33,7 +33,7 @@ _IDEA = (
 
 
 class Welcome(QWidget):
-    """It lies over the panels, and gives way as soon as anything is opened or evolved."""
+    """The welcome screen. It covers the panels until something is opened or evolved."""
 
     def __init__(
         self,
