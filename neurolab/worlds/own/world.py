@@ -256,7 +256,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
         if self.program.script.world.draw is World.draw:
-            names = [name for name in self.program.layout.names if name != "done"]
+            # A list that has changed its size is recorded as NaN from then on, and is not plotted.
+            names = [name for name in self.changeable_state if np.isfinite(trajectory[name]).all()]
             moving = [name for name in names if np.ptp(trajectory[name])] or names
             curves = {name: trajectory[name] for name in moving}
             return plot_over_time(curves, self.timeline(trajectory).values, frame)

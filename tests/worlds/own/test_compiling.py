@@ -4,11 +4,13 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import neurolab
 from benchmarks.own_agreement import AGREES, DIFFERS, verdict_for
 from neurolab.core.errors import NeurolabWarning
+from neurolab.core.trajectory import Ghosts
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.files.run.file import RunFile
@@ -186,6 +188,15 @@ def test_what_a_world_lets_go_of_is_freed(write):
     for trajectory in evaluator.record(genomes, evaluator.test_episodes(16)):
         assert trajectory.results["fitness"] == pytest.approx(trajectory.actions[:-1].sum())
     assert evaluator.world.is_compiled and not evaluator.world.compiling_notice
+
+
+def test_a_list_that_has_grown_is_not_plotted_as_zeros(write):
+    path = write(WHEN_FAR + "self.trail.append(push)")
+    champion = neurolab.evolve(path, generations=15, settings=SMALL, threads=1).champion
+    replay = neurolab.replay(champion)
+    assert np.isnan(replay["trail[0]"][-1])
+    scene = champion.experiment.world.scene(replay, 0, Ghosts([]))
+    assert [name for *_, name in scene.key] == ["x"]
 
 
 def test_a_second_launch_finds_the_machine_code_unless_it_is_damaged(write, monkeypatch, tmp_path):
