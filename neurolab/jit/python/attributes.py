@@ -19,6 +19,7 @@ from neurolab.jit.python.calls import Calls, Keywords, classes_of, is_frozen, na
 from neurolab.jit.python.frames import Bound
 from neurolab.jit.python.kinds import (
     MESSAGE,
+    WORD,
     Member,
     Number,
     Reference,
@@ -28,10 +29,16 @@ from neurolab.jit.python.kinds import (
     Word,
     is_library_class,
 )
-from neurolab.jit.python.library.builtins import NumberMethods, TupleMethods, WordMethods
+from neurolab.jit.python.library.builtins import (
+    NumberMethods,
+    TupleMethods,
+    WordMethods,
+    reformatted,
+)
 from neurolab.jit.python.library.mappings import FixedKeyDict
 
 ABSENT: Any = object()
+_REFORMATTING = ("upper", "lower", "title", "capitalize", "center", "ljust", "rjust", "zfill")
 
 
 @dataclasses.dataclass(eq=False)
@@ -63,6 +70,8 @@ class Attributes(Calls):
             return self._static_attribute(owner.kind.value, name)
         if isinstance(owner.kind, Word) and owner.constant is not UNKNOWN:
             return self._static_attribute(owner.constant, name)
+        if owner.kind in (WORD, MESSAGE) and name in _REFORMATTING:
+            return static(reformatted)
         self._check_access(owner, name)
         if isinstance(owner.kind, Tuple) and name in (names := _field_names(owner.kind.cls)):
             return items_of(owner)[names.index(name)]

@@ -76,21 +76,29 @@ class CallExpressions(Displays):
         return None
 
     def _print(self, node: ast.Call) -> Value:
-        """Print nothing, but make the calls among the arguments, which may change the world."""
-        waiting: list[ast.expr] = [*node.args, *(each.value for each in node.keywords)]
-        while waiting:
-            match each := waiting.pop(0):
-                case ast.JoinedStr(values=parts) | ast.Tuple(elts=parts):
-                    waiting[:0] = parts
-                case ast.FormattedValue(value=inner) | ast.Starred(value=inner):
-                    waiting.insert(0, inner)
-                case ast.BinOp(left, ast.Add() | ast.Mod(), right):
-                    waiting[:0] = left, right
-                case ast.Call(ast.Name("str" | "repr") | ast.Attribute(ast.Constant()), parts):
-                    waiting[:0] = parts
-                case _ if _may_have_effects(each):
-                    self.visit(each)
+        """Print nothing, but evaluate the arguments, which may change the world or raise errors."""
+        for each in [*node.args, *(keyword.value for keyword in node.keywords)]:
+            self._visit_printed(each)
         return NOTHING
+
+    def _visit_printed(self, node: ast.expr) -> None:
+        """Evaluate something whose value is only printed, so that more forms of it compile."""
+        match node:
+            case ast.Attribute(ast.Name("sys"), "stdout" | "stderr"):
+                pass
+            case ast.Starred(several) if generator := self._generator_in(several):
+                self.comprehension(generator, "list")
+            case ast.Starred(several):
+                self.visit(several)
+            case ast.Tuple(parts) | ast.List(parts):
+                for each in parts:
+                    self._visit_printed(each)
+            case ast.BinOp(ast.Constant(str()), ast.Mod(), values):
+                self._visit_printed(values)
+            case ast.Call(ast.Attribute(ast.Constant(str()), "format")):
+                self._print(node)
+            case _:
+                self.visit(node)
 
     def _super(self, node: ast.Call) -> Value:
         if node.args:
@@ -112,7 +120,3 @@ def _consumes_generator(target: Any) -> bool:
     original = getattr(target, "__wrapped__", target)
     is_join = isinstance(getattr(target, "__self__", None), str) and target.__name__ == "join"
     return is_join or any(original is each for each in _CONSUMERS)
-
-
-def _may_have_effects(node: ast.expr) -> bool:
-    return any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(node))

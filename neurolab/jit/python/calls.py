@@ -34,6 +34,7 @@ from neurolab.jit.python.kinds import (
     is_library_class,
 )
 from neurolab.jit.python.library import builtins as library
+from neurolab.jit.python.library.lists import List
 from neurolab.jit.python.primitives import Buffer
 
 Keywords = Mapping[str, Value]
@@ -257,6 +258,8 @@ class Calls(Heap, ABC):
     def _fold(self, method: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
         """Call a method of a constant string now, since compiled code cannot make new strings."""
         if keywords or any(each.constant is UNKNOWN for each in arguments):
+            if method.__name__ == "join" and list(map(classes_of, arguments)) == [[List]]:
+                self.call_python(library.check_joined, arguments)
             if method.__name__ in ("join", "format", "__add__", "__mod__", "__mul__"):
                 return Value(MESSAGE)
             if hasattr(library.WordMethods, method.__name__):

@@ -24,6 +24,7 @@ from neurolab.jit.python.builder import (
 from neurolab.jit.python.frames import Binding, Bound, Closure, Frame, Merge, Path
 from neurolab.jit.python.intrinsics import Intrinsics
 from neurolab.jit.python.kinds import MESSAGE, Maybe, UnsupportedError
+from neurolab.jit.python.library.builtins import check_format
 from neurolab.jit.python.library.sequences import Slice, walk
 
 _RESULT = " "  # a name that no variable can have, for the value of a conditional expression
@@ -154,8 +155,19 @@ class Expressions(Intrinsics):
     def _on_JoinedStr(self, node: ast.JoinedStr) -> Value:
         for each in node.values:
             if isinstance(each, ast.FormattedValue):
-                self.visit(each.value)
+                value = self.visit(each.value)
+                match each.format_spec:
+                    case ast.JoinedStr([ast.Constant(str(spec))]) if each.conversion == -1:
+                        self._check_format(value, spec)
+                    case ast.JoinedStr() as nested:
+                        self.visit(nested)
         return Value(MESSAGE)
+
+    def _check_format(self, value: Value, spec: str) -> None:
+        """Give up where Python would reject a format, as in `f"{0.5:d}"`."""
+        if not self.has_method(self.present(value), "__format__"):
+            allowed = [number_value(_can_format(sample, spec)) for sample in (1, 1.0, "")]
+            self.call_python(check_format, [value, *allowed])
 
     def _on_Name(self, node: ast.Name) -> Value:
         return self.look_up_name(node.id)
@@ -269,6 +281,14 @@ class Expressions(Intrinsics):
             reason = "it unpacks a list with *, where the number of items is not plain"
             raise UnsupportedError(reason)
         return code.co_argcount - hidden
+
+
+def _can_format(sample: object, spec: str) -> bool:
+    try:
+        format(sample, spec)
+    except ValueError:
+        return False
+    return True
 
 
 def attribute_name(node: ast.Attribute) -> str:

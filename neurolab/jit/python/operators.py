@@ -5,6 +5,7 @@ import dataclasses
 import math
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from types import FunctionType
 
 from neurolab.jit import exact_math
 from neurolab.jit.python.arithmetic import folded_operation, number_value
@@ -161,8 +162,10 @@ class Operators(Attributes):
         if isinstance(left.kind, Number) and isinstance(right.kind, Number):
             return self.compare_numbers(kind, left, right)
         name, reflected = _COMPARISONS[kind]
+        self._refuse_generated_comparison(left, name)
         if result := self._first_answer([(left, name, right), (right, reflected, left)]):
             return result
+        self._refuse_generated_comparison(right, reflected)
         if is_plain_tuple(left) and is_plain_tuple(right):
             return self._order_tuples(kind, items_of(left), items_of(right))
         reason = f"it asks which is the greater of {left.kind.name} and {right.kind.name}"
@@ -224,6 +227,14 @@ class Operators(Attributes):
 
     def whole(self, value: Value) -> str:
         return super().whole(self.operand_value(value))
+
+    def _refuse_generated_comparison(self, owner: Value, name: str) -> None:
+        """Refuse a method with no source to compile, since its reflection may differ on a tie."""
+        for cls in classes_of(owner):
+            member = member_of(cls, name)
+            if isinstance(member, FunctionType) and not self._is_code(member):
+                method = f"{cls.__name__}.{name}"
+                raise UnsupportedError(f"it compares with {method}, which a decorator wrote")
 
     def _first_answer(self, attempts: Sequence[tuple[Value, str, Value]]) -> Value | None:
         """Call each (owner, method, operand) in turn, until one is not NotImplemented."""

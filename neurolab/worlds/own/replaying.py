@@ -9,7 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +27,7 @@ _GENERATORS = {"default_rng", "Random", "RandomState", "seed", "PCG64", "MT19937
 _ENTROPY = {"SystemRandom", "urandom", "uuid1", "uuid4", "randbelow", "randbits", "getpid", "id"}
 _TIMERS = ("time", "perf_counter", "monotonic", "process_time")
 _CLOCKS = {*_TIMERS, *(f"{each}_ns" for each in _TIMERS), "now", "utcnow", "today"}
+_CHANGING_METHODS = {"append", "extend", "insert", "add", "update", "pop", "remove"}
 _LAUNCH = (
     "import sys; sys.path[:] = sys.argv[1:];"
     " from neurolab.worlds.own.replaying import play_for_parent; play_for_parent()"
@@ -51,6 +52,9 @@ def why_not_replayable(script: Script, settings: Mapping[str, Any]) -> WorldErro
         advice = "Draw only from self.random, and set all of the state afresh in start."
         if generators := _lines_where(script, _is_generator, in_functions=False):
             cause = "this generator goes on from one episode to the next"
+        elif changes := _lines_that_change_shared_state(script):
+            cause = "this changes something that lasts from one episode to the next"
+            return _mistake(script, changes, cause, "Keep it on self, and set it afresh in start.")
         return _mistake(script, generators, cause, advice)
     sets = _lines_where(script, _depends_on_hashes)
     for hash_seed in _HASH_SEEDS if sets else ():
@@ -163,6 +167,52 @@ def _lines_where(
                 waiting += ast.iter_child_nodes(node)
         found += [Line.of(number, code_name) for number in sorted(numbers)]
     return found
+
+
+def _lines_that_change_shared_state(script: Script) -> list[Line]:
+    """Find where functions change a global, a class's attribute or a default argument."""
+    found = []
+    for code_name, tree in script.trees.items():
+        classes = [each for each in tree.body if isinstance(each, ast.ClassDef)]
+        top_level = _names_set_by(tree.body) | {each.name for each in classes}
+        on_classes = {f"self.{name}" for each in classes for name in _names_set_by(each.body)}
+        numbers = set()
+        for function in (each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)):
+            nodes = list(ast.walk(function))
+            parameters = [each.arg for each in function.args.args]
+            defaults = zip(reversed(parameters), reversed(function.args.defaults), strict=False)
+            shared = (top_level | on_classes) - _names_set_by(nodes) - set(parameters)
+            shared |= {name for name, value in defaults if isinstance(value, ast.List | ast.Dict)}
+            shared |= {
+                name for each in nodes if isinstance(each, ast.Global) for name in each.names
+            }
+            for changed in filter(None, map(_changed_by, nodes)):
+                if any(ast.unparse(each) in shared for each in _owners_of(changed)):
+                    numbers.add(changed.lineno)
+        found += [Line.of(number, code_name) for number in sorted(numbers)]
+    return found
+
+
+def _names_set_by(nodes: Iterable[ast.AST]) -> set[str]:
+    assignments = [each for each in nodes if isinstance(each, ast.Assign)]
+    return {ast.unparse(target) for each in assignments for target in each.targets}
+
+
+def _changed_by(node: ast.AST) -> ast.expr | None:
+    """Return what a node changes in place, as `count += 1` and `seen.append(x)` do."""
+    match node:
+        case ast.AugAssign(target):
+            return target
+        case ast.Call(ast.Attribute(owner, name)) if name in _CHANGING_METHODS:
+            return owner
+    return None
+
+
+def _owners_of(node: ast.expr) -> Iterator[ast.expr]:
+    """Yield `a.b[0]`, `a.b` and `a` for `a.b[0]`."""
+    yield node
+    if isinstance(node, ast.Attribute | ast.Subscript):
+        yield from _owners_of(node.value)
 
 
 def _called_name(node: ast.AST) -> str:

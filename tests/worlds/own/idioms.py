@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from functools import total_ordering
 
 import numpy as np
 
@@ -21,6 +22,15 @@ class Mood(Enum):
 
 class Heading(IntEnum):
     NORTH, EAST, SOUTH, WEST = range(4)
+
+
+@total_ordering
+class Card:
+    def __init__(self, rank, worth):
+        self.rank, self.worth = rank, worth
+
+    def __lt__(self, other):
+        return self.rank < other.rank
 
 
 class Animal:
@@ -290,6 +300,18 @@ def a_call_among_prints_keywords_is_made(x):
     return len(endings), len("{}".format(1)), len("{}".format(1.0))  # noqa: UP032
 
 
+def text_is_put_together_to_be_printed(x):
+    sizes, mood = [1, int(x * 9)], "calm" if x < 0.5 else "angry"
+    print(" ".join(str(n) for n in sizes), ",".join(map(str, sizes)), *(n + 1 for n in sizes))
+    print(mood.upper(), str(x).rjust(8), f"{x:.2f} {sizes[1]:03d} {mood:>{sizes[0]}}", [x, mood])
+    print("".join(f"{sizes.pop()}" for _ in range(int(x * 2))))
+    return (len(sizes),)
+
+
+def total_ordering_settles_a_tie(x):
+    return (max([Card(1, x), Card(1, 2 * x)]).worth,)
+
+
 def a_function_has_the_name_of_a_method(x):
     def extend(numbers):
         return sum(numbers) + sum(numbers)
@@ -338,6 +360,7 @@ def an_error_is_caught(x):
 
 # Python alone gives their meaning, so some or all of their episodes are not compiled.
 BEYOND_THE_COMPILER = (
+    total_ordering_settles_a_tie,
     a_function_has_the_name_of_a_method,
     a_tuple_is_very_long,
     a_float32_keeps_its_precision,

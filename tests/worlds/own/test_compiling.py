@@ -154,6 +154,18 @@ def test_chance_comes_from_the_episodes_seed_whether_compiled_or_not(write, draw
     assert result.test.fitness == pytest.approx(scores_as_python(result, path)["fitness"])
 
 
+@pytest.mark.parametrize(
+    "printed",
+    ["self.trail[99]", "self.typo", "'x is ' + self.x", "f'{self.x:d}'", "' '.join(self.trail)"],
+)
+def test_a_mistake_among_prints_arguments_stops_compiled_code_too(write, printed):
+    path = write(f"{WHEN_FAR}print({printed})")
+    assert neurolab.load(path).experiment.world.is_compiled
+    with pytest.raises(WorldError, match=f"line {line_of(path, 'print')}:"):
+        neurolab.evolve(path, generations=15, settings=SMALL, threads=1)
+    assert neurolab.load(path).experiment.world.is_compiled  # the safety net was not needed
+
+
 def test_a_draw_in_an_index_is_made_once(write):
     count = "self.trail = [0] * 4\nself.trail[int(self.random.uniform(0, 4))] += 1"
     path = write(score=f"{count}\nself.x = self.trail[0] + self.random.uniform()")

@@ -49,6 +49,28 @@ def contains(container: Any, item: Item) -> Any:
     return False
 
 
+def check_format(value: Any, suits_int: bool, suits_float: bool, suits_text: bool) -> None:
+    """Raise unless a format suits the type of a value."""
+    if is_number(value):
+        suits = suits_float if has_tag(value, FLOAT) else suits_int
+    else:
+        suits = suits_text and isinstance(value, str)
+    if not suits:
+        raise ValueError
+
+
+def check_joined(items: Any) -> None:
+    """Raise unless all that `str.join` is given is text."""
+    for item in items:
+        if not isinstance(item, str):
+            raise TypeError
+
+
+def reformatted(*arguments: Any) -> str:
+    """Stand in for a method such as `upper`, whose result can be printed but not read."""
+    return repr(arguments)
+
+
 def member_with_value(enumeration: Any, value: Any) -> Any:
     for member in members_of(enumeration):
         if member.value == value or member == value:
