@@ -59,6 +59,8 @@ class RecordedField:
         assert parts is not None
         new = float(number) if self.kind is float else self.kind(round(number))
         parts[last] = _with_item(parts.get(last), np.unravel_index(place, self.shape), new)
+        if not isinstance(world, dict) and not hasattr(world, "__dict__"):
+            object.__setattr__(world, last, parts[last])  # `parts` is only a copy of its slots
 
 
 def _with_item(value: Any, index: tuple[Any, ...], new: Any) -> Any:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from types import MemberDescriptorType
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,13 @@ def parts_of(value: Any) -> dict[str, Any] | None:
         is_named = all(isinstance(key, str) and key.isidentifier() for key in value)
         return value if is_named and len(value) <= _MOST_PARTS else None
     is_own = isinstance(value, World) or type(value).__module__.startswith("<world")
-    has_attributes = hasattr(value, "__dict__") and not isinstance(value, Enum)
-    return vars(value) if is_own and has_attributes else None
+    if not is_own or isinstance(value, Enum):
+        return None
+    if hasattr(value, "__dict__"):
+        return vars(value)
+    members = [each for cls in type(value).__mro__ for each in vars(cls).items()]
+    slots = [name for name, member in members if isinstance(member, MemberDescriptorType)]
+    return {name: getattr(value, name) for name in slots if hasattr(value, name)} or None
 
 
 def _numbers_in(parts: Mapping[str, Any], depth: int = 0) -> dict[str, np.ndarray | None]:

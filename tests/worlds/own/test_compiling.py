@@ -166,6 +166,20 @@ def test_a_mistake_among_prints_arguments_stops_compiled_code_too(write, printed
     assert neurolab.load(path).experiment.world.is_compiled  # the safety net was not needed
 
 
+def test_a_number_can_be_changed_in_an_object_that_has_slots_and_two_names(write):
+    path = write("self.spot.x += push", "self.x = self.spot.x")
+    text = path.read_text("utf-8").replace(
+        "    def sense", "        self.spot = self.twin = Spot()\n    def sense"
+    )
+    spot = "class Spot:\n    __slots__ = ('x',)\n    def __init__(self): self.x = 0.0\n"
+    path.write_text(text + spot, "utf-8")
+    settings = SMALL | {"conditions.start_state": "spot.x = 100"}
+    result = neurolab.evolve(path, generations=1, settings=settings, threads=1)
+    assert result.champion.experiment.world.is_compiled
+    assert result.test.fitness > 100
+    assert result.test.fitness == pytest.approx(scores_as_python(result, path)["fitness"])
+
+
 def test_a_draw_in_an_index_is_made_once(write):
     count = "self.trail = [0] * 4\nself.trail[int(self.random.uniform(0, 4))] += 1"
     path = write(score=f"{count}\nself.x = self.trail[0] + self.random.uniform()")

@@ -51,6 +51,8 @@ from neurolab.worlds.own.kernels import (
 )
 from neurolab.worlds.own.randomness import COMPILED_FORMS, Random, current_random
 
+_COMPARING, _TAKING, _SHOWING = range(3)  # the stages of `_exchange_state`
+
 
 class UnrolledTuple(tuple[Any, ...]):
     """A constant tuple whose loops are unrolled however long it is."""
@@ -117,7 +119,8 @@ def entry(plan: WorldPlan, task: int, state: Any, ports: Any, settings: Any) -> 
             if task == CHANCE:
                 ports[lane] = get_root().randoms[lane]._chances > 0
             else:
-                _exchange_state(plan, _enter(lane), state, lane, task == SHOW)
+                for stage in range(_SHOWING if task == SHOW else _COMPARING, _SHOWING + 1):
+                    _exchange_state(plan, _enter(lane), state, lane, stage)
 
 
 def _enter(lane: int) -> Any:
@@ -190,8 +193,13 @@ def _write_results(plan: WorldPlan, results: Any, ports: Any, lane: int) -> None
         at += WIDTH
 
 
-def _exchange_state(plan: WorldPlan, world: Any, state: Any, lane: int, is_shown: bool) -> None:
-    """Copy a world's recorded numbers to the state's rows, or take back those that were changed."""
+def _exchange_state(plan: WorldPlan, world: Any, state: Any, lane: int, stage: int) -> None:
+    """Copy a world's recorded numbers to the state's rows, or take back those that were changed.
+
+    Two rows may be names for one number. So the unchanged rows are set to NaN in a stage of their
+    own, before any is taken, or else one name would undo a change that was made to the other.
+    """
+    is_shown = stage == _SHOWING
     for row in range(plan.recorded_count if is_shown else 0):
         state[(1 + row) * WIDTH + lane] = math.nan
     for path, shape, is_float, row in plan.recorded:
@@ -201,7 +209,9 @@ def _exchange_state(plan: WorldPlan, world: Any, state: Any, lane: int, is_shown
             if is_shown:
                 state[at] = as_float(number)
             # A row holds fewer digits than the world does, so only what was changed is taken.
-            if is_shown or state[at] == as_float(as_single(number)) or state[at] != state[at]:
+            if stage == _COMPARING and state[at] == as_float(as_single(number)):
+                state[at] = math.nan
+            if stage != _TAKING or state[at] != state[at]:
                 return None
             return _like(number, state[at], is_float)  # noqa: B023
 
