@@ -31,7 +31,7 @@ from neurolab.cli.table_options import (
 if TYPE_CHECKING:
     from neurolab.api import Preset
 
-TestEpisodes = Annotated[int | None, typer.Option(help="Default: 1000, or 100 in Gymnasium.")]
+TestEpisodes = Annotated[int | None, typer.Option(help="Default: 1000, or 100 if uncompiled.")]
 EpisodeSeed = Annotated[int, typer.Option(help="Chooses the episodes.")]
 Body = Annotated[
     str | None,
