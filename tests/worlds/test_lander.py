@@ -64,8 +64,9 @@ def test_fitness_is_the_weighted_sum_of_the_terms(champion):
     weights = {"landed": 1.5, "speed": 0, "angle": -2, "spin": 4, "fuel": 7, "distance": 0.25}
     experiment = champion.experiment.changed({f"fitness.{k}": v for k, v in weights.items()})
     trajectory = neurolab.replay(champion.with_experiment(experiment))
+    costs = {"speed", "angle", "spin", "distance"}  # reported as sizes, and subtracted
     assert trajectory.fitness == pytest.approx(
-        sum(w * trajectory.results[k] for k, w in weights.items())
+        sum((-w if k in costs else w) * trajectory.results[k] for k, w in weights.items())
     )
 
 

@@ -94,7 +94,8 @@ def test_a_champion_scores_the_same_through_a_ns_file(tmp_path, name):
     neurolab.save(f"{name}-champion", path := tmp_path / "champion.ns")
     before = neurolab.evaluate(f"{name}-champion", episodes=32)
     after = neurolab.evaluate(neurolab.in_body(path, name), episodes=32)
-    assert list(after.values())[1:] == list(before.values())[1:]  # the fitness has other terms
+    del before["fitness"], after["fitness"]  # the fitness has other terms
+    assert after == before
 
 
 def test_an_unreliable_sensor_is_scored_both_ways():
