@@ -14,11 +14,11 @@ from neurolab.jit.python.kinds import UnsupportedError
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.compiling import comparing
 from neurolab.worlds.own.compiling.compiler import compile_world, setting_numbers
-from neurolab.worlds.own.layout import Layout
+from neurolab.worlds.own.layout import StateLayout
 from neurolab.worlds.own.outline import Outline
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import WorldScript
 from neurolab.worlds.own.siblings import sources_in
-from neurolab.worlds.own.trial import Trial, random_actions
+from neurolab.worlds.own.trial import TrialEpisode, random_actions
 
 EPISODES = 4
 AGREES, DIFFERS = "compiled, and agrees", "DIFFERS"
@@ -26,10 +26,10 @@ AGREES, DIFFERS = "compiled, and agrees", "DIFFERS"
 
 def verdict_on(source: str) -> str:
     """Return AGREES, or DIFFERS with how, or else why the world is left to Python."""
-    script = Script(sources_in(None, "world.py", source))
+    script = WorldScript(sources_in(None, "world.py", source))
     outline = Outline.of(script)
     settings = {each.name: each.default for each in outline.settings}
-    layout = Layout.of(script, settings, Trial.of(script, settings))
+    layout = StateLayout.of(script, settings, TrialEpisode.of(script, settings))
     try:
         compiled = compile_world.__wrapped__(script, layout, outline)
     except UnsupportedError as error:

@@ -17,7 +17,7 @@ import neurolab
 from benchmarks._measure import describe_machine, keep_to_one_core, least_seconds
 from neurolab.engine.evolution import Evolution
 from neurolab.worlds.own.compiling.compiler import compile_world
-from neurolab.worlds.own.world import seed_of
+from neurolab.worlds.own.environment import seed_of
 
 WORLDS = Path(__file__).parents[1] / "tests" / "worlds" / "own"
 FILES = [WORLDS / "examples" / f"{name}.py" for name in ("bird", "car", "snake", "forager")]

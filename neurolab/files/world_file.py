@@ -16,8 +16,8 @@ from neurolab.worlds.capabilities import Programmed
 from neurolab.worlds.own.data_files import files_tried_in, folder_of, note_folder
 from neurolab.worlds.own.siblings import paths_to_watch, sources_in
 from neurolab.worlds.own.small_runs import small_run_episodes, small_run_tables, states_episodes
-from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import is_trusted
+from neurolab.worlds.sources import Sources
 
 if TYPE_CHECKING:  # it brings the compiler of users' worlds, which most commands do not need
     from neurolab.worlds.own.world import OwnWorld

@@ -23,7 +23,7 @@ from neurolab.worlds.capabilities.tasks import (
     Supervised,
     Task,
 )
-from neurolab.worlds.own.sources import Sources
+from neurolab.worlds.sources import Sources
 
 __all__ = [
     "Answers",

@@ -77,7 +77,7 @@ class World:
         raise NotImplementedError
 
     def sense(self) -> Sequence[float] | float:
-        """A number for each sensor, best kept near ±1."""
+        """Return a number for each sensor, best kept near ±1."""
         raise NotImplementedError
 
     def step(self, *actions: float) -> None:
@@ -85,9 +85,9 @@ class World:
         raise NotImplementedError
 
     def score(self) -> Mapping[str, float] | float:
-        """The fitness, or a dict of "fitness" and further measures."""
+        """Return the fitness, or a dict of "fitness" and further measures."""
         raise NotImplementedError
 
     def draw(self) -> Sequence[Shape] | None:
-        """A list of `neurolab.shapes`. Without it, the window plots the state."""
+        """Return a list of `neurolab.shapes`. Without this method, the window plots the state."""
         return None

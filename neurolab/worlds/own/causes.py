@@ -1,4 +1,4 @@
-"""Python's exceptions, as a cause and advice that a beginner can act on."""
+"""Translates Python's exceptions into a cause and advice that a beginner can act on."""
 
 import builtins
 import re
@@ -61,7 +61,7 @@ def unknown_attribute(name: str, known: Iterable[str]) -> tuple[str, str]:
 
 
 def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
-    """`frame` is the user's innermost."""
+    """Return the cause of an error, and advice. `frame` is the user's innermost frame."""
     if isinstance(error, DataFileError):
         return error.args[0], error.args[1]
     if isinstance(error, StrayModuleError):

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from neurolab.worlds.own.program import Program
+from neurolab.worlds.own.program import WorldProgram
 from neurolab.worlds.own.replaying import why_not_replayable
-from neurolab.worlds.own.trial import Trial
+from neurolab.worlds.own.trial import TrialEpisode
 
 _SEEDS = range(1, 6)
 _LARGEST_USEFUL_SENSE = 20.0
 
 
-def problems_in(program: Program) -> list[str]:
-    """Raises WorldError for a mistake that stops it."""
+def problems_in(program: WorldProgram) -> list[str]:
+    """Describe each fault that would hinder evolution. Raise WorldError if the world fails."""
     script, settings = program.script, program.settings
-    trials = [Trial.of(script, settings, seed) for seed in _SEEDS]
+    trials = [TrialEpisode.of(script, settings, seed) for seed in _SEEDS]
     problems = []
 
     if error := why_not_replayable(script, settings):
@@ -39,7 +39,7 @@ def problems_in(program: Program) -> list[str]:
     return [str(each) for each in problems]
 
 
-def _have_same_results(one: Trial, other: Trial) -> bool:
+def _have_same_results(one: TrialEpisode, other: TrialEpisode) -> bool:
     """Compare two trials' results. A measure that applies in neither is the same in both."""
     return one.results.keys() == other.results.keys() and all(
         np.array_equal(float(value), float(other.results[name]), equal_nan=True)
@@ -47,7 +47,7 @@ def _have_same_results(one: Trial, other: Trial) -> bool:
     )
 
 
-def _actions_matter(program: Program, trial: Trial) -> bool:
+def _actions_matter(program: WorldProgram, trial: TrialEpisode) -> bool:
     others = (np.zeros_like(trial.actions), np.ones_like(trial.actions), 1 - trial.actions)
-    tried = (Trial.of(program.script, program.settings, trial.seed, each) for each in others)
+    tried = (TrialEpisode.of(program.script, program.settings, trial.seed, each) for each in others)
     return any(each.results["fitness"] != trial.results["fitness"] for each in tried)

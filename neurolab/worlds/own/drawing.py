@@ -11,7 +11,7 @@ from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Shape
 from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.episode import Episode
-from neurolab.worlds.own.program import Program
+from neurolab.worlds.own.program import WorldProgram
 from neurolab.worlds.own.randomness import not_disturbing
 
 MAX_SHAPES = 5000
@@ -20,10 +20,10 @@ _FRAMES_FOR_VIEW = 12
 View = tuple[float, float, float, float]
 
 
-class Picture:
+class EpisodePicture:
     """Draws the frames of one recorded episode."""
 
-    def __init__(self, program: Program, trajectory: Trajectory, seed: int) -> None:
+    def __init__(self, program: WorldProgram, trajectory: Trajectory, seed: int) -> None:
         self._program, self._seed = program, seed
         self._states, self._actions = trajectory.states, trajectory.actions
         self._episode: Episode | None = None

@@ -13,7 +13,7 @@ from neurolab.core.chance import has_generator
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.causes import did_you_mean
 from neurolab.worlds.own.randomness import Random, playing
-from neurolab.worlds.own.script import Script, WorldError
+from neurolab.worlds.own.script import WorldError, WorldScript
 from neurolab.worlds.own.weighing import weight_of
 
 LARGEST = 1e30  # of a sense or a result, which a brain holds as float32
@@ -41,8 +41,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "biuf" else None
 
 
-def new_world(script: Script, settings: Mapping[str, Any], seed: int) -> World:
-    """Its class may have an __init__ of its own, which knows nothing of seeds."""
+def new_world(script: WorldScript, settings: Mapping[str, Any], seed: int) -> World:
+    """Create an instance of the user's class. Its own `__init__`, if any, is given no seed."""
     world = script.world.__new__(script.world)
     World.__init__(world, seed)
     vars(world).update(settings)  # not as keywords, since one of them may be called seed
@@ -56,11 +56,14 @@ def new_world(script: Script, settings: Mapping[str, Any], seed: int) -> World:
 
 
 class Episode:
-    """Making one calls `start`. Unless it `is_watched`, an endless loop is not stopped."""
+    """One episode of a user's world. Creating it calls the world's `start`.
+
+    An endless loop is stopped only if `is_watched` is true.
+    """
 
     def __init__(
         self,
-        script: Script,
+        script: WorldScript,
         settings: Mapping[str, Any],
         seed: int,
         is_watched: bool = True,
@@ -89,7 +92,7 @@ class Episode:
         return np.array(self.readings(), float)
 
     def readings(self) -> Sequence[float]:
-        """Do as `sense` does, without the cost of making an array."""
+        """Return the same numbers as `sense`, without the cost of making an array."""
         answer = self._call("sense")
         kind = type(answer)
         if kind is tuple:
@@ -183,7 +186,7 @@ class Episode:
 
 
 def replay_closely(
-    script: Script, settings: Mapping[str, Any], seed: int, actions: np.ndarray
+    script: WorldScript, settings: Mapping[str, Any], seed: int, actions: np.ndarray
 ) -> None:
     """Play an episode that failed again, and raise for the line at which it first went wrong.
 

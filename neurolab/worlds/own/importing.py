@@ -27,6 +27,14 @@ class ScriptFile:
     code: CodeType | None = None
 
 
+Files = Mapping[str, ScriptFile]  # a world's files, by their code names
+
+
+def trees_of(files: Files) -> dict[str, ast.Module]:
+    """Return the unmodified syntax tree of each file that has been imported, by its code name."""
+    return {name: each.tree for name, each in files.items() if each.tree}
+
+
 class Importer:
     """Imports a world's own modules from its sources, and any others in the usual way.
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from neurolab.worlds.own.episode import as_numbers
-from neurolab.worlds.own.script import Script
-from neurolab.worlds.own.trial import Trial, parts_of
+from neurolab.worlds.own.script import WorldScript
+from neurolab.worlds.own.trial import TrialEpisode, parts_of
 
 MAX_STATE = 4096  # numbers; a world with more has its largest arrays left out of the record
 _KINDS = (bool, int, float)  # each can hold the ones before it
@@ -75,7 +75,7 @@ def _with_item(value: Any, index: tuple[Any, ...], new: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Layout:
+class StateLayout:
     """The numbers that are recorded."""
 
     state: tuple[RecordedField, ...]
@@ -83,7 +83,9 @@ class Layout:
     is_complete: bool  # the record holds all that the world has, so a picture needs nothing else
 
     @classmethod
-    def of(cls, script: Script, settings: Mapping[str, Any], trial: Trial) -> "Layout":
+    def of(
+        cls, script: WorldScript, settings: Mapping[str, Any], trial: TrialEpisode
+    ) -> "StateLayout":
         assigned = _assignments(script)
         defaults = {
             name: as_numbers(getattr(script.world, name))
@@ -128,7 +130,7 @@ class Layout:
             field.put(world, place, float(recorded[at]))
 
 
-def _assignments(script: Script) -> dict[str, int]:
+def _assignments(script: WorldScript) -> dict[str, int]:
     """Return the first line that gives each attribute, or a part of it, a value."""
     found: dict[str, int] = {}
     for node in (node for tree in script.trees.values() for node in ast.walk(tree)):

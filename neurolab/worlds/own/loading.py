@@ -1,4 +1,4 @@
-"""Running a world's code once for each version of its files. The user must have agreed to that."""
+"""Runs a world's code once for each version of its files. The user must have agreed to that."""
 
 import threading
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from pathlib import Path
 from neurolab.worlds.own.data_files import holds_data, note_folder
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.outline import Outline
-from neurolab.worlds.own.script import Script, WorldError
-from neurolab.worlds.own.sources import Sources
+from neurolab.worlds.own.script import WorldError, WorldScript
+from neurolab.worlds.sources import Sources
 
-Loaded = tuple[Script, Outline]
+Loaded = tuple[WorldScript, Outline]
 _MOST_LEVELS = 50  # a whole number with few values may be the number of a level, or of a map
 _lock = threading.RLock()
 
@@ -45,7 +45,7 @@ def read_afresh(sources: Sources) -> Loaded:
         return slot[0]
 
 
-def _try_other_settings(script: Script, outline: Outline) -> None:
+def _try_other_settings(script: WorldScript, outline: Outline) -> None:
     """Start an episode with each choice of each setting, since it may choose a data file."""
     if not script.data_files.places:
         return
@@ -60,7 +60,7 @@ def _try_other_settings(script: Script, outline: Outline) -> None:
 
 
 def _run(sources: Sources) -> Loaded:
-    script = Script(sources)
+    script = WorldScript(sources)
     return script, Outline.of(script)
 
 

@@ -6,15 +6,12 @@ import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from types import FrameType
-from typing import TYPE_CHECKING
 
 import psutil
 
+from neurolab.worlds.own.importing import Files, trees_of
 from neurolab.worlds.own.runaway import RunawayError
 from neurolab.worlds.own.weighing import Collection, collections_in
-
-if TYPE_CHECKING:
-    from neurolab.worlds.own.script import Script
 
 SECONDS_BETWEEN_LOOKS = 0.02
 MOST_BYTES = 500_000_000  # that a growing collection may add to the process
@@ -27,13 +24,13 @@ _ADVICE = "Remove old items, or make sure that the loop which adds them ends."
 
 
 class MemoryGuard:
-    """Weighs a script's collections whenever the process has grown by a good deal.
+    """Estimates the sizes of a world's collections whenever the process has grown a good deal.
 
     A large table that is loaded once is never blamed, because it does not go on growing.
     """
 
-    def __init__(self, script: "Script") -> None:
-        self._script = script
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self.next_look = 0.0  # by `time.monotonic`
         self._used_bytes = 0
         self._least_bytes = self._weighed_bytes = math.inf
@@ -70,7 +67,7 @@ class MemoryGuard:
             cause = f"{heaviest.path} seems to grow without end: {limit}."
             if isinstance(heaviest.value, list | deque | dict | set):
                 heaviest.value.clear()  # the error would keep it alive for as long as it is shown
-            if place := _line_that_grows(heaviest.name, self._script.trees, frames):
+            if place := _line_that_grows(heaviest.name, trees_of(self._files), frames):
                 raise RunawayError(*place, cause, _ADVICE)
             raise RunawayError.at(frames[0], cause, _ADVICE)
         is_gradual = len(self._rises) >= _UNEXPLAINED_RISES
@@ -80,7 +77,7 @@ class MemoryGuard:
 
     def _growing(self, frames: Sequence[FrameType]) -> list[Collection]:
         """Return the collections that have been found longer at two weighings or more."""
-        found = {each.path: each for each in collections_in(frames, self._script.files)}
+        found = {each.path: each for each in collections_in(frames, self._files)}
         for path, each in found.items():
             length, rises = self._lengths.get(path, (each.length, 0))
             self._lengths[path] = each.length, rises + 1 if each.length > length else 0

@@ -22,7 +22,7 @@ from neurolab.worlds.own.base import World
 from neurolab.worlds.own.cells import Definition, definition_of, function_in, own_functions
 from neurolab.worlds.own.class_text import class_text, plain_attributes
 from neurolab.worlds.own.siblings import sources_in
-from neurolab.worlds.own.sources import Sources
+from neurolab.worlds.sources import Sources
 
 
 def sources_of_class(world: type) -> Sources:
@@ -46,7 +46,7 @@ class _UnsavableError(NeurolabError):
 
 
 class _Gathered:
-    """The statements of the file, each after those that it needs."""
+    """Collects the statements of the generated file, each after those that it needs."""
 
     def __init__(self, module: str, folder: Path) -> None:
         self._module, self._folder = module, folder
@@ -117,7 +117,7 @@ class _Gathered:
             self._postponed.append((name, value))
 
     def _add(self, name: str, value: Any) -> None:
-        """Give a global name its value."""
+        """Add the statement that gives a global name its value."""
         if name in self._known or name == "__file__":
             return
         own_name, used = getattr(value, "__name__", ""), self._definitions_used

@@ -1,4 +1,4 @@
-"""All that a file must say of a user's world, for it to open without running any code."""
+"""The description of a user's world that files store, so that they open without running code."""
 
 import inspect
 import math
@@ -20,8 +20,8 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.causes import did_you_mean
-from neurolab.worlds.own.script import Script
-from neurolab.worlds.own.trial import Trial
+from neurolab.worlds.own.script import WorldScript
+from neurolab.worlds.own.trial import TrialEpisode
 
 TYPES = {"float": float, "int": int, "bool": bool, "str": str}
 _MOST_CHOICES = 200
@@ -35,7 +35,7 @@ Names = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_PORTS)]
 
 
 class Declared(Settings):
-    """One setting of a user's world."""
+    """One setting that a user's world declares."""
 
     name: Annotated[str, Field(pattern=r"^[^\W\d_]\w*$")]
     type: Literal["float", "int", "bool", "str"]
@@ -105,8 +105,11 @@ class Outline(Settings):
         return self
 
     @classmethod
-    def of(cls, script: Script) -> "Outline":
-        """Raises for a class that is not a whole world, or that fails in its first episode."""
+    def of(cls, script: WorldScript) -> "Outline":
+        """Describe a world by inspecting its class and playing one episode.
+
+        Raises WorldError if the class is incomplete, or fails in that episode.
+        """
         world = script.world
         ports = {side: _port_names(script, side) for side in ("sensors", "actuators")}
         _check_methods(script)
@@ -114,7 +117,7 @@ class Outline(Settings):
             advice = "Give the seconds in one step, such as 0.05."
             raise script.mistake(script.line_of("time_step"), "time_step must be above 0.", advice)
         settings = tuple(_declared(script, name) for name in _BUILT_IN | world._declared)
-        results = Trial.of(script, {each.name: each.default for each in settings}).results
+        results = TrialEpisode.of(script, {each.name: each.default for each in settings}).results
         _check_measures(script, list(results))
         return cls(
             name=world.__name__,
@@ -133,7 +136,7 @@ class Outline(Settings):
         )
 
     def runs_like(self, other: "Outline") -> bool:
-        """Whether they differ only in words."""
+        """Return whether two outlines agree in ports, time step, results and setting types."""
         return self._shape() == other._shape()
 
     def _shape(self) -> tuple[object, ...]:
@@ -141,7 +144,7 @@ class Outline(Settings):
         return self.sensors, self.actuators, self.time_step, self.compiled, self.results, settings
 
 
-def _port_names(script: Script, side: str) -> tuple[str, ...]:
+def _port_names(script: WorldScript, side: str) -> tuple[str, ...]:
     names, line = getattr(script.world, side), script.line_of(side)
     if isinstance(names, str) and names and "," not in names:  # ("eye") lacks its comma
         names = (names,)
@@ -157,7 +160,7 @@ def _port_names(script: Script, side: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _check_methods(script: Script) -> None:
+def _check_methods(script: WorldScript) -> None:
     world = script.world
     for name in ("start", "sense", "step", "score", "draw", "__init__"):
         method = getattr(world, name)
@@ -182,7 +185,7 @@ def _check_methods(script: Script) -> None:
             raise script.mistake(script.line_of(name), cause, advice) from None
 
 
-def _check_measures(script: Script, names: list[str]) -> None:
+def _check_measures(script: WorldScript, names: list[str]) -> None:
     if taken := [name for name in names if name in _TAKEN_MEASURES or not name.strip()]:
         cause = f"a measure cannot be called {taken[0]!r}."
         raise script.mistake(script.return_line("score"), cause, "Choose another name.")
@@ -191,7 +194,7 @@ def _check_measures(script: Script, names: list[str]) -> None:
         raise script.mistake(script.line_of("success"), cause, f"Choose from {', '.join(names)}.")
 
 
-def _declared(script: Script, name: str) -> Declared:
+def _declared(script: WorldScript, name: str) -> Declared:
     world, line = script.world, script.line_of(name)
     default, field = getattr(world, name), world._declared.get(name)
     if field and name not in _BUILT_IN:
@@ -217,7 +220,7 @@ def _declared(script: Script, name: str) -> Declared:
         raise script.mistake(line, f"this setting's {error}.", advice) from None
 
 
-def _declared_word(script: Script, name: str, field: FieldInfo, choices: Any) -> Declared:
+def _declared_word(script: WorldScript, name: str, field: FieldInfo, choices: Any) -> Declared:
     default, line = getattr(script.world, name), script.line_of(name)
     advice = f'Write it as: {name}: str = setting("easy", "What it is.", choices=["easy", "hard"])'
     is_list = isinstance(choices, list | tuple | dict) and len(choices) > 0
@@ -249,7 +252,7 @@ def _choices_of(world: type[World], name: str, field: FieldInfo) -> Any:
 
 
 def _terms(field: FieldInfo | None, name: str) -> tuple[Any, Any, Any, Any]:
-    """Its least and greatest values, its help and its unit."""
+    """Return a setting's least value, greatest value, help and unit."""
     if field is None:
         return 1, _BUILT_IN[name][1], _BUILT_IN[name][0], ""
     limits = {}
@@ -265,7 +268,7 @@ def _terms(field: FieldInfo | None, name: str) -> tuple[Any, Any, Any, Any]:
 
 
 def _type_of(world: type[World], name: str, default: Any) -> str:
-    """As it is annotated, or else as its default is."""
+    """Return the name of a setting's type, from its annotation or else from its default."""
     for each in world.__mro__:
         hint = inspect.get_annotations(each).get(name)
         if (words := getattr(hint, "__name__", hint)) in ("float", "int", "bool"):

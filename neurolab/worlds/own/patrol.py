@@ -18,7 +18,7 @@ from typing import Any
 
 from neurolab.worlds.own.memory_guard import SECONDS_BETWEEN_LOOKS
 from neurolab.worlds.own.runaway import user_frames
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import WorldScript
 
 _SECONDS_UNTRACED = 0.5
 # The signal is only simulated, so any will do that the system has and that nothing else uses.
@@ -29,7 +29,7 @@ else:
 
 
 @contextmanager
-def patrolling(script: Script) -> Iterator[None]:
+def patrolling(script: WorldScript) -> Iterator[None]:
     """Guard the script's untraced calls. Use this in the main thread, where handlers run."""
     patrol, has_ended = _Patrol(script), threading.Event()
 
@@ -51,9 +51,9 @@ def patrolling(script: Script) -> Iterator[None]:
 
 
 class _Patrol:
-    """Looks at what the user's code is doing, each time that it is interrupted."""
+    """A signal handler that inspects the user's running code at each interrupt."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: WorldScript) -> None:
         self._script = script
         self._call: FrameType | None = None  # the user's outermost frame, at the last look
         self._called_at = 0.0
@@ -61,7 +61,7 @@ class _Patrol:
         self._next_look = 0.0
 
     def handle(self, number: int, frame: FrameType | None) -> None:
-        """Look, unless a slow look is under way or has only just let the world go on."""
+        """Inspect the running code, unless an inspection is under way or has only just ended."""
         if time.monotonic() < self._next_look:
             return
         self._next_look = math.inf
@@ -76,7 +76,10 @@ class _Patrol:
             self._is_tracing = False
 
     def _look(self, frame: FrameType | None) -> None:
-        """Raise only while the user's code is running, so that the error is explained."""
+        """Check the current call's memory and duration.
+
+        Errors are raised only while the user's code is running, so that they name its line.
+        """
         frames = user_frames(frame, self._script.files)
         call = frames[-1] if frames else None
         if call is not self._call:

@@ -15,10 +15,10 @@ from neurolab.worlds.own import kernels
 from neurolab.worlds.own.compiling import comparing
 from neurolab.worlds.own.compiling.comparing import Play
 from neurolab.worlds.own.episode import Episode, replay_closely
-from neurolab.worlds.own.layout import Layout
+from neurolab.worlds.own.layout import StateLayout
 from neurolab.worlds.own.outline import Outline
-from neurolab.worlds.own.script import Script
-from neurolab.worlds.own.trial import Trial, random_actions
+from neurolab.worlds.own.script import WorldScript
+from neurolab.worlds.own.trial import TrialEpisode, random_actions
 
 if TYPE_CHECKING:
     from neurolab.worlds.own.compiling.compiler import Compiled
@@ -29,17 +29,19 @@ _COST = "It runs as ordinary Python, which is usually 10 to 100 times as slow."
 _UNKNOWN_REASON = "it does something here that only Python itself can do"
 _lock = threading.RLock()  # so that two threads do not compile one world
 _python_only: dict[str, str] = {}  # by the hash of a world's files: why it may not be compiled
-_exact_copies: WeakKeyDictionary[Script, Script] = WeakKeyDictionary()
+_exact_copies: WeakKeyDictionary[WorldScript, WorldScript] = WeakKeyDictionary()
 
 
-def prepare(script: Script, outline: Outline, settings: Mapping[str, Any]) -> "Program":
+def prepare(script: WorldScript, outline: Outline, settings: Mapping[str, Any]) -> "WorldProgram":
     with _lock:
         return _prepare(script, outline, tuple(settings.items()))
 
 
 @lru_cache(16)
-def _prepare(script: Script, outline: Outline, values: tuple[tuple[str, Any], ...]) -> "Program":
-    return Program(script, outline, dict(values))
+def _prepare(
+    script: WorldScript, outline: Outline, values: tuple[tuple[str, Any], ...]
+) -> "WorldProgram":
+    return WorldProgram(script, outline, dict(values))
 
 
 def keep_to_python(sha256: str, notice: str = "") -> None:
@@ -47,12 +49,12 @@ def keep_to_python(sha256: str, notice: str = "") -> None:
     _python_only[sha256] = notice
 
 
-class Program:
+class WorldProgram:
     """A script, the values of its settings, and its machine code if it has any."""
 
-    def __init__(self, script: Script, outline: Outline, settings: dict[str, Any]) -> None:
+    def __init__(self, script: WorldScript, outline: Outline, settings: dict[str, Any]) -> None:
         self.script, self.outline, self.settings = script, outline, settings
-        self.layout = Layout.of(script, settings, Trial.of(script, settings))
+        self.layout = StateLayout.of(script, settings, TrialEpisode.of(script, settings))
         self.constants: np.ndarray | None = None
         self._compiled: Compiled | None = None
         self._notice = ""
@@ -65,17 +67,17 @@ class Program:
 
     @property
     def notice(self) -> str:
-        """Says why the world is not always run compiled, unless that was the user's own choice."""
+        """The reason why the world does not always run compiled, unless the user chose that."""
         return _python_only.get(self.script.sources.sha256) or self._notice
 
     @property
-    def script_as_run(self) -> Script:
-        """The script that gives the very numbers of its episodes, whether compiled or not."""
+    def script_as_run(self) -> WorldScript:
+        """The script that reproduces this world's episodes exactly, compiled or not."""
         return self._exact_script if self.is_compiled else self.script
 
     @cached_property
     def draws_at_start(self) -> bool:
-        """Whether `start` draws a random number. Until it has, no seed can make a difference."""
+        """Whether `start` draws a random number. Until a world does, its seed has no effect."""
         return Episode(self._exact_script, self.settings, seed=1).has_met_chance
 
     def compare(self, plays: Sequence[Play]) -> None:
@@ -111,7 +113,7 @@ class Program:
             )
 
     @property
-    def _exact_script(self) -> Script:
+    def _exact_script(self) -> WorldScript:
         with _lock:
             if self.script not in _exact_copies:
                 _exact_copies[self.script] = self.script.exact_copy()

@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.worlds.own.script import Line, Script, WorldError
-from neurolab.worlds.own.trial import Trial
+from neurolab.worlds.own.script import SourceLine, WorldError, WorldScript
+from neurolab.worlds.own.trial import TrialEpisode
 
 Played = list[tuple[list[np.ndarray], dict[str, Any] | None]]  # each episode's senses and results
 _SEEDS = (1, 2, 3)
@@ -34,7 +34,7 @@ _LAUNCH = (
 )
 
 
-def why_not_replayable(script: Script, settings: Mapping[str, Any]) -> WorldError | None:
+def why_not_replayable(script: WorldScript, settings: Mapping[str, Any]) -> WorldError | None:
     """Return an error that names the line which makes episodes differ, or None if they replay."""
     fresh = script.copy()
     first = _play(fresh, settings)
@@ -73,7 +73,7 @@ def play_for_parent() -> None:
     sources, settings, shift = pickle.load(sys.stdin.buffer)
     if shift:
         _shift_clocks(shift)
-    script = Script(sources)
+    script = WorldScript(sources)
     if isinstance(script.world.sensors, str):
         script.world.sensors = (script.world.sensors,)
     if isinstance(script.world.actuators, str):
@@ -82,15 +82,19 @@ def play_for_parent() -> None:
         pickle.dump(_play(script, settings), answers)
 
 
-def _play(script: Script, settings: Mapping[str, Any]) -> Played:
-    trials = [Trial.of(script, settings, seed) for seed in _SEEDS]
+def _play(script: WorldScript, settings: Mapping[str, Any]) -> Played:
+    trials = [TrialEpisode.of(script, settings, seed) for seed in _SEEDS]
     # Steady actions reach parts of a world that random ones, which cancel out, never do.
     for level in (0.0, 1.0):
-        trials.append(Trial.of(script, settings, _SEEDS[0], np.full_like(trials[0].actions, level)))
+        trials.append(
+            TrialEpisode.of(script, settings, _SEEDS[0], np.full_like(trials[0].actions, level))
+        )
     return [(each.senses, each.results if each.is_whole else None) for each in trials]
 
 
-def _launch(script: Script, settings: Mapping[str, Any], hash_seed: int, shift: float) -> Played:
+def _launch(
+    script: WorldScript, settings: Mapping[str, Any], hash_seed: int, shift: float
+) -> Played:
     """Play in a new process. Return no episodes if that fails, since it then shows nothing."""
     sources = replace(script.sources, folder=script.data_files.folder)
     try:
@@ -140,7 +144,7 @@ def _shift_clocks(seconds: float) -> None:
     vars(datetime)["datetime"] = Later
 
 
-def _mistake(script: Script, lines: list[Line], cause: str, advice: str) -> WorldError:
+def _mistake(script: WorldScript, lines: list[SourceLine], cause: str, advice: str) -> WorldError:
     others = [f"{script.files[each.code_name].path}:{each}" for each in lines[1:6]]
     if others:
         advice += f" The cause may also be at {', '.join(others)}."
@@ -148,14 +152,14 @@ def _mistake(script: Script, lines: list[Line], cause: str, advice: str) -> Worl
     return script.mistake(line, f"{cause}, so runs cannot be replayed.", advice)
 
 
-def _clock_mistake(script: Script, lines: list[Line]) -> WorldError:
+def _clock_mistake(script: WorldScript, lines: list[SourceLine]) -> WorldError:
     advice = "Count the steps yourself: each lasts self.time_step seconds."
     return _mistake(script, lines, "this reads the computer's clock", advice)
 
 
 def _lines_where(
-    script: Script, is_suspect: Callable[[ast.AST], bool], in_functions: bool = True
-) -> list[Line]:
+    script: WorldScript, is_suspect: Callable[[ast.AST], bool], in_functions: bool = True
+) -> list[SourceLine]:
     found = []
     for code_name, tree in script.trees.items():
         numbers, waiting = set(), list[ast.AST](tree.body)
@@ -165,11 +169,11 @@ def _lines_where(
                 numbers.add(node.lineno)
             if in_functions or not isinstance(node, ast.FunctionDef):
                 waiting += ast.iter_child_nodes(node)
-        found += [Line.of(number, code_name) for number in sorted(numbers)]
+        found += [SourceLine.of(number, code_name) for number in sorted(numbers)]
     return found
 
 
-def _lines_that_change_shared_state(script: Script) -> list[Line]:
+def _lines_that_change_shared_state(script: WorldScript) -> list[SourceLine]:
     """Find where functions change a global, a class's attribute or a default argument."""
     found = []
     for code_name, tree in script.trees.items():
@@ -189,7 +193,7 @@ def _lines_that_change_shared_state(script: Script) -> list[Line]:
             for changed in filter(None, map(_changed_by, nodes)):
                 if any(ast.unparse(each) in shared for each in _owners_of(changed)):
                     numbers.add(changed.lineno)
-        found += [Line.of(number, code_name) for number in sorted(numbers)]
+        found += [SourceLine.of(number, code_name) for number in sorted(numbers)]
     return found
 
 

@@ -21,14 +21,13 @@ from neurolab.worlds.own.causes import cause_of
 from neurolab.worlds.own.console import print_aside, refuse_input
 from neurolab.worlds.own.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
 from neurolab.worlds.own.exact_python import HOOKS, make_exact, with_hooks
-from neurolab.worlds.own.importing import IMPORT_LOCK, Importer, ScriptFile
+from neurolab.worlds.own.importing import IMPORT_LOCK, Importer, ScriptFile, trees_of
 from neurolab.worlds.own.memory_guard import MemoryGuard
 from neurolab.worlds.own.randomness import not_disturbing
 from neurolab.worlds.own.runaway import RunawayError
 from neurolab.worlds.own.siblings import module_name, package_of
-from neurolab.worlds.own.sources import Sources
-from neurolab.worlds.own.trust import sha256_of
 from neurolab.worlds.own.watch import AfterLine, Watch
+from neurolab.worlds.sources import Sources, sha256_of
 
 MAX_SOURCE = 200_000  # characters
 MOST_LOOPS = 2_000_000  # turns of all loops together, in one call of a method
@@ -47,19 +46,19 @@ class WorldError(NeurolabError):
         return str(self).splitlines()
 
 
-class Line(int):
+class SourceLine(int):
     """A line number that also knows its file, by the `co_filename` of the code in that file."""
 
     code_name: str
 
     @classmethod
-    def of(cls, number: int, code_name: str) -> "Line":
+    def of(cls, number: int, code_name: str) -> "SourceLine":
         line = cls(number)
         line.code_name = code_name
         return line
 
 
-class Script:
+class WorldScript:
     """A world's modules, run apart from those of every other script.
 
     Making one runs the code, so the user must have agreed to that.
@@ -70,7 +69,7 @@ class Script:
         builtins: What all of the world's modules have as their builtins.
     """
 
-    def __init__(self, sources: Sources, original: "Script | None" = None) -> None:
+    def __init__(self, sources: Sources, original: "WorldScript | None" = None) -> None:
         self.sources, self.source, self.file = sources, sources.main, sources.file
         self.code_name = f"<world {sha256_of(sources.code)[:12]}>"
         self.files: dict[str, ScriptFile] = original.files if original else self._list_files()
@@ -83,19 +82,19 @@ class Script:
             raise self.mistake(None, str(error)) from None
         self.data_files: DataFiles = DataFiles(folder, sources.data)
         self.builtins = self._make_builtins()
-        self.memory_guard = MemoryGuard(self)
+        self.memory_guard = MemoryGuard(self.files)
         self.globals = vars(self._main)
         with self.running(), _with_seeded_modules():
             self._execute(self.files[self.code_name], self._main)
         self.world = self._world_class()
 
-    def copy(self) -> "Script":
+    def copy(self) -> "WorldScript":
         """Run the same code again in new modules, which share no state with these."""
-        copy = Script(self.sources, self)
+        copy = WorldScript(self.sources, self)
         copy.world.sensors, copy.world.actuators = self.world.sensors, self.world.actuators
         return copy
 
-    def exact_copy(self) -> "Script":
+    def exact_copy(self) -> "WorldScript":
         """Return a copy that prints nothing, and has the mathematics that compiled code has."""
         copy = self.copy()
         make_exact(copy.builtins, [copy.globals, *map(vars, copy._importer.modules.values())])
@@ -110,7 +109,7 @@ class Script:
     @property
     def trees(self) -> dict[str, ast.Module]:
         """The unmodified syntax tree of each file that has been imported, by its code name."""
-        return {name: each.tree for name, each in self.files.items() if each.tree}
+        return trees_of(self.files)
 
     def mistake(
         self, line: int | None, cause: str, advice: str = "", code_name: str | None = None
@@ -119,7 +118,7 @@ class Script:
 
         Args:
             code_name: The `co_filename` of the code at fault. By default it is the file that a
-                `Line` knows, or else the main file.
+                `SourceLine` knows, or else the main file.
         """
         code_name = code_name or getattr(line, "code_name", "")
         file = self.files.get(code_name or "", self.files[self.code_name])
@@ -135,7 +134,7 @@ class Script:
 
     def new_watch(self, after_line: AfterLine | None = None) -> Watch:
         """Return a tracer for one call of the user's code."""
-        return Watch(self, MOST_LOOPS, after_line)
+        return Watch(self.files, self.memory_guard, MOST_LOOPS, after_line)
 
     @contextmanager
     def running(self, after_line: AfterLine | None = None) -> Iterator[None]:
@@ -182,7 +181,7 @@ class Script:
                     return node
         return None
 
-    def line_of(self, name: str) -> Line | None:
+    def line_of(self, name: str) -> SourceLine | None:
         """Return the line where the world's class defines a name, or else where it begins."""
         ours = [
             (node, code_name)
@@ -195,10 +194,10 @@ class Script:
         for node, code_name in ours:
             for statement in node.body:
                 if _defines(statement, name):
-                    return Line.of(statement.lineno, code_name)
-        return Line.of(ours[0][0].lineno, ours[0][1]) if ours else None
+                    return SourceLine.of(statement.lineno, code_name)
+        return SourceLine.of(ours[0][0].lineno, ours[0][1]) if ours else None
 
-    def return_line(self, method: str) -> Line | None:
+    def return_line(self, method: str) -> SourceLine | None:
         """Return the line of a method's `return`, or of its `def` if it has several."""
         function = getattr(self.world, method)
         definition = self.definition_of(function)
@@ -206,7 +205,7 @@ class Script:
         lines = [node.lineno for node in nodes if isinstance(node, ast.Return)]
         if len(lines) != 1:
             return self.line_of(method)
-        return Line.of(lines[0], function.__code__.co_filename)
+        return SourceLine.of(lines[0], function.__code__.co_filename)
 
     def _hidden_method(self, error: BaseException) -> WorldError | None:
         """Explain a failed call of `score`, say, by the line that made `self.score` a number."""

@@ -25,5 +25,5 @@ def small_run_episodes(steps: int) -> int:
 
 
 def states_episodes(world: type[World]) -> bool:
-    """Return whether a user's class gives its own number of episodes, which the rule leaves be."""
+    """Return whether a user's class sets its own number of episodes, which is then kept."""
     return any("episodes" in vars(each) for each in world.__mro__ if each is not World)

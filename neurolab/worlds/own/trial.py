@@ -12,7 +12,7 @@ import numpy as np
 from neurolab.core.seeding import key_for, uniform
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.episode import Episode, as_numbers, replay_closely
-from neurolab.worlds.own.script import Script, WorldError
+from neurolab.worlds.own.script import WorldError, WorldScript
 
 _SECONDS = 2.0  # a slower episode is scored before its end
 _DEEPEST, _MOST_PARTS = 2, 64  # of the objects and dicts whose numbers are recorded
@@ -51,7 +51,7 @@ def _numbers_in(parts: Mapping[str, Any], depth: int = 0) -> dict[str, np.ndarra
 
 
 @dataclass
-class Trial:
+class TrialEpisode:
     """What was seen in one episode of random actions."""
 
     seed: int
@@ -65,11 +65,11 @@ class Trial:
     @classmethod
     def of(
         cls,
-        script: Script,
+        script: WorldScript,
         settings: Mapping[str, Any],
         seed: int = 1,
         actions: np.ndarray | None = None,
-    ) -> "Trial":
+    ) -> "TrialEpisode":
         if actions is None:
             actions = random_actions(seed, settings["steps"], len(script.world.actuators))
         trial = cls(seed, actions)

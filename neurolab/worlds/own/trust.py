@@ -1,16 +1,12 @@
-"""Which source code this user has agreed to run. Nothing in a preset or a run can say so."""
+"""Records which code this user has agreed to run. No preset or run file can grant that trust."""
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 
 from neurolab.core.folders import data_folder
+from neurolab.worlds.sources import sha256_of
 
 _agreed: set[Path] = set()  # in this process, in case the folder cannot be written
-
-
-def sha256_of(source: str) -> str:
-    return hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()
 
 
 def is_trusted(source: str) -> bool:
@@ -21,7 +17,7 @@ def is_trusted(source: str) -> bool:
 
 
 def trust(source: str, remember: bool = True) -> None:
-    """Call only where the user has chosen to run this code."""
+    """Record that the code may run. Call this only when the user has chosen to run it."""
     mark = _mark_for(source)
     _agreed.add(mark)
     if not remember:

@@ -4,13 +4,12 @@ import ast
 import time
 from collections.abc import Callable
 from types import CodeType, FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from neurolab.core.interrupt import stop_if_cancelled
+from neurolab.worlds.own.importing import Files, trees_of
+from neurolab.worlds.own.memory_guard import MemoryGuard
 from neurolab.worlds.own.runaway import RunawayError, user_frames
-
-if TYPE_CHECKING:
-    from neurolab.worlds.own.script import Script
 
 # A loop whose turns are slow, such as one that sleeps, would take hours to use up its turns.
 # Its time counts from a later turn, so that importing a library in its first turn is not counted.
@@ -22,18 +21,21 @@ AfterLine = Callable[[FrameType, int], None]
 
 
 class Watch:
-    """Traces the user's lines, and limits the turns, the time and the memory of their loops."""
+    """A tracer that limits the iterations, the time and the memory of the user's loops."""
 
-    def __init__(self, script: "Script", most_turns: int, after_line: AfterLine | None) -> None:
-        self._script, self._most_turns, self._after_line = script, most_turns, after_line
+    def __init__(
+        self, files: Files, memory_guard: MemoryGuard, most_turns: int, after_line: AfterLine | None
+    ) -> None:
+        self._files, self._memory_guard = files, memory_guard
+        self._most_turns, self._after_line = most_turns, after_line
         self._turns = self._calls = 0
         self._latest_turns: dict[tuple[CodeType, int], int] = {}  # of each loop, by its line
         self._timed_since: float | None = None
 
     def enter(self, frame: FrameType, event: str = "call", argument: Any = None) -> Any:
         """Return the function that traces a frame's lines, as `sys.settrace` expects."""
-        code, memory = frame.f_code, self._script.memory_guard
-        if code.co_filename not in self._script.files:
+        code, memory = frame.f_code, self._memory_guard
+        if code.co_filename not in self._files:
             return None
         self._calls += 1
         if time.monotonic() > memory.next_look:
@@ -59,11 +61,11 @@ class Watch:
         return follow
 
     def _look(self, frame: FrameType) -> None:
-        """Make the checks that are too slow for every turn."""
+        """Make the checks that are too slow for every iteration."""
         stop_if_cancelled()
         if self._turns + self._calls >= _UNTIMED_EVENTS:
             self._check_time(frame)
-        self._script.memory_guard.look(user_frames(frame, self._script.files))
+        self._memory_guard.look(user_frames(frame, self._files))
 
     def _check_time(self, frame: FrameType) -> None:
         if self._timed_since is None:
@@ -75,9 +77,9 @@ class Watch:
                 raise self._endless(frame, f"{limit:g} seconds")
 
     def _turning_loop(self, frame: FrameType) -> tuple[CodeType, int] | None:
-        """Return the outermost loop that is still turning. The loops inside it do end."""
+        """Return the outermost loop that is still iterating. The loops inside it do end."""
         turning = [loop for loop, turn in self._latest_turns.items() if turn > self._turns // 2]
-        for each in reversed(user_frames(frame, self._script.files)):
+        for each in reversed(user_frames(frame, self._files)):
             if lines := [line for code, line in turning if code is each.f_code]:
                 return each.f_code, min(lines)
         return None
@@ -86,7 +88,7 @@ class Watch:
         loop = self._turning_loop(frame)
         if loop is None or loop[0].co_name == "<module>":
             return False
-        nodes = ast.walk(self._script.trees[loop[0].co_filename])
+        nodes = ast.walk(trees_of(self._files)[loop[0].co_filename])
         return any(isinstance(node, ast.While) and node.lineno == loop[1] for node in nodes)
 
     def _endless(self, frame: FrameType, limit: str) -> RunawayError:

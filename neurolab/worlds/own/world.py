@@ -1,7 +1,6 @@
 """A user's world as the engine sees it. Its source is inert text until the user trusts it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -11,7 +10,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from pydantic import ValidationError, create_model
 
-from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.errors import NeurolabError
 from neurolab.core.keyboard import Keyboard
 from neurolab.core.listing import FIRST_WORDS
@@ -20,33 +18,30 @@ from neurolab.core.ports import Ports
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, as_table, setting
 from neurolab.core.shapes import Gauge, Outcome, Scene
-from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, Environment, SteppedWorld
 from neurolab.worlds.capabilities import Flyable, Programmed, Task
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.data_files import note_folder
-from neurolab.worlds.own.drawing import Picture, ghosts_of
-from neurolab.worlds.own.episode import Episode
+from neurolab.worlds.own.drawing import EpisodePicture, ghosts_of
+from neurolab.worlds.own.environment import FAILED, PlainEnvironment, play_of, seed_of
 from neurolab.worlds.own.keys import keyboard_for
 from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import TYPES, Outline
-from neurolab.worlds.own.patrol import patrolling
-from neurolab.worlds.own.program import Play, Program, keep_to_python, prepare
+from neurolab.worlds.own.program import WorldProgram, keep_to_python, prepare
 from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.siblings import sources_in
 from neurolab.worlds.own.small_runs import small_run_episodes
-from neurolab.worlds.own.sources import Sources
 from neurolab.worlds.own.trust import is_trusted, trust
 from neurolab.worlds.plain_scenes import notice, plot_over_time
+from neurolab.worlds.sources import Sources
 
-_FAILED = " failed"  # a result that no measure can be called; it is 0 unless the user's code raised
-_pictures: WeakKeyDictionary[Trajectory, Picture] = WeakKeyDictionary()
+_pictures: WeakKeyDictionary[Trajectory, EpisodePicture] = WeakKeyDictionary()
 
 
-class Weights(Settings):
-    """`score` gives the whole fitness."""
+class OwnWeights(Settings):
+    """The one fitness term, since the user's `score` gives the whole fitness."""
 
     fitness: float = 1.0
 
@@ -55,16 +50,19 @@ class Weights(Settings):
 
 
 class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
-    """A class of plain Python. Each source gets a subclass of this, with its own settings."""
+    """A world that a user wrote as a plain Python class.
+
+    Each source gets its own subclass, which has that class's settings.
+    """
 
     kind = "python"
     title = "Your own world"
     version = 1
     is_offered = False
     starts_are_seeds = True
-    fitness_weights = Weights
+    fitness_weights = OwnWeights
     mechanics = kernels.MECHANICS
-    failure = _FAILED
+    failure = FAILED
     outline: ClassVar[Outline]
 
     @classmethod
@@ -93,7 +91,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         if cls is not OwnWorld:
             return super().parse(values, section)
         sources, text = Sources.take_from(values, section), values.pop("outline", None)
-        values.pop("sha256", None)  # for a reader; trust goes by the code itself
+        values.pop("sha256", None)  # only for people to read; trust depends on the code itself
         if not isinstance(text, str):
             raise NeurolabError(
                 f"{section}: a Python world needs its source, file and outline. Open its .py file,"
@@ -155,8 +153,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return str(self._prepared) if isinstance(self._prepared, WorldError) else ""
 
     @property
-    def program(self) -> Program:
-        """Compiles it, the first time."""
+    def program(self) -> WorldProgram:
+        """The world made ready to run. The first use compiles it."""
         if not self.is_trusted:
             raise NeurolabError(self.why_not_runnable)
         if isinstance(self._prepared, WorldError):
@@ -165,7 +163,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     @property
     def is_compiled(self) -> bool:  # type: ignore[override]
-        """Whether it runs compiled. Finding that out compiles it, unless it may not be run."""
+        """Whether the world runs compiled. Asking compiles it, if it is allowed to run."""
         is_unknown = not self.outline.compiled or self.why_not_runnable
         return self.outline.compiled if is_unknown else self.program.is_compiled
 
@@ -192,7 +190,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         )
 
     def check(self) -> None:
-        """Do nothing, since its kernels name no rows and `prepare` checks its sizes."""
+        """Do nothing, since the kernels name no rows and `prepare` checks the sizes."""
 
     @property
     def ports(self) -> Ports:
@@ -204,7 +202,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     @property
     def result_names(self) -> tuple[str, ...]:
-        return *self.outline.results, _FAILED
+        return *self.outline.results, FAILED
 
     @property
     def state_names(self) -> tuple[str, ...]:
@@ -219,13 +217,13 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return len(self.state_names) + 3
 
     def starts(self, key: int, count: int) -> np.ndarray:
-        """Zeros, but for each episode's seed."""
+        """Return a row for each episode, which is all zeros except for the episode's seed."""
         starts = np.zeros((count, self.state_rows), np.float32)
         starts[:, -3:-1] = np.floor(uniform(key, count, 2) * kernels.SEED_HALF)
         return starts
 
     def at_half_step(self) -> "OwnWorld":
-        """Its step is a constant of its code, so the code is run again with one more line."""
+        """Halve the time step, a constant of the code, by running the code with one more line."""
         if "self.time_step" not in self.source_files.code:
             raise NeurolabError("this world's code never reads self.time_step")
         settings = self.at_double_length().model_dump()
@@ -250,7 +248,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return f"{value:.1%}" if name in self.outline.truths else f"{value:.4g}"
 
     def check_picture(self, trajectory: Trajectory) -> None:
-        """Raises for a mistake in `draw`, which `scene` would only show."""
+        """Raise WorldError for a mistake in `draw`, which `scene` would only display."""
         if self.program.script.world.draw is not World.draw:
             self._picture(trajectory).view()
 
@@ -278,7 +276,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return self.source_files.sha256, self.ports, *self.model_dump().items()
 
     @cached_property
-    def _prepared(self) -> Program | WorldError:
+    def _prepared(self) -> WorldProgram | WorldError:
         assert self.is_trusted
         try:
             script, outline = read(self.source_files)
@@ -291,9 +289,11 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         except WorldError as error:
             return error
 
-    def _picture(self, trajectory: Trajectory) -> Picture:
+    def _picture(self, trajectory: Trajectory) -> EpisodePicture:
         if trajectory not in _pictures:
-            _pictures[trajectory] = Picture(self.program, trajectory, seed_of(trajectory.states[0]))
+            _pictures[trajectory] = EpisodePicture(
+                self.program, trajectory, seed_of(trajectory.states[0])
+            )
         return _pictures[trajectory]
 
     @property
@@ -317,82 +317,18 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return copy
 
     def explain_failure(self, trajectory: Trajectory) -> None:
-        self.program.account_for_failure(_play_of(trajectory))
+        self.program.account_for_failure(play_of(trajectory))
 
     def compare_with_python(self, trajectories: Sequence[Trajectory]) -> None:
-        self.program.compare([_play_of(each) for each in trajectories])
+        self.program.compare([play_of(each) for each in trajectories])
 
     def environment(self) -> Environment:
-        return PlainEnvironment(self)
+        return PlainEnvironment(self.program, self.outline)
 
     def worker_setup(self) -> Callable[[], None]:
         if not self.is_trusted:
             raise NeurolabError(self.why_not_runnable)
         return partial(_set_up_worker, self.source_files, self.program.script.data_files.folder)
-
-
-class PlainEnvironment(Environment):
-    """A user's class, as the stepped evaluator drives it."""
-
-    def __init__(self, world: OwnWorld) -> None:
-        self._program, self._results = world.program, world.outline.results
-        self._seeds_modules = world.outline.edition > 1 or world.outline.compiled
-        self._is_traced = True
-
-    @contextmanager
-    def in_worker(self) -> Iterator[None]:
-        """Let a patrol stop runaway code, in place of tracing, which is many times slower."""
-        self._is_traced = False
-        try:
-            with patrolling(self._program.script):
-                yield
-        finally:
-            self._is_traced = True
-
-    def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
-        program, self._start = self._program, start
-        self._episode = Episode(
-            program.script,
-            program.settings,
-            seed_of(start),
-            self._is_traced,
-            seeds_modules=self._seeds_modules,
-        )
-
-    @contextmanager
-    def without_chance(self, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
-        self.reset(start, genes)
-        if self._episode.has_met_chance:
-            raise ChanceAtStartError
-        yield
-        if self._episode.has_met_chance:
-            raise ChanceError
-
-    def sense(self) -> Sequence[float]:
-        if not self._episode.has_ended:  # the last frame keeps the senses before it
-            self._senses = self._episode.readings()
-        return self._senses
-
-    def step(self, actions: np.ndarray) -> bool:
-        self._episode.step(actions)
-        return self._episode.has_ended
-
-    def score(self) -> Mapping[str, float]:
-        results, script = self._episode.score(), self._program.script
-        if results.keys() != set(self._results):
-            advice = f"Always return {', '.join(self._results)}."
-            raise script.mistake(script.return_line("score"), "score's keys have changed.", advice)
-        return results | {_FAILED: 0.0}
-
-    def change(self, change: StateChange) -> None:
-        layout, world = self._program.layout, self._episode.world
-        field, place = layout.places[layout.names.index(change.name)]
-        if not np.isnan(old := field.numbers_in(world)[place]):
-            field.put(world, place, change.applied_to(old))
-
-    def state(self) -> np.ndarray:
-        numbers = self._program.layout.numbers_in(self._episode.world)
-        return np.concatenate([[self._episode.has_ended], numbers, self._start[-3:]])
 
 
 def _admit(sources: Sources, folder: Path | None) -> None:
@@ -405,14 +341,6 @@ def _admit(sources: Sources, folder: Path | None) -> None:
 def _set_up_worker(sources: Sources, folder: Path | None) -> None:
     _admit(sources, folder)
     keep_to_python(sources.sha256)  # a worker is only ever asked to step a world
-
-
-def _play_of(trajectory: Trajectory) -> Play:
-    return seed_of(trajectory.states[0]), trajectory.actions[:-1].astype(float)
-
-
-def seed_of(state: np.ndarray) -> int:
-    return int(state[-3]) * kernels.SEED_HALF + int(state[-2])
 
 
 def _name_fault(name: str) -> str:
@@ -441,6 +369,6 @@ def _class_for(sources: Sources, outline: Outline) -> type[OwnWorld]:
     made.outline, made.title = outline, outline.title
     made.measures = tuple(Measure(name, name.replace("_", " ")) for name in outline.results[1:])
     made.has_optional_measures = bool(made.measures)
-    made.success = outline.success or _FAILED
+    made.success = outline.success or FAILED
     made.replay_speed = min(max(1 / outline.time_step, 5.0), 200.0)
     return made

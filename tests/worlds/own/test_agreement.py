@@ -12,7 +12,7 @@ from neurolab.core.trajectory import Ghosts
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.files.preset import format_preset, parse_preset
 from neurolab.worlds.own.base import Random
-from neurolab.worlds.own.world import seed_of
+from neurolab.worlds.own.environment import seed_of
 
 TEMPLATES = bundled_folder("resources") / "worlds"
 FILES = sorted([*TEMPLATES.glob("*.py"), *(Path(__file__).parent / "examples").glob("*.py")])

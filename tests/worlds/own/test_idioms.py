@@ -8,7 +8,7 @@ import pytest
 
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.files.world_file import preset_of_source
-from neurolab.worlds.own.program import Program
+from neurolab.worlds.own.program import WorldProgram
 from tests.worlds.own import idioms
 
 IDIOMS = [
@@ -41,7 +41,7 @@ class Tester(World):
 @pytest.mark.filterwarnings("ignore::neurolab.core.errors.NeurolabWarning")
 @pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom.__name__)
 def test_an_idiom_means_what_it_does_in_python(idiom, monkeypatch):
-    monkeypatch.setattr(Program, "compare", lambda self, plays: None)
+    monkeypatch.setattr(WorldProgram, "compare", lambda self, plays: None)
     source = Path(idioms.__file__).read_text("utf-8") + WORLD.format(name=idiom.__name__)
     experiment = preset_of_source(source, "idiom.py").experiment
     evaluator = evaluator_for(experiment)

@@ -4,7 +4,7 @@ import pytest
 
 from neurolab.core.ports import Ports
 from neurolab.worlds.own.keys import keyboard_for
-from neurolab.worlds.own.sources import Sources
+from neurolab.worlds.sources import Sources
 
 
 @pytest.mark.parametrize(

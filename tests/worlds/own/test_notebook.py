@@ -8,7 +8,7 @@ import pytest
 
 import neurolab
 from neurolab.worlds.own.notebook import sources_of_class
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import WorldScript
 
 DRONE = """
 class Drone(World):
@@ -120,7 +120,7 @@ class Heavy(Drone):
 )
 def test_the_saved_class_scores_as_the_live_one(notebook, cells, name, expected):
     live = getattr(notebook(*cells), name)
-    saved = Script(sources_of_class(live)).world
+    saved = WorldScript(sources_of_class(live)).world
     assert (score_of(saved), score_of(live)) == (expected, expected)
 
 
@@ -136,4 +136,4 @@ def test_the_path_of_the_notebook_is_not_saved(notebook, tmp_path):
     later = "from pathlib import Path\nDrone.score = lambda self: float(Path(GOAL).read_text())"
     sources = sources_of_class(notebook(cell, later).Drone)
     assert str(tmp_path) not in sources.main
-    assert score_of(Script(sources).world) == 3
+    assert score_of(WorldScript(sources).world) == 3

@@ -5,7 +5,7 @@ import pytest
 
 import neurolab
 from neurolab.files.world_file import sources_of
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import WorldScript
 
 WORLD = """\
 import datetime, random, time
@@ -67,9 +67,9 @@ def test_a_harmless_set_and_clock_pass(tmp_path):
 def test_numbers_drawn_at_the_top_of_the_file_are_the_same_each_time(tmp_path):
     sources = sources_of(write(tmp_path, "WIND = np.random.uniform(), random.random()"))
     np.random.seed(5)
-    first = Script(sources).globals["WIND"]
+    first = WorldScript(sources).globals["WIND"]
     assert np.random.uniform() == np.random.RandomState(5).uniform()
-    assert Script(sources).globals["WIND"] == first
+    assert WorldScript(sources).globals["WIND"] == first
 
 
 def test_a_value_that_hides_the_score_method_gets_its_line(tmp_path):

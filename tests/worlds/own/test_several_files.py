@@ -12,7 +12,7 @@ import neurolab
 from neurolab import NeurolabError
 from neurolab.files.preset import encode, parse_preset
 from neurolab.files.world_file import copy_companions, read_world_file, sources_of
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import WorldScript
 
 WORLD = """\
 from neurolab import World
@@ -132,7 +132,7 @@ def test_a_module_in_the_current_folder_does_not_run(tmp_path, monkeypatch, top)
 
 def test_a_copy_of_a_script_shares_no_state(tmp_path):
     files = {"pipe.py": "SEEN = []\n\ndef flow():\n    return open('x')"}
-    first = Script(sources_of(write(tmp_path, "import pipe", files=files)))
+    first = WorldScript(sources_of(write(tmp_path, "import pipe", files=files)))
     second = first.copy()
     first.globals["pipe"].SEEN.append(1)
     assert second.globals["pipe"].SEEN == []

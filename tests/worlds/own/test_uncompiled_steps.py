@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from neurolab.worlds.own.episode import Episode
-from neurolab.worlds.own.script import Script, WorldError
+from neurolab.worlds.own.script import WorldError, WorldScript
 from neurolab.worlds.own.siblings import sources_in
 
 WORLD = """\
@@ -36,7 +36,7 @@ class Echo(World):
 
 
 def episode_of(answer):
-    script = Script(sources_in(None, "echo.py", WORLD.format(answer=answer)))
+    script = WorldScript(sources_in(None, "echo.py", WORLD.format(answer=answer)))
     return Episode(script, {"steps": 5}, seed=1, is_watched=False)
 
 

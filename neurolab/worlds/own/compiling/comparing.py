@@ -12,7 +12,7 @@ from neurolab.jit.lanes import WIDTH
 from neurolab.jit.rows import aligned_rows, call, rows_of
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.episode import Episode
-from neurolab.worlds.own.script import Script, WorldError
+from neurolab.worlds.own.script import WorldError, WorldScript
 
 Play = tuple[int, np.ndarray]  # an episode's seed, and its actions as (steps, actuators)
 
@@ -53,7 +53,7 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Ep
 
 
 def play_as_python(
-    script: Script, settings: Mapping[str, Any], play: Play, names: Sequence[str]
+    script: WorldScript, settings: Mapping[str, Any], play: Play, names: Sequence[str]
 ) -> EpisodeAnswers:
     """Play one episode that compiled code has finished, so its loops are not watched."""
     seed, actions = play

@@ -16,9 +16,9 @@ from neurolab.worlds.own import script as scripts
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.compiling import driver
 from neurolab.worlds.own.compiling.driver import UnrolledTuple, WorldPlan
-from neurolab.worlds.own.layout import Layout
+from neurolab.worlds.own.layout import StateLayout
 from neurolab.worlds.own.outline import Declared, Outline
-from neurolab.worlds.own.script import Script
+from neurolab.worlds.own.script import WorldScript
 
 _LIBRARY_FILES = frozenset(map(inspect.getfile, (driver, randomness)))
 _ARGUMENTS = (WHOLE, Pointer("float"), Pointer("float"), Pointer("double"))
@@ -33,7 +33,7 @@ class Compiled:
 
 
 @lru_cache(8)
-def compile_world(script: Script, layout: Layout, outline: Outline) -> Compiled:
+def compile_world(script: WorldScript, layout: StateLayout, outline: Outline) -> Compiled:
     """Compile a world for any values of its settings that give it this layout.
 
     Raises:
@@ -58,7 +58,7 @@ def setting_numbers(outline: Outline, settings: dict[str, Any]) -> list[float]:
     ]
 
 
-def _plan(script: Script, layout: Layout, outline: Outline) -> WorldPlan:
+def _plan(script: WorldScript, layout: StateLayout, outline: Outline) -> WorldPlan:
     world, declared = script.world, {each.name for each in outline.settings}
     defaults = {
         name: getattr(world, name)

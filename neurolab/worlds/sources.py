@@ -1,5 +1,6 @@
 """The files that make up a user's world: its code as text, and the hashes of its data files."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,6 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from neurolab.core.errors import NeurolabError
-from neurolab.worlds.own.trust import sha256_of
 
 MAX_MODULES = 200
 Pairs = tuple[tuple[str, str], ...]
@@ -15,7 +15,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Sources:
-    """All that a world is made of. Holding one runs nothing.
+    """The code and data that a user's world is made of. Creating this record runs no code.
 
     Attributes:
         file: The name of the file that defines the world's class.
@@ -96,6 +96,10 @@ class Sources:
         if self.main != old.main:
             names.insert(0, self.file)
         return names or [name for name in before if name not in after]
+
+
+def sha256_of(source: str) -> str:
+    return hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()
 
 
 def _pairs(table: Any, key: str) -> Pairs:
