@@ -15,13 +15,16 @@ from neurolab.engine.evaluators import evaluator_under
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.selection import Selection
 from neurolab.lab.undo import Edit, UndoHistory
 
 
-class BrainEditor:
+class BrainEditor(LabPart):
     """Changes genes, holds neurons, tests lesions and simplifies, with Undo and Redo."""
+
+    reports_every_refusal = True
 
     def __init__(self, playback: Playback, selection: Selection, undo_history: UndoHistory) -> None:
         self._undo_history = undo_history
@@ -29,14 +32,14 @@ class BrainEditor:
         self._lesion_test: ProgressJob[list[Lesion]] = ProgressJob("lesions")
         self._simplifying: ProgressJob[tuple[Agent, Simplification]] = ProgressJob("simplify")
         self._run = 0  # counts runs, to tell whether an edit was made in the open one
-        self.forget()
+        self.open()
 
     def leave_run(self) -> None:
         """Edits outlive a run, but no longer belong to any of its generations."""
         self._run += 1
         self._simplifying.cancel()
 
-    def forget(self) -> None:
+    def open(self) -> None:
         self.lesions: list[Lesion] = []
         self.lesioned: Agent | None = None  # the brain that `lesions` is about
         self._lesion_test.cancel()
@@ -149,7 +152,7 @@ class BrainEditor:
         self._selection.hold_still()
         self._simplifying.begin(lambda cancel, progress: (agent, simplify(agent, cancel, progress)))
 
-    def tick(self) -> None:
+    def tick(self, seconds: float) -> None:
         self.lesions = self._lesion_test.take() or self.lesions
         if done := self._simplifying.take():
             self._show_simplified(*done)

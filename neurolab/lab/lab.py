@@ -26,6 +26,7 @@ from neurolab.lab.generations.ancestry import Ancestry
 from neurolab.lab.generations.explorer import Explorer
 from neurolab.lab.generations.grid import Grid
 from neurolab.lab.highlight import Highlight
+from neurolab.lab.part import EachTick, LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.preview import first_agent
 from neurolab.lab.probing.prober import Prober
@@ -50,10 +51,10 @@ class Lab:
         self.document = Document(preset)
         self.undo_history = self.document.undo_history
         self.playback = Playback()
-        self.selection = Selection(self.playback)
+        self.selection = Selection(self.playback, lambda: self.run.finished)
         self.scorer = TestScorer(self.playback)
         self.editor = BrainEditor(self.playback, self.selection, self.undo_history)
-        self.run = RunControl(
+        self.run: RunControl = RunControl(
             self.document, self.playback, self.selection, self.problems, self._after_reset
         )
         self.drawing = DrawingBoard(self.document)
@@ -71,7 +72,31 @@ class Lab:
         self.prober = Prober(self.playback, self.selection)
         self.compiling = CompileQueue()
         self.code = WorldCode(self.document, self.compiling, self.use, self._has_brains)
-        self.consent = Consent(self.compiling, self._after_consent)
+        self.consent = Consent(self.document, self.compiling, self._after_consent)
+        # Each part sees what the parts before it have done in the same frame.
+        self._parts: tuple[LabPart, ...] = (
+            self.compiling,
+            self.consent,
+            self.code,
+            EachTick(self._notice_run_start),
+            EachTick(self._open_fork),
+            self.drawing,
+            EachTick(self._follow_drawing),
+            self.line_up,
+            EachTick(self._show_first_brain),
+            self.run,
+            self.playback,
+            self.selection,
+            self.grid,
+            self.ancestry,
+            self.explorer,
+            self.comparison,
+            self.scorer,
+            self.analysis,
+            self.editor,
+            self.prober,
+            self.landscapes,
+        )
         self._was_running = False
         self.is_ready = False  # whether kernels can run without a wait, as a tick shows
         self._keeps_shown = False  # an edited brain stays on show through a change of settings
@@ -109,21 +134,15 @@ class Lab:
     def open(self, preset: Preset, path: Path | None = None) -> None:
         """`path` is the user's own file that it came from."""
         self.document.open(preset, path)
-        self.drawing.clear()
-        self.compiling.clear()
-        self.code.open()
-        self.consent.open(preset.experiment)
         self.problems.forget()
-        self.run.reset()
-        self.editor.forget()
-        self.landscapes.forget()
-        self.prober.forget()
+        for part in self._parts:
+            part.open()
         self.playback.cursor.playing = preset.genes is not None
 
     def open_run(self, run: Run, file: RunFile | None = None) -> None:
         self.open(run.preset)
-        self.run.open(run, file)
-        self.consent.open(run.preset.experiment, run.history)
+        self.run.open_run(run, file)
+        self.consent.open(run.history)
 
     def accepts(self, changes: Mapping[str, Any]) -> bool:
         """Return whether these changes to the settings are valid."""
@@ -218,49 +237,18 @@ class Lab:
 
     def tick(self, seconds: float) -> None:
         """Move on by one frame."""
-        guard = self.problems.guard
-        guard(self.compiling.tick)
-        guard(self.consent.tick)
-        if self.consent.is_changing:
-            return
-        self.is_ready = True
-        guard(self.code.tick, seconds)
-        if self.run.running and not self._was_running:
-            self.code.forget_problems()  # so that the user hears why it stops again
-        self._was_running = self.run.running
-        guard(self._open_fork)
-        guard(self.drawing.tick, seconds)
-        guard(self._follow_drawing)
-        guard(self.line_up.tick, seconds)
-        if self.playback.is_outdated:
-            guard(self._show_first_brain)
-        guard(self.run.tick)
-        guard(self.playback.tick, seconds)
-        guard(self.selection.tick, seconds, self.run.finished)
-        guard(self.grid.tick, seconds)
-        guard(self.ancestry.tick, seconds)
-        guard(self.comparison.tick, seconds)
-        guard(self.scorer.tick)
-        for part in (self.editor, self.prober, self.landscapes):
-            guard(self.attempt, part.tick)  # the user asked for these, so each refusal is news
+        for part in self._parts:
+            if part.reports_every_refusal:
+                self.problems.guard(self.attempt, part.tick, seconds)
+            else:
+                self.problems.guard(part.tick, seconds)
+            if part is self.consent:
+                if self.consent.is_changing:
+                    return  # the later parts use the world, and would wait for it to compile
+                self.is_ready = True
 
     def close(self) -> None:
-        for part in (
-            self.compiling,
-            self.run,
-            self.playback,
-            self.selection,
-            self.scorer,
-            self.editor,
-            self.grid,
-            self.ancestry,
-            self.explorer,
-            self.comparison,
-            self.line_up,
-            self.analysis,
-            self.landscapes,
-            self.prober,
-        ):
+        for part in self._parts:
             part.close()
 
     @property
@@ -291,6 +279,11 @@ class Lab:
     def _restore_points(self, changes: dict[str, Any]) -> None:
         self._restore_settings(changes)
         self.selection.go_live()
+
+    def _notice_run_start(self) -> None:
+        if self.run.running and not self._was_running:
+            self.code.forget_problems()  # so that the user is told if the same mistake stops it
+        self._was_running = self.run.running
 
     def _follow_drawing(self) -> None:
         """While there is no brain to lose, every panel shows the drawing as soon as it can run."""
@@ -326,10 +319,12 @@ class Lab:
         fork = Run(f"{preset.title} fork", preset.description, history)
         self.document.branch(fork.preset)
         self.run.reset()
-        self.run.open(fork)
+        self.run.open_run(fork)
         self._restore_settings(points)  # some may have been drawn after the forked generation
 
     def _show_first_brain(self) -> None:
+        if not self.playback.is_outdated:
+            return
         self.playback.is_outdated = False
         first, shown = first_agent(self.document.preset), self.playback.agent
         self.editor.move_to(first.evaluator)

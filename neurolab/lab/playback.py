@@ -9,13 +9,14 @@ from neurolab.brains.base import Element
 from neurolab.engine.evaluators.base import Scores
 from neurolab.engine.replay import Agent, Replay
 from neurolab.lab.jobs import BackgroundJob, BackgroundValue
+from neurolab.lab.part import LabPart
 from neurolab.lab.time_cursor import TimeCursor
 from neurolab.worlds.capabilities import Pokable
 
 _SECONDS_FOR_A_CURVE = 0.15
 
 
-class Playback:
+class Playback(LabPart):
     """Records an episode of the brain on show in the background, and plays it."""
 
     def __init__(self) -> None:

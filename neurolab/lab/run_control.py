@@ -18,6 +18,7 @@ from neurolab.files.run.schema import Run
 from neurolab.lab.autosave import Autosaver
 from neurolab.lab.document import Document
 from neurolab.lab.jobs import BackgroundJob
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.problems import Problems
 from neurolab.lab.runner import Runner
@@ -25,7 +26,7 @@ from neurolab.lab.selection import Selection
 from neurolab.worlds.capabilities import Task
 
 
-class RunControl:
+class RunControl(LabPart):
     """Holds the run, if there is one, and tells the runner how far to evolve it."""
 
     def __init__(
@@ -92,7 +93,10 @@ class RunControl:
         has_brain = self.champion is not None or self._document.preset.genes is not None
         return has_brain and self._document.experiment.can_fine_tune
 
-    def open(self, run: Run, file: RunFile | None = None) -> None:
+    def open(self) -> None:
+        self.reset()
+
+    def open_run(self, run: Run, file: RunFile | None = None) -> None:
         """Take up a run that was begun elsewhere."""
         self._adopt(Evolution(run.history), run, file)
         self.goal = run.history.goal
@@ -201,7 +205,7 @@ class RunControl:
             self._wanted = until if until and self.generations_done < until else None
             self._may_tune = may_tune
 
-    def tick(self) -> None:
+    def tick(self, seconds: float) -> None:
         if self.evolution is None or self.autosaver is None:
             return
         run, era = self.autosaver.run, self.evolution.era

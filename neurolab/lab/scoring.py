@@ -8,11 +8,12 @@ from neurolab.engine.evaluators import pilot_evaluator
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import BackgroundJob, BackgroundValue
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.worlds.capabilities import Task
 
 
-class TestScorer:
+class TestScorer(LabPart):
     """The one source of test scores, for the status bar, Surgery and saved presets."""
 
     __test__ = False  # pytest would take it for a class of tests
@@ -42,7 +43,7 @@ class TestScorer:
                 lambda cancel: float(pilot.score(no_genes, episodes, cancel).fitness[0])
             )
 
-    def tick(self) -> None:
+    def tick(self, seconds: float) -> None:
         if (fitness := self._pilot.take()) is not None:
             self.pilot_fitness = fitness
 

@@ -1,5 +1,6 @@
 """Choosing what is on show: the newest of a run, or what the user picked."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from neurolab.engine.milestones import milestones
 from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import BackgroundJob
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.worlds.capabilities import Programmed
 
@@ -17,7 +19,7 @@ _FILM_SECONDS = 15.0
 _FILM_SLOWEST = 8.0  # generations a second
 
 
-class Selection:
+class Selection(LabPart):
     """Which generation and individual are on show."""
 
     shown_generation: Generation | None  # that the brain on show belongs to, once it is known
@@ -25,8 +27,8 @@ class Selection:
     selected: int | None  # the generation that the user picked; None while live
     _film: float | None  # how far it has come, in generations
 
-    def __init__(self, playback: Playback) -> None:
-        self._playback = playback
+    def __init__(self, playback: Playback, is_run_finished: Callable[[], bool]) -> None:
+        self._playback, self._is_run_finished = playback, is_run_finished
         self._recall: BackgroundJob[Generation] = BackgroundJob("recall")
         self.begin(None)
 
@@ -111,12 +113,12 @@ class Selection:
         start = self.selected if self.selected and self.selected < self._length else 1
         self._film = None if self.is_filming or not self._length else float(start)
 
-    def tick(self, seconds: float, is_finished: bool) -> None:
+    def tick(self, seconds: float) -> None:
         playback = self._playback
         if self._film is not None:
             self._run_film(self._film + seconds * max(self._length / _FILM_SECONDS, _FILM_SLOWEST))
         elif self.is_live and self._length:
-            self._show_newest(is_finished)
+            self._show_newest(self._is_run_finished())
         if playback.is_free:
             playback.go_on(to_next_episode=self.is_live or self._is_unseen)
         if self.is_filming:

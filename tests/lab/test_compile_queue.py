@@ -24,7 +24,7 @@ def test_closing_stops_a_world_that_waits_in_a_loop():
 
     queue = CompileQueue()
     queue.add(CompileTask("", work, errors.append, errors.append))
-    queue.tick()
+    queue.advance()
     assert has_begun.wait(30)
     queue.close()
     assert not errors

@@ -278,7 +278,7 @@ class Documents:
             command()
 
         lab.compiling.add(CompileTask(f"Compiling {file}…", work, done, self.messages.show_error))
-        lab.compiling.tick(_SECONDS_TO_WAIT_FOR_A_TRY)
+        lab.compiling.advance(_SECONDS_TO_WAIT_FOR_A_TRY)
 
     def list_recent(self, menu: QMenu) -> None:
         self._list_files(menu, self.recent, str)

@@ -13,6 +13,7 @@ from neurolab.engine.history import History
 from neurolab.engine.repeats import find_repeats
 from neurolab.engine.replay import Agent, Replay
 from neurolab.lab.jobs import BackgroundValue
+from neurolab.lab.part import LabPart
 from neurolab.lab.time_cursor import TimeCursor
 from neurolab.worlds.capabilities import Programmed, Task
 
@@ -34,7 +35,7 @@ class Pair:
         return self.second.genes - self.first.genes if is_alike else None
 
 
-class Comparison:
+class Comparison(LabPart):
     """The two pinned brains with their replays and paired score, and overlaid runs."""
 
     def __init__(self) -> None:

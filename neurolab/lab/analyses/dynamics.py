@@ -16,6 +16,7 @@ from neurolab.core.trajectory import Trajectory
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.replay import Replay
 from neurolab.lab.jobs import BackgroundValue
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.worlds.capabilities import Task
 
@@ -24,7 +25,7 @@ _MOST_OVERLAID_BYTES = 50_000_000
 _MOST_RELEASES = 24
 
 
-class DynamicsAnalysis:
+class DynamicsAnalysis(LabPart):
     """Answers at once with what it has, or with None while the work goes on."""
 
     def __init__(self, playback: Playback) -> None:

@@ -15,6 +15,7 @@ from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.lab.jobs import BackgroundJob
+from neurolab.lab.part import LabPart
 
 COUNT = 6
 Agents = Callable[[Cancel], Iterator[Agent]]
@@ -44,8 +45,10 @@ class Survey:
         return landscape(dynamics, self.senses, self.sensors, self.ranges, self.neuron, cancel)
 
 
-class Landscapes:
+class Landscapes(LabPart):
     """Draws the landscapes of one survey in the background."""
+
+    reports_every_refusal = True
 
     def __init__(self) -> None:
         self.survey: Survey | None = None
@@ -73,11 +76,11 @@ class Landscapes:
     def stop(self) -> None:
         self._work.cancel()
 
-    def forget(self) -> None:
+    def open(self) -> None:
         self.stop()
         self.survey, self.found = None, []
 
-    def tick(self) -> None:
+    def tick(self, seconds: float) -> None:
         self._work.take()
 
     def close(self) -> None:

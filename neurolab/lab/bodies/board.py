@@ -7,6 +7,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.lab.bodies.drop import Drop
 from neurolab.lab.document import Document
+from neurolab.lab.part import LabPart
 from neurolab.lab.undo import Edit
 from neurolab.worlds.capabilities import Drawable
 from neurolab.worlds.sketch import Changes, Part, Sketch, Stroke
@@ -14,15 +15,15 @@ from neurolab.worlds.sketch import Changes, Part, Sketch, Stroke
 _WATCHED_FOR = 3  # ticks after its panel last asked
 
 
-class DrawingBoard:
+class DrawingBoard(LabPart):
     """Edits lie over the open world until the lab takes them up, so a run is not disturbed."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._watched = 0
-        self.clear()
+        self.open()
 
-    def clear(self) -> None:
+    def open(self) -> None:
         self._base = self._document.experiment.world
         self._changes: Changes = {}
         # A brain that grew with the drawing, and the earlier brain that Undo puts in its place.
@@ -105,7 +106,7 @@ class DrawingBoard:
         if new is old:
             return
         if new.kind != old.kind:
-            self.clear()
+            self.open()
             return
         self._base, before = new, self.drawn
         self._changes = {

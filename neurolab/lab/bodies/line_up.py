@@ -14,13 +14,14 @@ from neurolab.files.entries import read_entries
 from neurolab.files.library import load
 from neurolab.lab.document import Document
 from neurolab.lab.jobs import BackgroundJob, BackgroundValue
+from neurolab.lab.part import LabPart
 from neurolab.lab.time_cursor import TimeCursor
 from neurolab.worlds.base import World
 
 Entries = Sequence[RaceEntry | Refusal]
 
 
-class LineUp:
+class LineUp(LabPart):
     """Entries stay when another experiment is opened. Files are read in the background."""
 
     def __init__(self, document: Document) -> None:

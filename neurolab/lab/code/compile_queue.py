@@ -9,6 +9,7 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.interrupt import interruptible
 from neurolab.lab.jobs import BackgroundJob
+from neurolab.lab.part import LabPart
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class CompileTask:
             return self.work()
 
 
-class CompileQueue:
+class CompileQueue(LabPart):
     """A task begins only after the one before has taken effect, so it can build on that."""
 
     def __init__(self) -> None:
@@ -48,7 +49,11 @@ class CompileQueue:
         """Once every task has taken effect, unless the queue is cleared first."""
         self._when_done = action
 
-    def tick(self, patience: float = 0.0) -> None:
+    def tick(self, seconds: float) -> None:
+        self.advance()
+
+    def advance(self, patience: float = 0.0) -> None:
+        """Start the first task, and apply its result if it is ready within `patience` seconds."""
         if not self._tasks:
             action, self._when_done = self._when_done, None
             if action:
@@ -68,7 +73,7 @@ class CompileQueue:
         except NeurolabError as error:
             task.failed(error)
 
-    def clear(self) -> None:
+    def open(self) -> None:
         self._tasks.clear()
         self._when_done = None
         self._job.cancel()

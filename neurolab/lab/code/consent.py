@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
+from neurolab.lab.document import Document
+from neurolab.lab.part import LabPart
 from neurolab.worlds.capabilities import Programmed
 
 
@@ -17,11 +18,13 @@ class Version:
     world: Programmed
 
 
-class Consent:
+class Consent(LabPart):
     """Calls `after_consent` once code that was withheld is trusted and compiled."""
 
-    def __init__(self, queue: CompileQueue, after_consent: Callable[[], None]) -> None:
-        self._queue, self._after_consent = queue, after_consent
+    def __init__(
+        self, document: Document, queue: CompileQueue, after_consent: Callable[[], None]
+    ) -> None:
+        self._document, self._queue, self._after_consent = document, queue, after_consent
         self.withheld: list[Version] = []  # newest first
         self._agreed: list[Version] = []
 
@@ -30,8 +33,8 @@ class Consent:
         """Whether withheld code may be compiling. To touch its world would wait for that."""
         return bool(self.withheld or self._agreed) and self._queue.busy
 
-    def open(self, experiment: Experiment, history: History | None = None) -> None:
-        labels = {experiment.world: "Latest version"}
+    def open(self, history: History | None = None) -> None:
+        labels = {self._document.experiment.world: "Latest version"}
         for era in reversed(history.eras if history else []):
             labels[era.experiment.world] = f"From generation {era.first:,}"
         versions: dict[str, Version] = {}
@@ -43,9 +46,9 @@ class Consent:
     def agree(self) -> None:
         for version in self.withheld:
             version.world.trust()
-        self.tick()
+        self.tick(0.0)
 
-    def tick(self) -> None:
+    def tick(self, seconds: float) -> None:
         """Consent may also come from elsewhere, such as a command."""
         agreed = [each for each in self.withheld if each.world.is_trusted]
         if not agreed:

@@ -12,12 +12,13 @@ from neurolab.files.world_file import preset_of_sources, problems_of, with_code_
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
 from neurolab.lab.code.source_file import SourceFile
 from neurolab.lab.document import Document
+from neurolab.lab.part import LabPart
 from neurolab.worlds.capabilities import Programmed
 
 _SECONDS_BETWEEN_POLLS = 0.1
 
 
-class WorldCode:
+class WorldCode(LabPart):
     """The code in the Code panel, and what came of running it.
 
     Args:

@@ -15,6 +15,7 @@ from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.figures import families
 from neurolab.lab.jobs import BackgroundJob
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.selection import Selection
@@ -36,7 +37,7 @@ class Traced:
     spread: Scene
 
 
-class Ancestry:
+class Ancestry(LabPart):
     """Traces only while a panel calls `watch`."""
 
     traced: Traced | None

@@ -15,6 +15,7 @@ from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.figures.behaviour import Explored, explored
 from neurolab.lab.jobs import BackgroundValue
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.selection import Selection
@@ -51,7 +52,7 @@ class _Choice:
     selected: int | None  # the past generation that was on show
 
 
-class Explorer:
+class Explorer(LabPart):
     """Works in the background, and only when a panel asks."""
 
     def __init__(self, run: RunControl, selection: Selection, playback: Playback) -> None:

@@ -11,6 +11,7 @@ from neurolab.engine.replay import Agent
 from neurolab.lab.generations.board import Board, board_for, ranked, steps_after
 from neurolab.lab.generations.recording import Recording
 from neurolab.lab.jobs import BackgroundJob
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.selection import Selection
@@ -22,7 +23,7 @@ _LONGEST_TURN = 8.0  # seconds that a generation stays while newer ones wait
 _TURN_OF_A_PICTURE = 1.0
 
 
-class Grid:
+class Grid(LabPart):
     """Works only while a panel calls `watch`."""
 
     board: Board | None

@@ -7,20 +7,23 @@ from neurolab.analysis.robustness import Robustness, check_robustness
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
+from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.selection import Selection
 
 
-class Prober:
+class Prober(LabPart):
     """Keeps the last probe and the last checks, each with the brain that it is about."""
+
+    reports_every_refusal = True
 
     def __init__(self, playback: Playback, selection: Selection) -> None:
         self._playback, self._selection = playback, selection
         self.probing: ProgressJob[ProbeResult] = ProgressJob("probe")
         self.checking: ProgressJob[Robustness] = ProgressJob("robustness")
-        self.forget()
+        self.open()
 
-    def forget(self) -> None:
+    def open(self) -> None:
         self.probing.cancel()
         self.checking.cancel()
         self.result: ProbeResult | None = None
@@ -80,7 +83,7 @@ class Prober:
         if self._replayed and self.replayed_point is not None:
             self._selection.pin(self._replayed[0])
 
-    def tick(self) -> None:
+    def tick(self, seconds: float) -> None:
         self.result = self.probing.take() or self.result
         self.robustness = self.checking.take() or self.robustness
 
