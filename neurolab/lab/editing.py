@@ -17,7 +17,7 @@ from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
 from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
-from neurolab.lab.selection import Selection
+from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.undo import Edit, UndoHistory
 
 
@@ -26,7 +26,9 @@ class BrainEditor(LabPart):
 
     reports_every_refusal = True
 
-    def __init__(self, playback: Playback, selection: Selection, undo_history: UndoHistory) -> None:
+    def __init__(
+        self, playback: Playback, selection: ShownIndividual, undo_history: UndoHistory
+    ) -> None:
         self._undo_history = undo_history
         self._playback, self._selection = playback, selection
         self._lesion_test: ProgressJob[list[Lesion]] = ProgressJob("lesions")

@@ -24,7 +24,7 @@ from neurolab.lab.document import Document
 from neurolab.lab.editing import BrainEditor
 from neurolab.lab.generations.ancestry import Ancestry
 from neurolab.lab.generations.explorer import Explorer
-from neurolab.lab.generations.grid import Grid
+from neurolab.lab.generations.grid import GenerationGrid
 from neurolab.lab.highlight import Highlight
 from neurolab.lab.part import EachTick, LabPart
 from neurolab.lab.playback import Playback
@@ -34,8 +34,8 @@ from neurolab.lab.problems import Problems
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.saving import Saver
 from neurolab.lab.scoring import TestScorer
-from neurolab.lab.selection import Selection
 from neurolab.lab.setting_edits import changes_between, name_of_change
+from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.undo import Edit, EditKind
 from neurolab.worlds.capabilities import Editable
 
@@ -51,7 +51,7 @@ class Lab:
         self.document = Document(preset)
         self.undo_history = self.document.undo_history
         self.playback = Playback()
-        self.selection = Selection(self.playback, lambda: self.run.finished)
+        self.selection = ShownIndividual(self.playback, lambda: self.run.finished)
         self.scorer = TestScorer(self.playback)
         self.editor = BrainEditor(self.playback, self.selection, self.undo_history)
         self.run: RunControl = RunControl(
@@ -62,7 +62,7 @@ class Lab:
         self.saver = Saver(
             self.document, self.run, self.playback, self.editor, self.scorer, self.drawing
         )
-        self.grid = Grid(self.run, self.selection, self.playback)
+        self.grid = GenerationGrid(self.run, self.selection, self.playback)
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
         self.explorer = Explorer(self.run, self.selection, self.playback)
         self.comparison = Comparison()
@@ -118,7 +118,7 @@ class Lab:
         body, the user has no reason to see it or its score.
         """
         sketch = self.drawing.sketch
-        if not (self.drawing.is_ahead and sketch and sketch.notes) or self._has_brains():
+        if not (self.drawing.has_unapplied_edits and sketch and sketch.notes) or self._has_brains():
             return ""
         return "There is nothing to run until your drawing is finished."
 
@@ -169,9 +169,9 @@ class Lab:
             return
         check_memory(new)
         if evolution and new.can_follow(old):
-            self.run.go_on_with(new)
+            self.run.continue_with(new)
             self.document.use(new)
-            self.scorer.try_pilot(new)
+            self.scorer.score_pilot(new)
             self.editor.move_to(evolution.evaluator)
             self.selection.move_to(evolution.evaluator)
         else:
@@ -206,9 +206,11 @@ class Lab:
     @property
     def would_evolve_drawing(self) -> bool:
         """Whether Evolve means the body on the drawing board, and not the one before it."""
-        return self.drawing.is_ahead and (self.drawing.is_watched or not self.run.has_begun)
+        return self.drawing.has_unapplied_edits and (
+            self.drawing.is_watched or not self.run.has_begun
+        )
 
-    def take_up_drawing(self) -> None:
+    def apply_drawing(self) -> None:
         """A new run is due. The last keeps its curve on the plot, and its champion in the race."""
         self.drawing.check()
         new = self.drawing.experiment()
@@ -289,7 +291,7 @@ class Lab:
         """While there is no brain to lose, every panel shows the drawing as soon as it can run."""
         drawing = self.drawing
         is_free = not (self._has_brains() or self.run.running)
-        if drawing.is_ahead and is_free and drawing.sketch and not drawing.sketch.notes:
+        if drawing.has_unapplied_edits and is_free and drawing.sketch and not drawing.sketch.notes:
             self.use(drawing.experiment())
             drawing.follow()
 
@@ -299,7 +301,7 @@ class Lab:
 
     def _after_consent(self) -> None:
         """What was made for a world that could not be run is made again."""
-        self.run.take_up_again()
+        self.run.rebuild_evaluator()
         self.editor.move_to(first_agent(self.document.preset).evaluator, anew=True)
         self.comparison.renew()
         self.playback.is_outdated, self.playback.replay = True, None
@@ -332,4 +334,4 @@ class Lab:
             self.selection.pin(shown.under(first.evaluator))
         else:
             self.playback.show(first)
-        self.scorer.try_pilot(self.document.experiment)
+        self.scorer.score_pilot(self.document.experiment)

@@ -22,7 +22,7 @@ from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.problems import Problems
 from neurolab.lab.runner import Runner
-from neurolab.lab.selection import Selection
+from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.worlds.capabilities import Task
 
 
@@ -33,7 +33,7 @@ class RunControl(LabPart):
         self,
         document: Document,
         playback: Playback,
-        selection: Selection,
+        selection: ShownIndividual,
         problems: Problems,
         after_reset: Callable[[], None],
     ) -> None:
@@ -102,10 +102,10 @@ class RunControl(LabPart):
         self.goal = run.history.goal
         self._playback.cursor.playing = True
 
-    def take_up_again(self) -> None:
+    def rebuild_evaluator(self) -> None:
         """With a new evaluator, as the run's world has become runnable."""
         if self.evolution:
-            with self.at_rest():
+            with self.paused():
                 self.evolution = Evolution(self.evolution.history)
                 self._selection.begin(self.evolution)
 
@@ -173,7 +173,7 @@ class RunControl(LabPart):
         self._selection.begin(None)
         self._after_reset()
 
-    def go_on_with(self, new: Experiment) -> None:
+    def continue_with(self, new: Experiment) -> None:
         """Use other settings from the next generation on."""
         assert self.evolution
         old = self.evolution.experiment
@@ -195,7 +195,7 @@ class RunControl(LabPart):
         return self._fork.take()
 
     @contextmanager
-    def at_rest(self) -> Iterator[None]:
+    def paused(self) -> Iterator[None]:
         """Hold a running evolution still meanwhile."""
         until, may_tune = self._wanted or self.runner.until, self._may_tune
         self.pause()
@@ -247,5 +247,5 @@ class RunControl(LabPart):
         self._selection.begin(evolution)
 
     def _steer(self, experiment: Experiment, fine_tuning: bool) -> None:
-        with self.at_rest():
+        with self.paused():
             self._claim().steer(experiment, fine_tuning)

@@ -61,7 +61,7 @@ class Saver:
         sketch = self._drawing.sketch
         if not (drawn and sketch) or drawn == sketch.blank():
             return False
-        if self._are_settings_in_run_file and not self._drawing.is_ahead:
+        if self._are_settings_in_run_file and not self._drawing.has_unapplied_edits:
             return False
         return not any(
             all(getattr(preset.experiment.world, name, None) == drawn[name] for name in drawn)
@@ -83,7 +83,9 @@ class Saver:
         """What is on show: a drawing that has no brain yet, or else a brain."""
         agent = self._playback.agent
         has_brain = self._run.has_begun or not (agent is None or agent.is_placeholder)
-        is_drawing = self._drawing.is_ahead and (self._drawing.is_watched or not has_brain)
+        is_drawing = self._drawing.has_unapplied_edits and (
+            self._drawing.is_watched or not has_brain
+        )
         return self.drawing_draft() if is_drawing else self.brain_draft()
 
     def brain_draft(self) -> Draft:

@@ -34,7 +34,7 @@ class TestScorer(LabPart):
         agent = self._playback.agent
         return _score(self._unedited, agent.unedited if agent else None, 0.0)
 
-    def try_pilot(self, experiment: Experiment) -> None:
+    def score_pilot(self, experiment: Experiment) -> None:
         self._pilot.cancel()
         self.pilot_fitness = None
         if pilot := pilot_evaluator(experiment):

@@ -179,9 +179,9 @@ class Documents:
 
     def _may_drop_brains(self) -> bool:
         lab, saver = self._lab, self._lab.saver
-        if self._lesson_player.owns_the_work and not saver.has_unsaved_drawing:
+        if self._lesson_player.has_only_lesson_work and not saver.has_unsaved_drawing:
             return True
-        with lab.run.at_rest():  # so that what is saved is what was asked about
+        with lab.run.paused():  # so that what is saved is what was asked about
             for edited in saver.unsaved_edits:
                 lab.editor.show(edited)
                 question = f"“{edited.label}” is not saved. Save it as a preset?"
@@ -189,12 +189,12 @@ class Documents:
                     return False
             if lab.run.autosaver:
                 lab.run.autosaver.flush()
-            is_with_champion = saver.has_unsaved_champion and not lab.drawing.is_ahead
+            is_with_champion = saver.has_unsaved_champion and not lab.drawing.has_unapplied_edits
             if saver.has_unsaved_drawing and not is_with_champion:
                 question = "Your drawing is not saved. Save it as a preset?"
                 if not self._offer_to_save(question, self._save_drawing):
                     return False
-                if not (saver.has_unsaved_champion or lab.drawing.is_ahead):
+                if not (saver.has_unsaved_champion or lab.drawing.has_unapplied_edits):
                     return True  # the answer was about its settings too
             if saver.has_unsaved_champion:
                 return self._may_drop_champion()
@@ -207,7 +207,7 @@ class Documents:
     def leave_run(self, command: Callable[[], None]) -> None:
         """Carry out a command that ends the run. It asks only if the run is on no disk."""
         autosaver = self._lab.run.autosaver
-        with self._lab.run.at_rest():
+        with self._lab.run.paused():
             if autosaver:
                 autosaver.flush()
             is_allowed = not (autosaver and autosaver.has_failed) or self._may_drop_champion()
@@ -222,7 +222,7 @@ class Documents:
         lab = self._lab
         if lab.would_evolve_drawing:
             lab.drawing.check()
-            self.leave_run(lab.take_up_drawing)
+            self.leave_run(lab.apply_drawing)
         if not (lab.would_evolve_drawing or lab.run.running):
             lab.drawing.drop = None
             lab.run.evolve()
@@ -341,9 +341,9 @@ class Documents:
         return opened_over(preset, dialog.plan, dialog.fit_data, all_rows)
 
     def _may_drop_champion(self) -> bool:
-        if self._lesson_player.owns_the_work or not self._lab.saver.has_unsaved_champion:
+        if self._lesson_player.has_only_lesson_work or not self._lab.saver.has_unsaved_champion:
             return True
-        with self._lab.run.at_rest():
+        with self._lab.run.paused():
             question = "This run's champion is not saved. Save it as a preset?"
             return self._offer_to_save(question, self.save_champion)
 

@@ -107,7 +107,7 @@ class Status(QStatusBar):
             who = "The edited brain"
         elif lab.run.history and agent.is_champion_of(lab.run.history):
             who = "The champion"
-        if lab.drawing.is_ahead:
+        if lab.drawing.has_unapplied_edits:
             who += ", from before your latest drawing,"
         score = f"{test.summary}, with fitness {test.fitness:.4g}" if test else ""
         if not lab.shown_brain_fits:

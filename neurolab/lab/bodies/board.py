@@ -37,7 +37,7 @@ class DrawingBoard(LabPart):
         return self._watched > 0 and self.sketch is not None
 
     @property
-    def is_ahead(self) -> bool:
+    def has_unapplied_edits(self) -> bool:
         """Whether it has edits that the open experiment lacks."""
         return bool(self._changes)
 

@@ -11,7 +11,7 @@ from neurolab.worlds.capabilities import Programmed
 
 
 @dataclass(frozen=True, eq=False)
-class Version:
+class CodeVersion:
     """One source among those of a run."""
 
     label: str
@@ -25,8 +25,8 @@ class Consent(LabPart):
         self, document: Document, queue: CompileQueue, after_consent: Callable[[], None]
     ) -> None:
         self._document, self._queue, self._after_consent = document, queue, after_consent
-        self.withheld: list[Version] = []  # newest first
-        self._agreed: list[Version] = []
+        self.withheld: list[CodeVersion] = []  # newest first
+        self._agreed: list[CodeVersion] = []
 
     @property
     def is_changing(self) -> bool:
@@ -37,10 +37,10 @@ class Consent(LabPart):
         labels = {self._document.experiment.world: "Latest version"}
         for era in reversed(history.eras if history else []):
             labels[era.experiment.world] = f"From generation {era.first:,}"
-        versions: dict[str, Version] = {}
+        versions: dict[str, CodeVersion] = {}
         for each, label in labels.items():
             if (world := Programmed.of(each)) and not world.is_trusted:
-                versions[world.source_files.code] = Version(label, world)
+                versions[world.source_files.code] = CodeVersion(label, world)
         self.withheld, self._agreed = list(versions.values()), []
 
     def agree(self) -> None:

@@ -18,7 +18,7 @@ from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
-from neurolab.lab.selection import Selection
+from neurolab.lab.shown_individual import ShownIndividual
 
 # Seconds of tracing before the charts are drawn again: at first or during a run, and otherwise.
 _SHORT_TURN, _LONG_TURN = 0.25, 1.0
@@ -48,7 +48,7 @@ class Ancestry(LabPart):
     _past: PastGenerations | None
     _waited: float  # seconds since the tracer last finished
 
-    def __init__(self, run: RunControl, selection: Selection, playback: Playback) -> None:
+    def __init__(self, run: RunControl, selection: ShownIndividual, playback: Playback) -> None:
         self._run, self._selection, self._playback = run, selection, playback
         self._tracer: BackgroundJob[tuple[Traced | None, str]] = BackgroundJob("lineage")
         self._recall: BackgroundJob[tuple[Generation, list[GeneChange]]] = BackgroundJob("ancestor")

@@ -18,7 +18,7 @@ from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
-from neurolab.lab.selection import Selection
+from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.optimizers.views import Picture, ViewType
 
 _SECONDS = 0.2  # of recomputing, before the pictures are drawn again
@@ -55,7 +55,7 @@ class _Choice:
 class Explorer(LabPart):
     """Works in the background, and only when a panel asks."""
 
-    def __init__(self, run: RunControl, selection: Selection, playback: Playback) -> None:
+    def __init__(self, run: RunControl, selection: ShownIndividual, playback: Playback) -> None:
         self._run, self._selection, self._playback = run, selection, playback
         self._pictures: BackgroundValue[Pictures] = BackgroundValue("explored")
         self._views: dict[type, BackgroundValue[ShownView[Any]]] = {

@@ -14,7 +14,7 @@ from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
-from neurolab.lab.selection import Selection
+from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.time_cursor import TimeCursor
 from neurolab.optimizers.steps import SearchStep
 
@@ -23,7 +23,7 @@ _LONGEST_TURN = 8.0  # seconds that a generation stays while newer ones wait
 _TURN_OF_A_PICTURE = 1.0
 
 
-class Grid(LabPart):
+class GenerationGrid(LabPart):
     """Works only while a panel calls `watch`."""
 
     board: Board | None
@@ -35,7 +35,7 @@ class Grid(LabPart):
     _shown: tuple[int, int | None]  # the generation and stage that the board is for
     _seconds_shown: float
 
-    def __init__(self, run: RunControl, selection: Selection, playback: Playback) -> None:
+    def __init__(self, run: RunControl, selection: ShownIndividual, playback: Playback) -> None:
         self._run, self._selection, self._playback = run, selection, playback
         self._recorder: BackgroundJob[Recording] = BackgroundJob("grid")
         self.cursor = TimeCursor()

@@ -36,7 +36,7 @@ _RELATIONS = {
 Words = Annotated[list[str], Field(default_factory=list)]
 
 
-class Script(Settings):
+class StepScript(Settings):
     """A step as its file has it."""
 
     title: str
@@ -67,10 +67,10 @@ class _Pointers(Settings):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class LessonStep:
     """A step that has been checked, with its preset and its changes to the brain."""
 
-    script: Script
+    script: StepScript
     preset: Preset
     removals: list[Element]
     edits: dict[int, float]  # by gene
@@ -96,7 +96,7 @@ class Lesson:
     """A title, and steps to be taken in order."""
 
     title: str
-    steps: list[Step]
+    steps: list[LessonStep]
 
 
 class _Heading(Settings):
@@ -125,7 +125,7 @@ def read_lesson(path: Path, panels: Collection[str]) -> Lesson:
         )
 
 
-def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) -> Step:
+def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) -> LessonStep:
     table = as_table(values, f"step {number}")
     place = f"step {number}"
     if "title" in table:
@@ -134,7 +134,7 @@ def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) ->
         changes = flat_table(table.pop("set", {}), "set")
         edits = table.pop("edit", {})
         pointers = _Pointers.parse(table.pop("highlight", {}), "highlight")
-        script = Script.parse(table)
+        script = StepScript.parse(table)
         preset = _read_preset(script, path)
         preset = preset.with_experiment(preset.experiment.changed(changes))
         script = script.changed(
@@ -148,7 +148,9 @@ def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) ->
         with located("highlight"):
             part = find(pointers.part) if pointers.part else None
             highlight = _read_highlight(pointers, preset)
-        step = Step(script, preset, removals, _read_edits(edits, preset, find), part, highlight)
+        step = LessonStep(
+            script, preset, removals, _read_edits(edits, preset, find), part, highlight
+        )
         known = reading_names(experiment)
         if unknown := step.readings_used - set(known):
             name = min(unknown)
@@ -156,7 +158,7 @@ def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) ->
         return step
 
 
-def _read_preset(script: Script, path: Path) -> Preset:
+def _read_preset(script: StepScript, path: Path) -> Preset:
     if bool(script.preset) == bool(script.template):
         raise NeurolabError("preset: name either a preset or a template")
     if script.template:
@@ -188,7 +190,7 @@ def _panels(names: list[str], panels: Collection[str]) -> list[str]:
     return [known[name.lower()] for name in names]
 
 
-def _check_plan(script: Script, preset: Preset) -> None:
+def _check_plan(script: StepScript, preset: Preset) -> None:
     if script.choices and not 1 <= (script.answer or 0) <= len(script.choices):
         raise NeurolabError(
             f"answer: must be the number of a choice, from 1 to {len(script.choices)}"

@@ -9,7 +9,7 @@ from neurolab.files.preset import Preset
 from neurolab.lab.highlight import Highlight
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.lab import Lab
-from neurolab.lab.lessons.lesson import Lesson, Step
+from neurolab.lab.lessons.lesson import Lesson, LessonStep
 from neurolab.lab.lessons.readings import take_readings
 from neurolab.lab.runner import DEFAULT_PACE, PACES
 
@@ -29,12 +29,12 @@ class LessonPlayer:
         self.setups = 0  # goes up whenever a step is set up
         self._plan: Iterator[None] = iter(())
         self._measuring: BackgroundJob[dict[str, float]] = BackgroundJob("readings")
-        self._own_work: tuple[object, ...] = ()
+        self._lesson_work: tuple[object, ...] = ()
         self._awaited_part: Element | None = None
         self._opening = 0  # the lab's count of openings, at the lesson's latest
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         return self.lesson.steps[self.index] if self.lesson else None
 
     @property
@@ -45,9 +45,9 @@ class LessonPlayer:
         return script.panels if self.phase == "asking" else script.then_panels
 
     @property
-    def owns_the_work(self) -> bool:
+    def has_only_lesson_work(self) -> bool:
         """Whether all that is in the lab is a lesson's doing, and so can be had again."""
-        return self._own_work == self._work()
+        return self._lesson_work == self._work()
 
     @property
     def verdict(self) -> str:
@@ -79,7 +79,7 @@ class LessonPlayer:
         self.index, self.phase, self.choice, self._plan = index, "asking", None, iter(())
         self._open(self.lesson.steps[index])
         self._lab.playback.cursor.playing = False
-        self.setups, self._own_work = self.setups + 1, self._work()
+        self.setups, self._lesson_work = self.setups + 1, self._work()
 
     def run(self, choice: int | None = None) -> None:
         """With the step's own settings, whatever was tried meanwhile."""
@@ -87,7 +87,7 @@ class LessonPlayer:
         assert step
         self._open(step)
         self.phase, self.choice, self._plan = "running", choice, self._carry_out(step)
-        self._own_work = self._work()
+        self._lesson_work = self._work()
 
     def hurry(self) -> None:
         self._lab.run.runner.full_speed = True
@@ -98,7 +98,9 @@ class LessonPlayer:
         if self.lesson:
             self._select_part()
         if self.phase == "running" and self.lesson:
-            if not self.owns_the_work:  # the user has taken over, so the text would not be true
+            if (
+                not self.has_only_lesson_work
+            ):  # the user has taken over, so the text would not be true
                 self.phase, self._plan = "asking", iter(())
                 return
             try:
@@ -106,12 +108,12 @@ class LessonPlayer:
             except NeurolabError:
                 self.phase = "asking"
                 raise
-            self._own_work = self._work()
+            self._lesson_work = self._work()
 
     def close(self) -> None:
         self._measuring.close()
 
-    def _open(self, step: Step) -> None:
+    def _open(self, step: LessonStep) -> None:
         self._lab.open(self._preset_of(step))
         self._opening = self._lab.document.openings
         self._lab.highlight, self._lab.playback.selected_part = step.highlight, None
@@ -132,14 +134,14 @@ class LessonPlayer:
             [each.identity for each in lab.editor.edited_brains],
         )
 
-    def _preset_of(self, step: Step) -> Preset:
+    def _preset_of(self, step: LessonStep) -> Preset:
         script = step.script
         lengths = {"run.generations": script.evolve, "fine_tune.steps": script.fine_tune}
         return step.preset.with_experiment(
             step.preset.experiment.changed({key: n for key, n in lengths.items() if n})
         )
 
-    def _carry_out(self, step: Step) -> Iterator[None]:
+    def _carry_out(self, step: LessonStep) -> Iterator[None]:
         """Yields whenever it must wait for the lab."""
         lab, script = self._lab, step.script
         lab.run.runner.pace = min(PACES, key=lambda pace: abs(pace - script.seconds))

@@ -9,7 +9,7 @@ from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
 from neurolab.lab.part import LabPart
 from neurolab.lab.playback import Playback
-from neurolab.lab.selection import Selection
+from neurolab.lab.shown_individual import ShownIndividual
 
 
 class Prober(LabPart):
@@ -17,7 +17,7 @@ class Prober(LabPart):
 
     reports_every_refusal = True
 
-    def __init__(self, playback: Playback, selection: Selection) -> None:
+    def __init__(self, playback: Playback, selection: ShownIndividual) -> None:
         self._playback, self._selection = playback, selection
         self.probing: ProgressJob[ProbeResult] = ProgressJob("probe")
         self.checking: ProgressJob[Robustness] = ProgressJob("robustness")

@@ -81,7 +81,7 @@ class DrawPanel(Panel):
             self._show_part(sketch)
         if board.drop:
             self.redraw("picture")
-        is_due = board.is_ahead or not self.lab.run.has_begun
+        is_due = board.has_unapplied_edits or not self.lab.run.has_begun
         ready = ". Ready: press Evolve" if is_due and not sketch.notes else ""
         self.summary.setText(sketch.summary + ready)
 

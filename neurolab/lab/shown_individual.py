@@ -19,7 +19,7 @@ _FILM_SECONDS = 15.0
 _FILM_SLOWEST = 8.0  # generations a second
 
 
-class Selection(LabPart):
+class ShownIndividual(LabPart):
     """Which generation and individual are on show."""
 
     shown_generation: Generation | None  # that the brain on show belongs to, once it is known
