@@ -1,1 +1,1 @@
-"""What the window shows and does, without Qt."""
+"""The window's model: its state and its commands, without Qt."""

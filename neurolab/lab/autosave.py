@@ -18,16 +18,16 @@ _CAUSE = "autosave"
 
 
 class Autosaver:
-    """Writes a run to the user's file, or else to an autosave, as it grows.
+    """Writes a run to the user's file, or else to an autosave, as the run grows.
 
-    Only the window's thread calls it. It lends the file to one background write at a time, and
-    waits for that before it touches the file again.
+    Only the window's thread calls these methods. One background write at a time has the file, and
+    the autosaver waits for that write before it touches the file again.
     """
 
     def __init__(self, run: Run, file: RunFile | None, problems: Problems) -> None:
         self.run, self._file, self._problems = run, file, problems
         self.is_following = file is not None and is_being_written(file.path)
-        self.has_failed = False  # the run is in memory alone
+        self.has_failed = False  # a write failed, so the run exists only in memory
         self._writing: BackgroundJob[RunFile] = BackgroundJob("autosave")
         self._next_look = self._next_try = 0.0
 
@@ -60,7 +60,10 @@ class Autosaver:
             self._collect()
 
     def claim(self) -> None:
-        """Call before changing the run. Raises if another program is writing it."""
+        """Take the right to write the run's file. Call this before changing the run.
+
+        Raises `InUseError` if another program is writing the file.
+        """
         if self._file is None or self._writing.busy or self._file.is_mine:
             return
         try:
@@ -105,7 +108,7 @@ class Autosaver:
         self._writing.start(write)
 
     def _collect(self, patience: float | None = None) -> None:
-        """Take the file back from the background, waiting for as long as it takes by default."""
+        """Collect the result of the background write. By default, wait until it is done."""
         try:
             file = self._writing.take(patience)
         except NeurolabError as error:
@@ -116,7 +119,7 @@ class Autosaver:
             self._problems.resolved(_CAUSE)
 
     def _follow(self, file: RunFile) -> None:
-        """Read what another program has added."""
+        """Read the generations that another program has added to the file."""
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
             self.is_following = is_being_written(file.path)

@@ -14,14 +14,14 @@ class Draft:
     """What Save would write now."""
 
     preset: Preset
-    # What it is a version of: a champion that improves, a brain that is being edited, or just
-    # itself. Save replaces a file unasked only with a draft of an equal source.
+    # Identifies what the draft is a version of: an improving champion, a brain that is being
+    # edited, or only itself. Save overwrites a file unasked only if the sources are equal.
     source: object
 
 
 @dataclass(frozen=True, eq=False)
 class SavedFile:
-    """What was written to a file, and the stamp by which a change to that file is noticed."""
+    """What was written to a file, and the file's stamp, which reveals any later change to it."""
 
     draft: Draft
     stamp: tuple[int, int]
@@ -46,13 +46,13 @@ class Document:
 
     @property
     def edited_points(self) -> dict[str, Any]:
-        """The settings that drawing points has changed, as they are now."""
+        """The current values of the settings that edits to points or walls have changed."""
         world = self.experiment.world
         keys = {key for edit in self.undo_history.done_of_kind("points") for key in edit.after}
         return {key: getattr(world, key.removeprefix("world.")) for key in keys}
 
     def open(self, preset: Preset, path: Path | None = None) -> None:
-        """`path` is the user's own file that it came from."""
+        """Open a preset, with a new undo history. `path` is the user's file that it came from."""
         self.preset = self.opened = preset
         self.path = path
         self.openings += 1
@@ -60,17 +60,17 @@ class Document:
         self.undo_history.clear()
 
     def branch(self, preset: Preset) -> None:
-        """Go on as a new, untitled document, which keeps the undo history."""
+        """Continue as a new, untitled document, which keeps the undo history."""
         self.preset = self.opened = preset
         self.path = None
 
     def rebase(self, preset: Preset) -> None:
-        """The file that was opened now holds this. The user's changes to its settings stay."""
+        """Replace the opened preset after its file has changed, and keep the user's settings."""
         self.opened = preset
         self.preset = preset.with_experiment(self.experiment)
 
     def use(self, experiment: Experiment) -> None:
-        """The genome that was opened is back whenever it fits the settings."""
+        """Switch to other settings. The opened genome is kept, or restored, if it fits them."""
         if experiment.world.kind != self.experiment.world.kind:
             # The file and the edits belong to the other world. Edited brains may be unsaved work.
             self.path = None

@@ -1,4 +1,4 @@
-"""Editing a copy of the brain on show, with undo. The run's record is never touched."""
+"""Surgery: editing a copy of the brain on show. The run's own genomes never change."""
 
 from dataclasses import replace
 from functools import partial
@@ -22,7 +22,7 @@ from neurolab.lab.undo import Edit, UndoHistory
 
 
 class BrainEditor(LabPart):
-    """Changes genes, holds neurons, tests lesions and simplifies, with Undo and Redo."""
+    """Changes genes, clamps neurons, ranks lesions and simplifies the brain on show."""
 
     reports_every_refusal = True
 
@@ -37,7 +37,7 @@ class BrainEditor(LabPart):
         self.open()
 
     def leave_run(self) -> None:
-        """Edits outlive a run, but no longer belong to any of its generations."""
+        """Detach the edits from the run that is being dropped. The edited brains are kept."""
         self._run += 1
         self._simplifying.cancel()
 
@@ -54,7 +54,7 @@ class BrainEditor(LabPart):
 
     @property
     def edited_brains(self) -> list[Agent]:
-        """The last version that each line of edits led to."""
+        """The latest version of each brain that has been edited."""
         return list({edit.after.lineage: edit.after for edit in self.edits}.values())
 
     @property
@@ -70,13 +70,13 @@ class BrainEditor(LabPart):
         return experiment.network.wiring.names(experiment.world.ports.sensors)[element]
 
     def set_gene(self, gene: int, value: object, continues: bool = False) -> None:
-        """With `continues`, this replaces the last edit, as in the middle of a drag."""
+        """Set one gene. With `continues`, merge this into the last edit, as during a drag."""
         name, genes = self.name_of(Element("gene", gene)), self._agent.genes.copy()
         genes[gene] = _checked(name, value, *self._agent.experiment.network.space.bounds(gene))
         self._edit(f"Change {name}", f"{name} = {genes[gene]:.4g}", continues, genes=genes)
 
     def hold(self, neuron: int, output: object) -> None:
-        """Pin a neuron's output: 0 silences it, and None frees it."""
+        """Clamp a neuron's output. An output of 0 silences the neuron, and None frees it."""
         name, held = self.name_of(Element("neuron", neuron)), dict(self._agent.held)
         if output is None:
             if held.pop(neuron, None) is not None:
@@ -100,7 +100,10 @@ class BrainEditor(LabPart):
             self._edit(f"Cut {name}", f"sensor {name} cut", genes=genes)
 
     def lesion_from_cursor(self, kind: str, what: str) -> None:
-        """`kind` is one of the conditions' lesions. It takes the place of any earlier timed one."""
+        """Add a lesion that begins at the time cursor, in place of any earlier timed lesion.
+
+        `kind` is one of `LESIONS`, and `what` is the value of that condition.
+        """
         agent, frame = self._agent, self._playback.cursor.frame
         world = agent.experiment.world
         time = round(frame * world.ports.time_step, 9)
@@ -121,18 +124,18 @@ class BrainEditor(LabPart):
         self.show(self.edits[-1].after)
 
     def show(self, edited: Agent) -> None:
-        """Bring back one of `edited_brains`."""
+        """Show one of `edited_brains` again."""
         next(edit for edit in self.edits if edit.after is edited).restore(edited)
 
     def move_to(self, evaluator: Evaluator, anew: bool = False) -> None:
-        """After a change of settings, Undo and Redo show their brains in the new world."""
+        """Move the brains in the undo history to a new evaluator, after a change of settings."""
         for edit in (*self._undo_history.done, *self._undo_history.undone):
             if edit.kind == "brain":
                 edit.before = edit.before.under(evaluator, anew)
                 edit.after = edit.after.under(evaluator, anew)
 
     def test_lesions(self) -> None:
-        """Or stop a test that is under way."""
+        """Start ranking lesions, or cancel the ranking if it is running."""
         if self._lesion_test.busy:
             self._lesion_test.cancel()
             return
@@ -142,7 +145,7 @@ class BrainEditor(LabPart):
         self._lesion_test.begin(lambda cancel, progress: rank_lesions(agent, cancel, progress))
 
     def simplify(self) -> None:
-        """Remove all that the brain on show can spare, as one edit. Or stop doing so."""
+        """Start removing every part that the brain can spare, or cancel that if it is running."""
         if self._simplifying.busy:
             self._simplifying.cancel()
             return

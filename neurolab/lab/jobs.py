@@ -1,4 +1,4 @@
-"""Work that must not hold up the window."""
+"""Background threads for work that must not hold up the window."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -10,7 +10,7 @@ _Result = TypeVar("_Result")
 
 
 class BackgroundJob(Generic[_Result]):
-    """One job at a time on its own thread. A new job cancels the one before."""
+    """Runs one job at a time on its own thread. A new job cancels the previous one."""
 
     def __init__(self, name: str) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
@@ -28,9 +28,9 @@ class BackgroundJob(Generic[_Result]):
         self._future = self._thread.submit(work, self._cancel)
 
     def take(self, patience: float | None = 0.0) -> _Result | None:
-        """The result, once, if it is ready within `patience` seconds. A failure is raised here.
+        """Return the job's result, once, or None if it is not ready within `patience` seconds.
 
-        With a patience of None, it waits for as long as the job takes.
+        With a patience of None, wait until the job is done. The job's exception is raised here.
         """
         future = self._future
         if future is None:
@@ -52,7 +52,7 @@ class BackgroundJob(Generic[_Result]):
 
 
 class BackgroundValue(Generic[_Result]):
-    """A value that is worked out in the background when it is first asked for."""
+    """A value that is computed in the background when it is first asked for."""
 
     def __init__(self, name: str) -> None:
         self._background: BackgroundJob[_Result] = BackgroundJob(name)
@@ -63,7 +63,10 @@ class BackgroundValue(Generic[_Result]):
     def get(
         self, sources: tuple[object, ...], work: Callable[[Cancel], _Result], patience: float = 0.0
     ) -> _Result | None:
-        """None until `work` is done. It starts again whenever a source is another object."""
+        """Return the result of `work`, or None until it is done.
+
+        The work starts again whenever one of the `sources` changes.
+        """
         if not _are_same(sources, self._sources):
             self._sources, self._value = sources, None
             self._background.start(work)
@@ -78,8 +81,9 @@ class BackgroundValue(Generic[_Result]):
         work: Callable[[Cancel], _Result],
         patience: float = 0.0,
     ) -> _Result | None:
-        """As `get`, but when only `moment` changes, the old value stands until a new one is
-        done.
+        """Return the latest result of `work`, which is run again whenever `moment` changes.
+
+        The old result is returned until the new one is ready, unless one of the `sources` changed.
         """
         if not _are_same(sources, self._sources):
             self._sources, self._value, self._moment = sources, None, None
@@ -100,7 +104,7 @@ class BackgroundValue(Generic[_Result]):
 
 
 def _are_same(ours: tuple[object, ...], theirs: tuple[object, ...]) -> bool:
-    """Plain values are compared by equality, and all else by identity."""
+    """Compare sources pairwise: tuples and bytes by equality, and all others by identity."""
     return len(ours) == len(theirs) and all(
         one is other or (isinstance(one, tuple | bytes) and one == other)
         for one, other in zip(ours, theirs, strict=True)
@@ -108,7 +112,7 @@ def _are_same(ours: tuple[object, ...], theirs: tuple[object, ...]) -> bool:
 
 
 class ProgressJob(BackgroundJob[_Result]):
-    """A job whose progress is shown."""
+    """A background job that reports its progress as (done, total)."""
 
     progress = (0, 0)
 

@@ -41,9 +41,9 @@ from neurolab.worlds.capabilities import Editable
 
 
 class Lab:
-    """Makes the parts, ticks them, and passes on the commands that concern several at once.
+    """Creates the parts, ticks them, and carries out the commands that concern several of them.
 
-    No kernel runs before the first `tick`, so a window can be up while they compile.
+    No kernel runs before the first `tick`, so the window can appear while kernels compile.
     """
 
     def __init__(self, preset: Preset) -> None:
@@ -112,10 +112,10 @@ class Lab:
 
     @property
     def why_no_body(self) -> str:
-        """Why an unfinished drawing leaves nothing to show, or nothing if there is something.
+        """The message to show in place of a body while a drawing is unfinished, or "".
 
         The open experiment still has the last body that could run. Unless a brain belongs to that
-        body, the user has no reason to see it or its score.
+        body, the user has no reason to see the body or its score.
         """
         sketch = self.drawing.sketch
         if not (self.drawing.has_unapplied_edits and sketch and sketch.notes) or self._has_brains():
@@ -124,7 +124,7 @@ class Lab:
 
     @property
     def why_nothing_runs(self) -> str:
-        """Why the open experiment is not the one on screen, and so must not be shown or scored."""
+        """Why the open experiment differs from the one on screen and must not run, or ""."""
         return self.code.why_not_open or self.why_no_body
 
     def attempt(self, command: Callable[..., object], *arguments: Any) -> None:
@@ -132,7 +132,7 @@ class Lab:
         self.problems.attempt(command, *arguments)
 
     def open(self, preset: Preset, path: Path | None = None) -> None:
-        """`path` is the user's own file that it came from."""
+        """Open a preset, and drop all earlier work. `path` is the user's file that it came from."""
         self.document.open(preset, path)
         self.problems.forget()
         for part in self._parts:
@@ -153,7 +153,7 @@ class Lab:
         return True
 
     def restarts(self, changes: Mapping[str, Any]) -> bool:
-        """Whether `change` would drop the run. Raises if the changes are not valid."""
+        """Return whether these changes would drop the run. If there is one, bad changes raise."""
         old = self.document.experiment
         return self.run.evolution is not None and not old.changed(changes).can_follow(old)
 
@@ -163,7 +163,7 @@ class Lab:
         self._use_and_record("settings", name_of_change(new, changes), new)
 
     def use(self, new: Experiment) -> None:
-        """A run goes on with the new settings if it can, and is otherwise dropped."""
+        """Switch to other settings, with no step of Undo. A run that cannot continue is dropped."""
         old, evolution = self.document.experiment, self.run.evolution
         if new == old:
             return
@@ -181,7 +181,7 @@ class Lab:
             self._keeps_shown = is_editing and new.can_follow(old)
 
     def step(self) -> None:
-        """One generation; or one stage of it, while the grid is on show."""
+        """Evolve one generation, or advance by one stage if the Generation panel is visible."""
         if self.grid.is_watched:
             self.grid.advance()
         else:
@@ -205,13 +205,16 @@ class Lab:
 
     @property
     def would_evolve_drawing(self) -> bool:
-        """Whether Evolve means the body on the drawing board, and not the one before it."""
+        """Whether Evolve would start a new run with the body on the drawing board."""
         return self.drawing.has_unapplied_edits and (
             self.drawing.is_watched or not self.run.has_begun
         )
 
     def apply_drawing(self) -> None:
-        """A new run is due. The last keeps its curve on the plot, and its champion in the race."""
+        """Make the drawing the open world, and drop the run.
+
+        The dropped run's curve stays on the plot, and its champion enters the race.
+        """
         self.drawing.check()
         new = self.drawing.experiment()
         check_memory(new)
@@ -222,7 +225,7 @@ class Lab:
         self.drawing.follow()
 
     def enter_champion(self) -> None:
-        """In the race: this run's, or else the brain that was opened, if there is one."""
+        """Enter the run's champion in the race, or else the opened preset's brain, if any."""
         preset, champion = self.document.preset, self.run.champion
         if champion is not None:
             name = f"Your champion {self.line_up.number_for(champion.genes)}"
@@ -238,7 +241,7 @@ class Lab:
             self.comparison.overlay(label, self.run.history)
 
     def tick(self, seconds: float) -> None:
-        """Move on by one frame."""
+        """Advance every part by one frame."""
         for part in self._parts:
             if part.reports_every_refusal:
                 self.problems.guard(self.attempt, part.tick, seconds)
@@ -288,7 +291,7 @@ class Lab:
         self._was_running = self.run.running
 
     def _follow_drawing(self) -> None:
-        """While there is no brain to lose, every panel shows the drawing as soon as it can run."""
+        """Apply the drawing as soon as it can run, provided that no brain would be lost."""
         drawing = self.drawing
         is_free = not (self._has_brains() or self.run.running)
         if drawing.has_unapplied_edits and is_free and drawing.sketch and not drawing.sketch.notes:
@@ -300,7 +303,7 @@ class Lab:
         return self.run.has_begun or has_genome or bool(self.editor.edits)
 
     def _after_consent(self) -> None:
-        """What was made for a world that could not be run is made again."""
+        """Rebuild the evaluators, now that the user has agreed to run the world's code."""
         self.run.rebuild_evaluator()
         self.editor.move_to(first_agent(self.document.preset).evaluator, anew=True)
         self.comparison.renew()
@@ -313,7 +316,10 @@ class Lab:
         self.editor.leave_run()
 
     def _open_fork(self) -> None:
-        """The old run stays on the plot. Edits to brains and points stay, with their Undo."""
+        """Switch to a fork of the run, once it is ready.
+
+        The old run's curve stays on the plot. Edited brains, points and the undo history are kept.
+        """
         if (history := self.run.take_fork()) is None:
             return
         self.overlay_run()

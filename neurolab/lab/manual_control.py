@@ -17,7 +17,11 @@ from neurolab.worlds.capabilities import Flyable
 
 
 class ManualControl:
-    """Simulates the whole episode again whenever the keys change, as if they then stayed so."""
+    """Lets the user fly an episode with the keyboard.
+
+    Whenever the pressed keys change, the whole episode is simulated again, as if those keys stayed
+    pressed until its end.
+    """
 
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
@@ -67,7 +71,7 @@ class ManualControl:
             actions = Flyable.require(world).keyboard_controls.actions(self.keys, world.ports)
             if not np.array_equal(actions, self._tape[frame]):
                 self._tape[frame:] = actions
-                self.cursor.playing = False  # it stays so if the world's code fails
+                self.cursor.playing = False  # playback stays paused if the world's code fails
                 self.yours = Replay.of(self.yours.agent, Cancel())
                 self.cursor.playing = True
         self.cursor.advance(seconds)

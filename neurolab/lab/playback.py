@@ -1,4 +1,4 @@
-"""What is on show, and its replay."""
+"""The brain on show, and the replay of its episode."""
 
 from dataclasses import replace
 from functools import partial
@@ -21,14 +21,14 @@ class Playback(LabPart):
 
     def __init__(self) -> None:
         self.cursor = TimeCursor()
-        self.agent: Agent | None = None  # ahead of `replay` while that is being recorded
+        self.agent: Agent | None = None  # newer than `replay` while its episode is recorded
         self.replay: Replay | None = None
-        self.is_outdated = True  # what is on show belongs to what was open before
+        self.is_outdated = True  # the brain on show is from an earlier document or run
         self.selected_part: Element | None = None
         self._recorder: BackgroundJob[Replay] = BackgroundJob("replay")
         self._outcomes: BackgroundValue[Scores] = BackgroundValue("outcomes")
         self._rewind = True  # the next replay begins at its first frame
-        self._at_end = False  # or at its last
+        self._at_end = False  # the next replay is shown at its last frame
         self._repeats = False  # the user picked this episode
         self._wants_worst = False
         self._seconds_shown = 0.0
@@ -39,7 +39,7 @@ class Playback(LabPart):
 
     @property
     def is_free(self) -> bool:
-        """Whether what is on show has had its turn."""
+        """Whether the brain on show has been shown for long enough to be replaced."""
         if self.busy or self.agent is None:
             return False
         return (
@@ -61,7 +61,7 @@ class Playback(LabPart):
             self.selected_part = element
 
     def show_episode(self, episode: int) -> None:
-        """One that the user picked, which then repeats."""
+        """Play the episode that the user picked, and keep repeating it."""
         if self.agent and self.agent.is_animated:
             self.show(replace(self.agent, episode=episode % len(self.agent.episodes), pokes=()))
             self._repeats = True
@@ -70,7 +70,7 @@ class Playback(LabPart):
         self._wants_worst = self.agent is not None and self.agent.is_animated
 
     def go_on(self, to_next_episode: bool) -> None:
-        """After an episode has had its turn."""
+        """Replay the finished episode, or move to the next one unless the user picked this one."""
         if self.agent and self.agent.is_animated:
             repeats = self._repeats
             onward = 1 if to_next_episode and not repeats else 0
@@ -78,7 +78,7 @@ class Playback(LabPart):
             self._repeats = repeats
 
     def poke(self, handle: int | None, x: float, y: float) -> None:
-        """Replay the episode with the user's hand in it. No score is touched."""
+        """Replay the episode with the user's drag or shove at the cursor. No score changes."""
         replay = self.replay
         if replay is None or self.busy:
             return
@@ -95,7 +95,7 @@ class Playback(LabPart):
         self.cursor.playing = True
 
     def outcomes(self) -> Scores | None:
-        """How the brain on show fares in each of its episodes. None until that is known."""
+        """Return the shown brain's scores in each of its episodes, or None until they are ready."""
         agent = self.agent
         if agent is None or not agent.is_animated:
             return None

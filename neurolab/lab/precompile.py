@@ -1,4 +1,4 @@
-"""Compiling the window's kernels, with those first that the user is about to see."""
+"""Compiling the window's kernels, starting with those that the user needs first."""
 
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import REGISTRIES, Experiment
@@ -8,7 +8,7 @@ from neurolab.jit.precompiler import Precompiler
 
 
 class Precompilation:
-    """On a first launch, it goes on in the background until every kernel is in the cache."""
+    """Compiles kernels in the background on a first launch, until all are in the cache."""
 
     def __init__(self, first: Experiment) -> None:
         for registry in REGISTRIES.values():
@@ -17,7 +17,10 @@ class Precompilation:
         self._compiler = Precompiler(kernels, default_threads())
 
     def progress_of(self, experiment: Experiment) -> tuple[int, int] | None:
-        """How many of its kernels are ready, and how many it has. None once it can be played."""
+        """Return (ready, total) for an experiment's kernels, or None once it can be played.
+
+        Any of those kernels that are still waiting move to the front of the queue.
+        """
         if not self._compiler.is_busy:
             return None
         kernels = kernels_to_play(experiment)
@@ -26,7 +29,7 @@ class Precompilation:
 
     @property
     def is_awaited(self) -> bool:
-        """Whether work in the background, such as a run, is held up by it."""
+        """Whether background work, such as a run, is waiting for a kernel to compile."""
         return self._compiler.is_awaited
 
     def wait(self) -> None:

@@ -1,4 +1,4 @@
-"""The brain that a preset shows before any run, and a picture of it for its card."""
+"""The brain that a preset shows before any run, and the picture on the preset's card."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from neurolab.worlds.capabilities import Task
 
 
 def first_agent(preset: Preset) -> Agent:
-    """Its genome, or else a random brain."""
+    """Return the preset's own brain, or a random brain if the preset has no genome."""
     if preset.genes is not None:
         return preset.agent()
     evaluator = evaluator_for(preset.experiment)

@@ -8,7 +8,11 @@ from neurolab.core.errors import NeurolabError
 
 
 class Problems:
-    """A refused command is reported each time. A fault that would recur by itself, only once."""
+    """Queues errors for the window to show.
+
+    A refused command is reported each time. A fault that would recur at every frame is reported
+    only once.
+    """
 
     def __init__(self) -> None:
         self._waiting: SimpleQueue[BaseException] = SimpleQueue()
@@ -16,17 +20,17 @@ class Problems:
         self._lasting: set[str] = set()
 
     def add(self, error: BaseException) -> None:
-        """Any thread may call this."""
+        """Queue an error. Any thread may call this."""
         self._waiting.put(error)
 
     def add_once(self, error: BaseException) -> None:
-        """The same words are not reported again until `forget`."""
+        """Queue an error, unless the same error has been queued since the last `forget`."""
         if repr(error) not in self._reported:
             self._reported.add(repr(error))
             self.add(error)
 
     def add_lasting(self, cause: str, error: BaseException) -> None:
-        """Nothing more is reported for this cause until it is `resolved`."""
+        """Queue an error, and then ignore its cause until `resolved` is called for that cause."""
         if cause not in self._lasting:
             self._lasting.add(cause)
             self.add(error)
@@ -45,7 +49,7 @@ class Problems:
             self.add(error)
 
     def guard(self, work: Callable[..., object], *arguments: Any) -> None:
-        """Do a piece of each frame's work, so that its failure stops no other piece."""
+        """Call `work` and report any exception once, so that the rest of the frame still runs."""
         try:
             work(*arguments)
         except Exception as error:

@@ -97,22 +97,22 @@ class RunControl(LabPart):
         self.reset()
 
     def open_run(self, run: Run, file: RunFile | None = None) -> None:
-        """Take up a run that was begun elsewhere."""
+        """Make an existing run the open one. `file` is where that run is stored."""
         self._adopt(Evolution(run.history), run, file)
         self.goal = run.history.goal
         self._playback.cursor.playing = True
 
     def rebuild_evaluator(self) -> None:
-        """With a new evaluator, as the run's world has become runnable."""
+        """Give the run a new evaluator, because its world has become runnable."""
         if self.evolution:
             with self.paused():
                 self.evolution = Evolution(self.evolution.history)
                 self._selection.begin(self.evolution)
 
     def evolve(self, *, at_once: bool = False) -> None:
-        """Start or go on. After the last generation, go on for as many again.
+        """Start or resume evolving. A finished run is extended by `run.generations` more.
 
-        With `at_once` it goes at full speed until it stops, and the user's pace stays as it is.
+        With `at_once`, the run goes at full speed until it stops. The user's pace is not changed.
         """
         self._check_runnable()
         experiment = self._document.experiment
@@ -124,7 +124,7 @@ class RunControl(LabPart):
         self._may_tune, self.runner.is_hurried = True, at_once
 
     def evolve_from_shown(self) -> None:
-        """A new run, with these settings, that descends from the brain on show."""
+        """Start a new run with the current settings, whose ancestor is the brain on show."""
         self._check_runnable()
         agent = self._playback.agent
         if agent is None or not agent.experiment.shares_genomes_with(self._document.experiment):
@@ -184,7 +184,7 @@ class RunControl(LabPart):
                 self._wanted = self.goal
 
     def fork(self) -> None:
-        """Begin to copy the run up to the generation on show. `take_fork` has the result."""
+        """Start copying the run up to the generation on show. `take_fork` returns the copy."""
         self._check_runnable()
         self.pause()
         if self.history and (number := self._selection.generation):
@@ -196,7 +196,7 @@ class RunControl(LabPart):
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Hold a running evolution still meanwhile."""
+        """Pause the evolution for the length of a `with` block, and then let it continue."""
         until, may_tune = self._wanted or self.runner.until, self._may_tune
         self.pause()
         try:
@@ -232,7 +232,7 @@ class RunControl(LabPart):
         self._playback.cursor.playing = True
 
     def _claim(self, ancestor: np.ndarray | None = None) -> Evolution:
-        """The run, which is begun if there is none. Raises if another program is writing it."""
+        """Return the run, starting one if needed. Raise if another program is writing it."""
         if self.evolution and self.autosaver:
             self.autosaver.claim()
             return self.evolution

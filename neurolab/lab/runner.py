@@ -17,7 +17,7 @@ _EARLY_EMPHASIS = 0.55  # under 1 lingers on the first generations, where most i
 
 
 def seconds_for(generation: int, generations: int, pace: float) -> float:
-    """How long one generation lasts on screen, in a run of `pace` seconds."""
+    """Return how long one generation stays on screen, in a run that lasts `pace` seconds."""
     number = min(generation, generations)
     return (
         pace
@@ -27,7 +27,7 @@ def seconds_for(generation: int, generations: int, pace: float) -> float:
 
 
 def seconds_for_run(experiment: Experiment, pace: float) -> float:
-    """How long a whole run lasts on screen, with any automatic fine-tuning."""
+    """Return how long a whole run lasts on screen, including any automatic fine-tuning."""
     if (task := Task.of(experiment.world)) is None:
         return pace
     evolving, tuning = task.pace_shares
@@ -42,19 +42,23 @@ class _Job:
 
 
 class Runner:
-    """One thread calls `serve`; another gives the orders. One lock guards all that they share."""
+    """Runs an evolution in a worker thread, at the pace that the user chose.
+
+    The worker thread calls `serve`, and the window's thread calls the other methods. One lock
+    guards the state that they share.
+    """
 
     def __init__(self, report: Callable[[Exception], None]) -> None:
         self._report = report
         self._lock = threading.Condition()
         self._pace, self._full_speed = DEFAULT_PACE, False
-        self.is_hurried = False  # this once there is no waiting, whatever the pace
+        self.is_hurried = False  # ignore the pace until the run next pauses
         self._job: _Job | None = None
         self._is_working = self._is_closed = False
 
     @property
     def until(self) -> int | None:
-        """The generation that it is evolving to, or None at rest."""
+        """The generation at which the run will stop, or None if it is not running."""
         with self._lock:
             return self._job.until if self._job else None
 
@@ -88,7 +92,7 @@ class Runner:
         self.full_speed = not self.full_speed
 
     def shift_pace(self, notches: int) -> None:
-        """Positive is faster."""
+        """Move along `PACES` by this many notches. A positive number is faster."""
         self.full_speed = False
         self.pace = PACES[min(max(PACES.index(self.pace) + notches, 0), len(PACES) - 1)]
 
@@ -99,7 +103,7 @@ class Runner:
             self._lock.notify_all()
 
     def stop(self) -> None:
-        """Returns once the evolution is at rest. A generation that was under way is dropped."""
+        """Stop the evolution, and wait until it has stopped. Drop any unfinished generation."""
         with self._lock:
             if self._job:
                 self._job.cancel.set()
@@ -145,7 +149,7 @@ class Runner:
         evolution.run(job.until, job.cancel, after_each)
 
     def _linger(self, job: _Job, began: float) -> float:
-        """Wait out the newest generation's time on screen. Returns when the next one's begins."""
+        """Wait out the newest generation's time on screen, and return when that time ended."""
         history, era = job.evolution.history, job.evolution.era
         place, total = len(history), era.experiment.run.generations
         share, tuning_share = era.experiment.task.pace_shares

@@ -21,7 +21,7 @@ _SECONDS_TO_WAIT_FOR_A_TEST = 2.0
 
 
 class Saver:
-    """Writes presets and runs, and tells what no file has yet."""
+    """Writes presets and runs, and reports which work is unsaved."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Saver:
 
     @property
     def has_unsaved_champion(self) -> bool:
-        """An autosave does not count, since the user did not choose it or name it."""
+        """Whether the run's champion is in none of the user's files. Autosaves do not count."""
         champion = self._run.champion
         if champion is None or self._has_run_file:
             return False
@@ -45,7 +45,7 @@ class Saver:
 
     @property
     def unsaved_edits(self) -> list[Agent]:
-        """The latest version of each edited brain that no file has."""
+        """The latest version of each edited brain that has not been saved."""
         return [each for each in self._editor.edited_brains if not self._is_saved(each)]
 
     @property
@@ -80,7 +80,7 @@ class Saver:
         return document.experiment not in kept
 
     def draft(self) -> Draft:
-        """What is on show: a drawing that has no brain yet, or else a brain."""
+        """Return what Save would write: the drawing if the user is working on it, or the brain."""
         agent = self._playback.agent
         has_brain = self._run.has_begun or not (agent is None or agent.is_placeholder)
         is_drawing = self._drawing.has_unapplied_edits and (
@@ -89,7 +89,10 @@ class Saver:
         return self.drawing_draft() if is_drawing else self.brain_draft()
 
     def brain_draft(self) -> Draft:
-        """The brain on show, in the world that it is shown in, with the other settings as set."""
+        """Return a draft of the brain on show, in the world that it is shown in.
+
+        The other settings are those of the document.
+        """
         agent, settings = self._playback.agent, self._document.experiment
         if agent is None or self._playback.is_outdated or agent.is_placeholder:
             return self.settings_draft()
@@ -117,20 +120,23 @@ class Saver:
         return Draft(saved, agent.lineage if agent.edits else agent.identity)
 
     def settings_draft(self) -> Draft:
-        """The settings as set, with the genome that they were opened with, if it still fits."""
+        """Return a draft of the current settings, with the opened genome if it still fits them."""
         preset = self._document.preset
         if preset.genes is None:
             return Draft(preset, (self._document.opened, preset.experiment.world.kind))
         return Draft(preset, identity_of(preset.genes, preset.held))
 
     def drawing_draft(self) -> Draft:
-        """The body on the drawing board, finished or not, with no brain."""
+        """Return a draft of the body on the drawing board, finished or not, with no brain."""
         preset, experiment = self._document.preset, self._drawing.experiment()
         drawn = Preset(*preset.heading_without_brain(experiment.world), experiment)
         return Draft(drawn, (self._document.opened, experiment.world.kind))
 
     def path_for(self, draft: Draft) -> Path | None:
-        """The file that holds an earlier version of this, and that nothing else has changed."""
+        """Return the file that holds an earlier version of this draft, or None if there is none.
+
+        A file that another program has changed since does not count.
+        """
         for path, saved in reversed(self._document.saved_files.items()):
             is_same = saved.draft.source == draft.source and not saved.is_copy
             if is_same and path.is_file() and saved.stamp == stamp_of(path):
@@ -138,7 +144,7 @@ class Saver:
         return None
 
     def save(self, draft: Draft, path: Path, is_copy: bool = False) -> None:
-        """A copy, as in the library, is never replaced by a later Save."""
+        """Write a draft as a preset. With `is_copy`, a later Save never replaces that file."""
         check_preset_name(path)
         write_as(path, draft.preset, PRESET)
         self._document.saved_files.pop(path.resolve(), None)
@@ -152,7 +158,7 @@ class Saver:
         self._run.autosaver.save_as(path)
 
     def shown_agent(self) -> Agent:
-        """With a label that says which experiment it is from."""
+        """Return the brain on show, with the experiment's title added to its label."""
         agent, title = self._playback.agent, self._document.preset.title
         if agent is None:
             raise NeurolabError("no brain is on show yet")
@@ -168,7 +174,10 @@ class Saver:
         return {identity_of(each.genes, each.held) for each in presets if each.genes is not None}
 
     def _is_saved(self, agent: Agent) -> bool:
-        """A timed lesion is among a file's conditions, and not in its genome."""
+        """Return whether a saved preset holds this brain.
+
+        A timed lesion is stored in a preset's conditions, so those are compared too.
+        """
         return any(
             preset.genes is not None
             and identity_of(preset.genes, preset.held) == identity_of(agent.genes, agent.held)
@@ -182,13 +191,13 @@ class Saver:
 
     @property
     def _are_settings_in_run_file(self) -> bool:
-        """A run's file takes in changed settings only once a generation has run under them."""
+        """Whether the user's run file has the settings, which it gains once a generation runs."""
         history = self._run.history
         return self._has_run_file and history is not None and not history.has_unrun_settings
 
 
 def _scoring_began(history: History) -> int:
-    """The first generation that the champion was ranked against.
+    """Return the first generation that was scored by the same rules as the champion.
 
     A champion under another world or fitness is not a better version of this one.
     """

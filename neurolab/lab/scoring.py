@@ -26,15 +26,16 @@ class TestScorer(LabPart):
         self._pilot: BackgroundJob[float] = BackgroundJob("pilot")
 
     def shown(self, patience: float = 0.0) -> Assessment | None:
-        """None until it is known: never the score of a brain that was on show before."""
+        """Return the test result of the brain on show, or None until it is ready."""
         return _score(self._shown, self._playback.agent, patience)
 
     def unedited(self) -> Assessment | None:
-        """The brain on show as it was before its edits, if it has any."""
+        """Return the test result of the shown brain before its edits, or None if there is none."""
         agent = self._playback.agent
         return _score(self._unedited, agent.unedited if agent else None, 0.0)
 
     def score_pilot(self, experiment: Experiment) -> None:
+        """Start scoring the world's scripted controller, if it has one, for `pilot_fitness`."""
         self._pilot.cancel()
         self.pilot_fitness = None
         if pilot := pilot_evaluator(experiment):

@@ -1,4 +1,4 @@
-"""Choosing what is on show: the newest of a run, or what the user picked."""
+"""Choosing the individual on show: the newest best of a run, or one that the user picked."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,12 +20,12 @@ _FILM_SLOWEST = 8.0  # generations a second
 
 
 class ShownIndividual(LabPart):
-    """Which generation and individual are on show."""
+    """Tracks which generation and individual are on show, and recalls past generations."""
 
-    shown_generation: Generation | None  # that the brain on show belongs to, once it is known
-    population_problem: str = ""  # why it never will be
+    shown_generation: Generation | None  # the shown brain's generation, once it is recalled
+    population_problem: str = ""  # why that generation cannot be recalled
     selected: int | None  # the generation that the user picked; None while live
-    _film: float | None  # how far it has come, in generations
+    _film: float | None  # the film's position in generations, or None with no film
 
     def __init__(self, playback: Playback, is_run_finished: Callable[[], bool]) -> None:
         self._playback, self._is_run_finished = playback, is_run_finished
@@ -38,7 +38,7 @@ class ShownIndividual(LabPart):
 
     @property
     def generation(self) -> int | None:
-        """Where the timeline stands."""
+        """The generation at which the timeline stands."""
         return self.selected or (self._playback.agent.generation if self._playback.agent else None)
 
     @property
@@ -51,11 +51,11 @@ class ShownIndividual(LabPart):
         self._recall.cancel()
         self.shown_generation = None
         self._recalled = 0  # the generation that was last requested from `PastGenerations`
-        self._shows_recalled = False  # whether to show its best and ghosts once they arrive
+        self._shows_recalled = False  # whether to show the recalled generation's best
         self._follow(awaited=0)
 
     def await_next(self) -> None:
-        """The next generation need not wait for the episode on show to end."""
+        """Show the next generation as soon as it exists, even in the middle of an episode."""
         self._follow(awaited=self._length)
 
     def go_live(self) -> None:
@@ -63,16 +63,17 @@ class ShownIndividual(LabPart):
         self._playback.cursor.playing = True
 
     def pin(self, agent: Agent, rewind: bool = True) -> None:
-        """Keep this on show, whatever the run does."""
+        """Show this brain, and keep it on show whatever the run does."""
         self.is_live, self.selected, self._film, self._shows_recalled = False, None, None, False
         self._playback.show(agent, rewind)
 
     def hold_still(self) -> None:
+        """Keep the current brain on show, so that newer generations do not replace it."""
         if self._playback.agent:
             self.pin(self._playback.agent, rewind=False)
 
     def move_to(self, evaluator: Evaluator) -> None:
-        """Show a change of settings at once. A past generation stays in its own world."""
+        """Show the brain under changed settings. A past generation stays in its own world."""
         shown = self._playback.agent
         is_current = shown and (self.is_live or shown.is_unseen or shown.edits)
         if shown and is_current and (moved := shown.under(evaluator)) is not shown:
@@ -84,7 +85,7 @@ class ShownIndividual(LabPart):
             self._playback.cursor.playing = True
 
     def select(self, number: int) -> None:
-        """Its best is shown at once if that was stored; its population follows."""
+        """Go to a generation. Show its best at once if that is stored, and recall the others."""
         if self._length:
             self._film = None
             self._select(min(max(number, 1), self._length))
@@ -93,7 +94,7 @@ class ShownIndividual(LabPart):
         self.select((self.generation or 0) + generations)
 
     def jump(self, direction: int) -> None:
-        """To the nearest milestone that way."""
+        """Go to the next milestone if `direction` is positive, or to the previous if negative."""
         here = self.generation or 0
         marks = milestones(self._evolution.history) if self._evolution else []
         beyond = [mark.generation for mark in marks if (mark.generation - here) * direction > 0]
@@ -109,7 +110,7 @@ class ShownIndividual(LabPart):
             self.pin(replace(chosen, episode=agent.episode if is_same_set else 0))
 
     def toggle_film(self) -> None:
-        """Run through the generations, showing each best's whole path."""
+        """Start or stop the film, which shows the whole path of each generation's best in turn."""
         start = self.selected if self.selected and self.selected < self._length else 1
         self._film = None if self.is_filming or not self._length else float(start)
 
@@ -144,7 +145,7 @@ class ShownIndividual(LabPart):
         self._awaited: int | None = awaited
 
     def _show_newest(self, is_finished: bool) -> None:
-        """Each episode plays to its end before a newer brain takes over."""
+        """Show the run's newest best brain, once the current episode has played to its end."""
         assert self._evolution
         latest, length, playback = self._evolution.latest, self._length, self._playback
         is_awaited = self._awaited is not None and length > self._awaited
@@ -171,7 +172,7 @@ class ShownIndividual(LabPart):
             return None
         label = f"Champion, from {evolution.history.name_of(champion.generation)}"
         agent = Agent.unseen(label, evolution.evaluator, champion.genes, champion.generation)
-        if evolution.latest and not agent.is_animated:  # other curves hide nothing
+        if evolution.latest and not agent.is_animated:  # a fit also shows the population's curves
             agent = replace(agent, ghosts=Agent.of_individual(evolution.latest).ghosts)
         return agent
 

@@ -1,11 +1,11 @@
-"""The one time cursor."""
+"""The playback position within a replay."""
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _SECONDS_ON_LAST_FRAME = 1.0  # to read how the episode ended
 
 
 class TimeCursor:
-    """The frame of a replay that is on show, and whether it moves."""
+    """The frame of a replay that is on show, and whether the replay is playing."""
 
     def __init__(self) -> None:
         self.playing = False
@@ -28,7 +28,7 @@ class TimeCursor:
         self._position = 0.0 if rewind else float(self.frame)
 
     def seek(self, frame: int) -> None:
-        """Seeking holds the picture still."""
+        """Jump to a frame, and pause."""
         self.playing = False
         self._position = float(min(max(frame, 0), self.last_frame))
 

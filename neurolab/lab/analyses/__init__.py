@@ -1,1 +1,1 @@
-"""Questions about the brain on show, each answered in the background."""
+"""Analyses of the brain on show, each computed in the background."""

@@ -22,14 +22,14 @@ MOST_OVERLAYS = 6
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """Both are in A's world, with A's fitness."""
+    """Two pinned brains, A and B. Both run in A's world, with A's fitness."""
 
     first: Agent
     second: Agent
 
     @property
     def difference(self) -> np.ndarray | None:
-        """B's genes less A's, if the two have one layout."""
+        """B's genes minus A's, or None if the two genomes have different layouts."""
         ours, theirs = (agent.experiment.network.wiring for agent in (self.first, self.second))
         is_alike = ours.matches(theirs) and len(self.first.genes) == len(self.second.genes)
         return self.second.genes - self.first.genes if is_alike else None
@@ -50,7 +50,7 @@ class Comparison(LabPart):
         self._loaded: list[Replay] | None = None
 
     def pin(self, side: int, agent: Agent) -> None:
-        """A brain for another kind of world takes the other pin's place too."""
+        """Pin a brain as A (side 0) or B (side 1). Unpin the other if its world is incompatible."""
         world = agent.experiment.world
         if (task := Task.of(world)) and task.lacks_episodes:
             raise NeurolabError("this network has no data to be compared on")
@@ -80,7 +80,7 @@ class Comparison(LabPart):
             ]
 
     def replays(self) -> list[Replay] | None:
-        """Those of the episode before, until this one's are recorded."""
+        """Return the pair's replays. Until an episode is recorded, return the previous ones."""
         if self.pair is None:
             self._loaded = None
             return None
@@ -124,7 +124,7 @@ class Comparison(LabPart):
         self.overlays = (*others, (label, history))[-MOST_OVERLAYS:]
 
     def overlays_for(self, experiment: Experiment) -> tuple[tuple[str, History], ...]:
-        """Those of the same task. One that was scored by other weights says so."""
+        """Return the overlaid runs of this experiment's task, labelled if their fitness differs."""
         shown = []
         for label, history in self.overlays:
             theirs = history.eras[-1].experiment

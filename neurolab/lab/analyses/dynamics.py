@@ -1,4 +1,4 @@
-"""The dynamics of what is on show, each worked out in the background when asked for."""
+"""The dynamics of the brain on show, computed in the background on request."""
 
 from functools import partial
 
@@ -26,7 +26,7 @@ _MOST_RELEASES = 24
 
 
 class DynamicsAnalysis(LabPart):
-    """Answers at once with what it has, or with None while the work goes on."""
+    """Each method returns at once, with its latest result or with None while it computes."""
 
     def __init__(self, playback: Playback) -> None:
         self._playback = playback
@@ -48,7 +48,7 @@ class DynamicsAnalysis(LabPart):
 
     @property
     def dynamics(self) -> Dynamics | None:
-        """The same object for as long as the same brain is on show."""
+        """The shown brain as a dynamical system. The object changes only when the brain does."""
         replay, made = self._playback.replay, self._made
         if replay and (made is None or _brain(made[0]) != _brain(replay)):
             self._made = replay, Dynamics.of(replay.agent)
@@ -64,7 +64,7 @@ class DynamicsAnalysis(LabPart):
         return self._playback.replay.trajectory.senses[self._playback.cursor.frame].astype(float)
 
     def state(self) -> np.ndarray | None:
-        """At the time cursor."""
+        """Return the brain's state at the time cursor."""
         dynamics, replay = self.dynamics, self._playback.replay
         if not (dynamics and replay):
             return None
@@ -72,9 +72,10 @@ class DynamicsAnalysis(LabPart):
         return None if states is None else states[self._playback.cursor.frame]
 
     def portrait(self) -> PhasePortrait | None:
-        """With the sensors frozen at the cursor. While that moves, it may be a frame behind.
+        """Return the phase portrait with the sensors frozen at their values at the cursor.
 
-        Once the sensors stand still, the search goes on, as widely as that of `analyze`.
+        While the cursor moves, the portrait may lag behind. Once the sensors stop changing, the
+        search for attractors continues until it is as thorough as that of `analyze`.
         """
         dynamics, state = self.dynamics, self.state()
         if dynamics is None or state is None:
@@ -106,7 +107,7 @@ class DynamicsAnalysis(LabPart):
         )
 
     def basins(self, neurons: tuple[int, int]) -> np.ndarray | None:
-        """They take a while, so they wait for the picture to stand still."""
+        """Return the basins of attraction in two neurons' plane, once the portrait has settled."""
         plane, portrait = self._plane(neurons), self.portrait()
         if plane is None or portrait is None or self._portrait.busy:
             return None
@@ -115,7 +116,7 @@ class DynamicsAnalysis(LabPart):
         )
 
     def release(self, outputs: np.ndarray) -> None:
-        """Let a state go, with the sensors frozen."""
+        """Add the path that the brain follows from these outputs, with the sensors frozen."""
         if dynamics := self.dynamics:
             system = dynamics.frozen_at(self.senses)
             path = system.outputs(released_path(system, system.states_for(outputs)))
@@ -125,7 +126,7 @@ class DynamicsAnalysis(LabPart):
             )
 
     def releases(self) -> tuple[np.ndarray, ...]:
-        """The outputs along each released state's path, until the brain or its senses change."""
+        """Return the outputs along each released path. A change of brain or senses clears them."""
         released_in, paths = self._releases
         return paths if released_in == (self.dynamics, self.senses.tobytes()) else ()
 
@@ -159,18 +160,18 @@ class DynamicsAnalysis(LabPart):
         )
 
     def bifurcations(self, parameter: Element, low: float, high: float) -> Bifurcations | None:
-        """While the sensors move, and until the whole diagram is ready, a sketch of it."""
+        """Return the bifurcation diagram, or a sketch while it computes or the sensors change."""
         if (dynamics := self.dynamics) is None:
             return None
         senses = self.senses
         if parameter.kind == "sensor":
-            # It is varied anyway, so its changes call for no new diagram.
+            # The diagram sweeps this sensor, so a change in its value needs no new diagram.
             senses[parameter.index] = 0
         sources = (dynamics, (parameter, low, high))
         work = partial(bifurcations, dynamics, senses, parameter, low, high)
         sketch = self._sketch.follow(sources, senses.tobytes(), partial(work, is_sketch=True))
         if self.are_senses_moving:
-            self._diagram.get((), lambda cancel: None)  # drops one that is out of date
+            self._diagram.get((), lambda cancel: None)  # drops a diagram that is out of date
             return sketch
         return self._diagram.get((*sources, senses.tobytes()), work) or sketch
 

@@ -16,7 +16,7 @@ from neurolab.worlds.capabilities import Scorecard, Supervised
 
 @dataclass(frozen=True, eq=False)
 class FitReport:
-    """One brain's scores and chart. In a fast run, that brain trails the one on show."""
+    """One brain's scores and chart. In a fast run, this brain may lag behind the one on show."""
 
     agent: Agent
     rows: str  # those that were scored, such as "40 unseen rows"

@@ -1,4 +1,4 @@
-"""Several brains' landscapes, made one after another."""
+"""Landscapes of several brains: one neuron's output over a plane of two sensors."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -46,13 +46,13 @@ class Survey:
 
 
 class Landscapes(LabPart):
-    """Draws the landscapes of one survey in the background."""
+    """Computes the landscapes of one survey in the background, one brain after another."""
 
     reports_every_refusal = True
 
     def __init__(self) -> None:
         self.survey: Survey | None = None
-        self.found: list[tuple[str, Landscape]] = []  # grows as they are made
+        self.found: list[tuple[str, Landscape]] = []  # grows as the landscapes are computed
         self._work: BackgroundJob[None] = BackgroundJob("landscapes")
 
     @property
@@ -68,7 +68,7 @@ class Landscapes(LabPart):
                 if (dynamics := Dynamics.of(agent)) is None:
                     raise NeurolabError(NO_DYNAMICS)
                 if survey.neuron >= len(agent.experiment.network.wiring.neurons):
-                    continue  # it has not grown that neuron
+                    continue  # this brain has not grown that neuron
                 found.append((agent.label, survey.landscape_of(dynamics, cancel)))
 
         self._work.start(work)
@@ -88,7 +88,10 @@ class Landscapes(LabPart):
 
 
 def generations_of(history: History | None) -> Agents:
-    """Spaced by equal ratios, since most is learnt early."""
+    """Return a source of the best brains of up to `COUNT` generations of a run.
+
+    The generations are spaced geometrically, because most is learnt early.
+    """
     if not history:
         raise NeurolabError(
             "there is no run yet: press Evolve, or draw other seeds' champions with Seeds"

@@ -1,4 +1,4 @@
-"""The drawing board: a body as it is being drawn, with undo."""
+"""The drawing board, which holds a body while the user draws it."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ _WATCHED_FOR = 3  # ticks after its panel last asked
 
 
 class DrawingBoard(LabPart):
-    """Edits lie over the open world until the lab takes them up, so a run is not disturbed."""
+    """Keeps edits apart from the open world until the lab applies them, so a run can go on."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -38,18 +38,18 @@ class DrawingBoard(LabPart):
 
     @property
     def has_unapplied_edits(self) -> bool:
-        """Whether it has edits that the open experiment lacks."""
+        """Whether the drawing has edits that the open experiment lacks."""
         return bool(self._changes)
 
     @property
     def drawn(self) -> Changes:
-        """Every setting that has been edited here, as it is now."""
+        """The current value of every setting that has been edited on the board."""
         edits = self._document.undo_history.done_of_kind("drawing")
         names = {name for edit in edits for name in edit.after} | self._changes.keys()
         return {name: getattr(self.world, name) for name in names}
 
     def experiment(self) -> Experiment:
-        """The open one, with the drawing, and with a brain that is large enough for it."""
+        """Return the open experiment with the drawn body, and a brain that is large enough."""
         old = self._document.experiment
         world = old.world.changed(**self._changes)
         brain = self._restored_brains.get(old.brain, old.brain).with_room_for(world.ports)
@@ -60,12 +60,12 @@ class DrawingBoard(LabPart):
             raise NeurolabError(notes[0].text)
 
     def begin_blank(self) -> None:
-        """Nothing has been drawn yet, so there is nothing to undo or to save."""
+        """Start from a blank page, without counting that as an edit to undo or to save."""
         if self.sketch:
             self._apply(self.sketch.blank())
 
     def watch(self) -> None:
-        """Its panel calls this at every frame."""
+        """Note that the Draw panel is visible. The panel calls this at every frame."""
         self._watched = _WATCHED_FOR
         self.follow()
 
@@ -78,7 +78,7 @@ class DrawingBoard(LabPart):
         self.selected = self.sketch.selected_after(tool, stroke)
 
     def set_property(self, name: str, value: float | bool) -> None:
-        """Of the selected part. One Undo takes back a series of these."""
+        """Set a property of the selected part. Consecutive changes to it are one step of Undo."""
         if self.sketch and (part := self.selected):
             label = next(each.label for each in self.sketch.properties(part) if each.name == name)
             changes = self.sketch.with_property(part, name, value)
@@ -101,7 +101,10 @@ class DrawingBoard(LabPart):
         self.drop = Drop(self.sketch) if self.sketch else None
 
     def follow(self) -> None:
-        """Catch up with the open world. A choice in its form wins, but no drawn part is lost."""
+        """Catch up with changes to the open world.
+
+        A setting that was changed in the form overrides the drawing's, but no drawn part is lost.
+        """
         old, new = self._base, self._document.experiment.world
         if new is old:
             return

@@ -8,11 +8,11 @@ from neurolab.engine.experiment import Experiment
 from neurolab.engine.tape import tape_evaluator
 from neurolab.worlds.sketch import Sketch
 
-_STEPS = 16  # at a time, which is more than any one frame of the window needs
+_STEPS = 16  # simulated in each call, which is more than one frame of the window needs
 
 
 class Drop:
-    """It goes on for as long as it is watched, by the physics that evolution will use."""
+    """Simulates a falling body for as long as it is watched, with the physics of evolution."""
 
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch
@@ -27,7 +27,7 @@ class Drop:
         self.tick(0.0)
 
     def twitch(self, actuator: int, action: float) -> None:
-        """Until `relax`."""
+        """Hold an actuator at this action until `relax` is called."""
         self.actions[actuator] = action
 
     def relax(self) -> None:

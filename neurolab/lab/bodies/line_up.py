@@ -1,4 +1,4 @@
-"""Who is entered in the window's race, and its result under the open experiment's rules."""
+"""The entries in the window's race, and the race's result under the open experiment's rules."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -22,7 +22,10 @@ Entries = Sequence[RaceEntry | Refusal]
 
 
 class LineUp(LabPart):
-    """Entries stay when another experiment is opened. Files are read in the background."""
+    """Holds the race's entries, which stay when another experiment is opened.
+
+    Files of entries are read in the background.
+    """
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -39,11 +42,11 @@ class LineUp(LabPart):
         return bool(self._waiting) or self._reading.busy or self._race.busy
 
     def add(self, entries: Entries) -> None:
-        """A brain that is already entered under the same name is not entered twice."""
+        """Add entries, except for any brain that is already entered under the same name."""
         self.entries = tuple({_key(each): each for each in (*self.entries, *entries)}.values())
 
     def number_for(self, genes: np.ndarray) -> int:
-        """The user's own champions are counted from 1, as they are entered."""
+        """Return the number of one of the user's champions, counting from 1 in order of entry."""
         return self._champions.setdefault(genes.tobytes(), len(self._champions) + 1)
 
     def add_files(self, paths: Sequence[Path]) -> None:
@@ -63,7 +66,7 @@ class LineUp(LabPart):
         self.entries, self._waiting = (), []
 
     def race(self) -> Race | None:
-        """None until it is run. It is run again whenever the entries or the rules change."""
+        """Return the race, or None until it has run. It runs again if entries or rules change."""
         rules, entries = self._document.experiment, self.entries
         if not entries:
             return None
@@ -91,7 +94,7 @@ class LineUp(LabPart):
 
 
 def _bundled_champions(world: World, cancel: Cancel) -> list[RaceEntry]:
-    """Those of that kind of world, by their titles."""
+    """Return the bundled champions that can race in this world, named by their titles."""
     champions = []
     for name, path in bundled_presets().items():
         if name.endswith("-champion"):

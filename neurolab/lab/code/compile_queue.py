@@ -14,7 +14,7 @@ from neurolab.lab.part import LabPart
 
 @dataclass(frozen=True, eq=False)
 class CompileTask:
-    """`work` runs in the background, and then `done` or `failed` on the thread that ticks."""
+    """A job for the queue. `work` runs in the background, then `done` or `failed` in a tick."""
 
     status: str
     work: Callable[[], Any]
@@ -27,7 +27,7 @@ class CompileTask:
 
 
 class CompileQueue(LabPart):
-    """A task begins only after the one before has taken effect, so it can build on that."""
+    """Runs tasks in order. Each begins only after the previous one has taken effect."""
 
     def __init__(self) -> None:
         self._job: BackgroundJob[Any] = BackgroundJob("compile")
@@ -46,7 +46,7 @@ class CompileQueue(LabPart):
         self._tasks.append(task)
 
     def then(self, action: Callable[[], object]) -> None:
-        """Once every task has taken effect, unless the queue is cleared first."""
+        """Call `action` once every task has taken effect, unless a document is opened first."""
         self._when_done = action
 
     def tick(self, seconds: float) -> None:

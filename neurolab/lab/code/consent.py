@@ -12,14 +12,14 @@ from neurolab.worlds.capabilities import Programmed
 
 @dataclass(frozen=True, eq=False)
 class CodeVersion:
-    """One source among those of a run."""
+    """One version of a world's code. A run can hold several."""
 
     label: str
     world: Programmed
 
 
 class Consent(LabPart):
-    """Calls `after_consent` once code that was withheld is trusted and compiled."""
+    """Tracks untrusted code, and calls `after_consent` once that code is trusted and compiled."""
 
     def __init__(
         self, document: Document, queue: CompileQueue, after_consent: Callable[[], None]
@@ -30,10 +30,11 @@ class Consent(LabPart):
 
     @property
     def is_changing(self) -> bool:
-        """Whether withheld code may be compiling. To touch its world would wait for that."""
+        """Whether untrusted or newly trusted code may be compiling. Using its world would block."""
         return bool(self.withheld or self._agreed) and self._queue.busy
 
     def open(self, history: History | None = None) -> None:
+        """List the untrusted code in the open document, and in every era of its run's `history`."""
         labels = {self._document.experiment.world: "Latest version"}
         for era in reversed(history.eras if history else []):
             labels[era.experiment.world] = f"From generation {era.first:,}"
@@ -49,7 +50,7 @@ class Consent(LabPart):
         self.tick(0.0)
 
     def tick(self, seconds: float) -> None:
-        """Consent may also come from elsewhere, such as a command."""
+        """Compile any code that has become trusted, whether through `agree` or by another route."""
         agreed = [each for each in self.withheld if each.world.is_trusted]
         if not agreed:
             return

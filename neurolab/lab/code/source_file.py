@@ -9,10 +9,11 @@ from neurolab.worlds.capabilities import Sources
 
 
 class SourceFile:
-    """`text` is what the editor holds, and `saved` is what the file held when last read.
+    """A world's code in the editor, and its file on disk.
 
-    It has no `path` while the code is only inside a preset or a run. Then `carried` holds the
-    modules and the data files' hashes that came with it.
+    `text` is what the editor holds, and `saved` is what the file held when it was last read. Code
+    that exists only inside a preset or a run has no `path`. Then `carried` holds the modules and
+    the hashes of the data files that came with the code.
     """
 
     def __init__(
@@ -43,12 +44,15 @@ class SourceFile:
         return on_disk not in (None, self.text) and (self.has_conflict or on_disk != self.saved)
 
     def poll(self) -> bool:
-        """Whether the file has new contents. Going by its name follows a save by renaming too."""
+        """Read the file if it has changed, and return whether its contents are new.
+
+        The file is looked up by name, which also catches an editor that saves by renaming.
+        """
         try:
             stamp = stamp_of(self.path) if self.path else None
         except OSError:
             return False
-        is_settled, self._seen_stamp = stamp == self._seen_stamp, stamp  # or it is half written
+        is_settled, self._seen_stamp = stamp == self._seen_stamp, stamp  # or it may be half written
         if not is_settled or stamp == self._read_stamp or (on_disk := self._on_disk()) is None:
             return False
         self._read_stamp = stamp

@@ -1,4 +1,4 @@
-"""Edit and see: the open world follows its file, and a broken edit changes nothing."""
+"""Reloading a user's world when its code changes. A broken edit leaves the world as it was."""
 
 import re
 from collections.abc import Callable
@@ -19,10 +19,10 @@ _SECONDS_BETWEEN_POLLS = 0.1
 
 
 class WorldCode(LabPart):
-    """The code in the Code panel, and what came of running it.
+    """The code in the Code panel, and the result of running it.
 
     Args:
-        use: Goes on with another experiment.
+        use: Switches the lab to another experiment.
         has_brains: Whether there is a run or a brain that new ports would drop.
     """
 
@@ -47,7 +47,7 @@ class WorldCode(LabPart):
 
     @property
     def compiling_notice(self) -> str:
-        """Says why the code in the editor does not run compiled, if that is not by choice."""
+        """Why the code in the editor runs uncompiled, or "" if it compiles or opts out."""
         world = Programmed.of(self._document.experiment.world)
         return world.compiling_notice if world and not self.has_unapplied_code else ""
 
@@ -72,7 +72,7 @@ class WorldCode(LabPart):
 
     @property
     def why_not_open(self) -> str:
-        """Why the file in the editor has no world yet, or nothing if it has one."""
+        """Why the file in the editor has no open world yet, or "" if it has one."""
         if self.is_of_open_world or self.file is None:
             return ""
         if self.waiting:
@@ -95,7 +95,7 @@ class WorldCode(LabPart):
             self.alerts += 1
 
     def open_broken(self, file: SourceFile, error: NeurolabError) -> None:
-        """A file that could not be opened as a world, to be mended here."""
+        """Show a file that failed to open as a world, so that the user can mend it."""
         set_aside = self._set_aside
         if self.is_of_open_world and self._is_document:
             set_aside = self.file
@@ -142,12 +142,15 @@ class WorldCode(LabPart):
         self._queue.add(CompileTask(f"Checking {name}…", work, done, self._fail))
 
     def start_afresh(self) -> None:
-        """Take the `waiting` edit, and drop the run."""
+        """Apply the `waiting` edit, which drops the run."""
         if self.waiting:
             self._take(self.waiting)
 
     def note_problem(self, error: BaseException) -> bool:
-        """Whether it is news. The run, the replay and the test may all meet one mistake."""
+        """Record an error, and return False if one at the same line was already reported.
+
+        The run, the replay and the test may all meet the same mistake.
+        """
         world = Programmed.of(self._document.experiment.world)
         place = _place_in(str(error)) if world else None
         if place is None:
@@ -207,7 +210,7 @@ class WorldCode(LabPart):
         self._queue.add(CompileTask(f"Compiling {name}…", work, done, failed))
 
     def _carried_over(self, fresh: Preset) -> Experiment:
-        """The new world, with the settings that the user has made."""
+        """Return an experiment with the new code, and with the user's settings if they still fit."""
         old, world = self._document.experiment, Programmed.require(fresh.experiment.world)
         try:
             return with_code_of(old, world)
@@ -232,6 +235,6 @@ class WorldCode(LabPart):
 
 
 def _place_in(message: str) -> tuple[str, int] | None:
-    """Read a mistake's file and line from its words, since it may come from another process."""
+    """Parse the file and line from an error's message, which may come from another process."""
     found = re.search(r"(?i)([^:\n]*\.py), line (\d+):", message)
     return (found[1].strip(), int(found[2])) if found else None

@@ -27,7 +27,7 @@ _REST = 1.0  # seconds between turns, so that a run keeps most of the processor
 
 @dataclass(frozen=True, eq=False)
 class Traced:
-    """All that is known so far."""
+    """The ancestry that has been traced so far, with its charts."""
 
     censuses: list[Census]
     family: Family  # of the champion; until the tracing reaches it, of the latest best
@@ -38,12 +38,12 @@ class Traced:
 
 
 class Ancestry(LabPart):
-    """Traces only while a panel calls `watch`."""
+    """Traces the run's family tree, but only while a panel keeps calling `watch`."""
 
     traced: Traced | None
     problem: str  # why the tracing has stopped short
     chosen: Ancestor | None
-    changes: list[GeneChange] | None  # in the chosen, once they are known
+    changes: list[GeneChange] | None  # the chosen ancestor's gene changes, once they are known
     _lineage: Lineage | None
     _past: PastGenerations | None
     _waited: float  # seconds since the tracer last finished
@@ -63,7 +63,7 @@ class Ancestry(LabPart):
         self._is_watched = True
 
     def choose(self, ancestor: Ancestor) -> None:
-        """Play it, and find its `changes`."""
+        """Play an ancestor, and find how its genes differ from its parents', for `changes`."""
         assert self._past
         self.chosen, self.changes = ancestor, None
         self._recall.start(partial(gene_changes, self._past, ancestor.generation, ancestor.rank))

@@ -25,9 +25,9 @@ _BY_HAND = "You picked {kept} by hand. The other {dropped} leave no children, wh
 class Tile:
     """One individual's place on the grid."""
 
-    member: int  # of the recording
+    member: int  # an index into the recording
     rank: int
-    comes_from: int  # the place that it slides from
+    comes_from: int  # the place on the grid from which the tile slides
     label: str = ""
     score: str = ""
     ink: Ink = ""  # of a parent, whose children's genes have that colour too
@@ -38,7 +38,7 @@ class Tile:
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """The tiles in reading order."""
+    """The grid's tiles in reading order, with the text that explains the stage."""
 
     recording: Recording
     tiles: list[Tile]
@@ -59,7 +59,7 @@ def ranked(recording: Recording, slides: bool = False) -> list[Tile]:
 
 
 def steps_after(history: History, number: int) -> tuple[SearchStep, ...]:
-    """As the search that makes the next generation describes them."""
+    """Return the stages that lead from generation `number` to the next one."""
     era = history.era_of(number + 1)
     is_first = era.first == number + 1
     if is_first and era.restarts:
@@ -74,7 +74,7 @@ def steps_after(history: History, number: int) -> tuple[SearchStep, ...]:
 def board_for(
     step: SearchStep, recording: Recording, following: Recording | None, history: History
 ) -> Board:
-    """`following` is the next generation, if the step needs it."""
+    """Lay out the tiles for one stage. `following` is the next generation, if it is needed."""
     size = len(recording.generation.ranking.order)
     tiles = ranked(recording, slides=step.kind == "rank")
     if step.kind == "try":
@@ -137,7 +137,7 @@ def _children(
 
 
 def _parentage(parents: list[int], is_survivor: bool) -> str:
-    """Such as "#3" for a survivor, "of 3" for its child, and "3×5" for a child of two."""
+    """Return a label: "#3" for a survivor, "of 3" for its child, or "3×5" for a child of two."""
     names = "×".join(str(rank + 1) for rank in parents)
     if is_survivor:
         return f"#{names}"
@@ -151,7 +151,7 @@ def _with_values(tile: Tile, recording: Recording) -> Tile:
 
 
 def _birth_order(recording: Recording) -> np.ndarray:
-    """The members, in the order that the search made them."""
+    """Return the recording's members in the order in which the search made them."""
     return recording.generation.ranking.order[recording.ranks].argsort()
 
 
@@ -160,7 +160,7 @@ def _sampled(genes: np.ndarray) -> np.ndarray:
 
 
 def _family_ink(index: int) -> Ink:
-    """Hues a golden angle apart, so that neighbours differ. They suit both themes."""
+    """Return a family's colour. Hues are a golden angle apart, and suit both themes."""
     colour = colorsys.hls_to_rgb((0.56 + 0.382 * index) % 1, 0.5 + 0.12 * (index % 2), 0.52)
     return "#" + bytes(round(255 * each) for each in colour).hex()
 

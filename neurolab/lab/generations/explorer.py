@@ -26,11 +26,11 @@ _SECONDS = 0.2  # of recomputing, before the pictures are drawn again
 
 @dataclass(frozen=True, eq=False)
 class Pictures:
-    """Where the search, and any rival, had been by one generation."""
+    """The behaviours that the search, and any rival search, had reached by one generation."""
 
     generation: int
     searches: list[Explored]
-    problem: str = ""  # why they stop short
+    problem: str = ""  # why the pictures end before the wanted generation
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class _Choice:
 
 
 class Explorer(LabPart):
-    """Works in the background, and only when a panel asks."""
+    """Computes pictures of the search in the background, only when a panel asks for them."""
 
     def __init__(self, run: RunControl, selection: ShownIndividual, playback: Playback) -> None:
         self._run, self._selection, self._playback = run, selection, playback
@@ -70,12 +70,12 @@ class Explorer(LabPart):
 
     @property
     def selected(self) -> int | None:
-        """The past generation on show. Playing a cell does not leave it."""
+        """The past generation on show. It stays selected while one of its map's cells is played."""
         playing = self._playing
         return playing.selected if playing else self._selection.selected
 
     def chosen_cell(self, grid: Grid) -> int | None:
-        """The cell of that grid whose brain, or an edit of it, is on show."""
+        """Return the cell of this grid whose brain, or an edited copy of it, is on show."""
         playing = self._playing
         return playing.cell if playing and grid.has_cells_of(playing.grid) else None
 
@@ -103,7 +103,7 @@ class Explorer(LabPart):
         return self._views[wanted].follow((self._past,), number, work)
 
     def play_cell(self, shown: ShownView[EliteMap], x: float, y: float) -> None:
-        """The one at that place, unless it is empty."""
+        """Play the elite in the map's cell at (x, y), unless that cell is empty."""
         assert self._past and shown.view
         cell = int(shown.view.grid.cells_of(np.array([(x, y)]))[0])
         if cell in shown.view.filled:

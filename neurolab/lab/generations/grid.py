@@ -24,13 +24,13 @@ _TURN_OF_A_PICTURE = 1.0
 
 
 class GenerationGrid(LabPart):
-    """Works only while a panel calls `watch`."""
+    """The model of the Generation panel. It works only while that panel keeps calling `watch`."""
 
     board: Board | None
     problem: str  # why there is no board
-    stage: int | None  # among `steps`, during a walk through them
-    picked: frozenset[int]  # ranks
-    _walked: int  # the generation of that walk, or 0
+    stage: int | None  # an index into `steps`, or None unless stages are being shown
+    picked: frozenset[int]  # the ranks of the parents that the user has picked
+    _walked: int  # the generation whose stages are being shown, or 0
     _asked: int  # the generation that was last given to the recorder
     _shown: tuple[int, int | None]  # the generation and stage that the board is for
     _seconds_shown: float
@@ -73,7 +73,7 @@ class GenerationGrid(LabPart):
         self._watched = _TICKS_WATCHED
 
     def advance(self) -> None:
-        """To the next stage. After the last comes the next generation's first."""
+        """Go to the next stage. After the last stage comes the first of the next generation."""
         self._follow_run()
         if self.problem:  # there is nothing to walk through
             self._run.step()
@@ -91,7 +91,7 @@ class GenerationGrid(LabPart):
                 self._walk(self._walked + 1, 0)
 
     def go_to(self, stage: int) -> None:
-        """One of `steps`. Those after ranking evolve the next generation, if it is not there."""
+        """Go to one of `steps`, and evolve the next generation if that stage needs it."""
         if self.board is None:
             return
         number, step = self._walked or self.board.recording.generation.number, self.steps[stage]
@@ -107,20 +107,20 @@ class GenerationGrid(LabPart):
         self.stage = stage
 
     def show_stage(self, number: int, title: str) -> None:
-        """Of a generation that has children already. `title` is one of its steps'."""
+        """Show the stage with this title, in a generation that already has children."""
         self._follow_run()
         self._walk(number, 0)
         self.stage = next((at for at, step in enumerate(self.steps) if step.title == title), 0)
 
     def select(self, rank: int) -> None:
-        """Show that tile's brain in every panel."""
+        """Show the brain of this rank in every panel."""
         if self.board:
             self._selection.shown_generation = self.board.recording.generation
             self._selection.pin(Agent.of_individual(self.board.recording.generation, rank))
             self._playback.cursor.playing = True
 
     def start_picking(self) -> None:
-        """Stops the run, and shows its latest generation unless the user chose another."""
+        """Pause the run to pick parents, from its latest generation unless another is selected."""
         self._run.pause()
         if self._run.has_begun:
             is_bred = self._walked and self._walked < self._run.generations_done
@@ -134,7 +134,7 @@ class GenerationGrid(LabPart):
         self.picked, self.is_picking = frozenset(), False
 
     def toggle_pick(self, rank: int) -> None:
-        """At the search's limit, a new pick takes the place of the lowest ranked."""
+        """Pick or unpick a parent. At the search's limit, a new pick replaces the lowest ranked."""
         if self.why_no_picking or self._evolution is None:
             raise NeurolabError(self.why_no_picking)
         others = sorted(self.picked - {rank})
@@ -143,7 +143,7 @@ class GenerationGrid(LabPart):
         self.picked = frozenset(others)
 
     def breed(self) -> None:
-        """From the picked, beginning with the cull."""
+        """Breed the next generation from the picked parents, and show the first stage of that."""
         if not self.picked:
             raise NeurolabError("click the tiles that are to be parents first")
         self.go_to(next(at for at, step in enumerate(self.steps) if step.needs_next_generation))
@@ -216,7 +216,7 @@ class GenerationGrid(LabPart):
         self._playback.cursor.playing = True
 
     def _leave_walk_if_moved(self) -> None:
-        """When the run goes on, or the user goes to another generation."""
+        """Stop showing stages if the run has moved on, or the user selected another generation."""
         if self.stage is None or not self._run.has_begun:
             return
         selection, here = self._selection, (self._walked, self._walked + 1, None)
@@ -275,7 +275,10 @@ class GenerationGrid(LabPart):
         )
 
     def _recording(self, number: int) -> Recording | None:
-        """None until it has been recorded. It is asked for once, so a failure is reported once."""
+        """Return a generation's recording, or None until it is ready.
+
+        Each recording is requested only once, so that a failure is reported only once.
+        """
         is_there = number <= self._run.generations_done
         if number not in self._recordings and number != self._asked and is_there:
             assert self._evolution and self._past

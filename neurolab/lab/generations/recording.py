@@ -17,17 +17,17 @@ from neurolab.worlds.capabilities import Miniature
 
 MAX_TILES = 150
 MAX_FRAMES = 3000
-RECORDING_SECONDS = 5.0  # those that are not recorded by then show their genes
+RECORDING_SECONDS = 5.0  # individuals that are not recorded by then show their genes
 _AT_ONCE = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """An episode of each member: of a whole generation, or of evenly spaced ranks of it."""
+    """One episode for each individual of a generation, or for evenly spaced ranks of it."""
 
     generation: Generation
     ranks: list[int]
-    trajectories: list[Trajectory]  # of the first so many ranks
+    trajectories: list[Trajectory]  # for the first ranks, as many as there was time to record
 
     @classmethod
     def of(cls, generation: Generation, cancel: Cancel) -> "Recording":
@@ -65,7 +65,7 @@ class Recording:
 
     @cached_property
     def last_frames(self) -> np.ndarray:
-        """A picture of data has only one."""
+        """The index of each trajectory's last frame. It is 0 for a fit, which has one picture."""
         if not self.world.ports.has_time:
             return np.zeros(len(self.trajectories), int)
         return np.array([len(each) - 1 for each in self.trajectories], int)

@@ -37,14 +37,14 @@ Words = Annotated[list[str], Field(default_factory=list)]
 
 
 class StepScript(Settings):
-    """A step as its file has it."""
+    """One step of a lesson, as it is written in the lesson's file."""
 
     title: str
     text: str
     preset: str = ""
     template: str = ""  # in place of a preset: a bundled world in Python
     panels: list[str]  # the first is pointed at
-    then_panels: Words  # once it runs, where showing them sooner would give the answer away
+    then_panels: Words  # shown once the step runs, so as not to give the answer away
     question: str
     choices: Words
     answer: int | None = None  # counted from 1
@@ -59,7 +59,7 @@ class StepScript(Settings):
 
 
 class _Pointers(Settings):
-    """A step's `highlight`, as its file has it."""
+    """A step's `highlight` table, as it is written in the lesson's file."""
 
     part: str = ""
     curve: str = ""
@@ -105,14 +105,14 @@ class _Heading(Settings):
 
 @cache
 def bundled_lessons() -> dict[str, Path]:
-    """By title."""
+    """Return the paths of the bundled lessons by their titles, in teaching order."""
     found = (bundled_folder("resources") / "lessons").glob("*.toml")
     paths = sorted(found, key=lambda path: (int(path.stem.partition("-")[0]), path.stem))
     return {parse_toml(read_text(path))["title"]: path for path in paths}
 
 
 def read_lesson(path: Path, panels: Collection[str]) -> Lesson:
-    """Every step is checked now, so that none fails in front of a class."""
+    """Read a lesson and check every step, so that none fails in front of a class."""
     with located(path):
         table = as_table(parse_toml(read_text(path)), "")
         steps = table.pop("step", None)

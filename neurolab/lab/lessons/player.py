@@ -31,7 +31,7 @@ class LessonPlayer:
         self._measuring: BackgroundJob[dict[str, float]] = BackgroundJob("readings")
         self._lesson_work: tuple[object, ...] = ()
         self._awaited_part: Element | None = None
-        self._opening = 0  # the lab's count of openings, at the lesson's latest
+        self._opening = 0  # `Document.openings` when the lesson last opened a preset
 
     @property
     def step(self) -> LessonStep | None:
@@ -46,7 +46,7 @@ class LessonPlayer:
 
     @property
     def has_only_lesson_work(self) -> bool:
-        """Whether all that is in the lab is a lesson's doing, and so can be had again."""
+        """Whether the lesson made all the work in the lab, which can then be dropped unasked."""
         return self._lesson_work == self._work()
 
     @property
@@ -73,7 +73,7 @@ class LessonPlayer:
         self._lab.run.runner.pace, self._lab.run.runner.full_speed = DEFAULT_PACE, False
 
     def go_to(self, index: int) -> None:
-        """Every step stands alone, so they can be visited in any order."""
+        """Set up a step. Each step stands alone, so they can be visited in any order."""
         assert self.lesson
         self._measuring.cancel()
         self.index, self.phase, self.choice, self._plan = index, "asking", None, iter(())
@@ -82,7 +82,7 @@ class LessonPlayer:
         self.setups, self._lesson_work = self.setups + 1, self._work()
 
     def run(self, choice: int | None = None) -> None:
-        """With the step's own settings, whatever was tried meanwhile."""
+        """Run the step with its own settings, discarding whatever the user tried meanwhile."""
         step = self.step
         assert step
         self._open(step)
@@ -120,7 +120,7 @@ class LessonPlayer:
         self._awaited_part = step.part
 
     def _select_part(self) -> None:
-        """Once the step's own brain is on show."""
+        """Select the part that the step highlights, once the step's brain is on show."""
         playback = self._lab.playback
         if self._awaited_part and not (playback.is_outdated or playback.busy):
             playback.select(self._awaited_part)
@@ -142,7 +142,7 @@ class LessonPlayer:
         )
 
     def _carry_out(self, step: LessonStep) -> Iterator[None]:
-        """Yields whenever it must wait for the lab."""
+        """Perform the step's actions, yielding whenever the lab needs more frames."""
         lab, script = self._lab, step.script
         lab.run.runner.pace = min(PACES, key=lambda pace: abs(pace - script.seconds))
         lab.run.runner.full_speed = False
@@ -166,7 +166,7 @@ class LessonPlayer:
         lab.playback.cursor.playing, agent, history = True, lab.playback.agent, lab.run.history
         assert agent
         if step.readings_used & {"switches", "most_attractors"}:
-            lab.playback.show_episode(agent.episode)  # they are of this episode alone
+            lab.playback.show_episode(agent.episode)  # those readings describe only this episode
         if script.stage and lab.run.generations_done > 1:
             lab.grid.show_stage(lab.run.generations_done - 1, script.stage)
         self._measuring.start(

@@ -40,7 +40,10 @@ def _analysis_names(experiment: Experiment) -> list[str]:
 def take_readings(
     agent: Agent, history: History | None, wanted: Collection[str], cancel: Cancel
 ) -> dict[str, float]:
-    """Means over the test episodes. Dynamics are of the first episode."""
+    """Measure the numbers that a lesson can quote.
+
+    Scores are means over the test episodes. Readings of dynamics come from the first episode.
+    """
     evaluator, episodes = agent.evaluator, agent.evaluator.test_episodes()
     scores = evaluator.score(agent.genes[None], episodes, cancel, agent.held)
     readings = _with_measures(agent.experiment, scores.results(0))

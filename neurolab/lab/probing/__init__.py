@@ -1,1 +1,1 @@
-"""Questions put to the brain on show: probes, and checks of robustness."""
+"""Probes and robustness checks of the brain on show."""

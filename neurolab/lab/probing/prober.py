@@ -13,7 +13,7 @@ from neurolab.lab.shown_individual import ShownIndividual
 
 
 class Prober(LabPart):
-    """Keeps the last probe and the last checks, each with the brain that it is about."""
+    """Keeps the last probe and the last robustness checks, each with the brain that was tested."""
 
     reports_every_refusal = True
 
@@ -33,7 +33,7 @@ class Prober(LabPart):
 
     @property
     def subject(self) -> Agent | None:
-        """The brain on show. While a point is replayed, it is the brain that was probed."""
+        """The brain on show or, while a point of a probe is replayed, the brain that was probed."""
         shown = self._playback.agent
         if shown and self._replayed:
             probed, at_point, _ = self._replayed
@@ -47,7 +47,7 @@ class Prober(LabPart):
         return self._replayed[2] if self._replayed and is_replayed else None
 
     def label_for(self, asked: Agent) -> str:
-        """Of a brain that was probed or checked, saying so if that is no longer what is on show."""
+        """Return a tested brain's label, with a warning if another brain or world is on show."""
         shown = self.subject
         is_same = shown and shown.identity == asked.identity
         if shown and is_same and shown.experiment.rules == asked.experiment.rules:

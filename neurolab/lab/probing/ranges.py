@@ -1,4 +1,4 @@
-"""The values that a probe offers first."""
+"""The default sweeps that the Probe panel offers."""
 
 import numpy as np
 
@@ -11,7 +11,11 @@ _NOISE = Quantity("conditions", "sensor_noise")
 
 
 def usual_sweeps(replay: Replay) -> list[Sweep]:
-    """A timed lesion's moment, if there is one; or else the world's own choice, or noise."""
+    """Return the default sweeps for the brain in this replay.
+
+    They vary the time of a timed lesion, if there is one. Otherwise they are the world's own
+    choice, or else sensor noise. A fit varies its first quantity.
+    """
     experiment = replay.agent.experiment
     if experiment.conditions.has_lesion:
         return [usual_sweep(_LESION_TIME, replay)]
