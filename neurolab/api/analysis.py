@@ -1,4 +1,4 @@
-"""The dynamics of a brain, as plain data."""
+"""Analysing a brain as a dynamical system, with the results as plain data."""
 
 from collections.abc import Callable
 from typing import Any
@@ -31,13 +31,13 @@ def analyze(
     senses: ArrayLike | None = None,
     progress: Callable[[int, int, str], None] = lambda done, total, stage: None,
 ) -> dict[str, Any]:
-    """A brain's equilibria and other attractors, as `neurolab analyze --json` prints them.
+    """Find a brain's equilibria and other attractors. Return what `analyze --json` prints.
 
     Args:
         source: A bundled preset's name, a path, a `Preset` or a `Result`.
         episode, step: The sensors are frozen as they are at this step of this test episode.
-        senses: (sensors,): readings to freeze them at instead.
-        progress: Called with the work done, the whole, and the name of the stage.
+        senses: (sensors,): readings at which to freeze the sensors instead.
+        progress: Called with the work done, the total, and the name of the stage.
 
     Example:
         kinds = [each["kind"] for each in neurolab.analyze("circuit-switch")["equilibria"]]
@@ -52,7 +52,7 @@ def analyze(
     stages = 3 if plays_a_task else 1
 
     def stage(number: int, name: str) -> Progress:
-        """Each stage is a hundred parts of the whole."""
+        """Announce a stage, and return a callback that scales its progress to 100 steps."""
         progress(100 * number, 100 * stages, name)
         return lambda done, total: progress(100 * number + 100 * done // total, 100 * stages, name)
 
@@ -79,8 +79,10 @@ def analyze(
             for each in portrait.equilibria
         ],
         "complete": portrait.is_complete,
-        "cycles": [{"period": each.period, **_orbit(each)} for each in portrait.cycles],
-        "other_attractors": [{"kind": each.kind, **_orbit(each)} for each in portrait.irregular],
+        "cycles": [{"period": each.period, **_orbit_figures(each)} for each in portrait.cycles],
+        "other_attractors": [
+            {"kind": each.kind, **_orbit_figures(each)} for each in portrait.irregular
+        ],
         "attractor_found": bool(portrait.stable or portrait.orbits),
         "unsettled": portrait.unsettled,
         "lyapunov": portrait.lyapunov,
@@ -96,7 +98,7 @@ def analyze(
             dynamics, trajectory, cancel, stage(1, "following the episode")
         )
         flight = fly_settled(dynamics, cancel, progress=stage(2, "holding it at its attractor"))
-        found |= _in_its_world(timeline, flight, world, trajectory)
+        found |= _episode_figures(timeline, flight, world, trajectory)
     progress(100 * stages, 100 * stages, "")
     return found
 
@@ -104,7 +106,7 @@ def analyze(
 def bifurcations(
     source: Source, parameter: str, low: float, high: float, *, episode: int = 0, step: int = 0
 ) -> bifurcation.Bifurcations:
-    """How a brain's equilibria change as one number goes from `low` to `high`.
+    """Trace how a brain's equilibria change as one parameter goes from `low` to `high`.
 
     Args:
         parameter: A sensor ("vy"), a bias ("bias of n4") or a weight ("vy -> main").
@@ -127,6 +129,7 @@ def bifurcations(
 
 
 def _episode_of(preset: Preset, episode: int) -> Trajectory:
+    """Replay a test episode, or return a blank one if the world cannot be run."""
     if preset.experiment.world.why_not_runnable:
         return preset.agent().evaluator.blank_trajectory()
     return replay(preset, episode=episode)
@@ -145,7 +148,7 @@ def _frozen_senses(trajectory: Trajectory, step: int, senses: ArrayLike | None) 
     return frozen
 
 
-def _orbit(orbit: Orbit) -> dict[str, Any]:
+def _orbit_figures(orbit: Orbit) -> dict[str, Any]:
     return {
         "low": orbit.outputs.min(0).tolist(),
         "high": orbit.outputs.max(0).tolist(),
@@ -153,9 +156,10 @@ def _orbit(orbit: Orbit) -> dict[str, Any]:
     }
 
 
-def _in_its_world(
+def _episode_figures(
     timeline: Timeline, flight: SettledFlight, world: World, trajectory: Trajectory
 ) -> dict[str, Any]:
+    """Return the keys of `analyze` that say how the brain uses its attractors in an episode."""
     phased, effort = Phased.of(world), effort_in(world, trajectory)
     return {
         "timeline": {

@@ -19,7 +19,7 @@ class _Options(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Simplified:
-    """What `simplify` returns.
+    """A simplified brain and its scores, as `simplify` returns them.
 
     Attributes:
         preset: The simplified brain, to save, analyse or export like any other.
@@ -41,15 +41,15 @@ def simplify(
     tolerance: float = lesioning.DEFAULT_TOLERANCE,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Simplified:
-    """Remove, by lesions, every neuron and synapse that a brain can spare.
+    """Remove every neuron and synapse that a brain can do without, by trying lesions.
 
     The scores are those of `evaluate`, whose episodes play no part in choosing the lesions.
 
     Args:
         source: A bundled preset's name, a path, a `Preset` or a `Result`.
-        tolerance: The share of its successes, and of the fitness that it owes to its synapses,
-            that the brain may lose. By default, 0.01.
-        progress: Called with the work done and the whole. It may raise, to stop the work.
+        tolerance: The share that the brain may lose of its successes, and of the fitness that it
+            owes to its synapses. By default, 0.01.
+        progress: Called with the work done and the total. It may raise, to stop the work.
 
     Example:
         small = neurolab.simplify("lander-champion")

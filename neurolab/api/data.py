@@ -42,20 +42,22 @@ def with_data(
     split: str | None = None,
     group: str | None = None,
 ) -> Preset:
-    """The preset with a table's rows: 60% to train on, 20% to choose the champion, 20% unseen.
+    """Return a copy of a preset that fits a table.
 
-    Its description says how every column was used, how the rows were split, and which were
-    skipped. Its `notice` quotes any cells that could not be read.
+    60% of the rows are for training, 20% choose the champion, and 20% are kept unseen for the test.
+
+    The preset's description says how every column was used, how the rows were split, and which
+    were skipped. Its `notice` quotes any cells that could not be read.
 
     Args:
         table: A CSV or text file, or a workbook.
-        inputs: Names of columns. By default, all that are of use but the target.
+        inputs: Names of columns. By default, every usable column except the target.
         target: The column to predict. By default, the last.
         keep_genome: Keep the preset's genome. Columns are then matched to its own by name.
         all_rows: Train on every row. The error on unseen rows, `mse`, is then NaN.
         categories: Columns to read as categories, though they hold numbers.
         numbers: Columns to read as numbers, even where they look like ids or hold -999.
-        classify: Take the target's values as classes. A target of words always is.
+        classify: Take the target's values as classes. Words are always taken as classes.
         sheet: A workbook's sheet. By default, the first with a table.
         header: Whether the columns have names, where the reader gets that wrong.
         day_first: Whether 03/04/2025 is in April, where no date shows it.
@@ -107,7 +109,7 @@ def predict(
     year_first: bool = False,
     encoding: str | None = None,
 ) -> np.ndarray:
-    """A prediction, in the data's own units, for each row of a table or an array.
+    """Predict the target of each row of a table or an array, in the data's own units.
 
     Args:
         inputs: An array of (rows, inputs), or a table's path. A table's columns are found by
@@ -159,5 +161,5 @@ def _as_texts(inputs: ArrayLike, width: int) -> list[list[str]]:
 
 
 def _listed(values: Any) -> list[Any]:
-    """One name, or one number, may stand for a list of it."""
+    """Return the values as a list. A single name or number becomes a list of one."""
     return [values] if isinstance(values, str | int | float) else list(values)

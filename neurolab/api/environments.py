@@ -1,4 +1,4 @@
-"""Scoring and evolving in Gymnasium's environments. It needs the `gymnasium` extra."""
+"""Scoring and evolving in Gymnasium's environments, which needs the `gymnasium` extra."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -28,19 +28,19 @@ def gymnasium_return(
     seed: int = 0,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> float:
-    """A brain's mean return in a Gymnasium environment.
+    """Measure a brain's mean return in a Gymnasium environment.
 
     Args:
-        env: A name or an environment. By default, the one that it was evolved in, and for a
-            lander the continuous LunarLander-v3.
-        seed: Of the first episode. Each later one takes the next.
+        env: A name or an environment. By default, the one that the brain was evolved in, or
+            for a lander the continuous LunarLander-v3.
+        seed: The seed of the first episode. Each later episode adds 1 to it.
 
     Example:
         neurolab.gymnasium_return("lander-champion", episodes=20)
     """
     preset, options = as_preset(source), Options.parse({"episodes": episodes, "seed": seed})
     preset.genome()
-    env = _own_env(preset) if env is None else _make(env)
+    env = _default_env(preset) if env is None else _make(env)
     pilot, returns = policy(preset, env), []
     for episode in range(episodes):
         returns.append(_return_of(env, pilot, options.seed + episode))
@@ -60,15 +60,16 @@ def evolve_gymnasium(
     force: bool = False,
     progress: Progress = lambda generation, total, best: None,
 ) -> Preset:
-    """A champion for a Gymnasium environment.
+    """Evolve a brain for a Gymnasium environment, and return the champion.
 
     Args:
         env: A name, which the champion remembers, or an environment.
-        episodes: Fresh ones for each individual in each generation.
-        threads: How many worker processes, for a name. An object stays in this process.
+        episodes: How many new episodes each individual plays in each generation.
+        threads: How many worker processes to use if `env` is a name. An environment object always
+            runs in this process.
         settings: As for `evolve`. The run stops at the environment's reward threshold, or at
             another `target_fitness`, once that is met in validation too.
-        out: A run file to write as it goes, for `resume`.
+        out: A run file to write during the run, which `resume` can continue.
 
     Example:
         champion = neurolab.evolve_gymnasium("CartPole-v1", generations=3)
@@ -86,14 +87,14 @@ def evolve_gymnasium(
 
 
 def own_environment_id(preset: Preset) -> str:
-    """Of the environment that `gymnasium_return` takes by default."""
+    """Return the id of the environment that `gymnasium_return` uses by default."""
     world = preset.experiment.world
     if isinstance(world, Gymnasium):
         return world.environment_id
     return HasCounterpart.require(world).counterpart_id
 
 
-def _own_env(preset: Preset) -> Any:
+def _default_env(preset: Preset) -> Any:
     world = preset.experiment.world
     if not isinstance(world, Gymnasium):
         own = HasCounterpart.require(world)
@@ -104,7 +105,10 @@ def _own_env(preset: Preset) -> Any:
 
 
 def _make(env: Any, **options: Any) -> Any:
-    """A name that the caller typed may be any that Gymnasium takes, such as module:Name-v0."""
+    """Make an environment from any id that Gymnasium takes, such as module:Name-v0.
+
+    An environment object is returned as it is.
+    """
     if not isinstance(env, str):
         return env
     gymnasium = import_extra("gymnasium", "gymnasium")

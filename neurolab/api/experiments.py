@@ -47,7 +47,7 @@ class Options(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """What `evolve` and `resume` return.
+    """The outcome of a run, as `evolve` and `resume` return it.
 
     Attributes:
         champion: A preset with the genome that did best in validation.
@@ -58,11 +58,11 @@ class Result:
         seconds: The time spent evolving, with no start-up or compiling.
         fine_tune_steps: How many gradient steps were taken. Each has a record in `statistics` too.
         saving_failure: What went wrong with the run file, and where the run is instead.
-        reached_target: Whether it reached `target_fitness`, or solved its world.
+        reached_target: Whether the run reached `target_fitness`, or solved its world.
         stopped_by: "target", "stagnation" or "time"; or else "generations" or "fine_tune_steps",
-            where it did all that were planned.
+            if the run went to its planned end.
         evaluations: How many genomes were scored. A gradient step scores one.
-        notice: Anything that the search has to say, such as that it reached a size limit.
+        notice: A message from the search, such as that it reached a size limit.
         map: After MAP-Elites, each cell's `fitness` and `behaviour`, and its `coverage`.
 
     Example:
@@ -83,7 +83,9 @@ class Result:
     map: EliteMap | None = None
 
     def elites(self) -> dict[tuple[int, int], Preset]:
-        """The brain in each filled cell of the map, by column and row, from 1 at the bottom left.
+        """Return the brain in each filled cell of the map, keyed by (column, row).
+
+        Columns and rows count from 1, at the bottom left.
 
         Example:
             result = neurolab.evolve("lander-map", generations=5)
@@ -100,7 +102,7 @@ class Result:
         return brains
 
     def figures(self) -> dict[str, Any]:
-        """What `neurolab evolve --json` prints."""
+        """Return what `neurolab evolve --json` prints."""
         fit = Supervised.of(self.champion.experiment.world)
         ours = {
             "generations": len(self.statistics) - self.fine_tune_steps,
@@ -121,7 +123,7 @@ Source = Preset | Result | str | Path | type[World]
 
 
 def presets() -> list[str]:
-    """The names of the bundled presets.
+    """Return the names of the bundled presets.
 
     Example:
         print(neurolab.presets())
@@ -135,7 +137,7 @@ def save(source: Source, path: str | Path, *, force: bool = False, env: Any = No
     If the format has no place for a part of the brain, a `NeurolabWarning` names that part.
 
     Args:
-        path: Its ending chooses the format: .toml, .json (ConvNetJS), .ns or .brain (OpenBrain);
+        path: Its suffix chooses the format: .toml, .json (ConvNetJS), .ns or .brain (OpenBrain);
             or .py or .c, for code that needs no library.
         force: Replace a file that exists.
         env: For code, the Gymnasium environment that the brain was evolved in, if you handed that
@@ -153,6 +155,7 @@ def save(source: Source, path: str | Path, *, force: bool = False, env: Any = No
 def configured(
     preset: Preset, settings: Mapping[str, Any] | None, seed: int | None, generations: int | None
 ) -> Preset:
+    """Return the preset with changed settings, and with the seed and generations if given."""
     given = {"run.seed": seed, "run.generations": generations}
     changes = {
         **(settings or {}),
@@ -170,13 +173,13 @@ def evaluate(
     data: str | Path | None = None,
     reading: Mapping[str, Any] | None = None,
 ) -> dict[str, float]:
-    """A genome's mean fitness, and its world's measures, on episodes that no run has met.
+    """Score a brain on unseen episodes. Return its mean fitness and its world's measures.
 
     Args:
-        episodes: How many. By default 1,000, or 100 in a world that is not compiled.
+        episodes: How many to play. By default 1,000, or 100 in a world that is not compiled.
         seed: Chooses the episodes.
-        settings: Changes to try it under, such as {"sensor_noise": 0.1}.
-        data: For a fit, a table to score it on: its own, if that has moved, or one of new rows.
+        settings: Changes to make for this test, such as {"sensor_noise": 0.1}.
+        data: For a fit, a table to score on: either new rows, or the fitted table if it has moved.
         reading: How to read that table, by the names in `with_data`, such as {"sheet": "2024"}.
 
     Example:
@@ -201,7 +204,7 @@ def scored_on(preset: Preset, table: str | Path | None, reading: Mapping[str, An
 
 
 def in_body(brain: Source, body: Source, *, settings: Mapping[str, Any] | None = None) -> Preset:
-    """A brain, such as a .ns file, in another preset's world.
+    """Put a brain, such as a .ns file, into another preset's world, and return the new preset.
 
     Args:
         settings: Changes to `body`, made before the brain is put in.
@@ -214,7 +217,7 @@ def in_body(brain: Source, body: Source, *, settings: Mapping[str, Any] | None =
 
 
 def tried_under(preset: Preset, settings: Mapping[str, Any] | None) -> Preset:
-    """The same genome with other settings. Raises if it does not fit them."""
+    """Return the preset with changed settings. Raise if its genome no longer fits them."""
     if not settings:
         return preset
     preset.genome()
@@ -228,6 +231,7 @@ def tried_under(preset: Preset, settings: Mapping[str, Any] | None) -> Preset:
 
 
 def assessment(preset: Preset, episodes: int | None, seed: int) -> Assessment:
+    """Test the preset's genome on unseen episodes."""
     options = Options.parse({"episodes": episodes, "seed": seed})
     genes = preset.genome()
     return assess(
@@ -242,7 +246,7 @@ def assessment(preset: Preset, episodes: int | None, seed: int) -> Assessment:
 def replay(
     source: Source, *, episode: int = 0, seed: int = 0, settings: Mapping[str, Any] | None = None
 ) -> Trajectory:
-    """Every frame of one of the episodes that `evaluate` scores, given the same options.
+    """Record every frame of one of the episodes that `evaluate` scores with the same options.
 
     Returns:
         A trajectory, whose `senses` is (frames, sensors), `actions` (frames, actuators) and
@@ -271,6 +275,7 @@ def replay(
 
 
 def as_preset(source: Source) -> Preset:
+    """Load a name or a path, wrap a `World` class, or take a result's champion."""
     if isinstance(source, str | Path):
         return load(source)
     if isinstance(source, type):
@@ -279,6 +284,6 @@ def as_preset(source: Source) -> Preset:
 
 
 def files_of(source: Source) -> list[Path]:
-    """The file that a source is read from, if any."""
+    """Return the file that a source is read from as a list, which is empty if there is none."""
     is_file = isinstance(source, str | Path) and environment_id_in(source) is None
     return [locate(str(source))] if is_file else []

@@ -1,4 +1,4 @@
-"""Figures, tables and animations from a preset or a run."""
+"""Exporting figures, tables and animations from a preset or a run."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -45,11 +45,11 @@ def export(
         generation: Show this generation's best in a training episode, and not the champion in a
             test episode.
         step: The moment of the episode. By default the last for "world", and otherwise the first.
-        title: In place of the usual one. "" leaves it out.
-        neurons: By name: the two or three axes of "state-space", or the one that "bifurcation"
-            shows. By default, those that drive actuators.
+        title: Replaces the default title. "" leaves the title out.
+        neurons: The names of the two or three neurons on the axes of "state-space", or of the one
+            that "bifurcation" shows. By default, the neurons that drive actuators.
         vary: For "bifurcation": a sensor ("vy"), a bias ("bias of n4") or a weight ("vy -> main").
-        between: The lowest and highest value that it takes.
+        between: The lowest and highest value of `vary`.
         circuit_order: Put "weights" in the order of "network", without what is not connected.
         force: Replace a file that exists.
         world: A .py file to run as the preset's own world, as for `with_world`.
@@ -98,7 +98,7 @@ def export(
         if step is not None and not (isinstance(step, int) and 0 <= step <= last):
             raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
         frame = given.pop("step", record.default_frame) % (last + 1)
-        material = ExportSource(
+        shown = ExportSource(
             run.preset.title if run else preset.title,
             replay,
             frame,
@@ -106,4 +106,4 @@ def export(
             generation,
             options={record.name: record.parse_options(replay, **given)},
         )
-        record.write(material, ExportJob(out, look, Cancel(), progress, title))
+        record.write(shown, ExportJob(out, look, Cancel(), progress, title))

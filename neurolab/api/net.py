@@ -1,4 +1,4 @@
-"""A layered network in ConvNetJS's manner."""
+"""A layered network with an interface like that of ConvNetJS."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -33,8 +33,8 @@ class Net:
 
     Args:
         layer_defs: An "input" layer, any "fc" layers, and a "regression" layer, or a
-            "softmax" layer with "num_classes", whose outputs are their chances.
-        seed: Chooses the first weights.
+            "softmax" layer with "num_classes", whose outputs are the classes' probabilities.
+        seed: Chooses the initial weights.
 
     Example:
         net = neurolab.Net([
@@ -67,11 +67,11 @@ class Net:
 
     @property
     def is_classifier(self) -> bool:
-        """Whether its last layer is a softmax."""
+        """Whether the last layer is a softmax."""
         return self.experiment.world.ports.are_classes
 
     def forward(self, inputs: ArrayLike) -> np.ndarray:
-        """The outputs for one row of inputs, or a row of outputs for each row of a 2-D array."""
+        """Compute the outputs for one row of inputs, or for each row of a 2-D array."""
         is_one = np.ndim(inputs) < 2 and np.size(inputs) == self.inputs
         outputs = forward(
             self._genes, self.experiment.network.sizes, as_rows(inputs, self.inputs, "inputs")
@@ -79,16 +79,16 @@ class Net:
         return outputs[0] if is_one else outputs
 
     def as_preset(self, title: str = "Net") -> Preset:
-        """The network as a preset, which `neurolab.save` writes and the window opens."""
+        """Return the network as a preset, which `neurolab.save` writes and the window opens."""
         return Preset(title, "", self.experiment, self._genes.astype(np.float32))
 
     def to_json(self) -> dict[str, Any]:
-        """What ConvNetJS's `toJSON` gives, and its `fromJSON` takes."""
+        """Return the network in the format of ConvNetJS's `toJSON` and `fromJSON`."""
         return convnetjs.to_json(replace(self.as_preset(), genes=self._genes))
 
     @classmethod
     def from_json(cls, source: str | dict[str, Any]) -> "Net":
-        """A net from what ConvNetJS's `toJSON` gives, as text or parsed."""
+        """Make a net from the output of ConvNetJS's `toJSON`, given as text or already parsed."""
         preset = convnetjs.from_json(source, in_data_units=True)
         net = cls.shaped_like(preset.experiment)
         net.genes = preset.genome()
@@ -96,7 +96,7 @@ class Net:
 
     @classmethod
     def shaped_like(cls, experiment: Experiment) -> "Net":
-        """A net with the layers of that experiment's brain, and every gene zero."""
+        """Make a net with the layers of an experiment's brain, and with every gene zero."""
         brain, ports = experiment.brain, experiment.world.ports
         if not isinstance(brain, Layered):
             raise NeurolabError(f"a Net is layered, and this brain is of the kind {brain.kind!r}")
@@ -111,7 +111,10 @@ class Net:
 
 
 def as_rows(values: ArrayLike, width: int, name: str) -> np.ndarray:
-    """(rows, width). A flat list is one row, or where the width is 1, a column."""
+    """Convert values to an array of shape (rows, width), or raise an error that names `name`.
+
+    A flat list becomes one row, or one column if the width is 1.
+    """
     try:
         rows = np.array(values, float, ndmin=1, order="C")
     except (TypeError, ValueError) as error:
@@ -126,6 +129,7 @@ def as_rows(values: ArrayLike, width: int, name: str) -> np.ndarray:
 
 
 def _parse(layer_defs: Sequence[Mapping[str, Any]]) -> tuple[int, list[Layer]]:
+    """Check layer definitions. Return the number of inputs, and the layers that follow them."""
     inputs, layers = 1, []
     for number, layer in enumerate(layer_defs, 1):
         kind = layer.get("type")

@@ -42,7 +42,7 @@ class Policy:
         self._brain.reset()
 
     def __call__(self, observation: ArrayLike) -> Any:
-        """The actuators' values for one step's sensor readings, in the units of the traces."""
+        """Return the actuators' values for one step's sensor readings, in the traces' units."""
         return self._act(as_rows(np.ravel(observation)[None], len(self.sensors), "observation")[0])
 
     def _act(self, readings: np.ndarray) -> np.ndarray:
@@ -57,7 +57,10 @@ class _FitPolicy(Policy):
         self._data, self._predictor = world.data, Predictor(preset)
 
     def __call__(self, observation: ArrayLike) -> Any:
-        """A table's own values, or the network's inputs. A classifier gives each class's chance."""
+        """Predict from a row of the table's own values, or from the network's inputs.
+
+        A classifier returns each class's probability.
+        """
         cells = np.ravel(np.array(observation, object))
         if len(cells) == len(self._predictor.inputs) and any(isinstance(c, str) for c in cells):
             found = self._predictor.for_texts([str(cell) for cell in cells])
@@ -69,7 +72,7 @@ class _FitPolicy(Policy):
 
 
 class SpacePolicy(Policy):
-    """Takes an environment's observations and gives its actions, as in evolution."""
+    """A policy that converts an environment's observations and actions as evolution did."""
 
     def __init__(self, preset: Preset, env: Any) -> None:
         super().__init__(preset)
@@ -93,7 +96,7 @@ class SpacePolicy(Policy):
 
 
 class _CounterpartPolicy(Policy):
-    """Steers Gymnasium's counterpart of the brain's own world."""
+    """A policy for Gymnasium's version of a built-in world, such as LunarLander for the lander."""
 
     def __init__(self, preset: Preset, world: HasCounterpart) -> None:
         super().__init__(preset)
@@ -109,10 +112,10 @@ class _CounterpartPolicy(Policy):
 
 
 def policy(source: Source, env: Any = None) -> Policy:
-    """A brain as a function from one observation, (sensors,), to one action, (actuators,).
+    """Turn a brain into a function from an observation, (sensors,), to an action, (actuators,).
 
     Args:
-        env: A Gymnasium environment, whose observations and actions to use in their place.
+        env: A Gymnasium environment. The policy then takes its observations and gives its actions.
 
     Example:
         pilot = neurolab.policy("lander-champion")

@@ -1,4 +1,4 @@
-"""Questioning a brain: probes, and checks of robustness."""
+"""Probing a brain as settings vary, and checking its robustness."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -28,12 +28,13 @@ def probe(
     force: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> ProbeResult:
-    """A genome's scores as one number is varied, or two, in the same unseen episodes throughout.
+    """Score a brain as one or two numbers are varied, with the same unseen episodes throughout.
 
     Args:
         vary: Each is NAME=LOW:HIGH:COUNT, for a setting of the world or the conditions, or for a
-            value of the first state. With none, the world's usual probe.
-        episodes: At each point. By default as many as `evaluate` plays, or a tenth for a map.
+            value of the first state. If none is given, the world's default probe is run.
+        episodes: How many to play at each point. By default as many as `evaluate` plays, or a
+            tenth of that for a map.
         settings: Changes that hold at every point, such as {"lesion_neurons": "n2"}.
         out: Where to write a .csv table, or a .png, .svg or .pdf figure of `measure`.
         force: Replace a file that exists.
@@ -67,7 +68,7 @@ def robustness(
     settings: Mapping[str, Any] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Robustness:
-    """Whether a behaviour survives half the step, a longer trial, noise and jittered weights.
+    """Check that a behaviour survives a halved step, a longer trial, noise and jittered weights.
 
     Args:
         episodes, seed, settings: As for `evaluate`.

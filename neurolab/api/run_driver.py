@@ -50,7 +50,7 @@ class RunDriver:
         except NeurolabError as error:
             if self._file and self._fallback and self._has_evolved:
                 raise NeurolabError(
-                    f"{error}\n{self._go_back(self._file, self._fallback)}"
+                    f"{error}\n{self._roll_back(self._file, self._fallback)}"
                 ) from error
             raise
         finally:
@@ -106,8 +106,8 @@ class RunDriver:
             except NeurolabError as error:
                 self._saving_failure += f" Nor could the run be put elsewhere: {error}"
 
-    def _go_back(self, file: RunFile, fallback: Run) -> str:
-        """Move the new generations out of the file, and return a sentence that says where to."""
+    def _roll_back(self, file: RunFile, fallback: Run) -> str:
+        """Move the new generations to an autosave, and return a sentence that says where they are."""
         try:
             autosave = self._autosave()
             file.rewrite(fallback)

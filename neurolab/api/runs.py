@@ -1,4 +1,4 @@
-"""Evolving, with the run saved as it goes if that is wanted, and going on from a saved run."""
+"""Evolving a new run, optionally saving it as it goes, and resuming a saved run."""
 
 import warnings
 from collections.abc import Mapping
@@ -37,14 +37,14 @@ def evolve(
 
     Args:
         source: A bundled preset's name, a path, a `Preset`, a `Result` or a `World` class.
-        seed, generations: In place of the preset's.
-        settings: Other changes to it, such as {"world.gravity": 5}.
-        threads: By default, one for each core. It never changes a result.
+        seed, generations: These replace the preset's values.
+        settings: Other changes to the preset, such as {"world.gravity": 5}.
+        threads: By default, one for each core. The number never changes a result.
         fine_tune: Gradient steps to add after the last generation. By default, as the
             preset says: a table of your own is fine-tuned, and nothing else is.
         from_genome: Begin with variations of the preset's genome, and not from scratch. Neurons
-            that it has silenced stay silent.
-        out: A run file to write as it goes. One that exists is refused, unless `force`.
+            that the preset has silenced stay silent.
+        out: A run file to write during the run. An existing file is replaced only with `force`.
         progress: Called after every generation with its number, the number of the last one, and
             its best fitness.
 
@@ -74,7 +74,7 @@ def complete(
     inputs: list[Path],
     progress: Progress,
 ) -> Result:
-    """Take a new run to its end, saving it to `out` as it goes."""
+    """Evolve a new run to its end, and save it to `out` as it goes."""
     if out:
         check_run_name(Path(out))
     with checked_destination(Path(out) if out else None, force, inputs):
@@ -93,12 +93,12 @@ def resume(
     world: str | Path | None = None,
     progress: Progress = lambda generation, total, best: None,
 ) -> Result:
-    """Carry a saved run on, in its own file.
+    """Continue a saved run, and add the new generations to its file.
 
-    If it runs no generation, or fails under changed settings, the file stays as it was.
+    If no generation runs, or the run fails under changed settings, the file stays as it was.
 
     Args:
-        generations: How many it should have in all.
+        generations: How many generations the run should have in all.
         settings: Changes that apply from here on, as for `evolve`.
         env: For a run that `evolve_gymnasium` made in an environment object: that object.
         world: For a run of your own world: a .py file to go on with.
@@ -152,7 +152,7 @@ def _warn_of_faulty_past(history: History, path: str | Path) -> None:
 
 
 def _check_limits(evolution: Evolution, path: str | Path) -> None:
-    """Raises if a limit would stop the run before it had gone any further."""
+    """Raise if the time limit or the stagnation limit would stop the run at once."""
     if evolution.is_out_of_time:
         raise NeurolabError(
             f"{path}: has used its time, {evolution.history.seconds:.3g} s. To go on, set"

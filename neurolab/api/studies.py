@@ -34,10 +34,10 @@ def study(
     progress: Callable[[int, int], None] = lambda done, total: None,
     warn: Callable[[str], None] = warnings.warn,
 ) -> dict[str, Any]:
-    """Run a study, or go on with a stopped one. Returns what `neurolab study --json` prints.
+    """Run a study, or resume a stopped one. Return what `neurolab study --json` prints.
 
-    If every run of some combination fails, it writes its tables and then raises a `NeurolabError`
-    that gives the cause. The error's `summary` is what would have been returned.
+    If every run of some combination fails, the tables are written and then a `NeurolabError`
+    gives the cause. The error's `summary` is what would have been returned.
 
     Args:
         source: A study's file, or a bundled study's name.
@@ -47,8 +47,9 @@ def study(
         force: Replace files there that the study did not write, and runs of other settings.
         world: A .py file to run as its preset's own world.
         trust: Agree to run the Python code that its presets carry.
-        warn: Told before the work starts if no verdict is possible, as with too few seeds, if
-            the results will not repeat, or if stored runs rest on a fault of an older version.
+        warn: Called with each warning before the work starts: that no verdict is possible, as with
+            too few seeds; that the results will not repeat; or that a fault in an older version
+            affected the stored runs.
 
     Example:
         summary = neurolab.study("mutation.toml", "mutation-results")

@@ -1,4 +1,4 @@
-"""Trainers for a `Net`, in ConvNetJS's manner, on the optimizers that the window uses."""
+"""Trainers for a `Net`. They have ConvNetJS's interface, and use the window's optimizers."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,7 +25,7 @@ class GATrainer:
     """Evolves a net for any fitness function, with the window's own elite GA.
 
     Args:
-        net: Gives the layers, and is left as the best of each generation.
+        net: The network to evolve. After each generation it holds that generation's best genome.
         seed: One seed, with one function, always gives the same run.
         from_net: Begin with variations of `net`, and not with random networks.
         options: The elite GA's settings, such as `population_size` and `target_fitness`.
@@ -58,7 +58,7 @@ class GATrainer:
 
     @classmethod
     def load(cls, path: str | Path) -> "GATrainer":
-        """A saved trainer, with a new `net`. Hand `train` the same function to go on."""
+        """Open a saved trainer, which has a new `net`. To go on, give `train` the same function."""
         file = RunFile.open(Path(path))
         history, experiment = file.run.history, file.run.preset.experiment
         if not isinstance(experiment.world, PythonFunction):
@@ -66,7 +66,7 @@ class GATrainer:
         trainer = cls.__new__(cls)
         trainer._begin(Net.shaped_like(experiment), file.run, file)
         elite = history.checkpoint.state.get("elite")
-        if elite is not None:  # a long history may have thinned its last best away
+        if elite is not None:  # a long history may have dropped its last generation's best
             trainer.net.genes = elite[0]
         elif len(history):
             trainer.net.genes = PastGenerations(history).best(len(history))
@@ -102,9 +102,10 @@ class GATrainer:
         return self._evolution.reached_target
 
     def train(self, fitness_function: Callable[[Net], float]) -> float:
-        """One generation. Leaves `net` as its best, and returns that fitness. Higher is better.
+        """Evolve one generation, set `net` to its best genome, and return that genome's fitness.
 
-        If the function raises, or `cancel` is called, the trainer stays as it was before.
+        Higher fitness is better. If the function raises, or `cancel` is called, the trainer stays
+        as it was before.
         """
         if not callable(fitness_function):
             raise NeurolabError(f"train needs a function of a net, not {fitness_function!r:.40}")
@@ -119,13 +120,14 @@ class GATrainer:
         return float(self.statistics[-1]["best"])
 
     def cancel(self) -> None:
-        """From any thread: make the `train` that is under way raise `CancelledError`."""
+        """Make the `train` that is under way raise `CancelledError`. Any thread may call this."""
         self._cancel.set()
 
     def save(self, path: str | Path, *, force: bool = False) -> None:
-        """Write a run file, which `load` goes on from and the window opens.
+        """Write a run file, which `load` can continue and the window can open.
 
-        Its own file is added to. Any other that exists is refused, unless `force`.
+        The trainer appends to the file that it last saved or loaded. It replaces any other
+        existing file only if `force` is true.
         """
         path, file = Path(path), self._file
         if file and file.path.resolve() == path.resolve() and file.is_as_last_seen:
@@ -193,7 +195,7 @@ class SGDTrainer:
         self._waiting: list[np.ndarray] = []
 
     def train(self, inputs: ArrayLike, targets: ArrayLike) -> float:
-        """Learn from one example, or from rows of them. Returns their error before the step.
+        """Learn from one example, or from rows of examples. Return their error before the step.
 
         `inputs` is (rows, net.inputs), and `targets` (rows, net.outputs), or for softmax
         the classes' numbers, (rows,).
@@ -202,7 +204,7 @@ class SGDTrainer:
         net = self.net
         xs = as_rows(inputs, net.inputs, "inputs")
         ys = (
-            _marks(targets, net.outputs)
+            _one_hot(targets, net.outputs)
             if net.is_classifier
             else as_rows(targets, net.outputs, "targets")
         )
@@ -224,8 +226,8 @@ class SGDTrainer:
         return error
 
 
-def _marks(classes: ArrayLike, count: int) -> np.ndarray:
-    """A row for each class number, with a 1 in that place."""
+def _one_hot(classes: ArrayLike, count: int) -> np.ndarray:
+    """Encode class numbers as one-hot rows."""
     numbers = as_rows(classes, 1, "targets")
     if not np.isin(numbers, range(count)).all():
         raise NeurolabError(f"targets: must be classes, as whole numbers from 0 to {count - 1}")

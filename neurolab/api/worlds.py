@@ -14,9 +14,9 @@ from neurolab.worlds.own.world import OwnWorld
 
 
 def check(source: Source) -> dict[str, Any]:
-    """Try a world of your own. Return `ok`, `compiled`, and `problems`, with a few lines for each.
+    """Check a world of your own for mistakes. Return `ok`, `compiled` and a list of `problems`.
 
-    It looks for mistakes, for randomness that cannot be replayed, for sensors that are far too
+    It looks for errors, for randomness that cannot be replayed, for sensors that are far too
     large, and for actions that make no difference. A world that does not compile is still `ok`,
     and a `NeurolabWarning` names the line that keeps it from compiling.
 
@@ -36,7 +36,9 @@ def check(source: Source) -> dict[str, Any]:
 
 
 def with_world(source: Source, world: str | Path) -> Preset:
-    """A preset with another source for its world, which is run. Changed settings carry over.
+    """Return a preset with its world's code replaced by a .py file, which is run.
+
+    Settings that were changed in the preset carry over.
 
     Args:
         world: A .py file. The preset's genome stays if the sensors and actuators are the same.
@@ -51,7 +53,7 @@ def with_world(source: Source, world: str | Path) -> Preset:
 def trust(source: Source) -> None:
     """Agree to run the Python code that a preset or a run carries. It can do whatever you can.
 
-    The answer is remembered for that very source, in every file that has it.
+    The answer is remembered for exactly that code, in every file that carries it.
 
     Example:
         from_a_friend = neurolab.load("moon.nlrun")

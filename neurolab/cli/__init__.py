@@ -1,4 +1,4 @@
-"""The `neurolab` command. Only the command that is run is imported, and it imports the engine."""
+"""The `neurolab` command. To start quickly, it imports only the subcommand that is run."""
 
 import atexit
 import gc
@@ -45,7 +45,7 @@ Commands:"""
 
 
 def main_window() -> None:
-    """For a launcher that has no console, where only the window can say what went wrong."""
+    """Open the window from a launcher that has no console, so that the window reports errors."""
     _until_interrupted(_open_window)
 
 
@@ -61,7 +61,7 @@ def _open_window() -> None:
 
 
 def with_command(arguments: list[str]) -> list[str]:
-    """Nothing, or a file alone, means `open`."""
+    """Put `open` before no arguments or a lone file, and turn `help X` into `X --help`."""
     if arguments[:1] == ["help"]:
         return [*arguments[1:], "--help"]
     if len(arguments) <= 1 and not any(
@@ -100,6 +100,9 @@ def _run(arguments: list[str]) -> None:
 
 
 def _collect_garbage_seldom() -> None:
-    """Numba and Qt make so many objects that looking for garbage among them slows start and end."""
+    """Make garbage collection rare, and skip it at exit.
+
+    Numba and Qt make so many objects that collecting slows both start-up and exit.
+    """
     gc.set_threshold(250_000)
     atexit.register(gc.freeze)

@@ -1,4 +1,4 @@
-"""`neurolab analyze`"""
+"""The `neurolab analyze` command."""
 
 import math
 from typing import Annotated, Any
@@ -11,7 +11,7 @@ from neurolab.cli.console import (
     Trust,
     WorldFile,
     compiling_shown,
-    opened,
+    load_preset,
     progress_bar,
     report,
 )
@@ -20,7 +20,7 @@ from neurolab.cli.console import (
 def analyze(
     file: File,
     episode: Annotated[int, typer.Option(min=1, help="A test episode, counted from 1.")] = 1,
-    step: Annotated[int, typer.Option(help="The sensors are frozen as they are then.")] = 0,
+    step: Annotated[int, typer.Option(help="Freeze the sensors as they are at this step.")] = 0,
     world: WorldFile = None,
     trust: Trust = False,
     as_json: AsJson = False,
@@ -30,7 +30,7 @@ def analyze(
 
     with compiling_shown(), progress_bar("Analysing") as progress:
         found = api.analyze(
-            opened(file, world, trust), episode=episode - 1, step=step, progress=progress
+            load_preset(file, world, trust), episode=episode - 1, step=step, progress=progress
         )
     report(as_json, found, found.get("note") or "\n".join(_lines(found)))
 

@@ -1,4 +1,4 @@
-"""`neurolab check`"""
+"""The `neurolab check` command."""
 
 from typing import Annotated
 

@@ -38,8 +38,8 @@ Trust = Annotated[
 ]
 
 
-def opened(file: str | Path, world: Path | None, trust: bool) -> "Preset":
-    """The preset that FILE, --world and --trust give together."""
+def load_preset(file: str | Path, world: Path | None, trust: bool) -> "Preset":
+    """Load the preset that FILE, --world and --trust describe together."""
     from neurolab import api
 
     if trust:
@@ -48,7 +48,7 @@ def opened(file: str | Path, world: Path | None, trust: bool) -> "Preset":
 
 
 def parse_assignments(assignments: Sequence[str] | None) -> dict[str, Any]:
-    """The changes of settings that each --set gives."""
+    """Turn each KEY=VALUE of --set into an entry of a dict of settings."""
     from neurolab.core.settings import parse_value
 
     changes = {}
@@ -61,7 +61,7 @@ def parse_assignments(assignments: Sequence[str] | None) -> dict[str, Any]:
 
 
 def inputs_of(file: str | Path, *others: Path | None) -> list[Path]:
-    """The files that a command reads, and so never replaces."""
+    """Return the files that a command reads, and so must never replace."""
     from neurolab.api.experiments import files_of
 
     return [*files_of(file), *filter(None, others)]
@@ -69,7 +69,7 @@ def inputs_of(file: str | Path, *others: Path | None) -> list[Path]:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[..., None]]:
-    """Yields `update(done, total, note)`. The bar appears at the first update."""
+    """Yield `update(done, total, note)`, which shows a progress bar from its first call."""
     from rich.console import Console
     from rich.progress import (
         BarColumn,
@@ -105,7 +105,10 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
 
 @contextmanager
 def compiling_shown(needed: "Sequence[Kernel]" = ()) -> Iterator[None]:
-    """If kernels must be compiled inside this, say so. Other cores help with those `needed`."""
+    """Print a notice if any kernel has to be compiled inside this block.
+
+    Child processes on the other cores help to compile the kernels that are `needed`.
+    """
     from neurolab.engine.evaluators.threads import default_threads
     from neurolab.jit.kernels import on_cache_miss
     from neurolab.jit.precompiler import Precompiler
@@ -120,11 +123,12 @@ def compiling_shown(needed: "Sequence[Kernel]" = ()) -> Iterator[None]:
 
 
 def report(as_json: bool, figures: dict[str, Any], text: str) -> None:
+    """Print a command's result on stdout, either as JSON or as text."""
     print(json.dumps(_finite(figures)) if as_json else text)
 
 
 def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity; they become null."""
+    """Replace every NaN and infinity with None, because JSON has neither."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,11 +1,20 @@
-"""`neurolab convert`"""
+"""The `neurolab convert` command."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, File, Force, Trust, WorldFile, inputs_of, opened, report
+from neurolab.cli.console import (
+    AsJson,
+    File,
+    Force,
+    Trust,
+    WorldFile,
+    inputs_of,
+    load_preset,
+    report,
+)
 
 
 def convert(
@@ -28,5 +37,5 @@ def convert(
     from neurolab.files.disk import checked_destination
 
     with checked_destination(out, force, inputs_of(file, world)):
-        api.save(opened(file, world, trust), out, force=force)
+        api.save(load_preset(file, world, trust), out, force=force)
     report(as_json, {"written": str(out)}, f"Saved as {out}.")

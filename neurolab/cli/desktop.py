@@ -1,4 +1,4 @@
-"""`neurolab desktop`"""
+"""The `neurolab desktop` command."""
 
 import sys
 import sysconfig
@@ -12,7 +12,9 @@ from neurolab.core.errors import NeurolabError
 
 
 def desktop(
-    remove: Annotated[bool, typer.Option("--remove", help="Take it out again.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove neurolab from the menu.")
+    ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Replace or remove entries that others wrote, too.")
     ] = False,
@@ -29,7 +31,7 @@ def desktop(
         lines = [f"Removed {name}" for name in removed]
         lines += [f"Kept {name}, which is not as neurolab wrote it." for name in kept]
     else:
-        _check_lasting(launcher)
+        _check_launcher(launcher)
         figures = {"written": desktop.add(desktop.entries(launcher), force)}
         lines = [f"Wrote {name}" for name in figures["written"]]
         lines.append("neurolab is in your menu. `neurolab desktop --remove` undoes this.")
@@ -39,17 +41,17 @@ def desktop(
 
 
 def _find_program(name: str) -> Path:
-    """In this Python's environment, or else where `pip install --user` puts programs."""
+    """Find a program in this Python's environment, or else where `pip install --user` puts it."""
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     paths = [Path(sysconfig.get_path("scripts", scheme), name) for scheme in schemes]
     return next(filter(Path.exists, paths), paths[0])
 
 
-def _check_lasting(launcher: Path) -> None:
-    """A menu's entry must lead to a program that is there, and stays."""
+def _check_launcher(launcher: Path) -> None:
+    """Refuse a launcher that is missing, or that is in a cache which may be cleared."""
     advice = "Install neurolab with `uv tool install`, as docs/install.md says, and try again."
     if not launcher.exists():
         raise NeurolabError(f"there is no {launcher} for the menu to start. {advice}")
-    # uvx runs from such a folder. An environment may bear the tag itself, which means nothing.
+    # uvx runs from a folder that is tagged as a cache. A tag on the environment itself is harmless.
     if any((folder / "CACHEDIR.TAG").exists() for folder in launcher.parents[2:]):
         raise NeurolabError(f"this copy is in a cache, which may be cleared. {advice}")

@@ -1,4 +1,4 @@
-"""`neurolab evaluate`"""
+"""The `neurolab evaluate` command."""
 
 import sys
 from pathlib import Path
@@ -13,7 +13,7 @@ from neurolab.cli.console import (
     Trust,
     WorldFile,
     compiling_shown,
-    opened,
+    load_preset,
     parse_assignments,
     progress_bar,
     report,
@@ -39,16 +39,16 @@ Body = Annotated[
 ]
 
 
-def tried(
+def load_for_test(
     file: str, body: str | None, settings: list[str] | None, world: Path | None, trust: bool
 ) -> "Preset":
-    """The preset that FILE, --in, --set, --world and --trust give together."""
+    """Load the preset that FILE, --in, --set, --world and --trust describe together."""
     from neurolab.api.experiments import in_body, tried_under
 
     changes = parse_assignments(settings)
     if body:
-        return in_body(file, opened(body, world, trust), settings=changes)
-    return tried_under(opened(file, world, trust), changes)
+        return in_body(file, load_preset(body, world, trust), settings=changes)
+    return tried_under(load_preset(file, world, trust), changes)
 
 
 def evaluate(
@@ -81,7 +81,7 @@ def evaluate(
     from neurolab.core.measures import with_measures
     from neurolab.worlds.capabilities import Supervised
 
-    preset = tried(file, body, settings, world, trust)
+    preset = load_for_test(file, body, settings, world, trust)
     reading = {"sheet": sheet, "header": header, "day_first": day_first, "decimal": decimal}
     more = {"missing": missing, "encoding": encoding, "year_first": year_first or None}
     given = {name: value for name, value in (reading | more).items() if value not in (None, [])}

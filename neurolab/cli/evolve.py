@@ -1,4 +1,4 @@
-"""`neurolab evolve`"""
+"""The `neurolab evolve` command."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from neurolab.cli.console import (
     WorldFile,
     compiling_shown,
     inputs_of,
-    opened,
+    load_preset,
     parse_assignments,
     progress_bar,
     report,
@@ -44,7 +44,7 @@ _ENDINGS = {
     "time": ", stopping at its time limit",
 }
 Threads = Annotated[
-    int | None, typer.Option(help="Default: one a core. It never changes a result.")
+    int | None, typer.Option(help="Default: one for each core. The number never changes a result.")
 ]
 ChampionPath = Annotated[
     Path | None, typer.Option(metavar="PRESET", help="Save the champion here.")
@@ -70,11 +70,13 @@ def evolve(
     ] = False,
     categories: Annotated[
         list[str] | None,
-        typer.Option("--category", metavar="COLUMN", help="Read it as categories."),
+        typer.Option("--category", metavar="COLUMN", help="Read this column as categories."),
     ] = None,
     numbers: Annotated[
         list[str] | None,
-        typer.Option("--number", metavar="COLUMN", help="Read it as numbers, keeping every one."),
+        typer.Option(
+            "--number", metavar="COLUMN", help="Read this column as numbers, keeping every one."
+        ),
     ] = None,
     sheet: Sheet = None,
     header: Header = None,
@@ -93,7 +95,8 @@ def evolve(
     group: Annotated[
         str | None,
         typer.Option(
-            metavar="COLUMN", help="It names the subjects, or with --split time the times."
+            metavar="COLUMN",
+            help="The column of subjects, or with --split time the column of times.",
         ),
     ] = None,
     all_rows: Annotated[
@@ -101,7 +104,10 @@ def evolve(
     ] = False,
     fine_tune: Annotated[
         int | None,
-        typer.Option(metavar="STEPS", help="Then descend the gradient. Default: only for --data."),
+        typer.Option(
+            metavar="STEPS",
+            help="Steps of gradient descent after evolving. Default: only for --data.",
+        ),
     ] = None,
     from_genome: Annotated[
         bool,
@@ -142,7 +148,7 @@ def evolve(
     }
     given = {name: value for name, value in for_table.items() if value not in (None, [])}
     with champion_destination(champion, force, read), checked_destination(out, force, read):
-        preset = opened(file, world, trust)
+        preset = load_preset(file, world, trust)
         if data:
             preset = api.with_data(preset, data, keep_genome=from_genome, **given)
             print(f"{preset.description}\n{preset.notice}".strip(), file=sys.stderr)
@@ -152,7 +158,7 @@ def evolve(
                 " given"
             )
         preset = configured(preset, parse_assignments(settings), seed, generations)
-        finish(
+        run_and_report(
             partial(
                 api.evolve,
                 preset,
@@ -180,7 +186,7 @@ def champion_destination(
     return checked_destination(path, force, inputs)
 
 
-def finish(
+def run_and_report(
     run: Callable[..., "Result"],
     champion: Path | None,
     as_json: bool,

@@ -1,4 +1,4 @@
-"""`neurolab export`"""
+"""The `neurolab export` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,12 +15,14 @@ def export(
         Path, typer.Argument(metavar="OUT", help=".png, .svg, .pdf, .csv, .gif or .mp4.")
     ],
     what: Annotated[str | None, typer.Option(help=f"One of: {', '.join(EXPORTS)}.")] = None,
-    generation: Annotated[int | None, typer.Option(help="Its best, and not the champion.")] = None,
-    episode: Annotated[int, typer.Option(min=1, help="Counted from 1, as in the window.")] = 1,
+    generation: Annotated[
+        int | None, typer.Option(help="Show this generation's best, not the champion.")
+    ] = None,
+    episode: Annotated[int, typer.Option(min=1, help="Which episode, counted from 1.")] = 1,
     step: Annotated[
         int | None, typer.Option(help="The moment shown. Default: 0, or the last for world.")
     ] = None,
-    title: Annotated[str | None, typer.Option(help="In place of the usual one.")] = None,
+    title: Annotated[str | None, typer.Option(help="Replaces the default title.")] = None,
     no_title: Annotated[bool, typer.Option("--no-title", help="Leave the title out.")] = False,
     neuron: Annotated[
         list[str] | None,
@@ -35,10 +37,10 @@ def export(
     circuit_order: Annotated[
         bool, typer.Option("--circuit-order", help="Put weights in the order of network.")
     ] = False,
-    width: Annotated[float, typer.Option(help="In centimetres.")] = 16.0,
+    width: Annotated[float, typer.Option(help="The figure's width, in centimetres.")] = 16.0,
     dpi: Annotated[int | None, typer.Option(help="Default: 300, or 100 for a film.")] = None,
     font_size: Annotated[float, typer.Option(help="In points.")] = 9.0,
-    dark: Annotated[bool, typer.Option("--dark", help="On a dark page.")] = False,
+    dark: Annotated[bool, typer.Option("--dark", help="Draw on a dark background.")] = False,
     force: Force = False,
     world: WorldFile = None,
     trust: Trust = False,

@@ -33,7 +33,7 @@ def orderly_interrupts() -> Iterator[None]:
     def retry_if_lost(lost: "sys.UnraisableHookArgs") -> None:
         if lost.exc_type is KeyboardInterrupt:
             _interrupt_soon()
-        elif not _presses:  # otherwise it is about an object that was left half made
+        elif not _presses:  # after Ctrl+C, such errors come from half-made objects
             usual_hook(lost)
 
     is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
@@ -57,7 +57,7 @@ def orderly_interrupts() -> Iterator[None]:
 
 
 def raise_if_pressed() -> None:
-    """Act on an earlier Ctrl+C that is still waiting, or that a library has swallowed."""
+    """Raise KeyboardInterrupt for an earlier Ctrl+C that is still waiting or was swallowed."""
     if _presses:
         raise KeyboardInterrupt
 

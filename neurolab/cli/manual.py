@@ -1,4 +1,4 @@
-"""`neurolab manual`"""
+"""The `neurolab manual` command."""
 
 from pathlib import Path
 from typing import Annotated

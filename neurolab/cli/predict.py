@@ -1,4 +1,4 @@
-"""`neurolab predict`"""
+"""The `neurolab predict` command."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.console import AsJson, File, Force, Trust, WorldFile, inputs_of, opened, report
+from neurolab.cli.console import (
+    AsJson,
+    File,
+    Force,
+    Trust,
+    WorldFile,
+    inputs_of,
+    load_preset,
+    report,
+)
 from neurolab.cli.table_options import (
     DayFirst,
     Decimal,
@@ -48,7 +57,7 @@ def predict(
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     with checked_destination(out, force, inputs_of(file, table)):
-        preset = opened(file, world, trust) if world or trust else load_without_rows(file)
+        preset = load_preset(file, world, trust) if world or trust else load_without_rows(file)
         predictor = Predictor(preset)
         marks = tuple(missing or ())
         options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)

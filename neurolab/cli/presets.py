@@ -1,4 +1,4 @@
-"""`neurolab presets`"""
+"""The `neurolab presets` command."""
 
 from neurolab.cli.console import AsJson, report
 from neurolab.files.bundled import bundled_presets, bundled_studies, table_of

@@ -1,4 +1,4 @@
-"""`neurolab probe` and `neurolab robustness`"""
+"""The `neurolab probe` and `neurolab robustness` commands."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -19,7 +19,7 @@ from neurolab.cli.console import (
     progress_bar,
     report,
 )
-from neurolab.cli.evaluate import Body, EpisodeSeed, TestEpisodes, tried
+from neurolab.cli.evaluate import Body, EpisodeSeed, TestEpisodes, load_for_test
 from neurolab.core.measures import measure_text
 
 
@@ -33,7 +33,8 @@ def probe(
         ),
     ] = None,
     episodes: Annotated[
-        int | None, typer.Option(help="At each point. Default: as evaluate; a tenth for a map.")
+        int | None,
+        typer.Option(help="How many at each point. Default: as evaluate; a tenth for a map."),
     ] = None,
     seed: EpisodeSeed = 0,
     body: Body = None,
@@ -41,7 +42,7 @@ def probe(
     out: Annotated[
         Path | None, typer.Option(help="Write a .csv table, or a .png, .svg or .pdf figure.")
     ] = None,
-    measure: Annotated[str | None, typer.Option(help="The one that the figure shows.")] = None,
+    measure: Annotated[str | None, typer.Option(help="The measure that the figure shows.")] = None,
     force: Force = False,
     world: WorldFile = None,
     trust: Trust = False,
@@ -53,7 +54,7 @@ def probe(
     from neurolab.files.disk import checked_destination
 
     with checked_destination(out, force, inputs_of(file, world)):
-        preset = tried(file, body, settings, world, trust)
+        preset = load_for_test(file, body, settings, world, trust)
         with compiling_shown(), progress_bar("Probing") as update:
             result = api.probe(
                 preset,
@@ -85,7 +86,7 @@ def robustness(
     from neurolab import api
     from neurolab.analysis.robustness import RULE
 
-    preset = tried(file, body, settings, world, trust)
+    preset = load_for_test(file, body, settings, world, trust)
     with compiling_shown(), progress_bar("Checking") as update:
         result = api.robustness(preset, episodes=episodes, seed=seed, progress=update)
     rows = [

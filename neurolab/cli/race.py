@@ -1,4 +1,4 @@
-"""`neurolab race`"""
+"""The `neurolab race` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,11 @@ def race(
         ),
     ],
     rules: Annotated[
-        str, typer.Option(metavar="PRESET", help="Whose ground, task, time and physics all get.")
+        str,
+        typer.Option(
+            metavar="PRESET",
+            help="The preset whose ground, task, time and physics all entries get.",
+        ),
     ] = "creature",
     settings: Assignments = None,
     gif: Annotated[

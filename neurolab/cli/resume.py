@@ -1,4 +1,4 @@
-"""`neurolab resume`"""
+"""The `neurolab resume` command."""
 
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from neurolab.cli.console import (
     inputs_of,
     parse_assignments,
 )
-from neurolab.cli.evolve import ChampionPath, Threads, champion_destination, finish
+from neurolab.cli.evolve import ChampionPath, Threads, champion_destination, run_and_report
 
 
 def resume(
@@ -38,7 +38,7 @@ def resume(
         if trust:
             api.trust(run)
         changes = parse_assignments(settings)
-        finish(
+        run_and_report(
             partial(
                 api.resume,
                 run,

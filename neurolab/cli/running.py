@@ -19,7 +19,7 @@ def run(arguments: list[str]) -> None:
         context_settings={"help_option_names": ["-h", "--help"]},
         callback=lambda: None,  # so that it expects a command's name, even with one command
     )
-    names = arguments[:1] if arguments[0] in COMMANDS else COMMANDS  # all, to suggest one
+    names = arguments[:1] if arguments[0] in COMMANDS else COMMANDS  # a typo needs all, for a hint
     for name in names:
         function, _ = COMMANDS[name]
         app.command(name)(resolve_name(f"neurolab.cli.{function}"))

@@ -1,4 +1,4 @@
-"""`neurolab simplify`"""
+"""The `neurolab simplify` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +13,7 @@ from neurolab.cli.console import (
     WorldFile,
     compiling_shown,
     inputs_of,
-    opened,
+    load_preset,
     progress_bar,
     report,
 )
@@ -40,7 +40,7 @@ def simplify(
     if out:
         check_preset_name(out)
     with checked_destination(out, force, inputs_of(file, world)):
-        preset = opened(file, world, trust)
+        preset = load_preset(file, world, trust)
         with compiling_shown(), progress_bar("Simplifying") as update:
             result = api.simplify(preset, tolerance=tolerance, progress=update)
         if out:

@@ -1,4 +1,4 @@
-"""`neurolab study`"""
+"""The `neurolab study` command."""
 
 import math
 import sys
@@ -23,10 +23,11 @@ def study(
         str, typer.Argument(metavar="FILE", help="A study file, or a bundled study's name.")
     ],
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="For the results. A stopped study goes on.")
+        Path,
+        typer.Option(metavar="DIR", help="The folder for the results. A stopped study resumes."),
     ],
     workers: Annotated[
-        int | None, typer.Option(help="Local runs at once. Default: one a core.")
+        int | None, typer.Option(help="Local runs at once. Default: one for each core.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -89,6 +90,7 @@ def _lines(found: dict[str, Any]) -> list[str]:
 
 
 def _claim(pair: dict[str, Any]) -> str:
+    """Say which setting of a compared pair is better, with the effect size and the p-value."""
     if pair["effect"] > 0:
         worse, low, high = pair["first"], pair["low"], pair["high"]
     else:

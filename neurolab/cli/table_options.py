@@ -8,7 +8,9 @@ PANEL = "Reading a table"
 
 Sheet = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Of a workbook. Default: the first.", rich_help_panel=PANEL),
+    typer.Option(
+        metavar="NAME", help="A workbook's sheet. Default: the first.", rich_help_panel=PANEL
+    ),
 ]
 Header = Annotated[
     bool | None,
@@ -16,10 +18,15 @@ Header = Annotated[
 ]
 DayFirst = Annotated[
     bool | None,
-    typer.Option("--day-first/--month-first", help="In 03/04/2025.", rich_help_panel=PANEL),
+    typer.Option(
+        "--day-first/--month-first",
+        help="How to read a date such as 03/04/2025.",
+        rich_help_panel=PANEL,
+    ),
 ]
 YearFirst = Annotated[
-    bool, typer.Option("--year-first", help="In 25-04-03.", rich_help_panel=PANEL)
+    bool,
+    typer.Option("--year-first", help="Read 25-04-03 as a date in 2025.", rich_help_panel=PANEL),
 ]
 Encoding = Annotated[
     str | None,
@@ -29,9 +36,13 @@ Encoding = Annotated[
 ]
 Decimal = Annotated[
     str | None,
-    typer.Option(metavar="MARK", help="A point or a comma, for 1,200.", rich_help_panel=PANEL),
+    typer.Option(
+        metavar="MARK", help="The decimal mark: a point or a comma.", rich_help_panel=PANEL
+    ),
 ]
 Missing = Annotated[
     list[str] | None,
-    typer.Option(metavar="TEXT", help="Stands for no value, as -999 may.", rich_help_panel=PANEL),
+    typer.Option(
+        metavar="TEXT", help="Text that marks a missing value, such as -999.", rich_help_panel=PANEL
+    ),
 ]

@@ -1,4 +1,4 @@
-"""`neurolab [FILE]`"""
+"""The `neurolab [FILE]` command."""
 
 import os
 import sys
@@ -28,7 +28,7 @@ def open_window(
 
 
 def _check_linux_desktop() -> None:
-    """Without a screen or one of its libraries, Qt would abort."""
+    """Raise a readable error if the screen or a library is missing, where Qt would abort."""
     from neurolab.gui import qt_libraries
 
     if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
@@ -39,7 +39,7 @@ def _check_linux_desktop() -> None:
     for_x11 = (os.environ.get("QT_QPA_PLATFORM") or usual) == "xcb"
     missing = qt_libraries.missing_libraries(for_x11)
     if missing and (qt := find_spec("PySide6")) and qt.origin:
-        # A Qt from conda or Nix has libraries of its own, so its plugin has the last word.
+        # A Qt from conda or Nix has libraries of its own, so test whether its plugin loads.
         name = "libqxcb.so" if for_x11 else "libqoffscreen.so"
         plugin = Path(qt.origin).parent / "Qt" / "plugins" / "platforms" / name
         if plugin.exists() and not qt_libraries.loads(str(plugin)):

@@ -1,1 +1,1 @@
-"""Each chart as a plain description; and figures for print and animations, with no screen."""
+"""Charts described as plain shapes, and their export as figures, tables and animations."""

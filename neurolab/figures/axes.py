@@ -21,7 +21,7 @@ def chart(
     is_log: bool = False,
     is_whole_across: bool = False,
 ) -> Scene:
-    """Axes that fit around the shapes, and a key to those that have names."""
+    """Return a scene whose axes fit around the shapes, with a key to the named shapes."""
     drawn = [shape for shape in shapes if isinstance(shape, Line | Dots | Polygon)]
     points = np.vstack([np.empty((0, 2)), *(np.reshape(each.points, (-1, 2)) for each in drawn)])
     left, right = across if across and across[0] < across[1] else padded_range(points[:, 0])
@@ -41,12 +41,12 @@ def chart(
 
 
 def finite_points(points: np.ndarray) -> np.ndarray:
-    """Those of (n, 2) that can be drawn."""
+    """Return the rows of an (n, 2) array in which both coordinates are finite."""
     return points[np.isfinite(points).all(axis=1)]
 
 
 def padded_range(values: np.ndarray) -> tuple[float, float]:
-    """From a little below the least finite value to a little above the greatest."""
+    """Return the range of the finite values, with a small margin at each end."""
     finite = values[np.isfinite(values)]
     if not len(finite):
         return 0.0, 1.0
@@ -72,7 +72,7 @@ def number_ticks(
     is_log: bool = False,
     is_whole: bool = False,
 ) -> Ticks:
-    """As many round numbers as fit along an axis, if each label needs `room_for(label)`.
+    """Choose as many round ticks as fit along an axis, if a label needs `room_for(label)`.
 
     `length` is in the same unit as the room. On a log axis, the ends and places are exponents.
     An axis that `is_whole` has no ticks between whole numbers.
@@ -97,12 +97,12 @@ def number_ticks(
 
 
 def name_ticks(names: Sequence[str], spacing: float, room: float) -> Ticks:
-    """Names for 0, 1, 2 and so on. Where they are closer than `room`, some are left out."""
+    """Put the names at 0, 1, 2 and so on, skipping some if `spacing` is less than `room`."""
     return tuple(enumerate(names))[:: max(math.ceil(room / max(spacing, 1e-6)), 1)]
 
 
 def _linear_choices(low: float, high: float, most: int) -> Iterator[Ticks]:
-    """From the closest ticks to the widest apart."""
+    """Yield candidate ticks for a linear axis, from the densest to the sparsest."""
     for steps in range(most, 0, -1):
         values = _round_numbers(low, high, steps)
         yield tuple((value, _label(value)) for value in values)
@@ -142,7 +142,10 @@ def _round_numbers(low: float, high: float, steps: int) -> tuple[float, ...]:
 def place_labels(
     lines: Sequence[float], widths: Sequence[float], length: float, rows: int
 ) -> dict[int, tuple[float, int]]:
-    """The left end and the row of each label that has room beside its line, by its index."""
+    """Place labels beside vertical lines, in rows, so that none overlap.
+
+    Return each label's left end and row, by its index. A label with no room is left out.
+    """
     placed: dict[int, tuple[float, int]] = {}
     for index, (line, width) in enumerate(zip(lines, widths, strict=True)):
         if not 0 <= line <= length:

@@ -12,12 +12,12 @@ from neurolab.figures.axes import chart, finite_points, padded_range
 from neurolab.files.tables.writer import Sheet
 
 _SHADES = tuple(ramp(share) for share in np.linspace(0, 1, 101))
-_DOTS_ACROSS = 130  # individuals nearer together than one of these share a dot
+_DOTS_ACROSS = 130  # cells across the picture; individuals in one cell share a dot
 
 
 @dataclass(frozen=True, eq=False)
 class Explored:
-    """One search's picture, with its words."""
+    """A picture of the behaviours that one search has reached, with its title and caption."""
 
     title: str
     caption: str
@@ -25,10 +25,13 @@ class Explored:
 
 
 def explored(exploration: Exploration, last: int) -> list[Explored]:
-    """A picture for each trail, on like axes. Colour says how early a place was first reached."""
+    """Draw the behaviours that each search has reached by generation `last`, on the same axes.
+
+    Colour shows how early a place was first reached.
+    """
     count = min(last, exploration.last) - exploration.first + 1
     trails = [trail.up_to(count) for trail in exploration.trails]
-    ground, pictures = _ground(exploration, trails), []
+    ground, pictures = _background(exploration, trails), []
     key = (
         ("■", _SHADES[0], f"reached in generation {exploration.first:,}"),
         ("■", _SHADES[-1], f"in {exploration.first + count - 1:,}"),
@@ -82,7 +85,7 @@ def fitness_bar(elites: EliteMap) -> Scene:
 
 
 def map_progress(elites: EliteMap, generation: int) -> list[Scene]:
-    """Coverage, and total quality, up to the generation that the map is of."""
+    """Chart a map's coverage and its total quality, up to `generation`."""
     age, coverage, quality = elites.progress.T
     generations = age + (generation - age[-1])
     curves = {"coverage (%)": (100 * coverage, "accent"), "total quality": (quality, "flame")}
@@ -104,7 +107,7 @@ def map_summary(elites: EliteMap) -> str:
 
 
 def map_sheet(elites: EliteMap) -> Sheet:
-    """A row for each filled cell. Columns and rows count from 1, at the bottom left."""
+    """Tabulate the filled cells. Columns and rows count from 1, at the bottom left."""
     grid = elites.grid
     axes = measure_keys([each.axis_label for each in grid.measures], ("column", "row", "fitness"))
     return ["column", "row", *axes, "fitness"], (
@@ -123,15 +126,14 @@ def _fitness_range(elites: EliteMap) -> tuple[float, float]:
     return (least, most) if least < most else (least - max(1.0, abs(least)), most)
 
 
-def _ground(exploration: Exploration, trails: list[Trail]) -> Scene:
-    """The world's own picture if the measures are a place in it, and otherwise bare axes."""
+def _background(exploration: Exploration, trails: list[Trail]) -> Scene:
+    """Return the world's scenery if the two measures are a position in it, or else bare axes."""
     task, (across, up) = exploration.experiment.task, exploration.measures
     is_place = [each.name for each in task.behaviour_measures[:2]] == [across.name, up.name]
     points = np.vstack([each.points for trail in trails for each in trail.generations])
     if is_place and (scenery := task.behaviour_scenery()):
-        points = np.r_[
-            finite_points(points), np.reshape(scenery.view, (2, 2))
-        ]  # some may have got out
+        # Widen the view to take in any individual that has left the scenery.
+        points = np.r_[finite_points(points), np.reshape(scenery.view, (2, 2))]
         (left, bottom), (right, top) = points.min(0).tolist(), points.max(0).tolist()
         return replace(scenery, view=(left, bottom, right, top))
     (left, right), (bottom, top) = map(padded_range, points.T)
@@ -139,6 +141,7 @@ def _ground(exploration: Exploration, trails: list[Trail]) -> Scene:
 
 
 def _first_visits(trail: Trail, ground: Scene, generations: int) -> Raster:
+    """Shade each cell of a grid by the generation in which the search first reached it."""
     left, bottom, right, top = ground.view
     size = np.array([right - left, top - bottom])
     counts = _DOTS_ACROSS * (np.ones(2) if ground.axes else size / size.max())

@@ -21,7 +21,7 @@ FITNESS_CURVES = ("best", "median", "middle half", "validation", "pilot", "recor
 
 
 def plotted(fitness: ArrayLike, is_error: bool) -> np.ndarray:
-    """Fitness as a chart shows it. Where it is minus an error, that is the error."""
+    """Convert fitness to the value that a chart shows: the error if `is_error`, else itself."""
     values = np.asarray(fitness, float)
     return np.maximum(-values, _LEAST_ERROR) if is_error else values
 
@@ -35,7 +35,10 @@ def fitness(
     zoom: tuple[float, float] | None = None,
     bins: int = _BINS,
 ) -> Scene:
-    """The axis runs at least to `last`. Curves are thinned to `bins` spans within `zoom`."""
+    """Chart a run's fitness over its generations, with its milestones and any other runs.
+
+    The axis runs at least to generation `last`. Curves are thinned to `bins` spans within `zoom`.
+    """
     is_error = bool(task and task.fitness_is_error)
     statistics = history.statistics if history else np.empty(0, STATISTICS)
     last = max(last, len(statistics), *(len(other) for _, other in overlays))
@@ -46,12 +49,13 @@ def fitness(
         return indices + 1, plotted(scores[indices], is_error)
 
     def peaks(scores: np.ndarray) -> np.ndarray:
+        """Thin a curve, keeping its extremes."""
         generations, heights = known(scores)
         kept = extremes(heights, bins)
         return np.c_[generations[kept], heights[kept]]
 
     def means(scores: np.ndarray) -> np.ndarray:
-        """For curves whose peaks would be a solid block of noise."""
+        """Thin a noisy curve by averaging, since its extremes would draw a solid block."""
         generations, heights = known(scores)
         middles, values = averages(np.log(heights) if is_error else heights, bins)
         return np.c_[generations[middles.astype(int)], np.exp(values) if is_error else values]
@@ -87,7 +91,7 @@ def fitness(
 
 
 def diversity(history: History | None, bins: int = _BINS) -> Scene:
-    """The spread of a gene in each generation."""
+    """Chart the genetic diversity of each generation."""
     middles, spread = averages(history.statistics["diversity"] if history else np.empty(0), bins)
     curve = Line(np.c_[middles + 1, spread], "accent", 1.5)
     scene = chart(
@@ -101,7 +105,7 @@ def diversity(history: History | None, bins: int = _BINS) -> Scene:
 
 
 def emphasised(scene: Scene, name: str) -> Scene:
-    """The shape of that name stands out, and the others fade. With no such shape, none do."""
+    """Highlight the shape with this name and fade the others, if the scene has such a shape."""
 
     def restyled(shape: Shape) -> Shape:
         if getattr(shape, "name", "") != name:

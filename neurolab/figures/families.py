@@ -26,13 +26,16 @@ _BAND_POINTS = 150
 
 
 def places(ancestors: Sequence[Ancestor], task: Task) -> np.ndarray:
-    """Where they are on the tree."""
+    """Return the ancestors' positions on the family tree, as rows of (generation, fitness)."""
     heights = plotted([each.fitness for each in ancestors], task.fitness_is_error)
     return np.c_[[each.generation for each in ancestors], heights]
 
 
 def tree(family: Family, censuses: Sequence[Census], task: Task) -> Scene:
-    """The main line, over the other ancestors of as many early generations as can be told apart."""
+    """Draw an individual's main line of descent over its other ancestors.
+
+    The other ancestors are drawn only for as many generations as `_MOST_BRANCHES` allows.
+    """
     branches: list[np.ndarray] = []
     for number, ranks in family.ranks.items():
         census = censuses[number - 1]
@@ -62,7 +65,7 @@ def tree(family: Family, censuses: Sequence[Census], task: Task) -> Scene:
 
 
 def founders(shares: FounderShares) -> Scene:
-    """A band for each of the largest families."""
+    """Chart the share of the population that descends from each of the main founders."""
     across = shares.generations
     edges = 100 * np.vstack([np.zeros(len(across)), shares.shares.cumsum(0), np.ones(len(across))])
     named = [(series(at), founder_name(code)) for at, code in enumerate(shares.founders)]
@@ -85,7 +88,7 @@ def founder_name(code: int) -> str:
 
 
 def spread(censuses: Sequence[Census], task: Task) -> Scene:
-    """From the worst to the best of each generation, and a dot for each of some individuals."""
+    """Chart each generation's range of fitness, with dots for a sample of its individuals."""
     is_error, count = task.fitness_is_error, len(censuses)
     rows = []
     for at in _evenly(count, _BAND_POINTS):
@@ -123,7 +126,7 @@ def population_scenes(history: History, censuses: Sequence[Census]) -> list[Scen
 
 
 def family_sheet(history: History, censuses: Sequence[Census]) -> Sheet:
-    """The champion's ancestors, each with its founder's share of that generation."""
+    """Tabulate the champion's ancestors, each with its founder's share of that generation."""
     family = _champions_family(history, censuses)
     line = {(each.generation, each.rank) for each in family.line}
 
@@ -137,7 +140,7 @@ def family_sheet(history: History, censuses: Sequence[Census]) -> Sheet:
 
 
 def population_sheet(censuses: Sequence[Census]) -> Sheet:
-    """Every individual of every generation."""
+    """Tabulate every individual of every generation."""
     return _Row._fields, (
         _row(each, rank) for each in censuses for rank in range(len(each.fitness))
     )
@@ -187,6 +190,7 @@ def _champions_family(history: History, censuses: Sequence[Census]) -> Family:
 
 
 def _parents_in(census: Census, censuses: Sequence[Census]) -> np.ndarray:
+    """Return the ranks of the individuals of a generation that had children in the next."""
     has_next = census.number < len(censuses) and censuses[census.number].source == census.number
     return censuses[census.number].parents if has_next else np.empty(0)
 
@@ -199,4 +203,5 @@ def _over_generations(shapes: list[Shape], task: Task, last: int) -> Scene:
 
 
 def _evenly(count: int, most: int) -> np.ndarray:
+    """Return at most `most` indices, evenly spaced over `range(count)`."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)

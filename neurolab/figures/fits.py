@@ -11,7 +11,7 @@ from neurolab.figures.axes import chart, finite_points, padded_range
 from neurolab.worlds.base import Purpose, World
 from neurolab.worlds.capabilities import Answers, Supervised
 
-_MOST_DOTS = 400  # of each use
+_MOST_DOTS = 400  # for the training rows, and again for the test rows
 _MOST_COUNTED = 12  # classes whose cells have room for a number
 _SHADES = 20
 
@@ -25,7 +25,7 @@ def kind_for(world: World) -> str | None:
 
 
 def residuals(agent: Agent, cancel: Cancel | None = None) -> Scene:
-    """Actual less predicted, against predicted, with unseen rows as rings."""
+    """Plot the residuals against the predictions. Unseen rows are drawn as rings."""
     world = Supervised.require(agent.experiment.world)
     if world.ports.are_classes:
         raise NeurolabError("classes have no residuals. Export the confusion matrix.")
@@ -34,18 +34,21 @@ def residuals(agent: Agent, cancel: Cancel | None = None) -> Scene:
     if world.tests_are_unseen:
         training = _answers(agent, "training", cancel, _MOST_DOTS)
         dots = [
-            Dots(_misses(training), "faint", size - 1, 0.6, name="training rows"),
-            Dots(_misses(test), "good", size + 1.5, 1.0, "ring", name),
+            Dots(_residual_points(training), "faint", size - 1, 0.6, name="training rows"),
+            Dots(_residual_points(test), "good", size + 1.5, 1.0, "ring", name),
         ]
     else:
-        dots = [Dots(_misses(test), "text", size, 0.85, name=name)]
+        dots = [Dots(_residual_points(test), "text", size, 0.85, name=name)]
     left, right = padded_range(np.vstack([each.points for each in dots])[:, 0])
     level = Line([(left, 0), (right, 0)], "faint")
     return chart([level, *dots], (f"predicted {test.target}", "actual − predicted"), (left, right))
 
 
 def confusion(agent: Agent, cancel: Cancel | None = None) -> Scene:
-    """A row for each actual class, shaded by the share of it that went to each predicted class."""
+    """Draw the confusion matrix, with a row for each actual class.
+
+    Each cell is shaded by the share of that class that was given the column's prediction.
+    """
     world = Supervised.require(agent.experiment.world)
     if not world.ports.are_classes:
         raise NeurolabError("numbers have no confusion matrix. Export the residuals.")
@@ -82,7 +85,7 @@ def confusion(agent: Agent, cancel: Cancel | None = None) -> Scene:
 def _answers(
     agent: Agent, purpose: Purpose, cancel: Cancel | None, most: int | None = None
 ) -> Answers:
-    """From the kernels that score. With `most`, for rows spread evenly through the table."""
+    """Compute predictions with the scoring kernels, for at most `most` evenly spaced rows."""
     world = Supervised.require(agent.experiment.world)
     examples = world.examples(purpose)
     if most and len(examples) > most:
@@ -93,5 +96,5 @@ def _answers(
     return world.answers(examples, answered.actions)
 
 
-def _misses(answers: Answers) -> np.ndarray:
+def _residual_points(answers: Answers) -> np.ndarray:
     return finite_points(np.c_[answers.predicted, answers.actual - answers.predicted])

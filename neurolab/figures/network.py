@@ -32,7 +32,11 @@ _LONGEST_NAME = 14
 
 
 class NetworkDiagram:
-    """Lengths are in lines of text, so that names fit at any size. Places are x + iy."""
+    """A circuit laid out as nodes and arrows.
+
+    Lengths are measured in lines of text, so that names fit at any size. Positions are complex
+    numbers, x + iy.
+    """
 
     def __init__(
         self,
@@ -59,7 +63,10 @@ class NetworkDiagram:
 
     @cached_property
     def arrows(self) -> list[tuple[int, np.ndarray]]:
-        """Each one's gene and path, weakest first: the strongest, or those of the selected node."""
+        """The gene and the path of each arrow that is drawn, weakest first.
+
+        Only the strongest synapses are drawn. If a node is selected, only its own synapses are.
+        """
         circuit = self.circuit
         ends = np.argwhere(circuit.connected)
         if selected := [node for node in self.nodes if circuit.element(node) == self._selection]:
@@ -86,7 +93,7 @@ class NetworkDiagram:
         return Scene((0, 0, self._width, self._height), shapes, key=key)
 
     def activity(self, levels: np.ndarray) -> list[Shape]:
-        """A disc in each node, whose area is its level from 0 to 1."""
+        """Draw a disc in each node, with an area that shows the node's level from 0 to 1."""
         radii = 0.9 * self.radius * np.sqrt(levels)
         return [
             Disc(self.centres[node].real, self.centres[node].imag, radii[node], self._ink(node))
@@ -106,7 +113,7 @@ class NetworkDiagram:
             path = start + radius * (-1.3j + 0.85j * _CIRCLE)
         else:
             span = end - start
-            if span.real == 0:  # an arc, clear of the nodes between and of the way back
+            if span.real == 0:  # bend around the column's other nodes and the reverse arrow
                 room = 0.35 * self._width / len(self._layout.columns)
                 bulge = room * np.sqrt(abs(span) / self._height)
                 first, last = self._layout.columns[0], self._layout.columns[-1]
@@ -143,7 +150,10 @@ class NetworkDiagram:
         ]
 
     def _names(self, column: list[int]) -> list[Shape]:
-        """Outside the first and last columns, and above other nodes, where there is room."""
+        """Label the nodes of a column, if there is room.
+
+        Labels go outside the first and last columns, and above the nodes of the other columns.
+        """
         columns, shapes = self._layout.columns, list[Shape]()
         side = 0
         if column is columns[0]:
@@ -165,7 +175,7 @@ class NetworkDiagram:
         return shapes
 
     def _name(self, node: int) -> str:
-        """Long names, such as "region = southwest", may differ at either end."""
+        """Shorten a long name in the middle, because similar names may differ at either end."""
         name, half = self.circuit.names[node], _LONGEST_NAME // 2
         return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
@@ -178,7 +188,7 @@ class NetworkDiagram:
 
 
 def network_sheet(circuit: Circuit) -> Sheet:
-    """Every synapse, from sensors to actuators."""
+    """Tabulate every synapse, in order from the sensors to the actuators."""
     order = lay_out(circuit).order
     names = {node: f"{circuit.element(node).kind} {circuit.names[node]}" for node in order}
     return ["from", "to", "weight"], (
@@ -194,6 +204,7 @@ def _points(places: np.ndarray) -> np.ndarray:
 
 
 def _gap(path: np.ndarray, place: complex) -> float:
+    """Return the shortest distance from a point to a path."""
     steps = np.diff(path)
     along = ((place - path[:-1]) / steps).real.clip(0, 1)
     return float(abs(path[:-1] + along * steps - place).min())

@@ -47,7 +47,7 @@ def draw_probe(figure: "Figure", result: ProbeResult, measure: Measure, style: S
 def write_probe(
     path: Path, result: ProbeResult, measure: Measure, title: str, style: Style
 ) -> None:
-    """A table or a figure, by the name's ending."""
+    """Write a probe as a table or as a figure, according to the path's ending."""
     if path.suffix.lower() == ".csv":
         writer.write_csv(path, probe_sheet(result))
         return
@@ -78,7 +78,7 @@ def _map(across: Sweep, up: Sweep, scores: np.ndarray, measure: Measure) -> Scen
 
 
 def _edges(sweep: Sweep) -> tuple[float, float]:
-    """So that each value is in the middle of its cell."""
+    """Return the ends of a map's axis, such that each value is in the middle of its cell."""
     low, high = min(sweep.values), max(sweep.values)
     half_cell = (high - low) / max(len(sweep.values) - 1, 1) / 2 or 0.5
     return low - half_cell, high + half_cell

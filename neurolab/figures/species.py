@@ -13,7 +13,10 @@ from neurolab.optimizers.views import SpeciesHistory
 
 
 def species_of(history: History) -> SpeciesHistory | None:
-    """Of the last search that had any, with the run's own numbers for its generations.
+    """Return the species of the run's last search that had any, or None.
+
+    Generations are numbered as in the run. If another search has taken over since, the record ends
+    at the last state that was stored before the change.
 
     If another search has taken over, it ends at the last state that was stored before that.
     """
@@ -34,14 +37,14 @@ def species_of(history: History) -> SpeciesHistory | None:
 
 
 def species_chart(found: SpeciesHistory) -> Scene:
-    """A band for each species, as thick as it has members, with the oldest at the bottom."""
+    """Draw a band for each species, as thick as it has members, the oldest at the bottom."""
     generations, species, sizes = found.members[np.lexsort(found.members.T[1::-1])].T
     columns = np.asarray(found.generations.searchsorted(generations))
     width = int(species.max()) + 2
     keys, running = columns * width + species, np.r_[0, sizes.cumsum()]
 
     def height(columns: np.ndarray, number: int) -> np.ndarray:
-        """Of all the species that are older than that one."""
+        """Count the members of all the species that are older than species `number`."""
         ends = keys.searchsorted([columns * width + number, columns * width])
         return np.subtract(*running[ends])
 
@@ -60,7 +63,7 @@ def species_chart(found: SpeciesHistory) -> Scene:
 
 
 def growth_chart(found: SpeciesHistory) -> Scene:
-    """The size of each generation's best network."""
+    """Chart the links and hidden neurons of each generation's best network."""
     shapes: list[Shape] = [
         Line(np.c_[found.generations, found.links], "accent", 1.5, name="links"),
         Line(np.c_[found.generations, found.hidden_neurons], "flame", 1.5, name="hidden neurons"),
@@ -69,7 +72,7 @@ def growth_chart(found: SpeciesHistory) -> Scene:
 
 
 def describe_species(found: SpeciesHistory, generation: int) -> str:
-    """At the latest generation on record, up to that one."""
+    """Describe the species of the latest recorded generation at or before this one."""
     index = max(int(found.generations.searchsorted(generation, "right")) - 1, 0)
     number, (generations, species, _) = found.generations[index], found.members.T
     alive, neurons = np.count_nonzero(generations == number), found.hidden_neurons[index]

@@ -42,14 +42,20 @@ _SPECIAL_WORDS: dict[SpecialKind, str] = {
 
 
 def first_colouring(world: World) -> Colouring:
-    """Phases that the world itself defines tell more than time. Burns are only inferred."""
+    """Choose a path's default colouring: by behaviour if the world defines phases, or by time.
+
+    The phases of a world with thrust are only inferred from its burns, so it is coloured by time.
+    """
     return "behaviour" if Phased.of(world) and not Powered.of(world) else "time"
 
 
 def path_shapes(
     replay: Replay, projection: Projection, colouring: Colouring
 ) -> tuple[list[Shape], Key]:
-    """A colouring that the world has no measure for falls back on time."""
+    """Draw an episode's path through state space, and return the shapes with their key.
+
+    If the world has no measure for the colouring, the path is coloured by time.
+    """
     trajectory, world = replay.trajectory, replay.agent.experiment.world
     phased, effort = Phased.of(world), effort_in(world, trajectory)
     key: Key
@@ -77,7 +83,7 @@ def path_shapes(
 def frame_for(
     projection: Projection, outputs: np.ndarray, shapes: list[Shape], key: Key, is_bounded: bool
 ) -> Scene:
-    """Two axes around some outputs. Neurons that are bounded show their whole range."""
+    """Put shapes on 2-D axes that fit the outputs. Bounded neurons show their whole range."""
     points = np.nan_to_num(projection(outputs))
     low, high = points.min(0), points.max(0)
     margin = 0.15 * (high - low) + 0.01
@@ -95,7 +101,7 @@ def frame_for(
 def frame_in_depth(
     space: Projection, yaw: float, pitch: float, outputs: np.ndarray, shapes: list[Shape], key: Key
 ) -> Scene:
-    """A box around some outputs, seen from an angle. It keeps its size as it turns."""
+    """Put shapes in a 3-D box around the outputs. The box keeps its size as it is turned."""
     points, view = np.nan_to_num(space(outputs)), camera(yaw, pitch)
     low, size = points.min(0), np.ptp(points, axis=0) + 1e-3
     corners = np.indices((2, 2, 2)).reshape(3, -1).T
@@ -141,7 +147,7 @@ def attractors(portrait: PhasePortrait, projection: Projection) -> list[Shape]:
 
 
 def equilibrium_key(portrait: PhasePortrait) -> Key:
-    """To those kinds that it has."""
+    """Return a key to the kinds of equilibrium that the portrait has."""
     present = {each.kind for each in portrait.equilibria}
     return tuple(entry for kind, entry in _EQUILIBRIUM_KEYS.items() if kind in present)
 
@@ -152,7 +158,7 @@ def flow(
     nullclines: Sequence[Sequence[np.ndarray]],
     neurons: Sequence[int],
 ) -> list[Shape]:
-    """Arrows show the direction alone."""
+    """Draw the flow field and the nullclines. The arrows show direction, but not speed."""
     heading = (drift[:, 0] + 1j * drift[:, 1]) / (np.hypot(*drift.T) + 1e-300)
     outline = 0.022 * np.array([-1, 1, 0.2 + 0.45j, 1, 0.2 - 0.45j])  # of an arrow pointing right
     centres = places[:, 0] + 1j * places[:, 1]
@@ -200,6 +206,7 @@ def bifurcation_diagram(found: Bifurcations, neuron: int, axes: tuple[str, str])
 def landscape_map(
     found: Landscape, ranges: np.ndarray, axes: tuple[str, str], neuron: str
 ) -> Scene:
+    """Draw a neuron's resting output over two parameters, with dots where it is bistable."""
     cells = np.nan_to_num(found.output * 31, nan=-1).round().astype(int)
     across, up = (
         low + (np.arange(len(cells)) + 0.5) / len(cells) * (high - low) for low, high in ranges

@@ -17,23 +17,23 @@ from neurolab.worlds.capabilities import Phased
 
 _BINS = 600
 _MOST_LINES = 12
-_COLOURS = 8  # after these, lines are dashed
+_COLOURS = 8  # further lines repeat the colours, and are dashed
 _SHADES = tuple(ramp(shade / 31) for shade in range(32))
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """A named value in every frame."""
+    """A named signal, with one value for each frame of an episode."""
 
     group: str
     name: str
     values: np.ndarray
     ink: Ink
-    kinds: Mapping[int, tuple[str, Ink]] | None = None  # where values stand for kinds: name, ink
+    kinds: Mapping[int, tuple[str, Ink]] | None = None  # for categories: each value's name and ink
     marks: tuple[tuple[int, str, Ink], ...] = ()  # a frame, a symbol and its ink
 
     def bands(self) -> Iterator[tuple[int, int, str, Ink]]:
-        """The first and last frame, name and ink of each stretch of one kind."""
+        """Yield the first frame, last frame, name and ink of each stretch of one category."""
         assert self.kinds
         first = 0
         for value, run in groupby(self.values.tolist()):
@@ -43,7 +43,7 @@ class Trace:
 
 
 def signal_traces(replay: Replay) -> list[Trace]:
-    """The sensors, neurons and actuators."""
+    """Return a trace for each sensor, neuron and actuator."""
     inks = {"sensors": "faint", "actuators": "text"}
     return [
         Trace(each.group, each.name, each.values, inks.get(each.group, series(each.index)))
@@ -52,7 +52,11 @@ def signal_traces(replay: Replay) -> list[Trace]:
 
 
 def attractor_traces(replay: Replay, timeline: Timeline | None) -> list[Trace]:
-    """The phase of the flight, the attractor that the state is heading for, and the lag."""
+    """Return traces of the world's phase and, given a timeline, of the brain's attractors.
+
+    These show the attractor that the state is heading for, how many there are, and the distance to
+    go.
+    """
     traces = []
     if phased := Phased.of(replay.agent.experiment.world):
         phases = dict(enumerate(zip(phased.phase_names, PHASE_INKS, strict=False)))
@@ -79,7 +83,10 @@ def attractor_traces(replay: Replay, timeline: Timeline | None) -> list[Trace]:
 
 
 def trace_charts(traces: Sequence[Trace], axis: Axis) -> list[Scene]:
-    """A chart for each group, for the bands, and for each other trace that has no group."""
+    """Return one chart for each group of traces, and one for each trace that has no group.
+
+    Neighbouring traces of categories share a chart of bands.
+    """
     charts = []
     for title, members in groupby(
         traces, lambda each: "" if each.kinds else each.group or each.name
@@ -124,7 +131,10 @@ def _bands(traces: list[Trace], axis: Axis) -> list[Shape]:
 
 
 def _shaded_rows(traces: list[Trace], title: str, axis: Axis) -> Scene:
-    """Where there are too many for lines. Each is scaled to at most 1."""
+    """Draw traces as rows of shades, for a group with too many for lines.
+
+    Each row shows the trace's magnitude, scaled down to at most 1.
+    """
     every = 1 + len(axis.values) // 2000
     sizes = np.abs(np.nan_to_num([trace.values[::every] for trace in reversed(traces)]))
     shares = sizes / np.maximum(sizes.max(1, keepdims=True), 1)

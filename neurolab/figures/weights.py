@@ -18,7 +18,7 @@ _SHADES = tuple(heat(value) for value in np.linspace(-1, 1, 255))
 
 @dataclass(frozen=True, eq=False)
 class WeightTable:
-    """The heatmap's blocks, with the neuron in each row and the sensor in each first column."""
+    """The blocks of the weights heatmap, with the order of its neurons and sensors."""
 
     neurons: list[int]
     sensors: list[int]
@@ -29,7 +29,10 @@ class WeightTable:
     def of(
         cls, experiment: Experiment, genome: np.ndarray, in_circuit_order: bool = False
     ) -> "WeightTable":
-        """In the genome's order; or in that of the network diagram, with only what that shows."""
+        """Arrange a genome's weights in the genome's own order, or in the network diagram's.
+
+        The diagram's order leaves out the sensors and neurons that the diagram does not show.
+        """
         wiring, circuit = experiment.network.wiring, Circuit(experiment, genome)
         first = circuit.first_neuron
         nodes = lay_out(circuit).order if in_circuit_order else range(len(circuit.names))
@@ -48,7 +51,7 @@ class WeightTable:
 
 
 def block_chart(block: Block, genome: np.ndarray, neurons: Sequence[str], limit: float) -> Scene:
-    """The first neuron is at the top. Colours run from `-limit` to `limit`."""
+    """Draw one block with its first neuron at the top, in colours from `-limit` to `limit`."""
     values, rows = block.values(genome)[::-1], tuple(reversed(neurons))
     top = len(rows) - 0.5
     if block.unit:  # bars, so that these are not read against the colour bar

@@ -19,7 +19,10 @@ NOW_KEY = ("•", "text", "now")
 
 
 def usual_parameter(experiment: Experiment) -> Element:
-    """A telling sensor. With no task the sensors are constant, so the first weight from them."""
+    """Choose the parameter to vary by default: one of the sensors that the world plots.
+
+    A world with no task has constant sensors, so there the first input weight is chosen.
+    """
     world, inputs = experiment.world, experiment.network.wiring.inputs
     if Task.of(world) is None and inputs.size and inputs.flat[0] >= 0:
         return Element("gene", int(inputs.flat[0]))
@@ -28,7 +31,7 @@ def usual_parameter(experiment: Experiment) -> Element:
 
 @dataclass(frozen=True)
 class BifurcationView:
-    """One neuron's output is shown as one sensor or gene goes from `low` to `high`."""
+    """The sensor or gene that a bifurcation diagram varies, its range, and the neuron shown."""
 
     parameter: Element
     low: float
@@ -37,7 +40,10 @@ class BifurcationView:
 
     @classmethod
     def around(cls, replay: Replay, parameter: Element | None = None) -> "BifurcationView":
-        """Over what this episode meets, or around the gene's value, for the first motor neuron."""
+        """Return a default view, which shows the first motor neuron.
+
+        The range covers a sensor's readings in this episode, or surrounds a gene's value.
+        """
         experiment, genes = replay.agent.experiment, replay.agent.genes
         parameter = parameter or usual_parameter(experiment)
         if parameter.kind == "sensor":
@@ -58,11 +64,12 @@ class BifurcationView:
         return float(values[self.parameter.index])
 
     def marker(self, replay: Replay, frame: int) -> list[Shape]:
+        """Mark the parameter's value and the neuron's output at this frame."""
         value, output = self.value_at(replay, frame), replay.trajectory.activity[frame, self.neuron]
         return [Line([(value, -1), (value, 2)], "faint"), Dots([(value, output)], "text", 9.0)]
 
     def sheet(self, experiment: Experiment, found: Bifurcations) -> Sheet:
-        """With every neuron's output. The points of one branch share a number."""
+        """Tabulate the diagram with every neuron's output. A branch's points share a number."""
         rows: list[tuple[Any, ...]] = []
         for number, branch in enumerate(found.branches, 1):
             points = np.c_[branch.values, branch.outputs].tolist()

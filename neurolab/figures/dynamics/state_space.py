@@ -25,9 +25,9 @@ Space = Literal["components", "neurons", "actuators"]
 
 @dataclass(frozen=True)
 class StateSpaceView:
-    """What the user has chosen to see."""
+    """The axes, viewing angle and layers that the user has chosen for a state space."""
 
-    space: Space = "actuators"  # those neurons that drive actuators, and then others
+    space: Space = "actuators"  # the neurons that drive actuators first, then the others
     neurons: tuple[int, ...] = (0, 1, 2)  # for the space "neurons"
     in_3d: bool = False
     yaw: float = 0.6
@@ -39,16 +39,16 @@ class StateSpaceView:
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """What is known of the brain with its sensors frozen at one frame."""
+    """The attractors and the flow of a brain whose sensors are frozen at one frame."""
 
     frame: int
     portrait: PhasePortrait | None = None
     field: Field | None = None
-    releases: Sequence[np.ndarray] = ()  # the outputs along each path that the user let go
+    releases: Sequence[np.ndarray] = ()  # outputs along each path from a state that was clicked
 
 
 class StateSpace:
-    """One view of one episode, and perhaps of others behind it."""
+    """A picture of one episode's path through state space, with any other episodes behind it."""
 
     def __init__(self, replay: Replay, view: StateSpaceView, others: Sequence[Trajectory] = ()):
         self.replay, self.view = replay, view
@@ -67,12 +67,12 @@ class StateSpace:
 
     @property
     def pair(self) -> tuple[int, int] | None:
-        """The two neurons on whose plane there is a flow, if they are the axes."""
+        """The two neurons on the axes, or None if this view has no flow field."""
         neurons = self.projection.neurons
         return (neurons[0], neurons[1]) if self._has_dynamics and len(set(neurons)) == 2 else None
 
     def still_scene(self, basins: np.ndarray | None = None) -> Scene:
-        """All that stays as the episode plays."""
+        """Draw the parts that do not change as the episode plays: the axes, paths and basins."""
         space, view, outputs = self._space, self.view, self._outputs
         shapes = [] if basins is None else [state_scenes.basins(basins)]
         shapes += [
@@ -88,6 +88,7 @@ class StateSpace:
         return state_scenes.frame_in_depth(space, view.yaw, view.pitch, outputs, shapes, key)
 
     def moving_shapes(self, moment: Moment) -> list[Shape]:
+        """Draw the parts that depend on the frame: the flow, attractors and current state."""
         shapes: list[Shape] = []
         if (field := moment.field) and self.pair:
             shapes += state_scenes.flow(field.places, field.drift, field.nullclines, self.pair)
@@ -106,8 +107,8 @@ class StateSpace:
                 key += (("╍", series(neuron), f"{self._names[neuron]} is still (nullcline)"),)
         return key
 
-    def work_out(self, frame: int, senses: np.ndarray, cancel: Cancel) -> Moment:
-        """At once, where the window does it in the background."""
+    def compute_moment(self, frame: int, senses: np.ndarray, cancel: Cancel) -> Moment:
+        """Compute a frame's attractors and flow in this thread, as an export needs them."""
         if (dynamics := Dynamics.of(self.replay.agent)) is None:
             return Moment(frame)
         system, state = dynamics.frozen_at(senses), dynamics.states(self.replay.trajectory)[frame]
@@ -124,7 +125,7 @@ class StateSpace:
         return replace(still, shapes=still.shapes + moving, key=key)
 
     def sheet(self, moment: Moment) -> Sheet:
-        """A row for each point. Those of one curve share a part and a number."""
+        """Tabulate every point of the picture. A curve's points share a part and a number."""
         names, field = self._space.names, moment.field if self.view.has_flow else None
         drifts = [f"drift of {name}" for name in names] if field else []
         rows: list[Sequence[Any]] = [

@@ -71,7 +71,7 @@ def _parse_state_space(replay: Replay, neurons: Sequence[str] = ()) -> StateSpac
 def _state_space(source: ExportSource, job: ExportJob) -> tuple[StateSpace, Moment]:
     view, other_episodes, releases = source.options.get("state-space") or StateSpaceOptions()
     picture = StateSpace(source.replay, view, other_episodes)
-    moment = picture.work_out(source.frame, _frozen_senses(source), job.cancel)
+    moment = picture.compute_moment(source.frame, _frozen_senses(source), job.cancel)
     return picture, replace(moment, releases=releases)
 
 

@@ -1,4 +1,4 @@
-"""An episode or a race as GIF or MP4."""
+"""Writing an episode or a race as a GIF or an MP4."""
 
 import errno
 import shutil
@@ -76,7 +76,7 @@ def write_race(
     progress: Progress,
     chosen: Sequence[Finisher] = (),
 ) -> None:
-    """With the lanes of those `chosen`, or else of the best."""
+    """Film a race, with a lane for each entry that is `chosen`, or else for the best entries."""
     clip = _Clip(
         race.rules,
         lambda frame: race.scene(frame, chosen),

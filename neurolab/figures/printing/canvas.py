@@ -24,10 +24,13 @@ def page(
     is_film: bool = False,
     layout: Literal["constrained"] | None = "constrained",
 ) -> Iterator[Figure]:
-    """Draw and save inside this. `aspect` is the height over the width."""
+    """Yield a blank figure in this style. `aspect` is its height divided by its width.
+
+    Draw and save the figure inside the block, because matplotlib's settings hold only there.
+    """
     colours, inches = style.palette, style.width / 2.54
     settings: Any = {
-        "text.parse_math": False,  # a user's $ is a dollar
+        "text.parse_math": False,  # so that a $ in a user's text does not begin a formula
         "font.size": style.font_size,
         "axes.titlesize": "medium",
         "axes.titlelocation": "left",
@@ -43,7 +46,7 @@ def page(
         "axes.edgecolor": colours.faint,
     }
     with matplotlib.rc_context(settings), warnings.catch_warnings():
-        # A crowded figure, or a letter that the font lacks, shows for itself.
+        # A crowded layout or a missing letter is visible in the figure, and needs no warning.
         warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
         yield Figure((inches, inches * aspect), style.dpi(is_film), layout=layout)
 
@@ -57,6 +60,7 @@ def clean_texts(figure: Figure) -> None:
 def save(
     figure: Figure, path: Path, title: str, experiment: Experiment, style: Style, seeds: str = ""
 ) -> None:
+    """Save a figure with its footer, and with its title and provenance as metadata."""
     footer = f"{seeds or f'seed {experiment.run.seed}'} · {SOFTWARE}"
     figure.supxlabel(footer, x=0.995, ha="right", fontsize="x-small", color=style.palette.faint)
     clean_texts(figure)

@@ -1,4 +1,4 @@
-"""Printed figures that lay several charts out in a way of their own."""
+"""Printed figures whose layout is more than a stack of charts."""
 
 import numpy as np
 from matplotlib import rcParams
@@ -24,7 +24,7 @@ from neurolab.worlds.capabilities import Task
 
 
 def draw_weights(figure: Figure, replay: Replay, colours: Palette, in_circuit_order: bool) -> None:
-    """The genome's blocks side by side, and their colour bar."""
+    """Draw the genome's blocks side by side, followed by their colour bar."""
     experiment, genes = replay.agent.experiment, replay.agent.genes
     table = WeightTable.of(experiment, genes, in_circuit_order)
     blocks, limit, rows = table.blocks, colour_limit(table.blocks, genes), len(table.neurons)
@@ -41,7 +41,7 @@ def draw_weights(figure: Figure, replay: Replay, colours: Palette, in_circuit_or
 
 
 def draw_network(figure: Figure, replay: Replay, colours: Palette) -> None:
-    """The diagram, laid out for this page and this font."""
+    """Draw the network diagram, laid out for this page's size and font."""
     agent, axes = replay.agent, figure.subplots()
     width, height = figure.get_size_inches() * 72 / (1.2 * rcParams["font.size"])
     height = max(height - 4, height / 2)  # the title, key and footer take the rest
@@ -54,7 +54,7 @@ def draw_network(figure: Figure, replay: Replay, colours: Palette) -> None:
 
 
 def draw_with_note(figure: Figure, scene: Scene, note: str, colours: Palette) -> None:
-    """A chart under a line of small words, with its key beside it."""
+    """Draw a chart with a note in small type above it, and its key beside it."""
     axes = figure.subplots()
     draw_scene(axes, scene, colours, 0.8)
     draw_key(axes, scene, colours, rows=len(scene.key))
@@ -63,7 +63,7 @@ def draw_with_note(figure: Figure, scene: Scene, note: str, colours: Palette) ->
 
 
 def draw_dynamics(figure: Figure, replay: Replay, colours: Palette, cancel: Cancel) -> None:
-    """How a brain works: its path, state space, traces and attractor timeline."""
+    """Draw an overview of a brain: its episode, state space, traces and attractor timeline."""
     dynamics = Dynamics.of(replay.agent)
     if dynamics is None:
         raise NeurolabError(NO_DYNAMICS)

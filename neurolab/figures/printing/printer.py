@@ -42,19 +42,26 @@ _KEY_ROWS = 6
 
 
 def draw_stack(figure: FigureBase, scenes: Sequence[Scene], colours: Palette) -> None:
-    """Scenes with their keys, one above the other on one axis. Those with no key are lower."""
+    """Draw scenes with their keys, one above the other, on a shared horizontal axis.
+
+    A scene with no key gets half the height.
+    """
     heights = [1 if scene.key else 0.5 for scene in scenes]
     rows = figure.subplots(len(scenes), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for axes, scene in zip(rows, scenes, strict=True):
         draw_scene(axes, scene, colours)
         draw_key(axes, scene, colours, is_above=len(scenes) == 1)
-        if len(scenes) > 1 and not scene.key:  # too low for upright words
+        if len(scenes) > 1 and not scene.key:  # the chart is too short for a vertical label
             axes.yaxis.label.set(rotation=0, ha="right", va="center", fontsize="small")
         axes.label_outer()
 
 
 def draw_scene(axes: Axes, scene: Scene, colours: Palette, aspect: float = 0.55) -> None:
-    """`aspect` is the height over the width of a scene with no axes. Earlier shapes are removed."""
+    """Draw a scene on matplotlib's axes, in place of any shapes that were drawn there before.
+
+    `aspect` is the height divided by the width, and applies only to a scene without axes of its
+    own.
+    """
     for artist in (*axes.collections, *axes.patches, *axes.texts, *axes.images, *axes.artists):
         artist.remove()
     for order, shape in enumerate(scene.shapes):
@@ -84,7 +91,7 @@ def draw_scene(axes: Axes, scene: Scene, colours: Palette, aspect: float = 0.55)
 def draw_key(
     axes: Axes, scene: Scene, colours: Palette, is_above: bool = False, rows: int = _KEY_ROWS
 ) -> None:
-    """To the right of the axes, or above them."""
+    """Draw a scene's key to the right of the axes, or above them."""
     if not scene.key:
         return
     marks = [
@@ -143,7 +150,7 @@ class _Ticks(Locator):
 
 
 def _length_of(axis: Axis) -> float:
-    """In multiples of the font's size."""
+    """Return an axis's length on the page, in multiples of the font's size."""
     box = axis.axes.bbox
     pixels = box.width if axis is axis.axes.xaxis else box.height
     return float(pixels * 72 / axis.axes.figure.dpi / rcParams["font.size"])
@@ -180,7 +187,7 @@ def _draw_events(axes: Axes, events: Sequence[Event], colours: Palette) -> None:
 
 
 class _EventLabels(Artist):
-    """Places its words as it is drawn, when the size of the axes is known."""
+    """The labels of events. They are placed at drawing time, when the axes' size is known."""
 
     zorder = 3
 
@@ -256,12 +263,12 @@ def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, An
             width, dashes = shape.width * _POINTS_PER_PIXEL, "--" if shape.is_dashed else "-"
             axes.add_collection(
                 LineCollection(
-                    _copies(shape), colors=colour, linewidths=width, linestyles=dashes, **common
+                    _outlines(shape), colors=colour, linewidths=width, linestyles=dashes, **common
                 )
             )
         case Polygon():
             axes.add_collection(
-                PolyCollection(_copies(shape), facecolors=colour, linewidths=0, **common)
+                PolyCollection(_outlines(shape), facecolors=colour, linewidths=0, **common)
             )
         case Label():
             axes.text(
@@ -277,7 +284,8 @@ def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, An
             )
 
 
-def _copies(shape: Line | Polygon) -> list[np.ndarray]:
+def _outlines(shape: Line | Polygon) -> list[np.ndarray]:
+    """Return a shape's outlines as a list, whether it has one outline or many."""
     points = np.asarray(shape.points)
     if not points.size:
         return []
@@ -285,7 +293,7 @@ def _copies(shape: Line | Polygon) -> list[np.ndarray]:
 
 
 def _line_style(mark: str) -> Literal["", "-", "--"]:
-    """For an entry of the key."""
+    """Return matplotlib's line style for a mark in the key."""
     if mark in _KEY_MARKERS or mark == " ":
         return ""
     return "--" if mark == "╍" else "-"

@@ -1,4 +1,4 @@
-"""How a figure looks."""
+"""The size, resolution and colours of an export, and its file formats."""
 
 from typing import Literal
 
