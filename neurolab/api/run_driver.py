@@ -107,7 +107,7 @@ class RunDriver:
                 self._saving_failure += f" Nor could the run be put elsewhere: {error}"
 
     def _roll_back(self, file: RunFile, fallback: Run) -> str:
-        """Move the new generations to an autosave, and return a sentence that says where they are."""
+        """Move the new generations to an autosave. Return a sentence that says where they are."""
         try:
             autosave = self._autosave()
             file.rewrite(fallback)
