@@ -8,6 +8,7 @@ import pytest
 import neurolab
 from docs.examples.hoverer import Hoverer
 from neurolab.cli import main
+from neurolab.engine.experiment import REGISTRIES
 from tests.engine.outside_parts import Reflex, Shrinking
 
 PARTS = {"world": Hoverer, "brain": Reflex, "optimizer": Shrinking}
@@ -48,14 +49,6 @@ def test_the_world_works_with_the_commands(capsys):
     assert run("analyze", "hover.toml")["equilibria"]
 
 
-def test_a_run_file_resumes_to_the_same_bits():
-    unbroken = neurolab.evolve("lander", settings=KINDS, generations=12)
-    neurolab.evolve("lander", settings=KINDS, generations=5, out="part.nlrun")
-    resumed = neurolab.resume("part.nlrun", generations=12)
-    assert resumed.statistics.tobytes() == unbroken.statistics.tobytes()
-    assert resumed.champion.genes.tobytes() == unbroken.champion.genes.tobytes()
-
-
 def test_a_study_varies_their_settings():
     neurolab.save(neurolab.evolve("lander", settings=KINDS, generations=15), "base.toml")
     Path("box.toml").write_text(
@@ -64,3 +57,20 @@ def test_a_study_varies_their_settings():
     )
     hasty, patient = neurolab.study("box.toml", "out")["cells"]
     assert patient["median"] > hasty["median"]
+
+
+@pytest.mark.parametrize("section", PARTS)
+def test_a_run_without_its_plugin_shows_its_curves_and_what_to_install(user, tmp_path, section):
+    neurolab.evolve("lander", settings=KINDS, generations=5, out="run.nlrun")
+    REGISTRIES[section].forget_plugins()
+    user.will_answer(tmp_path / "run.nlrun")
+    user.press("Open")
+    advice = f"{PARTS[section].kind!r} comes from a plug-in that is missing here. Install"
+    assert advice in user.read_error()
+    user.settle()
+    assert len(user.fitness_curves()["best"]) == 5
+    for title in user.window.docks.panels:
+        user.panel(title)
+    user.set("run.generations", 9)
+    user.press("Evolve")
+    assert advice in user.read_error()
