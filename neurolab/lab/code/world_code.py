@@ -210,7 +210,7 @@ class WorldCode(LabPart):
         self._queue.add(CompileTask(f"Compiling {name}…", work, done, failed))
 
     def _carried_over(self, fresh: Preset) -> Experiment:
-        """Return an experiment with the new code, and with the user's settings if they still fit."""
+        """Return an experiment with the new code, and the user's settings if they still fit."""
         old, world = self._document.experiment, Programmed.require(fresh.experiment.world)
         try:
             return with_code_of(old, world)
