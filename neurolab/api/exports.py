@@ -62,7 +62,7 @@ def export(
     out, look, options = Path(out), Style.parse(style), Options.parse({"episode": episode})
     is_run = isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX
     record = choose_export(out, what, is_run)
-    arguments = {
+    arguments: dict[str, Any] = {
         "neurons": ([neurons] if isinstance(neurons, str) else list(neurons)) or None,
         "vary": vary or None,
         "between": between,
