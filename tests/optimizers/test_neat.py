@@ -265,7 +265,7 @@ def test_a_long_record_of_species_is_thinned_evenly():
     state = {}
     for _ in range(1500):
         state = chronicle.extended(state, (1, 2), np.array([1, 2]), np.array([3, 4]))
-    history = chronicle.history_in(state)
+    (history,) = chronicle.views_of(state)
     assert history.generations.tolist() == [*range(1, 1500, 4), 1500]
     assert history.members[::2, 0].tolist() == history.generations.tolist()
 
