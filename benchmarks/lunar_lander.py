@@ -58,7 +58,7 @@ def main(cap: str = "300") -> None:
     describe_machine()
     keep_to_one_core()
     print(
-        f"Gymnasium's own pilot: {mean_return(lambda seen: heuristic(ENV, seen), range(100)):.0f}"
+        f"Gymnasium's heuristic: {mean_return(lambda seen: heuristic(ENV, seen), range(100)):.0f}"
     )
     print(f"lander-champion: {neurolab.gymnasium_return('lander-champion'):.1f}")
     results = [neurolab.evolve("lander", seed=seed, threads=1) for seed in range(1, 11)]

@@ -17,7 +17,12 @@ Overlay = tuple[str, History]  # another run, and its name
 _BINS = 600
 _MOST_EVENTS = 12
 _LEAST_ERROR = 1e-15  # a log axis has no zero
-FITNESS_CURVES = ("best", "median", "middle half", "validation", "pilot", "record")
+_QUARTILES, _SCRIPTED = "25th to 75th percentile", "scripted controller"
+# Each curve's name in a lesson file, and its name in the chart's legend.
+FITNESS_CURVES = {name: name for name in ("best", "median", "validation", "record")} | {
+    "middle half": _QUARTILES,
+    "pilot": _SCRIPTED,
+}
 
 
 def plotted(fitness: ArrayLike, is_error: bool) -> np.ndarray:
@@ -61,7 +66,7 @@ def fitness(
         return np.c_[generations[middles.astype(int)], np.exp(values) if is_error else values]
 
     band = np.r_[means(statistics["lower_quartile"]), means(statistics["upper_quartile"])[::-1]]
-    shapes: list[Shape] = [Polygon(band, "faint", 0.25, name="middle half")]
+    shapes: list[Shape] = [Polygon(band, "faint", 0.25, name=_QUARTILES)]
     for index, (name, other) in enumerate(overlays):
         shapes.append(Line(peaks(other.statistics["validation"]), series(index + 3), name=name))
     shapes.append(Line(means(statistics["median"]), "faint", 1.5, name="median"))
@@ -72,7 +77,7 @@ def fitness(
         shapes.append(Line(peaks(statistics["validation"]), "flame", 1.5, name="validation"))
     if pilot is not None:
         level = np.c_[[0, last], plotted([pilot, pilot], is_error)]
-        shapes.append(Line(level, "good", is_dashed=True, name="pilot"))
+        shapes.append(Line(level, "good", is_dashed=True, name=_SCRIPTED))
 
     marks = milestones(history) if history else []
     if records := [mark for mark in marks if mark.score is not None]:

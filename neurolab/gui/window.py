@@ -23,7 +23,7 @@ from neurolab.gui.dialogs.help import Help
 from neurolab.gui.dialogs.messages import Messages
 from neurolab.gui.panels.base import Context
 from neurolab.gui.panels.study.session import StudySession
-from neurolab.gui.shell.actions import Actions
+from neurolab.gui.shell.actions import CommandActions
 from neurolab.gui.shell.commands import WindowParts, command_table
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
@@ -92,7 +92,9 @@ class MainWindow(QMainWindow):
             help=self.help,
             projector=self.projector,
         )
-        self.commands: Actions = Actions(self, command_table(parts), self.theme, self.lab.attempt)
+        self.commands: CommandActions = CommandActions(
+            self, command_table(parts), self.theme, self.lab.attempt
+        )
         self.toolbar = RunBar(self.lab, self.commands, self.documents)
         self.layout_tabs = LayoutTabs(self.docks)
         self.projector.toggled.connect(self.toolbar.set_simple)

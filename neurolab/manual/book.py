@@ -11,7 +11,7 @@ HOME = "index.md"
 MOST_HITS = 40
 
 
-class Entry(NamedTuple):
+class ContentsEntry(NamedTuple):
     """An entry in the table of contents."""
 
     title: str
@@ -88,10 +88,13 @@ def _spaced(text: str) -> str:
     return " " + " ".join(words_of(text))
 
 
-def _contents(markdown: str) -> dict[str, list[Entry]]:
+def _contents(markdown: str) -> dict[str, list[ContentsEntry]]:
     """Parse index.md into each section's name and the links that begin its list items."""
     sections = (section.partition("\n") for section in markdown.split("\n## ")[1:])
     return {
-        name: [Entry(*link) for link in re.findall(r"^- \[(.+?)\]\((.+?)\)", body, re.MULTILINE)]
+        name: [
+            ContentsEntry(*link)
+            for link in re.findall(r"^- \[(.+?)\]\((.+?)\)", body, re.MULTILINE)
+        ]
         for name, _, body in sections
     }

@@ -223,16 +223,16 @@ def test_a_step_highlights_its_curve_and_clears_what_was_selected(user):
     user.settle()
     user.lab.playback.select(Element("neuron", 2))
     player.go_to(3)
-    user.until(lambda: "pilot" in user.fitness_curves())
+    user.until(lambda: "scripted controller" in user.fitness_curves())
     assert user.lab.playback.selected_part is None
 
     def widest():
         shapes = user.panel("Fitness").plot.chart.shapes
         return max(shapes, key=lambda shape: getattr(shape, "width", 0)).name
 
-    assert widest() == "pilot"
+    assert widest() == "scripted controller"
     user.window.lessons.end()
-    assert widest() != "pilot"
+    assert widest() != "scripted controller"
 
 
 def test_a_step_picks_out_the_trace_that_it_speaks_of(user):

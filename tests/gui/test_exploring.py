@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 
 import neurolab
 from neurolab.brains.base import Element
-from neurolab.gui.views.heatmap import Cell
+from neurolab.gui.views.heatmap import HeatmapCell
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -85,7 +85,7 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
     user.settle()
     record = user.lab.run.champion.genes.copy()
     weights, surgery = user.panel("Weights"), user.panel("Surgery")
-    cell = weights.heatmap.box_of(Cell(weights.heatmap._blocks[0], 0, 3)).center().toPoint()
+    cell = weights.heatmap.box_of(HeatmapCell(weights.heatmap._blocks[0], 0, 3)).center().toPoint()
     user.click(weights.heatmap, cell)
     user.type(weights.editor.value, 5)
     user.until(lambda: surgery.score.text().startswith("Edited, it lands 0.0%"))
@@ -162,7 +162,10 @@ def test_steering_and_forking(user):
         user.lab.run.champion.genes.tobytes()
         == neurolab.evolve("lander", generations=10).champion.genes.tobytes()
     )
-    assert len(user.fitness_curves().keys() - {"median", "best", "validation", "pilot"}) == 1
+    assert (
+        len(user.fitness_curves().keys() - {"median", "best", "validation", "scripted controller"})
+        == 1
+    )
 
 
 def test_a_run_starts_from_a_presets_genome(user):

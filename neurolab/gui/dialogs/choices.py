@@ -14,7 +14,7 @@ Buttons = QDialogButtonBox.StandardButton
 _Dialog = TypeVar("_Dialog", bound=QDialog)
 
 
-class Choices(QDialog):
+class OkCancelDialog(QDialog):
     """A base for dialogs that have OK and Cancel buttons under some widgets.
 
     OK calls `commit`. If that raises a `NeurolabError`, the dialog stays open and shows it.

@@ -26,7 +26,7 @@ from neurolab.files.tables.fitting import choices_of_fit, options_of_fit
 from neurolab.files.tables.reader import ReadOptions, Table, read_table
 from neurolab.files.tables.structure import SplitKind
 from neurolab.files.tables.workbook import sheet_names
-from neurolab.gui.dialogs.choices import Choices
+from neurolab.gui.dialogs.choices import OkCancelDialog
 from neurolab.gui.widgets.basic import Text, capitalised, row, tooltip
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 
@@ -45,7 +45,7 @@ _CONTROLS = {
 }
 
 
-class ColumnsDialog(Choices):
+class ColumnsDialog(OkCancelDialog):
     """A dialog that previews a table, and lets the user choose the use of each column.
 
     After it is accepted, `plan` has the uses, and `fit_data` has the rows and how they were read.

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 from neurolab.core.errors import NeurolabError
 from neurolab.files.gymnasium import environment_ids, preset_of_id
 from neurolab.files.preset import Preset
-from neurolab.gui.dialogs.choices import Choices
+from neurolab.gui.dialogs.choices import OkCancelDialog
 
 
-class EnvironmentDialog(Choices):
+class EnvironmentDialog(OkCancelDialog):
     """A searchable list of Gymnasium environments.
 
     If the chosen environment cannot be used, the dialog says why and stays open.

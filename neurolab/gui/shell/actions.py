@@ -22,7 +22,7 @@ from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.basic import tooltip
 
 
-class Actions:
+class CommandActions:
     """The menus and QActions made from the command table. Index it by a command's name."""
 
     def __init__(

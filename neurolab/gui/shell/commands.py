@@ -111,7 +111,7 @@ def _file(parts: WindowParts) -> Rows:
         Command(
             "Save Ru&n As…",
             "Ctrl+Alt+S",
-            "Keep the whole history, from now on too",
+            "Save the whole history, and keep saving it as the run goes on",
             documents.save_run,
             enabled=lambda: lab.run.has_begun,
         ),
@@ -171,7 +171,7 @@ def _edit(parts: WindowParts) -> Rows:
         Command(
             "&Undo Edit",
             "Ctrl+Z",
-            "Take back the last edit",
+            "Undo the last edit",
             parts.documents.undo,
             enabled=lambda: history.next_undo is not None,
             current_text=lambda: text("Undo", history.next_undo),
@@ -179,7 +179,7 @@ def _edit(parts: WindowParts) -> Rows:
         Command(
             "&Redo Edit",
             "Ctrl+Shift+Z",
-            "Make it again",
+            "Redo the edit that was last undone",
             parts.documents.redo,
             enabled=lambda: history.next_redo is not None,
             current_text=lambda: text("Redo", history.next_redo),
@@ -437,7 +437,7 @@ def _view(parts: WindowParts) -> Rows:
         Command(
             "&Play Episode",
             "Space",
-            "Play or hold the episode",
+            "Play or pause the episode",
             cursor.toggle,
             checked=lambda: cursor.playing,
         ),

@@ -14,7 +14,7 @@ from neurolab.figures.exports.run import FitnessOptions
 from neurolab.figures.printing.provenance import provenance
 from neurolab.figures.printing.style import ANIMATIONS, Style
 from neurolab.files.disk import file_name, replacing
-from neurolab.gui.dialogs.choices import Choices, PathChooser, accepted
+from neurolab.gui.dialogs.choices import OkCancelDialog, PathChooser, accepted
 from neurolab.gui.widgets.basic import Text, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.forms import Form
@@ -22,7 +22,7 @@ from neurolab.lab.jobs import ProgressJob
 from neurolab.lab.lab import Lab
 
 
-class ExportDialog(Choices):
+class ExportDialog(OkCancelDialog):
     """Asks what to export, in which format and style. `titles` has each export's default title."""
 
     def __init__(self, parent: QWidget, titles: dict[str, str], first: str, look: Style) -> None:

@@ -15,7 +15,7 @@ Columns = list[tuple[float, list[tuple[float, list[str]]]]]
 
 
 @dataclass(frozen=True)
-class Layout:
+class PanelLayout:
     """An arrangement of panels for one purpose."""
 
     purpose: str
@@ -36,7 +36,7 @@ class Layout:
 
 
 LAYOUTS = {
-    "Watch": Layout(
+    "Watch": PanelLayout(
         "See the best brain at work, and fitness rising",
         "Alt+1",
         [
@@ -51,21 +51,21 @@ LAYOUTS = {
         suits=Task.of,
         main_chart="Fitness",
     ),
-    "Draw": Layout(
+    "Draw": PanelLayout(
         "Draw a body, and press Evolve",
         "Alt+Shift+D",
         [(0.62, [(1.0, ["Draw"])]), (0.38, [(0.58, ["World"]), (0.42, ["Fitness", "Experiment"])])],
         suits=Drawable.of,
         stays_open=True,
     ),
-    "Race": Layout(
+    "Race": PanelLayout(
         "Line up champions on the same ground",
         "Alt+Shift+R",
         [(0.78, [(1.0, ["Race"])]), (0.22, [(1.0, ["Experiment"])])],
         projected=[(1.0, [(1.0, ["Race"])])],
         suits=Raceable.of,
     ),
-    "Growth": Layout(
+    "Growth": PanelLayout(
         "See species rise and die, and the best network grow",
         "Alt+Shift+G",
         [
@@ -80,7 +80,7 @@ LAYOUTS = {
         suits_search=lambda experiment: SpeciesHistory in experiment.optimizer.view_types,
         main_chart="Species",
     ),
-    "Explore": Layout(
+    "Explore": PanelLayout(
         "See where novelty has been, and where fitness would have",
         "Alt+Shift+E",
         [
@@ -95,7 +95,7 @@ LAYOUTS = {
         suits_search=lambda experiment: experiment.search_measures,
         main_chart="Explored",
     ),
-    "Map": Layout(
+    "Map": PanelLayout(
         "See the best brain of every kind, and play any of them",
         "Alt+Shift+M",
         [
@@ -106,7 +106,7 @@ LAYOUTS = {
         projected=[(0.55, [(1.0, ["Map"])]), (0.45, [(1.0, ["World", "Coverage", "Experiment"])])],
         suits_search=lambda experiment: EliteMap in experiment.optimizer.view_types,
     ),
-    "Search": Layout(
+    "Search": PanelLayout(
         "See the picture that a plug-in's search draws of its progress",
         "Alt+Shift+S",
         [
@@ -116,7 +116,7 @@ LAYOUTS = {
         ],
         suits_search=lambda experiment: Picture in experiment.optimizer.view_types,
     ),
-    "Fit": Layout(
+    "Fit": PanelLayout(
         "See how well a network fits the data",
         "Alt+7",
         [
@@ -131,7 +131,7 @@ LAYOUTS = {
         suits=Supervised.of,
         main_chart="Fit",
     ),
-    "Bench": Layout(
+    "Bench": PanelLayout(
         "Tune a small circuit by hand",
         "Alt+6",
         [
@@ -145,7 +145,7 @@ LAYOUTS = {
         ],
         suits=lambda world: not Task.of(world),
     ),
-    "Selection": Layout(
+    "Selection": PanelLayout(
         "See who lives, who dies, and whose children take over",
         "Alt+9",
         [
@@ -165,7 +165,7 @@ LAYOUTS = {
         suits=Task.of,
         stays_open=True,
     ),
-    "Inspect": Layout(
+    "Inspect": PanelLayout(
         "Open a brain up, and change it",
         "Alt+2",
         [
@@ -179,7 +179,7 @@ LAYOUTS = {
         ],
         main_chart="Weights",
     ),
-    "Probe": Layout(
+    "Probe": PanelLayout(
         "Vary the world or the brain, and watch the score",
         "Alt+P",
         [
@@ -189,7 +189,7 @@ LAYOUTS = {
         projected=[(0.42, [(1.0, ["World", "Surgery", "Robustness"])]), (0.58, [(1.0, ["Probe"])])],
         suits=lambda world: Task.of(world) and not Supervised.of(world),
     ),
-    "Dynamics": Layout(
+    "Dynamics": PanelLayout(
         "See where the neurons' activity is heading",
         "Alt+3",
         [
@@ -209,7 +209,7 @@ LAYOUTS = {
         ],
         suits=lambda world: not Supervised.of(world),
     ),
-    "Study": Layout(
+    "Study": PanelLayout(
         "Compare settings over many runs",
         "Alt+4",
         [
@@ -220,14 +220,14 @@ LAYOUTS = {
         suits=Task.of,
         stays_open=True,
     ),
-    "Fly": Layout(
+    "Fly": PanelLayout(
         "Take the controls yourself, against the champion",
         "Alt+5",
         [(1.0, [(1.0, ["Fly"])])],
         suits=Flyable.of,
         is_restored=False,
     ),
-    "Code": Layout(
+    "Code": PanelLayout(
         "Edit the Python of your own world",
         "Alt+8",
         [

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QFontMetrics
 from PySide6.QtWidgets import QApplication, QToolBar, QWidget
 
 from neurolab.files.bundled import bundled_presets
-from neurolab.gui.shell.actions import Actions
+from neurolab.gui.shell.actions import CommandActions
 from neurolab.gui.shell.command import ToolbarGroup
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.widgets.basic import Text, slider, tooltip
@@ -17,7 +17,7 @@ from neurolab.lab.runner import PACES, seconds_for_run
 class RunBar(QToolBar):
     """A toolbar with the command table's buttons, the list of presets, the seed and the pace."""
 
-    def __init__(self, lab: Lab, actions: Actions, documents: Documents) -> None:
+    def __init__(self, lab: Lab, actions: CommandActions, documents: Documents) -> None:
         super().__init__("Toolbar", movable=False)
         self.setObjectName("toolbar")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

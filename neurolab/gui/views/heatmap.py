@@ -21,7 +21,7 @@ _DRAG_PIXELS = 100  # a drag of this length changes a weight by half of the colo
 
 
 @dataclass(frozen=True)
-class Cell:
+class HeatmapCell:
     """A row and column in one of the heatmap's blocks."""
 
     block: Block
@@ -90,23 +90,23 @@ class Heatmap(Canvas):
             return [Element("neuron", neuron) for neuron in self._table.neurons]
         return [Element("sensor", sensor) for sensor in self._table.sensors if block.title]
 
-    def box_of(self, cell: Cell) -> QRectF:
+    def box_of(self, cell: HeatmapCell) -> QRectF:
         box, (rows, columns) = self._boxes()[cell.block], cell.block.genes.shape
         width, height = box.width() / columns, box.height() / rows
         return QRectF(
             box.left() + cell.column * width, box.top() + cell.row * height, width, height
         )
 
-    def cell_at(self, point: QPointF | None) -> Cell | None:
+    def cell_at(self, point: QPointF | None) -> HeatmapCell | None:
         for block, box in self._boxes().items():
             if point is not None and box.contains(point):
                 rows, columns = block.genes.shape
                 row = min(int((point.y() - box.top()) / box.height() * rows), rows - 1)
                 column = min(int((point.x() - box.left()) / box.width() * columns), columns - 1)
-                return Cell(block, row, column)
+                return HeatmapCell(block, row, column)
         return None
 
-    def describe(self, cell: Cell) -> str:
+    def describe(self, cell: HeatmapCell) -> str:
         name = cell.block.name(self._neurons[cell.row], cell.column)
         if cell.gene == NO_GENE:
             return f"{name}: not connected"
@@ -144,15 +144,15 @@ class Heatmap(Canvas):
         for block, box in self._boxes().items():
             if element.kind == "gene":
                 yield from (
-                    self.box_of(Cell(block, *at))
+                    self.box_of(HeatmapCell(block, *at))
                     for at in np.argwhere(block.genes == element.index).tolist()
                 )
                 continue
             if element.kind == "neuron" and element.index in self._table.neurons:
-                cell = self.box_of(Cell(block, self._table.neurons.index(element.index), 0))
+                cell = self.box_of(HeatmapCell(block, self._table.neurons.index(element.index), 0))
                 yield QRectF(box.left(), cell.top(), box.width(), cell.height())
             if element in (sources := self._sources(block)):
-                cell = self.box_of(Cell(block, 0, sources.index(element)))
+                cell = self.box_of(HeatmapCell(block, 0, sources.index(element)))
                 yield QRectF(cell.left(), box.top(), cell.width(), box.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -22,7 +22,7 @@ class ElementEditor(QWidget):
         self.value = NumberField.for_any("Value of the selection")
         self.value.lineEdit().setPlaceholderText("free")
         self.value.edited.connect(lambda value: lab.attempt(self._set, value))
-        self.lesion = button("Silence", "Remove this from the brain's working", self._lesion)
+        self.lesion = button("Silence", "Disable this part of the brain", self._lesion)
         self.free = button(
             "Free", "Let this neuron follow its inputs again", lambda: self._set(None)
         )

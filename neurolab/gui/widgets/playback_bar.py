@@ -24,7 +24,7 @@ class PlaybackBar(QWidget):
     ) -> None:
         super().__init__()
         self._theme, self._cursor, self._extras = theme, cursor, extras
-        self.play = button("Play", "Play or hold the episode", cursor.toggle)
+        self.play = button("Play", "Play or pause the episode", cursor.toggle)
         self.play.setAutoRaise(True)
         self.slider = slider("Time", 100)
         self.slider.valueChanged.connect(cursor.seek)

@@ -22,7 +22,7 @@ _FEW_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class DataColumn:
     """One column of a `DataTable`."""
 
     title: str
@@ -40,7 +40,7 @@ class Column:
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[DataColumn] = ()
         self.order = np.empty(0, int)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -96,7 +96,7 @@ class DataTable(QTableView):
         self._is_quiet = False
         self.selectionModel().selectionChanged.connect(self._announce)
 
-    def present(self, columns: Sequence[Column]) -> None:
+    def present(self, columns: Sequence[DataColumn]) -> None:
         model, header = self._model, self.horizontalHeader()
         is_new = [each.title for each in columns] != [each.title for each in model.columns]
         by, scrolled = header.sortIndicatorSection(), self.verticalScrollBar().value()

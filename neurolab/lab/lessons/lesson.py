@@ -172,6 +172,7 @@ def _read_highlight(pointers: _Pointers, preset: Preset) -> Highlight:
     curve, code = pointers.curve, pointers.code
     if curve and curve not in FITNESS_CURVES:
         raise NeurolabError(f"there is no curve {curve!r:.60}. {suggestion(curve, FITNESS_CURVES)}")
+    curve = FITNESS_CURVES.get(curve, "")
     if not code:
         return Highlight(curve)
     world = Programmed.of(preset.experiment.world)

@@ -39,7 +39,7 @@ class RacePanel(Panel):
             "Presets…": ("Enter some saved champions", self._add_files),
             "Folder…": ("Enter every preset that a class has handed in", self._add_folder),
             "Clear": ("Take every entry out. No file is changed.", line_up.clear),
-            "Save GIF…": ("Film the lanes on show", self._save),
+            "Save GIF…": ("Save the visible lanes as an animation", self._save),
         }
         self.buttons = {
             name: button(name, tip, partial(lab.attempt, command))
@@ -52,7 +52,7 @@ class RacePanel(Panel):
         self.order.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.order.setWordWrap(True)
         self.order.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.play = button("Play", "Play or hold the race", line_up.cursor.toggle)
+        self.play = button("Play", "Play or pause the race", line_up.cursor.toggle)
         self.slider, self.status = slider("Time"), Text(faint=True, elastic=True)
         self.slider.valueChanged.connect(line_up.cursor.seek)
         halves = QSplitter(childrenCollapsible=False)

@@ -6,7 +6,7 @@ from neurolab.analysis.robustness import RULE, Check
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.job_bar import JobBar
 from neurolab.gui.widgets.basic import Text, column
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.worlds.capabilities import Task
 
 _HINT = "Try it at half the step, in a longer trial, with sensor noise and with jittered weights."
@@ -42,13 +42,13 @@ class RobustnessPanel(Panel):
             self.table.present(_columns(found.checks) if found else [])
 
 
-def _columns(checks: list[Check]) -> list[Column]:
+def _columns(checks: list[Check]) -> list[DataColumn]:
     fitness = np.array([each.fitness for each in checks], float)
     return [
-        Column("Check", np.arange(len(checks)), lambda place: checks[place].name),
-        Column("Verdict", np.array([each.verdict for each in checks])),
-        Column(
+        DataColumn("Check", np.arange(len(checks)), lambda place: checks[place].name),
+        DataColumn("Verdict", np.array([each.verdict for each in checks])),
+        DataColumn(
             "Fitness", fitness, lambda at: "" if np.isnan(fitness[at]) else f"{fitness[at]:.4g}"
         ),
-        Column("Why", np.array([each.note for each in checks])),
+        DataColumn("Why", np.array([each.note for each in checks])),
     ]

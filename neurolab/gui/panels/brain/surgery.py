@@ -8,7 +8,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.panels.brain.timed_lesion import TimedLesionRow
 from neurolab.gui.widgets.basic import Text, button, column, row
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 
 _KINDS = {"gene": "synapse", "neuron": "neuron", "sensor": "sensor"}
 _HINT = "Click a weight, a neuron or a sensor in Weights or Network to edit a copy of this brain."
@@ -24,10 +24,10 @@ class SurgeryPanel(Panel):
         lab, editor = self.lab, self.lab.editor
         self.score = Text(wrap=True, elastic=True)
         self.edits = Text(faint=True, wrap=True, elastic=True)
-        self.undo = button(
-            "Undo", "Take back the last edit", lambda: lab.attempt(self.documents.undo)
+        self.undo = button("Undo", "Undo the last edit", lambda: lab.attempt(self.documents.undo))
+        self.redo = button(
+            "Redo", "Redo the edit that was last undone", lambda: lab.attempt(self.documents.redo)
         )
-        self.redo = button("Redo", "Make it again", lambda: lab.attempt(self.documents.redo))
         self.test = button(
             "Test every lesion",
             "Rank neurons, sensors and synapses by the score lost without them",
@@ -85,10 +85,10 @@ class SurgeryPanel(Panel):
         lesions = editor.lesions if is_about else []
         if self.is_stale("lesions", id(lesions) if lesions else None):
             columns = [
-                Column("Rank", np.arange(1, len(lesions) + 1)),
-                Column("Without", np.array([lesion.name for lesion in lesions])),
-                Column("Kind", np.array([_KINDS[lesion.element.kind] for lesion in lesions])),
-                Column("Fitness lost", np.array([lesion.loss for lesion in lesions])),
+                DataColumn("Rank", np.arange(1, len(lesions) + 1)),
+                DataColumn("Without", np.array([lesion.name for lesion in lesions])),
+                DataColumn("Kind", np.array([_KINDS[lesion.element.kind] for lesion in lesions])),
+                DataColumn("Fitness lost", np.array([lesion.loss for lesion in lesions])),
             ]
             self.table.present(columns if lesions else [])
 

@@ -7,7 +7,7 @@ from neurolab.gui.widgets.basic import button, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.lab import Lab
 
-_TIP = "In every episode, from the time cursor's moment on. A probe can then vary that moment."
+_TIP = "Apply the lesion in every episode, from the time cursor on. A probe can vary that time."
 
 
 class TimedLesionRow(QWidget):
@@ -29,7 +29,7 @@ class TimedLesionRow(QWidget):
         self.change = QLineEdit()
         self.change.setAccessibleName("Change of state")
         self.change.returnPressed.connect(lambda: lab.attempt(self._make))
-        self.make = button("From now on", _TIP, lambda: lab.attempt(self._make))
+        self.make = button("Apply from this moment", _TIP, lambda: lab.attempt(self._make))
         self.setLayout(row(self.choice, self.change, self.make, grow=self.choice, margin=0))
 
     def refresh(self) -> None:

@@ -8,7 +8,7 @@ from neurolab.core.systems import singular
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets.basic import Text, column, row, tooltip
 from neurolab.gui.widgets.frozen_sensors import FrozenSensors
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 
 _MOST_SENTENCES = 4
 _KINDS = {"stable": "resting point", "saddle": "tipping point", "source": "repelling point"}
@@ -48,10 +48,10 @@ def _summary(portrait: PhasePortrait, is_searching: bool) -> str:
         orbits = ["None is stable. Searching for its attractor…"]
     elif len(orbits) > _MOST_SENTENCES:
         orbits = [*orbits[: _MOST_SENTENCES - 1], f"In all, {len(portrait.orbits)} keep moving."]
-    return " ".join([f"Points of balance now: {len(portrait.equilibria)}.", search, *orbits])
+    return " ".join([f"Equilibria now: {len(portrait.equilibria)}.", search, *orbits])
 
 
-def _columns(dynamics: Dynamics, portrait: PhasePortrait) -> list[Column]:
+def _columns(dynamics: Dynamics, portrait: PhasePortrait) -> list[DataColumn]:
     found, names = portrait.equilibria, dynamics.experiment.network.wiring.neurons
     outputs = np.reshape([each.outputs for each in found], (len(found), len(names))).round(3)
 
@@ -64,15 +64,13 @@ def _columns(dynamics: Dynamics, portrait: PhasePortrait) -> list[Column]:
 
     system = portrait.system
     per_time = singular(system.time_unit)
-    growth = (
-        "A nudge's factor per step" if system.is_stepped else f"A nudge's growth per {per_time}"
-    )
+    heading = "Eigenvalues" if system.is_stepped else f"Eigenvalues (per {per_time})"
     rates = np.array([each.growth_rate for each in found])
     return [
-        Column("Kind", np.arange(len(found)), lambda index: _KINDS[found[index].kind]),
+        DataColumn("Kind", np.arange(len(found)), lambda index: _KINDS[found[index].kind]),
         *(
-            Column(names[neuron], outputs[:, neuron])
+            DataColumn(names[neuron], outputs[:, neuron])
             for neuron in dynamics.motor_neurons or range(min(len(names), 8))
         ),
-        Column(growth, rates, eigenvalues),
+        DataColumn(heading, rates, eigenvalues),
     ]

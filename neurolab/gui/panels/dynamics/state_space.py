@@ -17,7 +17,7 @@ from neurolab.gui.widgets.basic import Text, column, row, tooltip
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.worlds.capabilities import Task
 
-_SPACES = {"components": "Main patterns", "neurons": "Neurons", "actuators": "Actuators"}
+_SPACES = {"components": "Principal components", "neurons": "Neurons", "actuators": "Actuators"}
 _GRIP = 7  # pixels
 
 
@@ -42,7 +42,7 @@ class StateSpacePanel(Panel):
         self.flow.setToolTip(tooltip("Which way the state moves, and where each neuron is still"))
         self.basins.setToolTip(tooltip("Colour each place by the resting point that it leads to"))
         self.space.setToolTip(
-            tooltip("Main patterns are principal components: the mixes of neurons that vary most")
+            tooltip("Principal components are the mixes of neurons that vary most")
         )
         self.flow.show_value(True)
         self.view, self.legend = PlotView(self.theme, "State space"), Legend(self.theme)

@@ -19,7 +19,7 @@ from neurolab.files.tables.reader import ReadOptions, Table
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets.basic import Text, button, column, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.lab.analyses.fits import predictor_for
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.worlds.capabilities import Supervised
@@ -35,11 +35,11 @@ class PredictedTable:
     agent: Agent
     table: Table
     predictions: Predictions
-    columns: list[Column]
+    columns: list[DataColumn]
 
 
 @dataclass(frozen=True, eq=False)
-class Refusal:
+class PredictionFailure:
     """The reason that a table has no predictions.
 
     `table` is set if the file could be read, so that the workbook's other sheets can be offered.
@@ -57,7 +57,7 @@ class PredictPanel(Panel):
 
     def build(self) -> None:
         self._predictor: Predictor | None = None
-        self._job: BackgroundJob[PredictedTable | Refusal] = BackgroundJob("predict")
+        self._job: BackgroundJob[PredictedTable | PredictionFailure] = BackgroundJob("predict")
         self._saving: BackgroundJob[Path] = BackgroundJob("save-predictions")
         self.predicted: PredictedTable | None = None
         self.fields: list[QLineEdit | QComboBox] = []
@@ -191,7 +191,7 @@ class PredictPanel(Panel):
     def _take_results(self) -> None:
         if result := self._job.take():
             self._present(result if isinstance(result, PredictedTable) else None)
-            if isinstance(result, Refusal):
+            if isinstance(result, PredictionFailure):
                 self.summary.setText(result.reason)
             if (table := result.table) and len(table.grid.sheets) > 1 and self.sheet.isHidden():
                 self.sheet.offer({name: name[:30] for name in table.grid.sheets})
@@ -218,26 +218,26 @@ class PredictPanel(Panel):
 
 def _read_and_predict(
     agent: Agent, path: Path, options: ReadOptions, cancel: Cancel
-) -> PredictedTable | Refusal:
+) -> PredictedTable | PredictionFailure:
     table = None
     try:
         table = predictor_for(agent).read(path, options)
         return _predict(agent, table, cancel)
     except NeurolabError as error:
-        return Refusal(without_flags(str(error).replace(str(path), path.name)), table)
+        return PredictionFailure(without_flags(str(error).replace(str(path), path.name)), table)
 
 
 def _predict(agent: Agent, table: Table, cancel: Cancel) -> PredictedTable:
     result = predictor_for(agent).for_table(table)
     answers = result.outputs.argmax(axis=1) if result.classes else result.outputs[:, 0]
     columns = [
-        Column("row", np.array([number for number, _ in table.rows])),
-        Column(f"predicted {', '.join(result.targets)}", answers, partial(_words, result)),
-        Column("note", np.array(result.notes, object)),
+        DataColumn("row", np.array([number for number, _ in table.rows])),
+        DataColumn(f"predicted {', '.join(result.targets)}", answers, partial(_words, result)),
+        DataColumn("note", np.array(result.notes, object)),
     ]
     for at, name in enumerate(table.names):
         columns.append(
-            Column(name, np.array([_cell(cells, at) for _, cells in table.rows], object))
+            DataColumn(name, np.array([_cell(cells, at) for _, cells in table.rows], object))
         )
     return PredictedTable(agent, table, result, columns)
 

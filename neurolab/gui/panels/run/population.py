@@ -11,7 +11,7 @@ from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import CENTRE, Canvas
 from neurolab.gui.views.plots import ChartView
 from neurolab.gui.widgets.basic import Text, button, capitalised, column, row
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.optimizers.base import NO_PARENT
 from neurolab.worlds.capabilities import Task
 
@@ -106,7 +106,7 @@ class PopulationPanel(Panel):
             self.plot.present(charts.diversity(lab.run.history, bins=200))
 
 
-def _columns(generation: Generation) -> list[Column]:
+def _columns(generation: Generation) -> list[DataColumn]:
     order, experiment = generation.ranking.order, generation.evaluator.experiment
     parents, episodes = generation.population.parents[order], len(generation.episodes)
     successes = (generation.ranking.success[order] * episodes).round().astype(int)
@@ -118,18 +118,18 @@ def _columns(generation: Generation) -> list[Column]:
         )
 
     terms = [
-        Column(f"Points for {name}", weight * generation.scores[name][order] + 0.0)
+        DataColumn(f"Points for {name}", weight * generation.scores[name][order] + 0.0)
         for name, weight in experiment.fitness.model_dump().items()
     ]
     return [
-        Column("Rank", np.arange(1, len(order) + 1)),
-        Column("Fitness", generation.ranking.fitness[order]),
-        Column(
+        DataColumn("Rank", np.arange(1, len(order) + 1)),
+        DataColumn("Fitness", generation.ranking.fitness[order]),
+        DataColumn(
             experiment.task.success.capitalize(),
             successes,
             lambda rank: f"{successes[rank]} of {episodes}",
         ),
-        Column("Parents", parents[:, 0], parentage),
+        DataColumn("Parents", parents[:, 0], parentage),
         *terms,
     ]
 

@@ -12,7 +12,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, button, capitalised, column, row
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.lab.generations.ancestry import Traced
 
 _FAR_BEHIND = 30  # generations; nearer to a live run than this, no progress is shown
@@ -205,11 +205,11 @@ def _describe(ancestor: Ancestor, changes: list[GeneChange] | None) -> str:
     return f"{name}: {ancestor.mutations:,} mutated{gain}."
 
 
-def _columns(changes: list[GeneChange]) -> list[Column]:
+def _columns(changes: list[GeneChange]) -> list[DataColumn]:
     causes = ["mutation" if each.is_mutation else "other parent" for each in changes]
     return [
-        Column("Gene", np.arange(len(changes)), lambda at: changes[at].name),
-        Column("Was", np.array([each.before for each in changes])),
-        Column("Is", np.array([each.after for each in changes])),
-        Column("From", np.array(causes)),
+        DataColumn("Gene", np.arange(len(changes)), lambda at: changes[at].name),
+        DataColumn("Was", np.array([each.before for each in changes])),
+        DataColumn("Is", np.array([each.after for each in changes])),
+        DataColumn("From", np.array(causes)),
     ]

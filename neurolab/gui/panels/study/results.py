@@ -15,7 +15,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
 from neurolab.gui.widgets.basic import Text, button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.gui.widgets.tables import Column, DataTable
+from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.studies import scenes
 from neurolab.studies.results import Results
 
@@ -145,7 +145,7 @@ class StudyResultsPanel(Panel):
                 raise NeurolabError(f"{path}: the name must end in one of {', '.join(FIGURES)}")
 
 
-def _cell_columns(results: Results) -> list[Column]:
+def _cell_columns(results: Results) -> list[DataColumn]:
     cells = results.cell_summaries
 
     def successes(index: int) -> str:
@@ -159,21 +159,21 @@ def _cell_columns(results: Results) -> list[Column]:
         return results.median_text(cells[index]["median"], 4)
 
     return [
-        Column(
+        DataColumn(
             ", ".join(results.study.axis_labels),
             np.arange(len(cells)),
             lambda index: cells[index]["label"],
         ),
-        Column(
+        DataColumn(
             f"Median {results.measure_label}", np.array([cell["median"] for cell in cells]), median
         ),
-        Column("Failed", np.array([cell["failed"] for cell in cells])),
-        Column("Successes", np.array([cell["successes"] for cell in cells]), successes),
-        Column("Stopped by", np.arange(len(cells)), stops),
+        DataColumn("Failed", np.array([cell["failed"] for cell in cells])),
+        DataColumn("Successes", np.array([cell["successes"] for cell in cells]), successes),
+        DataColumn("Stopped by", np.arange(len(cells)), stops),
     ]
 
 
-def _pair_columns(results: Results) -> list[Column]:
+def _pair_columns(results: Results) -> list[DataColumn]:
     pairs = results.summary()["comparisons"]
 
     def verdict(index: int) -> str:
@@ -185,18 +185,18 @@ def _pair_columns(results: Results) -> list[Column]:
         return words if results.is_finished else f"{words}, so far"
 
     return [
-        Column("Verdict", np.array([pair["better"] is None for pair in pairs]), verdict),
-        Column(
+        DataColumn("Verdict", np.array([pair["better"] is None for pair in pairs]), verdict),
+        DataColumn(
             "A against B",
             np.arange(len(pairs)),
             lambda i: "{first} against {second}".format(**pairs[i]),
         ),
-        Column(
+        DataColumn(
             "Cliff's δ, B better than A (interval)",
             np.array([pair["effect"] for pair in pairs]),
             lambda i: "{effect:+.2f} ({low:+.2f} to {high:+.2f})".format(**pairs[i]),
         ),
-        Column(
+        DataColumn(
             "p (Bonferroni)",
             np.array([pair["p"] for pair in pairs]),
             lambda i: f"{pairs[i]['p']:.2g}",

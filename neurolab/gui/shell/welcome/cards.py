@@ -25,7 +25,7 @@ _LEAST_PICTURE = 3  # the minimum height, in lines of text
 Opener = Callable[[Path, bool], None]  # takes a preset's path, and whether to evolve it
 
 
-class Picture(SceneView):
+class LoopingEpisode(SceneView):
     """A clickable view that plays one episode in a loop."""
 
     clicked = Signal()
@@ -67,7 +67,7 @@ class Card(QWidget):
 
     def __init__(self, theme: Theme, starter: Starter, open_preset: Opener) -> None:
         super().__init__()
-        self.starter, self.picture = starter, Picture(theme)
+        self.starter, self.picture = starter, LoopingEpisode(theme)
         self.evolve, self.watch = QPushButton("Evolve"), QPushButton("Watch a champion")
         self.picture.setAccessibleName(f"Open {starter.title}")
         self.picture.clicked.connect(lambda: open_preset(starter.path, False))
