@@ -1,4 +1,4 @@
-"""Opening and saving, as the user does it: dialogs, recent files, and unsaved work."""
+"""Opening and saving from the window: file dialogs, recent files, and unsaved work."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -33,7 +33,8 @@ from neurolab.lab.lessons.player import LessonPlayer
 from neurolab.worlds.capabilities import Programmed
 
 _MAX_RECENT = 10
-_SECONDS_TO_WAIT_FOR_A_TRY = 0.1  # most take less, and the form then shows no old value
+# most trials of new settings take less, so the form never shows the old value
+_SECONDS_TO_WAIT_FOR_A_TRY = 0.1
 _MAX_AUTOSAVES = 20  # in the menu
 RUNS = f"Runs (*{SUFFIX})"
 _TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
@@ -41,7 +42,7 @@ BRAINS = f"All files (*);;Presets (*.toml);;{RUNS}"
 
 
 class Documents:
-    """Opens and saves files, and asks before any work is dropped."""
+    """Opens and saves files, and asks before any unsaved work is discarded."""
 
     def __init__(
         self,
@@ -79,11 +80,11 @@ class Documents:
         return [Path(path) for path in paths]
 
     def open(self, path: Path) -> None:
-        """A file that cannot be read leaves the open work as it was."""
+        """Open a file of any supported kind. If it cannot be read, the open work is kept."""
         self._lab.attempt(self._open, path)
 
     def open_and_evolve(self, preset: Preset) -> None:
-        """At full speed, as soon as its world is compiled."""
+        """Open a preset, and evolve it at full speed as soon as its world is compiled."""
 
         def start() -> None:
             self._lab.open(preset)
@@ -115,14 +116,17 @@ class Documents:
                 self.open(path)
 
     def save(self) -> bool:
-        """The brain on show. A name is asked for, unless a file has an earlier version of it."""
+        """Save the shown brain as a preset, and return whether it was saved.
+
+        Ask for a file name, unless a file already holds an earlier version of this brain.
+        """
         return self._save_draft(self._lab.saver.draft())
 
     def save_as(self) -> bool:
         return self._save_draft(self._lab.saver.draft(), always_asks=True)
 
     def save_champion(self) -> bool:
-        """Or, before there is one, the settings."""
+        """Save the run's champion, or only the settings if there is no champion yet."""
         if self._lab.run.champion is None:
             return self._save_settings()
         self._lab.selection.play_best()
@@ -135,7 +139,10 @@ class Documents:
         )
 
     def export_brain(self, chosen: Format | None = None) -> None:
-        """The brain on show, for another program: by default, the one that its kind comes from."""
+        """Export the shown brain for another program.
+
+        The default format is that of the program which this kind of brain comes from.
+        """
         preset = self._shown_brain()
         chosen = chosen or foreign_format(preset)
         if path := self.paths.to_save(
@@ -146,7 +153,7 @@ class Documents:
                 self.messages.show_error(NeurolabError(notice))
 
     def list_bodies(self, menu: QMenu) -> None:
-        """Those bundled presets that the brain on show fits, and then a file."""
+        """Fill the menu with the bundled presets that the shown brain fits, and a file chooser."""
         if reason := self._lab.why_nothing_runs:
             menu.addAction(reason).setEnabled(False)
             return
@@ -174,7 +181,7 @@ class Documents:
             self._lab.comparison.overlay(path.stem, history)
 
     def may_drop_work(self) -> bool:
-        """Offer to save, one by one, all that opening or closing would lose."""
+        """Offer to save each piece of unsaved work. Return False if the user cancels."""
         return self.worlds.may_drop_code() and self._may_drop_brains()
 
     def _may_drop_brains(self) -> bool:
@@ -195,7 +202,7 @@ class Documents:
                 if not self._offer_to_save(question, self._save_drawing):
                     return False
                 if not (saver.has_unsaved_champion or lab.drawing.has_unapplied_edits):
-                    return True  # the answer was about its settings too
+                    return True  # the question about the drawing also covered its settings
             if saver.has_unsaved_champion:
                 return self._may_drop_champion()
             if saver.has_unsaved_settings:
@@ -205,7 +212,10 @@ class Documents:
             return True
 
     def leave_run(self, command: Callable[[], None]) -> None:
-        """Carry out a command that ends the run. It asks only if the run is on no disk."""
+        """Run a command that ends the current run.
+
+        If autosaving has failed, first offer to save the champion.
+        """
         autosaver = self._lab.run.autosaver
         with self._lab.run.paused():
             if autosaver:
@@ -215,7 +225,7 @@ class Documents:
             command()
 
     def evolve(self) -> None:
-        """Evolve what is on screen: the code in the editor, or a body that has just been drawn."""
+        """Start evolving, after applying any edited code or newly drawn body."""
         self.worlds.with_shown_code(self._evolve)
 
     def _evolve(self) -> None:
@@ -247,7 +257,7 @@ class Documents:
 
     def _restore(self, changes: Mapping[str, Any], command: Callable[[], None]) -> None:
         """Undo or redo an edit, with the same checks as when its settings are changed by hand."""
-        if self._lab.compiling.busy:  # an earlier change has yet to enter the history
+        if self._lab.compiling.busy:  # an earlier change is not in the history yet
             return
         if self._lab.accepts(changes):
             self._change(changes, command)
@@ -255,7 +265,7 @@ class Documents:
             command()  # the history skips the edit, and says why
 
     def _change(self, changes: Mapping[str, Any], command: Callable[[], None]) -> None:
-        """Run a command that makes these changes. Ask first if they would drop a champion."""
+        """Run a command that makes these changes. Ask first if they would discard a champion."""
         if self._lab.restarts(changes) and not self._may_drop_champion():
             return
         world = Programmed.of(self._lab.document.experiment.world)
@@ -267,7 +277,7 @@ class Documents:
     def _change_compiled(
         self, changes: Mapping[str, Any], command: Callable[[], None], file: str
     ) -> None:
-        """The user's code is tried with the new settings first, and may be compiled again."""
+        """Try the user's world with the new settings in the background, then run `command`."""
         lab = self._lab
 
         def work() -> None:
@@ -312,7 +322,7 @@ class Documents:
 
     def _open_run(self, file: RunFile, path: Path) -> None:
         if self.may_drop_work():
-            file.catch_up()  # answering may have saved to it
+            file.catch_up()  # the user may just have saved to this file
             self._lab.open_run(file.run, file)
             if notice := file.run.preset.notice:
                 self.messages.show_error(NeurolabError(notice))
@@ -321,7 +331,7 @@ class Documents:
     def _open_preset(self, preset: Preset | None, path: Path | None) -> None:
         before = _version_of(path)
         if preset and self.may_drop_work():
-            if path and _version_of(path) != before:  # answering may have saved to it
+            if path and _version_of(path) != before:  # the user may just have saved to this file
                 preset = load(path)
             self._lab.open(preset, path)
             if preset.notice:
@@ -380,7 +390,10 @@ class Documents:
 
 
 def _version_of(path: Path | None) -> tuple[int, int] | None:
-    """Saving puts a new file in the old one's place, so its inode changes if its time does not."""
+    """Return a file's inode and modification time, or None if there is no file.
+
+    Saving replaces the file, so the inode changes even if the time does not.
+    """
     if path is None or not path.exists():
         return None
     return path.stat().st_ino, path.stat().st_mtime_ns

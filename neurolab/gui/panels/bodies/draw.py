@@ -96,10 +96,12 @@ class DrawPanel(Panel):
                 button(name, tip, partial(self._operate, name))
                 for name, tip in sketch.operations.items()
             ),
+            button("Undo", "Undo the last edit", lambda: self.lab.attempt(self.documents.undo)),
             button(
-                "Undo", "Take back the last edit", lambda: self.lab.attempt(self.documents.undo)
+                "Redo",
+                "Redo the edit that was last undone",
+                lambda: self.lab.attempt(self.documents.redo),
             ),
-            button("Redo", "Make it again", lambda: self.lab.attempt(self.documents.redo)),
         ]
         edits[0].setMenu(self.starts)
         edits[0].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
