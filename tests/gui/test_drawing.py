@@ -140,7 +140,7 @@ def test_each_fault_is_explained_at_its_part(user, pen):
     pen.use("Move")
     pen.drag(C, B)
     assert "Bone 2 has no length" in pen.note_at(B)
-    pen.board.edit({"joints": tuple(Joint(at / 20 - 1, 1.0) for at in range(40))})
+    pen.board.edit("Fill", {"joints": tuple(Joint(at / 20 - 1, 1.0) for at in range(40))})
     pen.use("Bones")
     pen.click((0.0, 0.3))
     assert "Joint 41 is past the limit of 40" in pen.note_at((0.0, 0.3))
@@ -171,11 +171,12 @@ def test_editing_keeps_the_run_and_an_unsaved_drawing(user, pen, tmp_path):
 
 def test_a_body_with_more_muscles_than_neurons_gets_more_neurons(user, pen):
     pen.board.edit(
+        "Replace Body",
         {
             "joints": tuple(Joint(at / 5, at % 2 / 5) for at in range(12)),
             "bones": tuple(Bone(at, at + 1) for at in range(11)),
             "muscles": tuple(Muscle(at, at + 1) for at in range(10)),
-        }
+        },
     )
     user.evolve(1)
     assert len(user.lab.playback.replay.trajectory.actions[0]) == 10
