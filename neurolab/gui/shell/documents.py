@@ -188,7 +188,7 @@ class Documents:
         lab, saver = self._lab, self._lab.saver
         if self._lesson_player.has_only_lesson_work and not saver.has_unsaved_drawing:
             return True
-        with lab.run.paused():  # so that what is saved is what was asked about
+        with lab.run.paused():  # so that the work cannot change between question and save
             for edited in saver.unsaved_edits:
                 lab.editor.show(edited)
                 question = f"“{edited.label}” is not saved. Save it as a preset?"
