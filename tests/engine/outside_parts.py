@@ -75,7 +75,8 @@ class Shrinking(Optimizer):
 
     def ask(self, space, state, key, cancel):
         offsets = state["box"] * (2 * uniform(key, self.tries, space.size) - 1)
-        return Population.of_founders((state["centre"] + offsets).clip(-8, 8).astype(np.float32))
+        genomes = (state["centre"] + offsets).clip(*space.bounds(slice(None)))
+        return Population.of_founders(genomes.astype(np.float32))
 
     def tell(self, state, population, ranking):
         return {"centre": population.genomes[ranking.order[0]], "box": state["box"] * self.shrink}

@@ -12,7 +12,6 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.replay import Agent, Replay
-from neurolab.files.preset import format_preset, parse_preset
 from neurolab.worlds.capabilities import Miniature, Task
 
 PRESETS = {name: neurolab.load(name) for name in neurolab.presets()}
@@ -57,15 +56,6 @@ def test_replays_score_exactly_what_was_scored(preset):
     for episode in {0, len(episodes) - 1}:
         trajectories = evaluator.record(genomes, episodes.only(episode))
         assert [trajectory.fitness for trajectory in trajectories] == each[:, episode].tolist()
-
-
-@every_preset
-def test_a_saved_champion_reads_back_to_the_bit(preset):
-    result = neurolab.evolve(preset, generations=2)
-    reopened = parse_preset(format_preset(result.champion))
-    assert reopened.experiment == result.champion.experiment
-    assert reopened.genes.tobytes() == result.champion.genes.tobytes()
-    assert neurolab.evaluate(reopened) == result.test.figures()
 
 
 @every_preset

@@ -50,7 +50,7 @@ class Still(World):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """A folder with the plug-in's modules, which are imported once so that they compile once."""
+    """Return one folder with the plug-in's modules for all tests, so that they compile once."""
     folder = tmp_path_factory.mktemp("site")
     shutil.copy(PARTS, folder / "acme_parts.py")
     shutil.copy(bundled_folder("docs") / "examples" / "hoverer.py", folder / "acme_hoverer.py")
