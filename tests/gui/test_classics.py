@@ -3,42 +3,36 @@ from PySide6.QtCore import QPoint, Qt
 
 import neurolab
 from neurolab.engine.assessment import assess
+from neurolab.files.run.file import RunFile
 
 
 def test_the_seeker_marks_its_switch_and_plays_its_best(user, tmp_path):
-    user.choose(user.panel("Experiment").kinds["world"], "seeker")
+    user.set("world.kind", "seeker")
     user.evolve(30)
-    user.until(
-        lambda: "Variations" in [mark.text for mark in user.panel("Fitness").plot.chart.events]
-    )
+    user.until(lambda: "Variations" in user.milestones())
     user.press("Play Best")
-    user.settle()
-    replay = user.lab.playback.replay
-    assert user.panel("World").view.caption.startswith("Champion")
-    assert (
-        replay.trajectory.fitness
-        == neurolab.replay(neurolab.evolve("seeker", generations=30)).fitness
-    )
+    user.show_episode(1)
+    assert user.caption.startswith("Champion")
+    run = neurolab.evolve("seeker", generations=30)
+    assert user.episode_fitness() == float(f"{neurolab.replay(run).fitness:.4g}")
     assert {"+dx ▲", "n32 ●"} <= {trace.name for trace in user.panel("Neurons").chart.traces}
     user.will_answer(tmp_path / "mine.brain")
     user.press("Export Brain")
-    assert neurolab.load(tmp_path / "mine.brain").genes.tobytes() == replay.agent.genes.tobytes()
+    assert neurolab.load(tmp_path / "mine.brain").genes.tobytes() == run.champion.genes.tobytes()
 
 
 def test_evolve_then_fine_tune_matches_the_command(user):
     user.open_bundled("curve-fit")
     user.evolve()
-    assert user.window.status.progress.text().endswith("reached the target")
+    assert user.progress.endswith("reached the target")
     user.set("fine_tune.steps", 300)
     user.press("Fine-tune")
-    user.until(lambda: user.lab.run.finished)
+    user.until_finished()
     assert (
-        user.lab.run.champion.genes.tobytes()
+        user.champion_genes().tobytes()
         == neurolab.evolve("curve-fit", fine_tune=300).champion.genes.tobytes()
     )
-    user.until(
-        lambda: "Fine-tuning" in [mark.text for mark in user.panel("Fitness").plot.chart.events]
-    )
+    user.until(lambda: "Fine-tuning" in user.milestones())
 
 
 def test_points_are_added_dragged_and_deleted(user):
@@ -46,23 +40,16 @@ def test_points_are_added_dragged_and_deleted(user):
     user.evolve(20)
     view = user.panel("World").view
 
-    def pixel(x, y):
-        user.settle()
-        view.grab()
-        return QPoint(*view.to_pixels((x, y)).round().astype(int).tolist())
+    def last_point():
+        return user.saved_preset().experiment.world.data.rows[-1].round().tolist()
 
-    def last_row():
-        return user.lab.document.experiment.world.data.rows[-1].round().tolist()
-
-    user.click(view, pixel(0, -3))
-    assert last_row() == [0, -3]
-    user.qtbot.mousePress(view, Qt.MouseButton.LeftButton, pos=pixel(0, -3))
-    user.qtbot.mouseMove(view, pixel(1, -2))
-    user.qtbot.mouseRelease(view, Qt.MouseButton.LeftButton, pos=pixel(1, -2))
-    assert last_row() == [1, -2]
-    user.qtbot.mouseClick(view, Qt.MouseButton.RightButton, pos=pixel(1, -2))
-    assert user.lab.document.experiment.world == neurolab.load("curve-fit").experiment.world
-    assert user.lab.run.generations_done == 20
+    user.click_at(view, (0, -3))
+    assert last_point() == [0, -3]
+    user.drag(view, (0, -3), (1, -2))
+    assert last_point() == [1, -2]
+    user.click_at(view, (1, -2), Qt.MouseButton.RightButton)
+    assert user.saved_preset().experiment.world == neurolab.load("curve-fit").experiment.world
+    assert user.generations_done == 20
 
 
 def test_a_table_opens_with_chosen_columns(user, tmp_path):
@@ -79,7 +66,7 @@ def test_a_table_opens_with_chosen_columns(user, tmp_path):
     user.will_answer(tmp_path / "t.csv", choose)
     user.press("Open Table")
     user.evolve(5)
-    assert user.lab.document.experiment.world.data.columns == ("a", "b", "c")
+    assert user.saved_preset().experiment.world.data.columns == ("a", "b", "c")
     assert user.panel("World").view.scene.axes == ("actual c", "predicted c")
 
 
@@ -99,8 +86,8 @@ def test_the_columns_dialog_asks_about_what_is_ambiguous(user, tmp_path):
 
     user.will_answer(tmp_path / "t.csv", choose)
     user.press("Open Table")
-    assert user.lab.document.experiment.world.data.columns == ("day", "zone = 0", "zone = 1", "y")
-    assert "Skipped 1 of 8 rows (row 4: y is missing)" in user.lab.document.preset.description
+    assert user.saved_preset().experiment.world.data.columns == ("day", "zone = 0", "zone = 1", "y")
+    assert "Skipped 1 of 8 rows (row 4: y is missing)" in user.text("Experiment")
 
 
 def test_a_tables_error_is_named_and_its_fine_tuning_stops(user, tmp_path):
@@ -108,15 +95,17 @@ def test_a_tables_error_is_named_and_its_fine_tuning_stops(user, tmp_path):
     user.will_answer(tmp_path / "t.csv", lambda dialog: dialog.accept())
     user.press("Open Table")
     user.evolve(5)
-    view, status = user.panel("World").view, user.window.status
-    user.lab.change({"patience": 20})
+    view = user.panel("World").view
+    user.set("fine_tune.patience", 20)
     user.press("Fine-tune")
-    user.until(lambda: status.progress.text().endswith("no longer improving"))
-    assert user.lab.run.generations_done < 2000
-    error = assess(user.lab.run.evolution.evaluator, user.lab.run.champion.genes).measures["mse"]
+    user.until(lambda: user.progress.endswith("no longer improving"))
+    run = user.save_run()
+    assert len(RunFile.open(run).run.history) < 2000
+    champion = neurolab.load(run).agent()
+    error = assess(champion.evaluator, champion.genes).measures["mse"]
     user.until(lambda: view.detail == f"Mean squared error {error:.4g} on unseen rows")
-    user.until(lambda: f"RMSE {error**0.5:.3g} on 6 unseen rows" in status.verdict.text())
-    user.lab.selection.select(3)
+    user.until(lambda: f"RMSE {error**0.5:.3g} on 6 unseen rows" in user.verdict)
+    user.show_generation(3)
     user.until(lambda: view.detail.endswith("on training rows"))
 
 
@@ -126,6 +115,7 @@ def test_placed_points_can_be_undone_and_are_not_dropped_silently(user):
     user.click(view, view.rect().center() + QPoint(0, 40))
     user.will_answer("Cancel")
     user.choose(user.window.toolbar.presets, "lander")
-    assert len(user.lab.document.experiment.world.data.rows) == 21
-    user.press("Undo Edit")
-    assert len(user.lab.document.experiment.world.data.rows) == 20
+    assert len(view.scene.handles) == 21
+    user.undo()
+    user.settle()
+    assert len(view.scene.handles) == 20

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 import neurolab
+from neurolab.core.shapes import Polygon, heat
 from neurolab.worlds.creature import Bone, Joint, Muscle
 from tests.files.test_entries import hand_in
 
@@ -17,7 +18,7 @@ class Pen:
     """The mouse on the drawing board, in metres."""
 
     def __init__(self, user):
-        self.user, self.board = user, user.lab.drawing
+        self.user = user
         user.window.welcome.appear()
         user.window.tick()
         user.click(user.window.welcome.draw_button)
@@ -25,20 +26,12 @@ class Pen:
         self.panel = user.panel("Draw")
         self.view = self.panel.view
 
-    def pixel(self, place):
-        self.user.window.tick()
-        self.view.grab()
-        return QPoint(*self.view.to_pixels(place).round().astype(int).tolist())
-
     def use(self, tool):
-        self.user.click(self.panel.buttons[tool])
+        self.user.click(self.user.button(tool, "Draw"))
 
     def drag(self, start, end, button=LEFT):
-        bot, start, end = self.user.qtbot, self.pixel(start), self.pixel(end)
-        bot.mousePress(self.view, button, pos=start)
-        bot.mouseMove(self.view, end)
-        bot.mouseRelease(self.view, button, pos=end)
         self.user.window.tick()
+        self.user.drag(self.view, start, end, button)
 
     def click(self, place, button=LEFT):
         self.drag(place, place, button)
@@ -61,8 +54,12 @@ def pen(user):
     return Pen(user)
 
 
-def distance_of(agent):
-    return agent.evaluator.score(agent.genes[None], agent.evaluator.test_episodes(2))["distance"]
+def readings_in_two_episodes(user):
+    readings = []
+    for episode in (1, 2):
+        user.show_episode(episode)
+        readings += [values.tobytes() for values in user.traces("sensors").values()]
+    return readings
 
 
 def test_a_drawn_body_evolves_and_reopens_to_the_same_distance(user, pen, tmp_path):
@@ -76,40 +73,37 @@ def test_a_drawn_body_evolves_and_reopens_to_the_same_distance(user, pen, tmp_pa
     user.evolve(8)
     user.press("Play Best")
     user.settle()
-    before = user.lab.playback.replay
+    before = readings_in_two_episodes(user)
     user.will_answer(tmp_path / "arch.toml")
     user.press("Save Champion")
-    assert not user.window.documents.is_modified
+    assert not user.window.isWindowModified()
 
     user.open_bundled("lander")
-    user.window.documents.open(tmp_path / "arch.toml")
-    user.settle()
-    after = user.lab.playback.replay
-    world = after.agent.experiment.world
+    user.open(tmp_path / "arch.toml")
+    world = user.saved_preset().experiment.world
     assert world.joints == (Joint(*A), Joint(*B, 2, True), Joint(*C), Joint(*D))
     assert world.bones == (Bone(0, 1), Bone(1, 2), Bone(2, 3))
     assert world.muscles == (Muscle(0, 1, 300), Muscle(2, 1))
-    assert after.trajectory.results["distance"] == before.trajectory.results["distance"] > 1
-    assert distance_of(after.agent).tobytes() == distance_of(before.agent).tobytes()
+    assert readings_in_two_episodes(user) == before != []
+    assert neurolab.replay(tmp_path / "arch.toml").results["distance"] > 1
 
 
 def test_an_unfinished_drawing_shows_and_scores_no_other_creature(user, pen):
-    world, verdict = user.window.docks.panels["World"], user.window.status.verdict
-    user.until(lambda: user.lab.scorer.shown())  # the stock creature's score would be ready by now
-    user.window.tick()
-    assert world.notice.isVisible() and not verdict.text()
-    assert not user.window.commands["Export"].isEnabled()
+    world = user.window.docks.panels["World"]
+    user.until_scored()  # the stock creature's score could be shown by now
+    assert world.notice.isVisible() and not user.verdict
+    assert not user.is_enabled("Export")
     pen.draw_arch()
-    user.until(lambda: "goes" in verdict.text() and not world.notice.isVisible())
+    user.until(lambda: "goes" in user.verdict and not world.notice.isVisible())
     pen.use("Bones")
     pen.click((1.0, 0.2))  # a loose joint
-    assert world.notice.isVisible() and not verdict.text()
+    assert world.notice.isVisible() and not user.verdict
 
 
 def test_a_body_drawn_over_a_bundled_one_is_saved_under_its_own_name(user, tmp_path):
     user.open_bundled("creature-worm-champion")
-    user.panel("Draw").buttons["Flip"].click()
-    user.until(lambda: "from before your latest drawing" in user.window.status.verdict.text())
+    user.push("Flip", "Draw")
+    user.until(lambda: "from before your latest drawing" in user.verdict)
     user.evolve(1)
     user.will_answer(tmp_path / "mine.toml")
     user.press("Save Champion")
@@ -135,13 +129,14 @@ def test_each_fault_is_explained_at_its_part(user, pen):
     assert "Joint 4 is loose" in pen.note_at((1.0, 0.2))
     user.press("Evolve")
     assert "Joint 4 is loose" in user.read_error()
-    assert not user.lab.run.running
+    assert user.progress == "Ready"
     pen.click((1.0, 0.2), RIGHT)
     pen.use("Move")
     pen.drag(C, B)
     assert "Bone 2 has no length" in pen.note_at(B)
-    pen.board.edit("Fill", {"joints": tuple(Joint(at / 20 - 1, 1.0) for at in range(40))})
     pen.use("Bones")
+    for at in range(37):
+        pen.click((at % 10 / 5 - 1, 0.8 + at // 10 / 5))
     pen.click((0.0, 0.3))
     assert "Joint 41 is past the limit of 40" in pen.note_at((0.0, 0.3))
 
@@ -149,58 +144,52 @@ def test_each_fault_is_explained_at_its_part(user, pen):
 def test_editing_keeps_the_run_and_an_unsaved_drawing(user, pen, tmp_path):
     pen.draw_arch()
     user.evolve(2)
-    first = user.lab.run.history
+    first = user.champion_genes()
     pen.use("Bones")
     pen.drag(C, (0.9, 0.9))
-    user.press("Undo Edit")
-    assert len(pen.board.world.joints) == 4
-    user.press("Redo Edit")
-    assert user.lab.run.history is first
+    user.undo()
+    assert pen.panel.summary.text().startswith("4 joints")
+    user.redo()
+    assert user.generations_done == 2
 
     user.will_answer("Cancel")
     assert not user.window.close()
     user.evolve()
-    assert len(user.lab.run.evolution.experiment.world.joints) == 5
-    assert user.lab.line_up.entries[0].genes.tobytes() == first.champion.genes.tobytes()
 
     pen.click((1.0, 0.2))  # unfinished, and saved all the same
     user.will_answer("Save", tmp_path / "half.toml", "Discard")
     assert user.window.documents.may_drop_work()
     assert len(neurolab.load(tmp_path / "half.toml").experiment.world.joints) == 6
-
-
-def test_a_body_with_more_muscles_than_neurons_gets_more_neurons(user, pen):
-    pen.board.edit(
-        "Replace Body",
-        {
-            "joints": tuple(Joint(at / 5, at % 2 / 5) for at in range(12)),
-            "bones": tuple(Bone(at, at + 1) for at in range(11)),
-            "muscles": tuple(Muscle(at, at + 1) for at in range(10)),
-        },
-    )
-    user.evolve(1)
-    assert len(user.lab.playback.replay.trajectory.actions[0]) == 10
+    assert len(user.saved_history().eras[-1].experiment.world.joints) == 5
+    panel = user.panel("Race")
+    user.until(panel.order.count)
+    assert "Your champion 1" in panel.order.item(0).text()
+    assert panel.race.finishers[0].entry.genes.tobytes() == first.tobytes()
 
 
 def test_a_dropped_body_lands_and_a_muscle_twitches(user, pen):
     pen.draw_arch()
     user.stop_clock()
     pen.use("Drop")
-    drop = pen.board.drop
 
     def settled():
-        for _ in range(12):
-            drop.tick(0.25)
-        return drop.scene.handles
+        user.play_for(3)
+        return pen.view.scene.handles
 
-    high = drop.scene.handles
+    def muscle_colours():
+        inks = [shape.ink for shape in pen.view.scene.shapes if isinstance(shape, Polygon)]
+        return inks[-2:]
+
+    high = pen.view.scene.handles
     low = settled()
     assert (high[:, 1] - low[:, 1] > 0.3).all()
-    user.qtbot.mousePress(pen.view, LEFT, pos=pen.pixel(low[0]))
-    assert drop.actions.tolist() == [1, 0.5]
+    at_rest = muscle_colours()
+    user.qtbot.mousePress(pen.view, LEFT, pos=user.pixel(pen.view, low[0]))
     assert abs(settled() - low).max() > 0.03
+    assert muscle_colours() == [heat(0.75), at_rest[1]] != at_rest  # the first pulls in full
     user.qtbot.mouseRelease(pen.view, LEFT)
-    assert drop.actions.tolist() == [0.5, 0.5]
+    settled()
+    assert muscle_colours() == at_rest
 
 
 def test_drawn_ground_is_what_is_crossed(user, pen):
@@ -208,7 +197,7 @@ def test_drawn_ground_is_what_is_crossed(user, pen):
     pen.use("Ground")
     pen.drag((1, 0), (9, 1))
     user.settle()
-    assert user.lab.playback.agent.experiment.world.terrain[:3] == ((1, 0), (9, 1), (10, 0))
+    assert user.saved_preset().experiment.world.terrain[:3] == ((1, 0), (9, 1), (10, 0))
 
 
 def test_a_teacher_races_a_folder_and_some_generations(user, tmp_path):
@@ -220,8 +209,8 @@ def test_a_teacher_races_a_folder_and_some_generations(user, tmp_path):
     user.evolve(2)
     panel = user.panel("Race")
     user.will_answer(folder)
-    user.click(panel.buttons["Folder…"])
-    user.click(panel.buttons["Generations"])
+    user.push("Folder…", "Race")
+    user.push("Generations", "Race")
     user.until(lambda: panel.order.count() == 4)
     *ran, refused = (panel.order.item(at).text() for at in range(4))
     assert all(name in "".join(ran) for name in ("<b>$x^$</b>", "Generation 1", "Generation 2"))
@@ -229,7 +218,7 @@ def test_a_teacher_races_a_folder_and_some_generations(user, tmp_path):
     assert panel.note.text().startswith("Ranked by the mean of 100 starts. Each lane shows")
     assert refused.startswith("Did not run: bob.toml: is not valid TOML")
     user.will_answer(tmp_path / "race.gif")
-    user.click(panel.buttons["Save GIF…"])
+    user.push("Save GIF…", "Race")
     user.until(lambda: panel.status.text() == "Saved as race.gif", seconds=90)
     with Image.open(tmp_path / "race.gif") as film:
         assert film.n_frames > 1

@@ -5,12 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import neurolab
-from neurolab.core.shapes import Dots, Raster
-
-
-def pixel(view, place):
-    view.grab()
-    return QPoint(*view.to_pixels(place).round().astype(int).tolist())
+from neurolab.core.shapes import Dots, Line, Raster
 
 
 def diamonds(view):
@@ -25,13 +20,10 @@ def test_one_cursor_moves_the_lander_the_traces_and_the_attractors(user):
     user.open_bundled("lander-champion")
     user.press("Dynamics Layout")
     space, timeline = user.panel("State space"), user.panel("Attractors")
-    user.lab.playback.cursor.seek(0)
+    user.seek(0)
     user.until(lambda: diamonds(space.view))
     first = diamonds(space.view)
-    user.click(
-        space.view,
-        pixel(space.view, space.picture.path[20]),
-    )
+    user.click_at(space.view, space.picture.path[20])
     user.until(lambda: diamonds(space.view) != first)
     assert user.panel("World").playback_bar.slider.value() == timeline.chart.frame == 20
     user.until(lambda: "attractors explain its behaviour" in timeline.verdict.text())
@@ -46,8 +38,8 @@ def test_one_cursor_moves_the_lander_the_traces_and_the_attractors(user):
     user.choose(space.space, "actuators")
     user.until(lambda: "other neurons stay" in space.note.text())
     assert space.view.scene.axes == ("main", "left")
-    user.click(space.overlay, QPoint(8, 8))
-    user.click(space.in_3d, QPoint(8, 8))
+    user.push("Many episodes", "State space")
+    user.push("3D", "State space")
     before = space.picture.projection.axes
     user.qtbot.mousePress(space.view, Qt.MouseButton.LeftButton, pos=QPoint(50, 50))
     user.qtbot.mouseMove(space.view, QPoint(90, 70))
@@ -63,14 +55,18 @@ def test_the_bench(user):
     user.open_bundled("circuit-nine-equilibria")
     space, table = user.panel("State space"), user.panel("Equilibria").table
     user.until(lambda: table.model().rowCount() == 9)
-    assert not user.window.commands["Evolve"].isEnabled()
+    assert not user.is_enabled("Evolve")
     user.until(lambda: "repelling" in space.legend.text())
-    user.click(space.basins, QPoint(8, 8))
+    user.push("Basins", "State space")
     user.until(lambda: isinstance(space.view.scene.shapes[0], Raster))
-    user.click(space.view, pixel(space.view, (0.7, 0.75)))
-    np.testing.assert_allclose(
-        user.lab.analysis.releases()[0][[0, -1]], [(0.7, 0.75), (0.969, 0.883)], atol=0.01
-    )
+    user.click_at(space.view, (0.7, 0.75))
+
+    def shows_the_path_from_there():
+        paths = [np.asarray(shape.points) for shape in space.view.moving if isinstance(shape, Line)]
+        ends = [path[[0, -1]] for path in paths if path.ndim == 2 and len(path)]
+        return any(np.allclose(each, [(0.7, 0.75), (0.969, 0.883)], atol=0.01) for each in ends)
+
+    user.until(shows_the_path_from_there)
     user.until(lambda: user.panel("Bifurcation").view.scene)
 
     circuit = user.panel("Circuit")
@@ -78,7 +74,7 @@ def test_the_bench(user):
     circuit.sliders[0].setValue(1100)  # n1 no longer holds itself up
     user.until(lambda: table.model().rowCount() == 3)
     user.until(lambda: "tipping" in space.legend.text() and "repelling" not in space.legend.text())
-    user.press("Undo Edit")
+    user.undo()
     user.until(lambda: table.model().rowCount() == 9)
 
 
@@ -103,7 +99,7 @@ def test_a_layered_network_shows_its_hidden_activity(user):
 @pytest.mark.filterwarnings("ignore:ring.ns")
 def test_a_ring_shows_its_cycle_and_what_was_ignored(user, tmp_path):
     (tmp_path / "ring.ns").write_text("3 1 1 1 6 6 6 1 1 1 0 -12 0 0 0 -12 -12 0 0 0.75")
-    user.window.documents.open(tmp_path / "ring.ns")
+    user.start_opening(tmp_path / "ring.ns")
     box = user.window.messages.error_box
     user.until(box.isVisible)
     assert "ignored what follows the last weight: '0.75'" in box.text()
@@ -114,7 +110,7 @@ def test_a_ring_shows_its_cycle_and_what_was_ignored(user, tmp_path):
 
 def test_a_shared_input_shows_a_pitchfork(user):
     oscillator = neurolab.load("circuit-oscillator")
-    user.lab.open(replace(oscillator, genes=np.array([0, -6, -6, 0, 1, 1, 0, 0, 1, 1], "f")))
+    user.open_preset(replace(oscillator, genes=np.array([0, -6, -6, 0, 1, 1, 0, 0, 1, 1], "f")))
     panel = user.panel("Bifurcation")
     user.until(lambda: panel.view.scene)
     user.choose(panel.parameter, 2)

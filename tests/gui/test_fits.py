@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 import neurolab
 from neurolab.files.foreign import convnetjs
@@ -22,16 +22,14 @@ def open_table(user, all_rows=False, **settings):
     variables = [Variable("size"), Variable("region", "category", ("<b>n", "=1+1")), Variable("y")]
     values = np.c_[size, region, 3 * size + 40 * region]
     data = Dataset.of_variables(variables, values, all_rows, 4, [("id", "as it counts")])
-    user.lab.open(with_dataset(load("curve-fit"), data, "Table"))
-    user.lab.change({"run.generations": 5, "fine_tune.steps": 400} | settings)
+    user.open_preset(with_dataset(load("curve-fit"), data, "Table"))
+    user.set_all({"run.generations": 5, "fine_tune.steps": 400} | settings)
     user.settle()
 
 
 def scores(user):
     panel = user.panel("Fit")
-    user.until(
-        lambda: panel.report and panel.report.agent.identity == user.lab.playback.agent.identity
-    )
+    user.until(lambda: panel.report and np.array_equal(panel.report.agent.genes, user.genes()))
     return [[cell.text() for cell in cells] for cells in panel.cells]
 
 
@@ -63,21 +61,16 @@ def test_points_of_either_class_are_drawn_deleted_and_undone(user):
     panel = user.panel("World")
 
     def rows():
-        user.settle()
-        return user.lab.document.experiment.world.data.rows
+        return user.saved_preset().experiment.world.data.rows
 
-    def pixel(*place):
-        return QPoint(*panel.view.to_pixels(place).round().astype(int).tolist())
-
-    panel.view.grab()
     for brush, x in ((1, -4.5), (0, 4.5)):
         user.choose(panel.brush, brush)
-        user.click(panel.view, pixel(x, 4))
+        user.click_at(panel.view, (x, 4))
         assert np.allclose(rows()[-1], [x, 4, 1 - brush, brush], atol=0.1)
-    user.qtbot.mouseClick(panel.view, Qt.MouseButton.RightButton, pos=pixel(-4.5, 4))
+    user.click_at(panel.view, (-4.5, 4), Qt.MouseButton.RightButton)
     assert len(rows()) == 201
     for count in (202, 201, 200):
-        user.press("Undo Edit")
+        user.undo()
         assert len(rows()) == count
 
 
@@ -101,34 +94,35 @@ def test_typed_values_and_a_second_table_are_predicted(user, tmp_path):
     (tmp_path / "other.csv").write_text("width,height\n1,2\n")
     panel.tabs.setCurrentIndex(1)
     user.will_answer(tmp_path / "other.csv")
-    user.click(panel.open)
+    user.push("Open…", "Predict")
     user.until(lambda: "has no column 'size'" in panel.summary.text())
     assert not panel.save.isEnabled()
     user.will_answer(tmp_path / "new.csv")
-    user.click(panel.open)
+    user.push("Open…", "Predict")
     user.until(lambda: panel.predicted)
     assert panel.table.text(1, 1) == ""
     assert "moon" in panel.table.text(1, 2)
     assert "no prediction: 1; outside the trained range: 1" in panel.summary.text()
     user.will_answer(tmp_path / "out.csv")
-    user.click(panel.save)
+    user.push("Save…", "Predict")
     user.until(lambda: "Saved" in panel.summary.text())
     first = next(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert first["region"] == "'=1+1"
     assert f"{float(first['predicted y']):.6g}" == panel.table.text(0, 1)
 
 
-def test_gradients_follow_evolve_but_not_pause_step_or_opening(user, tmp_path):
+def test_gradients_follow_evolve_but_not_pause_step_or_opening(user):
     open_table(user, **{"run.generations": 30, "fine_tune.steps": 20})
-    run = user.lab.run
 
     def rest():
-        user.until(lambda: not run.running)
+        """Wait for the run to stop. Return its length, and whether it ended in fine-tuning."""
+        user.until(lambda: not user.is_evolving)
         user.qtbot.wait(100)
-        return run.generations_done, run.evolution.era.fine_tuning
+        last = max(points[-1][0] for points in user.fitness_curves().values() if len(points))
+        return int(last), user.progress.startswith("Gradient step")
 
     user.press("Evolve")
-    user.until(lambda: run.has_begun)
+    user.until(lambda: user.generations_done)
     user.press("Pause")
     done, is_tuning = rest()
     assert done < 30
@@ -138,38 +132,22 @@ def test_gradients_follow_evolve_but_not_pause_step_or_opening(user, tmp_path):
     assert rest() == (done, False)
     user.press("Step")
     assert rest() == (done + 1, False)
-    user.lab.saver.save_run(tmp_path / "r.nlrun")
-    user.lab.open(user.lab.document.preset)
-    user.window.documents.open(tmp_path / "r.nlrun")
+    path = user.save_run()
+    user.drop_work()
+    user.open(path)
     assert rest() == (done + 1, False)
     user.press("Evolve")
     assert rest() == (done + 21, True)
-    user.until(lambda: user.panel("Fitness").plot.chart.events)
-    assert "Fine-tuning" in [event.text for event in user.panel("Fitness").plot.chart.events]
+    user.until(lambda: "Fine-tuning" in user.milestones())
     user.press("Evolve")
     assert rest() == (2 * (done + 1) + 40, True)
-
-
-def test_pause_between_evolution_and_gradients_holds(user):
-    open_table(user)
-    run = user.lab.run
-    user.press("Full Speed")
-    user.window.frames.stop()
-    run.evolve()
-    run.tick()
-    user.until(lambda: not run.runner.running)
-    run.pause()
-    user.window.frames.start()
-    user.qtbot.wait(150)
-    assert (run.running, run.generations_done) == (False, 5)
 
 
 def open_file(user, path, text):
     path.write_text(text)
     user.will_answer(path, lambda dialog: dialog.accept())
     user.press("Open Table")
-    user.settle()
-    return user.lab.document.preset
+    return user.saved_preset()
 
 
 def test_a_table_opened_over_the_spirals_has_the_settings_for_tables(user, tmp_path):
@@ -177,7 +155,7 @@ def test_a_table_opened_over_the_spirals_has_the_settings_for_tables(user, tmp_p
     rows = "".join(f"{n},{'abbb'[n % 4]},{n * n}\n" for n in range(40))
     fit = open_file(user, tmp_path / "t.csv", "size,soil,y\n" + rows)
     assert fit.experiment == neurolab.with_data("curve-fit", tmp_path / "t.csv").experiment
-    user.lab.change({"fine_tune.steps": 10})
+    user.set("fine_tune.steps", 10)
     user.evolve(2)
     panel = user.panel("Predict")
     user.until(lambda: panel.fields)
@@ -188,7 +166,7 @@ def test_a_network_with_no_data_is_kept_for_a_table_that_suits_it(user, tmp_path
     layers = [(3, "relu"), (1, "linear")]
     experiment = convnetjs.experiment_for(layers, convnetjs.default_data(2, layers[-1]))
     network = Preset("Net", "", experiment, np.linspace(-1, 1, 13, dtype=np.float32))
-    user.lab.open(network)
+    user.open_preset(network)
     fit = open_file(user, tmp_path / "t.csv", "a,b,c\n1,5,2\n2,3,7\n4,4,1\n")
     assert np.array_equal(fit.genes, network.genes)
     assert len(fit.experiment.world.data.rows) == 3
@@ -217,13 +195,11 @@ def saved_fit_without_its_table(tmp_path):
 
 def test_a_fit_is_whole_again_once_its_moved_table_is_opened(user, tmp_path):
     fit, text = saved_fit_without_its_table(tmp_path)
-    user.window.documents.open(tmp_path / "fit.toml")
-    user.settle()
+    user.open(tmp_path / "fit.toml")
     (tmp_path / "renamed.csv").write_text(text)
     user.will_answer(tmp_path / "renamed.csv")
     user.press("Open Table")
-    user.settle()
-    opened = user.lab.document.preset
+    opened = user.saved_preset()
     assert np.array_equal(opened.genes, fit.genes)
     assert opened.experiment == fit.experiment
     assert opened.experiment.world.data.link.path.name == "renamed.csv"
@@ -231,8 +207,7 @@ def test_a_fit_is_whole_again_once_its_moved_table_is_opened(user, tmp_path):
 
 def test_an_edited_table_opens_with_the_fits_choices_and_keeps_its_network(user, tmp_path):
     fit, text = saved_fit_without_its_table(tmp_path)
-    user.window.documents.open(tmp_path / "fit.toml")
-    user.settle()
+    user.open(tmp_path / "fit.toml")
     (tmp_path / "t.csv").write_text(text + "3,1,1,20,12\n")
     shown = []
 
@@ -245,7 +220,7 @@ def test_an_edited_table_opens_with_the_fits_choices_and_keeps_its_network(user,
     user.press("Open Table")
     user.settle()
     assert shown == ["-200", "y", "by plot", "Input, as categories", "Left out"]
-    opened = user.lab.document.preset
+    opened = user.saved_preset()
     assert np.array_equal(opened.genes, fit.genes)
     assert opened.experiment.world.data.link.drawn_rows == [[1, 0, 0, 2.125, 5.5]]
 

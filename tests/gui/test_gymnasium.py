@@ -28,7 +28,7 @@ def test_an_environment_is_picked_evolved_and_seen(user):
 
 
 def test_an_id_opens_as_no_file(user):
-    user.window.documents.open(Path("gymnasium:CartPole-v1"))
-    assert user.window.documents.name == "CartPole-v1"
-    assert user.lab.document.path is None
+    user.start_opening(Path("gymnasium:CartPole-v1"))
+    user.window.tick()
+    assert user.title.startswith("CartPole-v1[*]")  # and not "gymnasium:CartPole-v1", as for a file
     assert user.window.documents.recent == []

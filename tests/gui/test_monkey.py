@@ -1,4 +1,7 @@
-"""Hundreds of random actions during a live run. The fixtures catch exceptions and leaks."""
+"""Hundreds of random actions during a live run. The fixtures catch exceptions and leaks.
+
+Unlike the other GUI tests, this one reads the model: it checks that the window agrees with it.
+"""
 
 import random
 from itertools import count
@@ -58,7 +61,7 @@ def act(user, rng):
         if "Reset" not in action.text() or rng.random() < 0.3:
             action.trigger()
     elif choice < 0.47:
-        user.lab.attempt(user.lab.change, rng.choice(SETTINGS))
+        user.window.lab.attempt(user.window.lab.change, rng.choice(SETTINGS))
     elif choice < 0.5:
         window.commands["Save Preset"].trigger()
     elif choice < 0.51:
@@ -96,7 +99,7 @@ def act(user, rng):
 
 
 def check_agreement(user):
-    lab = user.lab
+    lab = user.window.lab
     if lab.selection.is_filming:  # on a slow machine it never stands still
         lab.selection.toggle_film()
     user.window.frames.timeout.disconnect()
@@ -122,7 +125,7 @@ def check_agreement(user):
 
 def check_one_brain(user):
     """The brain on show is the one that is scored, and the one that Save would write."""
-    lab = user.lab
+    lab = user.window.lab
     user.window.tick()
     agent, test = lab.playback.agent, lab.scorer.shown(patience=30)
     user.window.status.refresh()
@@ -131,16 +134,14 @@ def check_one_brain(user):
     assert (reopened.genes.tobytes(), reopened.held) == (agent.genes.tobytes(), agent.held)
     afresh = assess(reopened.evaluator, reopened.genes, held=reopened.held)
     assert afresh.summary == test.summary
-    assert (
-        f"{afresh.summary}, with fitness {afresh.fitness:.4g}" in user.window.status.verdict.text()
-    )
+    assert f"{afresh.summary}, with fitness {afresh.fitness:.4g}" in user.verdict
 
 
 class Files:
     """The user's files. One may change only when Save writes a later version of what it has."""
 
     def __init__(self, user, folder, monkeypatch):
-        self.lab, self.folder, self.known = user.lab, folder, {}
+        self.lab, self.folder, self.known = user.window.lab, folder, {}
         names = (folder / f"{number}.toml" for number in count())
         monkeypatch.setattr(user.window.documents.paths, "to_save", lambda *_: next(names))
         monkeypatch.setattr(library, "ask_text", lambda *_: "Kept")

@@ -38,18 +38,11 @@ def open_tank(user, folder, compiled=False, member="", step="", score="GOAL + se
     (folder / "goal.txt").write_text("100")
     path = folder / "tank.py"
     path.write_text(WORLD.format(compiled=compiled, member=member, step=step, score=score))
-    open_file(user, path)
-
-
-def open_file(user, path):
-    openings = user.lab.document.openings
-    user.window.documents.open(path)
-    user.until(lambda: user.lab.document.openings > openings)
-    user.settle()
+    user.open(path)
 
 
 def until_fitness(user, fitness):
-    user.until(lambda: (shown := user.lab.playback.replay) and shown.trajectory.fitness == fitness)
+    user.until(lambda: user.episode_fitness() == fitness)
 
 
 def test_the_world_follows_its_module_and_its_data(user, tmp_path):
@@ -62,21 +55,21 @@ def test_the_world_follows_its_module_and_its_data(user, tmp_path):
     panel = user.panel("Code")
     (tmp_path / "pipe.py").write_text("\nRATE = 1 / 0\n")
     user.until(lambda: panel.message.text().startswith("pipe.py, line 2: division by zero"))
-    assert user.lab.code.mistake_line is None  # the editor shows tank.py
+    assert panel.editor.marked_line is None  # the editor shows tank.py
 
 
 def test_consent_shows_every_file(user, tmp_path):
     open_tank(user, tmp_path)
-    preset = tmp_path / "theirs.toml"
-    user.lab.saver.save(user.lab.saver.draft(), preset)
+    user.will_answer(preset := tmp_path / "theirs.toml")
+    user.press("Save Preset")
     preset.write_text(preset.read_text().replace("RATE = 1.0", "RATE = 7.0"))
-    open_file(user, preset)
+    user.open(preset)
     panel = user.panel("Code")
     assert panel.name.text() == "tank.py, pipe.py"
     assert "class Tank" in panel.editor.toPlainText()
     assert "pipe.py =====\nRATE = 7.0" in panel.editor.toPlainText()
-    user.click(panel.answer)
-    user.until(lambda: not panel.answer.isVisible())
+    user.push("Run This Code", "Code")
+    user.until(lambda: not user.button("Run This Code", "Code"))
 
 
 def test_a_word_is_chosen_in_the_form(user, tmp_path):
@@ -132,5 +125,6 @@ def test_the_code_panel_says_which_line_is_not_compiled(user, tmp_path):
     assert "encode" in mark.cursor.block().text()
     path = tmp_path / "tank.py"
     path.write_text(path.read_text().replace("len(os.sep.encode())", "1"))
-    user.until(lambda: user.lab.document.experiment.world.is_compiled)
+    user.until_code_runs(path.read_text())
+    assert user.saved_preset().experiment.world.is_compiled
     user.until(lambda: not (panel.slowness.isVisible() or panel.editor.extraSelections()))

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import neurolab
-from neurolab.brains.base import Element
 from neurolab.files import user_library
 from neurolab.files.run import autosaves
 from neurolab.files.run.file import RunFile
@@ -15,7 +14,7 @@ from neurolab.gui.shell import command
 
 
 def shown(user):
-    return user.lab.playback.agent.genes.tobytes()
+    return user.genes().tobytes()
 
 
 def saved(path):
@@ -27,22 +26,23 @@ def test_an_edited_brain_is_the_one_scored_and_saved(user, tmp_path):
     user.will_answer(tmp_path / "champion.toml")
     user.press("Save Preset")
     champion = shown(user)
-    user.lab.editor.lesion(Element("sensor", 3))
-    user.until(lambda: user.window.status.verdict.text().startswith("The edited brain lands 0.0%"))
+    user.select_part("vy")
+    user.push("Cut", "Weights")
+    user.until(lambda: user.verdict.startswith("The edited brain lands 0.0%"))
     user.will_answer(tmp_path / "edited.toml")
     user.press("Save Preset")
     assert saved(tmp_path / "edited.toml") == shown(user) != champion
     assert "lands 0.0%" in neurolab.load(tmp_path / "edited.toml").origin.test_summary
-    user.lab.editor.set_gene(0, 1.0)
+    user.set_weight("main -> main", 1.0)
     user.press("Save Preset")  # a later version of the same edit, so nothing is asked
     assert saved(tmp_path / "edited.toml") == shown(user)
-    assert saved(tmp_path / "champion.toml") == champion == user.lab.run.champion.genes.tobytes()
+    assert saved(tmp_path / "champion.toml") == champion == user.champion_genes().tobytes()
 
 
 def test_save_does_not_replace_a_library_entry_or_a_file_changed_elsewhere(user, tmp_path):
     user.evolve(3)
     user.will_answer(lambda dialog: dialog.accept())
-    user.click(user.panel("Library").add)
+    user.push("Add", "Library")
     (entry,), added = user_library.own_presets(), shown(user)
     user.evolve(30)
     user.will_answer(tmp_path / "later.toml")
@@ -58,14 +58,13 @@ def test_every_edited_brain_is_offered_even_after_a_fork(user, tmp_path):
     user.evolve(10)
     edited = []
     for generation in (3, 6):
-        user.lab.selection.select(generation)
-        user.settle()
-        user.lab.editor.set_gene(0, float(generation))
+        user.show_generation(generation)
+        user.set_weight("main -> main", float(generation))
         edited.append(shown(user))
     user.will_answer(tmp_path / "6.toml")
     user.press("Save Preset")
     user.press("Fork Here")
-    user.until(lambda: user.lab.run.generations_done == 6)
+    user.until(lambda: user.generations_done == 6)
     user.settle()
     user.will_answer("Save", tmp_path / "3.toml", "Cancel")
     assert not user.window.close()
@@ -77,12 +76,11 @@ def test_an_edited_brain_follows_a_change_of_world(user, tmp_path, has_run):
     user.open_bundled("lander-champion")
     if has_run:
         user.evolve(3)
-    user.lab.editor.set_gene(0, 1.0)
+    user.set_weight("main -> main", 1.0)
     user.set("world.gravity", 3)
     user.settle()
-    user.lab.editor.set_gene(1, 1.0)
-    user.press("Undo Edit")
-    assert user.lab.playback.agent.experiment.world.gravity == 3
+    user.set_weight("left -> main", 1.0)
+    user.undo()
     user.will_answer(tmp_path / "moon.toml")
     user.press("Save Preset")
     moon = neurolab.load(tmp_path / "moon.toml")
@@ -92,7 +90,7 @@ def test_an_edited_brain_follows_a_change_of_world(user, tmp_path, has_run):
 
 def test_changed_settings_of_the_users_own_file_are_asked_about(user, tmp_path):
     neurolab.save("lander", tmp_path / "mine.toml")
-    user.window.documents.open(tmp_path / "mine.toml")
+    user.start_opening(tmp_path / "mine.toml")
     user.set("world.gravity", 3)
     user.will_answer("Save", tmp_path / "moon.toml")
     assert user.window.documents.may_drop_work()
@@ -101,12 +99,11 @@ def test_changed_settings_of_the_users_own_file_are_asked_about(user, tmp_path):
 
 def test_a_brain_that_no_longer_fits_says_so_and_the_settings_are_still_saved(user, tmp_path):
     neurolab.save("lander-champion", tmp_path / "mine.toml")
-    user.window.documents.open(tmp_path / "mine.toml")
-    user.settle()
-    user.lab.editor.set_gene(0, 0.5)
+    user.open(tmp_path / "mine.toml")
+    user.set_weight("main -> main", 0.5)
     user.set("brain.neurons", 17)
     user.press("Show Edited Brain")
-    user.until(lambda: "does not fit the settings" in user.window.status.verdict.text())
+    user.until(lambda: "does not fit the settings" in user.verdict)
 
     def read_and_save(box):
         questions.append(box.text())
@@ -121,43 +118,40 @@ def test_a_brain_that_no_longer_fits_says_so_and_the_settings_are_still_saved(us
 
 def test_a_discarded_edit_is_never_saved_and_a_reopened_file_is_read_afresh(user, tmp_path):
     neurolab.save("lander-champion", path := tmp_path / "mine.toml")
-    user.window.documents.open(path)
-    user.settle()
-    user.lab.editor.set_gene(0, 0.5)
+    user.open(path)
+    user.set_weight("main -> main", 0.5)
     user.will_answer(path := tmp_path / "edited.toml")
     user.press("Save Preset")
-    user.lab.editor.set_gene(0, 0.25)
+    user.set_weight("main -> main", 0.25)
     user.set("optimizer.mutation_size", 0.3)
     user.will_answer("Discard", "Save", tmp_path / "settings.toml")
     assert user.window.documents.may_drop_work()
     assert neurolab.load(path).genes[0] == 0.5
     user.will_answer("Save")
-    user.window.documents.open(path)
-    assert user.lab.document.preset.genes[0] == neurolab.load(path).genes[0] == 0.25
+    user.start_opening(path)
+    assert user.genes()[0] == neurolab.load(path).genes[0] == 0.25
 
 
 def test_the_title_names_what_is_open_around_a_lesson(user, tmp_path, champion):
     neurolab.save("seeker", tmp_path / "mine.toml")
-    user.window.documents.open(tmp_path / "mine.toml")
+    user.start_opening(tmp_path / "mine.toml")
     user.press("4. Reading a brain")
     user.window.lessons.end()
     user.settle()
-    assert user.window.windowTitle().startswith(champion.title)
+    assert user.title.startswith(champion.title)
     user.press("4. Reading a brain")
-    user.window.documents.open(tmp_path / "mine.toml")
-    user.settle()
-    assert user.window.windowTitle().startswith("mine.toml")
+    user.open(tmp_path / "mine.toml")
+    assert user.title.startswith("mine.toml")
     assert not user.window.lessons.isVisible()
 
 
 def test_labels_do_not_overstate(user):
     user.open_bundled("double-pole")
     assert user.panel("World").view.detail.startswith("Episode 1 of 1")
-    user.lab.change({"optimizer.kind": "cma"})
+    user.set("optimizer.kind", "cma")
     user.press("Step")
-    table = user.panel("Population").table
-    user.until(lambda: table.model().rowCount())
-    assert table.text(0, 3) == "distribution"
+    user.until(lambda: user.table("Population"))
+    assert user.table("Population")[0][3] == "distribution"
 
 
 @pytest.mark.parametrize("kind", ["matrix", "layered"])
@@ -165,8 +159,8 @@ def test_another_brain_on_the_bench_gives_no_message(user, monkeypatch, kind):
     errors = []
     monkeypatch.setattr(user.window.messages, "show_error", errors.append)
     user.open_bundled("circuit-switch")
-    user.choose(user.panel("Experiment").kinds["brain"], kind)
-    for title in [*user.window.docks.panels] * 2:
+    user.set("brain.kind", kind)
+    for title in user.panel_titles * 2:
         user.panel(title).grab()
         user.qtbot.wait(15)
     assert not errors
@@ -195,7 +189,7 @@ def test_an_unwritable_autosave_folder_gives_one_message_and_loses_nothing(user,
     user.until(lambda: user.window.status.speed.text() == "Not autosaved")
     user.will_answer("Cancel")
     user.press("New Seed")
-    assert user.lab.run.generations_done == 2
+    assert user.generations_done == 2
     assert len(errors) == 1
     assert "Autosave failed" in str(errors[0])
 
@@ -209,10 +203,10 @@ def test_a_run_goes_on_and_pauses_while_another_program_reads_its_file(user, tmp
         reader.execute("SELECT * FROM summary").fetchone()
         user.set("run.generations", 100_000)
         user.press("Evolve")
-        user.until(lambda: user.lab.run.generations_done > 100)
+        user.until(lambda: user.generations_done > 100)
         user.press("Pause")
-        assert user.lab.run.autosaver.saved_path == path
-    user.until(lambda: len(RunFile.open(path).run.history) == user.lab.run.generations_done)
+        assert user.title.startswith(path.name)
+    user.until(lambda: len(RunFile.open(path).run.history) == user.generations_done)
 
 
 def test_the_oldest_autosave_opens_and_goes_on_being_saved(user, monkeypatch):
@@ -223,7 +217,7 @@ def test_the_oldest_autosave_opens_and_goes_on_being_saved(user, monkeypatch):
     user.evolve(4)
     oldest = autosaves.autosaves()[-1]
     user.will_answer("Discard")
-    user.window.documents.open(oldest)
+    user.start_opening(oldest)
     user.evolve()
     user.until(lambda: len(RunFile.open(oldest).run.history) == 8)
     whole = neurolab.evolve("lander", generations=8)

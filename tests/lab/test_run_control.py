@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 
 import neurolab
@@ -39,3 +41,17 @@ def test_a_fork_before_points_were_drawn_keeps_them_and_their_undo(lab, driver):
         lab.undo_history.undo()
     assert lab.document.experiment.world == before
     assert not lab.document.has_edited_points
+
+
+def test_pause_between_evolution_and_gradients_holds(lab, driver):
+    driver.open("curve-fit")
+    lab.change({"run.generations": 5, "fine_tune.automatic": True})
+    lab.run.evolve()
+    lab.run.tick(0)
+    while lab.run.runner.running:  # with no tick, which would begin the fine-tuning
+        time.sleep(0.001)
+    assert lab.run.running  # fine-tuning is due
+    lab.run.pause()
+    for _ in range(5):
+        lab.tick(0)
+    assert (lab.run.running, lab.run.generations_done) == (False, 5)

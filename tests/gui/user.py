@@ -1,0 +1,475 @@
+"""The vocabulary of the GUI tests: what a user does in the window, and what the window shows.
+
+Tests name commands, panels, buttons and tables as the window does. When the window is rearranged,
+only this file should need to change. It touches the model, as `_lab`, only to wait for background
+work and to drop unsaved work. Nothing that it returns comes from the model.
+"""
+
+import re
+from itertools import count
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QTableView,
+    QWidget,
+)
+
+import neurolab
+from neurolab.core.shapes import Line
+from neurolab.files.run.file import RunFile
+from neurolab.gui.window import MainWindow
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class User:
+    """Clicks and types in a real window, and reads what it shows."""
+
+    def __init__(self, qtbot, folder):
+        self.qtbot = qtbot
+        self._new_paths = (folder / f"file-{number}" for number in count())
+        self.launch()
+
+    # Starting, stopping and waiting
+
+    def launch(self):
+        self.window = MainWindow()
+        self.lab = self._lab = self.window.lab
+        self.window.resize(1366, 740)
+        self.window.show()
+        self.window.activateWindow()
+        self.settle()
+
+    def quit(self):
+        self.drop_work()
+        assert self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def drop_work(self):
+        """Discard the run and all edits, so that the window has nothing to ask about."""
+        self._lab.open(self._lab.document.preset)
+
+    def until(self, condition, seconds=30):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+
+    def settle(self):
+        """Wait until the panels show what was last asked for."""
+        lab = self._lab
+        self.window.tick()
+        self.until(lambda: lab.playback.replay and not (lab.playback.busy or lab.selection.busy))
+        self.window.tick()
+
+    def until_finished(self):
+        self.until(lambda: self._lab.run.finished)
+        self.settle()
+
+    def until_scored(self):
+        """Wait for the test score of the open brain, whether or not the window shows it."""
+        self.until(self._lab.scorer.shown)
+        self.window.tick()
+
+    def until_code_runs(self, source):
+        """Wait until the open world has been rebuilt from this source."""
+        self.until(lambda: self._lab.document.experiment.world.source == source)
+        self.settle()
+
+    def until_generation_is_recorded(self):
+        """Wait until the Generation panel has caught up with the run."""
+        lab = self._lab
+        self.window.tick()
+        self.until(lambda: lab.grid.board and not (lab.grid.busy or lab.run.running))
+        self.window.tick()
+
+    def stop_clock(self):
+        """Keep drawing frames, but move episodes and films only in `play_for` and `play_until`."""
+        window = self.window
+        window.frames.timeout.disconnect()
+        window.tick = lambda: window.advance(0.0)
+        window.frames.timeout.connect(window.tick)
+
+    def play_for(self, seconds):
+        for _ in range(round(4 * seconds)):
+            self.window.advance(0.25)
+
+    def play_until(self, condition, seconds=0.25):
+        """Advance the stopped clock by `seconds` at a time, and miss no frame."""
+        self.settle()
+        for _ in range(1000):
+            if condition():
+                return
+            self.window.advance(seconds)
+            self.until(lambda: self.window.tick() or not self._lab.playback.busy)
+        raise AssertionError("it played for 1000 frames")
+
+    # Finding things by name
+
+    @property
+    def panel_titles(self):
+        return list(self.window.docks.panels)
+
+    def panel(self, title):
+        """Bring a panel to the front, and return it."""
+        dock = self.window.docks.widgets[title]
+        dock.show()
+        dock.raise_()
+        QApplication.processEvents()
+        self.window.tick()
+        return self.window.docks.panels[title]
+
+    def is_showing(self, title):
+        return self.window.docks.panels[title].isVisible()
+
+    def find(self, name, panel):
+        """Return the control, table or view of a panel that has this accessible name."""
+        return _named(name, self.panel(panel))
+
+    def button(self, text, panel):
+        """Return the button of a panel that shows this text, or None."""
+        buttons = self.window.docks.panels[panel].findChildren(QAbstractButton)
+        return next((each for each in buttons if each.isVisible() and each.text() == text), None)
+
+    def menu_entry(self, path):
+        """Return the action at a path such as "File ▸ Export", or None."""
+        menu = self.window.menuBar()
+        for name in path.split(" ▸ "):
+            named = {each.text().replace("&", "").rstrip("…"): each for each in menu.actions()}
+            if (action := named.get(name)) is None:
+                return None
+            if menu := self.window.commands.menus.get(name):
+                menu.aboutToShow.emit()
+        return action
+
+    # The mouse and the keyboard
+
+    def click(self, widget, position=None, button=LEFT):
+        self.qtbot.mouseClick(widget, button, pos=position or widget.rect().center())
+        self.window.tick()
+
+    def pixel(self, view, place):
+        """Return the pixel at which a view draws a place of its scene."""
+        view.grab()  # painting fits the scene to the view
+        return QPoint(*view.to_pixels(place).round().astype(int).tolist())
+
+    def click_at(self, view, place, button=LEFT):
+        surface = view.viewport() if hasattr(view, "viewport") else view
+        self.click(surface, self.pixel(view, place), button)
+
+    def drag(self, view, start, end, button=LEFT):
+        """Drag between two places of a view's scene."""
+        first, last = self.pixel(view, start), self.pixel(view, end)
+        self.qtbot.mousePress(view, button, pos=first)
+        self.qtbot.mouseMove(view, last)
+        self.qtbot.mouseRelease(view, button, pos=last)
+        self.window.tick()
+
+    def press(self, command):
+        """Click a command's toolbar button, or else choose it from its menu."""
+        action = self.window.commands[command]
+        self.until(action.isEnabled, seconds=5)  # commands are enabled a frame late
+        if button := self.window.toolbar.widgetForAction(action):
+            self.click(button)
+        else:
+            action.trigger()
+            self.window.tick()
+
+    def push(self, text, panel):
+        """Click the button or check box of a panel that shows this text, once it is there."""
+        self.panel(panel)
+        self.until(lambda: self.button(text, panel))
+        button = self.button(text, panel)
+        self.click(button, QPoint(8, 8) if isinstance(button, QCheckBox) else None)
+
+    def undo(self):
+        self.press("Undo Edit")
+
+    def redo(self):
+        self.press("Redo Edit")
+
+    def type(self, field, text):
+        field.selectAll()
+        self.qtbot.keyClicks(field, str(text))
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        self.window.tick()
+
+    def choose(self, combo, value):
+        assert combo.findData(value) >= 0
+        combo.setCurrentIndex(combo.findData(value))
+        combo.activated.emit(combo.currentIndex())
+        self.settle()
+
+    def will_answer(self, *answers):
+        """Answer the next dialogs in turn, each with a button's name, a path or a function."""
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None:
+                QTimer.singleShot(10, self.window, answer)
+                return
+            if answers[1:]:
+                self.will_answer(*answers[1:])
+            if callable(answers[0]):
+                answers[0](dialog)
+            elif isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers[0]))
+                dialog.accept()
+            else:
+                dialog.button(QMessageBox.StandardButton[answers[0]]).click()
+
+        QTimer.singleShot(10, self.window, answer)
+
+    # Everyday tasks
+
+    def start_opening(self, path):
+        """Open a file as a drop on the window would, and do not wait for it."""
+        self.window.documents.open(path)
+
+    def open(self, path):
+        openings = self._lab.document.openings
+        self.start_opening(path)
+        self.until(lambda: self._lab.document.openings > openings)
+        self.settle()
+
+    def open_preset(self, preset):
+        """Open a preset that the test has made, by way of a file."""
+        neurolab.save(preset, path := self._new_path(".toml"))
+        self.drop_work()
+        self.open(path)
+
+    def open_bundled(self, name):
+        self.drop_work()
+        self.choose(self.window.toolbar.presets, name)
+
+    def set(self, key, value):
+        """Enter a setting such as "world.gravity" in the Experiment panel."""
+        self.panel("Experiment")
+        self.set_all({key: value})
+
+    def set_all(self, settings):
+        """Enter several settings, and leave the panels arranged as they are."""
+        for key, value in settings.items():
+            field = self._field(key)
+            if isinstance(field, QComboBox):
+                self.choose(field, value)
+            elif not isinstance(field, QCheckBox):
+                self.type(field, value)
+            elif field.isChecked() != value:
+                field.click()
+
+    def evolve(self, generations=None):
+        if generations:
+            self.set("run.generations", generations)
+        if not self.is_checked("Full Speed"):
+            self.press("Full Speed")
+        self.press("Evolve")
+        self.until_finished()
+
+    def show_generation(self, number):
+        """Click a generation on the fitness plot, and step to it if the click lands beside it."""
+        plot = self._read("Fitness").plot
+        self.click_at(plot, (number, plot.chart.view[3]))
+        miss = round(number - self.marked_generation)
+        for _ in range(abs(miss)):
+            self.press("Later" if miss > 0 else "Earlier")
+        self.settle()
+
+    def show_episode(self, number):
+        """Show the first frame of an episode, counting from 1."""
+        self.seek(0)
+        _named("Episode", self._read("World")).setValue(number)
+        self.settle()
+
+    def seek(self, frame):
+        """Hold the episode at a frame. A negative frame counts from the end."""
+        self.press("Frame Back")  # which pauses, even if the slider need not move
+        slider = _named("Time", self._read("World"))
+        slider.setValue(frame if frame >= 0 else slider.maximum() + 1 + frame)
+        self.window.tick()
+
+    def select_part(self, name):
+        """Select a neuron, a sensor, or a weight such as "vy -> main"."""
+        self.will_answer(lambda dialog: (dialog.setTextValue(name), dialog.accept()))
+        self.press("Select Part")
+
+    def set_weight(self, name, value):
+        self.select_part(name)
+        self.type(self.find("Value of the selection", "Weights"), value)
+        self.settle()
+
+    def export(self, path, kind, title=None):
+        """Export a table or a figure, and return the text of its file."""
+
+        def fill_in(dialog):
+            self.choose(dialog.kind, kind)
+            self.choose(dialog.format, path.suffix)
+            if title is not None:
+                dialog.heading.setText(title)
+            dialog.accept()
+
+        self.will_answer(fill_in, path)
+        self.press("Export")
+        self.until(lambda: not self.window.exporter.task.busy)
+        return path.read_text("utf-8-sig")
+
+    def saved_preset(self):
+        """Save the brain on show and the settings to a new file, and load that file."""
+        self.settle()
+        self.will_answer(path := self._new_path(".toml"))
+        self.press("Save Preset As")
+        return neurolab.load(path)
+
+    def save_run(self):
+        """Save the run to a new file, and return its path."""
+        self.will_answer(path := self._new_path(".nlrun"))
+        self.press("Save Run As")
+        return path
+
+    def saved_history(self):
+        return RunFile.open(self.save_run()).run.history
+
+    # What is shown
+
+    @property
+    def title(self):
+        return self.window.windowTitle()
+
+    @property
+    def progress(self):
+        """The status bar's account of the run."""
+        return self.window.status.progress.text()
+
+    @property
+    def verdict(self):
+        """The status bar's account of the brain on show."""
+        return self.window.status.verdict.text()
+
+    @property
+    def generations_done(self):
+        """The count in the status bar."""
+
+        def read():
+            self.window.status.refresh()  # a running window does so only at every fourth frame
+            return re.match(r"Ready|Generation ([\d,]+)", self.progress)
+
+        if not read():
+            self.until(read)
+        return int((read()[1] or "0").replace(",", ""))
+
+    @property
+    def is_evolving(self):
+        return self.is_enabled("Pause")
+
+    @property
+    def caption(self):
+        """The World panel's name for the brain on show."""
+        return self._read("World").view.caption
+
+    @property
+    def marked_generation(self):
+        """The generation that is marked on the fitness plot, or None."""
+        marker = self._read("Fitness").plot.marker
+        return marker.value() if marker.isVisible() else None
+
+    @property
+    def selected_part(self):
+        """The name of the part that the Weights panel offers to edit, or None."""
+        editor = self._read("Weights").editor
+        if editor.lesion.isHidden():
+            return None
+        return re.sub(r"^Sensor |^Clamp | at$", "", editor.name.text())
+
+    def is_enabled(self, command):
+        self.window.commands.refresh()
+        return self.window.commands[command].isEnabled()
+
+    def is_checked(self, command):
+        self.window.commands.refresh()
+        return self.window.commands[command].isChecked()
+
+    def setting(self, key):
+        """Return the text in a setting's field."""
+        return self._field(key).text()
+
+    def text(self, panel):
+        """Return the words of every label that a panel shows, one label to a line."""
+        shown = self.panel(panel)
+        if shown.notice.isVisible():  # it covers the rest
+            return shown.notice.text()
+        return "\n".join(each.text() for each in shown.findChildren(QLabel) if each.isVisible())
+
+    def table(self, panel):
+        """Return the rows of a panel's table, as text."""
+        model = self.panel(panel).findChild(QTableView).model()
+        columns = range(model.columnCount())
+        return [[model.index(row, at).data() for at in columns] for row in range(model.rowCount())]
+
+    def scene(self):
+        """Return what the World panel draws."""
+        return self._read("World").view.scene
+
+    def gauge(self, label):
+        return next(each.reading for each in self.scene().gauges if each.label == label)
+
+    def episode_fitness(self):
+        """Go to the end of the episode, and read its fitness, which has four digits."""
+        self.settle()
+        self.seek(-1)
+        shown = re.search(r"fitness (\S+)", self._read("World").view.detail)
+        return shown and float(shown[1])
+
+    def traces(self, group):
+        """Return the Neurons panel's traces of "sensors", "neurons" or "actuators", by name."""
+        self.settle()
+        traces = self._read("Neurons").chart.traces
+        return {trace.name: trace.values for trace in traces if trace.group == group}
+
+    def genes(self):
+        """Return the genome that the Weights panel draws."""
+        self.settle()
+        return self._read("Weights").heatmap._genome.copy()
+
+    def champion_genes(self):
+        self.press("Play Best")
+        return self.genes()
+
+    def fitness_curves(self):
+        """Return the points of each line of the fitness plot, by its name."""
+        shapes = self.panel("Fitness").plot.chart.shapes
+        return {shape.name: shape.points for shape in shapes if isinstance(shape, Line)}
+
+    def milestones(self):
+        """Return the generation of each event that is labelled on the fitness plot."""
+        return {event.text: event.x for event in self.panel("Fitness").plot.chart.events}
+
+    def read_error(self):
+        box = self.window.messages.error_box
+        self.until(box.isVisible)
+        box.accept()
+        return box.text()
+
+    def _read(self, title):
+        """Return an up-to-date panel without raising it, which might cover the one under test."""
+        panel = self.window.docks.panels[title]
+        panel.catch_up()
+        assert panel.notice.isHidden(), panel.notice.text()
+        return panel
+
+    def _field(self, key):
+        section, name = key.split(".")
+        panel = self._read("Experiment")
+        return panel.kinds[section] if name == "kind" else panel.forms[section].fields[name]
+
+    def _new_path(self, suffix):
+        return next(self._new_paths).with_suffix(suffix)
+
+
+def _named(name, panel):
+    return next(each for each in panel.findChildren(QWidget) if each.accessibleName() == name)
