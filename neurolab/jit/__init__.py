@@ -1,1 +1,1 @@
-"""Compiled code: lanes, rows, kernels and their cache. All LLVM is here."""
+"""The tools for compiled code: SIMD vectors, kernels, their cache, and a compiler for Python."""

@@ -42,7 +42,7 @@ def cache_folder() -> Path:
 
 
 def folder_for(source: Path, name: str) -> Path:
-    """For the kernel `name`, which the package's file `source` defines."""
+    """Return the cache folder of the kernel `name`, which the package's file `source` defines."""
     return cache_folder() / "kernels" / f"{name}-{_fingerprint(source)}"
 
 
@@ -60,7 +60,7 @@ def _fingerprint(source: Path) -> str:
 
 @cache
 def _read(source: Path) -> tuple[str, list[Path]]:
-    """A digest of the file, and the files of the package that it imports."""
+    """Return a file's hash, and the files of the package that it imports."""
     content, imported = source.read_bytes(), []
     for module, names in _IMPORT.findall(content.decode()):
         place = PACKAGE.joinpath(*module.split("."))

@@ -1,4 +1,4 @@
-"""A row-major matrix times rows of lanes.
+"""Multiplying a row-major matrix by rows of SIMD lanes.
 
 Rows go in tiles, whose independent sums hide the latency of a multiply-add. Each row is summed from
 left to right in any tile, so the tile's size never changes a bit.
@@ -16,7 +16,7 @@ Four = tuple[Lanes, Lanes, Lanes, Lanes]
 
 @inline
 def weigh(weights: Floats, inputs: Rows, columns: int, out: Rows, rows: int, add: bool) -> None:
-    """out = W @ inputs, or out += if `add`."""
+    """Compute out = W @ inputs, or out += W @ inputs if `add` is true."""
     row = 0
     while WIDE_REGISTERS and row + 8 <= rows:
         upper, lower = _first_sums(out + row, add), _first_sums(out + (row + 4), add)
@@ -36,7 +36,7 @@ def weigh(weights: Floats, inputs: Rows, columns: int, out: Rows, rows: int, add
 
 @inline
 def add_one(total: Lanes, weights: Floats, inputs: Rows, columns: int) -> Lanes:
-    """The total, plus the first row of W times the inputs."""
+    """Return the total plus the first row of W times the inputs."""
     for column in range(columns):
         total = fma(weights[column], inputs[column], total)
     return total

@@ -41,7 +41,7 @@ _ATAN_OF_EIGHTHS = (  # correctly rounded, which the system's atan need not be
 
 
 def _series(terms: tuple[float, ...], x: float) -> float:
-    """Eight terms, summed in pairs so that the processor can overlap them."""
+    """Evaluate a polynomial of eight terms, in pairs so that the processor can overlap them."""
     square = x * x
     low = (terms[0] + terms[1] * x) + (terms[2] + terms[3] * x) * square
     high = (terms[4] + terms[5] * x) + (terms[6] + terms[7] * x) * square
@@ -117,7 +117,7 @@ def exp(x: float) -> float:
 
 
 def _split_log(x: float) -> tuple[float, float]:
-    """x as 2**whole · exp(rest)."""
+    """Return `whole` and `rest` such that x is 2**whole · exp(rest)."""
     if not 0 < x < math.inf:
         return 0.0, -math.inf if x == 0 else x if x > 0 else math.nan
     fraction, whole = math.frexp(x)
@@ -167,7 +167,7 @@ def _is_whole(x: float) -> bool:
 
 @shared
 def log(x: float) -> float:
-    """For a whole number it is rounded rightly, so `int(log(n) / log(b))` is as in Python."""
+    """Return log(x), correctly rounded for a whole number so that `int(log(n, b))` is Python's."""
     if x > 1 and _is_whole(x):
         high, low = _fine_log(x)
         return high + low
@@ -183,7 +183,7 @@ def log2(x: float) -> float:
 
 @shared
 def log10(x: float) -> float:
-    """Whole for a power of ten, so that digits can be counted."""
+    """Return log10(x), which is exact for a power of ten so that digits can be counted."""
     result = log(x) / _LN10
     if not abs(result) < 400:
         return result

@@ -47,15 +47,17 @@ _waited = _Waited()
 
 
 def inline(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
-    """A helper that only compiled code calls. It cannot allocate, and so counts no references:
-    each count is an atomic operation, which would take most of a short episode's time.
+    """Declare a helper function that only compiled code calls.
+
+    It cannot allocate, and so counts no references. Each count is an atomic operation, and these
+    would take most of a short episode's time.
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
     return numba.njit(function, error_model="numpy", _nrt=False, **options)
 
 
 class Kernel:
-    """A function that Python calls on arrays and numbers. It runs without the GIL.
+    """A compiled function that Python calls on arrays and numbers. It runs without the GIL.
 
     It makes no arrays, and so counts no references, which makes it quicker to call and compile.
     """
@@ -79,13 +81,15 @@ class Kernel:
 
     @cached_property
     def unchecked(self) -> Any:
-        """Skips the check of its arguments' types, which is slow for many. A wrong one crashes."""
+        """The function without its slow check of the arguments' types. A wrong type crashes it."""
         return self.compiled.overloads[self.compiled.signatures[0]].entry_point
 
     @property
     def is_cacheable(self) -> bool:
-        """Code from outside the package is compiled at each launch, since an edit to it, or to
-        anything that it imports, would go unnoticed.
+        """Whether the kernel is the package's own, and so can be cached on disk.
+
+        Other code is compiled at each launch, since an edit to it or its imports would go
+        unnoticed.
         """
         return self._source.is_relative_to(PACKAGE)
 
@@ -153,13 +157,13 @@ class Kernel:
 
 
 class AllocatingKernel(Kernel):
-    """One that makes arrays."""
+    """A kernel that may create arrays."""
 
     allocates = True
 
 
 class StepKernel(Kernel):
-    """A function on rows and pointers that the rollout calls by address."""
+    """A compiled function on rows and pointers, which the rollout calls by its address."""
 
     @property
     def address(self) -> int:
@@ -167,7 +171,10 @@ class StepKernel(Kernel):
 
     @cached_property
     def across_genomes(self) -> "StepKernel":
-        """A brain's kernel with rows for its genes. Each lane has the bits that it would alone."""
+        """The form of a brain's kernel that runs a different genome in each lane.
+
+        Each lane gives the same bits as its genome would alone.
+        """
         return _AcrossGenomes(self.function)
 
     def _compile(self, cache: bool) -> Any:
@@ -210,7 +217,7 @@ def _numba_type(hint: Any) -> types.Type:
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """One thread compiles at a time, and the time counts as waited."""
+    """Hold the lock that lets one thread compile at a time, and count the time as waited."""
     with _waiting(), _alone():
         yield
 
@@ -236,12 +243,12 @@ def _alone() -> Iterator[None]:
 
 
 def seconds_waited() -> float:
-    """How long this thread has spent compiling and loading kernels, for timings to leave out."""
+    """Return this thread's time in compiling and loading kernels, for timings to leave out."""
     return _waited.seconds
 
 
 def all_kernels() -> list[Kernel]:
-    """Those of the package that have been imported."""
+    """Return the package's kernels that have been imported so far."""
     return list(_kernels)
 
 
@@ -255,14 +262,14 @@ def kernel_named(name: str) -> Kernel:
 
 
 def declare_across_genomes(*kernels: StepKernel) -> None:
-    """So that those forms too are among `all_kernels`, which a first launch compiles."""
+    """Add these kernels' `across_genomes` forms to those that a first launch compiles."""
     for each in kernels:
         _ = each.across_genomes
 
 
 @contextmanager
 def on_cache_miss(handle: Callable[[Kernel], None]) -> Iterator[None]:
-    """Meanwhile, a thread that needs a kernel which is not in the cache first calls `handle`."""
+    """Within this block, call `handle` before compiling any kernel that is not in the cache."""
     _miss_handlers.append(handle)
     try:
         yield

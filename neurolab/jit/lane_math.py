@@ -1,4 +1,4 @@
-"""Functions of lanes, built from exactly rounded operations alone."""
+"""Mathematical functions of SIMD lanes, built from exactly rounded operations alone."""
 
 import math
 
@@ -34,7 +34,7 @@ def clamp(x: Lanes, low: Lanes, high: Lanes) -> Lanes:
 
 @inline
 def _split_exp_of_minus(x: Lanes) -> tuple[Lanes, Lanes]:
-    """Two factors of exp(-x): 2**rest, and 2**whole."""
+    """Return two factors of exp(-x): 2 to a fractional power, and 2 to a whole power."""
     rounded = fma(x, -_LOG2_E, _ROUNDER)
     rest = fma(x, -_LOG2_E, _ROUNDER - rounded)
     series = fma(fma(rest, 0.00132186725, 0.00967169794), rest, 0.0555089295)  # fitted on ±0.5
@@ -44,21 +44,21 @@ def _split_exp_of_minus(x: Lanes) -> tuple[Lanes, Lanes]:
 
 @inline
 def sigmoid(x: Lanes) -> Lanes:
-    """1 / (1 + exp(-x)) within 2e-7."""
+    """Return 1 / (1 + exp(-x)), within 2e-7."""
     series, power = _split_exp_of_minus(clamp(x, -40.0, 40.0))
     return 1.0 / fma(series, power, 1.0)
 
 
 @inline
 def exp(x: Lanes) -> Lanes:
-    """Within two parts in a million, for x from -80 to 80, where it stops."""
+    """Return exp(x) within two parts in a million. x is first clamped to between -80 and 80."""
     series, power = _split_exp_of_minus(clamp(-x, -80.0, 80.0))
     return series * power
 
 
 @inline
 def log(x: Lanes) -> Lanes:
-    """For x from 1e-37 to 1e37, as whole · ln 2 + 2 · atanh((rest - 1) / (rest + 1))."""
+    """Return log(x) for x from 1e-37 to 1e37, as whole · ln 2 + 2 · atanh((rest-1) / (rest+1))."""
     whole = exponent_of(x * 1.41421356)
     rest = x * low_bits_to_exponent(_ROUNDER - whole)
     ratio = (rest - 1.0) / (rest + 1.0)
@@ -74,7 +74,7 @@ def tanh(x: Lanes) -> Lanes:
 
 @inline
 def sin_cos(angle: Lanes) -> tuple[Lanes, Lanes]:
-    """Within 1e-5 up to ±1e8 radians, where float32 numbers are already over a turn apart."""
+    """Return the sine and the cosine, within 1e-5 for angles up to ±1e8 radians."""
     is_wide = abs(angle) > math.pi / 2
     if not any_lane(is_wide):
         return upright_sin_cos(angle)
@@ -94,7 +94,7 @@ def _less_half_turns(angle: Lanes, count: Lanes) -> Lanes:
 
 @inline
 def upright_sin_cos(angle: Lanes) -> tuple[Lanes, Lanes]:
-    """Only for up to a right angle either way. It is quicker, for a body that cannot lean more."""
+    """Return the sine and the cosine more quickly, for angles of at most a right angle."""
     square = angle * angle
     sin = fma(fma(square, 1 / 362880, -1 / 5040), square, 1 / 120)
     sin = fma(fma(sin, square, -1 / 6), square, 1.0) * angle
@@ -104,7 +104,7 @@ def upright_sin_cos(angle: Lanes) -> tuple[Lanes, Lanes]:
 
 @inline
 def slope_angle(rise: Lanes, run: Lanes) -> Lanes:
-    """atan(rise / run) within 3e-7, for a positive run."""
+    """Return atan(rise / run) within 3e-7, for a positive run."""
     # Turning by 45° or 90° first leaves an angle within ±22.5°, where the series is short.
     size = abs(rise)
     is_steep, is_shallow = size > _TAN_67_5 * run, size < _TAN_22_5 * run

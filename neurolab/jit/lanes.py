@@ -39,7 +39,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def broadcast(context: Any, builder: ir.IRBuilder, value: ir.Value, kind: types.Type) -> ir.Value:
-    """A scalar copied to every lane; a vector as it is."""
+    """Emit code that copies a scalar to every lane. A vector is returned as it is."""
     if isinstance(kind, VectorType):
         return value
     scalar = context.cast(builder, value, kind, types.float32)

@@ -19,7 +19,9 @@ _MOST_PROCESSES = 4
 
 
 class Precompiler:
-    """Compiles kernels in their order. One that a thread needs goes first, and that thread waits.
+    """Compiles a queue of kernels in other processes.
+
+    A kernel that a thread needs goes to the front, and that thread waits for it.
 
     If a process fails, its kernel compiles where it is first used, and says there what is wrong.
     """
@@ -27,7 +29,7 @@ class Precompiler:
     def __init__(
         self, kernels: Iterable[Kernel], processes: int, *, takes_part: bool = False
     ) -> None:
-        """If this process `takes_part`, a thread compiles what it needs, unless that has begun."""
+        """Start compiling. With `takes_part`, a thread compiles what it needs if no child has."""
         self._queue = _uncached(kernels)
         self._begun: list[Kernel] = []
         self._finished: set[Kernel] = set()
@@ -53,7 +55,7 @@ class Precompiler:
         return self._waiters > 0
 
     def hurry(self, kernels: Iterable[Kernel]) -> int:
-        """Put these first. Returns how many of them are still to come."""
+        """Move kernels to the front of the queue, and return how many of them are not ready."""
         with self._changed:
             wanted = [each for each in _uncached(kernels) if each not in self._finished]
             waiting = [each for each in wanted if each not in self._begun]
@@ -65,7 +67,7 @@ class Precompiler:
             thread.join()
 
     def close(self) -> None:
-        """A thread that is waiting gets a CancelledError."""
+        """Stop the processes. A thread that is waiting for a kernel gets a CancelledError."""
         self._hook.close()
         with self._changed:
             self._is_closed = True
@@ -91,7 +93,7 @@ class Precompiler:
                 raise CancelledError
 
     def _serve(self) -> None:
-        """Feeds one process, which writes a line when it is ready, and one after each kernel."""
+        """Feed kernels to one process, which writes a line when ready and after each kernel."""
         try:
             with suppress(OSError), self._start_child() as child:
                 assert child.stdin and child.stdout

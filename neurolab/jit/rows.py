@@ -35,7 +35,7 @@ class Rows:
 
     @classmethod
     def filled(cls, values: Mapping[str, Any]) -> np.ndarray:
-        """(rows, lanes) with each field's value in every lane."""
+        """Return an array (rows, lanes) that has each field's value in every lane."""
         rows = aligned_rows(len(cls.names))
         rows[:] = np.reshape([values[name] for name in cls.names], (-1, 1))
         return rows
@@ -48,7 +48,7 @@ class Rows:
 
 
 def aligned_rows(count: int) -> np.ndarray:
-    """Zeroed rows that each fill one cache line."""
+    """Allocate rows of zeros, aligned so that each fills one cache line."""
     raw = np.zeros((count + 1) * WIDTH, np.float32)
     skip = -raw.ctypes.data % 64 // 4
     return raw[skip : skip + count * WIDTH].reshape(count, WIDTH)
@@ -137,13 +137,13 @@ def _data_of(array: types.Array) -> Any:
 
 @intrinsic
 def rows_of(typing: Any, array: Any) -> Any:
-    """A float32 array as rows. The array must outlive them."""
+    """View a float32 array as rows. The array must outlive them."""
     return RowsType()(array), _data_of(array)
 
 
 @intrinsic
 def pointer_to(typing: Any, array: Any) -> Any:
-    """An array's numbers, flat. The array must outlive the pointer."""
+    """Return a pointer to an array's first number. The array must outlive the pointer."""
     return types.CPointer(array.dtype)(array), _data_of(array)
 
 
@@ -162,7 +162,7 @@ doubles_of = _rows_as(types.float64)
 
 @intrinsic
 def shifted(typing: Any, pointer: Any, count: Any) -> Any:
-    """A pointer `count` numbers further on, or rows `count` rows further on."""
+    """Advance a pointer by `count` numbers, or rows by `count` rows."""
     if isinstance(pointer, RowsType):
         return pointer(pointer, types.int64), lambda _, builder, __, args: _advance(builder, *args)
     return pointer(pointer, types.int64), lambda _, builder, __, args: builder.gep(
@@ -172,7 +172,7 @@ def shifted(typing: Any, pointer: Any, count: Any) -> Any:
 
 @intrinsic
 def row_at(typing: Any, rows: Any, place: Any) -> Any:
-    """The row that begins `place` numbers on. It saves the multiplication of `rows[row]`."""
+    """Load the row that begins `place` numbers on. This saves the multiplication of `rows[row]`."""
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
         start = builder.gep(args[0], [args[1]], inbounds=True)
@@ -212,7 +212,7 @@ def call(typing: Any, address: Any, arguments: Any) -> Any:
 
 @intrinsic
 def two_integers(typing: Any) -> Any:
-    """Room for them until the kernel returns, which usually means two registers."""
+    """Reserve room for two integers until the kernel returns, which usually means two registers."""
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
         return cgutils.alloca_once(builder, ir.IntType(64), size=2)

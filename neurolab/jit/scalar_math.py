@@ -1,4 +1,4 @@
-"""exp for kernels, from arithmetic alone: the system's differs between machines."""
+"""An exp for kernels, built from arithmetic alone because the system's differs by machine."""
 
 import math
 

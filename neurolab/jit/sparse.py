@@ -1,4 +1,4 @@
-"""A matrix as a list of its weights, kept in a brain's own memory, and read a row at a time."""
+"""A sparse matrix in compressed rows, kept in a brain's own memory and read a row at a time."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class SparseMatrix(NamedTuple):
 
 
 def rows_for_sparse(rows: int, entries: int) -> int:
-    """How many rows of memory hold a matrix of that many rows, and at most that many entries."""
+    """Return the rows of memory that a matrix with this many rows and entries needs."""
     return -(-(rows + 1 + 2 * entries) // WIDTH)
 
 

@@ -15,7 +15,7 @@ _TILE = 4
 
 
 class SparseTiles(NamedTuple):
-    """A tile's entries take turns: the first of each of its rows, then the second, and so on."""
+    """A tiled matrix. A tile stores the first entry of each row, then the second, and so on."""
 
     lengths: Counts  # of each row
     order: Counts  # the rows, longest first; the last is repeated to fill its tile
@@ -24,7 +24,7 @@ class SparseTiles(NamedTuple):
 
 
 def rows_for_tiles(rows: int, columns: int) -> int:
-    """How many rows of memory hold any matrix of that shape."""
+    """Return the rows of memory that any matrix of this shape needs."""
     return -(-2 * (rows + _TILE) * (1 + columns) // WIDTH)
 
 
@@ -54,7 +54,7 @@ def fill_tiles(tiles: SparseTiles, dense: Floats, rows: int, columns: int) -> No
 
 @inline
 def weigh_tiles(tiles: SparseTiles, inputs: Rows, out: Rows, rows: int) -> None:
-    """out = W @ inputs."""
+    """Compute out = W @ inputs, where W is the tiled matrix."""
     places, weights, order = tiles.places, tiles.weights, tiles.order
     for _ in range((rows + _TILE - 1) // _TILE):
         a = b = c = d = splat(0.0)
@@ -70,7 +70,7 @@ def weigh_tiles(tiles: SparseTiles, inputs: Rows, out: Rows, rows: int) -> None:
 
 @inline
 def _order_by_length(tiles: SparseTiles, dense: Floats, rows: int, columns: int) -> None:
-    """An insertion sort."""
+    """Order the rows by their number of entries, longest first, with an insertion sort."""
     for row in range(rows):
         length = 0
         for column in range(columns):

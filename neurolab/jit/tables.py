@@ -1,4 +1,4 @@
-"""Tables within rows: a run of records, each with the same named rows."""
+"""Tables within a kernel's memory: a run of records that each have the same named rows."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ _Record = TypeVar("_Record", bound=Rows)
 
 
 def records_of(layout: type[_Record]) -> Callable[[Rows, int], _Record]:
-    """A function for kernels, from a table's first row and an index to that record.
+    """Return a function for kernels that gives a table's record at an index.
 
     Example:
         ball_at = records_of(Ball)
