@@ -144,9 +144,9 @@ class ConstantPool:
             raise UnsupportedError(reason)
         cells = self._buffer(list(array.ravel()[: _MOST_ITEMS + 1]))
         if array.ndim == 1:
-            return self._value_type(Vector(cells, 0, len(array), 1))
+            return self._value_type(Vector(cells, 0, len(array), 1, False))
         rows, columns = array.shape
-        return self._value_type(Matrix(cells, 0, columns, 1, rows, columns))
+        return self._value_type(Matrix(cells, 0, columns, 1, rows, columns, False))
 
     def _value_type(self, instance: Any) -> Value:
         parts = [getattr(instance, each.name) for each in fields(instance)]

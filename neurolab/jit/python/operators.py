@@ -280,6 +280,10 @@ class Operators(Attributes):
             return truth_value(self.emit(f"icmp eq ptr {left.parts[0]}, {right.parts[0]}"))
         if isinstance(kinds[0], Member):
             return self._same_number(left, right) if kinds[0] == kinds[1] else _FALSE
+        if self.has_method(left, "is_same_object"):
+            if not self.has_method(right, "is_same_object"):
+                return _FALSE
+            return self.call_special(left, "is_same_object", right)
         raise UnsupportedError(f"it compares {left.kind.name} with `is`")
 
     def _same_number(self, left: Value, right: Value) -> Value:

@@ -119,6 +119,14 @@ def two_names_share_an_array(x):
     return before, best[0], position[0]
 
 
+def arrays_are_compared_by_identity(x):
+    one = np.array([x, 0.0])
+    other = one if x > 0.5 else one.copy()
+    same = one
+    same += 1
+    return other is one, same is one, one[:] is one, one.T is one, np.asarray(one) is not one
+
+
 def repeated_rows_are_one_row(x):
     grid = [[0.0] * 2] * 3
     grid[0][1] = x
@@ -214,6 +222,12 @@ def a_deque_forgets(x):
     recent.appendleft(9)
     recent.rotate(1)
     return len(recent), recent[0], recent[-1], recent.popleft()
+
+
+def a_deque_has_an_item_inserted(x):
+    queue = deque([1.0, 2.0, 3.0])
+    queue.insert(int(x * 9) - 4, x)
+    return queue[0], queue[1], queue[2], queue[3]
 
 
 def objects_inherit(x):

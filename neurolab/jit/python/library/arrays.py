@@ -40,8 +40,8 @@ def new_array(ndim: int, rows: int, columns: int) -> Any:
         raise ValueError
     cells = Buffer(rows * columns)
     if ndim == 1:
-        return Vector(cells, 0, columns, 1)
-    return Matrix(cells, 0, columns, 1, rows, columns)
+        return Vector(cells, 0, columns, 1, False)
+    return Matrix(cells, 0, columns, 1, rows, columns, False)
 
 
 def apply_to_each(function: Any, *values: Any) -> Any:
@@ -96,6 +96,7 @@ class Array(Reductions):
     row_step: int
     column_step: int
     ndim: int
+    is_view: bool  # or else it is the one array that its buffer was made for
 
     __add__, __radd__, __iadd__ = _binary(operator.add)
     __sub__, __rsub__, __isub__ = _binary(operator.sub)
@@ -128,6 +129,16 @@ class Array(Reductions):
     @property
     def size(self) -> int:
         return self.rows * self.columns
+
+    def is_same_object(self, other: Any) -> bool:
+        """Answer Python's `is`. Two views of the same numbers may or may not be one object."""
+        if self.cells is not other.cells or self.is_view != other.is_view:
+            return False
+        if not self.is_view:
+            return True
+        if self.first == other.first and self.size == other.size:
+            give_up("two views of the same numbers are compared with `is`")
+        return False
 
     def __neg__(self) -> Any:
         return apply_to_each(lambda x: -x, self)
@@ -191,7 +202,7 @@ class Array(Reductions):
 
     def flatten(self) -> Any:
         copy = self.copy()
-        return Vector(copy.cells, 0, copy.size, 1)
+        return Vector(copy.cells, 0, copy.size, 1, False)
 
     def is_contiguous(self) -> bool:
         are_rows_whole = self.column_step == 1 or self.columns < 2
@@ -200,7 +211,7 @@ class Array(Reductions):
     def ravel(self) -> Any:
         if not self.is_contiguous():
             return self.flatten()
-        return Vector(self.cells, self.first, self.size, 1)
+        return Vector(self.cells, self.first, self.size, 1, True)
 
     def reshape(self, *sizes: Any) -> Any:
         shape = sizes if is_number(sizes[0]) else sizes[0]
@@ -214,8 +225,8 @@ class Array(Reductions):
         if rows * columns != self.size or rows < 0:
             raise ValueError
         if len(shape) == 1:
-            return Vector(self.cells, self.first, columns, 1)
-        return Matrix(self.cells, self.first, columns, 1, rows, columns)
+            return Vector(self.cells, self.first, columns, 1, True)
+        return Matrix(self.cells, self.first, columns, 1, rows, columns, True)
 
     def numbers(self) -> Any:
         """Return all of its numbers in order, as a vector that is only to be read."""
@@ -264,7 +275,7 @@ class Array(Reductions):
             if numbers.at(0, at):
                 made.put(0, count, as_numpy(at))
                 count += 1
-        return Vector(made.cells, 0, count, 1)
+        return Vector(made.cells, 0, count, 1, False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,6 +286,7 @@ class Vector(Array, VectorIndexing):
     first: int
     columns: int
     column_step: int
+    is_view: bool
     described_as = "an array of one dimension"
     ndim, rows, row_step = 1, 1, 0
 
@@ -287,7 +299,9 @@ class Vector(Array, VectorIndexing):
 
     def spread(self, rows: int, columns: int) -> Any:
         """Return a view that is broadcast to a shape."""
-        return Vector(self.cells, self.first, columns, 0 if self.columns == 1 else self.column_step)
+        return Vector(
+            self.cells, self.first, columns, 0 if self.columns == 1 else self.column_step, True
+        )
 
     def length(self) -> int:
         return self.columns
@@ -304,7 +318,7 @@ class Vector(Array, VectorIndexing):
 
     @property
     def T(self) -> Any:
-        return self
+        return Vector(self.cells, self.first, self.columns, self.column_step, True)
 
     def tolist(self) -> Any:
         return [number.item() for number in self]
@@ -321,10 +335,10 @@ class Vector(Array, VectorIndexing):
 
     def sliced(self, places: Range) -> Any:
         first, step = self.place(0, places.start), places.step * self.column_step
-        return Vector(self.cells, first, places.size, step)
+        return Vector(self.cells, first, places.size, step, True)
 
     def as_one_row(self) -> Any:
-        return Matrix(self.cells, self.first, self.columns, self.column_step, 1, 0)
+        return Matrix(self.cells, self.first, self.columns, self.column_step, 1, 0, True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -337,6 +351,7 @@ class Matrix(Array, MatrixIndexing):
     column_step: int
     rows: int
     row_step: int
+    is_view: bool
     described_as = "an array of two dimensions"
     ndim = 2
 
@@ -352,13 +367,13 @@ class Matrix(Array, MatrixIndexing):
         """Return a view that is broadcast to a shape."""
         across = 0 if self.columns == 1 else self.column_step
         down = 0 if self.rows == 1 else self.row_step
-        return Matrix(self.cells, self.first, columns, across, rows, down)
+        return Matrix(self.cells, self.first, columns, across, rows, down, True)
 
     def length(self) -> int:
         return self.rows
 
     def item_at(self, at: int) -> Any:
-        return Vector(self.cells, self.place(at, 0), self.columns, self.column_step)
+        return Vector(self.cells, self.place(at, 0), self.columns, self.column_step, True)
 
     def __len__(self) -> int:
         return self.rows
@@ -370,7 +385,7 @@ class Matrix(Array, MatrixIndexing):
     @property
     def T(self) -> Any:
         across, down = self.row_step, self.column_step
-        return Matrix(self.cells, self.first, self.rows, across, self.columns, down)
+        return Matrix(self.cells, self.first, self.rows, across, self.columns, down, True)
 
     def transpose(self) -> Any:
         return self.T
@@ -380,7 +395,7 @@ class Matrix(Array, MatrixIndexing):
 
     def sliced(self, places: Range) -> Any:
         first, down = self.place(places.start, 0), places.step * self.row_step
-        return Matrix(self.cells, first, self.columns, self.column_step, places.size, down)
+        return Matrix(self.cells, first, self.columns, self.column_step, places.size, down, True)
 
     def rows_at(self, places: Any) -> Any:
         """Return a copy of the rows that have these indices."""

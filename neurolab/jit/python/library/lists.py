@@ -355,6 +355,12 @@ class Deque(Sequence):
         for item in new_list(items):
             self.append(item)
 
+    def insert(self, index: Any, item: Item) -> None:
+        if self.size == self.limit:
+            raise IndexError
+        self.changes += 1
+        self.open_gap(Slice(index, None, None).within(self.size).start, item)
+
     def extendleft(self, items: Any) -> None:
         for item in new_list(items):
             self.appendleft(item)
