@@ -333,6 +333,13 @@ def a_function_has_the_name_of_a_method(x):
     return (extend(n * x for n in [1, 2]),)
 
 
+def a_row_is_set_from_a_column_that_crosses_it(x):
+    first, second = np.arange(9.0).reshape(3, 3) + x, np.arange(9.0).reshape(3, 3) + x
+    first[1] = first[:, 2]
+    second[:, 2] = second[1]
+    return first[1, 0], first[1, 1], first[1, 2], second[0, 2], second[1, 2], second[2, 2]
+
+
 def a_tuple_is_very_long(x):
     return (len((x,) * 10001),)
 
@@ -376,6 +383,7 @@ def an_error_is_caught(x):
 BEYOND_THE_COMPILER = (
     total_ordering_settles_a_tie,
     a_function_has_the_name_of_a_method,
+    a_row_is_set_from_a_column_that_crosses_it,
     a_tuple_is_very_long,
     a_float32_keeps_its_precision,
     a_whole_number_is_huge,

@@ -168,6 +168,11 @@ class Array(Reductions):
 
     def assign(self, value: Any) -> None:
         """Store a number or an array in this array, converting and broadcasting as NumPy does."""
+        if self.ndim == 1 and isinstance(value, Vector) and value.cells is self.cells:
+            # NumPy does not copy such a source first, so it may read what it has just stored.
+            steps = self.column_step, value.column_step
+            if steps[0] != steps[1] and steps[0] * steps[1] > 0:
+                give_up("a row is set from a column of the same array, or the like")
         # An array is copied first, because the two may overlap.
         source: Any = Scalar(value) if is_number(value) else np.array(value)
         if source.ndim > self.ndim or broadcast_length(self.rows, source.rows) != self.rows:
