@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import QPoint, Qt
 
+from tests.gui.test_own_worlds import SOURCE
+
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
@@ -72,3 +74,22 @@ def test_an_undo_that_would_end_the_run_asks_first(user):
     choose(user, "Undo Change Seed")
     assert field(user, "run", "seed").text() == "77"
     assert user.fitness_curves()
+
+
+def test_undoing_a_setting_keeps_code_that_was_edited_since(user, tmp_path):
+    (path := tmp_path / "heater.py").write_text(SOURCE)
+    user.window.documents.open(path)
+    user.until(lambda: "power" in user.panel("Experiment").forms["world"].fields)
+    user.set("world.power", 7)
+    user.until(lambda: "Undo Change Power" in edit_menu(user))
+    path.write_text(SOURCE.replace("Of the heater.", "Its strength."))
+    user.until(lambda: "Its strength." in field(user, "world", "power").toolTip())
+
+    editor = user.panel("Code").editor
+    editor.setFocus()
+    user.qtbot.keyClicks(editor, "#")
+    user.qtbot.keyClick(editor, Qt.Key.Key_Z, CONTROL)
+    assert "#" not in editor.toPlainText()
+    choose(user, "Undo Change Power")
+    user.until(lambda: field(user, "world", "power").text() == "5")
+    assert "Its strength." in field(user, "world", "power").toolTip()
