@@ -25,17 +25,17 @@ def _has_map(source: ExportSource) -> bool:
 
 
 def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
-    if (
-        elites := PastGenerations(source.run).view_after(EliteMap, _generation(source), job.cancel)
-    ) is None:
+    elites = PastGenerations(source.run).view_after(EliteMap, _generation(source), job.cancel)
+    if elites is None and _has_map(source):
+        raise NeurolabError("this run's map has no brains at this generation. Choose a later one.")
+    if elites is None:
         raise NeurolabError("this run has no map. That needs optimizer.kind = map-elites.")
     return elites
 
 
 def _picture(source: ExportSource, job: ExportJob) -> Picture:
-    if (
-        picture := PastGenerations(source.run).view_after(Picture, _generation(source), job.cancel)
-    ) is None:
+    picture = PastGenerations(source.run).view_after(Picture, _generation(source), job.cancel)
+    if picture is None:
         raise NeurolabError("this run has no search picture. Only a plug-in's search draws one.")
     return picture
 

@@ -39,14 +39,6 @@ def problems_in(program: WorldProgram) -> list[str]:
     return [str(each) for each in problems]
 
 
-def _have_same_results(one: TrialEpisode, other: TrialEpisode) -> bool:
-    """Compare two trials' results. A measure that applies in neither is the same in both."""
-    return one.results.keys() == other.results.keys() and all(
-        np.array_equal(float(value), float(other.results[name]), equal_nan=True)
-        for name, value in one.results.items()
-    )
-
-
 def _actions_matter(program: WorldProgram, trial: TrialEpisode) -> bool:
     others = (np.zeros_like(trial.actions), np.ones_like(trial.actions), 1 - trial.actions)
     tried = (TrialEpisode.of(program.script, program.settings, trial.seed, each) for each in others)
