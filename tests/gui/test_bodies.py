@@ -7,17 +7,16 @@ import neurolab
 def test_a_circuit_from_a_file_is_put_in_a_body(user, tmp_path):
     with pytest.warns(UserWarning, match="sensor weights"):
         neurolab.save("walker-champion", path := tmp_path / "legs.ns")
-    user.window.documents.open(path)
-    user.settle()
+    user.open(path)
     menu = next(menu for menu in user.window.findChildren(QMenu) if "in a Bod" in menu.title())
     menu.aboutToShow.emit()
     offered = {action.text(): action for action in menu.actions()}
     assert "Categoriser" not in offered  # it needs ten neurons
     offered["Walker"].trigger()
-    user.until(lambda: user.lab.playback.replay.agent.experiment.world.kind == "walker")
-    user.settle()
-    speed = neurolab.evaluate("walker-champion")["speed"]
-    assert user.lab.playback.replay.trajectory.results["speed"] == speed
+    walker = user.saved_preset()
+    flight = neurolab.replay(walker)
+    assert flight.results["speed"] == neurolab.evaluate("walker-champion")["speed"]
+    assert user.episode_fitness() == float(f"{flight.fitness:.4g}")
     assert {"stance", "swing"} <= {name for *_, name in user.panel("State space").view.scene.key}
 
 

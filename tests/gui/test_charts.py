@@ -94,8 +94,8 @@ def test_the_fitness_chart_follows_a_zoom(user):
     QApplication.sendEvent(plot.viewport(), wheel)
     generations = user.fitness_curves()["best"][:, 0]
     assert 1 < generations[0] < plot.zoom[0] < 15 < plot.zoom[1] <= generations[-1] < 30
-    user.click(plot.viewport(), QPointF(*plot.to_pixels((17, -10))).toPoint())
-    assert user.lab.selection.generation == 17
+    user.click_at(plot, (17, -10))
+    assert user.marked_generation == 17
     plot.getPlotItem().autoBtnClicked()
     assert len(user.fitness_curves()["best"]) == 30
 

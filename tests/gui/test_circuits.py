@@ -11,31 +11,17 @@ from neurolab.gui.views.heatmap import HeatmapCell
 from neurolab.gui.views.plot_view import PlotView
 
 
-def export(user, path, kind, title=None):
-    def fill_in(dialog):
-        user.choose(dialog.kind, kind)
-        user.choose(dialog.format, path.suffix)
-        if title is not None:
-            dialog.heading.setText(title)
-        dialog.accept()
-
-    user.will_answer(fill_in, path)
-    user.press("Export")
-    user.until(lambda: not user.window.exporter.task.busy)
-    return path.read_text("utf-8-sig")
-
-
 def test_simplify_is_one_edit_that_both_pictures_follow(user):
     user.open_bundled("lander-champion")
-    whole, network = user.lab.playback.agent.genes, user.panel("Network")
+    whole, network = user.genes(), user.panel("Network")
     user.click(network.simplify)
     assert network.simplify.text().startswith("Stop")
     user.click(network.simplify)
     assert network.simplify.text() == "Simplify"
     user.press("Simplify")
-    user.until(lambda: user.lab.editor.edits, seconds=120)
+    user.until(lambda: user.caption.endswith("edited"), seconds=120)
     user.settle()
-    genes, picture = user.lab.playback.agent.genes, network.diagram.network
+    genes, picture = user.genes(), network.diagram.network
     weights = picture.circuit.wiring.connections
     assert {gene for gene, _ in picture.arrows} == set(weights[genes[weights] != 0])
     assert len(picture.arrows) <= len(weights) / 2
@@ -49,37 +35,35 @@ def test_simplify_is_one_edit_that_both_pictures_follow(user):
         box = heatmap.box_of(HeatmapCell(heatmap._blocks[0], row, 0))
         point = QPoint(int(box.left()) - 6, int(box.center().y()))
         assert heatmap.element_at(point.toPointF()) == Element("neuron", neuron)
-    user.press("Undo Edit")
-    assert np.array_equal(user.lab.playback.agent.genes, whole)
+    user.undo()
+    assert np.array_equal(user.genes(), whole)
 
 
 def test_exports_are_what_the_panels_show(user, tmp_path):
     user.open_bundled("circuit-oscillator")
     user.choose(user.panel("State space").neurons[0], 1)
     user.choose(user.panel("State space").neurons[1], 0)
-    header = export(user, tmp_path / "s.csv", "state-space").splitlines()[0]
+    header = user.export(tmp_path / "s.csv", "state-space").splitlines()[0]
     assert header.startswith("part,number,n2,n1")
     panel = user.panel("Bifurcation")
     user.type(panel.limits[0], -0.25)
     user.type(panel.limits[1], 0.5)
-    rows = list(csv.reader(export(user, tmp_path / "b.csv", "bifurcation").splitlines()))
+    rows = list(csv.reader(user.export(tmp_path / "b.csv", "bifurcation").splitlines()))
     assert rows[0][2] == panel.parameter.currentText()
     values = [float(row[2]) for row in rows[1:] if row[0].startswith("oscillation")]
     assert min(values) == -0.25
     assert max(values) <= 0.5
-    assert ">Figure 2<" in export(user, tmp_path / "n.svg", "network", "Figure 2")
+    assert ">Figure 2<" in user.export(tmp_path / "n.svg", "network", "Figure 2")
 
 
 def test_the_bifurcation_diagram_is_a_sketch_until_the_cursor_stands_still(user):
     user.open_bundled("lander-champion")
-    panel, playback = user.panel("Bifurcation"), user.lab.playback
+    panel = user.panel("Bifurcation")
     user.until(lambda: panel.view.scene and "Pause for" in panel.view.caption)
     assert not any(isinstance(shape, Line) for shape in panel.view.scene.shapes)
-    playback.cursor.playing = False
-    playback.cursor.seek(len(playback.replay.trajectory) - 20)
+    user.seek(-20)
     user.until(lambda: "can come to rest" in panel.view.caption)
-    trajectory, frame = playback.replay.trajectory, playback.cursor.frame
-    now = (trajectory.senses[frame, 3], trajectory.activity[frame, 0])
+    now = (user.traces("sensors")["vy"][-20], user.traces("neurons")["main"][-20])
     assert panel.view.moving[-1].points == [now]
     curve = np.vstack([shape.points for shape in panel.view.scene.shapes])
     assert np.hypot(*(curve - now).T).min() < 0.1  # late in a descent, it is all but at rest

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 )
 
 import neurolab
-from neurolab.brains.base import Element
 from neurolab.lab.lessons.lesson import bundled_lessons
 
 Key = Qt.Key
@@ -52,7 +51,9 @@ def test_a_lesson_runs_by_clicker_and_its_claims_hold(user, number):
         assert step.broken_claims(lesson_player.readings) == [], lesson_player.readings
         assert window.lessons.question.text() == step.script.question
         assert window.lessons.answer.text() == lesson_player.verdict
-        assert user.lab.playback.selected_part == step.part
+        experiment = step.preset.experiment
+        names = experiment.network.wiring.names(experiment.world.ports.sensors)
+        assert user.selected_part == (step.part and names[step.part])
         assert not re.search(r"[{}]|nan", lesson_player.verdict)
         key(user, Key.Key_PageDown)
     assert not window.lessons.isVisible()
@@ -66,7 +67,7 @@ def test_a_prediction_is_marked_and_page_up_goes_back(user):
         user.click(bar.choices[choice])
         user.until(lambda opening=opening: bar.answer.text().startswith(opening))
         key(user, Key.Key_PageUp)
-        assert (lesson_player.phase, user.lab.run.generations_done) == ("asking", 0)
+        assert (lesson_player.phase, user.generations_done) == ("asking", 0)
 
 
 @pytest.mark.parametrize(
@@ -103,13 +104,13 @@ def test_a_landing_is_one_click_from_the_welcome_screen(user):
     welcome = user.window.welcome
     welcome.appear()
     user.until(lambda: welcome.cards[0].picture.scene)
-    assert user.window.status.verdict.text() == ""  # no brain is on show
+    assert user.verdict == ""  # no brain is on show
     user.stop_clock()
     user.click(welcome.cards[0].watch)
     user.play_until(lambda: user.panel("World").view.outcome)
     assert user.panel("World").view.outcome.text.startswith("Landed")
     assert not welcome.isVisible()
-    user.until(lambda: "lands" in user.window.status.verdict.text())
+    user.until(lambda: "lands" in user.verdict)
 
 
 def test_projector_mode_comes_and_goes(user):
@@ -157,7 +158,7 @@ def test_a_tape_of_the_champions_actions_scores_what_it_scored(user):
 
 def test_every_control_has_a_name(user):
     user.open_bundled("circuit-switch")
-    for title in user.window.docks.panels:
+    for title in user.panel_titles:
         user.panel(title)
     nameless = [
         widget
@@ -198,8 +199,12 @@ def test_a_step_that_counts_switches_stays_on_its_episode(user):
     lesson_player.go_to(3)
     lesson_player.run()
     user.until(lambda: lesson_player.phase == "told")
-    user.lab.playback.go_on(to_next_episode=True)
-    assert user.lab.playback.agent.episode == 0
+    user.stop_clock()
+    user.seek(-2)
+    user.press("Play Episode")
+    time = user.find("Time", "World")
+    user.play_until(lambda: time.value() < time.maximum() - 1)  # an episode has begun
+    assert user.find("Episode", "World").value() == 1
 
 
 def test_the_projector_keeps_the_layout_and_can_be_flown_in(user):
@@ -221,10 +226,11 @@ def test_a_step_highlights_its_curve_and_clears_what_was_selected(user):
     player = user.window.lesson_player
     user.press("1. From crashes to landings")
     user.settle()
-    user.lab.playback.select(Element("neuron", 2))
+    user.select_part("right")
+    assert user.selected_part == "right"
     player.go_to(3)
     user.until(lambda: "scripted controller" in user.fitness_curves())
-    assert user.lab.playback.selected_part is None
+    assert user.selected_part is None
 
     def widest():
         shapes = user.panel("Fitness").plot.chart.shapes

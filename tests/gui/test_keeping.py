@@ -21,8 +21,8 @@ def test_a_run_is_saved_as_it_goes_reopened_and_continued(user, tmp_path):
     assert not user.window.isWindowModified()
     user.quit()
     user.launch()
-    user.window.documents.open(tmp_path / "mine.nlrun")
-    user.until(lambda: user.panel("World").view.caption.startswith("Champion"))
+    user.start_opening(tmp_path / "mine.nlrun")
+    user.until(lambda: user.caption.startswith("Champion"))
     user.evolve()
     user.press("Reset")
     whole = neurolab.evolve("lander", generations=30)
@@ -37,7 +37,7 @@ def test_after_a_crash_the_run_is_offered_once(user, tmp_path):
     autosaves.note_open(tmp_path / "r.nlrun")  # what a killed window leaves behind
     user.will_answer("Open")
     user.window.documents.offer_crashed_run()
-    assert user.lab.run.generations_done == 4
+    assert user.generations_done == 4
     user.evolve(6)
     assert autosaves.take_crashed() is None  # it is in use
     user.press("Reset")
@@ -47,25 +47,20 @@ def test_after_a_crash_the_run_is_offered_once(user, tmp_path):
 def test_the_window_follows_another_writer_read_only(user, tmp_path, lander):
     evolution = Evolution.start(lander)
     writer = RunFile.create(tmp_path / "r.nlrun", Run("Elsewhere", "", evolution.history))
-    user.window.documents.open(writer.path)
+    user.start_opening(writer.path)
     evolution.run(15)
     writer.save()
-    user.until(
-        lambda: (
-            user.window.status.progress.text() == "Generation 15 of 200, following another program"
-        )
-    )
+    user.until(lambda: user.progress == "Generation 15 of 200, following another program")
     user.press("Play Best")
     user.settle()
-    assert (
-        user.lab.playback.replay.agent.genes.tobytes() == evolution.history.champion.genes.tobytes()
-    )
-    assert not user.window.commands["Evolve"].isEnabled()
+    assert user.genes().tobytes() == evolution.history.champion.genes.tobytes()
+    assert not user.is_enabled("Evolve")
     user.set("world.gravity", 3)
     assert "another neurolab is writing" in user.read_error()
-    assert user.lab.document.experiment == lander
+    assert user.setting("world.gravity") == "10"
+    assert user.saved_preset().experiment == lander
     writer.release()
-    user.until(user.window.commands["Evolve"].isEnabled)
+    user.until(lambda: user.is_enabled("Evolve"))
 
 
 def test_on_a_full_disk_the_run_can_be_saved_elsewhere(user, tmp_path, full_disk):
@@ -89,7 +84,7 @@ def test_the_library_searches_duplicates_renames_and_deletes(user):
     user.window.tick()
     assert cards.current.score.startswith("Lands")
     assert not panel.delete.isEnabled()
-    user.click(panel.duplicate)
+    user.push("Duplicate", "Library")
     user.until(lambda: cards.count() == bundled + 1)
 
     (path,) = user_library.own_presets()
@@ -97,22 +92,22 @@ def test_the_library_searches_duplicates_renames_and_deletes(user):
     cards.setCurrentRow(0)
     user.window.tick()
     user.will_answer(lambda dialog: (dialog.setTextValue('<b>"x"</b> \\1'), dialog.accept()))
-    user.click(panel.rename)
+    user.push("Rename", "Library")
     user.until(lambda: cards.item(0).text() == '<b>"x"</b> \\1')
     assert "# my note" in path.read_text("utf-8")
     assert "&lt;b&gt;" in cards.item(0).toolTip()
     user.will_answer("Yes")
-    user.click(panel.delete)
+    user.push("Delete", "Library")
     user.until(lambda: cards.count() == bundled)
     assert not path.exists()
 
 
 def test_a_title_is_never_read_as_markup(user, champion):
-    user.lab.open(replace(champion, title="<b>x</b>", description="<b>x</b>"))
+    user.open_preset(replace(champion, title="<b>x</b>", description="<b>x</b>"))
     user.evolve(2)
     for command in ("Pin as A", "Keep This Curve"):
         user.press(command)
-    for title in user.window.docks.panels:
+    for title in user.panel_titles:
         user.panel(title)
     holders = [label for label in user.window.findChildren(QLabel) if "<b>x</b>" in label.text()]
     assert len(holders) >= 2

@@ -6,6 +6,9 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QImage
 
 import neurolab
+from neurolab.core.cancel import Cancel
+from neurolab.engine.replay import Replay
+from neurolab.lab.preview import first_agent
 
 
 def colours_in(widget, part=None):
@@ -24,8 +27,7 @@ def test_the_heatmap_has_rows_to_and_columns_from(user, champion):
     genes = np.zeros(136, np.float32)
     parts = champion.experiment.network.space.split(genes)
     parts["weights"][0, 5], parts["time_constants"][:] = 2.5, 0.25
-    user.lab.open(replace(champion, genes=genes))
-    user.settle()
+    user.open_preset(replace(champion, genes=genes))
     panel = user.panel("Weights")
     picture = panel.heatmap.grab().toImage()
     readings = {}
@@ -65,10 +67,10 @@ def test_the_form_changes_the_experiment_and_refuses_bad_values(user):
     assert sum(trace.group == "neurons" for trace in user.panel("Neurons").chart.traces) == 12
     user.set("brain.neurons", 3000)
     assert "brain.neurons: must be from 1 to 256, not 3000" in user.read_error()
-    assert user.panel("Experiment").forms["brain"].fields["neurons"].text() == "12"
+    assert user.setting("brain.neurons") == "12"
     gravity = user.panel("Experiment").forms["world"].fields["gravity"]
     user.qtbot.keyClick(gravity, Qt.Key.Key_Up)
-    assert user.lab.document.experiment.world.gravity == 11
+    assert user.saved_preset().experiment.world.gravity == 11
     assert "0 to 50 m/s²" in gravity.toolTip()
 
 
@@ -81,13 +83,13 @@ def test_every_kind_of_preset_paints_in_every_panel(user):
     for name in kinds.values():
         user.open_bundled(name)
         user.window.commands["Step"].trigger()
-        user.until(lambda: not user.lab.run.running)
+        user.until(lambda: not user.is_evolving)
         user.settle()
-        for title in user.window.docks.panels:
+        for title in user.panel_titles:
             assert len(colours_in(user.panel(title))) > 10, (name, title)
         palette = user.window.theme.palette
         neurons = user.panel("Neurons").chart
-        replay = user.lab.playback.replay
+        replay = Replay.of(first_agent(user.saved_preset()), Cancel())
         assert len(neurons.traces) == len(replay.signals())
         assert palette.text in colours_in(neurons), name
         # The strongest weight is at one end of the colour scale.

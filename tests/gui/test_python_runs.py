@@ -1,5 +1,7 @@
 """Runs that were made in Python open in the window, and each part works or says why not."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ import neurolab
 
 
 def visit_every_panel(user):
-    for title in user.window.docks.panels:
+    for title in user.panel_titles:
         user.panel(title).grab()
         user.qtbot.wait(10)
 
@@ -28,8 +30,7 @@ def test_a_run_that_cannot_go_on_here_says_why(user, errors, tmp_path):
     for _ in range(3):
         trainer.train(lambda net: -float(np.abs(net.forward([1.0])).sum()))
     trainer.save(path := tmp_path / "function.nlrun")
-    user.window.documents.open(path)
-    user.settle()
+    user.open(path)
     user.press("Pin as A")
     user.press("Pin as B")
     visit_every_panel(user)
@@ -40,12 +41,12 @@ def test_a_run_that_cannot_go_on_here_says_why(user, errors, tmp_path):
     assert notice.isVisible()
     assert "GATrainer.load" in notice.text()
 
-    user.click(user.panel("Study").start)
+    user.push("Start", "Study")
     for command in ("Evolve", "Step", "Fork Here", "Evolve from This Brain"):
         user.press(command)
     assert len(errors) == 5
     assert [error for error in errors if "GATrainer.load" not in str(error)] == []
-    assert user.lab.run.generations_done == 3
+    assert user.generations_done == 3
 
     user.open_bundled("lander")
     assert not user.panel("Neurons").notice.isVisible()
@@ -54,12 +55,12 @@ def test_a_run_that_cannot_go_on_here_says_why(user, errors, tmp_path):
 def test_a_gymnasium_run_is_analysed_and_goes_on(user, errors, tmp_path):
     path = tmp_path / "pole.nlrun"
     neurolab.evolve_gymnasium("CartPole-v1", generations=1, out=path)
-    user.window.documents.open(path)
-    user.settle()
-    user.lab.change({"world.steps": 20})
+    user.open(path)
+    user.set("world.steps", 20)
     user.settle()
     visit_every_panel(user)
-    user.until(user.lab.analysis.settled_flight)
+    words = "held at its attractor|holding it at rest"
+    user.until(lambda: re.search(words, user.text("Attractors")))
     user.press("Step")
-    user.until(lambda: user.lab.run.generations_done == 2)
+    user.until(lambda: user.generations_done == 2)
     assert errors == []

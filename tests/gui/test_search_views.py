@@ -11,7 +11,7 @@ from neurolab.optimizers.base import StateArray
 from neurolab.optimizers.elite import EliteGA
 from neurolab.optimizers.views import Picture
 
-SEARCH = {"optimizer.kind": "gap", "population_size": 8}
+SEARCH = {"optimizer.kind": "gap", "optimizer.population_size": 8}
 
 
 class GapSearch(EliteGA):
@@ -41,14 +41,14 @@ def _registered():
 def test_the_window_shows_the_picture_of_the_selected_generation(user):
     panel = user.panel("Search")
     user.until(lambda: "no picture of its own" in panel.notice.text())
-    user.lab.change(SEARCH)
+    user.set_all(SEARCH)
     user.evolve(3)
     panel = user.panel("Search")
     user.until(lambda: panel.caption.text() == "Generation 3: 3 gaps so far")
     assert [plot.isVisible() for plot in panel.plots] == [True]
     assert "worst" in panel.legend.text()
 
-    user.lab.selection.select(2)
+    user.show_generation(2)
     user.until(lambda: panel.caption.text() == "Generation 2: 2 gaps so far")
 
 

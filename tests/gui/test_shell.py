@@ -12,6 +12,7 @@ from neurolab.core.folders import data_folder
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.library import load
 from neurolab.files.run import autosaves
+from neurolab.files.run.file import RunFile
 from neurolab.gui.shell.layouts import LAYOUTS
 from neurolab.gui.shell.welcome.hill import height_at
 from neurolab.gui.widgets.basic import Text
@@ -72,7 +73,7 @@ def test_selection_is_one_click_from_the_welcome_screen(user):
     user.window.tick()
     user.click(user.window.welcome.selection_button)
     panel = user.window.docks.panels["Generation"]
-    user.until(lambda: user.lab.grid.board and not panel.notice.isVisible())
+    user.until(lambda: panel.tiles.board and not panel.notice.isVisible())
     assert panel.tiles.isVisible()
     assert not user.window.welcome.isVisible()
 
@@ -117,7 +118,7 @@ def test_an_empty_panel_offers_the_next_step(user):
     notice = user.panel("Population").notice
     assert "one brain" in notice.text()
     user.click(notice.button)
-    user.until(lambda: user.lab.run.has_begun and not notice.isVisible())
+    user.until(lambda: user.generations_done and not notice.isVisible())
     user.open_bundled("circuit-switch")
     user.click(user.panel("Population").notice.button)
     assert user.window.welcome.isVisible()
@@ -127,12 +128,13 @@ def test_an_empty_panel_offers_the_next_step(user):
 
 def test_autosaves_are_listed_by_experiment_time_and_score(user):
     user.evolve(3)
-    user.lab.run.autosaver.flush()
+    user.until(lambda: [len(RunFile.open(p).run.history) for p in autosaves.autosaves()] == [3])
+    champion = RunFile.open(autosaves.autosaves()[0]).run.history.champion
     (autosaves.autosave_folder() / "damaged.nlrun").write_text("not a run")
     menu = user.window.commands.menus["Open Autosaved Run"]
     menu.aboutToShow.emit()
     run, damaged = sorted(action.text() for action in menu.actions())
-    score = f"{user.lab.run.champion.validation:.3g}"
+    score = f"{champion.validation:.3g}"
     assert re.match(rf"Lunar lander, seed 1, .* \d\d:\d\d: 3 generations, fitness {score}", run)
     assert damaged == "damaged"
 
@@ -141,7 +143,7 @@ def test_autosaves_are_listed_by_experiment_time_and_score(user):
 def test_no_label_is_cut_off_at_1366_by_768(user, name):
     window, faults = user.window, []
     user.open_bundled(name)
-    experiment = user.lab.document.experiment
+    experiment = load(name).experiment
     views = [title for title, layout in LAYOUTS.items() if layout.is_offered(experiment)]
     for height in (740, 768):
         for view in [*views, "welcome"]:
@@ -170,12 +172,12 @@ def test_a_label_without_room_is_noticed(user):
 
 
 def test_a_world_that_is_still_compiling_has_no_score_and_is_not_flown(user, monkeypatch):
-    user.until(user.window.status.verdict.text)
+    user.until(lambda: user.verdict)
     with monkeypatch.context() as patch:
         patch.setattr(Precompilation, "progress_of", lambda *_: (0, 9))
-        user.lab.open(load("seeker"))
+        user.start_opening(bundled_presets()["seeker"])
         user.window.tick()
-        assert user.window.status.verdict.text() == ""
+        assert user.verdict == ""
         assert user.panel("Fly").control.yours is None  # that would hold the window up
     user.until(lambda: user.panel("Fly").control.yours)
 
@@ -190,7 +192,7 @@ def test_a_layout_that_does_not_suit_the_first_experiment_is_not_restored(user):
 
 @pytest.mark.parametrize("word", ["lander ", "月"])
 def test_a_long_description_is_shortened_with_or_without_spaces(user, word):
-    user.lab.open(replace(user.lab.document.preset, description=word * 700))
+    user.open_preset(replace(load("lander"), description=word * 700))
     shown = user.panel("Experiment").description
     user.until(lambda: shown.text().endswith(f"{word.strip()} …"))
     assert 590 < len(shown.text()) < 610

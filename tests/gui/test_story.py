@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 import neurolab
+from neurolab.core.shapes import Line
 
 
 def genes_of(**options):
@@ -20,13 +21,13 @@ def test_evolve_watch_save_and_reopen(user, tmp_path):
     assert "press Evolve" in view.caption
     user.stop_clock()
     user.evolve(40)
-    assert user.lab.run.champion.genes.tobytes() == genes_of(generations=40)
+    assert user.genes().tobytes() == genes_of(generations=40)
     assert view.caption.startswith("Champion")
-    user.choose(user.panel("World").playback_bar.speed, 8.0)
+    user.choose(user.find("Playback speed", "World"), 8.0)
     user.play_until(lambda: view.caption.startswith("Champion") and view.outcome, 0.1)
     assert view.outcome.text.startswith("Landed")
-    user.until(lambda: "unseen" in user.window.status.verdict.text())
-    assert user.window.status.progress.text() == "Generation 40 of 40, finished"
+    user.until(lambda: "unseen" in user.verdict)
+    assert user.progress == "Generation 40 of 40, finished"
     user.until(lambda: len(user.fitness_curves()["best"]) == 40)
 
     user.will_answer(tmp_path / "mine")
@@ -40,23 +41,23 @@ def test_evolve_watch_save_and_reopen(user, tmp_path):
     user.window.commands.menus["Open Recent"].aboutToShow.emit()
     user.window.commands.menus["Open Recent"].actions()[0].trigger()
     user.settle()
-    assert user.lab.playback.replay.agent.genes.tobytes() == genes_of(generations=40)
-    assert user.window.windowTitle().startswith("mine.toml")
+    assert user.genes().tobytes() == genes_of(generations=40)
+    assert user.title.startswith("mine.toml")
 
 
 def test_pace_pauses_and_steps_do_not_change_the_champion(user):
     user.set("run.generations", 30)
     user.press("Step")
-    user.until(lambda: user.lab.run.generations_done == 1)
+    user.until(lambda: user.generations_done == 1)
     user.window.toolbar.pace.setValue(6)
     user.press("Evolve")
-    user.until(lambda: user.lab.run.generations_done >= 3)
+    user.until(lambda: user.generations_done >= 3)
     user.press("Pause")
-    paused_at = user.lab.run.generations_done
+    paused_at = user.generations_done
     user.qtbot.wait(150)
-    assert user.lab.run.generations_done == paused_at < 30
+    assert user.generations_done == paused_at < 30
     user.evolve()
-    assert user.lab.run.champion.genes.tobytes() == genes_of(generations=30)
+    assert user.champion_genes().tobytes() == genes_of(generations=30)
 
 
 def test_an_episode_plays_to_its_end_before_the_next_champion(user):
@@ -66,34 +67,31 @@ def test_an_episode_plays_to_its_end_before_the_next_champion(user):
     user.until(lambda: view.caption == "Best of generation 1")
     user.window.toolbar.pace.setValue(6)
     user.press("Evolve")
-    user.until(lambda: user.lab.run.generations_done > 5)
+    user.until(lambda: user.generations_done > 5)
     user.play_until(lambda: view.outcome)
     assert (view.caption, view.outcome.good) == ("Best of generation 1", False)
-    assert len(user.lab.playback.replay.ghosts) == 20
+    ghosts = next(shape for shape in view.scene.shapes if isinstance(shape, Line))
+    assert len(ghosts.points) == 20
     user.play_until(lambda: view.caption != "Best of generation 1")
 
 
 def test_reset_keeps_the_seed_new_seed_does_not_and_evolve_goes_on(user):
     user.evolve(5)
     user.evolve()
-    assert user.lab.run.generations_done == 10
-    assert user.lab.run.champion.genes.tobytes() == genes_of(generations=10)
+    assert user.generations_done == 10
+    assert user.champion_genes().tobytes() == genes_of(generations=10)
     user.press("Reset")
-    assert (user.lab.run.generations_done, user.window.toolbar.seed.text().strip()) == (0, "Seed 1")
+    assert (user.generations_done, user.window.toolbar.seed.text().strip()) == (0, "Seed 1")
     user.press("New Seed")
-    assert (
-        user.window.toolbar.seed.text().strip()
-        == f"Seed {user.lab.document.experiment.run.seed}"
-        != "Seed 1"
-    )
+    assert user.window.toolbar.seed.text().strip() == f"Seed {user.setting('run.seed')}" != "Seed 1"
 
 
 def test_shortcuts_run_and_pause(user):
     user.until(user.window.isActiveWindow)
     user.qtbot.keyClick(user.window, Qt.Key.Key_F5)
-    assert user.lab.run.running
+    assert user.is_evolving
     user.qtbot.keyClick(user.window, Qt.Key.Key_F6)
-    assert not user.lab.run.running
+    assert not user.is_evolving
 
 
 def test_closing_asks_about_an_unsaved_champion(user, tmp_path):
@@ -117,13 +115,13 @@ def drop(user, path):
 def test_a_dropped_preset_opens_and_a_bad_one_changes_nothing(user, tmp_path, champion):
     neurolab.save(champion, tmp_path / "good.toml")
     drop(user, tmp_path / "good.toml")
-    user.until(lambda: user.panel("World").view.caption == champion.title)
+    user.until(lambda: user.caption == champion.title)
     user.evolve(3)
-    before = user.lab.run.champion
+    before = user.champion_genes().tobytes()
     (tmp_path / "bad.toml").write_text("format = 1\n[world]\ngravity = nan")
     drop(user, tmp_path / "bad.toml")
     assert "bad.toml: world.gravity: must be a finite number" in user.read_error()
-    assert user.lab.run.champion is before
+    assert (user.generations_done, user.champion_genes().tobytes()) == (3, before)
 
 
 def test_layout_and_theme_are_remembered(user):
@@ -148,9 +146,9 @@ documents.Documents.may_drop_work = lambda self: True
 show = window.MainWindow.show
 def show_and_evolve(self):
     show(self)
-    self.lab.change({"run.generations": 1000000})
-    self.lab.run.runner.full_speed = True
-    self.lab.run.evolve()
+    self.documents.change({"run.generations": 1000000})
+    self.commands["Full Speed"].trigger()
+    self.commands["Evolve"].trigger()
     def close_once_busy():
         if self.status.progress.text() in ("Ready", ""):
             QTimer.singleShot(50, close_once_busy)
@@ -198,4 +196,4 @@ def test_an_opened_genome_returns_when_it_fits_again(user, champion):
     user.set("brain.neurons", 9)
     user.set("brain.neurons", 8)
     user.settle()
-    assert user.lab.playback.replay.agent.genes.tobytes() == champion.genes.tobytes()
+    assert user.genes().tobytes() == champion.genes.tobytes()

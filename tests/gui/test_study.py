@@ -2,8 +2,6 @@ import csv
 import shutil
 from pathlib import Path
 
-from PySide6.QtCore import QPoint
-
 from neurolab.core.genes import genome_sha256
 from tests.studies.test_failures import failing_study
 
@@ -39,17 +37,11 @@ def test_a_study_fills_in_and_a_point_opens_its_run(user, tmp_path):
     user.until(lambda: len(results.scores.chart.handles) == 18)
     user.choose(question.measure, "fitness")
     user.until(lambda: "fitness" in results.scores.caption)
-    results.scores.grab()
-    user.click(
-        results.scores.viewport(),
-        QPoint(
-            *results.scores.to_pixels(results.scores.chart.handles[4]).round().astype(int).tolist()
-        ),
-    )
-    user.until(lambda: user.lab.run.finished)
-    assert not user.lab.run.runner.full_speed
+    user.click_at(results.scores, results.scores.chart.handles[4])
+    user.until_finished()
+    assert not user.is_checked("Full Speed")
     assert (
-        genome_sha256(user.lab.run.champion.genes)
+        genome_sha256(user.champion_genes())
         == user.window.study.folder.trials[1, 2]["genome_sha256"]
     )
     assert question.values[1].text() == "ctrnn, layered"

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+import neurolab
 from tests.manuals import DOCS, blocks, run_commands
 
 PAGE = (DOCS / "tutorial.md").read_text("utf-8")
@@ -85,22 +86,22 @@ class Reader:
 
 def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    window, lab, reader = user.window, user.lab, Reader(user)
+    window, reader = user.window, Reader(user)
 
     window.frames.setInterval(150)  # most of the time would go into painting
     window.welcome.appear()
     reader.turn_to("2. Evolve a lander")
     reader.press("Evolve", window.welcome.cards[0])
-    user.until(lambda: lab.run.running)
+    user.until(lambda: user.is_evolving)
     user.press("Full Speed")
-    user.until(lambda: lab.run.finished)
+    user.until_finished()
     user.will_answer(tmp_path / "lander.toml")
     user.press("Save Champion")
 
     reader.turn_to("3. Make a lesion")
     user.press("Inspect Layout")
     weights, surgery = user.panel("Weights"), user.panel("Surgery")
-    experiment = lab.document.experiment
+    experiment = neurolab.load("lander").experiment
     vy = experiment.network.wiring.find("vy", experiment.world.ports.sensors)
     names = (QPoint(x, 40) for x in range(weights.heatmap.width()))
     user.click(weights.heatmap, next(at for at in names if weights.heatmap.element_at(at) == vy))
@@ -127,12 +128,13 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     reader.turn_to("5. Write a world")
     user.will_answer(tmp_path / "catcher.py", "Discard")
     user.menu_entry("File ▸ New World ▸ Phototaxis").trigger()
-    user.until(lambda: lab.document.preset.title == "Phototaxis")
+    user.until(lambda: user.title.startswith("catcher.py"))
     code = user.panel("Code")
     code.editor.selectAll()
     code.editor.insertPlainText(WORLD)
     reader.press("Save", code)
-    user.until(lambda: lab.document.preset.title == "Catcher")
+    user.until_code_runs(WORLD)
+    assert user.saved_preset().title == "Catcher"
     user.evolve(40)  # the champion is from generation 37, so the rest would only take time
 
     reader.turn_to("6. Make a figure")
@@ -142,8 +144,9 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     for field, value in zip(probe.rows[0].fields[:2], reader.values, strict=True):
         user.type(field, value)
     reader.press("Probe", probe)
-    user.until(lambda: lab.prober.result)
-    speeds, caught = lab.prober.result.values, lab.prober.result.scores["caught"]
+    user.until(lambda: probe.view.scene)
+    assert user.find("Measure shown", "Probe").currentData() == "caught"
+    speeds, caught = probe.view.scene.shapes[0].points.T
     assert caught == pytest.approx(((2 * speeds + 0.5) / 4).clip(max=1), abs=0.03)
     assert speeds[caught == 1][0] == pytest.approx(1.8)
 

@@ -42,7 +42,7 @@ class User:
 
     def launch(self):
         self.window = MainWindow()
-        self.lab = self._lab = self.window.lab
+        self._lab = self.window.lab
         self.window.resize(1366, 740)
         self.window.show()
         self.window.activateWindow()
