@@ -160,7 +160,10 @@ def _with_ends_of(
 
 
 def _steps_for(system: System, cost: float) -> int:
-    """Return the steps that fit in `cost` nanoseconds, or fewer if fast neurons settle early."""
+    """Return how many steps to follow one path for, given a budget of `cost` nanoseconds.
+
+    A network whose neurons are all fast gets fewer, as it settles early. The least is 1,000.
+    """
     enough = cost / _QUICK_COST * (10_000 + 4000 * system.slowest)
     return int(max(min(cost / system.step_cost, enough), 1000))
 

@@ -188,7 +188,10 @@ class _Continuation:
         return points, False
 
     def _correct(self, guess: np.ndarray, normal: np.ndarray) -> np.ndarray | None:
-        """Return the point where the branch crosses the plane through `guess`, or None."""
+        """Move `guess` onto the curve of equilibria by Newton's method, or return None.
+
+        The point stays in the plane through `guess` that is perpendicular to `normal`.
+        """
         point = guess
         for _ in range(8):
             pull, slopes = self._slopes(point)

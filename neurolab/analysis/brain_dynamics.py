@@ -15,7 +15,10 @@ NO_DYNAMICS = "This kind of brain has no dynamics to analyse. Choose one with me
 
 @dataclass(frozen=True, eq=False)
 class Dynamics:
-    """One genome in one experiment, with the update rule of its brain."""
+    """One evolved brain as a dynamical system, from which its attractors can be found.
+
+    It joins a genome, its experiment, and any neurons that are held at a fixed output.
+    """
 
     experiment: Experiment
     genes: np.ndarray

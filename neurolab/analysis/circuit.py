@@ -11,7 +11,11 @@ from neurolab.engine.experiment import Experiment
 
 
 def motor_neurons(experiment: Experiment, genome: np.ndarray) -> list[int]:
-    """Return the neuron that drives each actuator, by the brain's rule or else by name."""
+    """Return the index of the neuron that drives each actuator.
+
+    A brain that can be analysed as a dynamical system says which they are. In any other brain, they
+    are the neurons that have the actuators' names.
+    """
     if Dynamics.exists_for(experiment):
         return Dynamics(experiment, genome.astype(float), {}).motor_neurons
     last_called = {name: i for i, name in enumerate(experiment.network.wiring.neurons)}

@@ -22,7 +22,7 @@ _MOST_COLUMNS = 300
 
 @dataclass(frozen=True)
 class Ancestor:
-    """One individual in one generation."""
+    """One individual in a line of descent, with its rank and fitness in one generation."""
 
     generation: int
     rank: int
@@ -64,7 +64,7 @@ class Family:
 
     @cached_property
     def births(self) -> list[Ancestor]:
-        """Each different brain among the direct ancestors, in the generation of its birth."""
+        """The direct ancestors, leaving out the unchanged copies that survived a generation."""
         return [each for each in self.line if not each.is_survivor]
 
     @cached_property
@@ -107,7 +107,11 @@ class FounderShares:
 
     @classmethod
     def of(cls, censuses: Sequence[Census], at_least: int = 10) -> "FounderShares":
-        """Measure the shares over `at_least` that many generations, if the run has as many."""
+        """Measure each leading founder's share of the population, generation by generation.
+
+        A founder is an individual with no parents. `censuses` has each generation's record of
+        parentage. The result spans `at_least` generations, if the run has that many.
+        """
         last = censuses[-1].founders[0]
         mixed = next((each.number for each in censuses[::-1] if (each.founders != last).any()), 0)
         end = min(max(round(1.3 * mixed) + 1, at_least), len(censuses))

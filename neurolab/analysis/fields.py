@@ -101,7 +101,9 @@ def landscape(
     cancel: Cancel,
     count: int = 32,
 ) -> Landscape:
-    """Find a neuron's resting output while one sensor is swept up and down at each of another's.
+    """Map a neuron's resting output over a grid of two sensors' values.
+
+    The second sensor is swept up and then down at each value of the first, to show hysteresis.
 
     `ranges` has the least and greatest value of each of the two sensors.
     """

@@ -86,12 +86,18 @@ class Census:
 
 
 def founder_of(code: int) -> tuple[int, int]:
-    """Return the generation and rank of the founder that a code in `Census.founders` stands for."""
+    """Decode a number in `Census.founders` into a founder's generation and rank.
+
+    A founder is an individual with no parents, at which a line of descent begins.
+    """
     return divmod(int(code), MAX_POPULATION)
 
 
 class Lineage:
-    """Recomputes a run from its first generation, and keeps a census of each generation."""
+    """Traces who descends from whom in a run, by recomputing it from its first generation.
+
+    For each generation it keeps a `Census`: every individual's fitness and parents, but no genes.
+    """
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -107,7 +113,10 @@ class Lineage:
         cancel: Cancel,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> list[Census]:
-        """Return a census of every generation in a history."""
+        """Recompute a whole run, and return the fitness and parents of all its individuals.
+
+        The result has one record, a `Census`, for each generation.
+        """
         lineage, length = cls(history), len(history)
         for done in range(length):
             progress(done, length)
@@ -115,7 +124,11 @@ class Lineage:
         return lineage.censuses
 
     def extend(self, cancel: Cancel) -> None:
-        """Add the next generation's census. Raise NeurolabError if it cannot be recomputed."""
+        """Recompute the next generation, and record its individuals' fitness and parents.
+
+        The record is appended to `censuses`. Raise NeurolabError if the generation cannot be
+        recomputed, or if MAX_INDIVIDUALS have been traced already.
+        """
         cancel.check()
         if self._individuals >= MAX_INDIVIDUALS:
             raise NeurolabError(f"a family is traced for at most {MAX_INDIVIDUALS:,} individuals")

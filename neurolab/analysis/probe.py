@@ -26,7 +26,7 @@ Section = Literal["world", "conditions", "start"]
 
 @dataclass(frozen=True)
 class Quantity:
-    """A number that can be varied: a setting, or a value of the first state."""
+    """A number that a parameter sweep can vary: a setting, or a state variable's initial value."""
 
     section: Section
     name: str
@@ -48,7 +48,10 @@ class Quantity:
 
 
 def quantities(experiment: Experiment) -> list[Quantity]:
-    """Return all that a probe can vary. A setting comes before a state variable of its name."""
+    """Return the numeric settings and initial state variables that a parameter sweep can vary.
+
+    If a setting and a state variable have the same name, the setting comes first.
+    """
 
     def numbers_of(section: Section, settings: Settings) -> list[Quantity]:
         return [
@@ -67,7 +70,7 @@ def quantities(experiment: Experiment) -> list[Quantity]:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A quantity, and the values that it takes."""
+    """One axis of a parameter sweep: the setting or state variable to vary, and its values."""
 
     quantity: Quantity
     values: tuple[float, ...]
@@ -106,7 +109,10 @@ class Sweep:
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """A brain, and the points at which to score it. With two sweeps, the second goes fastest."""
+    """A parameter sweep: one brain, to be scored at each value of one or two varied quantities.
+
+    A point is one combination of values. With two quantities, the second changes fastest.
+    """
 
     agent: Agent
     sweeps: tuple[Sweep, ...]
@@ -117,7 +123,11 @@ class Probe:
     def of(
         cls, agent: Agent, sweeps: Sequence[Sweep], episodes: int | None = None, seed: int = 0
     ) -> "Probe":
-        """Make a probe, and refuse one that cannot be run before any episode is played."""
+        """Plan a parameter sweep of a brain, without playing any episode.
+
+        Raise NeurolabError if it cannot be run, as when it is too large or would change the
+        sensors.
+        """
         experiment, keys = agent.experiment, [sweep.quantity.key for sweep in sweeps]
         if len(keys) not in (1, 2) or len(set(keys)) < len(keys):
             raise NeurolabError("a probe varies one quantity, or two different ones")
@@ -155,7 +165,7 @@ class Probe:
         return {each.name: each for each in (FITNESS, *self.agent.experiment.task.measures)}
 
     def measure(self, name: str | None = None) -> Measure:
-        """Return the measure of that name, or with no name the world's default for this probe."""
+        """Return the measure to plot for this sweep: the one named, or else the world's default."""
         task, measures = self.agent.experiment.task, self.measures
         if name is None:
             is_usual = self.sweeps[0].quantity.name in [
@@ -172,7 +182,7 @@ class Probe:
         return ", ".join(f"{sweep.quantity.label} {value:.4g}" for sweep, value in pairs)
 
     def agent_at(self, point: Sequence[float]) -> Agent:
-        """Return the brain with one point's settings, in the episodes that score that point."""
+        """Return the brain under the settings at one point of the sweep, in its test episodes."""
         agent, place = self.agent, self.describe(point)
         values = {sweep.quantity: value for sweep, value in zip(self.sweeps, point, strict=True)}
         settings = _settings_for(agent.experiment, values)

@@ -49,7 +49,7 @@ class Projection:
         return Projection(camera(yaw, pitch) @ self.axes, self.origin, ("", ""))
 
     def moved_to(self, outputs: np.ndarray, place: Sequence[float]) -> np.ndarray:
-        """Return the outputs nearest to these that the projection shows at `place`."""
+        """Change the neurons' outputs as little as possible, so that they project to `place`."""
         return outputs + (np.asarray(place) - self(outputs)) @ self.axes
 
 

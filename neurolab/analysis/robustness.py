@@ -32,7 +32,10 @@ RULE = (
 
 @dataclass(frozen=True)
 class Check:
-    """The result of one change to the conditions. If it does not apply, it has only a `note`."""
+    """The result of one robustness check: whether a behaviour survives a change such as noise.
+
+    A check that does not apply to the experiment has only a `note`.
+    """
 
     name: str
     fitness: float | None

@@ -36,7 +36,10 @@ class SettledFlight:
     share_kept: float  # of its successes, or for a count such as targets, of that
 
     def describe(self, timeline: Timeline) -> str:
-        """Say whether attractors explain the behaviour, given the free brain's timeline."""
+        """Say whether the brain's behaviour comes from its attractors or from its transients.
+
+        `timeline` has the attractors that the brain headed for when it ran normally.
+        """
         if timeline.is_restless and self.share_kept < 0.9:
             return "Its state keeps moving, so holding it at rest tells nothing about transients."
         if np.isnan(self.share_kept):
@@ -110,7 +113,11 @@ def fly_settled(
     episodes: int = EPISODES,
     progress: Progress = lambda done, total: None,
 ) -> SettledFlight:
-    """Score a brain freely, and again with it run to rest on frozen senses at every step."""
+    """Score a brain normally, and again with its state run to rest before every action.
+
+    The sensors are held fixed while it settles. Comparing the two scores shows whether the
+    behaviour depends on transients or only on attractors.
+    """
     experiment, genes = dynamics.experiment, dynamics.genes.astype(np.float32)
     if experiment.world.steps > experiment.world.longest_replay:  # settling at every step is slow
         experiment = experiment.changed({"world.steps": experiment.world.longest_replay})

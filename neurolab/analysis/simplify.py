@@ -87,7 +87,10 @@ def choosing_episodes(evaluator: Evaluator) -> Episodes:
 
 
 class _LesionScorer:
-    """Measures how much a lesioned genome has lost, on the scale of the tolerance."""
+    """Measures how much worse a brain does with parts removed than it does intact.
+
+    The losses are scaled so that they can be compared with the tolerance of `simplify`.
+    """
 
     def __init__(
         self, evaluator: Evaluator, intact: Circuit, held: dict[int, float], cancel: Cancel

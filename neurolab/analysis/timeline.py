@@ -132,7 +132,10 @@ def _survivors(
     present: list[np.ndarray],
     before: System | None,
 ) -> dict[int, int]:
-    """Return, by index in `present`, the number of each equilibrium that was known a moment ago."""
+    """Match the present stable equilibria to those of the previous moment of the episode.
+
+    The result maps an index in `present` to the number that identifies that equilibrium in `known`.
+    """
     if before is None or not present:
         return {}
     returned = before.relax(np.array(present))[0]
@@ -145,7 +148,7 @@ def _survivors(
 
 
 def _bridge_gaps(timeline: Timeline) -> None:
-    """Give one number to a lone equilibrium that turns into a cycle and then back again."""
+    """Relabel a lone equilibrium that becomes a cycle and returns, so that it counts as one."""
     heading, counts = np.array(timeline.heading), np.array(timeline.counts)
     rests = np.flatnonzero(heading != NO_REST)
     for left, right in pairwise(rests):

@@ -46,7 +46,7 @@ class Block:
     unit: str = ""  # values with a unit are not weights, and have a scale of their own
 
     def values(self, genome: np.ndarray) -> np.ndarray:
-        """Return the genome's value for each cell, or NaN where the cell has no gene."""
+        """Return a genome's values for this block of its heatmap, with NaN where no gene is."""
         return np.where(self.genes == NO_GENE, np.nan, genome[self.genes])
 
     def name(self, neuron: str, column: int) -> str:
@@ -62,7 +62,10 @@ def colour_limit(blocks: list[Block], genome: np.ndarray) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Wiring:
-    """The index of the gene behind each connection, or NO_GENE. Panels and edits rely on it."""
+    """A network's neurons, and which gene of the genome holds each weight or neuron property.
+
+    The arrays hold indices into the genome, or NO_GENE where there is no connection.
+    """
 
     neurons: tuple[str, ...]
     synapses: np.ndarray  # [to][from]
@@ -159,7 +162,10 @@ def _plain(name: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class SparseKernels:
-    """Versions of a network's kernels that skip weights of zero, and give the same bits."""
+    """A network's compiled step functions, in versions that skip weights of zero.
+
+    Their results are identical, bit for bit, to those of the ordinary versions.
+    """
 
     wake: StepKernel
     think: StepKernel
@@ -210,13 +216,17 @@ class Brain(Component):
         """Build the network for a world's sensors and actuators, or raise NeurolabError."""
 
     def with_room_for(self, ports: Ports) -> "Brain":
-        """Return these settings, with more neurons if the ports need more."""
+        """Return these settings, with neurons added if a world's sensors and actuators need it."""
         return self
 
     def import_circuit(
         self, other: "Brain", parts: Mapping[str, np.ndarray], ports: Ports
     ) -> tuple["Brain", dict[str, np.ndarray]]:
-        """Return settings and genome parts that put the stand-alone circuit `other` in a body."""
+        """Return settings and genes that make a circuit built without a world control one.
+
+        `other` and `parts` are that circuit's settings and named arrays of genes. `ports` has the
+        world's sensors and actuators. By default, raise NeurolabError.
+        """
         raise NeurolabError(
             f"a {other.title} circuit cannot take the place of a {self.title} brain"
         )
@@ -230,13 +240,16 @@ def wake_silent(genes: Floats, sizes: Integers, time_step: float, outputs: Rows)
 
 @inline
 def hold(held: Floats, outputs: Rows) -> None:
-    """Pin some outputs. `held` is a count, then pairs of a neuron and its value."""
+    """Overwrite the outputs of the neurons that are held at fixed values, as in a lesion.
+
+    `held` is a count, followed by that many pairs of a neuron's index and its value.
+    """
     for pair in range(int(held[0])):
         outputs[int(held[1 + 2 * pair])] = held[2 + 2 * pair]
 
 
 def holding(held: Mapping[int, float], outputs: str) -> list[Assignment]:
-    """Return the statements of exported code that pin the held neurons' outputs."""
+    """Return the statements with which exported code sets the `held` neurons to fixed outputs."""
     return [
         Assignment(f"{outputs}[{neuron}] = {float(value)!r}", comment="A held neuron.")
         for neuron, value in held.items()

@@ -177,7 +177,7 @@ def _listing(
 
 
 class GrownRule(Rule):
-    """A grown network as a dynamical system."""
+    """The update equations of a network that NEAT has grown, for analysis as a dynamical system."""
 
     def __init__(
         self, topology: Topology, parts: Mapping[str, np.ndarray], held: Mapping[int, float]

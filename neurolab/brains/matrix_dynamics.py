@@ -31,7 +31,10 @@ class MatrixRule(Rule):
 
 
 class ClampedMap(Map):
-    """A piecewise linear map. A sensory neuron has no weights, only an input."""
+    """A matrix brain with fixed sensors, as the piecewise linear map a ← clamp(W a + input).
+
+    A sensory neuron has no weights, only an input.
+    """
 
     is_smooth = False
 

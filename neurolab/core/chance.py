@@ -14,7 +14,10 @@ _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
 class ChanceError(NeurolabError):
-    """An episode that was played without chance needed a random number, or may have."""
+    """An episode used a random number, or may have, while being checked for using none.
+
+    An episode that uses none is the same for every seed, so it needs to be played only once.
+    """
 
 
 class ChanceAtStartError(ChanceError):

@@ -12,7 +12,10 @@ COVERAGE = Measure("coverage", "share of the map filled")
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Equal cells over two measures, numbered along each row from the bottom left."""
+    """The grid of MAP-Elites, which divides two measures of behaviour into equal cells.
+
+    The cells are numbered along each row, from the bottom left.
+    """
 
     measures: tuple[Measure, ...]  # the horizontal measure, then the vertical one
     ranges: np.ndarray  # (2, low and high)

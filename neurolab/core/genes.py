@@ -24,7 +24,10 @@ Filler = Callable[[np.ndarray], None]  # changes (genomes, genes) in place
 
 @dataclass(frozen=True)
 class Part:
-    """A named array of genes, in their natural units. Each rule broadcasts to `shape`."""
+    """A named array of genes in a genome, such as the biases, in their natural units.
+
+    The other fields say how the genes are drawn, bounded and mutated. Each broadcasts to `shape`.
+    """
 
     name: str
     shape: tuple[int, ...]
@@ -84,7 +87,7 @@ class GeneSpace:
         return self.complete(genomes)
 
     def complete(self, genomes: np.ndarray) -> np.ndarray:
-        """Fill in, in place, any genes that follow from the others."""
+        """Compute, in place, any genes that are derived from others, such as tied weights."""
         if self._derive:
             self._derive(genomes)
         return genomes

@@ -29,7 +29,7 @@ class Room(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """Where each list begins in a genome."""
+    """The index at which each list (weights, link sources and so on) begins in a NEAT genome."""
 
     weights: int
     enabled: int
@@ -55,7 +55,10 @@ def count_filled(genes: Floats, first: int, places: int) -> int:
 
 
 def filled(numbers: np.ndarray) -> int:
-    """Count the leading positive numbers, as `count_filled` does in compiled code."""
+    """Count the slots in use in one of a NEAT genome's lists: its leading positive numbers.
+
+    `count_filled` does the same in compiled code.
+    """
     return int(np.append(numbers > 0, False).argmin())
 
 

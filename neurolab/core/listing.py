@@ -25,7 +25,10 @@ class Assignment:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """A sequence of assignments, and the float32 or float64 arrays that they use."""
+    """A brain's step as assignments to arrays, from which Python or C code is exported.
+
+    It includes the float32 or float64 arrays that the assignments use.
+    """
 
     constants: dict[str, np.ndarray] = field(default_factory=dict)  # vectors and matrices
     memory: dict[str, np.ndarray] = field(default_factory=dict)  # vectors, as an episode begins

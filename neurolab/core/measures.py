@@ -11,7 +11,10 @@ _PREFIX = "world_"  # for a measure whose own name is taken
 
 @dataclass(frozen=True)
 class Measure:
-    """A named number, with the words and the direction that tables and charts need."""
+    """A quantity by which brains or runs are compared, such as fitness or a success rate.
+
+    It holds no value, only the name, label, unit and whether lower is better.
+    """
 
     name: str  # in JSON, studies and lessons
     label: str
@@ -47,7 +50,7 @@ def measure_text(value: float) -> str:
 
 
 def measure_keys(names: Iterable[str], taken: Collection[str]) -> list[str]:
-    """Return a key or column name for each of a world's measures, apart from neurolab's own.
+    """Return a key or column name for each of a world's measures, avoiding the names `taken`.
 
     A measure keeps its name unless that is `taken`. Then `steps` becomes `world_steps`, with the
     prefix repeated if that name is in use too.

@@ -35,7 +35,10 @@ class Palette:
         return self.series[index % len(self.series)]
 
     def ink(self, name: str) -> str:
-        """Return the colour, as #rrggbb, of an ink of `shapes`. A #rrggbb ink is unchanged."""
+        """Return this theme's colour, as #rrggbb, for a colour name such as "accent".
+
+        The names are those that pictures use (see `shapes.Ink`). A #rrggbb name is unchanged.
+        """
         kind, _, number = name.partition(" ")
         if kind == "series":
             return self.colour_of(int(number))
@@ -46,7 +49,10 @@ class Palette:
         return name if name[0] == "#" else getattr(self, name)
 
     def paint(self, cells: np.ndarray, inks: tuple[str, ...]) -> np.ndarray:
-        """Return RGBA bytes for an array of indices into `inks`. Negative ones are transparent."""
+        """Return RGBA bytes for an array of indices into `inks`, which are colour names.
+
+        Negative indices are transparent.
+        """
         return _colour_table(self, inks)[cells.clip(-1)]
 
     def heat(self, values: np.ndarray) -> np.ndarray:

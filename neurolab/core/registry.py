@@ -31,7 +31,7 @@ _discovery_lock = threading.RLock()
 
 
 class UnknownKindError(NeurolabError):
-    """No built-in part and no plug-in has that name."""
+    """A setting names a kind of world, brain or optimizer that is not built in or installed."""
 
 
 class BrokenPluginError(NeurolabError):
@@ -135,7 +135,10 @@ class Registry(Mapping[str, type[_Part]]):
         return titles
 
     def parse(self, values: Any) -> _Part:
-        """Return the part that a table describes. The default kind is the first built-in one."""
+        """Build the world, brain or optimizer that a table of settings describes.
+
+        The table's `kind` chooses the class. The default is the first built-in one.
+        """
         values = as_table(values, self.section)
         values.pop(PLUGIN_KEY, None)
         kind = str(values.pop("kind", next(iter(self._built_in)))).lower()
@@ -223,7 +226,7 @@ def register(part: type[_Part]) -> type[_Part]:
 
 
 def providers_of(parts: Iterable[Component]) -> list[Provider | None]:
-    """Return a provider for each of the parts that is a plug-in.
+    """Return where a worker process can import each plug-in world, brain or optimizer from.
 
     The provider is None where no other process could import the class safely: it is defined in a
     function, a notebook or a script, or its module is still being imported.

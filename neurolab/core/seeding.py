@@ -32,7 +32,7 @@ def key_for(seed: int, purpose: str, generation: int = 0) -> int:
 
 @inline
 def uniform_at(key: int, position: int) -> float:
-    """Return the number in [0, 1) at one position of a key's stream."""
+    """Return the random number in [0, 1) at `position` in the sequence that `key` seeds."""
     return float(np.int64(_bits_at(key, position) >> np.uint64(11))) * 2.0**-53
 
 
@@ -111,7 +111,11 @@ def next_geometric(stream: Stream, scale: float, known: SignedBytes) -> Any:
 
 
 def known_whole_parts(scale: float) -> np.ndarray:
-    """Return the result of `next_geometric` in each span of its table, or -1 where it varies."""
+    """Return a lookup table that gives most draws of `next_geometric` without interpolating.
+
+    It has an entry for each interval between two tabulated quantiles. The entry is -1 if the draw
+    varies within that interval, or is too large for int8.
+    """
     whole = np.floor(scale * _EXPONENTIAL_QUANTILES.astype(float))
     is_known = (whole[:-1] == whole[1:]) & (whole[1:] < 128)
     return np.where(is_known, whole[1:], -1).astype(np.int8)

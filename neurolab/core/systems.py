@@ -9,7 +9,9 @@ from neurolab.core.trajectory import Trajectory
 
 
 class System(ABC):
-    """A brain with its sensors frozen.
+    """A brain as a dynamical system, with its sensors held at fixed values.
+
+    This is the interface that a kind of brain implements so that its attractors can be found.
 
     States are rows. Every neuron has one coordinate, and an output from 0 to 1.
     """
@@ -30,7 +32,10 @@ class System(ABC):
 
     @abstractmethod
     def pull(self, states: np.ndarray) -> np.ndarray:
-        """Return a number with the sign of each neuron's change. All are zero at an equilibrium."""
+        """Return, for each neuron, a number whose sign says whether its state rises or falls.
+
+        All are zero at an equilibrium.
+        """
 
     @abstractmethod
     def pull_jacobian(self, state: np.ndarray) -> np.ndarray: ...
@@ -160,7 +165,10 @@ class Map(System):
 
 
 class Rule(ABC):
-    """One genome's dynamics, which become a `System` once the sensors' values are fixed."""
+    """The interface to one brain's update equations, which each kind of brain may implement.
+
+    Fixing the sensors' values with `frozen_at` gives a dynamical `System` to analyse.
+    """
 
     motor_neurons: list[int]  # the neurons whose outputs are the actuators, in their order
 

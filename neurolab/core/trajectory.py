@@ -76,7 +76,7 @@ class Axis:
 
 
 class Ghosts:
-    """The tracks of other individuals in the same episode."""
+    """Other individuals' trajectories in the same episode, drawn faintly beside the one shown."""
 
     def __init__(self, trajectories: Sequence[Trajectory]) -> None:
         self.trajectories = trajectories

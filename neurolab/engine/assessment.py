@@ -31,7 +31,10 @@ class Assessment:
         return {"fitness": self.fitness, **self.measures}
 
     def figures(self) -> dict[str, float]:
-        """Return the scores, with the number of different episodes if they are not unseen."""
+        """Return the fitness and the reported measures by name, as a report gives them.
+
+        If the test repeats training episodes, `different_episodes` says how many were distinct.
+        """
         if self.repeats is None:
             return self.scores()
         return with_measures({"different_episodes": self.repeats.different}, self.scores())

@@ -20,7 +20,10 @@ _OFF_FROM, _NOISE = range(2)
 
 
 class Conditions(Settings):
-    """Handicaps that any world with time can have. All are off by default."""
+    """Settings that disturb an episode: dead or noisy sensors, another start, a timed lesion.
+
+    They apply to any world that runs over time. All are off by default.
+    """
 
     added_later = ("sensors_off", "sensor_noise", "start_state", *LESIONS, "lesion_time")
 
@@ -65,7 +68,7 @@ class Conditions(Settings):
 
     @property
     def brain_handicaps(self) -> list[str]:
-        """Descriptions of the conditions that belong to the brain and not to its world."""
+        """Phrases that name the handicaps set on the brain: sensors off, and a timed lesion."""
         handicaps = ["which sensors are switched off"] if self.sensors_off else []
         return handicaps + (
             ["its timed lesion"] if self.lesion_neurons or self.lesion_sensors else []
@@ -106,7 +109,7 @@ class Conditions(Settings):
         return self._places("sensors_off", "sensor", ports.sensors)
 
     def cut(self, ports: Ports) -> list[int]:
-        """Return the indices of the sensors that read 0 from the lesion's step."""
+        """Return the indices of the sensors that the timed lesion disables, so that they read 0."""
         return self._places("lesion_sensors", "sensor", ports.sensors)
 
     def silenced(self, neurons: Sequence[str]) -> dict[int, float]:
@@ -130,7 +133,10 @@ class Conditions(Settings):
         return found
 
     def faults(self, ports: Ports) -> np.ndarray:
-        """Return each sensor's (first step that reads 0, noise), or no rows if all are sound."""
+        """Return a row for each sensor: the step from which it reads 0, and its level of noise.
+
+        There are no rows if no sensor is switched off, lesioned or noisy.
+        """
         if not (self.sensors_off or self.sensor_noise or self.lesion_sensors):
             return np.zeros((0, 2))
         faults = np.tile([np.inf, self.sensor_noise], (len(ports.sensors), 1))

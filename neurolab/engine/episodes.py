@@ -39,16 +39,25 @@ class Episodes:
 
     @cached_property
     def in_every_lane(self) -> "Episodes":
-        """These episodes with each start repeated in all lanes, to run sixteen genomes at once."""
+        """These episodes with each start repeated across a SIMD vector's sixteen lanes.
+
+        This lets sixteen genomes play the same episode at once.
+        """
         return replace(self, starts=self.starts.repeat(WIDTH, axis=0))
 
     @cached_property
     def blocks(self) -> np.ndarray:
-        """The starts as (blocks, state rows, lanes). Spare lanes repeat the last start."""
+        """The starting states packed for SIMD, as (blocks, state variables, lanes).
+
+        A block has sixteen episodes, one in each lane. Spare lanes repeat the last start.
+        """
         return in_lanes(self.starts)
 
 
 def in_lanes(rows: np.ndarray) -> np.ndarray:
-    """Reshape (rows, columns) to float32 (blocks, columns, lanes), padding with the last row."""
+    """Pack rows for SIMD, sixteen to a block, as float32 (blocks, columns, lanes).
+
+    Each row takes one lane. The last block is padded with copies of the last row.
+    """
     padded = rows.take(np.arange(len(rows) + -len(rows) % WIDTH), axis=0, mode="clip")
     return np.ascontiguousarray(padded.reshape(-1, WIDTH, padded.shape[1]).swapaxes(1, 2), "f")

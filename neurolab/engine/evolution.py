@@ -80,7 +80,7 @@ class Evolution:
 
     @property
     def has_stalled(self) -> bool:
-        """Whether fine-tuning has run out of patience, waiting for a better validation score."""
+        """Whether fine-tuning has gone too many steps without a better validation score."""
         return self.era.fine_tuning and "stagnation" in self._early_stops()
 
     @property
@@ -98,7 +98,11 @@ class Evolution:
 
     @property
     def stopped_by(self) -> StopReason | None:
-        """The reason that the run has ended, or None if it has not."""
+        """The reason that the run has ended, or None if it has not.
+
+        It may have reached its target, stagnated, run out of time, or done all of its generations
+        or fine-tuning steps.
+        """
         stops = self._early_stops()
         if self.is_out_of_time and self._tunes_next:
             return "time"
@@ -226,7 +230,7 @@ class Evolution:
             self.run(self.history.goal, cancel, after_each)
 
     def _next_era(self, eras: list[Era]) -> Era:
-        """Return an era that begins with the next generation, with the latest settings."""
+        """Return a span of the run (`Era`) from the next generation, with the latest settings."""
         last, first = eras[-1], len(self.history) + 1
         if last.first == first:
             return last

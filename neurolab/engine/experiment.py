@@ -129,20 +129,28 @@ class Experiment:
 
     @property
     def missing_plugins(self) -> str:
-        """What to install, if any part is only a stand-in for a plug-in's, or else empty."""
+        """A message on each plug-in that this experiment needs but cannot load, or else ""."""
         missing = (part.why_missing for part in self.parts if isinstance(part, MissingPart))
         return " Also, ".join(missing)
 
     @property
     def why_not_runnable(self) -> str:
-        """Why this brain cannot play episodes of this world here, or "" if it can."""
+        """The reason that this brain cannot play episodes on this machine, or "" if it can.
+
+        The brain's plug-in may be missing. Or the world may be unable to run, as when its code is
+        not trusted, its body is faulty or its Gymnasium environment is not installed.
+        """
         if isinstance(self.brain, MissingPart):
             return self.missing_plugins
         return self.world.why_not_runnable
 
     @property
     def why_not_evolvable(self) -> str:
-        """Why no generation can be evolved here, or "" if one can."""
+        """The reason that this experiment cannot be evolved on this machine, or "" if it can.
+
+        A plug-in for its world, brain or optimizer may be missing, or the world may be unable to
+        run, as when its code is not trusted.
+        """
         return self.missing_plugins or self.why_not_runnable
 
     @classmethod
@@ -204,7 +212,7 @@ class Experiment:
         return self.parse(tables)
 
     def full_key(self, key: str) -> str:
-        """Return a key of `changed` with its section, such as `world.gravity` for `gravity`."""
+        """Return a setting's name with its section, such as `world.gravity` for `gravity`."""
         if key in REGISTRIES:
             return f"{key}.kind"
         if "." in key:

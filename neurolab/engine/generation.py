@@ -52,7 +52,7 @@ class Generation:
 
 
 class Breeder:
-    """Breeds and scores the generations of one era."""
+    """Breeds and scores a run's generations, for one `Era`: a span with unchanging settings."""
 
     def __init__(self, era: Era, threads: int, environment: Environment | None = None) -> None:
         self.era = era

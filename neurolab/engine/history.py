@@ -40,7 +40,7 @@ POPULATIONS_BYTES = 256_000_000
 
 @dataclass(frozen=True, eq=False)
 class Picks:
-    """Parents that were picked by hand, from the generation before an era."""
+    """The individuals that a user picked by hand to be the parents of the next generation."""
 
     ranks: np.ndarray  # int64, ascending
     genomes: np.ndarray  # (parents, genes)
@@ -99,7 +99,10 @@ class Checkpoint(NamedTuple):
 
 
 class Strides(NamedTuple):
-    """The interval, in generations, at which a history stores each kind of array."""
+    """How often a run's history stores best genomes, optimizer states and whole populations.
+
+    Each is an interval in generations.
+    """
 
     bests: int = 1
     states: int = 16
@@ -329,7 +332,7 @@ def era_at(eras: list[Era], generation: int) -> Era:
 
 
 def without_unrun_settings(eras: list[Era], generations: int) -> list[Era]:
-    """Leave out a last era whose new settings no generation has run under.
+    """Drop the last span of a run (`Era`) if its new settings have yet to run a generation.
 
     An era that only picks parents or begins fine-tuning has no new settings, so it stays.
     """

@@ -35,7 +35,7 @@ _LARGEST_GENE = float(np.finfo(np.float32).max)
 
 
 class _Note(Settings):
-    """The `plugin` table of a part in a file."""
+    """What a saved file records about a plug-in, so that it opens without that plug-in."""
 
     source: str = ""  # the package or file to name to the user; it is never imported
     outline: str  # JSON
@@ -205,7 +205,9 @@ _STAND_INS: dict[str, tuple[type[_StandIn], type[Settings]]] = {
 
 
 def stand_in(section: str, table: Mapping[str, Any], failure: str = "") -> Any:
-    """Return a stand-in for the part that a file's table describes.
+    """Return a placeholder for a saved world, brain or optimizer whose plug-in is missing.
+
+    The placeholder keeps the settings in `table`, so that the file opens, but it cannot run.
 
     Args:
         failure: Why the plug-in could not be loaded, if it is installed.

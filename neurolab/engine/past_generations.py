@@ -40,7 +40,10 @@ class PastGenerations:
     def view_after(
         self, wanted: type[ViewType], number: int, cancel: Cancel | None = None
     ) -> ViewType | None:
-        """Return the search's view of the wanted type after a generation, if it has one."""
+        """Return a summary of the search's state after a generation, such as MAP-Elites' grid.
+
+        `wanted` is the summary's class. Return None if the search offers none of that class.
+        """
         self.check(number)
         era, checkpoint = self.history.era_of(number), self.history.checkpoint
         if era.fine_tuning or wanted not in era.experiment.optimizer.view_types:
@@ -50,7 +53,10 @@ class PastGenerations:
         return era.experiment.optimizer.view(wanted, state, era.experiment.search_measures)
 
     def last_view(self, wanted: type[ViewType], cancel: Cancel | None = None) -> ViewType | None:
-        """Return a view of the search as it was when evolution ended, before any fine-tuning."""
+        """Return a summary of the search's state, of class `wanted`, when evolution ended.
+
+        MAP-Elites' grid is one such summary. Later steps of fine-tuning are ignored.
+        """
         return self.view_after(wanted, self.history.last_evolved(len(self.history)), cancel)
 
     def best(self, number: int, cancel: Cancel | None = None) -> np.ndarray:
@@ -69,7 +75,7 @@ class PastGenerations:
         )
 
     def elite(self, number: int, elites: EliteMap, cell: int) -> Agent:
-        """Return the brain in one cell of a generation's map, in the episodes that scored it."""
+        """Return the brain in one cell of MAP-Elites' grid, in generation `number`'s episodes."""
         evaluator = self._breeder(number).evaluator
         row, column = divmod(cell, elites.grid.columns)
         genes = elites.genomes_of(np.array([cell]))[0]

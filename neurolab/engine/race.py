@@ -33,7 +33,7 @@ class RaceEntry:
 
 
 class Refusal(NamedTuple):
-    """An entry that cannot run, and why."""
+    """A competitor that cannot take part in a race: its name, and the reason."""
 
     name: str
     reason: str
@@ -56,7 +56,10 @@ class Finisher:
 
 @dataclass(frozen=True, eq=False)
 class Race:
-    """Entries ranked by their means over the test starts, each with a typical trial to show."""
+    """A contest between brains under one set of rules, ranked by their means in test episodes.
+
+    Each competitor has a typical trial, which is shown in its lane of the picture.
+    """
 
     rules: Experiment
     finishers: list[Finisher]  # the winner first
@@ -100,7 +103,7 @@ class Race:
 
     @property
     def lanes_note(self) -> str:
-        """The `ranking_note`, and which of its trials each lane shows."""
+        """A caption that says how the competitors are ranked, and which trial is shown of each."""
         shown = " Each lane shows a typical trial: the one nearest to that entry's mean."
         return self.ranking_note + (shown if self.starts > 1 else "")
 
@@ -119,7 +122,7 @@ class Race:
         return f"{finisher.score:z.2f} {self.world.race_measure.unit}"
 
     def result_of(self, finisher: Finisher) -> str:
-        """Describe an entry's mean, and how the trial that its lane shows ended."""
+        """Describe a competitor's mean score, and how the trial that is shown of it ended."""
         text = self.world.outcome(finisher.trajectory.results).text
         if self.starts > 1:
             shown = f"Trial {finisher.typical_start + 1}, on show: {text[:1].lower()}{text[1:]}"

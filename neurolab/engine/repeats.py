@@ -17,7 +17,10 @@ _LEAST_SHARE_DIFFERENT = 0.9
 
 @dataclass(frozen=True)
 class Repeats:
-    """The count of different episodes in a test that must be repeating training episodes."""
+    """A finding that a brain's test episodes repeat those of training, and so are not unseen.
+
+    Of the `compared` test episodes, only `different` were distinct.
+    """
 
     different: int
     compared: int
@@ -27,7 +30,10 @@ class Repeats:
         return self.different == 1
 
     def describe(self, episodes: int) -> str:
-        """Return the words that take the place of "1,000 unseen episodes"."""
+        """Return a phrase for a report that counts the test episodes and warns that they repeat.
+
+        It takes the place of a phrase such as "1,000 unseen episodes".
+        """
         if self.is_one_episode:
             return "one episode only (every episode is the training episode)"
         noun = "episode" if episodes == 1 else "episodes"
@@ -45,7 +51,9 @@ def find_repeats(
     cancel: Cancel | None = None,
     held: Mapping[int, float] | None = None,
 ) -> Repeats | None:
-    """Return how a genome's test episodes repeat, or None if they are unseen.
+    """Check whether a genome's test episodes repeat its training episodes.
+
+    Return a count of the distinct ones if they do, or None if the test episodes are unseen.
 
     A table's rows are not judged here: its split says which of them are unseen.
     """

@@ -89,7 +89,10 @@ class Agent:
 
     @classmethod
     def of_individual(cls, generation: Generation, rank: int = 0) -> "Agent":
-        """Make an agent of the individual at `rank`, with a sample of its generation as ghosts."""
+        """Make an agent that replays the individual at `rank` in a generation.
+
+        A sample of the other individuals become its ghosts, which are drawn faintly beside it.
+        """
         number = generation.number
         order = generation.ranking.order
         genomes = generation.population.genomes

@@ -79,7 +79,7 @@ class BrainStepper:
         return self._memory[:, 0]
 
     def hold(self, held: Mapping[int, float] | None) -> None:
-        """Pin these neurons, and no others, from the next step on."""
+        """Fix these neurons' outputs at the given values from the next step, and free the rest."""
         network, rows = self._network, (self._senses, self._memory, self._actions)
         pairs = pack_held(held, network)
         # Checking the arrays' types would take most of a step. `reset` checks the network's own.

@@ -14,7 +14,10 @@ from neurolab.jit.rows import Floats, Integers, Rows, numbers_of
 def _play_tape(
     tape: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """Output the tape's actions for the current step. The one neuron counts the steps."""
+    """Act as a brain that outputs a person's recorded actions (`tape`) for the current step.
+
+    Its one neuron counts the steps.
+    """
     first = int(numbers_of(memory)[0]) * sizes[1]
     for i in range(sizes[1]):
         actions[i] = tape[first + i]

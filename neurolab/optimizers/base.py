@@ -130,11 +130,16 @@ class Optimizer(Component):
         return type(self) is type(other)
 
     def by_fitness(self) -> "Optimizer | None":
-        """Return a control that breeds alike but selects by fitness, or None if this one does."""
+        """Return an optimizer that breeds like this one but selects by fitness, for comparison.
+
+        Return None if this optimizer already selects by fitness.
+        """
         return None
 
     def views(self, state: SearchState, measures: tuple[Measure, ...]) -> Sequence[View]:
-        """Return what the search can show of a state that `tell` returned.
+        """Return displayable summaries of the search's state, such as NEAT's species history.
+
+        `state` is one that `tell` returned.
 
         There is at most one view of each of `view_types`. `measures` are those that
         `choose_measures` chose.
@@ -144,7 +149,10 @@ class Optimizer(Component):
     def view(
         self, wanted: type[ViewType], state: SearchState, measures: tuple[Measure, ...] = ()
     ) -> ViewType | None:
-        """Return the view of the wanted type, or None if the search has none for this state."""
+        """Return one displayable summary of the search's state, such as MAP-Elites' grid.
+
+        `wanted` is the summary's class. Return None if `views` gives none of that class.
+        """
         views = self.views(state, measures) if state else ()
         return next((view for view in views if isinstance(view, wanted)), None)
 

@@ -215,7 +215,11 @@ def _genomes_of(state: SearchState, cells: np.ndarray) -> np.ndarray:
 
 
 def _progress_with(state: SearchState) -> np.ndarray:
-    """Return the progress table with a new row for the current map, thinning it if it is long."""
+    """Return the search's progress table with a row added for the present generation.
+
+    A row has the generation, the share of the grid's cells that are filled, and the elites' total
+    fitness above a floor (the QD score). A long table is thinned first.
+    """
     fitness, past = state[RECORD][:, 0], state.get("progress", np.empty((0, 3)))
     age = past[-1, 0] + 1 if len(past) else 1
     quality = np.fmax(fitness - state["floor"], 0.0).cumsum()[-1]  # in one order on every machine

@@ -33,14 +33,20 @@ def has_setting(experiment: Experiment, key: str) -> bool:
 
 
 def lost_settings(asked: Mapping[str, Any], experiment: Experiment) -> dict[str, Any]:
-    """Return the settings in `asked`, by full key, whose values the experiment does not have."""
+    """Return those of the requested settings, `asked`, that the experiment does not have.
+
+    Changing the kind of brain or optimizer can reset them. Keys are in full, as `brain.kind` is.
+    """
     return {key: value for key, value in asked.items() if not _holds(experiment, key, value)}
 
 
 def with_settings_restored(
     experiment: Experiment, lost: Mapping[str, Any], label: str
 ) -> Experiment:
-    """Apply the lost settings again, or raise an error that names one that cannot hold.
+    """Return the experiment with `lost`, the settings that a change of kind reset, set again.
+
+    Raise NeurolabError, naming the setting, if one does not apply to the new kind of brain or
+    optimizer.
 
     Args:
         label: What the study calls the runs of this experiment.

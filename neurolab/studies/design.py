@@ -56,7 +56,10 @@ class StudyOptions(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """One combination of a variant and the varied settings."""
+    """One experimental condition of a study: a variant, and a value for each varied setting.
+
+    The study runs each cell once for every seed.
+    """
 
     values: tuple[Any, ...]  # along each of the study's axes
     base: Experiment  # the experiment of the study's preset, or of this cell's variant
@@ -137,7 +140,7 @@ class Study:
 
     @property
     def axes(self) -> dict[str, list[Any]]:
-        """The values that tell the cells apart: the variants' names, and each varied setting's."""
+        """The study's factors and their levels: the variants' names, and each varied setting's."""
         if not self.variants:
             return self.vary
         # A world of the user's own may have a setting that is called variant.
@@ -154,7 +157,10 @@ class Study:
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        """The measures that every cell has. Lower is better if any cell's world says so."""
+        """The measures, by name, that all of the study's combinations of settings report.
+
+        Lower values count as better if the world of any combination says so.
+        """
         each_cell = [measures_of(cell.experiment) for cell in self.cells]
         return {
             name: min((each[name] for each in each_cell), key=lambda measure: measure.direction)
@@ -169,7 +175,10 @@ class Study:
 
     @cached_property
     def bases(self) -> list[Experiment]:
-        """Each variant's experiment, or else the preset's alone."""
+        """The experiments to which the varied settings are applied, one for each variant.
+
+        A study with no variants has only its preset's experiment.
+        """
         base = self.base.experiment
         return [variant.applied_to(base) for variant in self.variants] or [base]
 
@@ -190,7 +199,10 @@ class Study:
         return cells
 
     def _asked_of(self, variant: Variant | None, base: Experiment) -> dict[str, Any]:
-        """Return the settings that a variant's runs must have: `[set]`, and then its own."""
+        """Return the settings that a variant's runs must have, by full key.
+
+        They are those of the study file's `[set]` table, overridden by the variant's own.
+        """
         start = variant.start_beside(self.base.experiment) if variant else base
         with located("set"):
             asked = with_full_keys(self.shared, start)
@@ -210,7 +222,10 @@ class Study:
 
     @property
     def restored_settings(self) -> dict[str, Any]:
-        """The settings of `[set]` that a change of kind resets, and that must be applied again."""
+        """The study's shared settings (`[set]`) that must be applied again in some combination.
+
+        Changing the kind of brain or optimizer resets them.
+        """
         lost = set() if self.drops_settings else {key for cell in self.cells for key in cell.lost}
         names = lost | {key.partition(".")[2] for key in lost}
         return {key: value for key, value in self.shared.items() if key in names}
@@ -225,7 +240,11 @@ class Study:
 
     @cached_property
     def fitness_groups(self) -> dict[str, list[int]]:
-        """The cells that share a fitness function, by the weights or names that set it apart."""
+        """The indices of the study's combinations of settings, grouped by fitness function.
+
+        A group's key is a label: the fitness weights that set it apart or, if the study has several
+        worlds, the names of its combinations.
+        """
         groups: dict[tuple[str, Settings], list[int]] = {}
         for index, cell in enumerate(self.cells):
             groups.setdefault((self._worlds[index], cell.experiment.fitness), []).append(index)
@@ -243,7 +262,7 @@ class Study:
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
-        """The pairs of cells to compare.
+        """The pairs of the study's combinations of settings (cells) to compare, by index.
 
         Costs of reaching a target fitness are compared only between cells with one fitness
         function.
@@ -260,7 +279,10 @@ class Study:
 
     @property
     def why_no_verdict(self) -> str:
-        """Why no result could show a difference, or empty if one could."""
+        """The reason that the study could not find a significant difference, or "" if it could.
+
+        It may have too few seeds, or its combinations' target fitnesses may not be comparable.
+        """
         if len(self.cells) > 1 and not self.pairs:
             return (
                 "No verdict is possible: the target fitness is another goal under each set of"
@@ -278,7 +300,7 @@ class Study:
 
     @property
     def why_not_repeatable(self) -> str:
-        """Why the same seeds may give other results another time, or empty."""
+        """A warning that results will not repeat exactly if runs have a time limit, or else ""."""
         if any(cell.experiment.run.max_seconds for cell in self.cells):
             return (
                 "Runs stop at run.max_seconds, so these results depend on the machine and its load,"
@@ -288,11 +310,17 @@ class Study:
 
     @property
     def why_not_runnable(self) -> str:
-        """Why some cell cannot run here, such as untrusted code or a missing plug-in; or empty."""
+        """The reason that some of the study's runs cannot be done on this machine, or else "".
+
+        For example, a world's code is not trusted, or a plug-in is missing.
+        """
         return next(filter(None, (cell.experiment.why_not_evolvable for cell in self.cells)), "")
 
     def has_runs_of(self, other: "Study") -> bool:
-        """Return whether each cell and seed gives the same run in both studies."""
+        """Return whether both studies run the same experiments, so that their runs can be shared.
+
+        Their numbers of seeds may differ.
+        """
         is_varied_alike = list(self.axes.items()) == list(other.axes.items())
         return is_varied_alike and all(
             ours.experiment == theirs.experiment
@@ -308,7 +336,10 @@ class Study:
 
     @property
     def runs(self) -> list[tuple[int, int]]:
-        """Each cell's index and a seed. Seeds are outermost, so that all cells fill in together."""
+        """Every run of the study, as the index of its combination of settings and its seed.
+
+        They are ordered by seed, so that all combinations gain results at the same pace.
+        """
         return [
             (cell, seed)
             for seed in range(1, self.terms.seeds + 1)

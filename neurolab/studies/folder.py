@@ -93,7 +93,10 @@ class StudyFolder:
         self._show_stored()
 
     def confirm(self, workers: Workers, cancel: Cancel) -> None:
-        """Check stored runs whose settings were not kept, by repeating some runs of each cell."""
+        """Check that runs stored without their settings belong to this study, by repeating some.
+
+        Runs are repeated for each combination of settings, and must give the stored results again.
+        """
         repeats = self._runs_to_repeat()
         agreeing = {cell for cell, _ in repeats}
         for run, trial in self._run_all(repeats, workers, cancel, lambda left: None):
@@ -156,7 +159,11 @@ class StudyFolder:
         self.trials = self._stored.matching | confirmed
 
     def _runs_to_repeat(self) -> list[Run]:
-        """Return each unconfirmed cell's first run, and its longest, which tests most settings."""
+        """Choose the stored runs that `confirm` repeats to check which settings made them.
+
+        For each unchecked combination of settings, they are its first run and its longest. The
+        longest depends on the most settings.
+        """
         lengths = {
             run: trial["figures"]["generations"]
             for run, trial in self._stored.unconfirmed.items()

@@ -23,7 +23,9 @@ _MOST_LISTED = 4  # settings, in a caveat
 
 
 def open_study(source: str | Path, folder: Path, force: bool = False) -> Study:
-    """Load a study as the runs in its folder were made.
+    """Load a study, reading its file as an older neurolab did if that made the folder's runs.
+
+    The study's `caveat` then warns of anything that the older version did differently.
 
     Args:
         force: Read it as a new study if that gives other runs, which then replace the stored ones.
@@ -80,7 +82,11 @@ def _describe_dropped(cells: list[Cell]) -> str:
 
 
 def _describe_perhaps_dropped(study: Study, cells: list[Cell]) -> str:
-    """List what a change of kind reset. The folder does not say which of it `[set]` had named."""
+    """Return a warning that lists the settings that an older neurolab may have dropped, or "".
+
+    It reset them when the kind of brain or optimizer changed. The folder does not say which of them
+    the study's `[set]` table had asked for.
+    """
     base, variants = study.base.experiment, {each.name: each for each in study.variants}
     reset = []
     for cell in cells:

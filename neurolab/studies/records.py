@@ -39,7 +39,7 @@ class Records:
 
     @cached_property
     def _settings(self) -> list[str]:
-        """The text of each cell's base."""
+        """For each combination of settings, the preset text of the experiment that it varies."""
         texts = {id(base): format_preset(Preset("", "", base)) for base in self._study.bases}
         return [texts[id(cell.base)] for cell in self._study.cells]
 

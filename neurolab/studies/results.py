@@ -37,7 +37,7 @@ class Results:
 
     @cached_property
     def by_cell(self) -> list[dict[int, RunResult]]:
-        """Each cell's runs, by seed."""
+        """The finished runs, by seed, for each of the study's combinations of settings (cells)."""
         cells: list[dict[int, RunResult]] = [{} for _ in self.study.cells]
         for cell, seed in sorted(self.trials):
             cells[cell][seed] = self.trials[cell, seed]
@@ -73,7 +73,11 @@ class Results:
 
     @property
     def why_not_unseen(self) -> str:
-        """Why some scores are not, or may not be, on unseen episodes; or an empty string."""
+        """A warning that the test scores may come from training episodes, or an empty string.
+
+        Either some runs' tests repeated training episodes, or version 0.2.0 made the runs and did
+        not check.
+        """
         if repeated := self._repeated_tests:
             which = "every run" if repeated == len(self.trials) else f"{repeated:,} of the runs"
             return f"In {which}, the test repeats training episodes, so it is not on unseen ones."
@@ -92,7 +96,7 @@ class Results:
 
     @property
     def worst_label(self) -> str:
-        """The words that stand for an infinite score in a chart."""
+        """A chart's label for the runs that have no finite score, such as "failed"."""
         if self._lacks_measure:
             has_failed = any("error" in trial for trial in self.trials.values())
             return f"failed, or {NOT_APPLICABLE}" if has_failed else NOT_APPLICABLE
@@ -127,7 +131,7 @@ class Results:
         return preset.with_experiment(preset.experiment.changed(changes))
 
     def scores(self, cell: int) -> np.ndarray:
-        """Return a cell's scores, in the order of the seeds."""
+        """Return the score of each run of one combination of settings, in order of seed."""
         return np.array([self._score(trial) for trial in self.by_cell[cell].values()], float)
 
     def _score(self, trial: RunResult) -> float:
@@ -153,7 +157,9 @@ class Results:
         return bool(trial["test_success"] >= self.study.terms.success_share)
 
     def curve(self, cell: int, along: Along) -> tuple[np.ndarray, np.ndarray] | None:
-        """Return a cell's learning curve: positions along the axis, and a `median_band` at each.
+        """Return the learning curve of one combination of settings, or None if no run has one.
+
+        The result is positions along the axis, and the runs' median with its 95% band at each.
 
         The curve is of the best validation score so far. A run that has ended keeps its last score.
         """
@@ -172,7 +178,10 @@ class Results:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        """Compare each pair of cells, except where a cell has no run that gave a score."""
+        """The statistical comparison of each pair of the study's combinations of settings.
+
+        A combination is left out if none of its runs gave a score.
+        """
         groups = [
             self.sign * self.scores(cell) if self._has_scores(cell) else np.empty(0)
             for cell in range(len(self.study.cells))
@@ -183,12 +192,12 @@ class Results:
         return any("error" not in trial for trial in self.by_cell[cell].values())
 
     def first_error(self, cell: int) -> str:
-        """Return why the first of a cell's failed runs failed, or an empty string."""
+        """Return the error of the first failed run of one combination of settings, or else ""."""
         return next((each["error"] for each in self.by_cell[cell].values() if "error" in each), "")
 
     @property
     def why_failed(self) -> str:
-        """Why the study has no answer for some cell, whose runs all failed; or empty."""
+        """A message naming the combinations of settings whose runs all failed, or else ""."""
         cells = self.study.cells
         failed = [
             index
@@ -203,7 +212,11 @@ class Results:
 
     @property
     def why_no_verdict(self) -> str:
-        """Why the study can give no verdict. It is empty if tied scores gave one from few seeds."""
+        """The reason that the study cannot find a significant difference, or an empty string.
+
+        It may have too few seeds, or its combinations' target fitnesses may not be comparable. The
+        string is empty if a difference was found anyway, as tied scores allow with few seeds.
+        """
         is_claimed = any(each.is_claimed for each in self.comparisons)
         return "" if is_claimed else self.study.why_no_verdict
 

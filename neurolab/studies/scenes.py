@@ -15,7 +15,10 @@ from neurolab.studies.results import Along, Results
 
 
 def curves(results: Results, along: Along, cells: list[int]) -> Scene:
-    """Plot the learning curves of `cells`, which must share a fitness function."""
+    """Plot the median learning curves of some of a study's combinations of settings.
+
+    `cells` has the indices of those combinations, which must share a fitness function.
+    """
     study = results.study
     task = study.cells[cells[0]].experiment.task
     is_error = task.fitness_is_error
@@ -47,7 +50,10 @@ def curves(results: Results, along: Along, cells: list[int]) -> Scene:
 
 
 def scores(results: Results) -> tuple[Scene, list[tuple[int, int]]]:
-    """Plot every run's score. Also return the cell and seed of each of the scene's handles."""
+    """Plot every run's score as a dot, in a column for each combination of settings.
+
+    Also return the combination's index and the seed for each dot, so that a click can find its run.
+    """
     study, shapes = results.study, list[Shape]()
     everything = [results.scores(cell) for cell in range(len(study.cells))]
     known = np.concatenate(everything)

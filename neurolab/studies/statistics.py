@@ -15,7 +15,10 @@ _NO_EFFECT = len(_EFFECTS) // 2
 
 @dataclass(frozen=True)
 class Comparison:
-    """How two groups differ. The interval leaves out 0 exactly when p is under ALPHA."""
+    """How two groups of scores differ: Cliff's δ, its confidence interval and a p-value.
+
+    The interval leaves out 0 exactly when p is under ALPHA.
+    """
 
     first: int
     second: int

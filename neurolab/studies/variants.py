@@ -45,7 +45,7 @@ class Variant:
             return self.start_beside(base).changed(self.changes)
 
     def start_beside(self, base: Experiment) -> Experiment:
-        """Return the experiment that the variant's changes apply to.
+        """Return the experiment that the variant's changes apply to: its own, or else `base`.
 
         A .py file supplies only its world, so that both worlds meet the same brain and search.
         """

@@ -96,11 +96,18 @@ class Circuit(System):
     @property
     @abstractmethod
     def _shares(self) -> np.ndarray:
-        """The factor dt/τ (or its exponential form) by which a step scales each neuron's `pull`."""
+        """For each neuron, the factor by which one step multiplies τ dy/dt to change its state.
+
+        It is dt/τ, or 1 - exp(-dt/τ) for an exponential step.
+        """
 
     @abstractmethod
     def _relaxing(self) -> tuple[np.ndarray, float]:
-        """Return the circuit's table and a step limit, tuned for reaching rest quickly."""
+        """Return the parameters and the step limit with which `relax` runs the circuit to rest.
+
+        The parameters are a matrix with a row for each neuron: its weights, bias, input and dt/τ. A
+        subclass may alter dt/τ to reach rest sooner, which does not move the equilibria.
+        """
 
     def outputs(self, states: np.ndarray) -> np.ndarray:
         return scipy.special.expit(states + self.biases)

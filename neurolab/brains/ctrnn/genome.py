@@ -101,7 +101,9 @@ def _ranged(part: Part, low: float, high: float) -> Part:
 
 
 def _labelled(part: Part, labels: np.ndarray) -> Part:
-    """Return the part with only the first gene of each label free to mutate.
+    """Return an array of genes in which only the first of those that share a value mutates.
+
+    Genes share a value when they have the same number in `labels`.
 
     An absent synapse is set to 0, and a fixed synapse to 1.
     """

@@ -71,7 +71,7 @@ def trace(circuit: Matrix64, is_stepped: bool, path: Matrix64) -> None:
 def relax(
     circuit: Matrix64, is_stepped: bool, most_steps: int, states: Matrix64, pulls: Vector64
 ) -> None:
-    """Integrate each state until it is nearly still, and put its remaining pull in `pulls`."""
+    """Integrate each state until it is nearly still, and put its largest |τ dy/dt| in `pulls`."""
     work = np.empty((4, len(circuit)))
     for index in range(len(states)):
         for _ in range(most_steps):

@@ -25,7 +25,10 @@ _IS_EULER, _HAS_GAINS, _MOTORS = 3, 4, 5
 def sizes_for(
     synapses: np.ndarray, inputs: np.ndarray, motors: list[int], is_euler: bool, has_gains: bool
 ) -> np.ndarray:
-    """Build the kernels' `sizes` array. `synapses` and `inputs` hold gene indices, or NO_GENE."""
+    """Pack a CTRNN's dimensions and connections into the integer array that its kernels read.
+
+    `synapses` and `inputs` hold gene indices, or NO_GENE where there is no connection.
+    """
     sizes = [len(synapses), inputs.shape[1], len(motors), is_euler, has_gains, *motors]
     for rows in zip(synapses, inputs, strict=True):
         for genes in rows:
@@ -87,7 +90,7 @@ def wake_sparse(genes: Floats, sizes: Integers, time_step: float, memory: Rows) 
 def think_sparse(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
-    """Do as `think` does, but skip synapses of zero.
+    """Advance a fully connected circuit by one step, skipping synapses whose weight is zero.
 
     No sensor is skipped, because a sensor might read infinity.
     """

@@ -106,7 +106,10 @@ def originals(labels: np.ndarray) -> np.ndarray:
 
 
 def is_free(labels: np.ndarray) -> np.ndarray:
-    """Return a mask of the entries that evolution varies: the first with each label."""
+    """Return a mask of the genes that evolution varies: the first of each group that is tied.
+
+    Genes with the same label are tied to one value. A negative label marks a fixed or absent one.
+    """
     return (labels >= 0) & (originals(labels) == np.arange(labels.size).reshape(labels.shape))
 
 

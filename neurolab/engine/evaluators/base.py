@@ -35,7 +35,10 @@ Held = Mapping[int, float] | None  # neurons pinned to an output
 
 @dataclass(eq=False, slots=True)
 class Request:
-    """Genomes to run in some episodes, with output arrays to fill. An empty array is not wanted."""
+    """A job for an evaluator: genomes to run in some episodes, and output arrays to fill.
+
+    An empty output array means that the caller does not want that output.
+    """
 
     genomes: np.ndarray
     episodes: Episodes
@@ -236,7 +239,10 @@ class Evaluator(ABC):
     def fingerprints(
         self, genes: np.ndarray, episodes: Episodes, cancel: Cancel, held: Held = None
     ) -> set[bytes]:
-        """Return a hash of the states, senses and results of each different episode."""
+        """Play a genome in the episodes, and return a set with one hash for each distinct one.
+
+        Two episodes have the same hash if their states, sensor readings and results are identical.
+        """
         width = self._neurons_at + len(self.network.wiring.neurons)
         at_once = max(1, _RECORDING_BYTES // (4 * width * (self.world.steps + 1)))
         named = len(self.world.state_names)  # any further rows hold the episode's seed
@@ -260,14 +266,16 @@ class Evaluator(ABC):
 
     @abstractmethod
     def _run(self, request: Request) -> np.ndarray:
-        """Play the request, and return float64 sums of outcomes as (genomes, parts, outcome).
+        """Play genomes in episodes, and return float64 sums as (genomes, parts, outcome).
+
+        An outcome is an episode's fitness, its length and the world's results.
 
         Each part sums a run of successive episodes.
         """
 
     @abstractmethod
     def _run_without_chance(self, request: Request) -> np.ndarray:
-        """Do as `_run` does, but raise ChanceError unless the seed is sure to play no part."""
+        """Play as `_run` does, but raise ChanceError if an episode may use a random number."""
 
     def _scores(self, request: Request) -> Scores:
         genomes, count = request.genomes, len(request.episodes.starts)
@@ -385,7 +393,10 @@ def average_where_applicable(outcomes: np.ndarray, means: np.ndarray) -> None:
 
 @kernel
 def _average(sums: Cube64, copies: int, episodes: int, means: Matrix64) -> int:
-    """Add the parts in their order, which NumPy does not promise. Return the steps simulated.
+    """Fill `means` with each genome's mean outcome, and return the number of steps simulated.
+
+    `sums` has partial sums over groups of episodes, called parts. They are added in a fixed order,
+    which NumPy does not promise.
 
     Each part is added `copies` times, which rounds just as playing every copy would.
     """

@@ -211,7 +211,11 @@ class CompiledEvaluator(Evaluator):
         self._world.explain_failure(self._trajectory(played, outcomes[0, 0]))
 
     def _pack_pokes(self, pokes: tuple[Poke, ...]) -> np.ndarray:
-        """Pack the conditions' changes of state, and then the user's pokes, for the kernel."""
+        """Pack all changes to the world's state into rows of (step, variable, factor, value).
+
+        Those that the experiment's conditions set come first. Then come `pokes`, which the user
+        made by hand.
+        """
         if not (pokes or self._state_changes):
             return _NO_POKES
         poked = [(frame, StateChange(name, 0.0, value)) for frame, name, value in pokes]
@@ -222,7 +226,10 @@ class CompiledEvaluator(Evaluator):
 
 
 def _cost_across(genomes: int, episodes: int) -> float:
-    """Estimate the time with a genome in each lane, relative to a vector for each genome."""
+    """Estimate the time to run sixteen genomes in each SIMD vector, one episode at a time.
+
+    It is relative to the usual way, in which a vector holds sixteen episodes of one genome.
+    """
     return _COST_ACROSS * -(-genomes // WIDTH) * episodes / genomes
 
 

@@ -32,7 +32,10 @@ from neurolab.jit.rows import (
 
 
 class Plan(NamedTuple):
-    """Which kernels to call, and where their rows lie in a thread's work space."""
+    """The addresses of a world's and a brain's compiled functions, for the episode loop to call.
+
+    It also says where the state, senses, actions and so on lie in a thread's working memory.
+    """
 
     # Addresses of step kernels.
     sense: int
@@ -80,7 +83,10 @@ class Batch(NamedTuple):
 
 @kernel
 def rollout(plan: Plan, batch: Batch, rows: Matrix32) -> None:
-    """Take jobs until none is left. A job's total does not depend on which thread takes it."""
+    """Play a batch's episodes on this thread, taking jobs from a shared counter until done.
+
+    A job is one genome in some of the episodes. Its total is the same whichever thread takes it.
+    """
     work = rows_of(rows)
     sums = doubles_of(work + plan.sums)
     genomes, jobs_each, outcome_rows = batch.totals.shape
@@ -173,7 +179,10 @@ def _keep_results(outcome: Rows, results: Rows, count: int, ending: Mask, length
 
 @inline
 def _event_after(plan: Plan, batch: Batch, step: int) -> int:
-    """Return the next step that has a poke or a lesion, or a step past the end if none has."""
+    """Return the next step at which the world's state is altered or neurons are silenced.
+
+    If there is none, return a step past the episode's end.
+    """
     soonest = plan.silent_from if plan.silent_from > step else plan.steps + 1
     for poke in range(len(batch.pokes)):
         if step < batch.pokes[poke, 0] < soonest:

@@ -229,7 +229,10 @@ def _as_usual(environment: Environment, start: np.ndarray, genes: np.ndarray) ->
 def _without_chance(
     environment: Environment, start: np.ndarray, genes: np.ndarray
 ) -> Iterator[None]:
-    """Begin an episode that may draw neither from its own generator nor from the shared ones."""
+    """Wrap an episode so that it raises ChanceError if it uses a random number.
+
+    Both the environment's own generator and those of `random` and `np.random` are watched.
+    """
     before = shared_generators_state()
     with environment.without_chance(start, genes):
         if shared_generators_state() != before:

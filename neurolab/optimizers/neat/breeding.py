@@ -32,7 +32,10 @@ class Rates(NamedTuple):
 
 
 class Innovations(NamedTuple):
-    """This generation's structural mutations, so that identical ones share their numbers."""
+    """A hash table of the links and neurons that mutations have added in this generation.
+
+    It lets identical mutations in different genomes get the same innovation numbers.
+    """
 
     table: IndexMatrix  # open addressing; each row is a mutation's key and its number, or zeros
     counters: Indices

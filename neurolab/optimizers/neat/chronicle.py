@@ -15,7 +15,10 @@ ARRAYS = {
 def extended(
     state: SearchState, best: tuple[int, int], species: np.ndarray, sizes: np.ndarray
 ) -> SearchState:
-    """Return the history arrays with one more generation, thinning the older ones if necessary."""
+    """Return NEAT's record of species sizes and network growth with one more generation.
+
+    Older generations are thinned out, to keep the record's size bounded.
+    """
     number = int(state["growth"][-1, 0]) + 1 if "growth" in state else 1
     stride = 1 << (number // _MOST_GENERATIONS).bit_length()
     members = np.empty((len(species), 3), np.int32)
