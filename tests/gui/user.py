@@ -1,230 +1,27 @@
 """The vocabulary of the GUI tests: what a user does in the window, and what the window shows.
 
 Tests name commands, panels, buttons and tables as the window does. When the window is rearranged,
-only this file should need to change. It touches the model, as `_lab`, only to wait for background
-work and to drop unsaved work. Nothing that it returns comes from the model.
+only this file and driver.py should need to change. They touch the model, as `_lab`, only to wait
+for background work and to drop unsaved work. Nothing that they return comes from the model.
 """
 
 import re
-from itertools import count
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QApplication,
     QCheckBox,
     QComboBox,
-    QFileDialog,
     QLabel,
-    QLineEdit,
-    QMessageBox,
     QTableView,
-    QWidget,
 )
 
 import neurolab
 from neurolab.core.shapes import Line
 from neurolab.files.run.file import RunFile
-from neurolab.gui.window import MainWindow
-
-LEFT = Qt.MouseButton.LeftButton
+from tests.gui.driver import WindowDriver, named_in
 
 
-class User:
-    """Clicks and types in a real window, and reads what it shows."""
-
-    def __init__(self, qtbot, folder):
-        self.qtbot = qtbot
-        self._new_paths = (folder / f"file-{number}" for number in count())
-        self.launch()
-
-    # Starting, stopping and waiting
-
-    def launch(self):
-        self.window = MainWindow()
-        self._lab = self.window.lab
-        self.window.resize(1366, 740)
-        self.window.show()
-        self.window.activateWindow()
-        self.settle()
-
-    def quit(self):
-        self.drop_work()
-        assert self.window.close()
-        self.window.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-    def drop_work(self):
-        """Discard the run and all edits, so that the window has nothing to ask about."""
-        self._lab.open(self._lab.document.preset)
-
-    def until(self, condition, seconds=30):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
-
-    def settle(self):
-        """Wait until the panels show what was last asked for."""
-        lab = self._lab
-        self.window.tick()
-        self.until(lambda: lab.playback.replay and not (lab.playback.busy or lab.selection.busy))
-        self.window.tick()
-
-    def until_finished(self):
-        self.until(lambda: self._lab.run.finished)
-        self.settle()
-
-    def until_scored(self):
-        """Wait for the test score of the open brain, whether or not the window shows it."""
-        self.until(self._lab.scorer.shown)
-        self.window.tick()
-
-    def until_code_runs(self, source):
-        """Wait until the open world has been rebuilt from this source."""
-        self.until(lambda: self._lab.document.experiment.world.source == source)
-        self.settle()
-
-    def until_generation_is_recorded(self):
-        """Wait until the Generation panel has caught up with the run."""
-        lab = self._lab
-        self.window.tick()
-        self.until(lambda: lab.grid.board and not (lab.grid.busy or lab.run.running))
-        self.window.tick()
-
-    def stop_clock(self):
-        """Keep drawing frames, but move episodes and films only in `play_for` and `play_until`."""
-        window = self.window
-        window.frames.timeout.disconnect()
-        window.tick = lambda: window.advance(0.0)
-        window.frames.timeout.connect(window.tick)
-
-    def play_for(self, seconds):
-        for _ in range(round(4 * seconds)):
-            self.window.advance(0.25)
-
-    def play_until(self, condition, seconds=0.25):
-        """Advance the stopped clock by `seconds` at a time, and miss no frame."""
-        self.settle()
-        for _ in range(1000):
-            if condition():
-                return
-            self.window.advance(seconds)
-            self.until(lambda: self.window.tick() or not self._lab.playback.busy)
-        raise AssertionError("it played for 1000 frames")
-
-    # Finding things by name
-
-    @property
-    def panel_titles(self):
-        return list(self.window.docks.panels)
-
-    def panel(self, title):
-        """Bring a panel to the front, and return it."""
-        dock = self.window.docks.widgets[title]
-        dock.show()
-        dock.raise_()
-        QApplication.processEvents()
-        self.window.tick()
-        return self.window.docks.panels[title]
-
-    def is_showing(self, title):
-        return self.window.docks.panels[title].isVisible()
-
-    def find(self, name, panel):
-        """Return the control, table or view of a panel that has this accessible name."""
-        return _named(name, self.panel(panel))
-
-    def button(self, text, panel):
-        """Return the button of a panel that shows this text, or None."""
-        buttons = self.window.docks.panels[panel].findChildren(QAbstractButton)
-        return next((each for each in buttons if each.isVisible() and each.text() == text), None)
-
-    def menu_entry(self, path):
-        """Return the action at a path such as "File ▸ Export", or None."""
-        menu = self.window.menuBar()
-        for name in path.split(" ▸ "):
-            named = {each.text().replace("&", "").rstrip("…"): each for each in menu.actions()}
-            if (action := named.get(name)) is None:
-                return None
-            if menu := self.window.commands.menus.get(name):
-                menu.aboutToShow.emit()
-        return action
-
-    # The mouse and the keyboard
-
-    def click(self, widget, position=None, button=LEFT):
-        self.qtbot.mouseClick(widget, button, pos=position or widget.rect().center())
-        self.window.tick()
-
-    def pixel(self, view, place):
-        """Return the pixel at which a view draws a place of its scene."""
-        view.grab()  # painting fits the scene to the view
-        return QPoint(*view.to_pixels(place).round().astype(int).tolist())
-
-    def click_at(self, view, place, button=LEFT):
-        surface = view.viewport() if hasattr(view, "viewport") else view
-        self.click(surface, self.pixel(view, place), button)
-
-    def drag(self, view, start, end, button=LEFT):
-        """Drag between two places of a view's scene."""
-        first, last = self.pixel(view, start), self.pixel(view, end)
-        self.qtbot.mousePress(view, button, pos=first)
-        self.qtbot.mouseMove(view, last)
-        self.qtbot.mouseRelease(view, button, pos=last)
-        self.window.tick()
-
-    def press(self, command):
-        """Click a command's toolbar button, or else choose it from its menu."""
-        action = self.window.commands[command]
-        self.until(action.isEnabled, seconds=5)  # commands are enabled a frame late
-        if button := self.window.toolbar.widgetForAction(action):
-            self.click(button)
-        else:
-            action.trigger()
-            self.window.tick()
-
-    def push(self, text, panel):
-        """Click the button or check box of a panel that shows this text, once it is there."""
-        self.panel(panel)
-        self.until(lambda: self.button(text, panel))
-        button = self.button(text, panel)
-        self.click(button, QPoint(8, 8) if isinstance(button, QCheckBox) else None)
-
-    def undo(self):
-        self.press("Undo Edit")
-
-    def redo(self):
-        self.press("Redo Edit")
-
-    def type(self, field, text):
-        field.selectAll()
-        self.qtbot.keyClicks(field, str(text))
-        self.qtbot.keyClick(field, Qt.Key.Key_Return)
-        self.window.tick()
-
-    def choose(self, combo, value):
-        assert combo.findData(value) >= 0
-        combo.setCurrentIndex(combo.findData(value))
-        combo.activated.emit(combo.currentIndex())
-        self.settle()
-
-    def will_answer(self, *answers):
-        """Answer the next dialogs in turn, each with a button's name, a path or a function."""
-
-        def answer():
-            dialog = QApplication.activeModalWidget()
-            if dialog is None:
-                QTimer.singleShot(10, self.window, answer)
-                return
-            if answers[1:]:
-                self.will_answer(*answers[1:])
-            if callable(answers[0]):
-                answers[0](dialog)
-            elif isinstance(dialog, QFileDialog):
-                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers[0]))
-                dialog.accept()
-            else:
-                dialog.button(QMessageBox.StandardButton[answers[0]]).click()
-
-        QTimer.singleShot(10, self.window, answer)
+class User(WindowDriver):
+    """Does everyday tasks in a real window, and reads what it shows."""
 
     # Everyday tasks
 
@@ -284,13 +81,13 @@ class User:
     def show_episode(self, number):
         """Show the first frame of an episode, counting from 1."""
         self.seek(0)
-        _named("Episode", self._read("World")).setValue(number)
+        named_in("Episode", self._read("World")).setValue(number)
         self.settle()
 
     def seek(self, frame):
         """Hold the episode at a frame. A negative frame counts from the end."""
         self.press("Frame Back")  # which pauses, even if the slider need not move
-        slider = _named("Time", self._read("World"))
+        slider = named_in("Time", self._read("World"))
         slider.setValue(frame if frame >= 0 else slider.maximum() + 1 + frame)
         self.window.tick()
 
@@ -469,7 +266,3 @@ class User:
 
     def _new_path(self, suffix):
         return next(self._new_paths).with_suffix(suffix)
-
-
-def _named(name, panel):
-    return next(each for each in panel.findChildren(QWidget) if each.accessibleName() == name)
