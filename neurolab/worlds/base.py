@@ -25,14 +25,14 @@ Purpose = Literal["training", "validation", "test"]
 
 
 class State(Rows):
-    """The first row of every world's state."""
+    """The base class of a compiled world's state variables. Its one row, `ended`, comes first."""
 
     ended: Lanes  # set above zero to end an episode; the engine scores it as it is then
 
 
 @dataclass(frozen=True)
 class Mechanics:
-    """A world's kernels, and the layouts of the rows that they work on."""
+    """The compiled functions (kernels) that play a world, and the layouts of their arguments."""
 
     constants: type[Rows]
     state: type[State]
@@ -46,7 +46,10 @@ class Mechanics:
     take_state: StepKernel | None = None
 
     def check(self, ports: Ports) -> None:
-        """Check that each kernel names the world's own rows, because kernels check no bounds."""
+        """Raise NeurolabError if a kernel's arguments are not laid out as the world declares.
+
+        Kernels check no bounds, so such a mismatch would read or write the wrong memory.
+        """
         needed = {
             "constants": self.constants.names,
             "state": self.state.names,
@@ -146,7 +149,7 @@ class World(Component):
 
     @property
     def pilot(self) -> StepKernel | None:
-        """A scripted controller, with a brain's signature."""
+        """A hand-written controller that can play in place of a brain, or None if there is none."""
         return None
 
     @property
@@ -158,13 +161,18 @@ class World(Component):
     def why_not_runnable(self) -> str:
         """The reason why episodes cannot be played here, or an empty string.
 
+        Examples are an unfinished body, and code that the user has not agreed to run.
+
         Runs and brains still open when they cannot.
         """
         return ""
 
     @abstractmethod
     def starts(self, key: int, count: int) -> np.ndarray:
-        """Draw a row for each episode from `key`: its first state, or a seed that decides it."""
+        """Return `count` initial conditions for episodes, drawn with the random key `key`.
+
+        Each is one row, which holds the episode's first state or a seed that decides it.
+        """
 
     @abstractmethod
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene: ...
@@ -173,11 +181,14 @@ class World(Component):
         """Raise NeurolabError if the world's settings or parts do not fit together."""
 
     def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
-        """Return the starts for a purpose if they are fixed, or None if they are drawn."""
+        """Return the fixed initial conditions for training, validation or testing.
+
+        Return None if the world draws them at random, through `starts`.
+        """
         return None
 
     def showcase(self) -> np.ndarray | None:
-        """Return the starts of any further episodes that the picture shows."""
+        """Return the initial conditions of extra episodes to draw beside the main one, or None."""
         return None
 
     def reads_like(self, other: "World") -> bool:
@@ -217,7 +228,10 @@ class World(Component):
 
     @property
     def why_replays_may_differ(self) -> str:
-        """A known reason why a stored run's generations might not replay, or an empty string."""
+        """A known reason why a stored run's generations might not replay, or an empty string.
+
+        For example, an earlier neurolab may have compiled a user's world with another meaning.
+        """
         return ""
 
     @property
@@ -296,7 +310,10 @@ class CompiledWorld(World):
 
     @property
     def draws_at_start(self) -> bool:
-        """Whether an episode needs a random number before its first step, if starts are seeds."""
+        """Whether an episode uses a random number before its first step.
+
+        This matters only in a world whose initial conditions are given as seeds.
+        """
         return True
 
     def constants_for_one_call(
@@ -309,7 +326,9 @@ class CompiledWorld(World):
         return constants
 
     def explain_failure(self, trajectory: Trajectory) -> None:
-        """Raise the mistake that ended an episode in the world's `failure`.
+        """Raise the error in the world's code that made this recorded episode fail.
+
+        An episode has failed when the result that `failure` names is above 0.
 
         If there is no mistake, return. A `SteppedWorld` then plays those episodes step by step.
         """
@@ -325,7 +344,7 @@ class CompiledWorld(World):
 
 
 class Environment(ABC):
-    """One copy of a stepped world, in which episodes are played one after another."""
+    """A running simulation of a `SteppedWorld`, in which episodes are played one after another."""
 
     @abstractmethod
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
@@ -391,7 +410,10 @@ class SteppedWorld(World):
 
 
 def shove(state: Mapping[str, float], frame: int, x: float, y: float, speed: float) -> list[Poke]:
-    """Return pokes that add `speed` towards (x, y), for a state that has x, y, vx and vy."""
+    """Return the changes of velocity that push a body towards (x, y), by adding `speed`.
+
+    `state` must have the body's x, y, vx and vy.
+    """
     angle = math.atan2(y - state["y"], x - state["x"])
     return [
         Poke(frame, "vx", state["vx"] + speed * math.cos(angle)),

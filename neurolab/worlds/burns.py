@@ -11,7 +11,10 @@ _LIGHTS, _DIES = 0.4, 0.2  # shares of full thrust; between them, the phase stay
 
 
 def phases_of(thrust: np.ndarray) -> np.ndarray:
-    """Return the phase of each frame. The coast after the last burn is called the cut."""
+    """Label each frame as COAST, BURN or CUT, from the engines' smoothed thrust.
+
+    CUT is the time after the last burn, when the engines stay off.
+    """
     smooth = (
         np.convolve(np.pad(thrust, _SMOOTHING // 2, "edge"), np.ones(_SMOOTHING), "valid")
         / _SMOOTHING

@@ -60,7 +60,9 @@ class Note(NamedTuple):
 
 
 class Sketch(ABC):
-    """A world as a drawing, which may be unfinished.
+    """An interface through which the drawing board shows and edits a world's hand-drawn body.
+
+    The body may be unfinished.
 
     A sketch is immutable: each edit returns `Changes` to the world's settings.
 
@@ -120,7 +122,10 @@ class Sketch(ABC):
 
     @abstractmethod
     def dropped(self) -> tuple[World, np.ndarray]:
-        """Return a world in which nothing ends the trial, and a start just above its ground."""
+        """Return a world and an initial state for trying out the body by dropping it.
+
+        The body starts just above the ground, and nothing ends the trial.
+        """
 
     @abstractmethod
     def dropped_scene(self, trajectory: Trajectory, frame: int) -> Scene:

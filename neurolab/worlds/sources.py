@@ -34,7 +34,10 @@ class Sources:
 
     @classmethod
     def take_from(cls, values: dict[str, Any], section: str) -> "Sources":
-        """Remove the entries that `table` wrote from a preset's table, and check them."""
+        """Build `Sources` from a preset's world table, removing the entries that it reads.
+
+        Raise NeurolabError if they are missing or not valid.
+        """
         main, file = values.pop("source", None), values.pop("file", None)
         if not (isinstance(main, str) and isinstance(file, str)):
             raise NeurolabError(
@@ -57,7 +60,7 @@ class Sources:
         return cls(file, main, modules, data)
 
     def table(self) -> dict[str, Any]:
-        """Return the entries of a preset that follow the outline. Empty ones are left out."""
+        """Return the code and the data files' hashes as preset entries, omitting empty ones."""
         extras = {"imported_modules": dict(self.modules), "data_sha256": dict(self.data)}
         return {"source": self.main} | {key: each for key, each in extras.items() if each}
 

@@ -26,7 +26,7 @@ _WANTED = (0, 1, 1, 0)
 
 
 class Quiz(State):
-    """The questions that are still to come, and the answers so far."""
+    """The state of an XOR episode: the input pairs still to be shown, and the brain's answers."""
 
     question: Lanes
     second: Lanes

@@ -1,4 +1,4 @@
-"""What some worlds can do and others cannot.
+"""Optional interfaces that a world can implement, such as being scored, edited or raced.
 
 A world inherits the capabilities that it has. General code asks for one, and never for a world:
 

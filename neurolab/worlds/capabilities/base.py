@@ -1,4 +1,4 @@
-"""The base class of every capability."""
+"""The base class of capabilities, which are the optional interfaces of worlds."""
 
 from typing import ClassVar, Self
 
@@ -7,7 +7,11 @@ from neurolab.worlds.base import World
 
 
 class Capability(World):
-    """Something that a world may offer."""
+    """The base class of the optional interfaces that a world implements by inheriting them.
+
+    `of` returns a world if it has the interface, and otherwise None. `require` raises NeurolabError
+    in place of returning None.
+    """
 
     why_not: ClassVar[str]  # follows the title of a world that lacks it
 

@@ -1,4 +1,4 @@
-"""Capabilities that add ways to show an episode: phases, films and miniatures."""
+"""Optional interfaces by which a world adds ways to show its episodes."""
 
 from abc import abstractmethod
 from itertools import groupby
@@ -16,7 +16,7 @@ from neurolab.worlds.capabilities.base import Capability
 
 
 class Phased(Capability):
-    """An episode divides into named phases, such as stance and swing."""
+    """An interface for worlds whose episodes divide into named phases, such as stance and swing."""
 
     why_not = "has no phases"
 
@@ -28,12 +28,19 @@ class Phased(Capability):
         """Return an index into `phase_names` for each frame."""
 
     def phase_sequence(self, trajectory: Trajectory) -> list[str]:
-        """Return the phases' names in the order in which they occur, once for each stretch."""
+        """Return the names of the phases that an episode goes through, in order.
+
+        Consecutive frames in the same phase give one entry.
+        """
         return [self.phase_names[phase] for phase, _ in groupby(self.phases(trajectory))]
 
 
 class Powered(Phased):
-    """The body has engines, so its phases are burning and coasting."""
+    """An interface for worlds whose body has engines, such as the lander.
+
+    The world implements `effort`, which gives the thrust in each frame. From that, this class
+    labels each frame as coasting, burning, or cut (after the last burn).
+    """
 
     why_not = "has no engines"
     phased_part = "engine"
@@ -53,7 +60,10 @@ def effort_in(world: World, trajectory: Trajectory) -> np.ndarray | None:
 
 
 class Filmed(Capability):
-    """An outside library draws the world, in a worker process, after the episode."""
+    """An interface for worlds whose episodes are rendered as video by an outside library.
+
+    The rendering is done in a worker process, after the episode.
+    """
 
     why_not = "takes no pictures of itself"
 
@@ -63,7 +73,9 @@ class Filmed(Capability):
 
 
 class Miniature(Capability):
-    """The world draws a whole generation at once.
+    """An interface for worlds that can draw small pictures of a whole population in one call.
+
+    Each individual's picture is one tile of a grid.
 
     Other worlds' tiles are drawn one by one, by `scene`.
     """
@@ -72,8 +84,11 @@ class Miniature(Capability):
 
     @abstractmethod
     def miniature_scenery(self) -> Scene:
-        """Return the background and the view that every tile shares."""
+        """Return the background and the view that all individuals' small pictures share."""
 
     @abstractmethod
     def miniatures(self, everyone: Ghosts, frame: int) -> list[Line | Polygon | Dots]:
-        """Return the moving shapes. Each has one copy, or one dot, for each individual."""
+        """Return the moving shapes of all individuals' small pictures at one frame.
+
+        Each shape has one copy, or one dot, for each individual.
+        """

@@ -1,4 +1,4 @@
-"""Capabilities that let a person fly, poke, edit or draw in a world."""
+"""Optional interfaces that let a person steer, disturb, edit or draw in a world."""
 
 from abc import abstractmethod
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ from neurolab.worlds.sketch import Sketch
 
 
 class Flyable(Capability):
-    """A person can take the brain's place, with the keyboard."""
+    """An interface for worlds in which a person can take the brain's place, with the keyboard."""
 
     why_not = "cannot be flown by hand"
 
@@ -23,7 +23,10 @@ class Flyable(Capability):
 
 
 class Pokable(Capability):
-    """A person can disturb a replay with the mouse. The brain's score does not change."""
+    """An interface for worlds in which a person can disturb a replay with the mouse.
+
+    The brain's score does not change.
+    """
 
     why_not = "cannot be poked"
 
@@ -33,11 +36,14 @@ class Pokable(Capability):
     def poked(
         self, trajectory: Trajectory, frame: int, handle: int | None, x: float, y: float
     ) -> list[Poke]:
-        """Return the changes of state from dragging a handle to (x, y), or from a click there."""
+        """Return the changes to state variables that a click or a drag to (x, y) causes.
+
+        `handle` is the index of the picture's draggable point that was moved, or None for a click.
+        """
 
 
 class Editable(Capability):
-    """A person can change the world itself by clicking and dragging in its picture."""
+    """An interface for worlds that a person can edit by clicking and dragging in their picture."""
 
     why_not = "cannot be edited in its picture"
 
@@ -53,6 +59,8 @@ class Editable(Capability):
         self, handle: int | None, place: tuple[float, float] | None, brush: int = 0
     ) -> dict[str, Any]:
         """Return the settings that change when a handle is added, moved or deleted.
+
+        A handle is a point of the picture that can be dragged, such as the end of a wall.
 
         A `handle` of None adds one, and a `place` of None deletes one. `brush` is the index in
         `brushes` of the kind of thing to add.
@@ -74,7 +82,7 @@ class Editable(Capability):
 
 
 class Drawable(Capability):
-    """A person can draw the body from nothing, actuators included, on the drawing board."""
+    """An interface for worlds whose body and actuators a person can draw on the drawing board."""
 
     why_not = "has no body to draw"
 

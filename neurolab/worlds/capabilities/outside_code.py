@@ -1,4 +1,4 @@
-"""Capabilities of worlds that meet code from outside neurolab: Gymnasium's, or a user's."""
+"""Optional interfaces of worlds that work with outside code: Gymnasium's, or a user's."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +15,10 @@ Controller = Callable[[np.ndarray], np.ndarray]  # from one step's readings to i
 
 
 class HasCounterpart(Capability):
-    """Gymnasium has an environment like this world, in which the same brains can be tried."""
+    """An interface for worlds whose brains can also be tried in a similar Gymnasium environment.
+
+    That environment is called the world's counterpart.
+    """
 
     why_not = "has no counterpart in Gymnasium: only a lander can fly in LunarLander-v3"
 
@@ -24,25 +27,34 @@ class HasCounterpart(Capability):
 
     @abstractmethod
     def check_counterpart(self, env: Any) -> None:
-        """Raise NeurolabError if `env` is not this world's counterpart."""
+        """Raise NeurolabError if `env` is not the Gymnasium environment that matches this world."""
 
     @abstractmethod
     def counterpart_adapter(self, brain: Controller) -> Controller:
-        """Wrap a brain, for one episode, to use the counterpart's observations and actions."""
+        """Wrap a brain so that it can play one episode of the matching Gymnasium environment."""
 
 
 class HasSpaces(Capability):
-    """The world converts Gymnasium's observations to senses, and a brain's outputs to actions."""
+    """An interface for worlds that wrap a Gymnasium environment, used when exporting a brain.
+
+    Such a world converts observations to a brain's senses, and the brain's outputs to actions.
+    """
 
     why_not = "is not a Gymnasium environment"
 
     @abstractmethod
     def code_adapter(self, env: Any = None) -> Adapter:
-        """Return the conversions for exported code. Without `env`, make a new environment."""
+        """Return the observation and action conversions to include in a brain's exported code.
+
+        If `env` is None, a new environment is made in order to read its spaces.
+        """
 
 
 class Programmed(Capability):
-    """The world is a user's own code, which can be read and replaced, and runs only if trusted."""
+    """An interface for worlds that are made of a user's own Python code.
+
+    The code can be read and replaced, and it runs only once the user has agreed to that.
+    """
 
     why_not = "is not written in a file of your own"
 
@@ -68,7 +80,7 @@ class Programmed(Capability):
     @property
     @abstractmethod
     def compiling_notice(self) -> str:
-        """A message that names the line that prevents compiling, and the cost.
+        """A message that says which line keeps the world from compiling, and that it is slower.
 
         It is empty if nothing does.
         """
@@ -86,4 +98,7 @@ class Programmed(Capability):
 
     @abstractmethod
     def with_code_of(self, other: "Programmed") -> "Programmed":
-        """Return the other world, with the settings that were changed from this one's defaults."""
+        """Return `other`, a new version of the code, with the user's settings carried over.
+
+        Only the settings that differ from this world's defaults are carried over.
+        """

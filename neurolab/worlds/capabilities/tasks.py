@@ -1,4 +1,4 @@
-"""Capabilities of worlds that score a brain: tasks, fits to data, and races."""
+"""Optional interfaces of worlds that score a brain: tasks, fits to data, and races."""
 
 import math
 from abc import abstractmethod
@@ -18,7 +18,7 @@ _MOST_IN_SUMMARY = 4  # measures
 
 
 class Task(Capability):
-    """A world with a task to be good at, in which brains can be evolved and scored."""
+    """An interface for worlds that score a brain, so that brains can be evolved in them."""
 
     why_not = "has no task to be evolved for"
 
@@ -35,10 +35,13 @@ class Task(Capability):
 
     @abstractmethod
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
-        """Describe the measures on test episodes, in words that follow "the champion"."""
+        """Describe a brain's test results as the rest of a sentence that starts "the champion"."""
 
     def describe_scores(self, measures: Mapping[str, float]) -> str:
-        """Return the measures in words that follow "the champion", with no claim about episodes."""
+        """List the first few measures as a phrase such as 'scores 0.9 for "landed"'.
+
+        Unlike `summary`, this does not say which episodes they were measured on.
+        """
         scores = [
             f'nothing for "{name}" (it never applied)'
             if math.isnan(value)
@@ -64,7 +67,10 @@ class Task(Capability):
         return ()
 
     def behaviour_scenery(self) -> Scene | None:
-        """Draw the world, if its first two `behaviour_measures` are a place in it."""
+        """Draw the world as a backdrop for a plot of behaviours, or return None.
+
+        This applies where the first two `behaviour_measures` are the x and y of a place.
+        """
         return None
 
     @property
@@ -83,7 +89,7 @@ class Task(Capability):
 
     @property
     def validates_on_training(self) -> bool:
-        """Whether training scores are comparable as they are, with no luck in them."""
+        """Whether training scores can serve as validation scores, since they involve no luck."""
         return False
 
     @property
@@ -96,7 +102,7 @@ class Task(Capability):
 
     @property
     def validates_target(self) -> bool:
-        """Whether training is judged by validation: to reach a target, and to stop fine-tuning."""
+        """Whether validation scores decide when the target is reached and fine-tuning stops."""
         return False
 
     @property
@@ -108,11 +114,15 @@ class Task(Capability):
 
     @property
     def pace_shares(self) -> tuple[float, float]:
-        """How long evolution and fine-tuning each last on screen, as shares of the chosen pace."""
+        """The time that evolution and fine-tuning each take on screen, as two fractions.
+
+        They are fractions of the pace, which is the duration that the user chose for watching a
+        run.
+        """
         return 1.0, 0.2
 
     def episodes_name(self, purpose: Purpose) -> str:
-        """Return the name of the episodes for a purpose, to follow the word "on"."""
+        """Return a phrase such as "test episodes", which says what a score was measured on."""
         is_seen = purpose == "test" and not self.tests_are_unseen
         return "training episodes" if is_seen else f"{purpose} episodes"
 
@@ -137,7 +147,7 @@ class Scorecard:
 
 
 class Supervised(Task):
-    """A task that fits data.
+    """An interface for worlds in which a brain learns to predict the targets in a table of data.
 
     Each episode is one row of inputs and targets, so there is a gradient and nothing to play.
     """
@@ -146,14 +156,17 @@ class Supervised(Task):
 
     @abstractmethod
     def examples(self, purpose: Purpose) -> np.ndarray:
-        """Return the rows for a purpose in the network's units, shaped (rows, inputs + targets)."""
+        """Return the scaled training, validation or test rows, as (rows, inputs + targets)."""
 
     @abstractmethod
     def sweep(self) -> np.ndarray:
-        """Return the sequence of starts whose predictions make the picture of a fit."""
+        """Return the inputs at which a network is run in order to plot its predictions.
+
+        Each is given as the initial state of an episode.
+        """
 
     def survey(self) -> np.ndarray | None:
-        """Return any further starts that the picture needs.
+        """Return extra inputs, besides `sweep`, whose predictions the plot needs, or None.
 
         The predictions for them become the trajectory's `survey`.
         """
@@ -161,7 +174,7 @@ class Supervised(Task):
 
     @abstractmethod
     def states_of(self, scaled: np.ndarray) -> np.ndarray:
-        """Convert examples, in the network's units, to the starts of episodes."""
+        """Convert scaled rows of data to initial states, with one episode for each row."""
 
     @abstractmethod
     def answers(self, examples: np.ndarray, outputs: np.ndarray) -> Answers:
@@ -169,7 +182,10 @@ class Supervised(Task):
 
     @abstractmethod
     def scorecard(self, measures: Mapping[str, float]) -> Scorecard:
-        """Build the scorecard from the measures on the test rows, including `fit_measures`."""
+        """Build the table that compares a brain's test scores with a simple baseline's.
+
+        `measures` must include those from `fit_measures`.
+        """
 
     @abstractmethod
     def data_notes(self) -> list[str]:
@@ -196,7 +212,7 @@ class RaceLane(NamedTuple):
 
 
 class Raceable(Task):
-    """A task in which brains, each with a body of its own, can race under the same rules."""
+    """An interface for worlds in which brains, each with its own body, can race each other."""
 
     why_not = "has no races. Try creature."
 
@@ -212,7 +228,7 @@ class Raceable(Task):
 
     @abstractmethod
     def with_runner(self, entry: Self) -> Self:
-        """Return a world with this world's rules, and the entry's body and senses."""
+        """Return a world with these race rules, and the body and senses of the world `entry`."""
 
     @abstractmethod
     def race_scene(self, lanes: Sequence[RaceLane], frame: int) -> Scene:

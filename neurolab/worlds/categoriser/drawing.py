@@ -61,7 +61,7 @@ def miniatures(everyone: dict[str, np.ndarray], avoid: str) -> list[Line | Polyg
 
 
 def blend_at(x: float) -> float:
-    """Return the blend that the slider reads when its knob is at `x`."""
+    """Convert the shape slider's position `x` to a blend: 0 is a circle, 1 the shape to avoid."""
     return min(max((x / _SLIDER_HALF + 1) / 2, 0.0), 1.0)
 
 
@@ -88,7 +88,7 @@ def _rays(x: float, readings: np.ndarray) -> list[Shape]:
 
 
 def _paths(trajectory: Trajectory, frame: int) -> list[Shape]:
-    """Chart the agent's offset from the falling object, in this trial and in the showcase."""
+    """Chart the agent's offset from the falling object, in this trial and in comparison trials."""
     left, right = _CHART_X - _CHART_HALF, _CHART_X + _CHART_HALF
     shapes: list[Shape] = [
         Polygon(box(left, 0, right, START_HEIGHT), "faint", 0.1),

@@ -61,7 +61,11 @@ class Results(Rows):
 
 @inline
 def _reading(across: Lanes, up: Lanes, radius: Lanes, ray: int, near: Lanes, far: Lanes) -> Lanes:
-    """Return one ray's reading of the object.
+    """Return one distance sensor's reading: 0 if its ray misses the object, up to 10 at contact.
+
+    The falling object is modelled as a disc of `radius`, trimmed by straight edges to make a
+    diamond or a line. Its centre is at (`across`, `up`) from the agent's centre. `near` and `far`
+    are the distances from the agent's centre between which the ray is inside those edges.
 
     The ray is within the object's straight cuts from `near` to `far`, which are measured from the
     agent's centre.

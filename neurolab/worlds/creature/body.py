@@ -45,7 +45,7 @@ class Muscle(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """Why a body cannot work, and the part to point at."""
+    """A reason why a creature's body cannot be simulated, and the part to highlight for it."""
 
     text: str
     part: PartKind

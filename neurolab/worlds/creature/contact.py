@@ -13,7 +13,7 @@ _ROWS = len(Corner.names)
 
 @inline
 def meet_level(joint: JointState, friction: Lanes, rate: Lanes, due: Lanes) -> None:
-    """Stop a joint at level ground, y = 0, within this substep.
+    """Apply contact and friction to a joint, so that it does not sink through flat ground at y = 0.
 
     `rate` is the number of substeps in a second. Lanes in which `due` is 0 are left unchanged.
     """
@@ -27,7 +27,7 @@ def meet_level(joint: JointState, friction: Lanes, rate: Lanes, due: Lanes) -> N
 def meet_corner(
     joint: JointState, corner: Corner, friction: Lanes, rate: Lanes, due: Lanes
 ) -> None:
-    """Stop a joint at the ground near a corner.
+    """Apply contact and friction to a joint, from the two ground segments that meet at `corner`.
 
     In a hollow, both stretches hold the joint. On a crest, only the one under the joint does.
     """
@@ -48,7 +48,7 @@ def clearance(joint: JointState, corner: Corner) -> Lanes:
 
 @inline
 def find_corner(joint: JointState, corners: Rows, count: int, found: Corner) -> None:
-    """Write into `found` the nearer end of the stretch of ground that is nearest to the joint.
+    """Find the ground segment nearest to a joint, and copy its nearer end point into `found`.
 
     The first and last of `corners` only end the level ground, and are never chosen.
     """

@@ -83,7 +83,7 @@ def view_around(x: float, floor: float, size: float, headroom: float = 0.0) -> V
 
 
 def follow(body: Body, ground: Ground, trajectory: Trajectory, frame: int) -> View:
-    """Return the view at a frame.
+    """Return the camera's view at a frame, which tracks the creature's smoothed position.
 
     The zoom is fixed for the trial, with room for the highest leap.
     """

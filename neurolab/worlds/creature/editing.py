@@ -109,7 +109,10 @@ def mirrored(body: Body) -> Body:
 
 
 def with_stretch(ground: Ground, start: Place, end: Place) -> Ground:
-    """Add a straight stretch of ground, or one corner, in place of the corners that it spans."""
+    """Return the ground with a straight segment from `start` to `end`, replacing what was there.
+
+    If both ends are the same, a single point is added.
+    """
     first, last = sorted((_corner(start), _corner(end)), key=lambda point: point.x)
     before = [point for point in ground if point.x < first.x]
     after = [point for point in ground if point.x > last.x]

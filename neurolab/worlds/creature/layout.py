@@ -30,7 +30,7 @@ class Constants(Rows):
 
 
 class JointPlan(Rows):
-    """A joint as it is drawn."""
+    """The constants of one joint in the physics kernels, such as its mass and drawn position."""
 
     lightness: Lanes  # 1 / mass
     share: Lanes  # of the body's mass
@@ -40,7 +40,10 @@ class JointPlan(Rows):
 
 
 class BonePlan(Rows):
-    """A bone as it is drawn. The joints come first, as `number` reads them."""
+    """The constants of one bone in the physics kernels: its two joints, length and reduced mass.
+
+    The joints' indices must be the first rows, because `number` reads them by position.
+    """
 
     first: Lanes
     second: Lanes
@@ -49,7 +52,10 @@ class BonePlan(Rows):
 
 
 class MusclePlan(Rows):
-    """A muscle as it is drawn: from the bone between joints a and b, to that between c and d."""
+    """The constants of one muscle in the physics kernels.
+
+    The muscle runs from the bone between joints a and b to the bone between joints c and d.
+    """
 
     a: Lanes
     b: Lanes
@@ -62,7 +68,7 @@ class MusclePlan(Rows):
 
 
 class Corner(Rows):
-    """A point of the ground, and the upward normals of the stretches before and after it."""
+    """A vertex of the ground's outline, and the upward normals of the segments on either side."""
 
     x: Lanes
     y: Lanes
@@ -130,7 +136,10 @@ body_senses, _joint_state = records_of(BodySenses), records_of(JointState)
 
 @inline
 def number(rows: Rows, row: int) -> int:
-    """Read a count or an index from a row, in which every lane has the same value."""
+    """Read one row of a kernel's constants as an integer, such as a count or an index.
+
+    A row has a value for each of the episodes that run together. Here they are all the same.
+    """
     return int(numbers_of(rows + row)[0])
 
 
@@ -142,7 +151,7 @@ def counts(world: Constants) -> tuple[int, int, int, int, int]:
 
 @inline
 def tables(world: Constants) -> tuple[Rows, Rows, Rows, Rows]:
-    """Return the first rows of the tables of joints, bones, muscles and corners."""
+    """Return where the data of the joints, bones, muscles and ground begin in the constants."""
     joints = world + _CONSTANTS
     bones = joints + _JOINT * number(world, 0)
     muscles = bones + _BONE * number(world, 1)

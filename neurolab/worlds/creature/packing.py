@@ -49,7 +49,10 @@ def constants(body: Body, ground: Ground, **whole: float) -> np.ndarray:
 
 
 def starts(body: Body, ground: Ground, wobble: float, key: int, count: int) -> np.ndarray:
-    """Draw starts at rest over x = 0, each slightly tilted, above the ground and tensed."""
+    """Return random initial states for a creature, which is at rest just above the ground at x = 0.
+
+    `wobble` scales the random tilt, the height of the drop and the muscles' first activations.
+    """
     draws = uniform(key, count, 2 + len(body.muscles))
     # By the tangent of half the angle, since a library's sine differs between machines.
     half = wobble * _MOST_TILT * (draws[:, :1] - 0.5)

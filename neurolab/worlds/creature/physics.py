@@ -107,7 +107,7 @@ def _hold(trial: CreatureState, joints: Rows, bone: BonePlan, step: Lanes, rate:
 
 @inline
 def _is_strained(trial: CreatureState, bones: Rows, count: int, step: Lanes) -> Lanes:
-    """Return 1 in lanes where a bone would end this substep too long or short, and else 0."""
+    """Return 1 for each episode where a bone would end this substep too long or short, else 0."""
     excess = splat(0.0)
     for index in range(count):
         bone = bone_plan(bones, index)

@@ -219,7 +219,7 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         return f"{aim[self.task]} in {self.steps / FRAME_RATE:.3g} s"
 
     def with_runner(self, entry: Self) -> Self:
-        """Return this world with the entry's body, and its clock, which is one of its senses."""
+        """Return this world with the body and the clock sensor's frequency of the world `entry`."""
         return self.changed(**entry.body.settings(), clock=entry.clock)
 
     def race_scene(self, lanes: Sequence[RaceLane], frame: int) -> Scene:

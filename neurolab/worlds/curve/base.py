@@ -43,7 +43,7 @@ class Counts(Rows):
 
 
 class Example(State):
-    """One row of the table, and how the network did on it."""
+    """The state of an episode that fits data: one table row, and the network's loss on it."""
 
     loss: Lanes
     hit: Lanes
@@ -138,7 +138,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         return self.states_of(self.examples(purpose))
 
     def examples(self, purpose: Purpose) -> np.ndarray:
-        """Return a purpose's scaled rows, for any seed.
+        """Return the scaled training, validation or test rows, which no seed affects.
 
         With no test rows, the test uses all rows.
         """
@@ -150,7 +150,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         return self.data.scale(rows)
 
     def states_of(self, scaled: np.ndarray) -> np.ndarray:
-        """Convert whole scaled rows, or their inputs alone, to the starts of episodes."""
+        """Convert scaled rows, or their inputs alone, to initial states: one episode for each."""
         states = np.zeros((len(scaled), self.state_rows), np.float32)
         states[:, _VALUES : _VALUES + scaled.shape[1]] = scaled.clip(-1e30, 1e30)
         return states
@@ -199,7 +199,10 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def pace_shares(self) -> tuple[float, float]:
-        """The shares of the pace, which are small for a user's table so that its fit comes soon."""
+        """The fractions of the chosen viewing time that evolution and fine-tuning each take.
+
+        They are small for a user's table, so that its fit appears soon.
+        """
         return super().pace_shares if self.data.split is None else (0.05, 0.1)
 
     def episodes_name(self, purpose: Purpose) -> str:
@@ -257,7 +260,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
         return "training" if self.validates_on_training else "training and validation"
 
     def _training_mean(self, results: np.ndarray) -> float:
-        """Return the mean of the training rows' results. A table to score on may have none."""
+        """Return the mean of the training rows' results, or NaN if there are no training rows."""
         return float(results.mean(dtype=float)) if self._split.counts[TRAINING] else math.nan
 
     @property
@@ -266,7 +269,11 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def _caveat(self) -> str:
-        """The reason why a score on the test rows may mislead, or an empty string."""
+        """A warning that the test score may mislead, or an empty string.
+
+        It is given when no rows were held out, when too few were, or when a random split may have
+        leaked subjects or dates into the test rows.
+        """
         if not self.tests_are_unseen:
             return "No rows are unseen, so this says nothing of how it does on new ones."
         if self._may_be_leaking:
@@ -300,12 +307,12 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @property
     def _warning(self) -> str:
-        """The end of a summary of scores on unseen rows."""
+        """A clause to append to a summary if the split may have leaked, or an empty string."""
         return f"; this {_MAY_FLATTER}" if self._may_be_leaking else ""
 
     @property
     def _training_rows_alone(self) -> str:
-        """The end of a summary, where no rows are unseen."""
+        """A phrase that says how many training rows were scored, and why none were held out."""
         is_small = len(np.unique(self.data.rows, axis=0)) < FEWEST_ROWS
         why = "too few different rows to keep any unseen" if is_small else "no rows are unseen"
         return f"its {count_rows(self._split.counts[TRAINING], 'training')}; {why}"

@@ -22,7 +22,9 @@ _FAINT = ("faint", "faint", "faint")
 
 
 class ClassPlot:
-    """Draws rows by their class and use, and crosses those that the network gets wrong.
+    """Plots a classifier's rows of data by class, and crosses out those that it gets wrong.
+
+    A row's marker shows whether it is for training, validation or testing.
 
     A frame is a row. They are in order of class, so a neuron's trace shows which class it is for.
     """

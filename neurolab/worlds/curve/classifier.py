@@ -103,7 +103,11 @@ class Classifier(TableWorld):
 
     @property
     def pace_shares(self) -> tuple[float, float]:
-        """The shares of the pace, which are larger for a map so that its regions can be watched."""
+        """The fractions of the chosen viewing time that evolution and fine-tuning each take.
+
+        Evolution takes 0.2 if the plot is a map of the classes' regions, so that they can be
+        watched.
+        """
         return (0.2, 0.1) if self._plot.is_map else super().pace_shares
 
     @property

@@ -222,7 +222,7 @@ class Dataset:
 
     @property
     def lacks_linked_rows(self) -> bool:
-        """Whether the rows are known only by their fingerprints, because their table is missing."""
+        """Whether only hashes of the rows are known, because their table file is missing."""
         return bool(self.link and self.link.fingerprints) and not len(self.rows)
 
     def without_linked_rows(self) -> "Dataset":
@@ -233,7 +233,10 @@ class Dataset:
         return replace(self, rows=self.rows[:0], split=self.uses[:0], link=link)
 
     def with_linked_rows(self, rows: np.ndarray) -> "Dataset | None":
-        """Restore the fit's rows from a table's rows. Return None if any of them is missing."""
+        """Return the dataset with the rows that a preset left out, found again among `rows`.
+
+        `rows` come from the linked table file. Return None if a row that is needed is not there.
+        """
         assert self.link
         if (restored := self.link.restored(rows)) is None:
             return None
@@ -261,7 +264,7 @@ class Dataset:
 
     @property
     def uses(self) -> np.ndarray:
-        """TRAINING, VALIDATION or TEST for each row."""
+        """For each row, whether it is used for TRAINING, VALIDATION or TEST."""
         return np.full(len(self.rows), TRAINING) if self.split is None else self.split
 
     @cached_property
@@ -330,7 +333,7 @@ class Dataset:
     def with_rows(
         self, rows: np.ndarray, all_rows: bool = False, keys: RowKeys | None = None
     ) -> "Dataset":
-        """Return the data with new rows to go on fitting.
+        """Return a dataset of new rows on which to continue an earlier fit.
 
         A row that was seen never becomes a test.
         """

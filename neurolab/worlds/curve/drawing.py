@@ -16,7 +16,7 @@ _INKS = ("text", "faint", "good")
 
 
 class DataPlot:
-    """Draws a table's rows, marked by their use, with a network's predictions."""
+    """Plots a table's training, validation and test rows, with a network's predictions."""
 
     def __init__(self, data: Dataset, uses: np.ndarray) -> None:
         inputs, rows = data.input_variables, data.rows

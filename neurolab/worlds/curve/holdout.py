@@ -46,7 +46,10 @@ class RowKeys:
 
 
 class Holdout(Settings):
-    """How a fit's rows were split, with what it must remember in order to split further rows."""
+    """A record of how a table was split into training, validation and test rows.
+
+    The split is random, by subject or by time. The record lets later rows be split consistently.
+    """
 
     kind: SplitKind = "random"
     column: str = ""
@@ -68,7 +71,7 @@ class Holdout(Settings):
 
     @property
     def explanation(self) -> str:
-        """A sentence that says which claim a score on the unseen rows makes."""
+        """A sentence that says how rows were held out, and so what the test score applies to."""
         if self.kind == "group":
             return f"Whole subjects are held out, by {self.column}, so scores are for new subjects."
         if self.kind == "time":
@@ -76,7 +79,7 @@ class Holdout(Settings):
         return "Rows are held out at random, so scores are for more rows like these."
 
     def unseen_rows(self, count: int) -> str:
-        """Name that many unseen rows, in words that say what kind of claim they support."""
+        """Describe the test rows in a phrase such as "72 rows of 6 unseen subjects (patient)"."""
         rows = "row" if count == 1 else "rows"
         if self.kind == "group":
             subjects = "subject" if self.unseen_subjects == 1 else "subjects"
@@ -88,7 +91,7 @@ class Holdout(Settings):
     def split_for_training(
         self, rows: np.ndarray, keys: RowKeys, known: KnownRows, all_rows: bool, class_count: int
     ) -> tuple[np.ndarray, "Holdout"]:
-        """Split rows for training, and return their uses with the record of this split.
+        """Assign each row to training, validation or test, and return that with a new `Holdout`.
 
         `self` and `known` record the rows that the genome has seen, which never become test rows.
         The last `class_count` columns mark each row's class. It is 0 if the target is a number.
@@ -116,7 +119,11 @@ class Holdout(Settings):
     def split_for_scoring(
         self, rows: np.ndarray, keys: RowKeys, known: KnownRows
     ) -> tuple[np.ndarray, "Holdout"]:
-        """Return the uses of rows that a finished fit is scored on. Every new row is a test row."""
+        """Label rows for scoring a finished fit, and return the labels with a new `Holdout`.
+
+        A row that the fit has met keeps its label of TRAINING, VALIDATION or TEST. A new row is a
+        test row, unless the split is by subject and the fit has met its subject.
+        """
         earlier = self._earlier_uses(fingerprints(rows), keys, known)
         uses = np.where(earlier == UNKNOWN, TEST, earlier)
         if keys.kind == "group":
@@ -128,7 +135,10 @@ class Holdout(Settings):
         return self.column or "their order in the table"
 
     def _earlier_uses(self, prints: np.ndarray, keys: RowKeys, known: KnownRows) -> np.ndarray:
-        """Return each row's use in earlier fitting, by its subject, its time or its own values."""
+        """Return whether each row was TRAINING, VALIDATION, TEST or UNKNOWN in earlier fitting.
+
+        A row is recognised by its subject, its time or the hash of its values.
+        """
         uses = known.uses_of(prints)
         if keys.kind != self.kind:
             return uses
@@ -139,7 +149,10 @@ class Holdout(Settings):
         return np.where(np.isin(uses, (TRAINING, VALIDATION)), uses, by_keys)
 
     def _uses_by_keys(self, keys: RowKeys, uses: np.ndarray) -> np.ndarray:
-        """Return each row's use by its subject or its time. `uses` go by the rows' own values."""
+        """Label each row TRAINING, VALIDATION, TEST or UNKNOWN by its subject or its time.
+
+        `uses` holds the labels that were found from the rows' own values.
+        """
         if keys.kind == "group":
             # By chance, a row of a new subject may be just like one of an old subject. So rows
             # count only where all of a subject's are known, as after its label was changed.

@@ -34,7 +34,7 @@ def fingerprints(rows: np.ndarray) -> np.ndarray:
 
 
 class Split:
-    """The use of each row, and how many rows have each use."""
+    """The assignment of a table's rows to training, validation or test, and the count of each."""
 
     def __init__(self, uses: np.ndarray) -> None:
         self.uses = uses
@@ -52,10 +52,13 @@ class Split:
 
 
 class KnownRows:
-    """The use of every row that a fit has met, by fingerprint."""
+    """A lookup of whether each row that a fit has met was for training, validation or test.
+
+    That role is called the row's use. A row is looked up by its fingerprint, a hash of its values.
+    """
 
     def __init__(self, pairs: np.ndarray) -> None:
-        """Take an array of (rows, 2), with a fingerprint and a use in each row.
+        """Take an array of (rows, 2): each row's hash, and TRAINING, VALIDATION or TEST.
 
         Two subjects may have rows that are alike. If one of those tests the fit, that use counts.
         """
@@ -74,18 +77,24 @@ class KnownRows:
         return np.where(nearest[:, 0] == prints, nearest[:, 1], default)
 
     def without(self, prints: np.ndarray) -> np.ndarray:
-        """Return the fingerprints and uses of all known rows other than these."""
+        """Return the recorded entries, leaving out the data rows whose hashes are in `prints`.
+
+        The result is shaped (entries, 2). An entry holds the hash of a row's values, and whether
+        that row was for TRAINING, VALIDATION or TEST.
+        """
         return self.pairs[~np.isin(self.pairs[:, 0], prints)]
 
     def has_seen(self, prints: np.ndarray) -> bool:
-        """Return whether any of these rows trained the fit, or chose its champion."""
+        """Return whether any row with one of these hashes was used for training or validation."""
         return bool((self.uses_of(prints, TEST) != TEST).any())
 
 
 def split_at_random(
     prints: np.ndarray, known_uses: np.ndarray, fewest: int, classes: np.ndarray | None = None
 ) -> np.ndarray:
-    """Split rows or subjects 60:20:20, by their fingerprints, and return each row's use.
+    """Assign rows to TRAINING, VALIDATION or TEST at 60:20:20, and return each row's label.
+
+    `prints` holds a hash of each row, or of its subject. Rows with the same hash stay together.
 
     A row with a known use keeps it. If fewer than `fewest` others are left, they all train.
     `classes` numbers each row's class. If every subject has just one class, the split is
@@ -116,12 +125,15 @@ def _stratified_order(classes: np.ndarray) -> np.ndarray:
 
 
 def packed(prints: np.ndarray, uses: np.ndarray) -> str:
-    """Write fingerprints and their uses as Base64, which opens far sooner than a list in TOML."""
+    """Encode row hashes and their training, validation or test labels as one Base64 string.
+
+    A preset opens far sooner with this than with a list in TOML.
+    """
     return base64.b64encode((prints << 2 | uses).astype("<i8").tobytes()).decode()
 
 
 def unpacked(text: str) -> np.ndarray:
-    """Return the (rows, 2) array of fingerprints and uses that `packed` wrote."""
+    """Decode the text from `packed` to (rows, 2): each row's hash, and its label in the split."""
     try:
         numbers = np.frombuffer(base64.b64decode(text, validate=True), "<i8")
     except ValueError:

@@ -15,7 +15,10 @@ from neurolab.worlds.curve.split import fingerprints, packed, unpacked
 
 
 class TableLink(Settings):
-    """The path of a fit's table, how it was read, and what a preset keeps in place of its rows."""
+    """A reference to the file that a fit's data came from, which a preset saves in place of rows.
+
+    It holds the path, how the file was read, and hashes by which the rows can be found again.
+    """
 
     path: Annotated[Path, Field(strict=False)]
     sha256: str  # of the file's bytes
@@ -40,12 +43,18 @@ class TableLink(Settings):
 
     @cached_property
     def absent_rows(self) -> np.ndarray:
-        """The fingerprint and use of each row that the preset leaves out, as (rows, 2)."""
+        """The rows that the preset leaves out, as (rows, 2): a hash, and a label in the split.
+
+        The label is TRAINING, VALIDATION or TEST.
+        """
         with located("link.fingerprints"):
             return unpacked(self.fingerprints)
 
     def accounts_for(self, rows: np.ndarray) -> bool:
-        """Say whether each of these rows is in the table or among the drawn ones."""
+        """Return whether these are exactly the rows that the link can restore.
+
+        It restores them from the table file and from the points that were drawn by hand.
+        """
         return self.rows_sha256 == _digest(rows)
 
     def accounting_for(self, rows: np.ndarray) -> Self:
@@ -63,12 +72,19 @@ class TableLink(Settings):
         return self.changed(drawn_rows=kept.tolist()).accounting_for(after)
 
     def standing_for(self, rows: np.ndarray, uses: np.ndarray, ranges: np.ndarray) -> Self:
-        """Return the link with all that a preset keeps in the place of these rows."""
+        """Return a copy of the link that can be saved in a preset in place of these rows.
+
+        It holds each row's hash and label in the split, and each column's rounded range.
+        """
         summary = {"ranges": _rounded_outwards(ranges), "rows_sha256": ""}
         return self.changed(fingerprints=packed(fingerprints(rows), uses), **summary)
 
     def restored(self, table_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, Self] | None:
-        """Find the absent rows in a table, and return them with their uses and their link."""
+        """Find the rows that the preset left out among `table_rows`, by their hashes.
+
+        Return the rows, their training, validation or test labels, and an updated link. Return None
+        if any row is missing.
+        """
         pool = np.vstack([table_rows, *self.drawn_rows])
         prints, (wanted, uses) = fingerprints(pool), self.absent_rows.T
         order = prints.argsort()
@@ -83,7 +99,10 @@ def _digest(rows: np.ndarray) -> str:
 
 
 def _rounded_outwards(ranges: np.ndarray) -> list[list[float]]:
-    """Round each range outwards by about 1% of its span, so that its ends reveal no cell."""
+    """Widen each column's range to round numbers, so that a preset reveals no exact data value.
+
+    The ends move by up to a tenth of the range's span.
+    """
     lows, highs = ranges
     spans = np.where(highs > lows, highs - lows, np.maximum(np.abs(highs), 1.0))
     steps = 10.0 ** (np.ceil(np.log10(spans)) - 2)

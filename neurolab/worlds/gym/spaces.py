@@ -43,7 +43,7 @@ class Observations:
         return self._gymnasium.spaces.flatten(self._space, observation)
 
     def listing(self) -> tuple[Listing, int]:
-        """Return `senses` as exported code, and how many numbers an observation has."""
+        """Return exportable code that converts an observation to senses, and its input count."""
         if self._is_box:
             text = "senses[i] = (inputs[i] - MIDDLES[i]) * SCALES[i]"
             step = Assignment(text, (self.size,), "Scale the observation, as in evolution.")
@@ -119,7 +119,7 @@ class Actions:
         return bool(np.issubdtype(self._space.dtype, np.integer))
 
     def listing(self) -> Listing:
-        """Return `action` as exported code."""
+        """Return exportable code that converts a brain's outputs to a Gymnasium action."""
         each, dtype = (self.size,), self._space.dtype
         if self._is_choice:
             # The last loop runs backwards, so that the first of equals wins, as with argmax.
@@ -159,7 +159,7 @@ class Actions:
 
 
 def code_adapter(observations: Observations, actions: Actions) -> Adapter:
-    """Return both conversions as exported code."""
+    """Return exportable code that converts observations to senses, and brain outputs to actions."""
     paths = tuple(keys for keys, _ in observations.parts())
     if not all(type(key) in (str, int) for keys in paths for key in keys):
         raise NeurolabError("exported code needs a Dict space's keys to be strings or integers")

@@ -43,7 +43,10 @@ class UndecidedGenerator:
 
 
 class _UndecidedShare(NDArrayOperatorsMixin):
-    """A draw from 0 up to 1. Any use matters, except a comparison that all such draws agree on."""
+    """A random number in [0, 1) that tells its generator when its value affects a result.
+
+    Any use counts, except a comparison that comes out the same for every number in that range.
+    """
 
     def __init__(self, generator: UndecidedGenerator, value: float) -> None:
         self._generator, self._value = generator, value

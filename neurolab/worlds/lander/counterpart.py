@@ -46,7 +46,7 @@ class LunarLanderAdapter:
 
 
 def _pulse(owed: float) -> tuple[float, float]:
-    """Return the power to give now, and the power still owed.
+    """Split the engine power that is demanded into what to fire now, and what to carry over.
 
     Gymnasium's engines have no setting under half power, so smaller demands are saved up.
     """

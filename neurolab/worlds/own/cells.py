@@ -79,7 +79,11 @@ class Definition:
         return repr(eval(ast.unparse(node), {})) == repr(value)  # it holds only literals
 
     def names_used(self) -> Iterator[tuple[str, Any, bool]]:
-        """Yield each outside name, its value, and whether it is needed before any call is made."""
+        """Yield each global or enclosing name that the code uses, with its value and a flag.
+
+        The flag is True if the name is needed to run the definition itself, and False if it is used
+        only inside a function's body.
+        """
         later = {
             id(each)
             for function in ast.walk(self.node)

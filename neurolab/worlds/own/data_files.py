@@ -57,7 +57,11 @@ class DataFiles:
         return path
 
     def note_open(self, path: Path, flags: int, frame: FrameType) -> None:
-        """Record that the world opens a file, and raise if the file is not as it was."""
+        """Record the hash of a data file that the world opens for reading.
+
+        Raise DataFileError if the file has changed since it was first read, or if it is Python code
+        that should be imported.
+        """
         if not _is_users(path, self.folder):
             return
         if flags & (os.O_WRONLY | os.O_RDWR):
@@ -138,7 +142,10 @@ def holds_data(folder: Path, sources: Sources) -> bool:
 
 
 def note_folder(sources: Sources, folder: Path, remember: bool = True) -> None:
-    """Note a folder in which a world's data may be. Later processes may `remember` it too."""
+    """Record a folder in which to look for a world's data files.
+
+    With `remember`, a folder that holds the data is also saved to disk for later processes.
+    """
     known = _folders.setdefault(sources.sha256, [])
     known[:] = [folder, *(each for each in known if each != folder)]
     if remember and holds_data(folder, sources):

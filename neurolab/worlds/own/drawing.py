@@ -72,7 +72,7 @@ class EpisodePicture:
 
 
 def ghosts_of(others: list[list[Any]], own: list[Any]) -> list[Shape]:
-    """Return faint copies of the shapes that differ from the main episode's.
+    """Return faint copies of other episodes' shapes, omitting those that the main episode has too.
 
     A shape that several ghosts share is drawn once, or it would add up to a solid one.
     """

@@ -165,7 +165,7 @@ _SUMMING = {"sum": _array_sum, "mean": _mean, "var": _var, "std": _std, "dot": _
 
 
 class _Summing:
-    """Stands for an array while one of its methods that add numbers up is called."""
+    """A proxy for an array, whose summing methods add up in the same way as compiled code does."""
 
     def __init__(self, array: np.ndarray) -> None:
         self._array = array
@@ -215,7 +215,10 @@ def _exact_form(value: Any) -> Any:
 
 
 def make_exact(built_in: dict[str, Any], namespaces: list[dict[str, Any]]) -> None:
-    """Swap in the exact functions, in modules that have been run. Constants stay as they are."""
+    """Replace maths functions in loaded modules with versions that match compiled code exactly.
+
+    Constants that the modules have already computed stay as they are.
+    """
     load = built_in["__import__"]
     built_in.update(_EXACT_BUILTINS, __import__=lambda *arguments: _exact_form(load(*arguments)))
     for names in namespaces:

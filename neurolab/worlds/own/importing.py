@@ -31,7 +31,7 @@ Files = Mapping[str, ScriptFile]  # a world's files, by their code names
 
 
 def trees_of(files: Files) -> dict[str, ast.Module]:
-    """Return the unmodified syntax tree of each file that has been imported, by its code name."""
+    """Return the unmodified syntax tree of each imported file, keyed by its `co_filename`."""
     return {name: each.tree for name, each in files.items() if each.tree}
 
 

@@ -28,7 +28,10 @@ SCRATCH_ROWS = MEMORY_BYTES // (4 * WIDTH)  # the system provides only those tha
 
 
 def constants_for(address: int, counts: Sequence[int], settings: Sequence[float]) -> np.ndarray:
-    """Return the constants. `counts` are of recorded numbers, sensors, actuators and results."""
+    """Pack a compiled world's code address, sizes and settings into the array that kernels read.
+
+    `counts` are the numbers of recorded state values, sensors, actuators and results.
+    """
     rows = aligned_rows(-(-2 * (_SETTINGS + len(settings)) // WIDTH))
     header_of(rows)[:IS_RECORDED] = address, *counts
     rows.reshape(-1).view(np.float64)[_SETTINGS:][: len(settings)] = settings
@@ -46,7 +49,10 @@ def _phases(world: Integers, state: Floats) -> Floats:
 
 @inline
 def _call(world: Integers, state: Floats, task: int, ports: Floats) -> None:
-    """Do a task, unless an episode has failed. One failure ends every episode of this call."""
+    """Run one operation of the user's compiled code, such as STEP, and record any failure.
+
+    Nothing is run once an episode has failed, so one failure ends all sixteen episodes.
+    """
     if not world[FAILURE]:
         memory, settings = shifted(state, -SCRATCH_ROWS * WIDTH), shifted(world, _SETTINGS)
         failure = call_entry(world[ADDRESS], memory, task, state, ports, settings)
@@ -56,7 +62,10 @@ def _call(world: Integers, state: Floats, task: int, ports: Floats) -> None:
 
 @inline
 def _check(world: Integers, state: Floats, answers: Rows, count: int, phase: int) -> None:
-    """Fail each lane in that phase that has answered with NaN or a number too large."""
+    """Mark an episode as failed if the world's code gave it NaN or a number that is too large.
+
+    Only episodes whose status is `phase`, such as PLAYING, are checked.
+    """
     phases = _phases(world, state)
     for row in range(count):
         if any_lane(~(abs(answers[row]) < LARGEST)):
@@ -67,7 +76,7 @@ def _check(world: Integers, state: Floats, answers: Rows, count: int, phase: int
 
 @inline
 def _begin(world: Integers, state: Floats) -> None:
-    """Start all lanes together, if they are new."""
+    """Call the world's `start` for all sixteen episodes, unless they have already started."""
     if _phases(world, state)[0] == NEW:
         _call(world, state, START, state)
 

@@ -114,7 +114,7 @@ class StateLayout:
 
     @cached_property
     def places(self) -> list[tuple[RecordedField, int]]:
-        """For each of `names`, its field and its place in that."""
+        """For each recorded number, the field that holds it and its flat index in that field."""
         return [(each, place) for each in self.state for place in range(each.size)]
 
     def numbers_in(self, world: Any) -> np.ndarray:

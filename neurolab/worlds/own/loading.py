@@ -19,7 +19,10 @@ _lock = threading.RLock()
 
 
 def read(sources: Sources) -> Loaded:
-    """Run a world whose data files are known, as they are in a preset."""
+    """Load a user's world by running its code, and return its script and outline. This is cached.
+
+    `sources` must already list the world's data files, as they do in a preset.
+    """
     with _lock:
         slot = _slot(sources, None)
         if not slot:
@@ -66,5 +69,5 @@ def _run(sources: Sources) -> Loaded:
 
 @lru_cache(16)
 def _slot(sources: Sources, folder: Path | None) -> list[Loaded]:
-    """Return the list that keeps a world once it has been run. It is empty until then."""
+    """Return the cache entry for these sources: a list that is empty until the world is loaded."""
     return []

@@ -50,7 +50,7 @@ class MemoryGuard:
             self.next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
 
     def is_weighing_due(self) -> bool:
-        """Measure the process, and return whether it has grown much since the last weighing."""
+        """Return whether the process has grown enough to measure the world's collections again."""
         self._used_bytes = psutil.Process().memory_info().rss
         self._least_bytes = min(self._least_bytes, self._used_bytes)
         self._weighed_bytes = min(self._weighed_bytes, self._used_bytes)
@@ -76,7 +76,7 @@ class MemoryGuard:
             raise RunawayError.at(frames[0], cause, "Look for something that is never let go.")
 
     def _growing(self, frames: Sequence[FrameType]) -> list[Collection]:
-        """Return the collections that have been found longer at two weighings or more."""
+        """Return the user's collections that grew at each of the last two checks or more."""
         found = {each.path: each for each in collections_in(frames, self._files)}
         for path, each in found.items():
             length, rises = self._lengths.get(path, (each.length, 0))

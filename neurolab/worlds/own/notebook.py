@@ -244,7 +244,10 @@ class _Gathered:
         return f"_restore({kind}, {state})"
 
     def _path_beside(self, value: str | Path) -> str:
-        """Return code for a whole path in the notebook's folder, which is not to be saved."""
+        """Return code that rebuilds a path in the notebook's folder relative to `__file__`.
+
+        This keeps the absolute path out of saved files. Return an empty string for any other path.
+        """
         if len(self._folder.parts) < 2 or not Path(value).is_relative_to(self._folder):
             return ""
         rest = Path(value).relative_to(self._folder).as_posix()

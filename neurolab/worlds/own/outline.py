@@ -48,7 +48,7 @@ class Declared(Settings):
 
     @model_serializer(mode="wrap")
     def _without_empty_choices(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Keep the text of a number's outline as it was before settings could be words."""
+        """Omit an empty `choices` when saving, so that numeric settings keep their older format."""
         return {key: each for key, each in dump(self).items() if key != "choices" or each}
 
     @model_validator(mode="after")

@@ -30,7 +30,10 @@ else:
 
 @contextmanager
 def patrolling(script: WorldScript) -> Iterator[None]:
-    """Guard the script's untraced calls. Use this in the main thread, where handlers run."""
+    """Stop endless loops and runaway memory in a user's code, by interrupting it periodically.
+
+    Use this context in the main thread, where signal handlers run.
+    """
     patrol, has_ended = _Patrol(script), threading.Event()
 
     def interrupt() -> None:

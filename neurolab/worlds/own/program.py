@@ -67,7 +67,11 @@ class WorldProgram:
 
     @property
     def notice(self) -> str:
-        """The reason why the world does not always run compiled, unless the user chose that."""
+        """A message that says why the world runs partly or wholly as Python, or an empty string.
+
+        Its code may not compile, may disagree with Python, or may fail to finish some episodes.
+        There is no message if the user chose Python.
+        """
         return _python_only.get(self.script.sources.sha256) or self._notice
 
     @property
@@ -81,7 +85,7 @@ class WorldProgram:
         return Episode(self._exact_script, self.settings, seed=1).has_met_chance
 
     def compare(self, plays: Sequence[Play]) -> None:
-        """Play episodes both ways. If any differs, the world goes on as Python, and says so."""
+        """Play episodes both compiled and as Python. If they differ, warn and stop compiling."""
         assert self.constants is not None
         plays, steps = [self._whole(each) for each in plays], 0
         records, failure = comparing.play_compiled(self.constants, plays)
@@ -101,7 +105,7 @@ class WorldProgram:
                 return
 
     def account_for_failure(self, play: Play) -> None:
-        """Raise the mistake that Python meets in an episode where compiled code gave up.
+        """Replay as Python an episode that failed in compiled code, and raise the error it meets.
 
         If Python meets none, the episode is only beyond compiled code, and the user is told once.
         """
@@ -150,7 +154,10 @@ class WorldProgram:
             self.compare(plays)
 
     def _reason_to_give_up(self, plays: Sequence[Play]) -> tuple[str, tuple[str, int] | None]:
-        """Return why and where compiled code gives up, unless Python raises a mistake there too."""
+        """Return why compiled code fails in these episodes, with the file and line if known.
+
+        If the episode also fails as Python, that error is raised instead.
+        """
         assert self._compiled and self.constants is not None
         for play in plays:
             if failure := comparing.play_compiled(self.constants, [play])[1]:

@@ -95,7 +95,10 @@ def _play(script: WorldScript, settings: Mapping[str, Any]) -> Played:
 def _launch(
     script: WorldScript, settings: Mapping[str, Any], hash_seed: int, shift: float
 ) -> Played:
-    """Play in a new process. Return no episodes if that fails, since it then shows nothing."""
+    """Play the world's episodes in a new process, with this hash seed and its clocks shifted.
+
+    Return an empty list if the process fails, since that says nothing about whether they replay.
+    """
     sources = replace(script.sources, folder=script.data_files.folder)
     try:
         finished = subprocess.run(
@@ -135,7 +138,7 @@ def _shift_clocks(seconds: float) -> None:
         setattr(time, f"{name}_ns", shifted(getattr(time, f"{name}_ns"), int(seconds * 1e9)))
 
     class Later(datetime.datetime):
-        """`date.today` asks `time.time`, but `datetime.now` asks the system."""
+        """A `datetime` whose `now` follows the shifted `time.time`, and not the system's clock."""
 
         @classmethod
         def now(cls, tz: Any = None) -> "Later":

@@ -108,7 +108,7 @@ class WorldScript:
 
     @property
     def trees(self) -> dict[str, ast.Module]:
-        """The unmodified syntax tree of each file that has been imported, by its code name."""
+        """The unmodified syntax tree of each imported file, keyed by its `co_filename`."""
         return trees_of(self.files)
 
     def mistake(
@@ -208,7 +208,10 @@ class WorldScript:
         return SourceLine.of(lines[0], function.__code__.co_filename)
 
     def _hidden_method(self, error: BaseException) -> WorldError | None:
-        """Explain a failed call of `score`, say, by the line that made `self.score` a number."""
+        """Return an error for the line that overwrote a method, as `self.score = 0` does.
+
+        Return None unless `error` is a "not callable" TypeError and there is such a line.
+        """
         if not (isinstance(error, TypeError) and str(error).endswith("is not callable")):
             return None
         functions = inspect.getmembers(getattr(self, "world", World), inspect.isfunction)

@@ -12,7 +12,7 @@ _FEWEST_EPISODES, _MOST_EPISODES = 2, 8  # with only one, a lucky start would de
 
 
 def small_run_tables() -> dict[str, Any]:
-    """Return the settings of the search and of the run."""
+    """Return preset tables for a small run, which suits a slow world that is not compiled."""
     return {
         "optimizer": {"population_size": 30},
         "run": {"generations": 30, "validation_episodes": 8},

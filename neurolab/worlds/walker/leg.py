@@ -28,7 +28,10 @@ class Constants(Rows):
 
 
 class Body(State):
-    """The state that all walkers share. A stride runs from one footfall to the next."""
+    """The state variables that the one-legged and six-legged walkers share.
+
+    A stride runs from one footfall to the next.
+    """
 
     x: Lanes
     speed: Lanes

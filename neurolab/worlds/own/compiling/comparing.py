@@ -1,4 +1,4 @@
-"""The safety net: whole episodes, with their scores, played both by compiled code and by Python."""
+"""Checks a compiled user's world by playing the same episodes as machine code and as Python."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -26,7 +26,10 @@ class EpisodeAnswers:
 
 
 def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[EpisodeAnswers], int]:
-    """Play up to sixteen episodes. Return them, and the number of any failure, or else 0."""
+    """Play up to sixteen episodes as machine code. Return their records and a failure code.
+
+    The code is 0 if nothing failed.
+    """
     constants = constants.copy()
     header = kernels.header_of(constants)
     rows = aligned_rows(kernels.SCRATCH_ROWS + header[kernels.NUMBERS] + 4)[kernels.SCRATCH_ROWS :]
@@ -55,7 +58,10 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Ep
 def play_as_python(
     script: WorldScript, settings: Mapping[str, Any], play: Play, names: Sequence[str]
 ) -> EpisodeAnswers:
-    """Play one episode that compiled code has finished, so its loops are not watched."""
+    """Play one episode as Python, and return its senses and results for comparison.
+
+    There is no guard against endless loops, since compiled code has already finished the episode.
+    """
     seed, actions = play
     record = EpisodeAnswers()
     # After a mistake the results stay None. Ordinary Python will meet it too, and report it.

@@ -26,7 +26,7 @@ _ARGUMENTS = (WHOLE, Pointer("float"), Pointer("float"), Pointer("double"))
 
 @dataclass(frozen=True)
 class Compiled:
-    """A world's machine code, and the points at which that may give up."""
+    """A user's world as machine code, with the source line and reason of each possible failure."""
 
     code: MachineCode
     failures: tuple[Failure, ...]
@@ -34,7 +34,9 @@ class Compiled:
 
 @lru_cache(8)
 def compile_world(script: WorldScript, layout: StateLayout, outline: Outline) -> Compiled:
-    """Compile a world for any values of its settings that give it this layout.
+    """Compile a user's world to machine code.
+
+    The code serves for any values of the settings that give the same `layout` of recorded state.
 
     Raises:
         UnsupportedError: If it cannot be compiled with the meaning that it has in Python.

@@ -1,4 +1,4 @@
-"""The function that takes sixteen episodes of a user's world through a task. It is only compiled.
+"""The entry point that is compiled with a user's world, to start, step and score 16 episodes.
 
 The numbers that it is given lie in rows of sixteen, with one for each episode. The state's rows are
 `ended`, the recorded numbers, the two halves of the seed, and the phase.
@@ -60,7 +60,7 @@ class UnrolledTuple(tuple[Any, ...]):
 
 @dataclass(frozen=True, eq=False)
 class WorldPlan:
-    """All that is known about a world while it is compiled."""
+    """The facts about a user's world that are fixed at compile time: its class, ports and state."""
 
     world: type[World]
     has_own_init: bool
@@ -85,7 +85,11 @@ class LaneWorlds:
 
 
 def entry(plan: WorldPlan, task: int, state: Any, ports: Any, settings: Any) -> None:
-    """Do a task in every episode that is in the phase for it."""
+    """Run one operation, such as START, SENSE, STEP or SCORE, on sixteen episodes of a world.
+
+    `task` names the operation. Episodes that are not ready for it are skipped, so one that has
+    ended is not stepped.
+    """
     phases = (plan.recorded_count + 3) * WIDTH
     if task == START:
         empty_heap()
@@ -124,14 +128,17 @@ def entry(plan: WorldPlan, task: int, state: Any, ports: Any, settings: Any) -> 
 
 
 def _enter(lane: int) -> Any:
-    """Make a lane the current one, and return its world."""
+    """Make episode number `lane` the current one of the sixteen, and return its world object."""
     between_calls()
     get_root().lane = lane
     return get_root().worlds[lane]
 
 
 def _start(plan: WorldPlan, lane: int, seed: int, settings: Any) -> None:
-    """Do what `new_world` and `Episode` do in Python."""
+    """Create the user's world object for one episode, apply its settings, and call its `start`.
+
+    This is the compiled equivalent of `new_world` and `Episode`.
+    """
     between_calls()
     episodes, world, at = get_root(), blank(plan.world), 0
     world.random = episodes.randoms[lane] = Random(seed)
@@ -244,7 +251,11 @@ def _visit_field(owner: Item, path: Any, shape: Any, exchange: Any) -> None:
 
 
 def _visit(value: Item, shape: Any, place: int, exchange: Any) -> Any:
-    """Exchange each number in a value. Return a value to take its place, or None to keep it."""
+    """Call `exchange` on each number in a nested value, and store any replacement that it gives.
+
+    Lists and arrays are changed in place. For a number or a tuple, return the new value. Return
+    None if the caller is to keep the value that it has.
+    """
     if value is None:
         return None
     if not shape:
@@ -288,7 +299,10 @@ _UNIT = 2.0**-53
 
 
 def _uniform_at(key: int, position: int) -> float:
-    """Do as `uniform_at_python` does, in 64 bits that wrap around."""
+    """Return the random number in [0, 1) at `position` in the stream that `key` selects.
+
+    This is the compiled equivalent of `uniform_at_python`, in 64-bit arithmetic that wraps around.
+    """
     bits = wrapping("add", key, wrapping("mul", position + 1, _GOLDEN))
     bits = wrapping("mul", bits ^ wrapping("lshr", bits, 30), _FIRST_MIX)
     bits = wrapping("mul", bits ^ wrapping("lshr", bits, 27), _SECOND_MIX)
