@@ -11,7 +11,7 @@ from neurolab.lab.undo import UndoHistory
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """What Save would write now."""
+    """The preset that the Save command would write now, and what it is a version of."""
 
     preset: Preset
     # Identifies what the draft is a version of: an improving champion, a brain that is being
@@ -21,7 +21,7 @@ class Draft:
 
 @dataclass(frozen=True, eq=False)
 class SavedFile:
-    """What was written to a file, and the file's stamp, which reveals any later change to it."""
+    """A record of one save: what was written, and a stamp to detect later changes to the file."""
 
     draft: Draft
     stamp: tuple[int, int]
@@ -46,7 +46,10 @@ class Document:
 
     @property
     def edited_points(self) -> dict[str, Any]:
-        """The current values of the settings that edits to points or walls have changed."""
+        """The world's settings that the user changed by editing points or walls in its picture.
+
+        Each setting's key, which begins with "world.", is mapped to its current value.
+        """
         world = self.experiment.world
         keys = {key for edit in self.undo_history.done_of_kind("points") for key in edit.after}
         return {key: getattr(world, key.removeprefix("world.")) for key in keys}

@@ -187,7 +187,10 @@ class BrainEditor(LabPart):
         return self._playback.agent
 
     def _edit(self, name: str, words: str, continues: bool = False, **changes: Any) -> None:
-        """Show and record an edited copy. `name` is for the Edit menu, and `words` for Surgery."""
+        """Display an edited copy of the brain, and record the edit as a step of Undo.
+
+        `name` labels the step in the Edit menu, and `words` describes it in the Surgery panel.
+        """
         shown, history = self._agent, self._undo_history
         dragged = history.open_edit(shown.lineage) if continues else None
         before = dragged.before if dragged else shown

@@ -104,7 +104,10 @@ class BackgroundValue(Generic[_Result]):
 
 
 def _are_same(ours: tuple[object, ...], theirs: tuple[object, ...]) -> bool:
-    """Compare sources pairwise: tuples and bytes by equality, and all others by identity."""
+    """Return whether two tuples of inputs match, so that a cached result is still valid.
+
+    Items that are tuples or bytes are compared by equality, and all others by identity.
+    """
     return len(ours) == len(theirs) and all(
         one is other or (isinstance(one, tuple | bytes) and one == other)
         for one, other in zip(ours, theirs, strict=True)

@@ -41,7 +41,10 @@ from neurolab.worlds.capabilities import Editable
 
 
 class Lab:
-    """Creates the parts, ticks them, and carries out the commands that concern several of them.
+    """The model behind the main window: the open experiment, its run and the displayed brain.
+
+    It creates a `LabPart` for each concern, advances them all at every frame, and carries out the
+    commands that involve several of them.
 
     No kernel runs before the first `tick`, so the window can appear while kernels compile.
     """
@@ -104,7 +107,11 @@ class Lab:
 
     @property
     def shown_brain_fits(self) -> bool:
-        """False if the brain on show is an edited copy whose layout the settings no longer have."""
+        """Whether the displayed brain's genome is compatible with the current settings.
+
+        It is not if the brain is an edited copy, and the settings have since changed the layout of
+        the genome.
+        """
         agent = self.playback.agent
         if agent is None or self.playback.is_outdated:
             return True
@@ -124,7 +131,11 @@ class Lab:
 
     @property
     def why_nothing_runs(self) -> str:
-        """Why the open experiment differs from the one on screen and must not run, or ""."""
+        """The reason that running is blocked, or an empty string if it is not.
+
+        It is blocked when the file in the code editor has not been loaded as a world, or when the
+        body that the user is drawing is unfinished and there is no brain for the previous body.
+        """
         return self.code.why_not_open or self.why_no_body
 
     def attempt(self, command: Callable[..., object], *arguments: Any) -> None:
@@ -153,7 +164,10 @@ class Lab:
         return True
 
     def restarts(self, changes: Mapping[str, Any]) -> bool:
-        """Return whether these changes would drop the run. If there is one, bad changes raise."""
+        """Return whether these changes to the settings would discard the current run.
+
+        If there is a run, invalid changes raise an error.
+        """
         old = self.document.experiment
         return self.run.evolution is not None and not old.changed(changes).can_follow(old)
 
@@ -181,7 +195,10 @@ class Lab:
             self._keeps_shown = is_editing and new.can_follow(old)
 
     def step(self) -> None:
-        """Evolve one generation, or advance by one stage if the Generation panel is visible."""
+        """Evolve one generation, or show its next stage if the Generation panel is visible.
+
+        A stage is one part of making a generation, such as ranking or selection.
+        """
         if self.grid.is_watched:
             self.grid.advance()
         else:
@@ -194,7 +211,11 @@ class Lab:
     def edit_point(
         self, handle: int | None, place: tuple[float, float] | None, brush: int = 0
     ) -> None:
-        """Add, move or delete one of the points on show."""
+        """Add, move or delete one of the points that the user can drag in the world's picture.
+
+        `handle` is the point's index, or None to add a point. `place` is its new position, or None
+        to delete it.
+        """
         verb = "Add" if handle is None else "Delete" if place is None else "Move"
         self._edit_world(verb, lambda world: world.edited(handle, place, brush))
 

@@ -27,7 +27,10 @@ from neurolab.worlds.capabilities import Task
 
 
 class RunControl(LabPart):
-    """Holds the run, if there is one, and tells the runner how far to evolve it."""
+    """Starts, pauses, resets and forks the evolutionary run of the open experiment.
+
+    It holds the run, if there is one, and tells the `Runner` how far to evolve it.
+    """
 
     def __init__(
         self,
@@ -103,7 +106,7 @@ class RunControl(LabPart):
         self._playback.cursor.playing = True
 
     def rebuild_evaluator(self) -> None:
-        """Give the run a new evaluator, because its world has become runnable."""
+        """Give the run a new evaluator, after the user has agreed to run its world's code."""
         if self.evolution:
             with self.paused():
                 self.evolution = Evolution(self.evolution.history)

@@ -92,7 +92,7 @@ class Runner:
         self.full_speed = not self.full_speed
 
     def shift_pace(self, notches: int) -> None:
-        """Move along `PACES` by this many notches. A positive number is faster."""
+        """Speed up the evolution by `notches` steps of `PACES`, or slow it down if negative."""
         self.full_speed = False
         self.pace = PACES[min(max(PACES.index(self.pace) + notches, 0), len(PACES) - 1)]
 

@@ -70,7 +70,11 @@ class Saver:
 
     @property
     def has_unsaved_settings(self) -> bool:
-        """Whether points were drawn, or the settings of the user's own file changed."""
+        """Whether there are changes to the settings that the user should be asked to save.
+
+        Points or walls that were edited in the world's picture always count. Other changes count
+        only if the preset or run is kept in a file of the user's own.
+        """
         document = self._document
         if self.has_unsaved_points:
             return True
@@ -89,7 +93,7 @@ class Saver:
         return self.drawing_draft() if is_drawing else self.brain_draft()
 
     def brain_draft(self) -> Draft:
-        """Return a draft of the brain on show, in the world that it is shown in.
+        """Return the preset that saving the displayed brain would write, with that brain's world.
 
         The other settings are those of the document.
         """
@@ -120,7 +124,10 @@ class Saver:
         return Draft(saved, agent.lineage if agent.edits else agent.identity)
 
     def settings_draft(self) -> Draft:
-        """Return a draft of the current settings, with the opened genome if it still fits them."""
+        """Return the preset that saving only the current settings would write.
+
+        It includes the genome of the opened preset, if that genome still fits the settings.
+        """
         preset = self._document.preset
         if preset.genes is None:
             return Draft(preset, (self._document.opened, preset.experiment.world.kind))
@@ -191,7 +198,10 @@ class Saver:
 
     @property
     def _are_settings_in_run_file(self) -> bool:
-        """Whether the user's run file has the settings, which it gains once a generation runs."""
+        """Whether the run is saved in a file of the user's own that holds the current settings.
+
+        Changed settings reach that file only after a generation has been evolved with them.
+        """
         history = self._run.history
         return self._has_run_file and history is not None and not history.has_unrun_settings
 

@@ -85,7 +85,10 @@ class ShownIndividual(LabPart):
             self._playback.cursor.playing = True
 
     def select(self, number: int) -> None:
-        """Go to a generation. Show its best at once if that is stored, and recall the others."""
+        """Go to generation `number` of the run, and display its best individual.
+
+        The best is shown at once if it is stored. The rest of the generation is rebuilt afterwards.
+        """
         if self._length:
             self._film = None
             self._select(min(max(number, 1), self._length))
@@ -94,7 +97,10 @@ class ShownIndividual(LabPart):
         self.select((self.generation or 0) + generations)
 
     def jump(self, direction: int) -> None:
-        """Go to the next milestone if `direction` is positive, or to the previous if negative."""
+        """Go to the next notable generation, or to the previous one if `direction` is negative.
+
+        These are the run's milestones: its first success, record scores, and changes of settings.
+        """
         here = self.generation or 0
         marks = milestones(self._evolution.history) if self._evolution else []
         beyond = [mark.generation for mark in marks if (mark.generation - here) * direction > 0]
@@ -110,7 +116,10 @@ class ShownIndividual(LabPart):
             self.pin(replace(chosen, episode=agent.episode if is_same_set else 0))
 
     def toggle_film(self) -> None:
-        """Start or stop the film, which shows the whole path of each generation's best in turn."""
+        """Start or stop a slide show of the run, with each generation's best individual in turn.
+
+        Each individual is shown with the whole path that it took in its episode.
+        """
         start = self.selected if self.selected and self.selected < self._length else 1
         self._film = None if self.is_filming or not self._length else float(start)
 

@@ -30,7 +30,10 @@ class Edit(Generic[_State]):
 
     @property
     def changes_settings(self) -> bool:
-        """Whether the states are arguments for `Experiment.changed`."""
+        """Whether this edit changes the experiment's settings, rather than a brain or a drawing.
+
+        If so, `before` and `after` are arguments for `Experiment.changed`.
+        """
         return self.kind in ("settings", "points")
 
 
@@ -54,7 +57,11 @@ class UndoHistory:
         return [edit for edit in self.done if edit.kind == kind]
 
     def open_edit(self, target: object) -> Edit[Any] | None:
-        """Return the newest edit, if it has this target and no Undo or Redo has followed it."""
+        """Return the edit that a continuing change to `target`, such as a drag, can merge into.
+
+        That is the newest edit, if it has this target and no Undo or Redo has followed it.
+        Otherwise return None.
+        """
         return self._newest if self._newest and self._newest.target == target else None
 
     def record(self, edit: Edit[Any], continues: bool = False) -> None:
@@ -86,7 +93,10 @@ class UndoHistory:
         self.undone, self._newest = [], None
 
     def _restore(self, edit: Edit[Any], state: object, participle: str) -> None:
-        """Apply a state. A refused edit stays out of the history, so that it blocks no others."""
+        """Undo or redo an edit by restoring `state`, or raise an error that says it was skipped.
+
+        An edit that cannot be restored stays out of the history, so that it blocks no others.
+        """
         self._newest = None
         try:
             edit.restore(state)
@@ -96,7 +106,10 @@ class UndoHistory:
             ) from error
 
     def _drop_oldest_superseded(self) -> None:
-        """Bound the memory used. Each target keeps its last edit, which may hold unsaved work."""
+        """Forget the oldest edit whose target has been edited again since, to limit memory use.
+
+        The last edit of each target is always kept, because it may hold unsaved work.
+        """
         latest = {(edit.kind, edit.target): edit for edit in self.done}
         for edit in self.done:
             if latest[edit.kind, edit.target] is not edit:

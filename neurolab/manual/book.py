@@ -19,7 +19,10 @@ class ContentsEntry(NamedTuple):
 
 
 class Manual:
-    """Every page of `docs`. The lists in index.md are the table of contents."""
+    """The user manual: the parsed pages of `docs`, with a table of contents and a search.
+
+    The table of contents comes from the lists in index.md.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or bundled_folder("docs")

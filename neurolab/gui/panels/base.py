@@ -109,14 +109,19 @@ class Panel(QWidget):
         self.notice.setGeometry(self.rect())
 
     def export_choices(self) -> dict[str, object]:
-        """Return the options, by export name, that make an export match this panel."""
+        """Return the options that make each exported figure match what this panel shows.
+
+        The keys are the names of the exports.
+        """
         return {}
 
     def close_down(self) -> None:
         """Stop the panel's background jobs, if it has any."""
 
     def is_due(self, part: str, seconds: float, always: bool = False) -> bool:
-        """Return whether it is time to update `part`, and if so restart its timer.
+        """Return whether the named part of the panel may be updated now, to limit its update rate.
+
+        Returning True restarts the part's timer.
 
         During a run, or with `always`, this is true at most once in `seconds`. Otherwise it is true
         at every call.
@@ -127,7 +132,9 @@ class Panel(QWidget):
         return True
 
     def is_stale(self, part: str, *sources: object, survives_restyle: bool = False) -> bool:
-        """Return whether `sources` have changed since the last call for `part`, and record them.
+        """Return whether the named part of the panel must be redrawn because its inputs changed.
+
+        `sources` are the inputs. They are recorded, to be compared at the next call for this part.
 
         A change of theme also makes the part stale, unless `survives_restyle` is set.
         """

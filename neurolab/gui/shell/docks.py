@@ -91,7 +91,10 @@ class Docks(QObject):
         return dict(ChainMap(*(panel.export_choices() for panel in self.panels.values())))
 
     def export_kinds(self) -> list[str]:
-        """Return the visible panels' export names: the main chart's first, then by panel size."""
+        """Return the names of the exports that the visible panels offer, most prominent first.
+
+        The layout's main chart comes first, and the other panels follow from largest to smallest.
+        """
         seen = [panel for title, panel in self.panels.items() if title in self._seen]
         main = LAYOUTS[self.layout].main_chart
         seen.sort(key=lambda panel: (panel.title != main, -panel.width() * panel.height()))

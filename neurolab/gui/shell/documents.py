@@ -153,7 +153,10 @@ class Documents:
                 self.messages.show_error(NeurolabError(notice))
 
     def list_bodies(self, menu: QMenu) -> None:
-        """Fill the menu with the bundled presets that the shown brain fits, and a file chooser."""
+        """Fill a menu with the bundled presets into which the shown brain can be transplanted.
+
+        The last entry lets the user choose another preset's file.
+        """
         if reason := self._lab.why_nothing_runs:
             menu.addAction(reason).setEnabled(False)
             return
@@ -265,7 +268,7 @@ class Documents:
             command()  # the history skips the edit, and says why
 
     def _change(self, changes: Mapping[str, Any], command: Callable[[], None]) -> None:
-        """Run a command that makes these changes. Ask first if they would discard a champion."""
+        """Run a command that changes the settings. Ask first if it would discard a champion."""
         if self._lab.restarts(changes) and not self._may_drop_champion():
             return
         world = Programmed.of(self._lab.document.experiment.world)

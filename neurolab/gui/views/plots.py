@@ -161,7 +161,7 @@ def _mapped(points: np.ndarray, transform: QTransform) -> np.ndarray:
 
 
 class _Axis(pg.AxisItem):
-    """An axis with the ticks of `figures.axes`."""
+    """A pyqtgraph axis whose ticks and labels are chosen by `figures.axes`, not by pyqtgraph."""
 
     def __init__(self, side: str) -> None:
         super().__init__(side)

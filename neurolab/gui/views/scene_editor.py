@@ -12,7 +12,7 @@ Left, Right = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 class SceneEditor(SceneView):
-    """Shows a world's scene, and lets the user drag, add and remove its handles."""
+    """Shows a world, and lets the user drag, add and remove its editable points (handles)."""
 
     grabbed = Signal()
     # Carries the handle (None to add one), and its new world position (None to remove it).

@@ -74,7 +74,7 @@ class SceneView(Canvas):
 
     @property
     def hint_top(self) -> float:
-        """The top of the hint's text, in pixels from the top of the widget."""
+        """The y position, in pixels, of the top of the line that says what the mouse can do."""
         return self.height() - 1.3 * self.line_height
 
     def plot_box(self) -> QRectF:

@@ -20,7 +20,10 @@ _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 class SketchView(SceneView):
-    """Shows a sketch, previews each stroke as it is drawn, and marks the sketch's problems."""
+    """The canvas on which the user draws a body with the mouse.
+
+    It previews each stroke as it is drawn, and marks the drawing's problems.
+    """
 
     def __init__(self, theme: Theme, board: DrawingBoard) -> None:
         super().__init__(theme)

@@ -27,7 +27,10 @@ _FULL_SIZE = 260  # pixels of height at which a world's lines and dots have thei
 
 
 class TileGrid(Canvas):
-    """Paints a `Board` as a grid of tiles, which slide to their new places when it changes."""
+    """Paints a generation as a grid, with a small tile for each individual.
+
+    The tiles come from a `Board`, and slide to their new places when it changes.
+    """
 
     chosen = Signal(int)  # the rank of the chosen individual
 

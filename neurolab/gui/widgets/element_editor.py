@@ -53,7 +53,7 @@ class ElementEditor(QWidget):
         self.read_out(self._reading)
 
     def read_out(self, reading: str) -> None:
-        """Show `reading`, which describes what is under the mouse, in place of the name."""
+        """Show `reading`, which describes what is under the mouse, in the editor's name label."""
         self._reading = reading
         self.name.setText(reading or self._hint)
 

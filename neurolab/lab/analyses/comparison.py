@@ -36,7 +36,10 @@ class Pair:
 
 
 class Comparison(LabPart):
-    """The two pinned brains with their replays and paired score, and overlaid runs."""
+    """Holds two brains that the user pinned to compare, and scores them on the same episodes.
+
+    It also holds the other runs whose curves are overlaid on the fitness plot.
+    """
 
     def __init__(self) -> None:
         self.pins: list[Agent | None] = [None, None]
@@ -67,7 +70,7 @@ class Comparison(LabPart):
         self.show_episode(0)
 
     def renew(self) -> None:
-        """Pin again any brain that has become runnable, since it needs another evaluator."""
+        """Give each pinned brain a new evaluator if the user now trusts its world's code."""
         for side, agent in enumerate(self.pins):
             if agent and (world := Programmed.of(agent.experiment.world)) and world.is_trusted:
                 self.pin(side, agent.under(evaluator_for(agent.experiment), anew=True))

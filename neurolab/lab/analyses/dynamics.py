@@ -26,7 +26,11 @@ _MOST_RELEASES = 24
 
 
 class DynamicsAnalysis(LabPart):
-    """Each method returns at once, with its latest result or with None while it computes."""
+    """Analyses the displayed brain as a dynamical system: attractors, basins and bifurcations.
+
+    The work is done in the background. Each method returns at once, with its latest result or with
+    None while it computes.
+    """
 
     def __init__(self, playback: Playback) -> None:
         self._playback = playback
@@ -94,7 +98,7 @@ class DynamicsAnalysis(LabPart):
 
     @property
     def is_searching(self) -> bool:
-        """Whether the portrait may yet gain attractors."""
+        """Whether the background search for the phase portrait's attractors is still running."""
         return self._portrait.busy or self._full_portrait.busy
 
     def field(self, neurons: tuple[int, int]) -> Field | None:
@@ -126,7 +130,10 @@ class DynamicsAnalysis(LabPart):
             )
 
     def releases(self) -> tuple[np.ndarray, ...]:
-        """Return the outputs along each released path. A change of brain or senses clears them."""
+        """Return the neurons' outputs along each trajectory that was started with `release`.
+
+        The trajectories are cleared when the brain or the sensors' values change.
+        """
         released_in, paths = self._releases
         return paths if released_in == (self.dynamics, self.senses.tobytes()) else ()
 

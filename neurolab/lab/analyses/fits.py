@@ -16,7 +16,10 @@ from neurolab.worlds.capabilities import Scorecard, Supervised
 
 @dataclass(frozen=True, eq=False)
 class FitReport:
-    """One brain's scores and chart. In a fast run, this brain may lag behind the one on show."""
+    """How well one brain predicts a table of data: its scores, and a chart of its errors.
+
+    During a fast run, this brain may lag behind the one that is displayed.
+    """
 
     agent: Agent
     rows: str  # those that were scored, such as "40 unseen rows"
@@ -25,7 +28,10 @@ class FitReport:
 
 
 class FitReporter:
-    """Keeps the last report until the next is done, unless the data has changed."""
+    """Scores a brain's predictions for a table of data, in the background.
+
+    The last report is kept until the next is ready, unless the data has changed.
+    """
 
     def __init__(self) -> None:
         self._report: BackgroundValue[FitReport] = BackgroundValue("fit")

@@ -23,7 +23,11 @@ Agents = Callable[[Cancel], Iterator[Agent]]
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """The plane that all the landscapes share. Other sensors are at their mean over an episode."""
+    """The neuron, the two sensors and the sensor ranges for which landscapes are computed.
+
+    A landscape is a map of one neuron's steady output against two sensors. The other sensors are
+    held at their mean over an episode.
+    """
 
     sensors: tuple[int, int]
     neuron: int
@@ -46,7 +50,10 @@ class Survey:
 
 
 class Landscapes(LabPart):
-    """Computes the landscapes of one survey in the background, one brain after another."""
+    """Maps one neuron's steady output against two sensors, for each of several brains.
+
+    The maps are computed in the background, one brain after another.
+    """
 
     reports_every_refusal = True
 
@@ -88,7 +95,7 @@ class Landscapes(LabPart):
 
 
 def generations_of(history: History | None) -> Agents:
-    """Return a source of the best brains of up to `COUNT` generations of a run.
+    """Return a function that yields the best brain of up to `COUNT` generations of a run.
 
     The generations are spaced geometrically, because most is learnt early.
     """

@@ -16,7 +16,10 @@ _WATCHED_FOR = 3  # ticks after its panel last asked
 
 
 class DrawingBoard(LabPart):
-    """Keeps edits apart from the open world until the lab applies them, so a run can go on."""
+    """Holds the body that the user is drawing in the Draw panel, and the edits made to it.
+
+    The edits are kept apart from the open world until the lab applies them, so a run can go on.
+    """
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -101,7 +104,7 @@ class DrawingBoard(LabPart):
         self.drop = Drop(self.sketch) if self.sketch else None
 
     def follow(self) -> None:
-        """Catch up with changes to the open world.
+        """Update the drawing after the open world's settings have changed.
 
         A setting that was changed in the form overrides the drawing's, but no drawn part is lost.
         """

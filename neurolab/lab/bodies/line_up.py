@@ -22,7 +22,9 @@ Entries = Sequence[RaceEntry | Refusal]
 
 
 class LineUp(LabPart):
-    """Holds the race's entries, which stay when another experiment is opened.
+    """Holds the creatures that are entered in the Race panel, and runs their race.
+
+    The entries stay when another experiment is opened.
 
     Files of entries are read in the background.
     """

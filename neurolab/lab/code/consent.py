@@ -34,7 +34,10 @@ class Consent(LabPart):
         return bool(self.withheld or self._agreed) and self._queue.busy
 
     def open(self, history: History | None = None) -> None:
-        """List the untrusted code in the open document, and in every era of its run's `history`."""
+        """List each version of the world's code that the user has not yet agreed to run.
+
+        The versions come from the open document, and from all earlier settings in `history`.
+        """
         labels = {self._document.experiment.world: "Latest version"}
         for era in reversed(history.eras if history else []):
             labels[era.experiment.world] = f"From generation {era.first:,}"

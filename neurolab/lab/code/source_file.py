@@ -75,7 +75,7 @@ class SourceFile:
         return has_changed
 
     def sources(self, text: str) -> Sources:
-        """Return the world that has this text as its main file."""
+        """Return the world's code and data files, with `text` as the contents of its main file."""
         return edited_sources(text, self.name, self.path, self._carried)
 
     def revert(self) -> None:

@@ -42,7 +42,7 @@ class WorldCode(LabPart):
 
     @property
     def mistake_line(self) -> int | None:
-        """The line of the mistake, if it is in the file that the editor shows."""
+        """The line number of the error in the world's code, or None if not in the editor's file."""
         return self._line_named_in(self.mistake)
 
     @property
@@ -72,7 +72,10 @@ class WorldCode(LabPart):
 
     @property
     def why_not_open(self) -> str:
-        """Why the file in the editor has no open world yet, or "" if it has one."""
+        """The reason that the file in the code editor is not the open world, or "" if it is.
+
+        Either the file has an error, or it has been fixed and the user has not opened it yet.
+        """
         if self.is_of_open_world or self.file is None:
             return ""
         if self.waiting:
@@ -127,7 +130,10 @@ class WorldCode(LabPart):
             self.apply()
 
     def check(self) -> None:
-        """Try the editor's text, saved or not, and leave the open world as it is."""
+        """Test the editor's code in the background, and report any problems that are found.
+
+        The code need not be saved, and the open world is left as it is.
+        """
         assert self.file
         file, text, name = self.file, self.file.text, self.file.name
 
@@ -142,7 +148,10 @@ class WorldCode(LabPart):
         self._queue.add(CompileTask(f"Checking {name}…", work, done, self._fail))
 
     def start_afresh(self) -> None:
-        """Apply the `waiting` edit, which drops the run."""
+        """Switch to edited code that was held back because the current brains do not fit it.
+
+        This drops the run. The code that was held back is in `waiting`.
+        """
         if self.waiting:
             self._take(self.waiting)
 

@@ -27,7 +27,7 @@ _REST = 1.0  # seconds between turns, so that a run keeps most of the processor
 
 @dataclass(frozen=True, eq=False)
 class Traced:
-    """The ancestry that has been traced so far, with its charts."""
+    """The part of a run's family tree that has been worked out so far, with its charts."""
 
     censuses: list[Census]
     family: Family  # of the champion; until the tracing reaches it, of the latest best
@@ -63,7 +63,11 @@ class Ancestry(LabPart):
         self._is_watched = True
 
     def choose(self, ancestor: Ancestor) -> None:
-        """Play an ancestor, and find how its genes differ from its parents', for `changes`."""
+        """Select an individual in the run's family tree, and start loading it in the background.
+
+        Once it has loaded, its episode plays, and `changes` lists the genes in which it differs
+        from its parent.
+        """
         assert self._past
         self.chosen, self.changes = ancestor, None
         self._recall.start(partial(gene_changes, self._past, ancestor.generation, ancestor.rank))

@@ -23,7 +23,7 @@ _BY_HAND = "You picked {kept} by hand. The other {dropped} leave no children, wh
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """One individual's place on the grid."""
+    """One individual's tile in the Generation panel's grid: its rank, labels and colours."""
 
     member: int  # an index into the recording
     rank: int
@@ -38,7 +38,10 @@ class Tile:
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """The grid's tiles in reading order, with the text that explains the stage."""
+    """What the Generation panel shows at one stage, such as ranking or selection.
+
+    It has a tile for each individual shown, in reading order, and a text that explains the stage.
+    """
 
     recording: Recording
     tiles: list[Tile]
@@ -59,7 +62,7 @@ def ranked(recording: Recording, slides: bool = False) -> list[Tile]:
 
 
 def steps_after(history: History, number: int) -> tuple[SearchStep, ...]:
-    """Return the stages that lead from generation `number` to the next one."""
+    """Return the stages, such as ranking and selection, from generation `number` to the next."""
     era = history.era_of(number + 1)
     is_first = era.first == number + 1
     if is_first and era.restarts:
@@ -151,7 +154,7 @@ def _with_values(tile: Tile, recording: Recording) -> Tile:
 
 
 def _birth_order(recording: Recording) -> np.ndarray:
-    """Return the recording's members in the order in which the search made them."""
+    """Return the indices of the recorded individuals, in the order the search created them."""
     return recording.generation.ranking.order[recording.ranks].argsort()
 
 

@@ -26,7 +26,10 @@ _SECONDS = 0.2  # of recomputing, before the pictures are drawn again
 
 @dataclass(frozen=True, eq=False)
 class Pictures:
-    """The behaviours that the search, and any rival search, had reached by one generation."""
+    """Plots of the behaviours that the run's search had found by one generation.
+
+    There is one plot for the run's own search, and one for any search that it is compared with.
+    """
 
     generation: int
     searches: list[Explored]
@@ -35,7 +38,10 @@ class Pictures:
 
 @dataclass(frozen=True, eq=False)
 class ShownView(Generic[ViewType]):
-    """A search's view of one generation, or None if it has no such view."""
+    """A search algorithm's map of elites, or its own charts, at one generation.
+
+    `view` is None if the algorithm does not provide that kind of view.
+    """
 
     generation: int
     view: ViewType | None
@@ -44,7 +50,7 @@ class ShownView(Generic[ViewType]):
 
 @dataclass(frozen=True, eq=False)
 class _Choice:
-    """A cell that was clicked."""
+    """The cell of a MAP-Elites map that the user clicked, and the brain that the cell holds."""
 
     agent: Agent
     grid: Grid
@@ -53,7 +59,10 @@ class _Choice:
 
 
 class Explorer(LabPart):
-    """Computes pictures of the search in the background, only when a panel asks for them."""
+    """Computes plots of the run's search: behaviours found, map of elites, and its own charts.
+
+    Each is computed in the background, and only when a panel asks for it.
+    """
 
     def __init__(self, run: RunControl, selection: ShownIndividual, playback: Playback) -> None:
         self._run, self._selection, self._playback = run, selection, playback
@@ -75,7 +84,10 @@ class Explorer(LabPart):
         return playing.selected if playing else self._selection.selected
 
     def chosen_cell(self, grid: Grid) -> int | None:
-        """Return the cell of this grid whose brain, or an edited copy of it, is on show."""
+        """Return the cell of the MAP-Elites map whose brain is displayed, or None if there is none.
+
+        An edited copy of the cell's brain counts too.
+        """
         playing = self._playing
         return playing.cell if playing and grid.has_cells_of(playing.grid) else None
 
@@ -93,7 +105,10 @@ class Explorer(LabPart):
         return found
 
     def view(self, wanted: type[ViewType]) -> ShownView[ViewType] | None:
-        """Return the search's view of the selected generation, or None until it is ready."""
+        """Return the search's map of elites or its own charts, for the selected generation.
+
+        `wanted` is `EliteMap` or `Picture`. Return None until the result is ready.
+        """
         history, number = self._run.history, self._generation
         if history is None or not number:
             return None

@@ -48,7 +48,7 @@ class GenerationGrid(LabPart):
 
     @property
     def busy(self) -> bool:
-        """Whether the board is behind what was asked for."""
+        """Whether episodes are being recorded, or the grid has yet to show the requested stage."""
         return self._recorder.busy or (self.stage is not None and self._shown != self._wanted)
 
     @property
@@ -73,7 +73,10 @@ class GenerationGrid(LabPart):
         self._watched = _TICKS_WATCHED
 
     def advance(self) -> None:
-        """Go to the next stage. After the last stage comes the first of the next generation."""
+        """Show the next stage of making a generation, such as ranking or selection.
+
+        After the last stage comes the first stage of the next generation.
+        """
         self._follow_run()
         if self.problem:  # there is nothing to walk through
             self._run.step()
@@ -91,7 +94,7 @@ class GenerationGrid(LabPart):
                 self._walk(self._walked + 1, 0)
 
     def go_to(self, stage: int) -> None:
-        """Go to one of `steps`, and evolve the next generation if that stage needs it."""
+        """Show the stage that has this index in `steps`, evolving the next generation if needed."""
         if self.board is None:
             return
         number, step = self._walked or self.board.recording.generation.number, self.steps[stage]
@@ -275,7 +278,7 @@ class GenerationGrid(LabPart):
         )
 
     def _recording(self, number: int) -> Recording | None:
-        """Return a generation's recording, or None until it is ready.
+        """Return the recorded episodes of a generation's individuals, or None until they are ready.
 
         Each recording is requested only once, so that a failure is reported only once.
         """

@@ -59,7 +59,10 @@ class StepScript(Settings):
 
 
 class _Pointers(Settings):
-    """A step's `highlight` table, as it is written in the lesson's file."""
+    """What a lesson step highlights: a part of the brain, a fitness curve, or a line of code.
+
+    This is the step's `highlight` table, as it is written in the lesson's file.
+    """
 
     part: str = ""
     curve: str = ""
@@ -68,7 +71,7 @@ class _Pointers(Settings):
 
 @dataclass(frozen=True, eq=False)
 class LessonStep:
-    """A step that has been checked, with its preset and its changes to the brain."""
+    """One validated step of a lesson, with the preset it opens and its edits to the brain."""
 
     script: StepScript
     preset: Preset

@@ -32,7 +32,7 @@ def reading_names(experiment: Experiment) -> list[str]:
 
 
 def _analysis_names(experiment: Experiment) -> list[str]:
-    """Return the names of the readings that are about a run, or about a brain's dynamics."""
+    """Return the names of the numbers that a lesson may quote about a run or about dynamics."""
     of_dynamics = (*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT)
     return [*_OF_A_RUN, *(of_dynamics if Dynamics.exists_for(experiment) else ())]
 
@@ -81,7 +81,10 @@ def take_readings(
 
 
 def _with_measures(experiment: Experiment, results: dict[str, float]) -> dict[str, float]:
-    """Return the world's results and measures, under names that no other reading has."""
+    """Return a world's episode results and the task's measures that are derived from them.
+
+    Their names are kept distinct from those of the other numbers that a lesson may quote.
+    """
     task = Task.of(experiment.world)
     measured = results | task.measured(results) if task else dict(results)
     measured.pop("fitness", None)  # a user's world lists it among its results

@@ -1,1 +1,1 @@
-"""Probes and robustness checks of the brain on show."""
+"""Testing how the displayed brain's score changes as its conditions are varied."""

@@ -13,7 +13,12 @@ from neurolab.lab.shown_individual import ShownIndividual
 
 
 class Prober(LabPart):
-    """Keeps the last probe and the last robustness checks, each with the brain that was tested."""
+    """Runs probes and robustness checks in the background, and keeps the last result of each.
+
+    A probe scores a brain while one or two quantities, such as sensor noise, are varied. The
+    robustness checks score it after a few fixed, small changes. Each result is kept with the brain
+    that was tested.
+    """
 
     reports_every_refusal = True
 
@@ -67,7 +72,11 @@ class Prober(LabPart):
         self.checking.begin(lambda cancel, progress: check_robustness(agent, cancel, progress))
 
     def replay_nearest(self, place: Sequence[float]) -> None:
-        """Show the point of the last probe that is nearest to a place on its chart."""
+        """Play the probed brain under the tested values that are nearest to `place`.
+
+        `place` is a position on the last probe's chart, with one coordinate for each quantity that
+        the probe varied.
+        """
         if self.result is None:
             return
         probe = self.result.probe

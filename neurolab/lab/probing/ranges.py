@@ -11,7 +11,7 @@ _NOISE = Quantity("conditions", "sensor_noise")
 
 
 def usual_sweeps(replay: Replay) -> list[Sweep]:
-    """Return the default sweeps for the brain in this replay.
+    """Return the quantities that a probe of this brain varies by default, with their values.
 
     They vary the time of a timed lesion, if there is one. Otherwise they are the world's own
     choice, or else sensor noise. A fit varies its first quantity.

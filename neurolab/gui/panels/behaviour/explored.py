@@ -11,7 +11,7 @@ from neurolab.gui.widgets.basic import Text, column, row
 
 
 class _Side(QWidget):
-    """The plot of one search's behaviours, with a heading and a caption."""
+    """One half of the Explored panel: a plot of the behaviours that one search has found."""
 
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
@@ -26,7 +26,10 @@ class _Side(QWidget):
 
 
 class ExploredPanel(Panel):
-    """Plots every behaviour found so far, beside those that selection by fitness finds."""
+    """Plots every behaviour that the run's search has found so far.
+
+    For comparison, a second plot can show those found by a search that selects on fitness alone.
+    """
 
     title = "Explored"
     about = "where every brain ended up"

@@ -21,7 +21,10 @@ _HINT = "Choose what to vary, and press Probe. One quantity gives a curve, and t
 
 
 class ProbePanel(Panel):
-    """Plots a probe's scores as a curve or a heatmap. A click replays that point."""
+    """Plots the brain's score as one quantity (a curve) or two (a heatmap) are varied.
+
+    A click on the plot replays the brain with the values at that point.
+    """
 
     title = "Probe"
     about = "how the score depends on one thing, or two"

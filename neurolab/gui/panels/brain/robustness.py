@@ -13,7 +13,10 @@ _HINT = "Try it at half the step, in a longer trial, with sensor noise and with 
 
 
 class RobustnessPanel(Panel):
-    """Shows a table of the robustness checks, with the verdict of each."""
+    """Shows whether the brain still performs after each of four small changes.
+
+    The changes are a halved time step, a longer episode, sensor noise and jittered weights.
+    """
 
     title = "Robustness"
     about = "does it survive small changes?"

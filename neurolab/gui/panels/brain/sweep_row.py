@@ -1,4 +1,4 @@
-"""Controls for choosing one quantity of a probe, and its values."""
+"""Controls for choosing a quantity that the Probe panel varies, and the values to try."""
 
 from functools import partial
 

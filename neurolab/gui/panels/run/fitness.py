@@ -66,7 +66,10 @@ class FitnessPanel(Panel):
         self.film.setChecked(lab.selection.is_filming)
 
     def _milestone_near(self, point: QPointF) -> Milestone | None:
-        """Return the milestone whose line or dot is within a few pixels of `point`, if any."""
+        """Return the event marked on the chart within a few pixels of `point`, or None.
+
+        The events, or milestones, are the first success, record scores and changes of settings.
+        """
 
         def distance(mark: Milestone) -> float:
             height = charts.plotted(mark.score or 0, self.plot.chart.is_log)

@@ -73,7 +73,10 @@ class WorldPanel(Panel):
             playback.select(None if actuator is None else _motor_neurons(playback.replay)[actuator])
 
     def _show_key(self, brushes: tuple[str, ...]) -> None:
-        """Show the legend and the choice of brush below the picture, where they can wrap."""
+        """Show the legend, and the choice of what the mouse draws, below the world's picture.
+
+        There they have room to wrap.
+        """
         key = self.view.scene.key if self.view.scene else ()
         self.view.shows_key = False
         if self.is_stale("key", key, brushes):

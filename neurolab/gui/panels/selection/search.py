@@ -9,7 +9,7 @@ from neurolab.optimizers.views import Picture
 
 
 class SearchPanel(Panel):
-    """Shows the search's `Picture` of the selected generation."""
+    """Shows the charts that the search algorithm draws of its state at the selected generation."""
 
     title = "Search"
     about = "the search's own picture of its progress"

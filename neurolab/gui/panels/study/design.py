@@ -161,7 +161,7 @@ class StudyPanel(Panel):
         self._show_direction()
 
     def _show_direction(self, is_lower_better: bool = False) -> None:
-        """Update the "Lower is better" switch, and disable it if the direction is fixed."""
+        """Update the "Lower is better" switch, and disable it if the measure decides that."""
         name = self.measure.currentData()
         measure = measures_of(self._base.experiment).get(name)
         is_known = measure is not None and measure.is_lower_better
@@ -218,7 +218,7 @@ class StudyPanel(Panel):
         return terms.changed(measure=self.measure.currentData(), lower_is_better=is_lower_better)
 
     def _judge_anew(self) -> None:
-        """Compare the open study's runs by the newly chosen measure and direction.
+        """Compare the open study's runs again, after the measure or "Lower is better" changed.
 
         Every run records all measures, so no run has to be repeated.
         """
@@ -239,7 +239,10 @@ class StudyPanel(Panel):
             self.documents.worlds.with_shown_code(partial(self._start_judged_by, *judging))
 
     def _start_judged_by(self, measure: str, is_lower_better: bool) -> None:
-        """Start the study, with the measure and direction chosen before the code was compiled."""
+        """Start the study once its world's code has compiled, comparing the runs by `measure`.
+
+        Both arguments are the choices that the user had made in the form before the compilation.
+        """
         self.refresh()
         if self.measure.findData(measure) < 0:
             raise NeurolabError(f"The edited code has no measure {measure!r}. Choose another.")

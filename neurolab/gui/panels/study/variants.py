@@ -19,7 +19,10 @@ _BETWEEN_SETTINGS = re.compile(r"[,;]\s*(?=[\w.]+\s*=)")  # a value may have com
 
 
 class VariantRow(QWidget):
-    """Edits one variant: its name, its settings, and optionally a preset or world to start from."""
+    """Edits one variant of a study, which is one of the configurations that it compares.
+
+    A variant has a name, its own settings, and optionally a preset or world to start from.
+    """
 
     def __init__(
         self,
