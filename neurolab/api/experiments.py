@@ -83,7 +83,7 @@ class Result:
     map: EliteMap | None = None
 
     def elites(self) -> dict[tuple[int, int], Preset]:
-        """Return the brain in each filled cell of the map, keyed by (column, row).
+        """Return the brain in each filled cell of a MAP-Elites run's grid, keyed by (column, row).
 
         Columns and rows count from 1, at the bottom left.
 
@@ -190,7 +190,10 @@ def evaluate(
 
 
 def scored_on(preset: Preset, table: str | Path | None, reading: Mapping[str, Any]) -> Preset:
-    """Return a fit with the rows of another table to be scored on, if one is given."""
+    """Return a preset that fits data with `table` as the data to score its network on.
+
+    If `table` is None, return the preset unchanged. `reading` holds options for reading the table.
+    """
     if table is None:
         if reading:
             raise NeurolabError("the options for reading a table need --data, which is not given")
@@ -284,6 +287,6 @@ def as_preset(source: Source) -> Preset:
 
 
 def files_of(source: Source) -> list[Path]:
-    """Return the file that a source is read from as a list, which is empty if there is none."""
+    """Return a list of the one file that `source` names, or [] for an object or a Gymnasium ID."""
     is_file = isinstance(source, str | Path) and environment_id_in(source) is None
     return [locate(str(source))] if is_file else []

@@ -106,7 +106,10 @@ def race_figures(result: Race, film: Path | None) -> dict[str, Any]:
 
 
 def _read(source: Source, world: World) -> Sequence[RaceEntry | Refusal]:
-    """Return the entries that a source holds. One that cannot be read becomes a refusal."""
+    """Return the race entries in a preset, a run file or a folder.
+
+    A source that cannot be entered gives a `Refusal`, which holds its name and the reason.
+    """
     if not isinstance(source, str | Path):
         preset = as_preset(source)
         if preset.genes is None:

@@ -107,7 +107,10 @@ class RunDriver:
                 self._saving_failure += f" Nor could the run be put elsewhere: {error}"
 
     def _roll_back(self, file: RunFile, fallback: Run) -> str:
-        """Move the new generations to an autosave. Return a sentence that says where they are."""
+        """Autosave the current run, and restore the run file to the earlier run `fallback`.
+
+        Return a sentence that tells the user where the new generations are.
+        """
         try:
             autosave = self._autosave()
             file.rewrite(fallback)

@@ -1,4 +1,4 @@
-"""Running a study."""
+"""Running a study, which evolves many seeds under several settings and compares them."""
 
 import warnings
 from collections.abc import Callable
@@ -34,7 +34,9 @@ def study(
     progress: Callable[[int, int], None] = lambda done, total: None,
     warn: Callable[[str], None] = warnings.warn,
 ) -> dict[str, Any]:
-    """Run a study, or resume a stopped one. Return what `neurolab study --json` prints.
+    """Run or resume a study, which evolves many seeds under several settings and compares them.
+
+    Return what `neurolab study --json` prints.
 
     If every run of some combination fails, the tables are written and then a `NeurolabError`
     gives the cause. The error's `summary` is what would have been returned.

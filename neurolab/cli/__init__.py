@@ -61,7 +61,10 @@ def _open_window() -> None:
 
 
 def with_command(arguments: list[str]) -> list[str]:
-    """Put `open` before no arguments or a lone file, and turn `help X` into `X --help`."""
+    """Return the command line's arguments with the subcommand that they imply.
+
+    No arguments, or a lone file, get `open` in front. `help X` becomes `X --help`.
+    """
     if arguments[:1] == ["help"]:
         return [*arguments[1:], "--help"]
     if len(arguments) <= 1 and not any(

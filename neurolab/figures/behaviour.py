@@ -85,7 +85,7 @@ def fitness_bar(elites: EliteMap) -> Scene:
 
 
 def map_progress(elites: EliteMap, generation: int) -> list[Scene]:
-    """Chart a map's coverage and its total quality, up to `generation`."""
+    """Chart the coverage and the total quality of a MAP-Elites grid, up to `generation`."""
     age, coverage, quality = elites.progress.T
     generations = age + (generation - age[-1])
     curves = {"coverage (%)": (100 * coverage, "accent"), "total quality": (quality, "flame")}
@@ -107,7 +107,10 @@ def map_summary(elites: EliteMap) -> str:
 
 
 def map_sheet(elites: EliteMap) -> Sheet:
-    """Tabulate the filled cells. Columns and rows count from 1, at the bottom left."""
+    """Tabulate the behaviour and the fitness in each filled cell of a MAP-Elites grid.
+
+    Columns and rows count from 1, at the bottom left.
+    """
     grid = elites.grid
     axes = measure_keys([each.axis_label for each in grid.measures], ("column", "row", "fitness"))
     return ["column", "row", *axes, "fitness"], (
@@ -127,7 +130,10 @@ def _fitness_range(elites: EliteMap) -> tuple[float, float]:
 
 
 def _background(exploration: Exploration, trails: list[Trail]) -> Scene:
-    """Return the world's scenery if the two measures are a position in it, or else bare axes."""
+    """Return the backdrop for a plot of two behaviour measures.
+
+    It is the world's scenery if the measures are a position in the world, or else bare axes.
+    """
     task, (across, up) = exploration.experiment.task, exploration.measures
     is_place = [each.name for each in task.behaviour_measures[:2]] == [across.name, up.name]
     points = np.vstack([each.points for trail in trails for each in trail.generations])

@@ -65,7 +65,10 @@ def tree(family: Family, censuses: Sequence[Census], task: Task) -> Scene:
 
 
 def founders(shares: FounderShares) -> Scene:
-    """Chart the share of the population that descends from each of the main founders."""
+    """Chart the share of the population that descends from each of the main founders.
+
+    A founder is an individual with no parent, such as one of the first generation.
+    """
     across = shares.generations
     edges = 100 * np.vstack([np.zeros(len(across)), shares.shares.cumsum(0), np.ones(len(across))])
     named = [(series(at), founder_name(code)) for at, code in enumerate(shares.founders)]
@@ -126,7 +129,11 @@ def population_scenes(history: History, censuses: Sequence[Census]) -> list[Scen
 
 
 def family_sheet(history: History, censuses: Sequence[Census]) -> Sheet:
-    """Tabulate the champion's ancestors, each with its founder's share of that generation."""
+    """Tabulate the champion's ancestors, with their fitness, parents and founders.
+
+    A founder is an individual with no parent, from which a line of descent starts. Each row also
+    gives the share of its generation that descends from the same founder.
+    """
     family = _champions_family(history, censuses)
     line = {(each.generation, each.rank) for each in family.line}
 
@@ -147,7 +154,10 @@ def population_sheet(censuses: Sequence[Census]) -> Sheet:
 
 
 class _Row(NamedTuple):
-    """An individual in a table. Ranks count from 1, as in the window, and a founder has blanks."""
+    """One individual's row in an exported table of a family or a population.
+
+    Ranks count from 1, as in the window. An individual with no parent has blank parent columns.
+    """
 
     generation: int
     rank: int

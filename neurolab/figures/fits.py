@@ -17,7 +17,10 @@ _SHADES = 20
 
 
 def kind_for(world: World) -> str | None:
-    """Return the chart that suits a world: "residuals", "confusion", or None if it is no fit."""
+    """Name the chart for a fit to data: "confusion" for classes, or "residuals" for numbers.
+
+    Return None if the world is not a fit to data, or if it has no rows.
+    """
     supervised = Supervised.of(world)
     if supervised is None or supervised.lacks_episodes:
         return None

@@ -63,7 +63,7 @@ class NetworkDiagram:
 
     @cached_property
     def arrows(self) -> list[tuple[int, np.ndarray]]:
-        """The gene and the path of each arrow that is drawn, weakest first.
+        """The genome index and the arrow's path of each synapse that is drawn, weakest first.
 
         Only the strongest synapses are drawn. If a node is selected, only its own synapses are.
         """

@@ -1,4 +1,4 @@
-"""A probe as a curve or a map, and as a table."""
+"""Charts and tables of a probe, which scores a brain as one or two settings are varied."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,7 +47,7 @@ def draw_probe(figure: "Figure", result: ProbeResult, measure: Measure, style: S
 def write_probe(
     path: Path, result: ProbeResult, measure: Measure, title: str, style: Style
 ) -> None:
-    """Write a probe as a table or as a figure, according to the path's ending."""
+    """Write a brain's scores over varied settings as a table or a figure, by the path's suffix."""
     if path.suffix.lower() == ".csv":
         writer.write_csv(path, probe_sheet(result))
         return

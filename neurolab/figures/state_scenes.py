@@ -147,7 +147,7 @@ def attractors(portrait: PhasePortrait, projection: Projection) -> list[Shape]:
 
 
 def equilibrium_key(portrait: PhasePortrait) -> Key:
-    """Return a key to the kinds of equilibrium that the portrait has."""
+    """Return the legend entries for the kinds of equilibrium that a phase portrait contains."""
     present = {each.kind for each in portrait.equilibria}
     return tuple(entry for kind, entry in _EQUILIBRIUM_KEYS.items() if kind in present)
 

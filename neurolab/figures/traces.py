@@ -33,7 +33,7 @@ class Trace:
     marks: tuple[tuple[int, str, Ink], ...] = ()  # a frame, a symbol and its ink
 
     def bands(self) -> Iterator[tuple[int, int, str, Ink]]:
-        """Yield the first frame, last frame, name and ink of each stretch of one category."""
+        """Yield (first frame, last frame, name, colour) for each stretch of one category."""
         assert self.kinds
         first = 0
         for value, run in groupby(self.values.tolist()):

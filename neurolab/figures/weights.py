@@ -51,7 +51,11 @@ class WeightTable:
 
 
 def block_chart(block: Block, genome: np.ndarray, neurons: Sequence[str], limit: float) -> Scene:
-    """Draw one block with its first neuron at the top, in colours from `-limit` to `limit`."""
+    """Draw one block of a genome's parameters as a heatmap, with a row for each neuron.
+
+    The first neuron is at the top, and the colours run from `-limit` to `limit`. A block that has a
+    unit, such as time constants, is drawn as bars.
+    """
     values, rows = block.values(genome)[::-1], tuple(reversed(neurons))
     top = len(rows) - 0.5
     if block.unit:  # bars, so that these are not read against the colour bar

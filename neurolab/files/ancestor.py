@@ -7,7 +7,7 @@ from neurolab.files.preset import Preset
 
 
 def as_ancestor(preset: Preset) -> Preset:
-    """Return the preset with its silenced neurons among its conditions.
+    """Return the preset with its silenced neurons turned into a lesion in its settings.
 
     A run inherits only genes, but its conditions apply to every individual. Raises NeurolabError
     if conditions cannot hold the neurons as the preset does.

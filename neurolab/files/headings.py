@@ -10,7 +10,7 @@ from neurolab.worlds.base import World
 def true_heading(
     title: str, description: str, world: World, keeps_brain: bool = False
 ) -> tuple[str, str]:
-    """Return the title and the description, with any bundled words that no longer hold replaced.
+    """Return a preset's title and description, replacing bundled text that is no longer true.
 
     A bundled description is about one maze, body or set of points, and a champion's is also about
     one brain. Words that a user wrote are never changed.
@@ -34,7 +34,7 @@ def true_heading(
 
 
 def _stem(title: str) -> str:
-    """Return a title without the words that the laboratory adds to it."""
+    """Return a preset's title without the " champion" or " fork" that neurolab appends."""
     return title.replace(" champion", "").replace(" fork", "")
 
 

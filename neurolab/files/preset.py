@@ -111,7 +111,10 @@ class Preset:
         )
 
     def heading_without_brain(self, world: World | None = None) -> tuple[str, str]:
-        """Return a title and a description that suit another brain, in `world` or in its own."""
+        """Return the title and description to use once this preset's genome is dropped or replaced.
+
+        They describe `world` if it is given, and otherwise the preset's own world.
+        """
         title = self.title.removesuffix(" champion")
         return true_heading(title, self.description, world or self.experiment.world)
 
@@ -135,7 +138,10 @@ def read(path: Path) -> Preset:
 
 
 def encode(preset: Preset, folder: Path | None = None) -> bytes:
-    """Return a preset as it is saved in `folder`. It refers to its table for the rows."""
+    """Return the bytes of a preset's TOML file, with paths relative to `folder`.
+
+    A preset that fits a user's table refers to the table's file in place of holding its rows.
+    """
 
     def path_from_folder(path: Path) -> str:
         try:
@@ -226,7 +232,10 @@ def _unpickle(text: str, providers: list[Provider]) -> Preset:
 
 
 def _add_plugin_notes(tables: dict[str, Any], experiment: Experiment) -> None:
-    """Say where each plug-in's part comes from, so that the file opens without the plug-in."""
+    """Add a note to each TOML section whose part, such as the world, comes from a plug-in.
+
+    The note names the plug-in, and lets the file be opened where the plug-in is not installed.
+    """
     for (section, registry), part in zip(REGISTRIES.items(), experiment.parts, strict=True):
         if not registry.is_built_in(part.kind) and PLUGIN_KEY not in tables[section]:
             from neurolab.engine.missing_parts import plugin_note  # few commands need it

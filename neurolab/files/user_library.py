@@ -55,7 +55,7 @@ def own_presets() -> list[Path]:
 
 
 def stamps() -> list[tuple[Path, int]]:
-    """Return a value that changes whenever the result of `entries` would."""
+    """Return each of the user's presets' path and modification time, for detecting changes."""
     return [(path, path.stat().st_mtime_ns) for path in own_presets() if path.exists()]
 
 

@@ -65,7 +65,7 @@ def sources_of(path: Path) -> Sources:
 
 
 def edited_sources(text: str, name: str, path: Path | None, carried: Sources | None) -> Sources:
-    """Return a world whose main file has this text.
+    """Return the source files of a user's world, with `text` as the content of the main file.
 
     Its other files are those beside `path`, or else those that a preset or a run `carried`.
     """
@@ -118,7 +118,10 @@ def copy_companions(sources: Sources, path: Path) -> None:
 
 
 def with_code_of(experiment: Experiment, other: Programmed) -> Experiment:
-    """Give an experiment another world's code, and raise for any mistake. Its settings stay."""
+    """Return the experiment with its world's Python code replaced by that of `other`.
+
+    The experiment keeps its settings. Raises NeurolabError if the new code cannot be run.
+    """
     world = Programmed.require(experiment.world).with_code_of(other)
     if reason := world.why_not_runnable:
         raise NeurolabError(reason)
@@ -126,12 +129,15 @@ def with_code_of(experiment: Experiment, other: Programmed) -> Experiment:
 
 
 def preset_of_source(source: str, file: str) -> Preset:
-    """Run and compile a world that is one text and has no folder."""
+    """Run and compile a user's world from one string of Python, and return a preset for it."""
     return preset_of_sources(sources_in(None, file, source))
 
 
 def preset_of_sources(sources: Sources) -> Preset:
-    """Run and compile a world, and raise for any mistake."""
+    """Run and compile a user's world from its source files, and return a preset for it.
+
+    Any mistake in the code is raised as an error.
+    """
     world = _world_of(sources)
     _ = world.program
     return _preset_of(world)

@@ -36,7 +36,7 @@ def weigh(weights: Floats, inputs: Rows, columns: int, out: Rows, rows: int, add
 
 @inline
 def add_one(total: Lanes, weights: Floats, inputs: Rows, columns: int) -> Lanes:
-    """Return the total plus the first row of W times the inputs."""
+    """Return `total` plus the dot product of one row of weights with the inputs, in each lane."""
     for column in range(columns):
         total = fma(weights[column], inputs[column], total)
     return total

@@ -163,7 +163,11 @@ class AllocatingKernel(Kernel):
 
 
 class StepKernel(Kernel):
-    """A compiled function on rows and pointers, which the rollout calls by its address."""
+    """A compiled function, such as one step of a world or a brain, that other kernels call.
+
+    It takes pointers and rows of SIMD lanes. The compiled loop that plays episodes calls it by its
+    address.
+    """
 
     @property
     def address(self) -> int:
@@ -262,7 +266,7 @@ def kernel_named(name: str) -> Kernel:
 
 
 def declare_across_genomes(*kernels: StepKernel) -> None:
-    """Add these kernels' `across_genomes` forms to those that a first launch compiles."""
+    """Register these kernels' one-genome-per-SIMD-lane forms, for a first launch to compile."""
     for each in kernels:
         _ = each.across_genomes
 

@@ -29,7 +29,11 @@ class Precompiler:
     def __init__(
         self, kernels: Iterable[Kernel], processes: int, *, takes_part: bool = False
     ) -> None:
-        """Start compiling. With `takes_part`, a thread compiles what it needs if no child has."""
+        """Start compiling the uncached kernels in up to `processes` child processes.
+
+        With `takes_part`, a thread that needs a kernel which no child has begun compiles it itself
+        instead of waiting.
+        """
         self._queue = _uncached(kernels)
         self._begun: list[Kernel] = []
         self._finished: set[Kernel] = set()

@@ -25,7 +25,11 @@ def pointer_as(typing: Any, pointer: Any, kind: Any) -> Any:
 def call_entry(
     typing: Any, address: Any, memory: Any, task: Any, state: Any, ports: Any, settings: Any
 ) -> Any:
-    """Call a program's entry. Return 0, or else the number of the failure at which it gave up."""
+    """Call the entry function at `address` of a program that `jit.python` compiled.
+
+    Return 0 on success. Otherwise return the number of the `Failure` at which the compiled code
+    stopped, so that ordinary Python can take over.
+    """
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
         kind = ir.FunctionType(ir.IntType(64), [each.type for each in args[1:]])

@@ -199,7 +199,7 @@ def add_in_float64(typing: Any, sums: Any, row: Any, value: Any) -> Any:
 
 @intrinsic
 def call(typing: Any, address: Any, arguments: Any) -> Any:
-    """Call the step kernel at `address` with a tuple of arguments."""
+    """Call the `StepKernel` at `address` from another kernel, with a tuple of arguments."""
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
         values = [builder.extract_value(args[1], index) for index in range(len(arguments))]

@@ -125,7 +125,10 @@ class StateSpace:
         return replace(still, shapes=still.shapes + moving, key=key)
 
     def sheet(self, moment: Moment) -> Sheet:
-        """Tabulate every point of the picture. A curve's points share a part and a number."""
+        """Tabulate the points of every curve and flow arrow in the state-space picture.
+
+        The columns "part" and "number" say which curve or arrow a point belongs to.
+        """
         names, field = self._space.names, moment.field if self.view.has_flow else None
         drifts = [f"drift of {name}" for name in names] if field else []
         rows: list[Sequence[Any]] = [

@@ -40,7 +40,10 @@ def _animate_episode(source: ExportSource, job: ExportJob) -> None:
 
 
 def _probe(source: ExportSource) -> tuple[ProbeResult, Measure]:
-    """Return the probe that the window shows, and the measure that is plotted."""
+    """Return the result of the window's probe, and the measure that is plotted from it.
+
+    A probe scores a brain as one or two settings are varied. Raise if none has been run.
+    """
     if not source.options.get("probe"):
         raise NeurolabError("there is no probe to export. Use: neurolab probe FILE --out OUT")
     result, measure = source.options["probe"]

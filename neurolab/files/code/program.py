@@ -18,7 +18,11 @@ from neurolab.worlds.curve.dataset import Dataset
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """The code from `inputs` to `results`. Its names come from users, so they must be quoted."""
+    """A brain described for export as source code, in a form that suits any language.
+
+    It holds the steps that compute `results` from `inputs`. Its title and the names of its inputs
+    and outputs come from users, so generated code must quote them.
+    """
 
     title: str
     inputs: tuple[str, ...]
@@ -102,7 +106,10 @@ def number_texts(vector: np.ndarray) -> list[str]:
 
 
 def _brain(preset: Preset) -> Listing:
-    """Return the code from `senses` to `actions`, with the brain's held neurons and lesions."""
+    """Return the steps that compute a brain's `actions` array from its `senses` array.
+
+    They include any neurons that are clamped at a fixed value, and any lesions.
+    """
     experiment, genes = preset.experiment, preset.genome().astype(np.float32)
     network, ports, conditions = experiment.network, experiment.world.ports, experiment.conditions
     if network.listing is None:

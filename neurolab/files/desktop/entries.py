@@ -1,4 +1,7 @@
-"""Adding and removing desktop entries. A receipt of their hashes tells ours from anyone else's."""
+"""Adding and removing the files and registry values that put neurolab in the desktop's menu.
+
+The hash of each is recorded in a receipt, to tell them from ones that someone else wrote.
+"""
 
 import hashlib
 import io
@@ -80,7 +83,10 @@ def icon_as(image_format: str) -> bytes:
 
 
 def add(entries: Sequence[DesktopEntry], force: bool = False) -> list[str]:
-    """Write all the entries, or none if another's file is in the way. Return their names."""
+    """Write the desktop entries, and return their names.
+
+    Unless `force` is set, raise and write nothing if one exists that is not as neurolab wrote it.
+    """
     receipt = _read_receipt()
     if not force and (others := [each.name for each in entries if _is_foreign(each, receipt)]):
         raise NeurolabError(

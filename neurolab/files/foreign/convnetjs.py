@@ -178,7 +178,10 @@ def _read_layers(entries: list[Any]) -> tuple[int, list[Layer], Parts]:
 
 
 def _numbers(volume: dict[str, Any]) -> Any:
-    """Return a volume's numbers. JavaScript writes a typed array as an object, not a list."""
+    """Return the values of a ConvNetJS `Vol`, its array type, as a list.
+
+    JavaScript writes a typed array to JSON as an object keyed by index, not as a list.
+    """
     values = volume["w"]
     return [values[str(i)] for i in range(len(values))] if isinstance(values, dict) else values
 

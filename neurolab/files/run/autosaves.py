@@ -63,7 +63,10 @@ def create_autosave(run: Run) -> RunFile:
 
 
 def prune() -> None:
-    """Thin the histories of the oldest runs past the budget. No run is ever deleted."""
+    """Shrink the oldest autosaves once all of them together take more than `MOST_BYTES`.
+
+    Shrinking drops most of a run's stored generations. No run is ever deleted.
+    """
     total = 0
     for path in autosaves():
         with suppress(OSError, NeurolabError):  # it is damaged, in use, or has just gone

@@ -71,7 +71,10 @@ class Run:
 
 @dataclass
 class SyncPoint:
-    """How much of a history a file and the program have in common."""
+    """How much of a run's history is the same in memory and in its file.
+
+    The next read or write transfers only what came after this point.
+    """
 
     generation: int = 0
     eras: dict[int, tuple[Era, bytes]] = field(default_factory=dict)  # by first generation
@@ -109,7 +112,9 @@ def write_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> Sync
 
 
 def eras_to_store(eras: list[Era], generations: int, mark: SyncPoint) -> list[Era]:
-    """Return the eras that belong in the file. New settings enter it with their first generation.
+    """Return the eras (stretches of a run with the same settings) to write to its file.
+
+    New settings are left out until a generation has been evolved with them.
 
     Version 0.2.0 stored settings at once. Those stay in its files until they are changed again.
     """

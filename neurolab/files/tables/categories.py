@@ -21,7 +21,7 @@ class Categories(NamedTuple):
 
 
 def folded(text: str) -> str:
-    """Return what is left when letter case and stray spaces are set aside."""
+    """Return the text in lower case and without stray spaces, for comparing spellings."""
     return _tidy(text).casefold()
 
 
@@ -62,7 +62,7 @@ def categories_of(counts: Mapping[str, int]) -> Categories:
 
 
 def places_among(known: Sequence[str], cells: Sequence[str]) -> dict[str, int | None]:
-    """Return each cell's place among some categories, or None where it is not one of them."""
+    """Map each cell's text to its index among the `known` categories, or to None if absent."""
     exact = {word: at for at, word in enumerate(known)}
     keys = [category_key(word) for word in known]
     sharing = Counter(keys)
@@ -75,7 +75,11 @@ def _tidy(text: str) -> str:
 
 
 def _is_word(key: str, spellings: Counter[str]) -> bool:
-    """Say whether these are the usual ways to type one word. One may be like McCoy or iPod."""
+    """Say whether spellings that differ in letter case are one word, as "Red" and "RED" are.
+
+    At most one spelling may mix cases unusually, like McCoy or iPod. Text of one or two letters
+    counts only if it is a known short word.
+    """
     odd = [
         each
         for each in spellings

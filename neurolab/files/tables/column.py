@@ -114,7 +114,11 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        """The column's first unit, such as $ or kg; MINUTES_FIRST or ABBREVIATED; or else empty."""
+        """The first unit that the column's cells are written in, such as $ or kg, or "" if none.
+
+        Two values are special. MINUTES_FIRST means that a time such as 14:30 is minutes and
+        seconds. ABBREVIATED means that suffixes are multipliers, as in 4.0k or $2M.
+        """
         if self.holds == "times":
             return MINUTES_FIRST if numbers.shows_minutes_first(self.filled) else ""
         if self._plain_numbers is not None:
@@ -195,7 +199,7 @@ class Column:
         return self._reading({cell: dates.years_in(cell, style) for cell in self.filled}, "a date")
 
     def as_categories(self, known: Sequence[str]) -> Reading:
-        """Read each cell as its place in `known`."""
+        """Read each cell as the index of its category in `known`."""
         places = places_among(known, list(self.counts))
         return self._reading(places, "a category that the fit knows", MISSING)
 

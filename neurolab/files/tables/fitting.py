@@ -57,12 +57,19 @@ def awaits_table(preset: Preset) -> bool:
 
 
 def options_of_fit(fit: Preset, path: Path, given: ReadOptions) -> ReadOptions:
-    """Return `given` with the fit's stored options, if `path` is a version of the fit's table."""
+    """Return the options for reading the table at `path` for a preset that fits a table.
+
+    If the file has the name or the content of the preset's own table, the options that the preset
+    stored fill in those not `given`. Otherwise `given` is returned unchanged.
+    """
     return options_for(path, curve_world(fit).data.link, given)
 
 
 def with_own_table(preset: Preset, path: Path) -> Preset | None:
-    """Return a fit just as it was saved, if it lacks its table and that is the file at `path`."""
+    """Restore a saved preset's missing data rows from `path`, if that is its original table.
+
+    Return None if it is another table, or if the preset is not missing any rows.
+    """
     world = preset.experiment.world
     if not (isinstance(world, TableWorld) and world.data.link and world.data.lacks_linked_rows):
         return None
@@ -72,7 +79,10 @@ def with_own_table(preset: Preset, path: Path) -> Preset | None:
 
 
 def choices_of_fit(fit: Preset, table: Table) -> Choices | None:
-    """Return the choices that use a table's columns as a fit does, or None if it lacks any."""
+    """Return the inputs, target and split of the preset `fit`, as column choices for `table`.
+
+    Return None if the table lacks one of the preset's columns, or the preset has several targets.
+    """
     data = curve_world(fit).data
     names = [each.name for each in data.variables]
     if len(names) != len(data.input_variables) + 1 or not _has_all(table, names):
@@ -93,7 +103,7 @@ def choices_of_fit(fit: Preset, table: Table) -> Choices | None:
 
 
 def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Preset:
-    """Return the fit that a table makes in a window where `preset` is open.
+    """Return the preset for fitting a table that the user opens while `preset` is in the window.
 
     A fit's settings carry over, but not those made for the spirals. A network that came with no
     data is kept, if the table suits it.
@@ -114,7 +124,10 @@ def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Pr
 
 
 def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: bool) -> Preset:
-    """Return the preset's genome with a table's rows, which take the scaling that it had."""
+    """Return the preset with a table's rows as its data, keeping its trained network.
+
+    The rows are scaled in the same way as the data that the network was trained on.
+    """
     old = curve_world(preset).data
     chosen = (choices.inputs, choices.target, choices.split, choices.split_column)
     if old.link and old.link.sha256 == table.sha256 and chosen == (None,) * 4 and not all_rows:
@@ -162,7 +175,11 @@ def with_genome_kept(preset: Preset, table: Table, choices: Choices, all_rows: b
 
 
 def tested_on(preset: Preset, path: Path, options: ReadOptions) -> Preset:
-    """Return a fit with a table to be scored on. Every row that is new to the fit is unseen."""
+    """Return the preset with the table at `path` as its data, so as to score its network on it.
+
+    Rows that the preset has not met before become test rows. Raises NeurolabError if the table has
+    no test row.
+    """
     old = curve_world(preset).data
     table = read_table(path, options=options_of_fit(preset, path, options))
     columns, rows = _rows_for_genome(table, old, Choices())
@@ -210,7 +227,9 @@ def _rows_for_genome(table: Table, data: Dataset, choices: Choices) -> tuple[lis
 def _keys_for_genome(
     table: Table, data: Dataset, choices: Choices, columns: Sequence[int], rows: WholeRows
 ) -> RowKeys | None:
-    """Split a table as the genome's earlier rows were split, unless the user chooses otherwise.
+    """Return the keys by which a table's rows are split into training, validation and test.
+
+    The split follows that of the genome's earlier data, unless the user chooses otherwise.
 
     Return None for a fit from before 0.3.0 that meets its own rows again, and keeps their split.
     """

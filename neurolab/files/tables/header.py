@@ -22,7 +22,7 @@ _UNIT = re.compile(r"|[(\[].*|.*[/°%$€£¥].*|[kcmµn]?(?:[smgVAWNJL]|Hz|Pa)|
 
 
 class Header(NamedTuple):
-    """What stands above a table's data."""
+    """The column names found at the top of a table's file, and the row where its data begins."""
 
     names: list[str]  # empty if the table has no header
     cells: list[str]  # the row that gave the names, as it is written
@@ -45,7 +45,10 @@ def find_header(grid: Grid, has_header: bool | None) -> Header:
 
 
 def _kind_of(cell: str) -> str:
-    """Return "number", "amount" (with a unit), "date", "time" or "word"; or "" for a mere mark."""
+    """Classify a cell's text as "number", "amount" (with a unit), "date", "time" or "word".
+
+    Return "" for a cell that marks a missing value, or that is none of these and has no letters.
+    """
     if cell.lower() in NO_NUMBER:
         return ""
     if amount := amount_in(cell):
@@ -85,7 +88,7 @@ class _ColumnLooks:
                 self._categories[at] = words
 
     def first_data_row(self, has_header: bool | None) -> int:
-        """Return the place of the first row of data."""
+        """Return the index of the first row of data among the file's rows."""
         places = range(len(self._sample))
         first_wide = next(at for at in places if len(self._sample[at]) >= self.width)
         whole = next(filter(self._is_plainly_data, places), None)

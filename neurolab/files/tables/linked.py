@@ -36,7 +36,11 @@ def with_rows_of(preset: Preset, data: Dataset) -> Preset:
 
 
 def options_for(path: Path, link: TableLink | None, given: ReadOptions) -> ReadOptions:
-    """Return `given` with the fit's stored options, if `path` is a version of the fit's table."""
+    """Return the options for reading the table at `path`, given a preset's link to its table.
+
+    If the file has the name or the content of the linked table, the options stored in `link` fill
+    in those not `given`. Otherwise `given` is returned unchanged.
+    """
     if link is None or not (path.name == link.path.name or _is_the_table(path, link)):
         return given
     stored = ReadOptions.parse(link.reading)

@@ -21,7 +21,7 @@ _FEWEST_READINGS = 10  # different ones; with fewer, the column may be a scale s
 
 
 def is_like_the_categories(mark: str, words: Collection[str]) -> bool:
-    """Say whether a missing mark is written like a column's words, and so is one of them.
+    """Say whether text such as NA is a real category in this column, and not a missing value.
 
     NA is a region beside EU and APAC, Na is an element beside K and Ca, and - is a sign beside +.
     """
@@ -71,7 +71,11 @@ def _may_be_code(value: float, count: int, all_counts: np.ndarray) -> bool:
 
 
 def _is_far(code: float, readings: np.ndarray) -> bool:
-    """Say whether a value is cut off from some sorted readings, by its distance or by its sign."""
+    """Say whether a suspected missing-value code, such as -999, is far from the sorted readings.
+
+    It is far if it lies beyond them by more than twice their range. A negative value below readings
+    that are never negative also counts, unless it is just their next step down.
+    """
     if len(readings) < 2:
         return False
     low, high = readings[0], readings[-1]

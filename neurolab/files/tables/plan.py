@@ -38,7 +38,10 @@ _WHOLE = re.compile(r"([0-9]{1,30})(?:[.,]0{0,2})?")
 
 @dataclass(frozen=True)
 class Choices:
-    """The user's choices of columns, by their places. None leaves a choice to the plan."""
+    """The user's choices for fitting a table: the input and target columns, and the row split.
+
+    Columns are given by index. None leaves a choice for `Plan` to make.
+    """
 
     inputs: Sequence[int] | None = None
     target: int | None = None
@@ -70,7 +73,11 @@ class FitData(NamedTuple):
 
 
 class Plan:
-    """Decides how each column is used. The default target is the last that can be predicted."""
+    """Decides which columns of a table are the inputs and the target of a new fit.
+
+    It also decides how the rows are split into training, validation and test. The default target is
+    the last column that can be predicted.
+    """
 
     def __init__(self, table: Table, choices: Choices | None = None) -> None:
         self.table, self._choices = table, choices or Choices()
@@ -135,14 +142,17 @@ class Plan:
         return column.variable
 
     def _object_to_subjects(self) -> None:
-        """Leave out the column of subjects, since a new subject's label tells a network nothing."""
+        """Exclude from the default inputs the column that groups the rows, such as a patient ID.
+
+        Test rows come from new subjects, whose labels would tell a network nothing.
+        """
         at, choices = self.split_column, self._choices
         if at is None or self.split != "group" or at in (*choices.categories, *choices.numbers):
             return
         self._objections[at] = "as it tells the subjects apart"
 
     def _objection(self, at: int) -> str:
-        """Say why a column is of no use, unless the user says otherwise."""
+        """Return the reason to leave a column out by default, such as "as it is empty", or ""."""
         column, words = self.table.columns[at], len(self._variables[at].categories)
         if column.holds == "nothing":
             return "as it is empty"
@@ -258,7 +268,7 @@ class Plan:
         return Use(variable, "target" if at == self.target else "input", remark)
 
     def _checked(self) -> list[int]:
-        """Return the inputs and then the target, once they are known to make a fit."""
+        """Return the indices of the input columns, then the target. Raise if they are unusable."""
         names, target = self.table.names, self._variables[self.target]
         chosen = [*self.inputs, self.target]
         if len(names) == 1:

@@ -36,7 +36,11 @@ class WholeRows:
         variables: Sequence[Variable],
         trusted: Collection[int],
     ) -> Self:
-        """Read some columns. Those that are not `trusted` may hold no code such as -999."""
+        """Read some columns of a table, and keep the rows that have a value in all of them.
+
+        Raise if a numeric column seems to use a code such as -999 for missing values, unless that
+        column is in `trusted`.
+        """
         readings = [table.read(at, each) for at, each in zip(columns, variables, strict=True)]
         faults: dict[int, Fault] = {}
         for at, variable, reading in zip(columns, variables, readings, strict=True):

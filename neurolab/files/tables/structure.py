@@ -52,7 +52,7 @@ def find_split(
 
 
 def numbers_subjects_or_years(table: Table, at: int) -> bool:
-    """Say whether a column's numbers tell whose a row is or when, so that they are no target."""
+    """Say whether a numeric column holds subject IDs, years or days, which make a poor target."""
     column = table.columns[at]
     if column.holds != "numbers":
         return False
@@ -61,7 +61,11 @@ def numbers_subjects_or_years(table: Table, at: int) -> bool:
 
 
 def row_keys(table: Table, kind: SplitKind, column: int | None, rows: np.ndarray) -> RowKeys:
-    """Return the subject or the moment of each of a table's `rows`, which are places in it."""
+    """Return the key by which each row is split into training, validation or test data.
+
+    The key is the row's subject (such as a patient) for a split by group, and its time for a split
+    by time. A random split needs no keys. `rows` holds indices into the table.
+    """
     if kind == "random":
         return RowKeys()
     if column is None:
@@ -71,7 +75,7 @@ def row_keys(table: Table, kind: SplitKind, column: int | None, rows: np.ndarray
 
 
 def check_splittable(keys: RowKeys) -> None:
-    """Refuse a column that the user chose, if it cannot give rows to all three uses."""
+    """Raise if a column has too few distinct values for a training, validation and test split."""
     count = len(np.unique(keys.values[~np.isnan(keys.values)]))
     if keys.column and count < FEWEST_GROUPS:
         raise NeurolabError(
@@ -87,7 +91,10 @@ def _labels(column: Column) -> np.ndarray:
 
 
 def _subjects(column: Column) -> np.ndarray:
-    """Return a fingerprint of each row's subject. Rows with no subject count as one more."""
+    """Return an integer hash of each row's label in a column of subjects, such as patient IDs.
+
+    All rows with no label share one hash, as if they were one more subject.
+    """
     words = column.categories.words
     keys = [category_key(word) for word in words]
     spellings = keys if len(set(keys)) == len(keys) else words  # case may tell subjects apart
@@ -132,7 +139,7 @@ def _is_named_for_subjects(column: Column) -> bool:
 
 
 def _is_named_as_labels(column: Column) -> bool:
-    """Say whether a column such as store_id repeats more than names do by chance."""
+    """Say whether a column is named like an ID, such as store_id, and its values repeat."""
     count = len(column.categories.words)
     repeats = _FEWEST_IDENTIFIERS <= count <= 0.9 * len(column.cells)
     return repeats and names.names_identifier(column.name)
@@ -148,7 +155,9 @@ def _has_repeated_labels(column: Column) -> bool:
 
 
 def _behaves_like_subjects(table: Table, at: int, targets: Sequence[int]) -> bool:
-    """Say whether a column has codes such as P01, or labels that settle other columns' values.
+    """Say whether a column's values look like the IDs of subjects who each have several rows.
+
+    They do if they are codes such as P01, or if rows that share a value agree in other columns.
 
     A person's age and diagnosis are the same in all of their rows. That is not so for the rows
     that share a colour or a dose.

@@ -62,7 +62,7 @@ def _sample(text: str, separator: str) -> list[list[str]]:
 
 
 def _fit(text: str, separator: str) -> float:
-    """Return the share of the first rows that a separator splits into cells, with some value.
+    """Score from 0 to 1 how well a separator splits the first rows of a text into cells.
 
     It is a share because a quoted line break makes more rows under the wrong separators.
     """

@@ -14,7 +14,10 @@ _SUMMARY = re.compile(
 
 
 def rows_that_are_not_data(rows: list[Row], header: list[str]) -> dict[int, str]:
-    """Return why each such row is not data, by its place in `rows`."""
+    """Find the rows that are totals, averages or repeats of the header.
+
+    Return a description of each, such as "repeats the header", keyed by its index in `rows`.
+    """
     found = {at: "repeats the header" for at, (_, cells) in enumerate(rows) if cells == header}
     labels = [next(filter(None, cells)) for _, cells in rows]
     counts = Counter(labels)

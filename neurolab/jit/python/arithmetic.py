@@ -61,7 +61,11 @@ _SMALLEST = -(2**63)
 
 
 def number_value(number: bool | int | float, more_tags: int = 0) -> Value:
-    """Return a constant. Only Python's own numbers are folded, so NumPy's are not marked known."""
+    """Return a number as a constant of compiled code.
+
+    With `more_tags`, such as NUMPY, it is not marked as known while compiling, since only Python's
+    own numbers take part in constant folding.
+    """
     if isinstance(number, int) and not _SMALLEST <= number < -_SMALLEST:
         return static(number)
     kind = kind_with(tag_for(number) | more_tags)
@@ -69,10 +73,14 @@ def number_value(number: bool | int | float, more_tags: int = 0) -> Value:
 
 
 class Arithmetic(Builder):
-    """Adds the operations on numbers."""
+    """The layer of the Python-to-LLVM translator that emits operations on numbers."""
 
     def tagged(self, operand: str, tag: int, *sources: Value) -> Value:
-        """Return a result, which is one of NumPy's numbers if any of its sources is."""
+        """Wrap an LLVM operand as a number of the type `tag`, such as FLOAT.
+
+        The result is marked as a NumPy scalar if any of `sources`, from which it was computed, is
+        one.
+        """
         is_numpy = "false"
         for source in sources:
             is_numpy = self.either(is_numpy, self.has_tag(source, NUMPY))

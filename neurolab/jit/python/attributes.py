@@ -62,7 +62,7 @@ def is_plain_tuple(value: Value) -> bool:
 
 
 class Attributes(Calls):
-    """Adds reading and writing attributes, and calling methods."""
+    """The layer of the Python-to-LLVM translator for attribute access and method calls."""
 
     def attribute(self, owner: Value, name: str) -> Value:
         owner = self.present(owner)
@@ -139,7 +139,7 @@ class Attributes(Calls):
         return self._for_each_class(owner, name, call, method.after)
 
     def pick(self, values: Sequence[Value], index: str) -> Value:
-        """Return one of some values, by an index that is known to lie among them."""
+        """Emit code that selects `values[index]`, for an index that is known to be in range."""
         if index.isdecimal():
             return values[int(index)]
         kind = self.joined_kind(values)

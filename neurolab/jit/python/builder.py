@@ -30,7 +30,7 @@ _MOST_INSTRUCTIONS = 120_000
 
 
 class Value(NamedTuple):
-    """A value in compiled code: its kind, and an LLVM operand for each of that kind's slots."""
+    """A value in compiled code: its static type (`kind`), and the LLVM operands that hold it."""
 
     kind: Kind
     parts: tuple[str, ...] = ()
@@ -39,7 +39,10 @@ class Value(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """A point at which the compiled code may give up, and leave the episode to Python."""
+    """A point at which compiled code may stop, such as where Python would raise an error.
+
+    The episode that was running is then played by ordinary Python instead.
+    """
 
     place: tuple[str, int] | None
     reason: str
@@ -239,7 +242,7 @@ class Builder:
         return Value(kind, parts, kind.value if isinstance(kind, Static) else UNKNOWN)
 
     def converted(self, value: Value, kind: Kind) -> Value:
-        """Return the same value in the form of a wider kind."""
+        """Emit code that converts a value to a more general type, such as int to int-or-None."""
         old = value.kind
         if old is kind or old == kind:
             return value
@@ -266,7 +269,7 @@ class Builder:
         return "false" if value.kind == NONE else "true", value
 
     def present(self, value: Value) -> Value:
-        """Return a value that is about to be used. Give up if it is None, as Python would raise."""
+        """Unwrap a value that may be None, with a check that stops the compiled code if it is."""
         if not isinstance(value.kind, Maybe | Static):
             return value
         flag, inner = self.split_maybe(value)
@@ -285,7 +288,10 @@ class Builder:
         return self.emit(f"icmp ne i8 {self.emit(f'and i8 {number.parts[1]}, {bits}')}, 0")
 
     def as_machine(self, number: Value, machine: str) -> str:
-        """Return a number as another machine type. To narrow it, its tag must allow that."""
+        """Convert a number to the LLVM type `machine` (i1, i64 or double), and return the operand.
+
+        Narrowing is not checked, so the caller must know that the number's Python type allows it.
+        """
         assert isinstance(number.kind, Number)
         own, operand = number.kind.machine, number.parts[0]
         if own == machine:

@@ -24,7 +24,10 @@ _SHORT_CIRCUITING = (any, all, next)
 
 
 class CallExpressions(Displays):
-    """Adds call expressions. `Calls` translates what is then called."""
+    """The layer of the Python-to-LLVM translator for call expressions, such as `f(x)`.
+
+    It handles the syntax of the call. `Calls` translates the function that is called.
+    """
 
     def _on_Call(self, node: ast.Call) -> Value:
         callee = self.visit(node.func)

@@ -62,7 +62,10 @@ class ProgramSources:
 
 
 class Calls(Heap, ABC):
-    """Adds calls. What a function's statements mean is left to the subclasses."""
+    """The layer of the Python-to-LLVM translator that calls functions and classes, by inlining.
+
+    Its subclasses translate the statements in a function's body.
+    """
 
     def __init__(
         self,
@@ -95,7 +98,10 @@ class Calls(Heap, ABC):
         """Translate a function that the compiler provides itself. Return None for any other."""
 
     def key_for(self, purpose: object) -> int:
-        """Return a number for this point of the program, which is the same in every translation."""
+        """Return a number that identifies this point of the program, in this inlined call.
+
+        Type inference translates the program repeatedly, and the number is the same in every pass.
+        """
         if not self.frames:
             return -1
         point = (self.frame.node, purpose)
@@ -103,7 +109,10 @@ class Calls(Heap, ABC):
         return self._keys.setdefault((self.frame.key, point, count), len(self._keys))
 
     def refuse(self, reason: str) -> NoReturn:
-        """Refuse the program. If a None argument is the cause, give up at run time instead."""
+        """Raise UnsupportedError to say that the program cannot be compiled, for this reason.
+
+        In a library function that was passed None, emit a failure at run time instead.
+        """
         frame = self.frame
         if not frame.function.is_users and frame.was_given_none:
             self.fail()

@@ -87,7 +87,7 @@ class ConstantPool:
         return self._known[id(thing)][1]
 
     def value_once(self, key: object, make: Callable[[], Any]) -> Value:
-        """Return the same constant for the same key, in every translation."""
+        """Return `make()` as a compiled constant, calling `make` only once for each key."""
         if key not in self._made:
             self._made[key] = make()
         return self.value_of(self._made[key])
@@ -211,7 +211,7 @@ def _literal(value: Value | None, kind: Kind) -> str:
 
 
 def _parts_as(value: Value, kind: Kind) -> tuple[str, ...]:
-    """Convert a constant to a wider kind, with no instructions."""
+    """Return a constant's LLVM operands in the more general type `kind`, without emitting code."""
     if value.kind == kind:
         return value.parts
     if isinstance(kind, Maybe):

@@ -14,7 +14,7 @@ from neurolab.jit.python.library.mappings import Dict, FixedKeyDict, Set
 
 
 class Displays(Expressions):
-    """Adds displays, such as [1, 2], and comprehensions."""
+    """The layer of the Python-to-LLVM translator for comprehensions and literals such as [1, 2]."""
 
     def _on_List(self, node: ast.List) -> Value:
         if not syntax.has_star(node.elts):
@@ -63,6 +63,9 @@ class Displays(Expressions):
     def comprehension(
         self, node: syntax.Comprehension, use: str, rest: Iterable[Value] = ()
     ) -> Value:
-        """Translate a comprehension for one of the uses that `syntax.loop_for` knows."""
+        """Translate a comprehension by rewriting it as a function with a loop, and calling that.
+
+        `use` says what is done with the items, and is passed to `syntax.loop_for`.
+        """
         arguments = [self.visit_read_only(node.generators[0].iter), *rest]
         return self.call(self.closure_for(syntax.loop_for(node, use)), arguments)

@@ -39,7 +39,10 @@ _REFUSALS = {
 
 
 class Expressions(Intrinsics):
-    """Adds expressions. Each kind of node has a method `_on_NAME`."""
+    """The layer of the Python-to-LLVM translator for expressions.
+
+    Each class of syntax node is translated by a method named `_on_NAME`.
+    """
 
     def visit(self, node: Any) -> Any:
         frame = self.frames[-1]
@@ -129,7 +132,10 @@ class Expressions(Intrinsics):
                 path.variables[name] = Binding(self.split_maybe(binding.value)[1])
 
     def _value_on(self, branches: Sequence[tuple[list[Path], Any]]) -> Value:
-        """Follow each group of paths to the value of its expression, and bring them together."""
+        """Translate the branches of a conditional expression, and merge their results into one.
+
+        Each branch pairs the control-flow paths that reach it with its expression or its value.
+        """
         frame, paths = self.frame, []
         for starts, outcome in branches:
             with suppress(DeadEndError):

@@ -34,7 +34,10 @@ class Path:
 
 @dataclass(eq=False)
 class Meeting:
-    """A point that several paths lead to. At the head of a loop, more are added later."""
+    """A point in a function where control flow joins, such as after an `if` or at a loop's head.
+
+    At a loop's head, the paths that jump back are added later.
+    """
 
     block: BasicBlock  # in which the merged variables are loaded
     paths: list[Path]
@@ -43,7 +46,10 @@ class Meeting:
 
 @dataclass(eq=False)
 class Merge:
-    """A variable at a meeting, whose value depends on the path that was taken."""
+    """A local variable where control flow joins, whose value depends on the path that was taken.
+
+    It plays the part of a phi node.
+    """
 
     name: str
     meeting: Meeting
@@ -78,7 +84,7 @@ class Merge:
         return self._binding
 
     def receive(self, builder: Builder, path: Path) -> None:
-        """Make a path hand over its own value of the variable."""
+        """Emit code at the end of an incoming path to store its value in the merged variable."""
         binding = _binding_on(path, self.name, builder)
         if binding and self.place:
             builder.inference.widen(self.place(), binding.value.kind)
@@ -112,7 +118,7 @@ def _binding_on(path: Path, name: str, builder: Builder) -> Binding | None:
 
 @dataclass(eq=False)
 class Loop:
-    """The paths that leave a turn of a loop early."""
+    """The control-flow paths that reach a `break` or a `continue` in the loop being translated."""
 
     breaks: list[Path] = field(default_factory=list)
     continues: list[Path] = field(default_factory=list)
@@ -152,7 +158,10 @@ class Frame:
             self.variables[name] = first if first and is_same else Merge(name, meeting)
 
     def begin_loop(self, builder: Builder, places: dict[str, Callable[[], Place]]) -> Meeting:
-        """Start a loop. `places` has a place for each variable that the loop assigns."""
+        """Start translating a loop, and return the join point at its head.
+
+        For each variable that the loop assigns, `places` gives the record of its inferred type.
+        """
         head = self._meeting(builder, [self.leave(builder)])
         self.variables |= {name: Merge(name, head, place) for name, place in places.items()}
         return head

@@ -39,7 +39,10 @@ class LocalOnly:
 
 
 class Heap(Arithmetic):
-    """Adds the operations on objects. The function's argument `%memory` is the block of memory."""
+    """The layer of the Python-to-LLVM translator that allocates objects and accesses their fields.
+
+    The objects live in the block of memory that the compiled function receives as `%memory`.
+    """
 
     def __init__(self, inference: Inference) -> None:
         super().__init__(inference)
@@ -192,7 +195,10 @@ class Heap(Arithmetic):
         self.set_bookkeeping(TOP, start)
 
     def plan_collection(self, live_bytes: str) -> None:
-        """Wait for a few times as much garbage as there is live data, but leave room for a call."""
+        """Emit code that sets how much may be allocated before the next garbage collection.
+
+        The allowance is about three times the live data, but at most half of the free space.
+        """
         garbage = self.emit(f"mul i64 {live_bytes}, 3")
         more = self.emit(f"add i64 {garbage}, {_LEAST_BETWEEN_COLLECTIONS}")
         free = self.emit(f"lshr i64 {self.emit(f'sub i64 {HALF_BYTES}, {live_bytes}')}, 1")
@@ -209,7 +215,10 @@ def layout_of(kind: Reference, length: int = 0) -> str:
 
 
 def _has_flags(cls: type) -> bool:
-    """Say whether an instance may lack a field. The library sets all of its own at once."""
+    """Say whether a class's instances need a flag for each field, to record that it has been set.
+
+    Most classes of the compiler's own library need none, since they set all their fields at once.
+    """
     return not is_library_class(cls) or getattr(cls, "has_optional_fields", False)
 
 

@@ -79,7 +79,10 @@ _TYPES_OF_TAGS: dict[int, type] = {
 
 
 class Intrinsics(Operators):
-    """Adds the functions that the compiler provides itself. Each is a method `_do_NAME`."""
+    """The layer of the Python-to-LLVM translator for functions that the compiler provides itself.
+
+    Each such function is translated by a method named `_do_NAME`.
+    """
 
     turns: str = ""  # the variable that counts the turns of the user's loops
 

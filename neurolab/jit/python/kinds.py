@@ -24,7 +24,7 @@ class NotFixedError(Exception):
 
 
 class Kind:
-    """What is known about a value before the code runs."""
+    """The static type of a value in compiled code: what is known about it before the code runs."""
 
     name = "nothing"
 
@@ -128,7 +128,10 @@ class Pointer(Kind):
 
 @dataclass(eq=False)
 class Place:
-    """A variable or field. Its kind widens until it can hold every value that is stored in it."""
+    """The inferred type of one variable or field of the program that is being compiled.
+
+    Its `kind` is made more general until it can hold every value that is stored there.
+    """
 
     number: int
     kind: Kind
@@ -184,7 +187,7 @@ def is_library_class(cls: type) -> bool:
 
 
 class Inference:
-    """What has been learnt so far about the kinds in a program's places.
+    """The state of type inference: the types found so far for a program's variables and fields.
 
     The program is translated again and again, until a whole translation learns nothing new.
     """
@@ -201,13 +204,13 @@ class Inference:
         return Place(self.place_count, NEVER)
 
     def place(self, key: object) -> Place:
-        """Return the same place for the same key, in every translation."""
+        """Return the type record of the variable or field that `key` names, creating it if new."""
         if key not in self._by_key:
             self._by_key[key] = self.new_place()
         return self._by_key[key]
 
     def reference(self, key: object, cls: type) -> Reference:
-        """Return the same kind of object for the same key, in every translation."""
+        """Return the type of the heap objects that `key` names, creating it for `cls` if new."""
         if key not in self._by_key:
             self._by_key[key] = Reference(len(self.references), [cls])
             self.references.append(self._by_key[key])

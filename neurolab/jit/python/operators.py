@@ -88,7 +88,7 @@ def _constant_power(base: Value, exponent: Value) -> Value | None:
 
 
 class Operators(Attributes):
-    """Adds the operators."""
+    """The layer of the Python-to-LLVM translator for operators on values of any type."""
 
     def truth(self, value: Value) -> str:
         """Return a flag that says whether `if` would take a value as true."""
@@ -199,7 +199,11 @@ class Operators(Attributes):
             self.call_special(owner, "__setitem__", index, value)
 
     def _with_huge(self, kind: type, left: Value, right: Value) -> Value:
-        """Apply an operator to a constant of over 64 bits, if it meets a constant or a float."""
+        """Translate a binary operator where one operand is an integer constant of over 64 bits.
+
+        Two constants are folded. Otherwise the constant becomes a float where that gives Python's
+        result, and any other use raises UnsupportedError.
+        """
         if folded := folded_operation(kind, left, right):
             return folded
         huge, other = (left, right) if _is_huge(left) else (right, left)
@@ -229,7 +233,10 @@ class Operators(Attributes):
         return super().whole(self.operand_value(value))
 
     def _refuse_generated_comparison(self, owner: Value, name: str) -> None:
-        """Refuse a method with no source to compile, since its reflection may differ on a tie."""
+        """Refuse to compile a comparison method that a decorator generated, since it has no source.
+
+        Using the reflected method in its place could give another answer for operands that tie.
+        """
         for cls in classes_of(owner):
             member = member_of(cls, name)
             if isinstance(member, FunctionType) and not self._is_code(member):

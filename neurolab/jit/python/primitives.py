@@ -50,7 +50,7 @@ class Buffer:
 
 @_primitive
 def give_up(reason: str) -> NoReturn:
-    """Stop here when the code runs, and leave the episode to Python."""
+    """Stop the compiled code at this call, so that ordinary Python plays the episode instead."""
     raise NotImplementedError
 
 
@@ -71,7 +71,7 @@ def is_number(value: Any) -> Any: ...
 
 @_primitive
 def has_tag(number: Any, bits: int) -> Any:
-    """Say whether a number's tag has any of some bits, such as FLOAT or NUMPY."""
+    """Say whether a number's type has any of the flags in `bits`, such as FLOAT or NUMPY."""
 
 
 @_primitive

@@ -41,7 +41,10 @@ class Translation:
 def translate(
     function: Any, known: Sequence[Any], given: Sequence[Kind], sources: ProgramSources
 ) -> Translation:
-    """Translate a function whose first arguments are `known`, and whose others are `given` later.
+    """Translate a Python function, with all that it calls, to LLVM's assembly language.
+
+    `known` holds the values of its first arguments, which are fixed while compiling. `given` holds
+    the types of the others, which are passed at run time.
 
     Raises:
         UnsupportedError: If it cannot be compiled with the meaning that it has in Python.
@@ -80,7 +83,7 @@ def _settled(
     sources: ProgramSources,
     result: str = "i64",
 ) -> tuple[Translator, list[str]]:
-    """Translate a function until the kinds of all its places have settled."""
+    """Translate a function repeatedly, until the inferred types of its variables stop changing."""
     general_dicts: set[int] = set()
     while True:
         try:
@@ -119,7 +122,10 @@ def _settled_with(
 
 @cache
 def _shared(function: Any) -> tuple[str, dict[str, str], list[Any]]:
-    """Return a shared function's text, its declarations, and the shared functions it calls."""
+    """Translate a function marked `@shared`, which is compiled once and not inlined.
+
+    Return its LLVM text, the declarations that it needs, and the `@shared` functions it calls.
+    """
     given = [REAL] * function.__code__.co_argcount
     translator, arguments = _settled(
         function, [], given, ProgramSources({}, lambda cls: False), "double"

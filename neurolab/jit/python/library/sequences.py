@@ -234,7 +234,7 @@ class Rest(Walkable):
 
 @dataclass(frozen=True)
 class Guarded(Walkable):
-    """An iteration over a deque or a dict, which Python forbids to change meanwhile."""
+    """An iteration over a deque or a dict. As in Python, it raises if that changes meanwhile."""
 
     items: Any
     changes: int
