@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from numba.core import event
-
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import CancelledError
 
@@ -13,7 +11,7 @@ _cancel: ContextVar[Cancel | None] = ContextVar("cancel", default=None)
 
 
 class _Interruption(BaseException):
-    """Unwinds cancelled work. Numba or the user's code would catch an ordinary Exception."""
+    """Unwinds cancelled work. The user's code would catch an ordinary Exception."""
 
 
 @contextmanager
@@ -32,18 +30,3 @@ def stop_if_cancelled() -> None:
     cancel = _cancel.get()
     if cancel is not None and cancel.flag[0]:
         raise _Interruption
-
-
-@contextmanager
-def stopping_between_functions() -> Iterator[None]:
-    """Check for cancellation before each function that Numba compiles."""
-    with event.install_listener("numba:compile", _Listener()):
-        yield
-
-
-class _Listener(event.Listener):
-    def on_start(self, news: event.Event) -> None:
-        stop_if_cancelled()
-
-    def on_end(self, news: event.Event) -> None:
-        pass

@@ -94,13 +94,12 @@ def test_a_tables_error_is_named_and_its_fine_tuning_stops(user, tmp_path):
     np.savetxt(tmp_path / "t.csv", np.random.default_rng(0).normal(size=(30, 2)))
     user.will_answer(tmp_path / "t.csv", lambda dialog: dialog.accept())
     user.press("Open Table")
+    user.set("fine_tune.patience", 20)
     user.evolve(5)
     view = user.panel("World").view
-    user.set("fine_tune.patience", 20)
-    user.press("Fine-tune")
-    user.until(lambda: user.progress.endswith("no longer improving"))
+    assert user.progress.endswith("no longer improving")
     run = user.save_run()
-    assert len(RunFile.open(run).run.history) < 2000
+    assert len(RunFile.open(run).run.history) < 500  # the default patience
     champion = neurolab.load(run).agent()
     error = assess(champion.evaluator, champion.genes).measures["mse"]
     user.until(lambda: view.detail == f"Mean squared error {error:.4g} on unseen rows")

@@ -3,12 +3,12 @@
 import threading
 
 import pytest
-from numba.core import event
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import CancelledError
 from neurolab.files.world_file import preset_of_source, templates
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
+from neurolab.worlds.own.compiling import compiler
 
 
 def test_closing_stops_a_world_that_waits_in_a_loop():
@@ -30,15 +30,17 @@ def test_closing_stops_a_world_that_waits_in_a_loop():
     assert not errors
 
 
-def test_a_compile_can_be_stopped_half_way_and_done_again():
+def test_a_compile_can_be_stopped_half_way_and_done_again(monkeypatch):
     source, cancel = templates()["Phototaxis"].read_text("utf-8") + "# stopped", Cancel()
 
-    class CancelAtStep(event.RecordingListener):
-        def on_start(self, news):
-            if news.data["dispatcher"].py_func.__name__ == "step":
-                cancel.set()
+    translate = compiler.translate
 
+    def translate_and_cancel(*arguments):
+        cancel.set()
+        return translate(*arguments)
+
+    monkeypatch.setattr(compiler, "translate", translate_and_cancel)
     task = CompileTask("", lambda: preset_of_source(source, "robot.py"), print, print)
-    with event.install_listener("numba:compile", CancelAtStep()), pytest.raises(CancelledError):
+    with pytest.raises(CancelledError):
         task.run(cancel)
     assert task.run(Cancel()).experiment.world.why_not_runnable == ""

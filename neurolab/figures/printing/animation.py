@@ -36,7 +36,7 @@ _NOTE_HEIGHT = 0.05  # as a share of the page's
 
 @dataclass(frozen=True)
 class _Clip:
-    """What an animation shows."""
+    """What a GIF or MP4 is written from: a function that makes each scene, and the captions."""
 
     experiment: Experiment
     scene: Callable[[int], Scene]

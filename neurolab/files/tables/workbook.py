@@ -151,7 +151,10 @@ def _cells_spanned(xml: bytes) -> int:
 
 
 def _cells_repeated(xml: bytes) -> int:
-    """Count the cells of an OpenDocument sheet, where one tag may stand for a million of them."""
+    """Return the most cells that an OpenDocument sheet spans, with its repeats expanded.
+
+    Return 0 if no row or cell is repeated 100 times or more.
+    """
     if not re.search(rb'-repeated="\d{3}', xml):
         return 0
     most = row = column = width = 0

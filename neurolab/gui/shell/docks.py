@@ -36,7 +36,10 @@ class Dock(QDockWidget):
         self.setWidget(panel)
 
     def heading(self, width: int) -> str:
-        """Return the text for a title bar that is `width` pixels wide."""
+        """Return the panel's title and description, or the title alone if both exceed `width`.
+
+        The title is left out where a tab already shows it.
+        """
         title, about = self._panel.title, self._panel.about
         has_tab = any(not each.isHidden() for each in self._window.tabifiedDockWidgets(self))
         if has_tab:

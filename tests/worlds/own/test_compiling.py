@@ -192,7 +192,7 @@ def test_a_draw_in_an_index_is_made_once(write):
     ("code", "words"),
     [
         ("while push < 9: self.x += 0  # here", "for ever"),
-        ("while push < 9: self.trail.append([self.x] * 1000)  # here", "without end"),
+        ("while push < 9: self.trail += [self.x] * 1000  # here", "without end"),
         ("self.step(push)  # here", "calling itself"),
     ],
 )

@@ -67,7 +67,7 @@ class Values(View):
 
 @dataclass(frozen=True)
 class Items(View):
-    """The result of `items`."""
+    """A view of a dict's (key, value) pairs, which `dict.items()` returns in compiled code."""
 
     def item_at(self, at: int) -> Any:
         return self.source.key_at(at), self.source.value_at(at)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
+from neurolab.core.interrupt import stop_if_cancelled
 from neurolab.jit.python.builder import Failure
 from neurolab.jit.python.calls import ProgramSources
 from neurolab.jit.python.kinds import WHOLE, Pointer
@@ -49,6 +50,7 @@ def compile_world(script: WorldScript, layout: StateLayout, outline: Outline) ->
         script.trees, is_own_class, _LIBRARY_FILES, driver.REPLACEMENTS, scripts.MOST_LOOPS
     )
     translation = translate(driver.entry, [_plan(script, layout, outline)], _ARGUMENTS, sources)
+    stop_if_cancelled()
     return Compiled(MachineCode(translation.text), translation.failures)
 
 
