@@ -24,13 +24,14 @@ from neurolab.gui.dialogs.messages import Messages
 from neurolab.gui.panels.base import Context
 from neurolab.gui.panels.study.session import StudySession
 from neurolab.gui.shell.actions import CommandActions
-from neurolab.gui.shell.commands import WindowParts, command_table
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.exporter import Exporter
 from neurolab.gui.shell.layout_tabs import LayoutTabs
 from neurolab.gui.shell.layouts import LAYOUTS, layout_for
 from neurolab.gui.shell.lesson_bar import LessonBar
+from neurolab.gui.shell.menus import command_table
+from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.gui.shell.projector import Projector
 from neurolab.gui.shell.status import Status
 from neurolab.gui.shell.toolbar import RunBar

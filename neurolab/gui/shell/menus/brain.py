@@ -1,0 +1,78 @@
+"""The commands of the Brain menu."""
+
+from functools import partial
+
+from neurolab.gui.dialogs.choices import ask_text
+from neurolab.gui.shell.command import Command, Rows, Submenu
+from neurolab.gui.shell.menus.parts import WindowParts
+
+
+def brain_menu(parts: WindowParts) -> Rows:
+    lab, documents, editor = parts.lab, parts.documents, parts.lab.editor
+
+    def select_part() -> None:
+        name = ask_text(parts.window, "A neuron, a sensor, or such as vy -> main", "")
+        if name and lab.playback.agent:
+            experiment = lab.playback.agent.experiment
+            element = experiment.network.wiring.find(name, experiment.world.ports.sensors)
+            lab.playback.select(element)
+            parts.docks.bring_forward("Weights")
+
+    def test_lesions() -> None:
+        parts.docks.bring_forward("Surgery")
+        editor.test_lesions()
+
+    def simplify() -> None:
+        editor.simplify()
+        parts.docks.bring_forward("Surgery")
+        parts.docks.bring_forward("Network")
+
+    def pin(side: int) -> None:
+        agent = lab.saver.shown_agent()
+        lab.comparison.pin(side, agent)
+        parts.window.statusBar().showMessage(f"Pinned as {'AB'[side]}: {agent.label}", 3000)
+        if lab.comparison.pair:
+            parts.docks.bring_forward("Compare")
+
+    return [
+        Command("Select &Part…", "Ctrl+G", "By name, to edit it", select_part),
+        Submenu("Put This Brain in a Bod&y", documents.list_bodies),
+        Command(
+            "&Show Edited Brain",
+            "",
+            "Go back to the brain that you last edited",
+            editor.show_latest_edit,
+            enabled=lambda: bool(editor.edits),
+        ),
+        Command(
+            "Test Every &Lesion",
+            "Ctrl+L",
+            "Rank parts by the score lost without them",
+            test_lesions,
+        ),
+        Command(
+            "Si&mplify",
+            "Ctrl+Shift+L",
+            "Remove every neuron and synapse that this brain can spare",
+            simplify,
+        ),
+        Command(
+            "&Worst Episode",
+            "Ctrl+W",
+            "Play this brain's worst episode",
+            lab.playback.show_worst_episode,
+        ),
+        None,
+        Command("Pin as &A", "Ctrl+1", "For Compare", partial(pin, 0)),
+        Command("Pin as &B", "Ctrl+2", "For Compare", partial(pin, 1)),
+        None,
+        Command(
+            "&Evolve from This Brain",
+            "",
+            "Start a new run from the brain on show",
+            partial(
+                documents.worlds.with_shown_code,
+                partial(documents.leave_run, lab.run.evolve_from_shown),
+            ),
+        ),
+    ]

@@ -1,0 +1,33 @@
+"""The commands of the Edit menu."""
+
+from typing import Any
+
+from neurolab.gui.shell.command import Command, Rows
+from neurolab.gui.shell.menus.parts import WindowParts
+from neurolab.lab.undo import Edit
+
+
+def edit_menu(parts: WindowParts) -> Rows:
+    history = parts.lab.undo_history
+
+    def text(verb: str, edit: Edit[Any] | None) -> str:
+        return f"&{verb} {edit.name.replace('&', '&&')}" if edit else ""
+
+    return [
+        Command(
+            "&Undo Edit",
+            "Ctrl+Z",
+            "Undo the last edit",
+            parts.documents.undo,
+            enabled=lambda: history.next_undo is not None,
+            current_text=lambda: text("Undo", history.next_undo),
+        ),
+        Command(
+            "&Redo Edit",
+            "Ctrl+Shift+Z",
+            "Redo the edit that was last undone",
+            parts.documents.redo,
+            enabled=lambda: history.next_redo is not None,
+            current_text=lambda: text("Redo", history.next_redo),
+        ),
+    ]

@@ -1,0 +1,84 @@
+"""The commands of the File menu."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from neurolab.files import formats
+from neurolab.gui.shell.command import Command, Rows, Submenu
+from neurolab.gui.shell.menus.parts import WindowParts, is_broken, nothing_runs, off_while
+
+
+def file_menu(parts: WindowParts) -> Rows:
+    lab, documents, docks = parts.lab, parts.documents, parts.docks
+
+    def export_panel(title: str) -> None:
+        parts.exporter.export_panel(title, docks.bring_forward(title))
+
+    def list_panels(menu: QMenu) -> None:
+        for title in docks.panels:
+            menu.addAction(title, partial(lab.attempt, export_panel, title))
+
+    saving: Rows = [
+        Command(
+            "&Save Preset", "Ctrl+S", "Save the brain on show, and the settings", documents.save
+        ),
+        Command("Save Preset &As…", "Ctrl+Shift+S", "Save to a new file", documents.save_as),
+        Command(
+            "Save &Champion",
+            "",
+            "Show this run's champion, and save it",
+            documents.save_champion,
+            enabled=lambda: lab.run.has_begun,
+        ),
+        Command(
+            "Save Ru&n As…",
+            "Ctrl+Alt+S",
+            "Save the whole history, and keep saving it as the run goes on",
+            documents.save_run,
+            enabled=lambda: lab.run.has_begun,
+        ),
+    ]
+    exporting: Rows = [
+        Command(
+            "&Export…", "Ctrl+E", "A figure, a table or an animation", parts.exporter.ask_and_export
+        ),
+        Submenu("Export &Panel as PNG", list_panels),
+        Command("Export &Brain…", "", "For another program", documents.export_brain),
+        Command(
+            "Export Brain as P&ython…",
+            "",
+            "One file that needs no library",
+            partial(documents.export_brain, formats.PYTHON),
+        ),
+        Command(
+            "Export Brain as C…",
+            "",
+            "One file that needs no library",
+            partial(documents.export_brain, formats.C),
+        ),
+    ]
+    return [
+        Submenu("New &World", documents.worlds.list_templates),
+        Command("&Draw a Creature", "", "Begin with a blank page", parts.welcome.draw),
+        Command(
+            "&Open…", "Ctrl+O", "Open a preset, a run, a brain or a world", documents.ask_and_open
+        ),
+        Submenu("Open &Recent", documents.list_recent),
+        Submenu("Open Autosa&ved Run", documents.list_autosaves),
+        Command(
+            "Open &Table…", "Ctrl+T", "Fit a CSV file or a workbook", documents.ask_and_open_table
+        ),
+        Command(
+            "Open &Gymnasium Environment…",
+            "",
+            "Evolve a brain for CartPole, Acrobot or another",
+            documents.ask_and_open_environment,
+        ),
+        None,
+        *off_while(partial(is_broken, lab), saving),
+        None,
+        *off_while(partial(nothing_runs, lab), exporting),
+        None,
+        Command("&Quit", "Ctrl+Q", "Close neurolab", parts.window.close),
+    ]

@@ -1,0 +1,63 @@
+"""The commands of the Learn menu."""
+
+from functools import partial
+
+from neurolab.gui.shell.command import Command, Rows
+from neurolab.gui.shell.menus.parts import WindowParts
+from neurolab.lab.lessons.lesson import bundled_lessons
+from neurolab.worlds.capabilities import Flyable
+
+
+def learn_menu(parts: WindowParts) -> Rows:
+    lab, lessons = parts.lab, parts.lessons
+
+    def forward() -> None:
+        """Advance the lesson, or else evolve. Presentation remotes send this as Page Down."""
+        if parts.lesson_player.lesson:
+            lessons.forward()
+        elif lab.grid.is_watched and lab.grid.stage is not None:
+            parts.documents.worlds.with_shown_code(lab.step)
+        elif lab.run.can_evolve and not lab.run.running:
+            parts.documents.evolve()
+
+    return [
+        Command(
+            "&Choose an Experiment",
+            "Ctrl+Home",
+            "The welcome screen: experiments, lessons and recent work",
+            parts.welcome.appear,
+        ),
+        None,
+        *(
+            Command(
+                _numbered(number, title),
+                "",
+                "Begin this lesson",
+                partial(lessons.open, path),
+            )
+            for number, (title, path) in enumerate(bundled_lessons().items(), 1)
+        ),
+        Command("&Open Lesson…", "", "One of your own", lessons.ask_and_open),
+        None,
+        Command("&Forward", "PgDown", "Go on in the lesson; outside one, evolve", forward),
+        Command(
+            "&Back",
+            "PgUp",
+            "Go back in the lesson",
+            lessons.back,
+            enabled=lambda: parts.lesson_player.lesson is not None,
+        ),
+        None,
+        Command(
+            "Fly It &Yourself",
+            "Ctrl+Y",
+            "By keyboard, against the champion",
+            partial(parts.docks.use_layout, "Fly"),
+            enabled=lambda: Flyable.of(lab.document.experiment.world) is not None,
+        ),
+    ]
+
+
+def _numbered(number: int, title: str) -> str:
+    """Prefix a title with its number, which is also its access key if it has one digit."""
+    return f"&{number}. {title}" if number < 10 else f"{number}. {title}"
