@@ -27,6 +27,7 @@ from neurolab.lab.generations.explorer import Explorer
 from neurolab.lab.generations.grid import GenerationGrid
 from neurolab.lab.highlight import Highlight
 from neurolab.lab.part import EachTick, LabPart
+from neurolab.lab.pins import Pins
 from neurolab.lab.playback import Playback
 from neurolab.lab.preview import first_agent
 from neurolab.lab.probing.prober import Prober
@@ -68,6 +69,7 @@ class Lab:
         self.grid = GenerationGrid(self.run, self.selection, self.playback)
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
         self.explorer = Explorer(self.run, self.selection, self.playback)
+        self.pins = Pins(self.run, self.undo_history)
         self.comparison = Comparison()
         self.highlight = Highlight()
         self.analysis = DynamicsAnalysis(self.playback)
@@ -93,6 +95,7 @@ class Lab:
             self.grid,
             self.ancestry,
             self.explorer,
+            self.pins,
             self.comparison,
             self.scorer,
             self.analysis,
@@ -327,6 +330,7 @@ class Lab:
         """Rebuild the evaluators, now that the user has agreed to run the world's code."""
         self.run.rebuild_evaluator()
         self.editor.move_to(first_agent(self.document.preset).evaluator, anew=True)
+        self.pins.renew()
         self.comparison.renew()
         self.playback.is_outdated, self.playback.replay = True, None
         self.playback.cursor.playing, self._keeps_shown = True, False

@@ -1,4 +1,4 @@
-"""One undo history for every kind of edit: settings, points and walls, drawings, and surgery."""
+"""One undo history for every kind of edit: settings, points and walls, drawings, surgery, pins."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from neurolab.core.errors import NeurolabError
 MAX_EDITS = 500
 
 # "points" also covers walls, and anything else that is edited in the world's picture.
-EditKind = Literal["settings", "points", "drawing", "brain"]
+EditKind = Literal["settings", "points", "drawing", "brain", "pins"]
 _State = TypeVar("_State")
 
 
