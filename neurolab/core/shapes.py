@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 # A colour by its role, to which each theme, and print, gives a value: text, faint, sky, ground,
-# body, accent, flame, core, good or bad; or what `series`, `ramp` and `heat` return.
+# body, accent, flame, core, good or bad; or what `series`, `ramp`, `heat` and `mixed` return.
 Ink = str
 Key = tuple[tuple[str, Ink, str], ...]  # each is a mark, its ink, and what it stands for
 
@@ -33,6 +33,14 @@ def ramp(share: float) -> Ink:
 def heat(value: float) -> Ink:
     """Return the ink for a value on a scale from -1 to 1, which is neutral at 0."""
     return f"heat {value:.3f}"
+
+
+def mixed(first: Ink, second: Ink, share: float) -> Ink:
+    """Return a solid ink that is `share` of the way from the `first` ink to the `second`.
+
+    Unlike translucent shapes, shapes in a mixed ink do not darken where they overlap.
+    """
+    return f"mixed {share:.2f},{first},{second}"
 
 
 @dataclass(frozen=True)
@@ -159,6 +167,7 @@ class Scene:
     is_log: bool = False  # whether the upward axis is logarithmic
     is_whole_across: bool = False  # whether the horizontal axis counts things, such as generations
     leaves_room_for_hint: bool = False  # for a picture whose bottom edge must not be written over
+    has_horizon: bool = False  # for a view from the side, whose sky is graded from top to bottom
 
     def linear(self, points: ArrayLike) -> np.ndarray:
         """Return the points with the vertical coordinate as its logarithm, if that axis is log."""

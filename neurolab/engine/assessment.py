@@ -11,7 +11,7 @@ from neurolab.core.trajectory import Trajectory
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators.base import Evaluator, Scores
 from neurolab.engine.repeats import Repeats, find_repeats
-from neurolab.worlds.capabilities import Programmed, Supervised, Task
+from neurolab.worlds.capabilities import Headline, Programmed, Supervised, Task
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Assessment:
     summary: str  # such as "lands 99.8% of 1,000 unseen starts"
     unreported: dict[str, float] = field(default_factory=dict)  # the world's other measures
     repeats: Repeats | None = None  # set where the test episodes are not unseen
+    headline: Headline | None = None  # the summary at a glance, where the world has a task
 
     def scores(self) -> dict[str, float]:
         """Return the fitness and the reported measures, each by its own name."""
@@ -69,11 +70,13 @@ def assess(
     unreported = {name: value for name, value in measured.items() if name not in measures}
     repeats = find_repeats(evaluator, genes, episodes, seed, cancel, held)
     count = 1 if repeats and repeats.is_one_episode else len(tests)
+    headline = task.headline({**measures, "fitness": fitness}, count)
     if repeats and task.tests_are_unseen:  # the world's own summary would call them unseen
         summary = f"{task.describe_scores(measures)} in {repeats.describe(count)}"
+        headline = headline._replace(basis=f"in {repeats.describe(count)}")
     else:
         summary = task.summary(measures, count)
-    return Assessment(count, fitness, success, measures, summary, unreported, repeats)
+    return Assessment(count, fitness, success, measures, summary, unreported, repeats, headline)
 
 
 def _sample_of(

@@ -7,6 +7,7 @@ import numpy as np
 
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
+from neurolab.core.rounding import percent
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import (
@@ -35,7 +36,7 @@ from neurolab.worlds.base import (
     steps_setting,
     time_step_setting,
 )
-from neurolab.worlds.capabilities import Miniature, Pokable, Task
+from neurolab.worlds.capabilities import Headline, Miniature, Pokable, Task
 
 TIME_STEP = 0.02  # of the controller; the physics takes two half steps in each
 GRAVITY = -9.8
@@ -47,6 +48,7 @@ TRACK_HALF_LENGTH, FALLEN = 2.4, math.radians(36)
 FIRST_TILT = math.radians(4)
 
 Motion = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]  # x, long, short, and their rates
+_CART = [(-0.27, -0.17), (0.27, -0.17), (0.27, -0.05), (0.22, 0), (-0.22, 0), (-0.27, -0.05)]
 
 
 class Constants(Rows):
@@ -229,6 +231,13 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
             results["solved"] > 0,
         )
 
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if self.start_spread:
+            score = f"Balances {percent(scores['solved'])}"
+            return Headline(score, self.tested_in(episodes, "start", "of"))
+        score = f"Balances for {scores['balanced_steps']:,.0f} steps"
+        return Headline(score, f"of {self.steps:,}, {self.tested_in(1, 'start', 'from')}")
+
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if self.start_spread:
             return (
@@ -269,13 +278,14 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
                 Line(
                     placed([(0, 0), (0, 2 * LONG_HALF_LENGTH)], others["x"], 0.0, -others["long"]),
                     "faint",
-                    1.0,
-                    0.55,
+                    3.0,
+                    0.18,
                 )
             )
         shapes += [
-            Polygon(placed(box(-0.25, -0.18, 0.25, 0), cart["x"], 0.0), "body"),
-            *(Disc(cart["x"] + side * 0.15, -0.19, 0.06, "faint") for side in (-1, 1)),
+            Polygon(placed(_CART, cart["x"], 0.0), "body"),
+            *(Disc(cart["x"] + side * 0.15, -0.18, 0.07, "faint") for side in (-1, 1)),
+            *(Disc(cart["x"] + side * 0.15, -0.18, 0.025, "sky") for side in (-1, 1)),
             Line(
                 placed([(0, 0), (0, 2 * LONG_HALF_LENGTH)], cart["x"] - 0.08, 0.0, -cart["long"]),
                 "accent",
@@ -286,6 +296,8 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
                 "flame",
                 4.0,
             ),
+            Disc(cart["x"] - 0.08, 0.0, 0.035, "accent"),
+            Disc(cart["x"] + 0.12, 0.0, 0.035, "flame"),
             Line(
                 [(cart["x"], -0.36), (cart["x"] + cart["force"] / MOST_FORCE, -0.36)], "flame", 4.0
             ),
@@ -300,4 +312,5 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
             ),
             Gauge("Force", f"{cart['force']:+z.1f} N", abs(cart["force"]) / MOST_FORCE, "good"),
         )
-        return Scene((-end - 0.1, -0.55, end + 0.1, 1.5), shapes, gauges, handles=np.empty((0, 2)))
+        view = (-end - 0.2, -0.55, end + 0.2, 1.9)
+        return Scene(view, shapes, gauges, handles=np.empty((0, 2)), has_horizon=True)

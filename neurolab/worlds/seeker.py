@@ -28,7 +28,7 @@ from neurolab.worlds.base import (
     steps_setting,
     time_step_setting,
 )
-from neurolab.worlds.capabilities import Flyable, Miniature, Pokable, Powered, Task
+from neurolab.worlds.capabilities import Flyable, Headline, Miniature, Pokable, Powered, Task
 
 TIME_STEP = 0.02  # s; speeds are in distance per step of this length
 PER_DISTANCE = 1 / 1000
@@ -203,6 +203,10 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
         targets = "1 target" if count == 1 else f"{count or 'no'} targets"
         return Outcome(f"Touched {targets}", good=count > 0)
 
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        score = f"Touches {scores['targets']:.1f} targets"
+        return Headline(score, self.tested_in(episodes, link="on average, in"))
+
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         return (
             f"touches {measures['targets']:.1f} targets on average in {episodes:,} unseen episodes"
@@ -241,29 +245,36 @@ class Seeker(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature):
         centre = path[recent][-10:].mean(0)
         gaps = np.abs(trajectory.path("target_x", "target_y")[recent] - path[recent]).max(1)
         half = float(np.clip(1.15 * gaps, 1.3 * self.field, 6 * self.field).mean())
-        size = max(0.45 * self.reach, half / 32)
+        size = max(0.45 * self.reach, half / 22)
 
         shapes = self._backdrop(centre, half)
         if ghosts:
             others = ghosts.at(frame)
-            shapes.append(Dots(np.c_[others["x"], others["y"]], "faint", 9.0, 0.55, "ring"))
+            shapes.append(Dots(np.c_[others["x"], others["y"]], "faint", 9.0, 0.3))
         shapes += [
             Line(path[-500:-99:2], "accent", 1.0, 0.35),
             Line(path[-102:], "accent", 2.0, 0.9),
+            Disc(me["target_x"], me["target_y"], max(1.7 * self.reach, half / 16), "good", 0.1),
             Disc(me["target_x"], me["target_y"], self.reach, "good", 0.3),
             Disc(me["target_x"], me["target_y"], max(self.reach / 3, half / 60), "good"),
         ]
         for power, heading in zip(trajectory.actions[frame].clip(0, 1), (2, 0, 1, 3), strict=True):
             flame = size * np.array([(-0.8, -0.45), (-0.8, 0.45), (-0.8 - 2.8 * power, 0)])
             shapes.append(Polygon(placed(flame, me["x"], me["y"], heading * math.pi / 2), "flame"))
-        shapes += [Disc(me["x"], me["y"], size, "body"), Disc(me["x"], me["y"], size / 2, "accent")]
+        bearing = math.atan2(me["target_y"] - me["y"], me["target_x"] - me["x"])
+        eye_x, eye_y = placed([(0.3 * size, 0)], me["x"], me["y"], bearing)[0]
+        shapes += [
+            Disc(me["x"], me["y"], size, "body"),
+            Disc(eye_x, eye_y, 0.55 * size, "accent"),  # an eye, which looks at the target
+            Disc(eye_x, eye_y, 0.25 * size, "sky"),
+        ]
 
         speed = math.hypot(me["vx"], me["vy"])
         gap = math.hypot(me["x"] - me["target_x"], me["y"] - me["target_y"])
         gauges = (
             Gauge("Targets", f"{me['touches']:.0f}", me["touches"] / 40, "good"),
             Gauge("Speed", f"{speed:.0f}", speed * PER_SPEED),
-            Gauge("Distance", f"{gap:.4g}", gap / (3 * self.field), "flame"),
+            Gauge("Distance", f"{gap:,.0f}", gap / (3 * self.field), "flame"),
         )
         target = np.array([(me["target_x"], me["target_y"])])
         return Scene((*(centre - half), *(centre + half)), shapes, gauges, handles=target)

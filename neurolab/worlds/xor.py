@@ -16,7 +16,7 @@ from neurolab.jit.lane_math import clamp
 from neurolab.jit.lanes import Lanes, where
 from neurolab.jit.rows import Rows
 from neurolab.worlds.base import CompiledWorld, Mechanics, Purpose, State
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import Headline, Task
 
 # A question is a + 2b. Each episode asks all four, and every order is an episode, so that a brain
 # with memory cannot learn the answers as a sequence.
@@ -123,6 +123,11 @@ class Xor(CompiledWorld, Task):
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
         return Outcome(f"{results['right']:.0f} of 4 right", results["solved"] > 0)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if scores["solved"] == 1:
+            return Headline("Solves XOR", "with all 4 training answers right, in any order")
+        return Headline(f"Gets {scores['right']:.2g} of 4 right", "of XOR's training answers")
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if measures["solved"] == 1:

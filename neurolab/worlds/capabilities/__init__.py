@@ -17,6 +17,7 @@ from neurolab.worlds.capabilities.outside_code import (
 )
 from neurolab.worlds.capabilities.tasks import (
     Answers,
+    Headline,
     Raceable,
     RaceLane,
     Scorecard,
@@ -35,6 +36,7 @@ __all__ = [
     "Flyable",
     "HasCounterpart",
     "HasSpaces",
+    "Headline",
     "Miniature",
     "Phased",
     "Pokable",

@@ -9,12 +9,20 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from neurolab.core.measures import FITNESS, Measure
+from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.base import Purpose, World
 from neurolab.worlds.capabilities.base import Capability
 
 _MOST_IN_SUMMARY = 4  # measures
+
+
+class Headline(NamedTuple):
+    """A brain's test result in a few words, and a phrase that says what it was measured on."""
+
+    score: str  # such as "Lands 100%"
+    basis: str  # such as "of 1,000 starts that it never met"
 
 
 class Task(Capability):
@@ -36,6 +44,21 @@ class Task(Capability):
     @abstractmethod
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         """Describe a brain's test results as the rest of a sentence that starts "the champion"."""
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        """Describe a brain's test results at a glance, with numbers that are rounded for people.
+
+        `scores` holds the fitness and the reported measures.
+        """
+        return Headline(f"Fitness {rounded(scores['fitness'])}", self.tested_in(episodes))
+
+    def tested_in(self, episodes: int, noun: str = "episode", link: str = "in") -> str:
+        """Return a headline's basis, such as "in 100 episodes that it never met"."""
+        if episodes == 1 and not self.tests_are_unseen:
+            return f"{link} the one {noun} that it was bred on"
+        nouns = noun if episodes == 1 else f"{noun}s"
+        history = "never met" if self.tests_are_unseen else "was bred on"
+        return f"{link} {episodes:,} {nouns} that it {history}"
 
     def describe_scores(self, measures: Mapping[str, float]) -> str:
         """List the first few measures as a phrase such as 'scores 0.9 for "landed"'.

@@ -7,12 +7,13 @@ import numpy as np
 
 from neurolab.core.measures import Measure
 from neurolab.core.ports import UNITLESS, Ports
+from neurolab.core.rounding import percent
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Poke, Trajectory
 from neurolab.worlds.base import CompiledWorld, Mechanics, episodes_setting, steps_setting
-from neurolab.worlds.capabilities import Miniature, Pokable, Task
+from neurolab.worlds.capabilities import Headline, Miniature, Pokable, Task
 from neurolab.worlds.categoriser import drawing
 from neurolab.worlds.categoriser.physics import (
     HALF_WIDTH,
@@ -108,6 +109,10 @@ class Categoriser(CompiledWorld, Task, Pokable, Miniature):
         shape = "circle" if results["caught"] == results["correct"] else self.avoid
         verb = "Caught" if results["caught"] else "Avoided" if results["correct"] else "Missed"
         return Outcome(f"{verb} the {shape}", results["correct"] > 0)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        score = f"Chooses rightly in {percent(scores['correct'])}"
+        return Headline(score, self.tested_in(episodes, "trial", "of"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         where = "at unseen offsets" if self.tests_are_unseen else "at the one training offset"

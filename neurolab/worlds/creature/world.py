@@ -14,7 +14,7 @@ from neurolab.core.settings import MAX_EPISODES, Settings, setting
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, World
-from neurolab.worlds.capabilities import Drawable, Miniature, Raceable, RaceLane
+from neurolab.worlds.capabilities import Drawable, Headline, Miniature, Raceable, RaceLane
 from neurolab.worlds.creature import drawing, layout, packing, physics, racing
 from neurolab.worlds.creature.body import DEFAULT, Body, lengths
 from neurolab.worlds.creature.fields import Bones, Joints, Muscles, Points
@@ -185,6 +185,15 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         else:
             text = f"Went {results['distance']:z.1f} m"
         return Outcome(f"{text}, and fell" if results["fell"] else text, bool(results["succeeded"]))
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if self.task == "jump":
+            score = f"Jumps {scores['height']:.2f} m"
+        else:
+            score = f"Goes {scores['distance']:z.1f} m in {self.steps / FRAME_RATE:.3g} s"
+        if not self.tests_are_unseen:
+            return Headline(score, self.tested_in(1, "start", "from"))
+        return Headline(score, self.tested_in(episodes, "start", "on average, from"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if self.task == "jump":

@@ -10,6 +10,7 @@ from pydantic import Field, InstanceOf
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import Measure, penalty
+from neurolab.core.rounding import percent
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
@@ -18,7 +19,7 @@ from neurolab.jit.lane_math import log
 from neurolab.jit.lanes import Lanes, maximum, splat, where
 from neurolab.jit.rows import Rows
 from neurolab.worlds.base import Mechanics
-from neurolab.worlds.capabilities import Scorecard
+from neurolab.worlds.capabilities import Headline, Scorecard
 from neurolab.worlds.curve.base import (
     Counts,
     Example,
@@ -130,6 +131,13 @@ class Classifier(TableWorld):
         counted = is_unseen if self.data.holdout or is_unseen.all() else ~is_unseen
         commonest = marks[counted].sum(axis=0).argmax()
         return measures | {"commonest_accuracy": float(marks[is_unseen, commonest].mean())}
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if not self.tests_are_unseen:
+            score = f"Gets {percent(scores['train_accuracy'])} right"
+            return Headline(score, f"of {self._training_rows_alone}")
+        score = f"Gets {percent(scores['accuracy'])} right"
+        return Headline(score, f"of {self._unseen_rows(episodes)}{self._warning}")
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if not self.tests_are_unseen:

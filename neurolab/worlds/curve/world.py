@@ -9,6 +9,7 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import Measure, penalty
+from neurolab.core.rounding import rounded
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
@@ -16,7 +17,7 @@ from neurolab.jit.kernels import step_kernel
 from neurolab.jit.lanes import Lanes, splat, where
 from neurolab.jit.rows import Rows
 from neurolab.worlds.base import Mechanics
-from neurolab.worlds.capabilities import Scorecard
+from neurolab.worlds.capabilities import Headline, Scorecard
 from neurolab.worlds.curve import drawing
 from neurolab.worlds.curve.base import (
     Counts,
@@ -109,6 +110,17 @@ class CurveFit(TableWorld):
             "line_rmse": math.sqrt(self._line_mse),
             "line_r2": self._r2(self._line_mse),
         }
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if self._lacks_test:
+            score = f"Mean squared error {rounded(scores['train_mse'], 2)}"
+            return Headline(score, f"on {self._training_rows_alone}")
+        if not self.tests_are_unseen:
+            rows = count_rows(episodes, self._test_rows_name)
+            return Headline(f"Mean squared error {rounded(scores['mse'], 2)}", f"on its {rows}")
+        is_sure = scores["mse_high"] <= _WIDEST_TO_TRUST * scores["mse_low"]
+        basis = f"on {self._unseen_rows(episodes, is_sure)}{self._warning}"
+        return Headline(f"Typical error {rounded(scores['rmse'], 2)}", f"(RMSE) {basis}")
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if self._lacks_test:

@@ -16,12 +16,13 @@ from neurolab.core.film import Film
 from neurolab.core.listing import Adapter
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
+from neurolab.core.rounding import rounded
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import Environment, SteppedWorld, World, steps_setting
-from neurolab.worlds.capabilities import Filmed, HasSpaces, Task
+from neurolab.worlds.capabilities import Filmed, HasSpaces, Headline, Task
 from neurolab.worlds.gym.registry import make_env, registration_of, spec_of
 from neurolab.worlds.gym.spaces import Actions, Observations, code_adapter
 from neurolab.worlds.gym.undecided import UndecidedGenerator
@@ -300,6 +301,10 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     def outcome(self, results: Mapping[str, float]) -> Outcome:
         is_good = self.solved_at is None or results["solved"] == 1
         return Outcome(f"Reward {results['reward']:.4g}", is_good)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        score = f"Earns a reward of {rounded(scores['reward'])}"
+        return Headline(score, self.tested_in(episodes, link="on average, in"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         where = f" of {self.environment_id}" if self.environment_id else ""

@@ -9,6 +9,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.keyboard import Keyboard
 from neurolab.core.measures import Measure, penalty
 from neurolab.core.ports import Ports
+from neurolab.core.rounding import percent
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Dots, Label, Line, Outcome, Polygon, Scene
@@ -25,6 +26,7 @@ from neurolab.worlds.capabilities import (
     Controller,
     Flyable,
     HasCounterpart,
+    Headline,
     Miniature,
     Pokable,
     Powered,
@@ -209,6 +211,13 @@ class Lander(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature, HasCount
         speed, degrees = -results["speed"], -np.degrees(results["angle"])
         text = _ENDINGS[int(results["ending"])].format(speed=speed, degrees=degrees)
         return Outcome(text, good=results["landed"] > 0)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if self.one_start:
+            score = "Lands" if scores["landed"] else "Fails to land"
+            return Headline(score, self.tested_in(1, "start", "from"))
+        score = f"Lands {percent(scores['landed'])}"
+        return Headline(score, self.tested_in(episodes, "start", "of"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if self.one_start:

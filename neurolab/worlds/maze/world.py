@@ -25,7 +25,7 @@ from neurolab.core.shapes import (
 from neurolab.core.trajectory import Axis, Ghosts, Trajectory
 from neurolab.jit.rows import aligned_rows
 from neurolab.worlds.base import CompiledWorld, Purpose, steps_setting, time_step_setting
-from neurolab.worlds.capabilities import Editable, Miniature, Task
+from neurolab.worlds.capabilities import Editable, Headline, Miniature, Task
 from neurolab.worlds.maze import physics, walls
 from neurolab.worlds.maze.physics import GOAL_RADIUS, RADIUS
 from neurolab.worlds.maze.walls import FARTHEST, HARD, Point, Walls, checked
@@ -134,6 +134,11 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
         if results["solved"]:
             return Outcome("Reached the goal", good=True)
         return Outcome(f"Ended {results['distance']:.0f} from the goal", good=False)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        short = f"Ends {scores['distance']:.0f} from the goal"
+        score = "Reaches the goal" if scores["solved"] else short
+        return Headline(score, self.tested_in(1, "start", "from"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         short = f"ends {measures['distance']:.1f} from the goal"

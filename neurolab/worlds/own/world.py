@@ -15,12 +15,13 @@ from neurolab.core.keyboard import Keyboard
 from neurolab.core.listing import FIRST_WORDS
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
+from neurolab.core.rounding import percent
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, as_table, setting
 from neurolab.core.shapes import Gauge, Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, Environment, SteppedWorld
-from neurolab.worlds.capabilities import Flyable, Programmed, Task
+from neurolab.worlds.capabilities import Flyable, Headline, Programmed, Task
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.data_files import note_folder
@@ -240,6 +241,12 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         truths = [name.replace("_", " ") for name in self.outline.truths if name in holds]
         text = ", ".join([f"Fitness {results['fitness']:.4g}", *truths])
         return Outcome(text, self.success in holds if self.outline.success else None)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        if (truth := self.outline.success) not in self.outline.truths or np.isnan(scores[truth]):
+            return super().headline(scores, episodes)
+        score = f"{truth.replace('_', ' ').capitalize()} {percent(scores[truth])}"
+        return Headline(score, self.tested_in(episodes, link="of"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         return f"{self.describe_scores(measures)} in {episodes:,} unseen episodes"

@@ -13,7 +13,7 @@ from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import CompiledWorld, Mechanics, Purpose, episodes_setting, steps_setting
-from neurolab.worlds.capabilities import Miniature, Phased, Task
+from neurolab.worlds.capabilities import Headline, Miniature, Phased, Task
 from neurolab.worlds.walker import drawing, leg, six_legs
 from neurolab.worlds.walker.leg import BEST_SPEED, LEG_LENGTH, MOST_ANGLE, Muscles
 from neurolab.worlds.walker.six_legs import LEGS, of_each_leg
@@ -108,6 +108,10 @@ class Walker(Legged):
     def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
         return self.starts(0, 2 if self.sensor == "unreliable" else 1)
 
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        basis = self.tested_in(episodes, "trial")
+        return Headline(f"Speed {scores['speed']:z.2f}", basis)
+
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         trials = "its one training trial"
         if episodes > 1:
@@ -173,6 +177,9 @@ class Hexapod(Legged):
             for name, values in zip(of_each_leg(quantity), each, strict=True)
         }
         return self.new_states(count, feels=self._feels(count), **rows)
+
+    def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
+        return Headline(f"Speed {scores['speed']:z.2f}", self.tested_in(episodes, "start", "from"))
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         return (
