@@ -6,16 +6,18 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neurolab.analysis.measure_curves import SUCCESS, MeasureCurve
 from neurolab.core.shapes import Dots, Event, Line, Polygon, Scene, Shape, series
 from neurolab.core.thinning import averages, extremes
 from neurolab.engine.history import STATISTICS, History
-from neurolab.engine.milestones import milestones
+from neurolab.engine.milestones import Milestone, milestones
 from neurolab.figures.axes import chart
 from neurolab.worlds.capabilities import Task
 
 Overlay = tuple[str, History]  # another run, and its name
 _BINS = 600
 _MOST_EVENTS = 12
+_STRIP_WIDTHS = {"accent": 2.0, "faint": 1.0}  # of lines, by their colour
 _LEAST_ERROR = 1e-15  # a log axis has no zero
 _QUARTILES, _SCRIPTED = "25th to 75th percentile", "scripted controller"
 # Each curve's name in a lesson file, and its name in the chart's legend.
@@ -85,14 +87,84 @@ def fitness(
         shapes.append(
             Dots(np.c_[generations, plotted(scores, is_error)], "flame", 5.0, name="record")
         )
+    axes = ("generation", task.fitness_label if task else "fitness")
+    scene = chart(shapes, axes, (0, 1.01 * last), is_log=is_error, is_whole_across=True)
+    return replace(scene, events=_events_of(marks))
+
+
+def measure(
+    curve: MeasureCurve,
+    history: History,
+    overlays: Sequence[Overlay] = (),
+    last: int = 1,
+    zoom: tuple[float, float] | None = None,
+    bins: int = _BINS,
+) -> Scene:
+    """Chart a measure of each generation's best brain. The arguments are as for `fitness`.
+
+    Other runs are drawn only for the share of successes, which every run stores.
+    """
+    overlays = overlays if curve.measure == SUCCESS else ()
+    last = max(last, len(history), *(len(other) for _, other in overlays))
+    first, end = (zoom[0] - 2, zoom[1] + 2) if zoom else (0, last)
+
+    def points(curve: MeasureCurve) -> np.ndarray:
+        known = np.isfinite(curve.values)
+        generations, values = curve.generations[known], curve.values[known]
+        start, stop = np.searchsorted(generations, (first, end))
+        inside = slice(max(start - 1, 0), stop + 1)
+        middles, means = averages(values[inside], bins)
+        return np.c_[generations[inside][middles.astype(int)], means]
+
+    shapes = [
+        Line(points(MeasureCurve.of_successes(other)), series(index + 3), name=name)
+        for index, (name, other) in enumerate(overlays)
+    ]
+    name = f"each generation's best, on its {curve.episodes}"
+    shapes.append(Line(points(curve), "accent", 1.5, name=name))
+    axes = ("generation", curve.measure.axis_label)
+    scene = chart(shapes, axes, (0, 1.01 * last), is_whole_across=True)
+    if curve.measure == SUCCESS:
+        scene = replace(scene, view=(0, -0.04, 1.01 * last, 1.06))
+    return replace(scene, events=_events_of(milestones(history)))
+
+
+def simplified(scene: Scene, also: str = "") -> Scene:
+    """Reduce a chart of fitness or of a measure to what can be read in a low strip.
+
+    The best's curve is filled, beside the median and any other runs. The shape named `also` stays
+    too. So does a fit's validation error, which shows overfitting. Changes of settings keep their
+    lines, without words.
+    """
+    dropped = {_QUARTILES, _SCRIPTED, "record", *["validation"] * (not scene.is_log)} - {also}
+    shapes = [
+        replace(shape, width=_STRIP_WIDTHS.get(shape.ink, shape.width))
+        if isinstance(shape, Line)
+        else shape
+        for shape in scene.shapes
+        if getattr(shape, "name", "") not in dropped
+    ]
+    assert scene.axes
+    left, _, right, _ = scene.view
+    plain = chart(shapes, scene.axes, (left, right), scene.is_log, is_whole_across=True)
+    view = scene.view if len(shapes) == len(scene.shapes) else plain.view
+    best = next(each for each in shapes if isinstance(each, Line) and each.ink == "accent")
+    if len(points := np.asarray(best.points)):
+        feet = [(points[-1, 0], view[1]), (points[0, 0], view[1])]
+        shapes = [Polygon(np.r_[points, feet], "accent", 0.14), *shapes]
+    if len(points) == 1:  # one generation makes no line
+        shapes.append(Dots(points, "accent", 5.0))
+    events = tuple(replace(event, text="") for event in scene.events if event.ink != "good")
+    return replace(plain, view=view, shapes=shapes, key=plain.key[::-1], events=events)
+
+
+def _events_of(marks: Sequence[Milestone]) -> tuple[Event, ...]:
     events = tuple(
         Event(mark.generation, mark.text[:32], "good" if mark.kind == "success" else "faint")
         for mark in marks
         if mark.kind != "record"
     )
-    axes = ("generation", task.fitness_label if task else "fitness")
-    scene = chart(shapes, axes, (0, 1.01 * last), is_log=is_error, is_whole_across=True)
-    return replace(scene, events=events[-_MOST_EVENTS:])
+    return events[-_MOST_EVENTS:]
 
 
 def diversity(history: History | None, bins: int = _BINS) -> Scene:

@@ -37,6 +37,7 @@ from neurolab.lab.saving import Saver
 from neurolab.lab.scoring import TestScorer
 from neurolab.lab.setting_edits import changes_between, name_of_change
 from neurolab.lab.shown_individual import ShownIndividual
+from neurolab.lab.timeline import Timeline
 from neurolab.lab.undo import Edit, EditKind
 from neurolab.worlds.capabilities import Editable
 
@@ -70,6 +71,7 @@ class Lab:
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
         self.explorer = Explorer(self.run, self.selection, self.playback)
         self.pins = Pins(self.run, self.undo_history)
+        self.timeline = Timeline(self.document, self.run, self.selection, self.playback, self.pins)
         self.comparison = Comparison()
         self.highlight = Highlight()
         self.analysis = DynamicsAnalysis(self.playback)
@@ -96,6 +98,7 @@ class Lab:
             self.ancestry,
             self.explorer,
             self.pins,
+            self.timeline,
             self.comparison,
             self.scorer,
             self.analysis,

@@ -60,7 +60,7 @@ class Export:
     """One thing that can be exported. The functions that it has decide its formats.
 
     Attributes:
-        name: The value of `--what`. The window's dialog shows it capitalised.
+        name: The value of `--what`.
         scenes: Returns the charts of a figure, which are printed one above the other.
         draw: Draws on a matplotlib figure, for a layout that `scenes` cannot give.
         table: Returns the header and rows of a CSV file.
@@ -75,6 +75,7 @@ class Export:
         default_frame: The frame that is shown if no `step` is given. -1 is the last.
         agent: Returns the brain that the title and the metadata describe.
         aspect: The figure's height divided by its width.
+        label: Returns what the window's dialog calls it, or "" to use its name.
     """
 
     name: str
@@ -90,6 +91,7 @@ class Export:
     default_frame: int = 0
     agent: Callable[[ExportSource], Agent] = lambda source: source.replay.agent
     aspect: float = 0.62
+    label: Callable[[ExportSource], str] = lambda source: ""
 
     @property
     def suffixes(self) -> tuple[str, ...]:

@@ -4,22 +4,50 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neurolab.analysis.lineage import Census, Lineage
+from neurolab.analysis.measure_curves import SUCCESS, BestBrainScores, MeasureCurve
+from neurolab.core.measures import FITNESS as FITNESS_MEASURE
+from neurolab.core.measures import Measure
 from neurolab.core.shapes import Scene
 from neurolab.figures import charts, families
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
-from neurolab.files.tables.writer import fitness_sheet
+from neurolab.files.tables.writer import Sheet, fitness_sheet
 
 
 class FitnessOptions(NamedTuple):
-    """The curves of other runs, and the scripted controller's fitness, to draw for comparison."""
+    """What the timeline plots: other runs, the scripted controller, and any other measure."""
 
     overlays: Sequence[charts.Overlay] = ()
     pilot_fitness: float | None = None
+    measure: Measure = FITNESS_MEASURE
+
+
+def _options(source: ExportSource) -> FitnessOptions:
+    return source.options.get("fitness") or FitnessOptions()
+
+
+def _measure_curve(source: ExportSource, job: ExportJob) -> MeasureCurve | None:
+    """Return the curve of the measure that is plotted in place of fitness, if there is one."""
+    measure, scores = _options(source).measure, BestBrainScores(source.run)
+    if measure == FITNESS_MEASURE:
+        return None
+    if measure != SUCCESS:
+        scores.score_more(job.cancel, progress=job.progress)
+    return scores.curve(measure)
 
 
 def _fitness_scenes(source: ExportSource, job: ExportJob) -> list[Scene]:
-    options = source.options.get("fitness") or FitnessOptions()
-    return [charts.fitness(source.run.eras[-1].experiment.task, source.run, *options)]
+    overlays, pilot_fitness, _ = _options(source)
+    if curve := _measure_curve(source, job):
+        return [charts.measure(curve, source.run, overlays)]
+    task = source.run.eras[-1].experiment.task
+    return [charts.fitness(task, source.run, overlays, pilot_fitness)]
+
+
+def _fitness_table(source: ExportSource, job: ExportJob) -> Sheet:
+    if (curve := _measure_curve(source, job)) is None:
+        return fitness_sheet(source.run)
+    header = ["generation", f"{curve.measure.axis_label} of the best on {curve.episodes}"]
+    return header, zip(curve.generations.tolist(), curve.values.tolist(), strict=True)
 
 
 def _censuses(source: ExportSource, job: ExportJob) -> Sequence[Census]:
@@ -28,7 +56,11 @@ def _censuses(source: ExportSource, job: ExportJob) -> Sequence[Census]:
 
 
 FITNESS = Export(
-    "fitness", _fitness_scenes, table=lambda source, _: fitness_sheet(source.run), needs_run=True
+    "fitness",
+    _fitness_scenes,
+    table=_fitness_table,
+    needs_run=True,
+    label=lambda source: _options(source).measure.label,
 )
 DIVERSITY = Export("diversity", lambda source, _: [charts.diversity(source.run)], needs_run=True)
 FAMILY = Export(

@@ -15,7 +15,7 @@ from neurolab.figures.printing.provenance import provenance
 from neurolab.figures.printing.style import ANIMATIONS, Style
 from neurolab.files.disk import file_name, replacing
 from neurolab.gui.dialogs.choices import OkCancelDialog, PathChooser, accepted
-from neurolab.gui.widgets.basic import Text, row
+from neurolab.gui.widgets.basic import Text, capitalised, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.forms import Form
 from neurolab.lab.jobs import ProgressJob
@@ -23,12 +23,22 @@ from neurolab.lab.lab import Lab
 
 
 class ExportDialog(OkCancelDialog):
-    """Asks what to export, in which format and style. `titles` has each export's default title."""
+    """Asks what to export, in which format and style.
 
-    def __init__(self, parent: QWidget, titles: dict[str, str], first: str, look: Style) -> None:
+    `titles` has each export's default title, and `labels` its entry in the list.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget,
+        titles: dict[str, str],
+        labels: dict[str, str],
+        first: str,
+        look: Style,
+    ) -> None:
         super().__init__(parent, "Export")
         self.look, self._titles = look, titles
-        self.kind = ChoiceField({kind: kind.replace("-", " ").capitalize() for kind in titles})
+        self.kind = ChoiceField({kind: capitalised(label) for kind, label in labels.items()})
         self.heading = QLineEdit(placeholderText="No title")
         self.heading.setAccessibleName("Title")
         self.format = ChoiceField({})
@@ -105,16 +115,20 @@ class Exporter(QObject):
         source = self.source()
         available = [record for record in all_exports() if record.is_available(source)]
         titles = {record.name: record.default_title(source) for record in available}
+        labels = {
+            each.name: each.label(source) or each.name.replace("-", " ") for each in available
+        }
         on_show = [kind for kind in self._kinds_on_show() if kind in titles]
         first = on_show[0] if on_show else next(iter(titles))
-        dialog = ExportDialog(self._window, titles, first, self._look)
+        dialog = ExportDialog(self._window, titles, labels, first, self._look)
         if not accepted(dialog):
             return
         self._look = dialog.look
         kind = dialog.kind.currentData()
         suffix = dialog.format.currentData()
         heading = dialog.heading.text().strip()
-        if path := self._paths.to_save("Export", file_name(f"{source.title} {kind}"), suffix):
+        name = file_name(f"{source.title} {export_named(kind).label(source) or kind}")
+        if path := self._paths.to_save("Export", name, suffix):
             self.start(path, kind, source, heading)
 
     def source(self) -> ExportSource:
@@ -123,6 +137,7 @@ class Exporter(QObject):
             raise NeurolabError("no brain is on show yet")
         overlays = lab.comparison.overlays_for(lab.document.experiment)
         history = lab.run.history.snapshot() if lab.run.history else None
+        plotted = FitnessOptions(overlays, lab.scorer.pilot_fitness, lab.timeline.measure)
         return ExportSource(
             lab.document.preset.title,
             lab.playback.replay,
@@ -130,8 +145,7 @@ class Exporter(QObject):
             history,
             generation=lab.explorer.selected,
             senses=lab.analysis.senses,
-            options={"fitness": FitnessOptions(overlays, lab.scorer.pilot_fitness)}
-            | self._choices(),
+            options={"fitness": plotted} | self._choices(),
         )
 
     def start(

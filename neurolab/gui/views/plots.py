@@ -25,6 +25,7 @@ class ChartView(pg.PlotWidget):
     clicked = Signal(QPointF)  # these three signals carry a position in pixels
     dragged_to = Signal(QPointF)
     hovered = Signal(QPointF)
+    event_margin = 0  # pixels at the bottom that the events' labels leave free
     _is_pointing = False
 
     def __init__(self, theme: Theme, name: str) -> None:
@@ -150,7 +151,7 @@ class _Picture(pg.GraphicsObject):
             for shape in chart.shapes:
                 draw_shape(painter, shape, theme, to_pixels)
             box = transform.mapRect(self.boundingRect())
-            draw_events(painter, chart.events, theme, to_pixels, box)
+            draw_events(painter, chart.events, theme, to_pixels, box, self._view.event_margin)
         # an exception that escapes into Qt's painting crashes the process
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
@@ -168,6 +169,7 @@ class _Axis(pg.AxisItem):
         self._names: tuple[str, ...] = ()
         self._is_log = self._is_whole = False
         self.labels: dict[float, str] = {}
+        self.density = 1.0  # under 1 leaves more room between ticks
         self.enableAutoSIPrefix(False)
         # The labels are known to fit, so pyqtgraph need not drop any.
         self.setStyle(textFillLimits=[(0, 2.0)], hideOverlappingLabels=False)
@@ -182,7 +184,8 @@ class _Axis(pg.AxisItem):
 
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[int, list[float]]]:
         is_across = self.orientation == "bottom"
-        font, ends = QApplication.font(), (low, high)
+        font, ends = self.style["tickFont"] or QApplication.font(), (low, high)
+        length *= self.density
         ticks = axis_ticks(font, self._names, ends, length, is_across, self._is_log, self._is_whole)
         self.labels = {place: label for place, label in ticks if label}
         return [(1, list(self.labels))]

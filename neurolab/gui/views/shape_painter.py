@@ -76,8 +76,9 @@ def draw_events(
     theme: Theme,
     to_pixels: Callable[[ArrayLike], np.ndarray],
     box: QRectF,
+    margin: float = 0,
 ) -> None:
-    """Draw a vertical line for each event, with the labels stacked from the bottom of `box`."""
+    """Draw a vertical line for each event, with labels stacked from `margin` above the bottom."""
     metrics = painter.fontMetrics()
     lines = [float(to_pixels((event.x, 1))[0]) - box.left() for event in events]
     widths = [metrics.horizontalAdvance(event.text) + 8 for event in events]
@@ -85,9 +86,11 @@ def draw_events(
         painter.setPen(QPen(theme.colour(event.ink), 1, Qt.PenStyle.DotLine))
         painter.drawLine(QLineF(box.topLeft(), box.bottomLeft()).translated(line, 0))
     step = metrics.height()
-    placed = place_labels(lines, widths, box.width(), int(box.height() / step))
+    placed = place_labels(lines, widths, box.width(), int((box.height() - margin) / step))
     for index, (left, row) in placed.items():
-        top = box.bottom() - 3 - (row + 1) * step
+        if not events[index].text:
+            continue
+        top = box.bottom() - margin - 3 - (row + 1) * step
         place = QRectF(box.left() + left + 2, top, widths[index] - 4, step)
         painter.fillRect(place, theme.colour("paper", 0.8))
         painter.setPen(theme.colour(events[index].ink))
