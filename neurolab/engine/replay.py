@@ -41,6 +41,7 @@ class Agent:
     ghosts: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
     rank: int = 0  # in that generation
     held: dict[int, float] = field(default_factory=dict)  # neurons pinned to an output
+    cut: dict[int, float] = field(default_factory=dict)  # the weight that each cut synapse had
     pokes: tuple[Poke, ...] = ()
     is_unseen: bool = False  # its episodes are test episodes
     unedited: "Agent | None" = None  # the original, if this is an edited copy

@@ -1,14 +1,14 @@
 """A genome as blocks of coloured cells, with a row for each neuron."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from neurolab.analysis.circuit import Circuit
 from neurolab.analysis.circuit_layout import lay_out
-from neurolab.brains.base import Block
-from neurolab.core.shapes import Polygon, Raster, Scene, Shape, box, heat
+from neurolab.analysis.damage import UNDAMAGED, Damage
+from neurolab.brains.base import NO_GENE, Block, Element
+from neurolab.core.shapes import Dots, Polygon, Raster, Scene, Shape, box, heat
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
 from neurolab.files.tables.writer import Sheet
@@ -20,10 +20,10 @@ _SHADES = tuple(heat(value) for value in np.linspace(-1, 1, 255))
 class WeightTable:
     """The blocks of the weights heatmap, with the order of its neurons and sensors."""
 
-    neurons: list[int]
-    sensors: list[int]
+    neurons: list[int]  # of the rows
     labels: tuple[str, ...]
     blocks: list[Block]
+    sources: dict[Block, list[Element]]  # of the columns, in each block of synapses
 
     @classmethod
     def of(
@@ -38,25 +38,66 @@ class WeightTable:
         nodes = lay_out(circuit).order if in_circuit_order else range(len(circuit.names))
         sensors = [node for node in nodes if node < first]
         neurons = [node - first for node in nodes if node >= first]
-        labels, blocks = tuple(wiring.labels[neuron] for neuron in neurons), []
+        labels, blocks, sources = tuple(wiring.labels[neuron] for neuron in neurons), [], {}
         for block in wiring.blocks(experiment.world.ports.sensors):
-            genes, names = block.genes[neurons], block.columns
-            if names is wiring.labels:
-                genes, names = genes[:, neurons], labels
-            elif block.title:
-                genes, names = genes[:, sensors], tuple(names[sensor] for sensor in sensors)
-            if names:
-                blocks.append(Block(block.title, names, genes, block.unit))
-        return cls(neurons, sensors, labels, blocks)
+            rows = Block(block.title, block.columns, block.genes[neurons], block.unit)
+            if not block.title:
+                blocks.append(rows)
+            elif block.columns is wiring.labels:
+                blocks.append(_with_columns(rows, neurons))
+                sources[blocks[-1]] = [Element("neuron", neuron) for neuron in neurons]
+            elif sensors:
+                blocks.append(_with_columns(rows, sensors))
+                sources[blocks[-1]] = [Element("sensor", sensor) for sensor in sensors]
+        return cls(neurons, labels, blocks, sources)
+
+    def without_blanks(self) -> "WeightTable":
+        """Leave out the row of a neuron that has no inputs, and the column of one with no outputs.
+
+        These are such neurons as the last layer of a layered brain, or one that is a sensor.
+        """
+        has_genes = np.hstack([block.genes for block in self.blocks]) != NO_GENE
+        rows = np.flatnonzero(has_genes.any(1)).tolist()
+        blocks, sources = [], {}
+        for block in self.blocks:
+            kept = Block(block.title, block.columns, block.genes[rows], block.unit)
+            if parts := self.sources.get(block):
+                is_used = (block.genes != NO_GENE).any(0)
+                columns = [
+                    at for at, part in enumerate(parts) if is_used[at] or part.kind == "sensor"
+                ]
+                if not columns:
+                    continue
+                kept = _with_columns(kept, columns)
+                sources[kept] = [parts[at] for at in columns]
+            blocks.append(kept)
+        if not (rows and sources):
+            return self
+        labels = tuple(self.labels[row] for row in rows)
+        return WeightTable([self.neurons[row] for row in rows], labels, blocks, sources)
+
+    def cut_cells(self, block: Block, damage: Damage) -> np.ndarray:
+        """Return whether each cell of a block is a synapse that is cut, or whose source is dead."""
+        is_cut = np.isin(block.genes, list(damage.weights))
+        if block in self.sources:
+            is_cut |= np.array([source in damage for source in self.sources[block]])
+        return np.asarray(is_cut & (block.genes != NO_GENE))
 
 
-def block_chart(block: Block, genome: np.ndarray, neurons: Sequence[str], limit: float) -> Scene:
+def _with_columns(block: Block, columns: list[int]) -> Block:
+    names = tuple(block.columns[column] for column in columns)
+    return Block(block.title, names, block.genes[:, columns], block.unit)
+
+
+def block_chart(
+    table: WeightTable, block: Block, genome: np.ndarray, limit: float, damage: Damage = UNDAMAGED
+) -> Scene:
     """Draw one block of a genome's parameters as a heatmap, with a row for each neuron.
 
     The first neuron is at the top, and the colours run from `-limit` to `limit`. A block that has a
-    unit, such as time constants, is drawn as bars.
+    unit, such as time constants, is drawn as bars. A synapse that is cut has a cross.
     """
-    values, rows = block.values(genome)[::-1], tuple(reversed(neurons))
+    values, rows = block.values(genome)[::-1], tuple(reversed(table.labels))
     top = len(rows) - 0.5
     if block.unit:  # bars, so that these are not read against the colour bar
         lengths = np.abs(np.nan_to_num(values[:, 0]))
@@ -64,11 +105,13 @@ def block_chart(block: Block, genome: np.ndarray, neurons: Sequence[str], limit:
         bars: list[Shape] = [Polygon(outlines, "faint")]
         axes = (f"{block.columns[0]} ({block.unit})", "to neuron")
         return Scene((0, -0.5, float(lengths.max()) or 1.0, top), bars, axes=axes, ticks=((), rows))
-    shades = (values / limit + 1) / 2 * (len(_SHADES) - 1)
+    shades = ((values / limit).clip(-1, 1) + 1) / 2 * (len(_SHADES) - 1)
     cells = np.nan_to_num(shades, nan=-1).round().clip(-1, len(_SHADES) - 1).astype(int)
     view = (-0.5, -0.5, len(block.columns) - 0.5, top)
-    raster = Raster(cells, _SHADES, 1.0, view)
-    return Scene(view, [raster], axes=(block.title, "to neuron"), ticks=(block.columns, rows))
+    shapes: list[Shape] = [Raster(cells, _SHADES, 1.0, view)]
+    if len(cut := np.argwhere(table.cut_cells(block, damage)[::-1])):
+        shapes.append(Dots(cut[:, ::-1], "text", 7.0, symbol="cross"))
+    return Scene(view, shapes, axes=(block.title, "to neuron"), ticks=(block.columns, rows))
 
 
 def colour_bar(limit: float) -> Scene:
@@ -78,7 +121,7 @@ def colour_bar(limit: float) -> Scene:
 
 
 def weights_sheet(agent: Agent, in_circuit_order: bool) -> Sheet:
-    table = WeightTable.of(agent.experiment, agent.genes, in_circuit_order)
+    table = WeightTable.of(agent.experiment, Damage.of(agent).undone(agent.genes), in_circuit_order)
     header = [f"{block.title} {name}".strip() for block in table.blocks for name in block.columns]
     values = np.hstack([block.values(agent.genes) for block in table.blocks])
     return ["to", *header], (

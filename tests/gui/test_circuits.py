@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from neurolab.brains.base import Element
 from neurolab.core.shapes import Line, Scene
 from neurolab.figures.exports import EXPORTS
-from neurolab.gui.views.heatmap import HeatmapCell
+from neurolab.gui.views.heatmap_layout import HeatmapCell
 from neurolab.gui.views.plot_view import PlotView
 
 
@@ -32,7 +32,7 @@ def test_simplify_is_one_edit_that_both_pictures_follow(user):
     heatmap, first = panel.heatmap, picture.circuit.first_neuron
     neurons = [node - first for node in picture.nodes if node >= first]
     for row, neuron in enumerate(neurons):
-        box = heatmap.box_of(HeatmapCell(heatmap._blocks[0], row, 0))
+        box = heatmap.box_of(HeatmapCell(heatmap.table.blocks[0], row, 0))
         point = QPoint(int(box.left()) - 6, int(box.center().y()))
         assert heatmap.element_at(point.toPointF()) == Element("neuron", neuron)
     user.undo()

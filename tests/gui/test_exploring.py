@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import neurolab
-from neurolab.gui.views.heatmap import HeatmapCell
+from neurolab.gui.views.heatmap_layout import HeatmapCell
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -69,7 +69,11 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
     user.evolve(40)
     record = user.champion_genes()
     weights, surgery = user.panel("Weights"), user.panel("Surgery")
-    cell = weights.heatmap.box_of(HeatmapCell(weights.heatmap._blocks[0], 0, 3)).center().toPoint()
+    cell = (
+        weights.heatmap.box_of(HeatmapCell(weights.heatmap.table.blocks[0], 0, 3))
+        .center()
+        .toPoint()
+    )
     user.click(weights.heatmap, cell)
     user.type(weights.editor.value, 5)
     user.until(lambda: surgery.score.text().startswith("Edited, it lands 0.0%"))

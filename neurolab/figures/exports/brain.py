@@ -10,6 +10,7 @@ from neurolab.figures import fits, probes
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.figures.network import network_sheet
 from neurolab.figures.traces import signal_traces, trace_charts
+from neurolab.figures.weight_scale import WeightScale
 from neurolab.figures.weights import weights_sheet
 from neurolab.files.tables.writer import traces_sheet
 
@@ -24,7 +25,8 @@ def _in_circuit_order(source: ExportSource) -> bool:
 def _draw_weights(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
     from neurolab.figures.printing.pages import draw_weights
 
-    draw_weights(figure, source.replay, job.style.palette, _in_circuit_order(source))
+    limit = WeightScale.of(source.replay.agent, source.history).limit
+    draw_weights(figure, source.replay, job.style.palette, limit, _in_circuit_order(source))
 
 
 def _draw_network(figure: "Figure", source: ExportSource, job: ExportJob) -> None:

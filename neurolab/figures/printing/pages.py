@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from neurolab.analysis.attractors import phase_portrait
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.analysis.circuit import Circuit
+from neurolab.analysis.damage import Damage
 from neurolab.analysis.projection import PhaseLine, Projection
 from neurolab.analysis.timeline import NO_REST, Timeline, follow_attractors
-from neurolab.brains.base import colour_limit
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.palette import Palette
@@ -23,15 +23,17 @@ from neurolab.figures.weights import WeightTable, block_chart, colour_bar
 from neurolab.worlds.capabilities import Task
 
 
-def draw_weights(figure: Figure, replay: Replay, colours: Palette, in_circuit_order: bool) -> None:
-    """Draw the genome's blocks side by side, followed by their colour bar."""
-    experiment, genes = replay.agent.experiment, replay.agent.genes
-    table = WeightTable.of(experiment, genes, in_circuit_order)
-    blocks, limit, rows = table.blocks, colour_limit(table.blocks, genes), len(table.neurons)
+def draw_weights(
+    figure: Figure, replay: Replay, colours: Palette, limit: float, in_circuit_order: bool
+) -> None:
+    """Draw the genome's blocks side by side, and then a colour bar that ends at `limit`."""
+    experiment, genes, damage = replay.agent.experiment, replay.agent.genes, Damage.of(replay.agent)
+    table = WeightTable.of(experiment, damage.undone(genes), in_circuit_order)
+    blocks, rows = table.blocks, len(table.neurons)
     widths = [max(len(block.columns), rows / (3 if block.unit else 12)) for block in blocks]
     *panels, bar = figure.subplots(1, len(blocks) + 1, width_ratios=[*widths, sum(widths) / 40])
     for axes, block in zip(panels, blocks, strict=True):
-        draw_scene(axes, block_chart(block, genes, table.labels, limit), colours)
+        draw_scene(axes, block_chart(table, block, genes, limit, damage), colours)
         axes.tick_params(axis="y", length=0)
         axes.label_outer()
     draw_scene(bar, colour_bar(limit), colours)

@@ -56,9 +56,6 @@ class ComparePanel(Panel):
         self.verdict, self.reading = Text(wrap=True, elastic=True), Text(faint=True, elastic=True)
         self.heatmap = Heatmap(self.theme)
         self.heatmap.setMinimumHeight(120)
-        self.heatmap.hovered.connect(
-            lambda text: self.reading.setText(f"B − A for {text}" if text else "Weights of B − A")
-        )
         layout = column(
             sides,
             self.playback_bar,

@@ -1,6 +1,8 @@
 """The Weights panel, which shows the genome as an editable heatmap."""
 
+from neurolab.analysis.damage import Damage
 from neurolab.brains.base import SIGN_MARKS
+from neurolab.figures.weight_scale import WeightScale
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.heatmap import Heatmap
 from neurolab.gui.widgets.basic import column, row, tooltip
@@ -20,7 +22,6 @@ class WeightsPanel(Panel):
 
     def build(self) -> None:
         self.heatmap, self.editor = Heatmap(self.theme), ElementEditor(self.lab)
-        self.heatmap.hovered.connect(self.editor.read_out)
         self.heatmap.picked.connect(self.lab.playback.select)
         self.heatmap.dragged.connect(lambda *drag: self.lab.attempt(self._drag, *drag))
         self.ordered = SwitchField("As in Network")
@@ -35,9 +36,15 @@ class WeightsPanel(Panel):
     def refresh(self) -> None:
         replay, part = self.lab.playback.replay, self.lab.playback.selected_part
         is_ordered = self.ordered.isChecked()
-        if replay and self.is_stale("heatmap", replay, part, is_ordered):
-            agent = replay.agent
-            self.heatmap.present(agent.experiment, agent.genes, part, agent.held, is_ordered)
+        if replay is None:
+            return
+        agent = replay.agent
+        scale = WeightScale.of(agent, self.lab.run.history)
+        self.note = scale.describe()
+        if self.is_stale("heatmap", replay, part, is_ordered, scale):
+            self.heatmap.present(
+                agent.experiment, agent.genes, scale.limit, part, Damage.of(agent), is_ordered
+            )
             self.ordered.setVisible(part is None)  # the editor needs the room
             self.editor.present(_SIGNS if agent.experiment.network.wiring.signs else _HINT)
 
