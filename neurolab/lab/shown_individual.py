@@ -20,7 +20,11 @@ _FILM_SLOWEST = 8.0  # generations a second
 
 
 class ShownIndividual(LabPart):
-    """Tracks which generation and individual are on show, and recalls past generations."""
+    """Tracks which generation and individual are on show, and recalls past generations.
+
+    Each generation was trained on other episodes. So that generations can be compared by eye, one
+    that is selected on the timeline plays a test episode, which is the same for all of them.
+    """
 
     shown_generation: Generation | None  # the shown brain's generation, once it is recalled
     population_problem: str = ""  # why that generation cannot be recalled
@@ -52,6 +56,7 @@ class ShownIndividual(LabPart):
         self.shown_generation = None
         self._recalled = 0  # the generation that was last requested from `PastGenerations`
         self._shows_recalled = False  # whether to show the recalled generation's best
+        self._test_episode = 0  # the one that selected generations play
         self._follow(awaited=0)
 
     def await_next(self) -> None:
@@ -75,7 +80,7 @@ class ShownIndividual(LabPart):
     def move_to(self, evaluator: Evaluator) -> None:
         """Show the brain under changed settings. A past generation stays in its own world."""
         shown = self._playback.agent
-        is_current = shown and (self.is_live or shown.is_unseen or shown.edits)
+        is_current = shown and (self.is_live or self._is_tested or shown.edits)
         if shown and is_current and (moved := shown.under(evaluator)) is not shown:
             self._playback.show(moved)
 
@@ -85,7 +90,7 @@ class ShownIndividual(LabPart):
             self._playback.cursor.playing = True
 
     def select(self, number: int) -> None:
-        """Go to generation `number` of the run, and display its best individual.
+        """Go to generation `number`, and show its best individual from the same start as before.
 
         The best is shown at once if it is stored. The rest of the generation is rebuilt afterwards.
         """
@@ -108,17 +113,18 @@ class ShownIndividual(LabPart):
             self.select(min(beyond, key=lambda number: abs(number - here)))
 
     def select_rank(self, rank: int) -> None:
+        """Show an individual of the shown generation, in the training episodes that ranked it."""
         agent = self._playback.agent
         if self.shown_generation and agent:
             chosen = Agent.of_individual(self.shown_generation, rank)
-            is_same_size = len(agent.episodes) == len(chosen.episodes)
+            is_same_size = not agent.is_unseen and len(agent.episodes) == len(chosen.episodes)
             is_same_set = is_same_size and agent.generation == chosen.generation
             self.pin(replace(chosen, episode=agent.episode if is_same_set else 0))
 
     def toggle_film(self) -> None:
         """Start or stop a slide show of the run, with each generation's best individual in turn.
 
-        Each individual is shown with the whole path that it took in its episode.
+        Each individual is shown with the whole path that it took from one shared start.
         """
         start = self.selected if self.selected and self.selected < self._length else 1
         self._film = None if self.is_filming or not self._length else float(start)
@@ -130,7 +136,7 @@ class ShownIndividual(LabPart):
         elif self.is_live and self._length:
             self._show_newest(self._is_run_finished())
         if playback.is_free:
-            playback.go_on(to_next_episode=self.is_live or self._is_unseen)
+            playback.go_on(to_next_episode=self.is_live or self._is_tested)
         if self.is_filming:
             self._stop_recalling()
         else:
@@ -144,8 +150,10 @@ class ShownIndividual(LabPart):
         return len(self._evolution.history) if self._evolution else 0
 
     @property
-    def _is_unseen(self) -> bool:
-        return self._playback.agent is not None and self._playback.agent.is_unseen
+    def _is_tested(self) -> bool:
+        """Whether the brain on show goes through the test episodes, as a champion does."""
+        agent = self._playback.agent
+        return agent is not None and agent.is_unseen and self.selected is None
 
     def _follow(self, awaited: int) -> None:
         self.is_live, self.selected = True, None
@@ -190,14 +198,31 @@ class ShownIndividual(LabPart):
         self.is_live, self.selected = False, number
         if self.shown_generation and self.shown_generation.number == number:
             self._shows_recalled = False
-            self._playback.show(Agent.of_individual(self.shown_generation))
+            self._show_from_same_start(Agent.of_individual(self.shown_generation))
             return
         self._shows_recalled = True
         world = Programmed.of(self._past.history.era_of(number).experiment.world)
         if world and world.would_compile:  # recalling its population does that in the background
             return
         if (genes := self._past.history.stored_best(number)) is not None:
-            self._playback.show(self._past.agent(number, genes), at_end=self.is_filming)
+            self._show_from_same_start(self._past.agent(number, genes))
+
+    def _show_from_same_start(self, best: Agent) -> None:
+        """Show a generation's best in the test episode that was last on show.
+
+        A start that the user has dragged is kept too. A fit has no start, and is shown as it is.
+        """
+        shown = self._playback.agent
+        if best.is_animated:
+            if shown and shown.is_unseen:
+                self._test_episode = shown.episode
+            if shown and shown.is_unseen and shown.experiment.world == best.experiment.world:
+                dragged = tuple(poke for poke in shown.pokes if poke.frame == 0)
+                best = replace(best, episodes=shown.episodes, pokes=dragged)
+            else:
+                best = replace(best, episodes=best.evaluator.test_episodes())
+            best = replace(best, episode=self._test_episode % len(best.episodes), is_unseen=True)
+        self._playback.show(best, at_end=self.is_filming)
 
     def _run_film(self, position: float) -> None:
         assert self._past
@@ -237,10 +262,9 @@ class ShownIndividual(LabPart):
         if found:
             self.shown_generation, shown = found, self._playback.agent
             if self._shows_recalled:
-                is_shown = shown is not None and shown.generation == number and not shown.is_unseen
                 whole = Agent.of_individual(found)
-                self._playback.show(
-                    replace(shown, ghosts=whole.ghosts) if shown and is_shown else whole,
-                    rewind=not is_shown,
-                )
+                if shown and (shown.label, shown.generation) == (whole.label, number):
+                    self._playback.show(replace(shown, ghosts=whole.ghosts), rewind=False)
+                else:
+                    self._show_from_same_start(whole)
                 self._shows_recalled = False

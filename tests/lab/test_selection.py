@@ -27,6 +27,41 @@ def test_the_timeline_stops_at_both_ends(lab, driver):
     assert lab.selection.generation == 1
 
 
+def test_scrubbing_and_the_film_keep_the_same_start(lab, driver):
+    def start():
+        driver.settle()
+        return lab.playback.replay.trajectory.states[0].tolist()
+
+    driver.evolve(6)
+    lab.playback.show_episode(7)
+    first = start()
+    for number in (1, 4, 4, 6):
+        lab.selection.select(number)
+        assert start() == first
+        agent = lab.playback.agent
+        assert (agent.label, agent.is_unseen) == (f"Best of generation {number}", True)
+        assert len(agent.ghosts)
+    lab.playback.cursor.playing = True
+    lab.tick(1000)  # the episode ends, and is played again
+    assert start() == first
+    lab.selection.select_rank(0)
+    assert start() != first
+    assert lab.playback.agent.episodes is lab.selection.shown_generation.episodes
+    lab.selection.toggle_film()
+    lab.tick(0.2)
+    assert start() == first
+    assert lab.playback.agent.generation == 2
+
+
+def test_a_selected_generation_stays_in_its_own_world(lab, driver):
+    driver.evolve(3)
+    lab.selection.select(2)
+    gravity = lab.document.experiment.world.gravity
+    lab.change({"world.gravity": 5})
+    driver.settle()
+    assert lab.playback.agent.experiment.world.gravity == gravity
+
+
 def test_a_rank_shows_the_individual_with_that_place(lab, driver):
     driver.evolve(2)
     lab.selection.select(2)

@@ -92,7 +92,9 @@ class PopulationPanel(Panel):
             self.table.present(_columns(population) if population else [])
             self.heading.setText(_heading(lab.selection.generation, population, problem))
         if self.is_stale("selection", population, agent):
-            self.table.select(agent.rank if agent and population else None)
+            # No row is selected in a test episode, so that a click on any row plays its training.
+            is_test = agent is not None and agent.is_unseen and agent.is_animated
+            self.table.select(agent.rank if agent and population and not is_test else None)
         outcomes = lab.playback.outcomes()
         if agent and self.is_stale("episodes", outcomes, agent.episode, agent.is_animated):
             task = Task.of(agent.experiment.world)
