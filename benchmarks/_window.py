@@ -24,7 +24,6 @@ def open_window(width: int = 1366, height: int = 740) -> Iterator[MainWindow]:
         application = QApplication.instance() or create_application()
         window = MainWindow()
         window.resize(width, height)
-        window.docks.reset()
         window.show()
         spin(0.5)
         try:

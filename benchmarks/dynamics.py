@@ -68,7 +68,7 @@ def main() -> None:
         "lander", generations=150, settings={"neurons": 64, "mutation_rate": 0.02}
     ).champion
     with open_window() as window:
-        window.docks.use_layout("Dynamics")
+        window.docks.go_to("Understand")
         window.lab.open(neurolab.load("lander-champion"))
         spin_until(lambda: window.lab.analysis.timeline() and window.lab.analysis.settled_flight())
         during_playback(window, "8 neurons")

@@ -43,7 +43,7 @@ def play(window: MainWindow, preset: Preset, layout: str, full_speed: bool) -> N
 def open_tree(window: MainWindow, preset: Preset, generations: int) -> None:
     evolution, ancestry = Evolution.start(preset.experiment), window.lab.ancestry
     evolution.run(generations)
-    window.docks.use_layout("Watch")
+    window.docks.bring_forward("World")
     spin(0.5)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "long.nlrun"
@@ -51,7 +51,7 @@ def open_tree(window: MainWindow, preset: Preset, generations: int) -> None:
         window.lab.open_run(RunFile.open(path).run)
     spin(0.5)
     began, gaps = time.perf_counter(), []
-    window.docks.use_layout("Selection")
+    window.docks.bring_forward("Generation")
     first = spin_until(lambda: ancestry.traced)
     while ancestry.generations_traced < len(evolution.history) and not ancestry.problem:
         gaps += frame_gaps(window, 1.0)

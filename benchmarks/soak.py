@@ -13,7 +13,7 @@ import psutil
 import neurolab
 from benchmarks._window import open_window, spin, spin_until
 from neurolab.files.world_file import templates
-from neurolab.gui.shell.layouts import LAYOUTS
+from neurolab.gui.shell.workspaces import WORKSPACES
 from neurolab.gui.window import MainWindow
 from neurolab.worlds.capabilities import Task
 
@@ -45,7 +45,7 @@ def one_round(
     lab = window.lab
     lab.open(preset)
     spin(0.2)
-    window.docks.use_layout(rng.choice(list(LAYOUTS)))
+    window.docks.go_to(rng.choice(list(WORKSPACES)))
     if Task.of(lab.document.experiment.world):
         lab.run.runner.full_speed = rng.random() < 0.5
         lab.run.evolve()

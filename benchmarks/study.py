@@ -23,7 +23,7 @@ def main() -> None:
     describe_machine()
     study, gaps, memory = load_study("mutation-size"), [], []
     with open_window() as window:
-        window.docks.use_layout("Study")
+        window.docks.bring_forward("Study")
         before, began = engine_rate(study), time.perf_counter()
         window.study.show(study)
         window.study.start()

@@ -118,7 +118,7 @@ def film_creature(window: MainWindow) -> None:
         shoot(80)
     assert lab.run.history
     lab.line_up.add_generations(lab.run.history)
-    window.docks.use_layout("Race")
+    window.docks.bring_forward("Race")
     spin_until(lambda: lab.line_up.race())
     spin(0.5)
     for frame in range(0, 240, 5):
@@ -144,7 +144,7 @@ def follow_tutorial(window: MainWindow, folder: Path) -> None:
     spin_until(lambda: lab.run.finished)
     shoot("tutorial-run", 110)
 
-    docks.use_layout("Inspect")
+    docks.go_to("Understand")
     lab.editor.test_lesions()
     spin(4)
     experiment = lab.document.experiment
@@ -154,7 +154,7 @@ def follow_tutorial(window: MainWindow, folder: Path) -> None:
     shoot("tutorial-lesion", 55)
     lab.undo_history.undo()
 
-    docks.use_layout("Study")
+    docks.bring_forward("Study")
     lab.change({"run.generations": 30})
     spin(0.5)
     question = cast(StudyPanel, docks.panels["Study"])

@@ -12,8 +12,10 @@ _RAMP = ("#5b3f9e", "#3d6aa8", "#278f9e", "#1fa987", "#6ccd5a", "#e0c820")  # af
 class Palette:
     """A theme's colour for each role."""
 
-    window: str
-    paper: str  # behind plots and fields
+    window: str  # behind the cards
+    paper: str  # the cards, and the pages of figures
+    field: str  # inside inputs and plots
+    raised: str  # whatever is under the pointer, or chosen
     rule: str  # borders and grids
     # The inks of `shapes`.
     text: str
@@ -74,8 +76,10 @@ def _blend(colours: tuple[str, ...], values: np.ndarray) -> np.ndarray:
 
 
 LIGHT = Palette(
-    window="#eef0f4",
+    window="#e9ecf1",
     paper="#ffffff",
+    field="#f4f6f9",
+    raised="#dfe5ee",
     rule="#d3d8e0",
     text="#1c2430",
     faint="#667085",
@@ -91,8 +95,10 @@ LIGHT = Palette(
     diverging=("#0b4f8a", "#5aa5d6", "#f6f6f6", "#f0a04b", "#a63603"),
 )
 DARK = Palette(
-    window="#20252e",
-    paper="#161a21",
+    window="#11141a",
+    paper="#1c212a",
+    field="#151920",
+    raised="#2f3846",
     rule="#363e4b",
     text="#e4e8ef",
     faint="#939eb0",
@@ -105,5 +111,5 @@ DARK = Palette(
     good="#2cc79a",
     bad="#ff8547",
     series=("#56b4e9", "#ff8547", "#2cc79a", "#e08fc0", "#f0c030", "#9fd8f7", "#ad9bf0", "#aab3c0"),
-    diverging=("#9fd8ff", "#2b7fc0", "#20252e", "#c9661a", "#ffd08a"),
+    diverging=("#9fd8ff", "#2b7fc0", "#272d38", "#c9661a", "#ffd08a"),
 )

@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 import qtawesome
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from neurolab.core.palette import DARK, LIGHT, Palette
+from neurolab.gui.style import style_sheet
 
 Role = QPalette.ColorRole
 
@@ -21,16 +22,14 @@ class Theme(QObject):
         super().__init__(window)
         self._window = window
         QApplication.setStyle("Fusion")  # the only style that follows the palette on every system
+        # Without this, a style sheet stops widgets from inheriting their parents' font and palette.
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
         self.scale = 1.0
         self.set_dark(dark)
 
     def set_dark(self, dark: bool) -> None:
         self.is_dark, self.palette = dark, DARK if dark else LIGHT
-        palette = _qt_palette(self.palette)
-        QApplication.setPalette(palette)
-        # A list such as Presets shows only its placeholder, and would look disabled if faint.
-        palette.setColor(Role.PlaceholderText, self.colour("text"))
-        QApplication.setPalette(palette, "QComboBox")  # type: ignore[arg-type]
+        QApplication.setPalette(_qt_palette(self.palette))
         self._announce()
 
     def set_scale(self, scale: float) -> None:
@@ -43,20 +42,18 @@ class Theme(QObject):
         self._announce()
 
     def _announce(self) -> None:
-        # A widget with a style sheet keeps its old palette and font until the sheet is set again.
-        for widget in self._window.findChildren(QWidget):
-            if sheet := widget.styleSheet():
-                widget.setStyleSheet("")
-                widget.setStyleSheet(sheet)
+        points = QApplication.font().pointSizeF()
+        self._window.setStyleSheet(style_sheet(self.palette, self.is_dark, points, self.scale))
         self.changed.emit()
 
     def colour(self, ink: str, opacity: float = 1.0) -> QColor:
         """Return the QColor for `ink`, which is a palette role or a colour such as #ff8800."""
         return _colour(self.palette, ink, opacity)
 
-    def icon(self, name: str) -> QIcon:
+    def icon(self, name: str, ink: str = "text") -> QIcon:
+        """Return one of the Material Design Icons, in a colour of the palette."""
         return qtawesome.icon(
-            f"mdi6.{name}", color=self.palette.text, color_disabled=self.colour("faint", 0.5)
+            f"mdi6.{name}", color=self.colour(ink), color_disabled=self.colour("faint", 0.5)
         )
 
 
@@ -68,11 +65,11 @@ def _colour(palette: Palette, ink: str, opacity: float) -> QColor:
 
 
 def _qt_palette(colours: Palette) -> QPalette:
-    palette = QPalette(QColor(colours.window), QColor(colours.window))
+    palette = QPalette(QColor(colours.paper), QColor(colours.paper))
     roles = {
         colours.text: (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText),
         colours.paper: (Role.Base, Role.ToolTipBase, Role.HighlightedText),
-        colours.window: (Role.AlternateBase,),
+        colours.field: (Role.AlternateBase,),
         colours.accent: (Role.Highlight, Role.Link, Role.Accent),
         colours.faint: (Role.PlaceholderText,),
         colours.bad: (Role.BrightText,),

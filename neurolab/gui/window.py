@@ -11,6 +11,8 @@ from PySide6.QtGui import (
     QDropEvent,
     QIcon,
     QKeySequence,
+    QPainter,
+    QPaintEvent,
     QShortcut,
     QShowEvent,
 )
@@ -24,11 +26,11 @@ from neurolab.gui.dialogs.messages import Messages
 from neurolab.gui.panels.base import Context
 from neurolab.gui.panels.study.session import StudySession
 from neurolab.gui.shell.actions import CommandActions
+from neurolab.gui.shell.command_search import CommandSearch
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.exporter import Exporter
-from neurolab.gui.shell.layout_tabs import LayoutTabs
-from neurolab.gui.shell.layouts import LAYOUTS, layout_for
+from neurolab.gui.shell.header import Header
 from neurolab.gui.shell.lesson_bar import LessonBar
 from neurolab.gui.shell.menus import command_table
 from neurolab.gui.shell.menus.parts import WindowParts
@@ -37,7 +39,9 @@ from neurolab.gui.shell.status import Status
 from neurolab.gui.shell.toolbar import RunBar
 from neurolab.gui.shell.welcome.screen import Welcome
 from neurolab.gui.shell.worker import EvolutionThread
+from neurolab.gui.style import GAP
 from neurolab.gui.theme import Theme
+from neurolab.gui.widgets.basic import column
 from neurolab.lab.lab import Lab
 from neurolab.lab.lessons.player import LessonPlayer
 from neurolab.lab.precompile import Precompilation
@@ -57,8 +61,7 @@ class MainWindow(QMainWindow):
             str(data_folder() / "window.ini"), QSettings.Format.IniFormat, self
         )
         self.lab = Lab(load(bundled_presets()["lander"]))
-        self._first_experiment = self.lab.document.experiment
-        self._precompilation = Precompilation(self._first_experiment)
+        self._precompilation = Precompilation(self.lab.document.experiment)
         self.theme = Theme(self, bool(self.preferences.value("dark", True, bool)))
         self.messages = Messages(self)
         self.lesson_player = LessonPlayer(self.lab)
@@ -66,9 +69,20 @@ class MainWindow(QMainWindow):
             self, self.lab, self.messages, self.preferences, self.lesson_player
         )
         self.study = StudySession()
-        self.docks = Docks(
-            self, Context(self.lab, self.theme, self.documents, self.study, self._run_command)
+        self.commands = CommandActions(self, self.theme, self.lab.attempt)
+        self.docks: Docks = Docks(
+            Context(
+                self.lab,
+                self.theme,
+                self.documents,
+                self.study,
+                self.commands,
+                show_panel=lambda title: self.docks.bring_forward(title),
+            )
         )
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(column(self.docks))
+        centre.setContentsMargins(GAP, 0, GAP, 0)
         self.exporter = Exporter(
             self, self.lab, self.documents.paths, self.docks.export_choices, self.docks.export_kinds
         )
@@ -76,7 +90,8 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(
             self, self.lab, self.theme, self.documents, self.docks, self.lessons.open
         )
-        self.help = Help(self, self.theme, lambda: self.commands.shortcuts_page())
+        self.help = Help(self, self.theme, self.commands.shortcuts_page)
+        self.search = CommandSearch(self, self.lab, self.commands, self.docks, self.documents)
         self.projector = Projector(self, self.theme, self.docks, self.lesson_player)
         parts = WindowParts(
             window=self,
@@ -91,27 +106,28 @@ class MainWindow(QMainWindow):
             lessons=self.lessons,
             welcome=self.welcome,
             help=self.help,
+            search=self.search,
             projector=self.projector,
         )
-        self.commands: CommandActions = CommandActions(
-            self, command_table(parts), self.theme, self.lab.attempt
-        )
+        self.commands.add_menus(command_table(parts))
+        self.header = Header(self.commands, self.theme)
         self.toolbar = RunBar(self.lab, self.commands, self.documents)
-        self.layout_tabs = LayoutTabs(self.docks)
+        self.projector.toggled.connect(self.header.set_projected)
         self.projector.toggled.connect(self.toolbar.set_simple)
         self.status = Status(self.lab)
-        self._stack_bars()
+        for bar in (self.header, self.toolbar, self.lessons):
+            self.addToolBar(bar)
+            self.insertToolBarBreak(bar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled_folder("resources") / "icon.svg")))
         self.docks.arranged.connect(self.welcome.hide)
         QShortcut(QKeySequence("Esc"), self, self._escape)
-        self._restore_layout()
+        self._restore_geometry()
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.theme.changed.connect(self._restyle)
         self._restyle()
 
-        self._suited_layout = "Watch"
         self._openings, self._code_alerts = self.lab.document.openings, self.lab.code.alerts
         self._has_kernels = False  # whether the open experiment's kernels are compiled
         self._thread = EvolutionThread(self, self.lab.run.runner)
@@ -153,10 +169,8 @@ class MainWindow(QMainWindow):
         if self.lesson_player.lesson:
             self.lessons.end()
         self.preferences.setValue("geometry", self.saveGeometry())
-        self.preferences.setValue(
-            "layout", self.saveState() if self._is_worth_remembering else QByteArray()
-        )
-        self.preferences.setValue("layout name", self.docks.layout)
+        self.docks.remember_arrangement()
+        self.preferences.setValue("arrangements", self.docks.arrangements)
         self.preferences.setValue("dark", self.theme.is_dark)
         self.preferences.sync()
         self.frames.stop()
@@ -169,6 +183,11 @@ class MainWindow(QMainWindow):
         self.docks.close_down()
         self.lab.close()
         self._thread.wait()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # A background from the style sheet would be inherited by the panels, which are paper.
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self.theme.colour("window"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -185,11 +204,9 @@ class MainWindow(QMainWindow):
             self._frames_drawn += 1
             return
         self.commands.refresh()
-        self._follow_experiment()
         self._follow_code()
         self.lessons.refresh()
-        self.layout_tabs.setVisible(self.lesson_player.lesson is None)
-        self.layout_tabs.refresh(self.lab.document.experiment)
+        self.header.refresh()
         if self.welcome.isVisible():
             lowest_bar = self.lessons if self.lessons.isVisible() else self.toolbar
             top = lowest_bar.geometry().bottom() + 1
@@ -201,51 +218,26 @@ class MainWindow(QMainWindow):
         if not self.lab.run.running or self._frames_drawn % _FRAMES_BETWEEN_LABELS == 0:
             self._refresh_labels()
 
-    def _follow_experiment(self) -> None:
-        """Switch to the experiment's usual layout when a different kind of experiment opens."""
-        experiment = self.lab.document.experiment
-        suited = layout_for(experiment)
-        if suited == self._suited_layout:
-            return
-        self._suited_layout = suited
-        layout = LAYOUTS[self.docks.layout]
-        if self.lesson_player.lesson:
-            self.docks.layout = suited  # takes effect when the lesson ends
-        elif not (layout.stays_open and layout.is_offered(experiment)):
-            self.docks.use_layout(suited)
-
     def _follow_code(self) -> None:
-        """Show the Code panel when it needs attention, and leave it when its world closes."""
+        """Show the Code panel when it needs attention."""
         lab = self.lab
         is_opened = self._openings != lab.document.openings
         is_alerted = self._code_alerts != lab.code.alerts
         self._openings, self._code_alerts = lab.document.openings, lab.code.alerts
-        is_free = self.lesson_player.lesson is None
         if is_alerted or (is_opened and lab.consent.withheld):
-            if is_free and self.docks.widgets["Code"].isHidden():
-                self.docks.use_layout("Code")
             self.welcome.hide()
             self.docks.bring_forward("Code")
-        elif is_opened and is_free and lab.code.file is None and self.docks.layout == "Code":
-            self.docks.use_layout("Watch")
 
     def _refresh_labels(self) -> None:
         self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – neurolab")
         self.setWindowModified(self.documents.is_modified)
         self.toolbar.refresh()
+        if not self.header.name.hasFocus():
+            self.header.name.show_value(self.documents.name)
         if self._has_kernels:
             is_brain_visible = not self.welcome.isVisible()
             awaits_kernel = self._precompilation.is_awaited
             self.lab.problems.guard(self.status.refresh, is_brain_visible, awaits_kernel)
-
-    @property
-    def _is_worth_remembering(self) -> bool:
-        """Whether to save the layout for the next launch, which opens the default experiment."""
-        layout = LAYOUTS[self.docks.layout]
-        return layout.is_restored and layout.is_offered(self._first_experiment)
-
-    def _run_command(self, name: str) -> None:
-        self.commands[name].trigger()
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         self.commands.lend_plain_keys(new)
@@ -253,6 +245,8 @@ class MainWindow(QMainWindow):
     def _escape(self) -> None:
         if self.welcome.isVisible():
             self.welcome.hide()
+        elif self.docks.is_maximised:
+            self.docks.toggle_maximised()
         else:
             self.projector.leave()
 
@@ -260,26 +254,16 @@ class MainWindow(QMainWindow):
         self.commands.restyle()
         self.docks.restyle()
         self.toolbar.restyle()
+        self.header.restyle()
         self.welcome.restyle()
 
-    def _restore_layout(self) -> None:
+    def _restore_geometry(self) -> None:
         geometry: Any = self.preferences.value("geometry", QByteArray(), QByteArray)
-        layout: Any = self.preferences.value("layout", QByteArray(), QByteArray)
         if not self.restoreGeometry(geometry):
             room = self.screen().availableSize()
             self.resize(min(room.width(), 1600), min(room.height() - 30, 950))
-        name = self.preferences.value("layout name")
-        self.docks.use_layout(str(name) if name in LAYOUTS and not layout.isEmpty() else "Watch")
-        if not layout.isEmpty():
-            self.docks.restore(layout)
-            self._stack_bars()  # the saved arrangement may predate one of the bars
-
-    def _stack_bars(self) -> None:
-        for bar in (self.toolbar, self.layout_tabs, self.lessons):
-            self.removeToolBar(bar)
-            self.addToolBar(bar)
-            self.insertToolBarBreak(bar)
-        self.toolbar.show()
+        arrangements: Any = self.preferences.value("arrangements")
+        self.docks.arrangements = arrangements if isinstance(arrangements, dict) else {}
 
     def showEvent(self, event: QShowEvent) -> None:
         # Restored floating docks are shown first, and so would lie behind this window.

@@ -113,8 +113,21 @@ class WindowDriver:
         self.window.tick()
         return self.window.docks.panels[title]
 
+    def go_to(self, workspace):
+        self.click(self.window.header.workspaces[workspace])
+        QApplication.processEvents()
+        self.window.tick()
+
+    def find_command(self, words):
+        """Choose the first result of the command search."""
+        self.press("Find a Command")
+        self.qtbot.keyClicks(self.window.search.query, words)
+        self.qtbot.keyClick(self.window.search.query, Qt.Key.Key_Return)
+        QApplication.processEvents()
+        self.window.tick()
+
     def is_showing(self, title):
-        return self.window.docks.panels[title].isVisible()
+        return self.window.docks.widgets[title].isVisible()
 
     def find(self, name, panel):
         """Return the control, table or view of a panel that has this accessible name."""

@@ -34,7 +34,7 @@ def test_walls_are_drawn_and_undone_and_a_start_in_a_wall_is_refused(user):
 
 def test_novelty_is_shown_beside_fitness_at_any_generation(user):
     user.open_bundled("maze-hard")
-    assert user.window.docks.layout == "Explore"
+    assert user.is_showing("Explored")
     user.evolve()
     novelty, fitness = user.panel("Explored").sides
     user.until(lambda: "solved" in novelty.caption.text())

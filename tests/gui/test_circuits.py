@@ -98,9 +98,9 @@ def test_export_offers_what_is_on_show(user):
 
     user.evolve(1)
     assert offered() == "fitness"
-    user.press("Probe Layout")
+    user.find_command("Probe")
     assert offered() == "world"  # as nothing has been probed
-    user.press("Dynamics Layout")
+    user.go_to("Understand")
     assert offered() == "state-space"
     user.panel("Bifurcation")
     assert offered() == "bifurcation"

@@ -113,7 +113,7 @@ def test_placed_points_can_be_undone_and_are_not_dropped_silently(user):
     view = user.panel("World").view
     user.click(view, view.rect().center() + QPoint(0, 40))
     user.will_answer("Cancel")
-    user.choose(user.window.toolbar.presets, "lander")
+    user.find_command("lander")
     assert len(view.scene.handles) == 21
     user.undo()
     user.settle()

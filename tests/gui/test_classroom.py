@@ -216,7 +216,7 @@ def test_the_projector_keeps_the_layout_and_can_be_flown_in(user):
     user.until(lambda: panel.hasFocus() and panel.control.yours)
     user.qtbot.keyPress(QApplication.focusWidget(), Key.Key_Up)
     user.until(lambda: panel.control.cursor.frame > 2)
-    user.press("Dynamics Layout")
+    user.go_to("Understand")
     key(user, Key.Key_Escape)
     assert window.docks.widgets["Circuit"].isVisible()
     assert not panel.isVisible()

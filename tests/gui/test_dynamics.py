@@ -18,7 +18,7 @@ def diamonds(view):
 
 def test_one_cursor_moves_the_lander_the_traces_and_the_attractors(user):
     user.open_bundled("lander-champion")
-    user.press("Dynamics Layout")
+    user.go_to("Understand")
     space, timeline = user.panel("State space"), user.panel("Attractors")
     user.seek(0)
     user.until(lambda: diamonds(space.view))

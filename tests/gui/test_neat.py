@@ -4,7 +4,7 @@
 def test_scrubbing_the_species_chart_shows_the_network_growing(user):
     user.open_bundled("xor")
     panel = user.panel("Species")
-    assert user.window.docks.layout == "Growth"
+    assert user.is_showing("Species")
     assert "Press Evolve" in panel.notice.text()
     user.evolve()
     last = user.generations_done

@@ -211,7 +211,7 @@ def test_evolve_never_falls_back_on_the_code_before_an_edit(user, path, old, new
 def test_a_study_runs_the_unsaved_edit(user, path):
     user.set("run.generations", 1)
     retype(user, "-abs(", "100 - abs(")
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     question.seeds.setValue(2)
     user.push("Start", "Study")
@@ -277,7 +277,7 @@ def test_a_mistake_in_the_middle_of_a_run_is_told_once_with_its_line(user, path,
 
 
 def test_a_point_of_a_study_repeats_its_run_once_that_is_compiled(user, path, monkeypatch):
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.click(question.variants.add)
     for each, power in zip(question.variants.rows, (5, 1), strict=True):

@@ -11,7 +11,7 @@ def probe(user):
 
 def test_a_map_is_drawn_replayed_and_exported(user, tmp_path):
     user.open_bundled("lander-champion")
-    user.press("Probe Layout")
+    user.find_command("Probe")
     panel, champion = user.panel("Probe"), (user.genes().tobytes(), user.caption)
     for each in panel.rows:
         user.type(each.fields[2], 3)
@@ -28,7 +28,7 @@ def test_a_map_is_drawn_replayed_and_exported(user, tmp_path):
 
 def test_a_timed_lesion_is_scored_saved_probed_and_undone(user):
     user.open_bundled("lander-champion")
-    user.press("Probe Layout")
+    user.find_command("Probe")
     user.seek(25)
     user.choose(user.find("Timed lesion", "Surgery"), "Silence main")
     user.push("Apply from this moment", "Surgery")
@@ -71,7 +71,7 @@ def test_robustness_fills_its_table(user):
 
 def test_an_answer_says_when_it_is_no_longer_of_what_is_on_show(user):
     user.open_bundled("double-pole-champion")
-    user.press("Probe Layout")
+    user.find_command("Probe")
     panel = user.panel("Probe")
     user.type(panel.rows[0].fields[2], 2)
     probe(user)

@@ -37,7 +37,7 @@ def shown(user):
 
 def open_selection(user, settings):
     user.set_all(settings)
-    user.press("Selection Layout")
+    user.find_command("Generation")
     return user.panel("Generation")
 
 

@@ -133,7 +133,7 @@ def test_layout_and_theme_are_remembered(user):
     assert user.window.docks.widgets["Weights"].isFloating()
     assert user.window.docks.widgets["Neurons"].isHidden()
     assert user.panel("World").view.grab().toImage().pixelColor(2, 2).lightness() > 200
-    user.press("Reset Layout")
+    user.press("Reset Workspace")
     assert not user.window.docks.widgets["Weights"].isFloating()
 
 

@@ -8,7 +8,7 @@ from tests.studies.test_failures import failing_study
 
 def test_a_study_fills_in_and_a_point_opens_its_run(user, tmp_path):
     user.set("run.generations", 8)
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     assert (question.values[0].text(), question.seeds.value()) == ("elite, climber", 7)
     assert not question.caution.isVisible()  # so few runs can still give a verdict
@@ -57,7 +57,7 @@ def test_an_older_folder_opens_whole_but_not_under_edited_settings(user, tmp_pat
     folder = shutil.copytree(
         Path(__file__).parents[1] / "samples" / "37768b5" / "study", tmp_path / "study"
     )
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.will_answer(folder / "study.toml")
     user.click(question.open)
@@ -76,7 +76,7 @@ def test_an_older_folder_opens_whole_but_not_under_edited_settings(user, tmp_pat
 
 def test_curves_are_shown_for_one_fitness_function_at_a_time(user):
     user.set("run.generations", 2)
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.choose(question.keys[0], "fitness.fuel")
     user.choose(question.measure, "landed")
@@ -98,7 +98,7 @@ def test_an_example_can_be_stopped(user):
 
 def test_named_variants_are_compared_by_any_measure(user):
     user.set("run.generations", 2)
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.click(question.variants.add)
     question.variants.rows[1].settings.setText("sensors_off=x, vx, fitness.fuel=9")
@@ -117,7 +117,7 @@ def test_named_variants_are_compared_by_any_measure(user):
 def test_a_stored_study_that_dropped_a_setting_says_so(user, tmp_path):
     samples = Path(__file__).parents[1] / "samples" / "f2820c5"
     folder = shutil.copytree(samples / "study-dropped-variant", tmp_path / "study")
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.will_answer(folder / "study.toml")
     user.click(question.open)
@@ -131,7 +131,7 @@ def test_set_still_holds_when_the_form_of_an_opened_study_is_edited(user, tmp_pa
         "set = { generations = 1, population_size = 10 }\n"
         'vary.optimizer.kind = ["elite", "neat"]'
     )
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.will_answer(tmp_path / "s.toml")
     user.click(question.open)
@@ -148,7 +148,7 @@ def test_a_population_that_was_typed_in_holds_for_every_kind_of_search(user, tmp
     user.set("run.generations", 1)
     user.set("optimizer.population_size", 10)
     user.set("optimizer.mutation_size", 0.2)  # CMA-ES has none, so this stays the GA's own
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     question.values[0].setText("elite, cma, neat")
     question.seeds.setValue(1)
@@ -161,7 +161,7 @@ def test_a_population_that_was_typed_in_holds_for_every_kind_of_search(user, tmp
 
 
 def test_runs_that_all_fail_give_their_cause_and_no_verdict(user, tmp_path):
-    user.press("Study Layout")
+    user.find_command("Study")
     question, results = user.panel("Study"), user.panel("Study results")
     user.will_answer(failing_study(tmp_path, [5, 6]))
     user.click(question.open)

@@ -99,7 +99,7 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     user.press("Save Champion")
 
     reader.turn_to("3. Make a lesion")
-    user.press("Inspect Layout")
+    user.go_to("Understand")
     weights, surgery = user.panel("Weights"), user.panel("Surgery")
     experiment = neurolab.load("lander").experiment
     vy = experiment.network.wiring.find("vy", experiment.world.ports.sensors)
@@ -115,7 +115,7 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
 
     reader.turn_to("4. Run a study")
     generations, sizes, seeds = reader.values
-    user.press("Study Layout")
+    user.find_command("Study")
     user.set("run.generations", generations)
     reader.look()
     study = user.panel("Study")
@@ -138,7 +138,7 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     user.evolve(40)  # the champion is from generation 37, so the rest would only take time
 
     reader.turn_to("6. Make a figure")
-    user.press("Probe Layout")
+    user.find_command("Probe")
     probe = user.panel("Probe")
     reader.choose(probe.rows[0].quantity, "top speed")
     for field, value in zip(probe.rows[0].fields[:2], reader.values, strict=True):

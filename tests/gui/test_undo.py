@@ -42,7 +42,7 @@ def test_the_menu_names_each_edit_and_takes_them_back_in_order(user):
     choose(user, "Redo Change Seed")
     assert (field(user, "run", "seed").text(), len(view.scene.handles)) == ("77", points + 1)
     user.will_answer("Discard")
-    user.choose(user.window.toolbar.presets, "lander")
+    user.find_command("lander")
     assert not edit_menu(user)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 import neurolab
 from neurolab.core.shapes import Line
+from neurolab.files.bundled import bundled_presets
 from neurolab.files.run.file import RunFile
 from tests.gui.driver import WindowDriver, named_in
 
@@ -43,7 +44,7 @@ class User(WindowDriver):
 
     def open_bundled(self, name):
         self.drop_work()
-        self.choose(self.window.toolbar.presets, name)
+        self.open(bundled_presets()[name])
 
     def set(self, key, value):
         """Enter a setting such as "world.gravity" in the Experiment panel."""

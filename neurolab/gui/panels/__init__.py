@@ -1,4 +1,4 @@
-"""The panels. To add one, write its file, list it here, and give it a place in a layout."""
+"""The panels. To add one, write its file, list it here, and give it a place in a workspace."""
 
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.behaviour.elite_map import CoveragePanel, MapPanel
@@ -62,3 +62,4 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
     "Your Data": (FitPanel, PredictPanel),
     "Many Runs": (StudyPanel, StudyResultsPanel),
 }
+PANELS = {kind.title: kind for group in PANEL_GROUPS.values() for kind in group}

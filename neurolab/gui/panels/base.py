@@ -3,17 +3,24 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QToolButton, QWidget
 
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.study.session import StudySession
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.notice import Notice
 from neurolab.lab.lab import Lab
+
+
+class Commands(Protocol):
+    """The window's commands, each under its name in the menus."""
+
+    def __getitem__(self, name: str) -> QAction: ...
 
 
 @dataclass(frozen=True)
@@ -24,14 +31,15 @@ class Context:
     theme: Theme
     documents: Documents
     study: StudySession
-    run_command: Callable[[str], None]  # runs a command, given its name in the menus
+    commands: Commands
+    show_panel: Callable[[str], object]  # brings a panel forward, given its title
 
 
 class Panel(QWidget):
     """The contents of one dock. A subclass defines `title`, `build` and `refresh`."""
 
     title: ClassVar[str]
-    about: ClassVar[str] = ""  # a short description, shown after the title
+    about: ClassVar[str] = ""  # a short description, for the tab's tooltip and the command search
     export_kinds: ClassVar[tuple[str, ...]] = ()  # names of the exports that match this panel
     # The panel shows a notice in place of its contents if it needs something that is missing: a
     # world that can be run, compiled kernels, a world file that opened, or a finished drawing.
@@ -39,24 +47,32 @@ class Panel(QWidget):
     needs_kernels: ClassVar[bool] = True
     needs_world: ClassVar[bool] = True
     needs_body: ClassVar[bool] = True
+    has_details: ClassVar[bool] = False  # whether the panel overrides `show_details`
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.lab, self.theme, self.documents = context.lab, context.theme, context.documents
-        self.study = context.study
+        self.study, self.commands = context.study, context.commands
+        self.show_panel = context.show_panel
+        self.note = ""  # a few words about what is shown, for the right of the panel's header
         self._drawn_from: dict[str, tuple[object, ...]] = {}
         self._filled_from: dict[str, tuple[object, ...]] = {}
         self._due: dict[str, float] = {}
         # a click takes the keyboard focus away from any field
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(self.title)
-        self._frame = QFrame(
-            self, frameShape=QFrame.Shape.Box, frameShadow=QFrame.Shadow.Plain, lineWidth=3
-        )
-        self._frame.setForegroundRole(QPalette.ColorRole.Highlight)
-        self._frame.hide()
         self.build()
-        self.notice = Notice(self, context.run_command)
+        self.notice = Notice(self, lambda name: self.commands[name].trigger())
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        """Return whether the workspaces should offer this panel for an experiment."""
+        return True
+
+    @classmethod
+    def leads(cls, experiment: Experiment) -> bool:
+        """Return whether this panel matters so much to an experiment that its tab goes first."""
+        return False
 
     def build(self) -> None:
         """Create the panel's widgets."""
@@ -98,14 +114,17 @@ class Panel(QWidget):
         """Mark every part as stale, so that the next frame redraws it in the current theme."""
         self._drawn_from.clear()
 
-    def point_at(self, is_pointed_at: bool) -> None:
-        """Show or hide a frame in the accent colour, which draws attention to the panel."""
-        margin = 3 if is_pointed_at else 0
-        self.setContentsMargins(margin, margin, margin, margin)
-        self._frame.setVisible(is_pointed_at)
+    def show_details(self, is_detailed: bool) -> None:
+        """Show or hide the parts that the panel otherwise keeps one click away."""
+
+    def command_button(self, name: str) -> QToolButton:
+        """Return a button that runs a command, and follows its icon, tooltip and state."""
+        made = QToolButton(autoRaise=True)
+        made.setDefaultAction(self.commands[name])
+        made.setAccessibleName(name)
+        return made
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._frame.setGeometry(self.rect())
         self.notice.setGeometry(self.rect())
 
     def export_choices(self) -> dict[str, object]:

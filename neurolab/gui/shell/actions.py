@@ -28,20 +28,22 @@ class CommandActions:
     def __init__(
         self,
         window: QMainWindow,
-        table: Mapping[str, Rows],
         theme: Theme,
         attempt: Callable[[Callable[[], object]], None],
     ) -> None:
         self._window, self._theme, self._attempt = window, theme, attempt
         self.rows: dict[QAction, Command] = {}
         self.menus: dict[str, QMenu] = {}  # includes submenus
+        self._named: dict[str, QAction] = {}
+
+    def add_menus(self, table: Mapping[str, Rows]) -> None:
         for title, rows in table.items():
-            menu = self.menus[_plain(title)] = window.menuBar().addMenu(title)
+            menu = self.menus[plain_name(title)] = self._window.menuBar().addMenu(title)
             for row in rows:
                 if row is None:
                     menu.addSeparator()
                 elif isinstance(row, Submenu):
-                    submenu = self.menus[_plain(row.text)] = menu.addMenu(row.text)
+                    submenu = self.menus[plain_name(row.text)] = menu.addMenu(row.text)
                     submenu.aboutToShow.connect(partial(_refill, submenu, row))
                 else:
                     menu.addAction(self._make(row))
@@ -58,7 +60,7 @@ class CommandActions:
                 action.setShortcut(QKeySequence("" if lends else command.keys))
 
     def __getitem__(self, name: str) -> QAction:
-        return next(action for action, row in self.rows.items() if _plain(row.text) == name)
+        return self._named[name]
 
     def shortcuts_page(self) -> str:
         """Return the manual's page of keyboard shortcuts, in Markdown."""
@@ -66,7 +68,7 @@ class CommandActions:
         for command in self.rows.values():
             keys = _key_names(command)
             if keys:
-                lines.append(f"| `{keys}` | {_plain(command.text)} | {command.tip} |")
+                lines.append(f"| `{keys}` | {plain_name(command.text)} | {command.tip} |")
         return "\n".join(lines)
 
     def refresh(self) -> None:
@@ -91,6 +93,7 @@ class CommandActions:
         action.triggered.connect(lambda: self._run(command))
         self._window.addAction(action)  # shortcuts work even where the menu bar is hidden
         self.rows[action] = command
+        self._named[plain_name(command.text)] = action
         return action
 
     def _run(self, command: Command) -> None:
@@ -101,7 +104,7 @@ class CommandActions:
         self.refresh()
 
 
-def _plain(text: str) -> str:
+def plain_name(text: str) -> str:
     return text.replace("&", "").rstrip("…")
 
 

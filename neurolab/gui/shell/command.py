@@ -29,6 +29,7 @@ class Command:
     visible: Callable[[], bool] = lambda: True
     current_text: Callable[[], str] = lambda: ""  # shown in place of `text`, unless it is empty
     toolbar: ToolbarGroup | None = None
+    is_for_sharing: bool = False  # whether the header's Share button lists it
     on_projector: bool = False  # whether the short toolbar of projector mode shows it
 
     @property

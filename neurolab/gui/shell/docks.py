@@ -1,122 +1,139 @@
-"""The docks that hold the panels, and their arrangement in the window."""
+"""The area that holds the panels, arranged by a workspace or a lesson, above the timeline."""
 
 from collections import ChainMap
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QDockWidget,
-    QMainWindow,
-    QMenu,
-    QStyle,
-    QStyleOptionDockWidget,
-    QTabWidget,
-)
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QMenu, QSplitter
 
-from neurolab.gui.panels import PANEL_GROUPS
+from neurolab.engine.experiment import Experiment
+from neurolab.gui.panels import PANEL_GROUPS, PANELS
 from neurolab.gui.panels.base import Context, Panel
-from neurolab.gui.shell.layouts import LAYOUTS, Columns
-from neurolab.gui.widgets.basic import capitalised
+from neurolab.gui.shell.dock import Dock
+from neurolab.gui.shell.dock_area import DockArea
+from neurolab.gui.shell.workspaces import WORKSPACES, Plan, column, first_workspace, titles_in
+from neurolab.gui.style import GAP
 from neurolab.lab.problems import Problems
 
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+TIMELINE = "Fitness"  # the title of the panel that lies under every arrangement
 
 
-class Dock(QDockWidget):
-    """A dock that holds one panel.
+class _Panels(Mapping[str, Panel]):
+    """Every panel by its title. Looking one up builds it."""
 
-    Its title bar describes the panel, and omits the title if a tab already shows it.
-    """
+    def __init__(self, docks: Mapping[str, Dock]) -> None:
+        self._docks = docks
 
-    def __init__(self, panel: Panel, window: QMainWindow) -> None:
-        super().__init__(panel.title, window)
-        self._window, self._panel = window, panel
-        self.setObjectName(panel.title)
-        self.setWidget(panel)
+    def __getitem__(self, title: str) -> Panel:
+        return self._docks[title].panel
 
-    def heading(self, width: int) -> str:
-        """Return the panel's title and description, or the title alone if both exceed `width`.
+    def __contains__(self, title: object) -> bool:
+        return title in self._docks
 
-        The title is left out where a tab already shows it.
-        """
-        title, about = self._panel.title, self._panel.about
-        has_tab = any(not each.isHidden() for each in self._window.tabifiedDockWidgets(self))
-        if has_tab:
-            long, short = capitalised(about), ""
-        else:
-            long = f"{title}: {about}" if about else title
-            short = title
-        return long if self.fontMetrics().horizontalAdvance(long) <= width else short
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._docks)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.isFloating():
-            super().paintEvent(event)
-            return
-        bar = QStyleOptionDockWidget()
-        self.initStyleOption(bar)
-        words = self.style().subElementRect(QStyle.SubElement.SE_DockWidgetTitleBarText, bar, self)
-        bar.title = self.heading(words.width())
-        with QPainter(self) as painter:
-            self.style().drawControl(QStyle.ControlElement.CE_DockWidgetTitle, bar, painter, self)
+    def __len__(self) -> int:
+        return len(self._docks)
 
 
-class Docks(QObject):
+class Docks(QSplitter):
     """Holds every panel in a dock, arranges the docks, and refreshes the visible panels."""
 
-    arranged = Signal()  # emitted when a named layout is applied
+    arranged = Signal()  # emitted when the user goes to a workspace
 
-    def __init__(self, window: QMainWindow, context: Context) -> None:
-        super().__init__(window)
-        self._window = window
-        kinds = [kind for group in PANEL_GROUPS.values() for kind in group]
-        self.panels: dict[str, Panel] = {kind.title: kind(context) for kind in kinds}
-        self.widgets = {title: Dock(panel, window) for title, panel in self.panels.items()}
-        self.layout = "Watch"
+    def __init__(self, context: Context) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
+        self._lab = context.lab
+        self._area = DockArea()
+        self.widgets = {
+            title: Dock(title, context, self._area, has_header=title != TIMELINE)
+            for title in PANELS
+        }
+        self.panels = _Panels(self.widgets)
+        self._movable = {title: dock for title, dock in self.widgets.items() if title != TIMELINE}
+        self.widgets[TIMELINE].setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self._area.hold(self._movable)
+        self.addWidget(self._area)
+        self.addWidget(self.widgets[TIMELINE])
+        self.setStretchFactor(0, 1)
+        self.workspace = "Evolve"
         self.is_projected = False
-        self._seen: set[str] = set()
-        window.setDockNestingEnabled(True)
-        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for title, dock in self.widgets.items():
+        # The user's own arrangements, each under the text of the plan that it began as.
+        self.arrangements: dict[str, QByteArray] = {}
+        # The panels that the user has brought forward in each workspace, with the latest last.
+        self._asked_for: dict[str, list[str]] = {name: [] for name in WORKSPACES}
+        self._planned_for: Experiment | None = None
+        self._lesson_panels: list[str] = []
+        self._before_maximising: tuple[QByteArray, bool] | None = None
+        self._timeline_share = 0.0  # of the height; 0 gives the timeline its least height
+        self._seen = {TIMELINE}
+        self.splitterMoved.connect(self._note_timeline_share)
+        for title, dock in self._movable.items():
+            assert dock.header
+            dock.closed.connect(self._area.note_rearranging)
+            dock.toggleViewAction().triggered.connect(self._area.note_rearranging)
+            dock.header.chosen.connect(self.bring_forward)
+            dock.header.maximise_asked.connect(partial(self.toggle_maximised, title))
             dock.toggleViewAction().triggered.connect(dock.raise_)
             # A dock behind another's tab claims to be visible. Only this signal tells the truth.
-            dock.visibilityChanged.connect(lambda seen, title=title: self._note(title, seen))
+            dock.visibilityChanged.connect(partial(self._note, title))
+
+    @property
+    def is_maximised(self) -> bool:
+        return self._before_maximising is not None
+
+    @property
+    def shows_lesson(self) -> bool:
+        return bool(self._lesson_panels)
 
     def refresh(self, problems: Problems) -> None:
+        self._follow_experiment()
+        self._size_timeline()
         for title in list(self._seen):
-            problems.guard(self.panels[title].catch_up)
+            problems.guard(self._catch_up, title)
 
     def restyle(self) -> None:
-        for panel in self.panels.values():
+        for panel in self._built():
             panel.restyle()
 
+    def close_down(self) -> None:
+        for panel in self._built():
+            panel.close_down()
+
     def export_choices(self) -> dict[str, object]:
-        return dict(ChainMap(*(panel.export_choices() for panel in self.panels.values())))
+        return dict(ChainMap(*(panel.export_choices() for panel in self._built())))
 
     def export_kinds(self) -> list[str]:
         """Return the names of the exports that the visible panels offer, most prominent first.
 
-        The layout's main chart comes first, and the other panels follow from largest to smallest.
+        The workspace's main chart comes first, and the others follow from largest to smallest.
         """
-        seen = [panel for title, panel in self.panels.items() if title in self._seen]
-        main = LAYOUTS[self.layout].main_chart
-        seen.sort(key=lambda panel: (panel.title != main, -panel.width() * panel.height()))
+        seen = [panel for panel in self._built() if panel.title in self._seen]
+        experiment, main = self._lab.document.experiment, WORKSPACES[self.workspace].main_chart
+        seen.sort(
+            key=lambda panel: (
+                not panel.leads(experiment),
+                panel.title != main,
+                -panel.width() * panel.height(),
+            )
+        )
         return [kind for panel in seen for kind in panel.export_kinds]
 
     def list_panels(self, menu: QMenu) -> None:
         for group, kinds in PANEL_GROUPS.items():
-            menu.addMenu(group).addActions(
-                [self.widgets[kind.title].toggleViewAction() for kind in kinds]
-            )
+            docks = [self._movable.get(kind.title) for kind in kinds]
+            menu.addMenu(group).addActions([dock.toggleViewAction() for dock in docks if dock])
 
     def raise_floating(self) -> None:
-        for dock in self.widgets.values():
+        for dock in self._movable.values():
             if dock.isFloating() and dock.isVisible():
                 dock.raise_()
 
     def focused(self) -> str:
         """Return the title of the panel that has the keyboard focus, or ""."""
-        widget = self._window.focusWidget()
+        widget = self.window().focusWidget()
         return next(
             (title for title, dock in self.widgets.items() if widget and dock.isAncestorOf(widget)),
             "",
@@ -124,84 +141,164 @@ class Docks(QObject):
 
     def focus_next(self) -> None:
         titles = [title for title, dock in self.widgets.items() if not dock.isHidden()]
-        if titles:
-            following = titles.index(self.focused()) + 1 if self.focused() in titles else 0
-            self.bring_forward(titles[following % len(titles)]).setFocus()
+        following = titles.index(self.focused()) + 1 if self.focused() in titles else 0
+        self._raise(titles[following % len(titles)]).setFocus()
 
-    def close_down(self) -> None:
-        for panel in self.panels.values():
-            panel.close_down()
-
-    def bring_forward(self, title: str) -> Panel:
-        self.widgets[title].show()
-        self.widgets[title].raise_()
-        self.panels[title].catch_up()
-        return self.panels[title]
-
-    def reset(self) -> None:
-        layout = LAYOUTS[self.layout]
-        self._arrange((self.is_projected and layout.projected) or layout.columns)
-
-    def restore(self, arrangement: QByteArray) -> None:
-        """Restore a saved arrangement. Panels that it does not mention stay closed."""
-        for dock in self.widgets.values():
-            dock.hide()
-        if not self._window.restoreState(arrangement):
-            self.reset()
-
-    def show_only(self, titles: list[str]) -> None:
-        """Show only these panels: the first large and highlighted, and the others beside it."""
-        first, *others = titles
-        layout: Columns = [(0.56, [(1.0, [first])])]
-        if others:
-            layout.append((0.44, [(1 / len(others), [title]) for title in others]))
-        self._arrange(layout)
-        self.panels[first].point_at(True)
-
-    def use_layout(self, name: str) -> None:
-        self.layout = name
-        self.reset()
+    def go_to(self, workspace: str) -> None:
+        """Show a workspace, as the user last left it."""
+        self.workspace = workspace
+        self.show_workspace()
         self.arranged.emit()
 
-    def _arrange(self, layout: Columns) -> None:
-        window, docks = self._window, self.widgets
-        for panel in self.panels.values():
-            panel.point_at(False)
-        for dock in docks.values():
-            dock.setFloating(False)
-            window.removeDockWidget(dock)
-        heads = [docks[stacks[0][1][0]] for _, stacks in layout]
-        for head in heads:
-            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, head, ACROSS)
-        for _, stacks in layout:
-            fronts = [docks[titles[0]] for _, titles in stacks]
-            for above, below in pairwise(fronts):
-                window.splitDockWidget(above, below, DOWN)
-            for front, (_, titles) in zip(fronts, stacks, strict=True):
-                for title in titles[1:]:
-                    window.tabifyDockWidget(front, docks[title])
-                for title in titles:
-                    docks[title].show()
-                front.raise_()
-            window.resizeDocks(fronts, [int(share * window.height()) for share, _ in stacks], DOWN)
-        middle = heads[len(heads) // 2]
-        # Put the unused panels, closed, behind the middle column's first panel. The View menu opens
-        # them there.
-        for title in docks.keys() - _titles(layout):
-            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks[title])
-            window.tabifyDockWidget(middle, docks[title])
-            docks[title].hide()
-        middle.raise_()
-        # Otherwise a toolbar control would take the focus, and with it Space and the arrow keys.
-        self.panels[heads[0].objectName()].setFocus()
-        window.resizeDocks(heads, [int(share * window.width()) for share, _ in layout], ACROSS)
+    def bring_forward(self, title: str) -> Panel:
+        """Show a panel. If it belongs to another workspace, go there, except during a lesson."""
+        if title != TIMELINE:
+            if self.widgets[title].isHidden():
+                self._restore_from_maximised()
+            if not self.shows_lesson:
+                self._make_place_for(title)
+        panel = self._raise(title)
+        panel.setFocus()
+        return panel
 
-    def _note(self, title: str, seen: bool) -> None:
-        if seen:
+    def toggle_maximised(self, title: str = "") -> None:
+        """Give one panel the whole area, by default the focused one, or put the others back."""
+        if self.is_maximised:
+            self._restore_from_maximised()
+            return
+        title = title or self.focused() or self._area.main_title
+        if title == TIMELINE:
+            self._timeline_share = 0.0 if self._timeline_share > 0.5 else 0.7
+            return
+        self._before_maximising = self._area.saveState(), self._area.is_rearranged
+        self._area.note_rearranging()
+        self._movable[title].setFloating(False)
+        for other, dock in self._movable.items():
+            dock.setVisible(other == title)
+        self._raise(title).setFocus()
+
+    def show_workspace(self) -> None:
+        """Arrange the panels for the current workspace, the open experiment and the projector."""
+        self.remember_arrangement()
+        experiment = self._planned_for = self._lab.document.experiment
+        if not WORKSPACES[self.workspace].suits(experiment):
+            self.workspace = first_workspace(experiment)
+        if self.shows_lesson:
+            self._lesson_panels, self._timeline_share = [], 0.0
+        plan = self._plan_for(self.workspace)
+        self._arrange(plan, self.arrangements.get(repr(plan)))
+        for title in self._asked_for[self.workspace]:
+            if not self.widgets[title].isHidden():
+                self._raise(title).setFocus()
+        for title in titles_in(plan):
+            if PANELS[title].has_details:
+                self.panels[title].show_details(WORKSPACES[self.workspace].is_detailed)
+
+    def reset(self) -> None:
+        """Undo the user's rearranging of the current workspace, or of a lesson's step."""
+        self._restore_from_maximised()
+        self._area.is_rearranged, self._timeline_share = False, 0.0
+        if self.shows_lesson:
+            self.show_only(self._lesson_panels)
+            return
+        self._asked_for[self.workspace].clear()
+        for plan in (self._area.plan, self._plan_for(self.workspace)):
+            self.arrangements.pop(repr(plan), None)
+        self.show_workspace()
+
+    def remember_arrangement(self) -> None:
+        """Record the current workspace's arrangement in `arrangements`, if the user changed it."""
+        self._restore_from_maximised()
+        if self._area.is_rearranged and not self.shows_lesson:
+            self.arrangements[repr(self._area.plan)] = self._area.saveState()
+
+    def show_only(self, titles: list[str]) -> None:
+        """Show only a lesson's panels: the first large and outlined, and the others beside it."""
+        self.remember_arrangement()
+        self._lesson_panels = titles
+        first, *others = [title for title in titles if title != TIMELINE] or ["World"]
+        side = [(1 / len(others), (title,)) for title in others]
+        plan = column(0.56, (1, (first,))), column(0.44, *side)
+        self._arrange(tuple(each for each in plan if each.stacks))
+        self.widgets[titles[0]].point_at(True)
+        self._timeline_share = 0.5 if titles[0] == TIMELINE else 0.36 * (TIMELINE in titles)
+
+    def _built(self) -> list[Panel]:
+        return [dock.built for dock in self.widgets.values() if dock.built]
+
+    def _catch_up(self, title: str) -> None:
+        dock = self.widgets[title]
+        dock.panel.catch_up()
+        if dock.header:
+            dock.header.present(self._tabs_with(dock), dock.panel.note, self.is_maximised)
+
+    def _tabs_with(self, dock: Dock) -> list[str]:
+        """Return the titles of the open panels in a dock's stack, in the order of the plan."""
+        stack = [dock, *self._area.tabifiedDockWidgets(dock)]
+        titles = {each.objectName() for each in stack if each is dock or not each.isHidden()}
+        return [
+            each for each in dict.fromkeys([*titles_in(self._area.plan), *PANELS]) if each in titles
+        ]
+
+    def _raise(self, title: str) -> Panel:
+        self.widgets[title].show()
+        self.widgets[title].raise_()
+        self._catch_up(title)
+        return self.panels[title]
+
+    def _plan_for(self, workspace: str, wanted: str = "") -> Plan:
+        asked_for = [*self._asked_for[workspace], wanted]
+        return WORKSPACES[workspace].plan(
+            self._lab.document.experiment, asked_for, self.is_projected
+        )
+
+    def _make_place_for(self, title: str) -> None:
+        """Go to a workspace that offers a panel, or stay here if the panel is open already."""
+        experiment, is_open = self._lab.document.experiment, not self.widgets[title].isHidden()
+        others = () if is_open else (first_workspace(experiment), *WORKSPACES)
+        for name in (self.workspace, *others):
+            plan = self._plan_for(name, title)
+            if WORKSPACES[name].suits(experiment) and title in titles_in(plan):
+                self._asked_for[name] = [*(t for t in self._asked_for[name] if t != title), title]
+                if name != self.workspace or plan != self._area.plan:
+                    self.go_to(name)
+                return
+
+    def _follow_experiment(self) -> None:
+        """Rearrange the panels if other ones suit the experiment that is now open."""
+        experiment = self._lab.document.experiment
+        if experiment is self._planned_for or self.shows_lesson:
+            return
+        self._planned_for = experiment
+        is_suited = WORKSPACES[self.workspace].suits(experiment)
+        if not is_suited or self._plan_for(self.workspace) != self._area.plan:
+            self.show_workspace()
+
+    def _restore_from_maximised(self) -> None:
+        if self._before_maximising is not None:
+            state, was_rearranged = self._before_maximising
+            self._area.restoreState(state)
+            self._before_maximising, self._area.is_rearranged = None, was_rearranged
+            self._area.keep_proportions()
+
+    def _size_timeline(self) -> None:
+        least = self.widgets[TIMELINE].minimumSizeHint().height()
+        height = max(least, round(self._timeline_share * self.height()))
+        if abs(self.sizes()[1] - height) > 1:
+            self.setSizes([max(self.height() - GAP - height, 1), height])
+
+    def _note_timeline_share(self) -> None:
+        self._timeline_share = self.sizes()[1] / self.height()
+
+    def _arrange(self, plan: Plan, saved: QByteArray | None = None) -> None:
+        for dock in self.widgets.values():
+            dock.point_at(False)
+        self._area.arrange(plan, saved)
+        # Otherwise a button would take the focus, and with it Space and the arrow keys.
+        self.panels[self._area.main_title].setFocus()
+
+    def _note(self, title: str, is_seen: bool) -> None:
+        if is_seen:
             self._seen.add(title)
         else:
             self._seen.discard(title)
-
-
-def _titles(layout: Columns) -> set[str]:
-    return {title for _, stacks in layout for _, titles in stacks for title in titles}

@@ -90,7 +90,7 @@ class LessonBar(QToolBar):
     def refresh(self) -> None:
         player, step = self._player, self._player.step
         if step is None and not self.isHidden():
-            self._docks.reset()
+            self._docks.show_workspace()
         self.setVisible(step is not None)
         if step is None or player.lesson is None:
             return

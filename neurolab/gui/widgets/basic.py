@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neurolab.gui.style import TypeSize
+
 
 class Text(QLabel):
     """A label that always shows plain text. If `elastic`, it never widens its panel."""
@@ -31,11 +33,13 @@ class Text(QLabel):
         wrap: bool = False,
         elastic: bool = False,
         bold: bool = False,
+        size: TypeSize | None = None,
     ) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setWordWrap(wrap)
+        self.setProperty("type_size", size)
         if bold:
             font = QFont()  # a font with no size set follows the application's size
             font.setBold(True)

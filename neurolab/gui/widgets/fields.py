@@ -114,10 +114,6 @@ class SwitchField(QCheckBox):
 
     def __init__(self, text: str = "") -> None:
         super().__init__(text)
-        # Fusion's empty box is all but invisible on a dark palette.
-        self.setStyleSheet(
-            "::indicator:unchecked { border: 1px solid gray; background: transparent }"
-        )
         self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
 
     def show_value(self, value: Any) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.shapes import Line, box
+from neurolab.engine.experiment import Experiment
 from neurolab.figures import behaviour
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
@@ -18,6 +19,10 @@ class _OfMap(Panel):
     """A base for panels that show the map of elites of the selected generation."""
 
     shown: ShownView[EliteMap] | None = None
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return EliteMap in experiment.optimizer.view_types
 
     def why_empty(self) -> str:
         if self.is_due("map", 0.1) or self.shown is None:
@@ -39,6 +44,10 @@ class MapPanel(_OfMap):
     title = "Map"
     about = "the best brain of each kind"
     export_kinds = ("map",)
+
+    @classmethod
+    def leads(cls, experiment: Experiment) -> bool:
+        return True
 
     def build(self) -> None:
         self.caption, self.detail = Text(wrap=True, elastic=True), Text(wrap=True, elastic=True)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from neurolab.engine.experiment import Experiment
 from neurolab.figures.behaviour import Explored
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.theme import Theme
@@ -34,6 +35,10 @@ class ExploredPanel(Panel):
     title = "Explored"
     about = "where every brain ended up"
     export_kinds = ("explored",)
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return bool(experiment.search_measures)
 
     def build(self) -> None:
         self.sides = [_Side(self.theme, name) for name in ("Explored", "Explored under fitness")]

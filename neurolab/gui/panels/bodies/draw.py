@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QMenu, QToolButton, QWidget
 
+from neurolab.engine.experiment import Experiment
 from neurolab.files.bundled import bundled_of_kind
 from neurolab.files.library import load
 from neurolab.gui.panels.base import Panel
@@ -30,6 +31,10 @@ class DrawPanel(Panel):
     needs_kernels = False
     needs_body = False
     about = "a body of your own"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Drawable.of(experiment.world) is not None
 
     def build(self) -> None:
         self.board = self.lab.drawing

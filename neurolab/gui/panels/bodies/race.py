@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter
 
 from neurolab.core.cancel import Cancel
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.race import MOST_LANES, Finisher, Race
 from neurolab.figures.printing.style import Style
 from neurolab.gui.panels.base import Panel
@@ -26,6 +27,10 @@ class RacePanel(Panel):
     title = "Race"
     about = "champions on the same ground"
     needs_body = False
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Raceable.of(experiment.world) is not None
 
     def build(self) -> None:
         lab, line_up = self.lab, self.lab.line_up

@@ -1,11 +1,13 @@
 """The Network panel, which draws the shown brain as a diagram with live activity."""
 
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.views.diagram import Diagram
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import column, row
 from neurolab.gui.widgets.element_editor import ElementEditor
+from neurolab.optimizers.views import SpeciesHistory
 
 
 class NetworkPanel(Panel):
@@ -14,6 +16,10 @@ class NetworkPanel(Panel):
     title = "Network"
     about = "what is wired to what"
     export_kinds = ("network",)
+
+    @classmethod
+    def leads(cls, experiment: Experiment) -> bool:
+        return SpeciesHistory in experiment.optimizer.view_types
 
     def build(self) -> None:
         self.diagram, self.editor = Diagram(self.theme), ElementEditor(self.lab)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout
 from neurolab.analysis.probe import ProbeResult, quantities
 from neurolab.core.measures import Measure, measure_text
 from neurolab.core.shapes import Dots, Shape
+from neurolab.engine.experiment import Experiment
 from neurolab.figures.probes import probe_scene
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.job_bar import JobBar
@@ -15,7 +16,7 @@ from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.probing.ranges import usual_sweeps
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import Supervised, Task
 
 _HINT = "Choose what to vary, and press Probe. One quantity gives a curve, and two give a map."
 
@@ -30,6 +31,10 @@ class ProbePanel(Panel):
     about = "how the score depends on one thing, or two"
     export_kinds = ("probe",)
     needs_episode = True
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Task.of(experiment.world) is not None and not Supervised.of(experiment.world)
 
     def build(self) -> None:
         lab, grid = self.lab, QGridLayout()

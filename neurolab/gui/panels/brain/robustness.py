@@ -3,11 +3,12 @@
 import numpy as np
 
 from neurolab.analysis.robustness import RULE, Check
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.job_bar import JobBar
 from neurolab.gui.widgets.basic import Text, column
 from neurolab.gui.widgets.tables import DataColumn, DataTable
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import Supervised, Task
 
 _HINT = "Try it at half the step, in a longer trial, with sensor noise and with jittered weights."
 
@@ -21,6 +22,10 @@ class RobustnessPanel(Panel):
     title = "Robustness"
     about = "does it survive small changes?"
     needs_episode = True
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Task.of(experiment.world) is not None and not Supervised.of(experiment.world)
 
     def build(self) -> None:
         prober = self.lab.prober

@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtWidgets import QProgressBar
 
 from neurolab.engine.assessment import Assessment
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.panels.brain.timed_lesion import TimedLesionRow
 from neurolab.gui.widgets.basic import Text, button, column, row
 from neurolab.gui.widgets.tables import DataColumn, DataTable
+from neurolab.worlds.capabilities import Task
 
 _KINDS = {"gene": "synapse", "neuron": "neuron", "sensor": "sensor"}
 _HINT = "Click a weight, a neuron or a sensor in Weights or Network to edit a copy of this brain."
@@ -19,6 +21,10 @@ class SurgeryPanel(Panel):
 
     title = "Surgery"
     about = "which parts matter"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Task.of(experiment.world) is not None
 
     def build(self) -> None:
         lab, editor = self.lab, self.lab.editor

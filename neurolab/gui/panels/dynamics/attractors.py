@@ -3,10 +3,12 @@
 from PySide6.QtWidgets import QWidget
 
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS
+from neurolab.engine.experiment import Experiment
 from neurolab.figures.traces import attractor_traces
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.traces import StripChart
 from neurolab.gui.widgets.basic import Text, column, row, scrolling, tooltip
+from neurolab.worlds.capabilities import Supervised
 
 _HINT = (
     "An attractor is where the brain would end up if its sensors froze. A1, A2 and so on are its"
@@ -21,6 +23,10 @@ class AttractorsPanel(Panel):
     about = "where activity is heading"
     export_kinds = ("dynamics",)
     needs_episode = True
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return not Supervised.of(experiment.world)
 
     def build(self) -> None:
         self.chart = StripChart(self.theme, row_lines=1.1)

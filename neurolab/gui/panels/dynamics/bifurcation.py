@@ -6,13 +6,14 @@ from typing import Any
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.brains.base import NO_GENE, Element, Wiring
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.experiment import Experiment
 from neurolab.figures.dynamics.bifurcation import NOW_KEY, BifurcationView, usual_parameter
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, column, row, tooltip
 from neurolab.gui.widgets.fields import ChoiceField, NumberField
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import Supervised, Task
 
 
 class BifurcationPanel(Panel):
@@ -21,6 +22,10 @@ class BifurcationPanel(Panel):
     title = "Bifurcation"
     about = "how resting states move with one number"
     export_kinds = ("bifurcation",)
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return not Supervised.of(experiment.world)
 
     def build(self) -> None:
         self.parameter, self.neuron = ChoiceField({}, "Parameter"), ChoiceField({}, "Neuron shown")

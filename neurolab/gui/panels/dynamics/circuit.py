@@ -11,6 +11,7 @@ from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets.basic import Text, column, row, scrolling, slider
 from neurolab.gui.widgets.fields import ChoiceField
+from neurolab.worlds.capabilities import Supervised
 
 _NOTCHES = 2000
 _MOST_AT_ONCE = 4  # neurons; a larger circuit is shown a neuron at a time
@@ -24,6 +25,10 @@ class CircuitPanel(Panel):
 
     title = "Circuit"
     about = "a slider for every number"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return not Supervised.of(experiment.world)
 
     def build(self) -> None:
         self.neuron = ChoiceField({}, "Neuron")

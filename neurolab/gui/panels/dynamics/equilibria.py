@@ -5,10 +5,12 @@ import numpy as np
 from neurolab.analysis.attractors import PhasePortrait, describe_update
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.core.systems import singular
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets.basic import Text, column, row, tooltip
 from neurolab.gui.widgets.frozen_sensors import FrozenSensors
 from neurolab.gui.widgets.tables import DataColumn, DataTable
+from neurolab.worlds.capabilities import Supervised
 
 _MOST_SENTENCES = 4
 _KINDS = {"stable": "resting point", "saddle": "tipping point", "source": "repelling point"}
@@ -19,6 +21,10 @@ class EquilibriaPanel(Panel):
 
     title = "Equilibria"
     about = "where activity can stand still"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return not Supervised.of(experiment.world)
 
     def build(self) -> None:
         self.summary, self.table = Text(wrap=True, elastic=True), DataTable("Equilibria")

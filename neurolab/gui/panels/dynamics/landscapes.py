@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.experiment import Experiment
 from neurolab.figures.state_scenes import landscape_map
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
@@ -13,6 +14,7 @@ from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.analyses.landscapes import COUNT, Survey, generations_of, seeds_of
+from neurolab.worlds.capabilities import Supervised, Task
 
 _HINT = "Press Generations or Seeds to map where this neuron rests, for six brains."
 
@@ -22,6 +24,10 @@ class LandscapesPanel(Panel):
 
     title = "Landscapes"
     about = "where a neuron rests, for any input"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Task.of(experiment.world) is not None and not Supervised.of(experiment.world)
 
     def build(self) -> None:
         self.neuron = ChoiceField({}, "Neuron shown")

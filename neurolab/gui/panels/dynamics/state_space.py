@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF
 from neurolab.analysis.attractors import PhasePortrait
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS
 from neurolab.core.trajectory import Trajectory
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Replay
 from neurolab.figures.dynamics.state_space import Moment, StateSpace, StateSpaceView
 from neurolab.figures.exports.dynamics import StateSpaceOptions
@@ -15,7 +16,7 @@ from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, column, row, tooltip
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import Supervised, Task
 
 _SPACES = {"components": "Principal components", "neurons": "Neurons", "actuators": "Actuators"}
 _GRIP = 7  # pixels
@@ -28,6 +29,10 @@ class StateSpacePanel(Panel):
     about = "the path of the neurons' activity"
     export_kinds = ("state-space",)
     needs_episode = True
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return not Supervised.of(experiment.world)
 
     def build(self) -> None:
         self.space = ChoiceField(_SPACES, "Axes")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QTabWidget, QWi
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
 from neurolab.files.disk import file_name
 from neurolab.files.tables.column import without_flags
@@ -54,6 +55,10 @@ class PredictPanel(Panel):
 
     title = "Predict"
     about = "try it on new values"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Supervised.of(experiment.world) is not None
 
     def build(self) -> None:
         self._predictor: Predictor | None = None

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from neurolab.engine.experiment import Experiment
 from neurolab.files.tables.column import without_flags
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
@@ -21,6 +22,10 @@ class FitPanel(Panel):
     title = "Fit"
     about = "how good the predictions are"
     export_kinds = ("residuals", "confusion")
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Supervised.of(experiment.world) is not None
 
     def build(self) -> None:
         self._reporter = FitReporter()

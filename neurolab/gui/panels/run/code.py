@@ -4,11 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.widgets.basic import Text, button, column, row
 from neurolab.gui.widgets.code_editor import CodeEditor
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.code.source_file import SourceFile
+from neurolab.worlds.capabilities import Programmed
 
 Wrap = QPlainTextEdit.LineWrapMode
 _NO_CODE = "This world is built in. File ▸ New World starts one of your own, to edit here."
@@ -24,6 +26,10 @@ class CodePanel(Panel):
     needs_world = False
     needs_body = False
     about = "the Python of your own world"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Programmed.of(experiment.world) is not None
 
     def build(self) -> None:
         attempt, files = self.lab.attempt, self.documents.worlds

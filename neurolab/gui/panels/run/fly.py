@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from neurolab.core.shapes import Scene
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.scene_view import SceneView
 from neurolab.gui.widgets.basic import Text, button, column, row
@@ -32,6 +33,10 @@ class FlyPanel(Panel):
 
     title = "Fly"
     about = "you against the brain"
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Flyable.of(experiment.world) is not None
 
     def build(self) -> None:
         self.control, self._episode, self._last_tick = ManualControl(self.lab), 0, 0.0

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from neurolab.brains.base import Element
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Replay
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import Legend
@@ -11,7 +12,7 @@ from neurolab.gui.views.scene_editor import SceneEditor
 from neurolab.gui.widgets.basic import button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.playback_bar import PlaybackBar
-from neurolab.worlds.capabilities import Drawable, Editable
+from neurolab.worlds.capabilities import Drawable, Editable, Task
 
 
 class WorldPanel(Panel):
@@ -20,6 +21,10 @@ class WorldPanel(Panel):
     title = "World"
     about = "the brain at work"
     export_kinds = ("world",)
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Task.of(experiment.world) is not None
 
     def build(self) -> None:
         playback = self.lab.playback

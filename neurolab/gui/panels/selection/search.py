@@ -1,5 +1,6 @@
 """The panel for the charts that a search draws of its own state."""
 
+from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
@@ -15,6 +16,10 @@ class SearchPanel(Panel):
     about = "the search's own picture of its progress"
     export_kinds = ("search",)
     shown: ShownView[Picture] | None = None
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return Picture in experiment.optimizer.view_types
 
     def build(self) -> None:
         self.caption, self.legend = Text(wrap=True, elastic=True), Legend(self.theme)

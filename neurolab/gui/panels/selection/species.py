@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF
 
+from neurolab.engine.experiment import Experiment
 from neurolab.figures import species
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
@@ -19,6 +20,10 @@ class SpeciesPanel(Panel):
     title = "Species"
     about = "each colour is one, from birth to death"
     export_kinds = ("species",)
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return SpeciesHistory in experiment.optimizer.view_types
 
     def build(self) -> None:
         self.caption, self.limit = Text(wrap=True, elastic=True), Text(bold=True, wrap=True)

@@ -1,6 +1,6 @@
 """Every command of the window, as one table with a module for each menu.
 
-The menus, buttons, shortcuts, command search and help are made from it, so a new command is one row.
+The menus, shortcuts, command search and help are made from it, so a new command is one row.
 """
 
 from functools import partial

@@ -41,21 +41,29 @@ def file_menu(parts: WindowParts) -> Rows:
     ]
     exporting: Rows = [
         Command(
-            "&Export…", "Ctrl+E", "A figure, a table or an animation", parts.exporter.ask_and_export
+            "&Export…",
+            "Ctrl+E",
+            "A figure, a table or an animation",
+            parts.exporter.ask_and_export,
+            is_for_sharing=True,
         ),
         Submenu("Export &Panel as PNG", list_panels),
-        Command("Export &Brain…", "", "For another program", documents.export_brain),
+        Command(
+            "Export &Brain…", "", "For another program", documents.export_brain, is_for_sharing=True
+        ),
         Command(
             "Export Brain as P&ython…",
             "",
             "One file that needs no library",
             partial(documents.export_brain, formats.PYTHON),
+            is_for_sharing=True,
         ),
         Command(
             "Export Brain as C…",
             "",
             "One file that needs no library",
             partial(documents.export_brain, formats.C),
+            is_for_sharing=True,
         ),
     ]
     return [

@@ -12,6 +12,12 @@ def help_menu(parts: WindowParts) -> Rows:
     about = f"neurolab {__version__}\nWatch small neural networks evolve. MIT licence."
     return [
         Command(
+            "&Find a Command…",
+            "Ctrl+K",
+            "Search all commands, panels, settings and examples",
+            parts.search.appear,
+        ),
+        Command(
             "&Help",
             "F1",
             "The manual, and what this panel shows",

@@ -52,7 +52,7 @@ def learn_menu(parts: WindowParts) -> Rows:
             "Fly It &Yourself",
             "Ctrl+Y",
             "By keyboard, against the champion",
-            partial(parts.docks.use_layout, "Fly"),
+            partial(parts.docks.bring_forward, "Fly"),
             enabled=lambda: Flyable.of(lab.document.experiment.world) is not None,
         ),
     ]

@@ -9,6 +9,7 @@ from neurolab.gui.dialogs.help import Help
 from neurolab.gui.dialogs.messages import Messages
 from neurolab.gui.panels.study.session import StudySession
 from neurolab.gui.shell.command import Command, Rows
+from neurolab.gui.shell.command_search import CommandSearch
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.exporter import Exporter
@@ -36,6 +37,7 @@ class WindowParts:
     lessons: LessonBar
     welcome: Welcome
     help: Help
+    search: CommandSearch
     projector: Projector
 
 

@@ -67,7 +67,7 @@ def timeline_menu(parts: WindowParts) -> Rows:
         None,
         Command(
             "For&k Here",
-            "Ctrl+K",
+            "Ctrl+Shift+K",
             "Go on from this generation as a new run",
             partial(documents.leave_run, lab.run.fork),
             enabled=lambda: lab.run.has_begun,

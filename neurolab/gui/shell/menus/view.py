@@ -3,8 +3,8 @@
 from functools import partial
 
 from neurolab.gui.shell.command import Command, Rows, Submenu
-from neurolab.gui.shell.layouts import LAYOUTS
 from neurolab.gui.shell.menus.parts import WindowParts
+from neurolab.gui.shell.workspaces import WORKSPACES
 
 
 def view_menu(parts: WindowParts) -> Rows:
@@ -28,11 +28,14 @@ def view_menu(parts: WindowParts) -> Rows:
             checked=lambda: theme.is_dark,
         ),
         None,
-        *(
-            Command(
-                f"{name} Layout", layout.keys, layout.purpose, partial(parts.docks.use_layout, name)
-            )
-            for name, layout in LAYOUTS.items()
+        *(_workspace_command(parts, name) for name in WORKSPACES),
+        None,
+        Command(
+            "&Maximise Panel",
+            "Ctrl+Shift+M",
+            "Give the panel that you are in the whole window, or put the others back",
+            parts.docks.toggle_maximised,
+            checked=lambda: parts.docks.is_maximised,
         ),
         Command(
             "Next Pane&l", "Ctrl+Tab", "Move the keyboard to the next panel", parts.docks.focus_next
@@ -46,7 +49,19 @@ def view_menu(parts: WindowParts) -> Rows:
             checked=lambda: parts.projector.is_on,
             on_projector=True,
         ),
-        Command("&Reset Layout", "", "Put the panels back", parts.docks.reset),
+        Command("&Reset Workspace", "", "Put the panels back", parts.docks.reset),
         None,
         Submenu("Pa&nels", parts.docks.list_panels),
     ]
+
+
+def _workspace_command(parts: WindowParts, name: str) -> Command:
+    workspace = WORKSPACES[name]
+    return Command(
+        f"{name} Workspace",
+        workspace.keys,
+        workspace.purpose,
+        partial(parts.docks.go_to, name),
+        enabled=lambda: workspace.suits(parts.lab.document.experiment),
+        checked=lambda: parts.docks.workspace == name and not parts.docks.shows_lesson,
+    )

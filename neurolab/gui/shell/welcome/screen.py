@@ -17,9 +17,9 @@ from neurolab.files.run import autosaves
 from neurolab.files.world_file import templates
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
-from neurolab.gui.shell.layouts import layout_for
 from neurolab.gui.shell.welcome.cards import CardGrid
 from neurolab.gui.shell.welcome.hill import Hill
+from neurolab.gui.shell.workspaces import first_workspace
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.basic import Text, column, row, scrolling, tooltip
 from neurolab.lab.lab import Lab
@@ -53,7 +53,7 @@ class Welcome(QWidget):
         self.cards = self.grid.cards
         self.selection_button = QPushButton("See selection at work")
         self.selection_button.clicked.connect(
-            lambda: self._open(self.cards[0].starter.path, evolves=True, layout="Selection")
+            lambda: self._open(self.cards[0].starter.path, evolves=True, panel="Generation")
         )
         self.draw_button = QPushButton("Draw a creature")
         self.draw_button.clicked.connect(lambda: lab.attempt(self.draw))
@@ -106,7 +106,7 @@ class Welcome(QWidget):
     def draw(self) -> None:
         """Open the drawing board, on a blank page."""
         lab, openings = self._lab, self._lab.document.openings
-        self._open(bundled_presets()["creature"], evolves=False, layout="Draw")
+        self._open(bundled_presets()["creature"], evolves=False, panel="Draw")
         if lab.document.openings != openings:
             lab.open(
                 replace(lab.document.preset, title="My creature", description="Drawn by hand.")
@@ -149,12 +149,14 @@ class Welcome(QWidget):
         for link in self.recent_buttons:
             self._recent.addWidget(link)
 
-    def _open(self, path: Path, evolves: bool, layout: str = "") -> None:
+    def _open(self, path: Path, evolves: bool, panel: str = "") -> None:
         lab, openings = self._lab, self._lab.document.openings
         self._documents.open(path)
         if lab.document.openings == openings:  # the user kept what was open
             return
-        self._docks.use_layout(layout or layout_for(lab.document.experiment))
+        self._docks.go_to(first_workspace(lab.document.experiment))
+        if panel:
+            self._docks.bring_forward(panel)
         if evolves:
             lab.attempt(lab.run.evolve)
 
