@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,8 +25,12 @@ def autosave_folder() -> Path:
 
 def autosaves() -> list[Path]:
     """Return the paths of the autosaved runs, the newest first."""
+    return _newest_first(autosave_folder().glob(f"*{SUFFIX}"))
+
+
+def _newest_first(paths: Iterable[Path]) -> list[Path]:
     dated = []
-    for path in autosave_folder().glob(f"*{SUFFIX}"):
+    for path in paths:
         if not path.name.startswith("."):  # one that is still being made
             with suppress(OSError):
                 dated.append((path.stat().st_mtime_ns, path))
@@ -49,6 +54,24 @@ def describe(path: Path) -> tuple[str, ...]:
     return f"{title}, {moment.tm_mday} {time.strftime('%b %H:%M', moment)}", progress
 
 
+def title_and_summary(path: Path) -> tuple[str, str]:
+    """Return an autosaved run's title, and a line with its length, seed and score."""
+    run, seed = glance_at(path), re.search(r" seed (\d+) \d{4}-", path.stem)
+    return run.title[:60], summarise(run.generations, seed and int(seed[1]), run.validation)
+
+
+def summarise(generations: int, seed: int | None, validation: float | None) -> str:
+    """Return a line such as "200 generations, seed 1, fitness 93.1"."""
+    words = ["1 generation" if generations == 1 else f"{generations:,} generations"]
+    if seed is not None:
+        words.append(f"seed {seed}")
+    if validation is not None:
+        words.append(
+            f"fitness {validation:,.0f}" if abs(validation) >= 1000 else f"fitness {validation:.3g}"
+        )
+    return ", ".join(words)
+
+
 def create_autosave(run: Run) -> RunFile:
     """Create an autosave file for the run, and return its writer."""
     folder, seed = autosave_folder(), run.history.eras[0].experiment.run.seed
@@ -62,13 +85,13 @@ def create_autosave(run: Run) -> RunFile:
     return RunFile.create(folder / f"{name}{SUFFIX}", replace(run, is_autosave=True))
 
 
-def prune() -> None:
-    """Shrink the oldest autosaves once all of them together take more than `MOST_BYTES`.
+def prune(others: Iterable[Path] = ()) -> None:
+    """Shrink the oldest autosaves and `others` once all of them together take more than `MOST_BYTES`.
 
     Shrinking drops most of a run's stored generations. No run is ever deleted.
     """
     total = 0
-    for path in autosaves():
+    for path in _newest_first([*autosaves(), *others]):
         with suppress(OSError, NeurolabError):  # it is damaged, in use, or has just gone
             if total + path.stat().st_size > MOST_BYTES and total and not is_being_written(path):
                 thin_autosave(path)

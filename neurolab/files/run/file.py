@@ -116,6 +116,10 @@ class RunFile:
         return len(history) != mark.generation or eras != saved_eras
 
     @property
+    def generations_stored(self) -> int:
+        return self._mark.generation
+
+    @property
     def is_as_last_seen(self) -> bool:
         """Whether the file is unchanged since this object last read or released it."""
         return self.path.is_file() and stamp_of(self.path) == self._stamp

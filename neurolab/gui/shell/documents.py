@@ -21,6 +21,7 @@ from neurolab.files.run import autosaves
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.tables.fitting import awaits_table, opened_over, with_own_table
 from neurolab.files.transplant import bodies_for, transplanted
+from neurolab.files.work.records import WorkRecord, list_work
 from neurolab.gui.dialogs.choices import PathChooser, accepted
 from neurolab.gui.dialogs.columns import ColumnsDialog
 from neurolab.gui.dialogs.environments import EnvironmentDialog
@@ -82,6 +83,14 @@ class Documents:
     def open(self, path: Path) -> None:
         """Open a file of any supported kind. If it cannot be read, the open work is kept."""
         self._lab.attempt(self._open, path)
+
+    def recent_work(self, most: int | None = None) -> list[WorkRecord]:
+        """Return the user's pieces of work that can be continued, the newest first."""
+        return list_work(most)
+
+    def continue_work(self, record: WorkRecord) -> None:
+        """Bring a piece of work back as it was. It may open a few frames later."""
+        self.open(record.path)
 
     def open_and_evolve(self, preset: Preset) -> None:
         """Open a preset, and evolve it at full speed as soon as its world is compiled."""
