@@ -21,6 +21,8 @@ class Palette:
     text: str
     faint: str
     sky: str
+    zenith: str  # the top of a graded sky
+    horizon: str  # and its bottom
     ground: str
     body: str
     accent: str
@@ -46,6 +48,10 @@ class Palette:
             return self.colour_of(int(number))
         if kind == "ramp":
             return "#" + _blend(_RAMP, np.array(2 * float(number) - 1)).tobytes().hex()
+        if kind == "mixed":
+            share, *inks = number.split(",", 2)
+            ends = tuple(map(self.ink, inks))
+            return "#" + _blend(ends, np.array(2 * float(share) - 1)).tobytes().hex()
         if kind == "heat":
             return "#" + self.heat(np.array(float(number))).tobytes().hex()
         return name if name[0] == "#" else getattr(self, name)
@@ -84,6 +90,8 @@ LIGHT = Palette(
     text="#1c2430",
     faint="#667085",
     sky="#eaf2fb",
+    zenith="#cfe3f8",
+    horizon="#f3f7fc",
     ground="#b4bccb",
     body="#3a4658",
     accent="#0072b2",
@@ -103,6 +111,8 @@ DARK = Palette(
     text="#e4e8ef",
     faint="#939eb0",
     sky="#0c111c",
+    zenith="#090d19",
+    horizon="#1a2342",
     ground="#3b4354",
     body="#dfe5ee",
     accent="#56b4e9",
