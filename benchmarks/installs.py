@@ -24,7 +24,7 @@ import neurolab
 from neurolab.gui import app, window
 def look(self):
     self.help.show_page("Glossary")
-    print(len(neurolab.presets()), len(self.welcome.lesson_buttons), neurolab.__file__)
+    print(len(neurolab.presets()), len(self.welcome.learn.numbers), neurolab.__file__)
     self.close()
 window.MainWindow.tick = look
 from neurolab.cli import main

@@ -24,6 +24,22 @@ def watched(self):
 window.MainWindow.tick = watched
 app.run(None)
 """
+# For each frame until every card has its picture: its time, and whether a card has moved yet.
+WATCHED_WELCOME = """
+import json, time
+from neurolab.gui import app, window
+frames, scenes, tick = [], [], window.MainWindow.tick
+def watched(self):
+    tick(self)
+    pictures = [card.picture for card in self.welcome.cards]
+    scenes.append(pictures[0].scene)
+    frames.append((time.time(), len({id(scene) for scene in scenes if scene}) > 1))
+    if all(picture.scene for picture in pictures) and self.frames.isActive():
+        print(json.dumps(frames))
+        self.close()
+window.MainWindow.tick = watched
+app.run(None)
+"""
 FILL_CACHE = """
 import neurolab.gui.window
 from neurolab.lab.precompile import Precompilation
@@ -36,6 +52,14 @@ def launch(version: Version, is_cold: bool) -> tuple[float, float, float]:
     began = time.time()
     times = json.loads(version.run("-c", WATCHED_LAUNCH, is_cold=is_cold))
     return times[-1] - began, times[2] - began, max(b - a for a, b in pairwise(times))
+
+
+def welcome(version: Version) -> tuple[float, float, float]:
+    """On a first launch: seconds until a card moves and until all play, and the longest stall."""
+    began = time.time()
+    frames = json.loads(version.run("-c", WATCHED_WELCOME, is_cold=True))
+    first = next(moment for moment, has_moved in frames if has_moved)
+    return first - began, frames[-1][0] - began, max(b[0] - a[0] for a, b in pairwise(frames))
 
 
 def report(label: str, old: float, new: float) -> None:
@@ -54,6 +78,9 @@ def main() -> None:
         report(f"{command}, cold", *map(min, zip(*rounds, strict=True)))
 
         old, new = versions
+        first, every, stall = min(welcome(new) for _ in range(3))
+        print(f"{'a welcome card moves, cold':<32} {first:6.3f} s; all cards play at {every:.3f} s")
+        print(f"  longest gap between frames: {stall:.2f} s")
         launch(old, is_cold=False)  # this fills its cache
         new.run("-c", FILL_CACHE)
         for label, count in (("cold", 2), ("warm", 3)):

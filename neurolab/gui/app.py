@@ -10,11 +10,17 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from neurolab.core.identity import DESKTOP_FILE_NAME, WINDOWS_APPLICATION_ID
 from neurolab.gui.application import Application
 from neurolab.gui.window import MainWindow
 
 
 def create_application() -> Application:
+    # Without these two names, docks and task bars show the window as Python's. Qt reads the
+    # second as it starts.
+    if sys.platform == "win32":
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(WINDOWS_APPLICATION_ID)
+    Application.setDesktopFileName(DESKTOP_FILE_NAME)
     application = Application(["neurolab"])
     application.setApplicationName("neurolab")
     # The evolving thread needs the GIL between kernels, and by default would wait 5 ms for it.

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from neurolab.core.errors import NeurolabWarning
 from neurolab.core.folders import bundled_folder
+from neurolab.core.identity import DESKTOP_FILE_NAME
 from neurolab.files.desktop.entries import RUN_TITLE, RUN_TYPE, SUMMARY, DesktopEntry, File
 
 _DESKTOP_ENTRY = f"""\
@@ -45,7 +46,7 @@ def entries(launcher: Path) -> list[DesktopEntry]:
     desktop_entry = _DESKTOP_ENTRY.format(command=_command(launcher))
     icon = (bundled_folder("resources") / "icon.svg").read_bytes()
     return [
-        File(share / "applications/neurolab.desktop", os.fsencode(desktop_entry)),
+        File(share / f"applications/{DESKTOP_FILE_NAME}.desktop", os.fsencode(desktop_entry)),
         File(share / "mime/packages/neurolab.xml", _MIME_TYPE.encode()),
         File(share / "icons/hicolor/scalable/apps/neurolab.svg", icon),
     ]

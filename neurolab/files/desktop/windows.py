@@ -12,6 +12,7 @@ from pathlib import Path
 
 from neurolab.core.errors import located
 from neurolab.core.folders import data_folder
+from neurolab.core.identity import WINDOWS_APPLICATION_ID
 from neurolab.files.desktop.entries import RUN_TITLE, SUMMARY, DesktopEntry, File, icon_as
 
 assert sys.platform == "win32"  # which tells mypy elsewhere to read no further
@@ -23,11 +24,26 @@ _SHCNE_ASSOCCHANGED = 0x08000000
 _CLSID_SHELL_LINK = uuid.UUID("00021401-0000-0000-c000-000000000046").bytes_le
 _IID_SHELL_LINK = uuid.UUID("000214f9-0000-0000-c000-000000000046").bytes_le
 _IID_PERSIST_FILE = uuid.UUID("0000010b-0000-0000-c000-000000000046").bytes_le
+_IID_PROPERTY_STORE = uuid.UUID("886d8eeb-8cf2-4446-8d02-cdba1dbdcf99").bytes_le
+_PKEY_APP_USER_MODEL_ID = uuid.UUID("9f4c2855-9f79-4b39-a8d0-e1d42de1d5f3").bytes_le + b"\5\0\0\0"
+_VT_LPWSTR = 31
 _CLSCTX_INPROC_SERVER = 1
-# Each method's place in its COM interface: IUnknown, IShellLinkW and IPersistFile.
+# Each method's place in its COM interface: IUnknown, IShellLinkW, IPersistFile, IPropertyStore.
 _QUERY_INTERFACE, _RELEASE = 0, 2
 _SET_DESCRIPTION, _SET_WORKING_DIRECTORY, _SET_ICON_LOCATION, _SET_PATH = 7, 9, 17, 20
 _SAVE = 6
+_SET_VALUE, _COMMIT = 6, 7
+
+
+class _TextProperty(ctypes.Structure):
+    """A PROPVARIANT that holds a string."""
+
+    _fields_ = (
+        ("kind", ctypes.c_ushort),
+        ("reserved", ctypes.c_ushort * 3),
+        ("text", ctypes.c_wchar_p),
+        ("padding", ctypes.c_void_p),
+    )
 
 
 @dataclass(frozen=True)
@@ -105,12 +121,22 @@ def _shortcut(target: Path, icon: Path) -> bytes:
         _call(link, _SET_DESCRIPTION, SUMMARY)
         _call(link, _SET_WORKING_DIRECTORY, str(Path.home()))
         _call(link, _SET_ICON_LOCATION, str(icon), 0)
+        _set_application_id(link)
         _call(link, _QUERY_INTERFACE, _IID_PERSIST_FILE, ctypes.byref(file))
         path = Path(folder, "neurolab.lnk")
         _call(file, _SAVE, str(path), 0)
         _call(file, _RELEASE)
         _call(link, _RELEASE)
         return path.read_bytes()
+
+
+def _set_application_id(link: ctypes.c_void_p) -> None:
+    """Give a shortcut the window's id, so that the task bar treats them as one program."""
+    properties, value = ctypes.c_void_p(), _TextProperty(_VT_LPWSTR, text=WINDOWS_APPLICATION_ID)
+    _call(link, _QUERY_INTERFACE, _IID_PROPERTY_STORE, ctypes.byref(properties))
+    _call(properties, _SET_VALUE, _PKEY_APP_USER_MODEL_ID, ctypes.byref(value))
+    _call(properties, _COMMIT)
+    _call(properties, _RELEASE)
 
 
 def _call(interface: ctypes.c_void_p, method: int, *arguments: object) -> None:

@@ -54,6 +54,8 @@ class StepScript(Settings):
     stage: str = ""  # at which to leave the Generation panel, in the last generation that bred
     remove: Words
     lesions: bool = False
+    remove_vital: bool = False  # rank the lesions, and then make the one that costs most
+    crowd: bool = False  # show a whole generation in World, and not one brain alone
     result: str
     claims: Words
 

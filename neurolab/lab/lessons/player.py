@@ -9,6 +9,7 @@ from neurolab.files.preset import Preset
 from neurolab.lab.highlight import Highlight
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.lab import Lab
+from neurolab.lab.lessons.crowd import among_generation, among_random_brains
 from neurolab.lab.lessons.lesson import Lesson, LessonStep
 from neurolab.lab.lessons.readings import take_readings
 from neurolab.lab.runner import DEFAULT_PACE, PACES
@@ -31,6 +32,7 @@ class LessonPlayer:
         self._measuring: BackgroundJob[dict[str, float]] = BackgroundJob("readings")
         self._lesson_work: tuple[object, ...] = ()
         self._awaited_part: Element | None = None
+        self._awaits_crowd = False
         self._opening = 0  # `Document.openings` when the lesson last opened a preset
 
     @property
@@ -43,6 +45,12 @@ class LessonPlayer:
             return []
         script = self.step.script
         return script.panels if self.phase == "asking" else script.then_panels
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the last step has given its answer."""
+        steps = self.lesson.steps if self.lesson else []
+        return self.phase == "told" and self.index + 1 == len(steps)
 
     @property
     def has_only_lesson_work(self) -> bool:
@@ -79,6 +87,7 @@ class LessonPlayer:
         self.index, self.phase, self.choice, self._plan = index, "asking", None, iter(())
         self._open(self.lesson.steps[index])
         self._lab.playback.cursor.playing = False
+        self._awaits_crowd = self.lesson.steps[index].script.crowd
         self.setups, self._lesson_work = self.setups + 1, self._work()
 
     def run(self, choice: int | None = None) -> None:
@@ -90,12 +99,21 @@ class LessonPlayer:
         self._lesson_work = self._work()
 
     def hurry(self) -> None:
+        """Finish the running step at full speed, even if the user has paused it."""
         self._lab.run.runner.full_speed = True
+        self.resume()
+
+    def resume(self) -> None:
+        """Go on with the step's run if the user has paused it, but never beyond the step's end."""
+        run = self._lab.run
+        if run.evolution and not (run.running or run.finished):
+            run.evolve()
 
     def tick(self) -> None:
         if self.lesson and self._lab.document.openings != self._opening:  # the user has moved on
             self.end()
         if self.lesson:
+            self._gather_crowd()
             self._select_part()
         if self.phase == "running" and self.lesson:
             if (
@@ -117,7 +135,16 @@ class LessonPlayer:
         self._lab.open(self._preset_of(step))
         self._opening = self._lab.document.openings
         self._lab.highlight, self._lab.playback.selected_part = step.highlight, None
-        self._awaited_part = step.part
+        self._awaited_part, self._awaits_crowd = step.part, False
+
+    def _gather_crowd(self) -> None:
+        """Surround the step's random brain with others, once it is on show."""
+        playback = self._lab.playback
+        if self._awaits_crowd and playback.agent and not playback.is_outdated:
+            self._awaits_crowd = False
+            if playback.agent.is_placeholder:
+                playback.show(among_random_brains(playback.agent))
+                playback.cursor.playing = True  # they all begin in one place
 
     def _select_part(self) -> None:
         """Select the part that the step highlights, once the step's brain is on show."""
@@ -157,12 +184,21 @@ class LessonPlayer:
                     yield
         if lab.run.champion:
             lab.selection.play_best()
+            champion, evolution = lab.playback.agent, lab.run.evolution
+            if script.crowd and champion and evolution and evolution.latest:
+                lab.selection.pin(among_generation(champion, evolution.latest))
         for gene, value in step.edits.items():
             lab.editor.set_gene(gene, value)
         for element in step.removals:
             lab.editor.lesion(element)
-        if script.lesions:
+        if script.lesions or script.remove_vital:
             lab.editor.test_lesions()
+        if script.remove_vital:
+            while lab.editor.lesion_progress:
+                yield
+            for lesion in lab.editor.lesions[:1]:  # there are none if the user stopped the test
+                lab.editor.lesion(lesion.element)
+                self._awaited_part = lesion.element
         lab.playback.cursor.playing, agent, history = True, lab.playback.agent, lab.run.history
         assert agent
         if step.readings_used & {"switches", "most_attractors"}:

@@ -1,168 +1,216 @@
-"""The welcome screen's cards, each of which animates one experiment."""
+"""The welcome screen's cards, each of which is one large button with a moving picture."""
 
 from collections.abc import Callable
-from functools import partial
 from math import ceil
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from neurolab.core.cancel import Cancel
-from neurolab.engine.replay import Replay
 from neurolab.files.bundled import Starter, starters
-from neurolab.files.library import load
+from neurolab.files.recordings import Recording, read_recording
+from neurolab.gui.shell.welcome.hill import Hill
+from neurolab.gui.style import GAP, MARGIN, RADIUS, styled
 from neurolab.gui.theme import Theme
-from neurolab.gui.views.canvas import CENTRE
+from neurolab.gui.views.canvas import Canvas
 from neurolab.gui.views.scene_view import SceneView
-from neurolab.gui.widgets.basic import Text, column, row, tooltip
-from neurolab.lab.jobs import BackgroundJob
-from neurolab.lab.preview import first_agent
+from neurolab.gui.widgets.basic import Text, tooltip
 from neurolab.lab.time_cursor import TimeCursor
 
-_LEAST_PICTURE = 3  # the minimum height, in lines of text
-Opener = Callable[[Path, bool], None]  # takes a preset's path, and whether to evolve it
+_LEAST_PICTURE = 4.5  # lines of text. Descriptions are hidden to keep a picture this tall.
+_NARROWEST = 9.0  # a card's least width, in lines of text
+_TALLEST_PICTURE = 0.75  # as a share of its width
+_Key = Qt.Key
 
 
 class LoopingEpisode(SceneView):
-    """A clickable view that plays one episode in a loop."""
-
-    clicked = Signal()
+    """A view that plays a recorded episode in a loop."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.is_bare = True
-        self.replay: Replay | None = None
+        self.recording: Recording | None = None
         self._cursor = TimeCursor()
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def play(self, replay: Replay) -> None:
-        self.replay, self.scene = replay, replay.scene(0)
-        self._cursor.load(len(replay.trajectory), replay.agent.experiment.world.replay_speed)
-        self._cursor.playing = replay.agent.is_animated
+    def play(self, recording: Recording) -> None:
+        self.recording, self.scene = recording, recording.scene(0)
+        self._cursor.load(len(recording.trajectory), recording.world.replay_speed)
+        self._cursor.playing = recording.world.ports.has_time
         self.update()
 
     def advance(self, seconds: float) -> None:
-        if self.replay is None or not self._cursor.playing or self.visibleRegion().isEmpty():
+        if self.recording is None or not self._cursor.playing or self.visibleRegion().isEmpty():
             return
         if self._cursor.is_over:
-            self.play(self.replay)
+            self.play(self.recording)
+        shown = self._cursor.frame
         self._cursor.advance(seconds)
-        self.scene = self.replay.scene(self._cursor.frame)
-        self.update()
-
-    def draw(self, painter: QPainter) -> None:
-        super().draw(painter)
-        if self.scene is None:
-            self.write(painter, self.plot_box(), "Getting ready…", "faint", CENTRE)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit()
+        if self._cursor.frame != shown:
+            self.scene = self.recording.scene(self._cursor.frame)
+            self.update()
 
 
-class Card(QWidget):
-    """A card for one experiment: an animation, a description, and buttons that open it."""
+class _Frame(QWidget):
+    """Lies over a card. It rounds the corners, and outlines the card that a click would open."""
 
-    def __init__(self, theme: Theme, starter: Starter, open_preset: Opener) -> None:
+    def __init__(self, card: QWidget, theme: Theme) -> None:
+        super().__init__(card)
+        self._card, self._theme = card, theme
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box, corners = QRectF(self.rect()), QPainterPath()
+        corners.addRect(box)
+        corners.addRoundedRect(box, RADIUS, RADIUS)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(corners, self._theme.colour("window"))
+            if self._card.hasFocus() or self._card.underMouse():
+                painter.setPen(QPen(self._theme.colour("accent"), 2))
+                painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), RADIUS - 1, RADIUS - 1)
+
+
+class Card(QPushButton):
+    """A button that shows a picture, a title and a sentence."""
+
+    def __init__(self, picture: Canvas, title: str, description: str) -> None:
         super().__init__()
-        self.starter, self.picture = starter, LoopingEpisode(theme)
-        self.evolve, self.watch = QPushButton("Evolve"), QPushButton("Watch a champion")
-        self.picture.setAccessibleName(f"Open {starter.title}")
-        self.picture.clicked.connect(lambda: open_preset(starter.path, False))
-        self.evolve.setAccessibleName(f"Evolve {starter.title}")
-        self.evolve.clicked.connect(lambda: open_preset(starter.path, True))
-        self.watch.setAccessibleName(f"Watch {starter.title}")
-        self.watch.clicked.connect(lambda: open_preset(starter.champion or starter.path, False))
-        self.description = Text(starter.description, faint=True, wrap=True)
+        self._theme, self._picture = picture.theme, picture
+        self.title = Text(title, bold=True)
+        sentence, stop, _ = description.partition(". ")
+        self.description = Text(sentence + stop.strip(), faint=True, wrap=True, size="small")
         self.description.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.title = Text(starter.title, bold=True)
-        buttons = row(self.evolve, self.watch, margin=0)
-        self.setLayout(
-            column(self.picture, self.title, self.description, buttons, grow=self.picture, margin=3)
-        )
+        picture.setMinimumSize(1, 1)
+        for part in (picture, self.title, self.description):
+            part.setParent(self)
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._frame = _Frame(self, self._theme)
+        self.setAccessibleName(title)
+        self.setToolTip(tooltip(description))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def height_of_words(self, width: int, is_brief: bool) -> int:
+        """Return the height of everything below the picture, in a card of this width."""
+        sentence = 0 if is_brief else self.description.heightForWidth(width - 2 * MARGIN) + 2
+        return self.title.sizeHint().height() + sentence + 2 * GAP
+
+    def arrange(self, picture_height: int, is_brief: bool) -> None:
+        """Place the picture and the words within the card's present size."""
+        width, line = self.width() - 2 * MARGIN, self.title.sizeHint().height()
+        self._picture.setGeometry(0, 0, self.width(), picture_height)
+        self.title.setGeometry(MARGIN, picture_height + GAP, width, line)
+        top = self.title.geometry().bottom() + 3
+        self.description.setGeometry(MARGIN, top, width, self.height() - top)
+        self.description.setVisible(not is_brief)
+        self._frame.setGeometry(self.rect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self._theme.colour("paper"))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self.update()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down):
+            event.ignore()  # the grid moves the focus
+        else:
+            super().keyPressEvent(event)
+
+
+class ExperimentCard(Card):
+    """A card that opens a bundled experiment. It plays the champion, which Watch opens."""
+
+    def __init__(self, theme: Theme, starter: Starter, open_preset: Callable[[Path], object]) -> None:
+        picture = LoopingEpisode(theme)
+        super().__init__(picture, starter.title, starter.description)
+        self.starter, self.picture = starter, picture
+        self.clicked.connect(lambda: open_preset(starter.path))
+        self.watch = styled(QPushButton("Watch", self), "pill")
+        self.watch.setAccessibleName(f"Watch the champion of {starter.title}")
+        self.watch.setToolTip(tooltip("Open the champion that is playing here"))
+        self.watch.clicked.connect(lambda: open_preset(starter.champion or starter.path))
         self.watch.setVisible(starter.champion is not None)
 
-    def set_brief(self, is_brief: bool) -> None:
-        """Switch the compact form on or off. It moves the description to a tooltip."""
-        self.description.setVisible(not is_brief)
-        self.setToolTip(tooltip(self.starter.description) if is_brief else "")
-        self.watch.setText("Watch" if is_brief else "Watch a champion")
-
-    @property
-    def narrowest(self) -> int:
-        buttons = self.evolve.sizeHint().width() + self.watch.sizeHint().width()
-        return max(buttons, self.title.sizeHint().width()) + 18
-
-    def height_of_words(self, width: int) -> int:
-        """Return the height of everything below the picture, including the gaps."""
-        height = self.title.sizeHint().height() + self.evolve.sizeHint().height() + 24
-        return height + (
-            0 if self.description.isHidden() else self.description.heightForWidth(width)
-        )
+    def arrange(self, picture_height: int, is_brief: bool) -> None:
+        super().arrange(picture_height, is_brief)
+        size, title = self.watch.sizeHint(), self.title.geometry()
+        left = self.width() - size.width() - GAP // 2
+        if is_brief:  # the title needs the whole of its line
+            top = GAP // 2
+        else:
+            top = title.center().y() - size.height() // 2 + 1
+            self.title.resize(left - title.left(), title.height())
+        self.watch.setGeometry(left, top, size.width(), size.height())
 
 
 class CardGrid(QWidget):
-    """A grid with a card for each bundled world, in as many columns as fit."""
+    """A card for each bundled world and one for selection, in the columns that suit the room."""
 
-    def __init__(self, theme: Theme, open_preset: Opener) -> None:
+    def __init__(self, theme: Theme, open_preset: Callable[[Path], object]) -> None:
         super().__init__()
-        self.cards = [Card(theme, starter, open_preset) for starter in starters()]
-        self._waiting = list(self.cards)  # cards whose episodes are not recorded yet
-        self._recorder: BackgroundJob[tuple[Card, Replay]] = BackgroundJob("welcome")
-        self._arranged_for = (0, 0, 0)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(10)
+        self.experiments = [ExperimentCard(theme, each, open_preset) for each in starters()]
+        self.hill = Hill(theme)
+        idea = "See every brain of a generation at once: who survives, and who breeds."
+        self.selection = Card(self.hill, "See selection at work", idea)
+        self._cards = [*self.experiments, self.selection]
+        for card in self._cards:
+            card.setParent(self)
+        self._unread = list(self.experiments)
+        self._arranged_for, self._columns = (0, 0, 0), 1
 
     def arrange(self, width: int, height: int) -> None:
         """Choose the number of columns that makes the pictures largest, and place the cards.
 
-        The descriptions are hidden if they would leave too little room for the pictures.
+        The descriptions are hidden if they would leave too little room for the pictures. If there
+        is still too little, the grid grows taller than `height`.
         """
-        line, count = self.fontMetrics().height(), len(self.cards)
+        line, count = self.fontMetrics().height(), len(self._cards)
         if self._arranged_for == (width, height, line):
             return
         self._arranged_for = (width, height, line)
-        gap = self._grid.spacing()
 
-        def picture_height(columns: int) -> float:
-            words = max(card.height_of_words(width // columns - line) for card in self.cards)
-            return min(height / ceil(count / columns) - words - gap, 0.75 * width / columns)
+        def sizes(columns: int, is_brief: bool) -> tuple[int, int, int]:
+            """Return the height of a picture and of the words below it, and a card's width."""
+            across = (width + GAP) // columns - GAP
+            words = max(card.height_of_words(across, is_brief) for card in self._cards)
+            room = (height + GAP) // ceil(count / columns) - GAP - words
+            return min(room, int(_TALLEST_PICTURE * across)), words, across
 
+        least, choices = int(_LEAST_PICTURE * line), range(1, int(width / _NARROWEST / line) + 1)
         for is_brief in (False, True):
-            for card in self.cards:
-                card.set_brief(is_brief)
-                card.description.setMinimumHeight(0)
-            narrowest = max(card.narrowest for card in self.cards) + gap
-            columns = max(range(1, max(width // narrowest, 1) + 1), key=picture_height)
-            if picture_height(columns) >= _LEAST_PICTURE * line:
+            self._columns = max(choices, key=lambda n: sizes(n, is_brief)[0], default=1)
+            picture, words, across = sizes(self._columns, is_brief)
+            if picture >= least:
                 break
-        rows = ceil(count / columns)
-        text_width = width // columns - line
-        text_height = max(card.description.heightForWidth(text_width) for card in self.cards)
-        for index, card in enumerate(self.cards):
-            self._grid.removeWidget(card)
-            self._grid.addWidget(card, *divmod(index, columns))
-            self._grid.setColumnStretch(index, int(index < columns))
-            self._grid.setRowStretch(index, int(index < rows))
-            card.picture.setMinimumSize(6 * line, _LEAST_PICTURE * line)
-            card.description.setMinimumHeight(text_height)  # so that the pictures line up
+        picture = max(picture, 3 * line)
+        for index, card in enumerate(self._cards):
+            row, column = divmod(index, self._columns)
+            left = round(column * (width + GAP) / self._columns)
+            card.setGeometry(left, row * (picture + words + GAP), across, picture + words)
+            card.arrange(picture, is_brief)
+        self.setMinimumHeight(self._cards[-1].geometry().bottom() + 1)
 
-    def advance(self, seconds: float, may_simulate: bool) -> None:
-        if recorded := self._recorder.take():
-            card, replay = recorded
-            card.picture.play(replay)
-        if may_simulate and self._waiting and not self._recorder.busy:
-            self._recorder.start(partial(_record, self._waiting.pop(0)))
-        for card in self.cards:
+    def advance(self, seconds: float) -> None:
+        """Move the pictures on. Until all recordings are read, read one more at each frame."""
+        for card in self.experiments:
             card.picture.advance(seconds)
+        self.hill.advance()
+        if self._unread and (champion := (card := self._unread.pop(0)).starter.champion):
+            card.picture.play(read_recording(champion))
 
-    def close_down(self) -> None:
-        self._recorder.close()
-
-
-def _record(card: Card, cancel: Cancel) -> tuple[Card, Replay]:
-    preset = load(card.starter.champion or card.starter.path)
-    return card, Replay.of(first_agent(preset), cancel)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps: dict[int, int] = {
+            _Key.Key_Left: -1,
+            _Key.Key_Right: 1,
+            _Key.Key_Up: -self._columns,
+            _Key.Key_Down: self._columns,
+        }
+        focused = [index for index, card in enumerate(self._cards) if card.hasFocus()]
+        if not focused or event.key() not in steps:
+            event.ignore()
+        elif 0 <= (wanted := focused[0] + steps[event.key()]) < len(self._cards):
+            self._cards[wanted].setFocus(Qt.FocusReason.TabFocusReason)

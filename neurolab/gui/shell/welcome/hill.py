@@ -1,4 +1,4 @@
-"""A toy animation of evolution. It needs no kernels, so it plays while they compile."""
+"""A toy animation of evolution. It is the picture on the card about selection."""
 
 import time
 
@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import Canvas, polygon
 
@@ -48,7 +49,7 @@ class Hill(Canvas):
 
     def draw(self, painter: QPainter) -> None:
         colour, line = self.theme.colour, self.line_height
-        painter.fillRect(self.rect(), colour("window"))
+        painter.fillRect(self.rect(), colour("sky"))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("faint", 0.25))
         corners = [(self.width(), self.height()), (0, self.height())]
@@ -66,9 +67,9 @@ class Hill(Canvas):
             else:
                 painter.setBrush(colour("bad", round(1 - faded, 1)))
             painter.drawEllipse(QPointF(x, y - line / 4), line / 4, line / 4)
-        words = "the highest survive" if faded else "children vary"
-        box = QRectF(0, 0, self.width(), line)
-        self.write(painter, box, f"Generation {self.generation}: {words}", "faint")
+        words = "The highest survive" if faded else "Children vary"
+        box = QRectF(MARGIN, GAP, self.width() - 2 * MARGIN, line)
+        self.write(painter, box, words, "faint")
 
     def _start_again(self) -> None:
         self.generation = 1

@@ -1,173 +1,145 @@
-"""The welcome screen, which offers experiments, lessons and recent work."""
+"""The welcome screen, which offers earlier work, lessons, things to make, and experiments."""
 
-import os
 import time
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QPushButton, QWidget
 
-from neurolab.files.bundled import bundled_presets
-from neurolab.files.run import autosaves
-from neurolab.files.world_file import templates
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
+from neurolab.gui.shell.lesson_bar import LessonBar
+from neurolab.gui.shell.making import Maker
 from neurolab.gui.shell.welcome.cards import CardGrid
-from neurolab.gui.shell.welcome.hill import Hill
+from neurolab.gui.shell.welcome.tiles import ContinueTile, LessonTile, MakeTile
 from neurolab.gui.shell.workspaces import first_workspace
+from neurolab.gui.style import GAP, MARGIN, styled
 from neurolab.gui.theme import Theme
-from neurolab.gui.widgets.basic import Text, column, row, scrolling, tooltip
+from neurolab.gui.widgets.basic import Text, column, row, scrolling
 from neurolab.lab.lab import Lab
-from neurolab.lab.lessons.lesson import bundled_lessons
 
-_MOST_RECENT = 4
-_LONGEST_NAME = 44  # characters
 _IDEA = (
     "Nobody designs these brains. The best of each generation have children, which vary a little."
 )
+_INVITATION = "Click one to evolve it from random brains. Each card plays a real champion."
+_WIDEST = 110  # lines of text. In a wider window, the margins take the rest.
 
 
 class Welcome(QWidget):
-    """The welcome screen. It covers the panels until something is opened or evolved."""
+    """The welcome screen. It fills the window until something is opened or evolved."""
+
+    toggled = Signal(bool)  # whether the screen is now on show
 
     def __init__(
         self,
-        window: QWidget,
+        window: QMainWindow,
         lab: Lab,
         theme: Theme,
         documents: Documents,
         docks: Docks,
-        open_lesson: Callable[[Path], None],
+        lessons: LessonBar,
+        maker: Maker,
     ) -> None:
         super().__init__(window)
-        self._lab, self._documents, self._docks = lab, documents, docks
+        self._window, self._lab, self._documents, self._docks = window, lab, documents, docks
         self._shown_for: tuple[object, ...] = ()
         self._last_frame = time.monotonic()
-        self.setAutoFillBackground(True)
-        self.hill, self.grid = Hill(theme), CardGrid(theme, self._open)
-        self.cards = self.grid.cards
-        self.selection_button = QPushButton("See selection at work")
-        self.selection_button.clicked.connect(
-            lambda: self._open(self.cards[0].starter.path, evolves=True, panel="Generation")
-        )
-        self.draw_button = QPushButton("Draw a creature")
-        self.draw_button.clicked.connect(lambda: lab.attempt(self.draw))
-        self._heading = Text("Watch small neural networks evolve")
-        words = column(
-            self._heading,
-            Text(_IDEA, wrap=True),
-            row(self.selection_button, self.draw_button, margin=0),
-            margin=3,
-        )
-        banner = row(words, self.hill, grow=self.hill, margin=0)
+        styled(self, "backdrop").setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.work = ContinueTile(documents.list_work)
+        self.learn = LessonTile(lessons.finished, partial(lab.attempt, lessons.open))
+        self.make = MakeTile(theme, maker, lab.attempt)
+        self.grid = styled(CardGrid(theme, self._open), "backdrop")
+        self.cards = self.grid.experiments
+        self.grid.selection.clicked.connect(self._show_selection)
+        self.open_button = QPushButton("Open a file…")
+        self.open_button.clicked.connect(lambda: lab.attempt(documents.ask_and_open))
+        self._idea = Text(_IDEA, faint=True, elastic=True)
+        words = column(Text("Watch small neural networks evolve", size="headline"), self._idea)
+        banner = row(words, self.open_button, grow=self, margin=0)
         banner.setStretch(0, 1)
-        banner.setSpacing(24)
-
-        self.lesson_buttons = [
-            _link(f"{number}.  {title}", partial(lab.attempt, open_lesson, path))
-            for number, (title, path) in enumerate(bundled_lessons().items(), 1)
-        ]
-        self.template_buttons = [
-            _link(f"{title}…", partial(lab.attempt, documents.worlds.new, title))
-            for title in templates()
-        ]
-        self.recent_buttons: list[QPushButton] = []
-        self._recent = column()
-        links = column(
-            column(Text("Lessons", bold=True), *self.lesson_buttons),
-            column(Text("Your work", bold=True), self._recent),
-            column(Text("Write your own world, starting from", bold=True), *self.template_buttons),
-        )
-        for index in (2, 1):
-            links.insertSpacing(index, 14)
-        links.addStretch(1)
-        self._links = QWidget()
-        self._links.setLayout(links)
-        self._link_area, self._card_area = scrolling(self._links), scrolling(self.grid)
-        body = row(self._card_area, self._link_area, grow=self._card_area, margin=0)
-        body.setSpacing(16)
-        layout = column(banner, body, margin=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        tiles = row(self.work, self.learn, self.make, grow=self, margin=0)
+        tiles.setSpacing(GAP)
+        for index in range(tiles.count()):
+            tiles.setStretch(index, 1)
+        invitation = row(Text("Experiments", bold=True), Text(_INVITATION, faint=True), margin=0)
+        invitation.setSpacing(MARGIN)
+        self._card_area = scrolling(self.grid)
+        self._card_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._page = column(banner, tiles, invitation, self._card_area, grow=self._card_area)
+        for index, room in ((3, GAP), (2, 2 * GAP), (1, 2 * GAP)):
+            self._page.insertSpacing(index, room)
+        self.setLayout(self._page)
         self.hide()
 
     def appear(self) -> None:
-        self._shown_for = self._work()
-        self._list_recent()
+        self._shown_for = self._state()
+        works = [
+            (each.name, each.summary, partial(self._continue, each))
+            for each in self._documents.recent_work()
+        ]
+        self.work.present(works)
+        self.learn.present(is_main_offer=not works)
         self.show()
-        self.raise_()
-        self.cards[0].evolve.setFocus()
-
-    def draw(self) -> None:
-        """Open the drawing board, on a blank page."""
-        lab, openings = self._lab, self._lab.document.openings
-        self._open(bundled_presets()["creature"], evolves=False, panel="Draw")
-        if lab.document.openings != openings:
-            lab.open(
-                replace(lab.document.preset, title="My creature", description="Drawn by hand.")
-            )
-            lab.drawing.begin_blank()
+        self._place()
+        (self.work if works else self.learn).button.setFocus()
 
     def refresh(self) -> None:
-        if self._work() != self._shown_for:
+        if self._state() != self._shown_for:
             self.hide()
-        now, scroll_bar = time.monotonic(), self._link_area.verticalScrollBar().sizeHint().width()
+            return
+        now = time.monotonic()
         seconds, self._last_frame = min(now - self._last_frame, 0.1), now
-        self._link_area.setFixedWidth(self._links.sizeHint().width() + scroll_bar)
-        self.grid.arrange(self._card_area.width() - scroll_bar, self._card_area.height())
-        self.hill.advance()
-        self._lab.problems.guard(self.grid.advance, seconds, self._lab.is_ready)
+        self._idea.setText(self._lab.compiling.status or _IDEA)  # the status bar is hidden
+        self._place()
+        self._lab.problems.guard(self.grid.advance, seconds)
 
     def restyle(self) -> None:
-        font = QFont(QApplication.font())
-        font.setPointSizeF(1.6 * font.pointSizeF())
-        self._heading.setFont(font)
+        self.make.restyle()
 
-    def close_down(self) -> None:
-        self.grid.close_down()
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self.toggled.emit(not self.isHidden())
+        return super().event(event)
 
-    def _work(self) -> tuple[object, ...]:
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focused, QAbstractButton):
+            focused.animateClick()
+        else:
+            event.ignore()
+
+    def _place(self) -> None:
+        """Fill the window below its menu bar, with margins that grow with the window."""
+        menus, line = self._window.menuBar(), self.fontMetrics().height()
+        top = menus.height() if menus.isVisible() and not menus.isNativeMenuBar() else 0
+        self.setGeometry(self._window.rect().adjusted(0, top, 0, 0))
+        side = max((self.width() - _WIDEST * line) // 2, self.width() // 40)
+        above = max((self.height() - 28 * line) // 12, MARGIN)
+        if self._page.contentsMargins().left() != side or self._page.contentsMargins().top() != above:
+            self._page.setContentsMargins(side, above, side, max(above, MARGIN + GAP))
+        self._page.activate()
+        room = self._card_area.viewport()
+        self.grid.arrange(room.width(), room.height())
+
+    def _state(self) -> tuple[object, ...]:
         return self._lab.document.openings, self._lab.run.evolution
 
-    def _list_recent(self) -> None:
-        while self.recent_buttons:
-            self.recent_buttons[-1].hide()
-            self.recent_buttons.pop().deleteLater()
-        documents, saved_runs = self._documents, autosaves.autosaves()
-        paths = filter(os.path.isfile, dict.fromkeys([*documents.recent, *saved_runs]))
-        for path in islice(paths, _MOST_RECENT):
-            lines = autosaves.describe(path) if path in saved_runs else (path.stem,)
-            text = "\n".join(_shortened(line) for line in lines)
-            self.recent_buttons.append(_link(text, partial(documents.open, path)))
-            self.recent_buttons[-1].setToolTip(tooltip("\n".join(lines)))
-        self.recent_buttons.append(_link("Open a file…", documents.ask_and_open))
-        for link in self.recent_buttons:
-            self._recent.addWidget(link)
+    def _continue(self, record: object) -> None:
+        self._documents.continue_work(record)
 
-    def _open(self, path: Path, evolves: bool, panel: str = "") -> None:
+    def _open(self, path: Path) -> bool:
+        """Open a bundled preset, and return False if the user chose to keep what was open."""
         lab, openings = self._lab, self._lab.document.openings
         self._documents.open(path)
-        if lab.document.openings == openings:  # the user kept what was open
-            return
+        if lab.document.openings == openings:
+            return False
         self._docks.go_to(first_workspace(lab.document.experiment))
-        if panel:
-            self._docks.bring_forward(panel)
-        if evolves:
-            lab.attempt(lab.run.evolve)
+        return True
 
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}…"
-
-
-def _link(text: str, clicked: Callable[[], object]) -> QPushButton:
-    link = QPushButton(text.replace("&", "&&"), flat=True)
-    link.setStyleSheet("text-align: left; padding: 3px")
-    link.setCursor(Qt.CursorShape.PointingHandCursor)
-    link.clicked.connect(lambda: clicked())
-    return link
+    def _show_selection(self) -> None:
+        if self._open(self.cards[0].starter.path):
+            self._docks.bring_forward("Generation")
+            self._lab.attempt(self._lab.run.evolve)

@@ -1,0 +1,197 @@
+"""The three tiles at the top of the welcome screen: Continue, the next lesson, and Make."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from neurolab.gui.shell.finished_lessons import FinishedLessons
+from neurolab.gui.shell.making import Maker
+from neurolab.gui.style import GAP, MARGIN, styled
+from neurolab.gui.theme import Theme
+from neurolab.gui.widgets.basic import Text, column, row, tooltip
+from neurolab.lab.lessons.lesson import bundled_lessons
+
+_Button = TypeVar("_Button", QPushButton, QToolButton)
+_TICK = "✓"
+_EARLIER_LINKS = 2  # the rest of the earlier work is in a menu
+_LONGEST_LINK = 16  # characters
+
+
+class Name(Text):
+    """A line of text that ends in an ellipsis where it has too little room."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(self.foregroundRole()))
+            painter.drawText(self.rect(), self.alignment(), text)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, super().sizeHint().height())
+
+
+class ContinueTile(QWidget):
+    """Offers the latest work by its name, and the earlier work too."""
+
+    def __init__(self, list_all: Callable[[QMenu], None]) -> None:
+        super().__init__()
+        self.name = Name(size="title", elastic=True)
+        self.detail = Name(faint=True, elastic=True, size="small")
+        self.button = styled(QPushButton("Continue"), "primary")
+        self.button.clicked.connect(lambda: self._continue_latest())
+        self.earlier: list[QPushButton] = []
+        self._earlier_row = row(margin=0)
+        self._earlier_row.setSpacing(MARGIN)
+        self.all_button = with_menu(styled(QPushButton("All your work"), "link"), list_all)
+        self._continue_latest: Callable[[], object] = lambda: None
+        _lay_out(self, "Your work", self.all_button, _offer(self.name, self.detail, self.button))
+        self.layout().addLayout(self._earlier_row)  # type: ignore[union-attr]
+
+    def present(self, works: Sequence[tuple[str, str, Callable[[], object]]]) -> None:
+        """Show pieces of work, the latest first. Each is a name, a summary and a way to open it."""
+        self.setVisible(bool(works))
+        while self.earlier:
+            self.earlier[-1].hide()
+            self.earlier.pop().deleteLater()
+        if not works:
+            return
+        name, summary, self._continue_latest = works[0]
+        self.name.setText(name)
+        self.detail.setText(summary)
+        self.button.setAccessibleName(f"Continue {name}")
+        for index, (name, summary, reopen) in enumerate(works[1 : 1 + _EARLIER_LINKS]):
+            short = name if len(name) <= _LONGEST_LINK else f"{name[: _LONGEST_LINK - 1]}…"
+            link = styled(QPushButton(short.replace("&", "&&")), "link")
+            link.setToolTip(tooltip(f"{name}\n{summary}"))
+            link.clicked.connect(lambda _=False, reopen=reopen: reopen())
+            self._earlier_row.insertWidget(index, link)
+            self.setTabOrder(self.earlier[-1] if self.earlier else self.button, link)
+            self.earlier.append(link)
+
+
+class LessonTile(QWidget):
+    """Offers the first unfinished lesson, and has a numbered button for every lesson."""
+
+    def __init__(self, finished: FinishedLessons, open_lesson: Callable[[Path], None]) -> None:
+        super().__init__()
+        self._finished, self._open_lesson = finished, open_lesson
+        self._lessons = list(bundled_lessons().items())
+        self.name = Name(size="title", elastic=True)
+        self.detail = Name(faint=True, elastic=True, size="small")
+        self.all_button = with_menu(styled(QPushButton("All lessons"), "link"), self._list_all)
+        self.button = QPushButton("Start")
+        self.button.clicked.connect(lambda: open_lesson(self._lessons[self._next][1]))
+        self.numbers = [styled(QPushButton(), "chip") for _ in self._lessons]
+        chips = row(*self.numbers, grow=self, margin=0)
+        chips.setSpacing(3)
+        for chip, (_, path) in zip(self.numbers, self._lessons, strict=True):
+            chip.clicked.connect(lambda _=False, path=path: open_lesson(path))
+            chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        _lay_out(self, "Learn", self.all_button, _offer(self.name, self.detail, self.button), chips)
+
+    def present(self, is_main_offer: bool) -> None:
+        """Show which lessons are finished. The main offer of the screen has the accent colour."""
+        count = len(self._lessons)
+        for number, (chip, (title, path)) in enumerate(zip(self.numbers, self._lessons, strict=True), 1):
+            is_finished = path in self._finished
+            words = f"Lesson {number}: {title}" + (" (finished)" if is_finished else "")
+            chip.setText(_TICK if is_finished else str(number))
+            chip.setAccessibleName(words)
+            chip.setToolTip(tooltip(words))
+            _restyle(chip, "is_finished", is_finished)
+        title, path = self._lessons[self._next]
+        self.name.setText(title)
+        self.detail.setText(
+            f"You have finished all {count} lessons."
+            if path in self._finished
+            else f"Lesson {self._next + 1} of {count}, about five minutes"
+        )
+        self.button.setAccessibleName(f"Start the lesson {title}")
+        _restyle(self.button, "look", "primary" if is_main_offer else "secondary")
+
+    @property
+    def _next(self) -> int:
+        """The index of the first unfinished lesson, or 0 if all are finished."""
+        paths = [path for _, path in self._lessons]
+        return next((index for index, path in enumerate(paths) if path not in self._finished), 0)
+
+    def _list_all(self, menu: QMenu) -> None:
+        for number, (title, path) in enumerate(self._lessons, 1):
+            tick = f"  {_TICK}" if path in self._finished else ""
+            menu.addAction(f"{number}.  {title}{tick}", partial(self._open_lesson, path))
+
+
+class MakeTile(QWidget):
+    """Offers to begin a creature, a maze, a world or a fit."""
+
+    def __init__(self, theme: Theme, maker: Maker, attempt: Callable[..., None]) -> None:
+        super().__init__()
+        self._theme, self._icons = theme, dict[QToolButton, str]()
+        self.creature = self._add("Creature", "dog-side", "Draw a body, and it learns to run")
+        self.maze = self._add("Maze", "routes", "Draw walls, and a robot finds the way")
+        self.world = self._add("World", "code-braces", "Write a world of your own in Python")
+        self.fit = self._add("Fit", "chart-bell-curve-cumulative", "Fit a table, or draw points")
+        self.creature.clicked.connect(lambda: attempt(maker.creature))
+        self.maze.clicked.connect(lambda: attempt(maker.maze))
+        with_menu(self.world, maker.list_worlds)
+        with_menu(self.fit, maker.list_fits)
+        _lay_out(self, "Make your own", None, row(*self._icons, grow=self, margin=0))
+
+    def restyle(self) -> None:
+        side = round(28 * self._theme.scale)
+        for each, icon in self._icons.items():
+            each.setIcon(self._theme.icon(icon, "accent"))
+            each.setIconSize(QSize(side, side))
+
+    def _add(self, text: str, icon: str, tip: str) -> QToolButton:
+        made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setText(text)
+        made.setAccessibleName(f"Make a {text.lower()}")
+        made.setToolTip(tooltip(tip))
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self._icons[made] = icon
+        return styled(made, "tile")
+
+
+def with_menu(button: _Button, fill: Callable[[QMenu], None]) -> _Button:
+    """Give a button a menu that is filled afresh each time it opens, and return the button."""
+    menu = QMenu(button)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    button.setMenu(menu)
+    return button
+
+
+def _offer(name: Text, detail: Text, button: QPushButton) -> QLayout:
+    layout = row(column(name, detail), button, grow=name, margin=0)
+    layout.setStretch(0, 1)
+    return layout
+
+
+def _lay_out(tile: QWidget, caption: str, link: QPushButton | None, *rows: QLayout) -> None:
+    styled(tile, "card").setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    heading = Text(caption, faint=True)
+    top = row(heading, *filter(None, [link]), grow=heading, margin=0)
+    tile.setLayout(layout := column(top, *rows))
+    layout.setSpacing(GAP)
+    layout.setContentsMargins(MARGIN + 4, GAP, MARGIN + 4, MARGIN + 2)
+
+
+def _restyle(button: QAbstractButton, name: str, value: object) -> None:
+    button.setProperty(name, value)
+    button.style().polish(button)
