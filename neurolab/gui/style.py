@@ -17,7 +17,19 @@ RADIUS = 8  # of a card's corners
 TypeSize = Literal["small", "title", "headline"]
 TYPE_SIZES: dict[TypeSize, float] = {"small": 0.88, "title": 1.15, "headline": 2.0}  # × the font
 
-Look = Literal["primary", "quiet", "link", "segment", "tab", "card", "backdrop"]
+Look = Literal[
+    "primary",
+    "quiet",
+    "link",
+    "segment",
+    "tab",
+    "card",
+    "backdrop",
+    "choice",
+    "chip",
+    "pill",
+    "tile",
+]
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 # These sizes grow with the type on the projector, so that controls keep their proportions.

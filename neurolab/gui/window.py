@@ -30,8 +30,10 @@ from neurolab.gui.shell.command_search import CommandSearch
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.exporter import Exporter
+from neurolab.gui.shell.finished_lessons import FinishedLessons
 from neurolab.gui.shell.header import Header
 from neurolab.gui.shell.lesson_bar import LessonBar
+from neurolab.gui.shell.making import Maker
 from neurolab.gui.shell.menus import command_table
 from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.gui.shell.projector import Projector
@@ -86,9 +88,12 @@ class MainWindow(QMainWindow):
         self.exporter = Exporter(
             self, self.lab, self.documents.paths, self.docks.export_choices, self.docks.export_kinds
         )
-        self.lessons = LessonBar(self.lesson_player, self.documents, self.docks)
+        self.lessons = LessonBar(
+            self.lesson_player, self.documents, self.docks, FinishedLessons(self.preferences)
+        )
+        maker = Maker(self.lab, self.documents, self.docks)
         self.welcome = Welcome(
-            self, self.lab, self.theme, self.documents, self.docks, self.lessons.open
+            self, self.lab, self.theme, self.documents, self.docks, self.lessons, maker
         )
         self.help = Help(self, self.theme, self.commands.shortcuts_page)
         self.search = CommandSearch(self, self.lab, self.commands, self.docks, self.documents)
@@ -104,6 +109,7 @@ class MainWindow(QMainWindow):
             exporter=self.exporter,
             lesson_player=self.lesson_player,
             lessons=self.lessons,
+            maker=maker,
             welcome=self.welcome,
             help=self.help,
             search=self.search,
@@ -122,6 +128,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled_folder("resources") / "icon.svg")))
         self.docks.arranged.connect(self.welcome.hide)
+        self.welcome.toggled.connect(self._make_way_for_welcome)
         QShortcut(QKeySequence("Esc"), self, self._escape)
         self._restore_geometry()
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
@@ -178,7 +185,6 @@ class MainWindow(QMainWindow):
         self.exporter.close()
         self.study.close()
         self.lesson_player.close()
-        self.welcome.close_down()
         self.help.close()
         self.docks.close_down()
         self.lab.close()
@@ -205,18 +211,19 @@ class MainWindow(QMainWindow):
             return
         self.commands.refresh()
         self._follow_code()
-        self.lessons.refresh()
-        self.header.refresh()
         if self.welcome.isVisible():
-            lowest_bar = self.lessons if self.lessons.isVisible() else self.toolbar
-            top = lowest_bar.geometry().bottom() + 1
-            self.welcome.setGeometry(0, top, self.width(), self.status.y() - top)
-            self.welcome.raise_()
             self.welcome.refresh()
+        self.lessons.refresh(is_covered=self.welcome.isVisible())
+        self.header.refresh()
         self.docks.refresh(self.lab.problems)
         self._frames_drawn += 1
         if not self.lab.run.running or self._frames_drawn % _FRAMES_BETWEEN_LABELS == 0:
             self._refresh_labels()
+
+    def _make_way_for_welcome(self, is_shown: bool) -> None:
+        for part in (self.header, self.toolbar, self.centralWidget(), self.status):
+            part.setHidden(is_shown)
+        self.layout().activate()  # type: ignore[union-attr]  # the panels are arranged next
 
     def _follow_code(self) -> None:
         """Show the Code panel when it needs attention."""

@@ -141,7 +141,10 @@ class LessonBar(QToolBar):
                 self._docks.show_workspace()
             return
         if self._shown != (player.setups, player.phase):
-            is_new_step, self._shown = self._shown[0] != player.setups, (player.setups, player.phase)
+            is_new_step, self._shown = (
+                self._shown[0] != player.setups,
+                (player.setups, player.phase),
+            )
             self._show_words()
             if is_new_step or self._panels != player.panels:
                 self._panels = player.panels
@@ -188,7 +191,10 @@ class LessonBar(QToolBar):
             if left < self.heading.sizeHint().width() + self.place.sizeHint().width() + GAP:
                 return self.window().height()
             left = min(left, room - self._choice_row.sizeHint().width())
-            heights = self._telling.heightForWidth(left), self._asking.heightForWidth(room - left - 2)
+            heights = (
+                self._telling.heightForWidth(left),
+                self._asking.heightForWidth(room - left - 2),
+            )
             return max(*heights, buttons.height())
 
         evenest_first = sorted(range(3, _SHARES - 2), key=lambda share: abs(2 * share - _SHARES))

@@ -1,4 +1,4 @@
-"""The commands that begin a creature, a maze or a fit of the user's own."""
+"""The commands that begin a creature, a maze, a world or a fit of the user's own."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from neurolab.files.preset import Preset
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
+from neurolab.gui.shell.workspaces import first_workspace
 from neurolab.lab.blanks import blank_creature, blank_fit, blank_maze
 from neurolab.lab.lab import Lab
 
@@ -27,6 +28,10 @@ class Maker:
     def points(self) -> None:
         self._begin(blank_fit(), "World")
 
+    def list_worlds(self, menu: QMenu) -> None:
+        menu.addAction("Start from the Python of:").setEnabled(False)
+        self._documents.worlds.list_templates(menu)
+
     def list_fits(self, menu: QMenu) -> None:
         attempt = self._lab.attempt
         menu.addAction("Fit My Own Table…", partial(attempt, self._documents.ask_and_open_table))
@@ -34,4 +39,9 @@ class Maker:
 
     def _begin(self, preset: Preset, panel: str) -> bool:
         """Open the preset, and return False if the user chose to keep what was open."""
-        raise NotImplementedError
+        if not self._documents.may_drop_work():
+            return False
+        self._lab.open(preset)
+        self._docks.go_to(first_workspace(preset.experiment))
+        self._docks.bring_forward(panel)
+        return True

@@ -68,14 +68,21 @@ def file_menu(parts: WindowParts) -> Rows:
     ]
     return [
         Submenu("New &World", documents.worlds.list_templates),
-        Command("&Draw a Creature", "", "Begin with a blank page", parts.welcome.draw),
+        Command("&Draw a Creature", "", "Make a creature, on a blank page", parts.maker.creature),
+        Command("Draw a &Maze", "", "Make a maze, in an empty room", parts.maker.maze),
+        Command(
+            "Draw Points to &Fit", "", "Make a fit to points that you place", parts.maker.points
+        ),
         Command(
             "&Open…", "Ctrl+O", "Open a preset, a run, a brain or a world", documents.ask_and_open
         ),
         Submenu("Open &Recent", documents.list_recent),
         Submenu("Open Autosa&ved Run", documents.list_autosaves),
         Command(
-            "Open &Table…", "Ctrl+T", "Fit a CSV file or a workbook", documents.ask_and_open_table
+            "Open &Table…",
+            "Ctrl+T",
+            "Make a fit to a CSV file or a workbook",
+            documents.ask_and_open_table,
         ),
         Command(
             "Open &Gymnasium Environment…",

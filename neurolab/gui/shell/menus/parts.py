@@ -14,6 +14,7 @@ from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.exporter import Exporter
 from neurolab.gui.shell.lesson_bar import LessonBar
+from neurolab.gui.shell.making import Maker
 from neurolab.gui.shell.projector import Projector
 from neurolab.gui.shell.welcome.screen import Welcome
 from neurolab.gui.theme import Theme
@@ -35,6 +36,7 @@ class WindowParts:
     exporter: Exporter
     lesson_player: LessonPlayer
     lessons: LessonBar
+    maker: Maker
     welcome: Welcome
     help: Help
     search: CommandSearch

@@ -15,7 +15,7 @@ def run_menu(parts: WindowParts) -> Rows:
             "&Evolve",
             "F5",
             "Start evolving, or go on",
-            documents.evolve,
+            parts.lessons.evolve,
             "dna",
             lambda: (
                 bool(lab.why_nothing_runs)

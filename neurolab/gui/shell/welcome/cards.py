@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QWidget
 
 from neurolab.files.bundled import Starter, starters
 from neurolab.files.recordings import Recording, read_recording
@@ -18,8 +18,8 @@ from neurolab.gui.views.scene_view import SceneView
 from neurolab.gui.widgets.basic import Text, tooltip
 from neurolab.lab.time_cursor import TimeCursor
 
-_LEAST_PICTURE = 4.5  # lines of text. Descriptions are hidden to keep a picture this tall.
-_NARROWEST = 9.0  # a card's least width, in lines of text
+_LEAST_PICTURE = 7.0  # lines of text. Descriptions are hidden to keep a picture this tall.
+_NARROWEST = 10.0  # a card's least width, in lines of text
 _TALLEST_PICTURE = 0.75  # as a share of its width
 _Key = Qt.Key
 
@@ -69,9 +69,12 @@ class _Frame(QWidget):
             if self._card.hasFocus() or self._card.underMouse():
                 painter.setPen(QPen(self._theme.colour("accent"), 2))
                 painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), RADIUS - 1, RADIUS - 1)
+            else:  # a night sky would otherwise merge with the backdrop
+                painter.setPen(QPen(self._theme.colour("paper"), 1))
+                painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
 
 
-class Card(QPushButton):
+class Card(QAbstractButton):
     """A button that shows a picture, a title and a sentence."""
 
     def __init__(self, picture: Canvas, title: str, description: str) -> None:
@@ -124,7 +127,9 @@ class Card(QPushButton):
 class ExperimentCard(Card):
     """A card that opens a bundled experiment. It plays the champion, which Watch opens."""
 
-    def __init__(self, theme: Theme, starter: Starter, open_preset: Callable[[Path], object]) -> None:
+    def __init__(
+        self, theme: Theme, starter: Starter, open_preset: Callable[[Path], object]
+    ) -> None:
         picture = LoopingEpisode(theme)
         super().__init__(picture, starter.title, starter.description)
         self.starter, self.picture = starter, picture
@@ -137,14 +142,8 @@ class ExperimentCard(Card):
 
     def arrange(self, picture_height: int, is_brief: bool) -> None:
         super().arrange(picture_height, is_brief)
-        size, title = self.watch.sizeHint(), self.title.geometry()
-        left = self.width() - size.width() - GAP // 2
-        if is_brief:  # the title needs the whole of its line
-            top = GAP // 2
-        else:
-            top = title.center().y() - size.height() // 2 + 1
-            self.title.resize(left - title.left(), title.height())
-        self.watch.setGeometry(left, top, size.width(), size.height())
+        size = self.watch.sizeHint()
+        self.watch.setGeometry(self.width() - size.width() - GAP, GAP, size.width(), size.height())
 
 
 class CardGrid(QWidget):
@@ -155,7 +154,7 @@ class CardGrid(QWidget):
         self.experiments = [ExperimentCard(theme, each, open_preset) for each in starters()]
         self.hill = Hill(theme)
         idea = "See every brain of a generation at once: who survives, and who breeds."
-        self.selection = Card(self.hill, "See selection at work", idea)
+        self.selection = Card(self.hill, "Selection at work", idea)
         self._cards = [*self.experiments, self.selection]
         for card in self._cards:
             card.setParent(self)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QPushButton, QWidget
 
+from neurolab.files.work.records import WorkRecord
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.lesson_bar import LessonBar
@@ -24,6 +25,7 @@ _IDEA = (
     "Nobody designs these brains. The best of each generation have children, which vary a little."
 )
 _INVITATION = "Click one to evolve it from random brains. Each card plays a real champion."
+_MOST_WORK = 20  # pieces of work on offer
 _WIDEST = 110  # lines of text. In a wider window, the margins take the rest.
 
 
@@ -47,7 +49,7 @@ class Welcome(QWidget):
         self._shown_for: tuple[object, ...] = ()
         self._last_frame = time.monotonic()
         styled(self, "backdrop").setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.work = ContinueTile(documents.list_work)
+        self.work = ContinueTile(partial(lab.attempt, self._continue))
         self.learn = LessonTile(lessons.finished, partial(lab.attempt, lessons.open))
         self.make = MakeTile(theme, maker, lab.attempt)
         self.grid = styled(CardGrid(theme, self._open), "backdrop")
@@ -57,6 +59,7 @@ class Welcome(QWidget):
         self.open_button.clicked.connect(lambda: lab.attempt(documents.ask_and_open))
         self._idea = Text(_IDEA, faint=True, elastic=True)
         words = column(Text("Watch small neural networks evolve", size="headline"), self._idea)
+        words.setSpacing(2)
         banner = row(words, self.open_button, grow=self, margin=0)
         banner.setStretch(0, 1)
         tiles = row(self.work, self.learn, self.make, grow=self, margin=0)
@@ -75,13 +78,11 @@ class Welcome(QWidget):
 
     def appear(self) -> None:
         self._shown_for = self._state()
-        works = [
-            (each.name, each.summary, partial(self._continue, each))
-            for each in self._documents.recent_work()
-        ]
+        works = self._documents.recent_work(_MOST_WORK)
         self.work.present(works)
         self.learn.present(is_main_offer=not works)
         self.show()
+        self.raise_()
         self._place()
         (self.work if works else self.learn).button.setFocus()
 
@@ -118,7 +119,10 @@ class Welcome(QWidget):
         self.setGeometry(self._window.rect().adjusted(0, top, 0, 0))
         side = max((self.width() - _WIDEST * line) // 2, self.width() // 40)
         above = max((self.height() - 28 * line) // 12, MARGIN)
-        if self._page.contentsMargins().left() != side or self._page.contentsMargins().top() != above:
+        if (
+            self._page.contentsMargins().left() != side
+            or self._page.contentsMargins().top() != above
+        ):
             self._page.setContentsMargins(side, above, side, max(above, MARGIN + GAP))
         self._page.activate()
         room = self._card_area.viewport()
@@ -127,8 +131,10 @@ class Welcome(QWidget):
     def _state(self) -> tuple[object, ...]:
         return self._lab.document.openings, self._lab.run.evolution
 
-    def _continue(self, record: object) -> None:
+    def _continue(self, record: WorkRecord) -> None:
         self._documents.continue_work(record)
+        if not (record.problem or self._lab.compiling.busy):
+            self.hide()  # the work may have been open already
 
     def _open(self, path: Path) -> bool:
         """Open a bundled preset, and return False if the user chose to keep what was open."""
@@ -136,6 +142,7 @@ class Welcome(QWidget):
         self._documents.open(path)
         if lab.document.openings == openings:
             return False
+        self.hide()
         self._docks.go_to(first_workspace(lab.document.experiment))
         return True
 

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neurolab.files.work.records import WorkRecord
 from neurolab.gui.shell.finished_lessons import FinishedLessons
 from neurolab.gui.shell.making import Maker
 from neurolab.gui.style import GAP, MARGIN, styled
@@ -27,7 +28,7 @@ from neurolab.lab.lessons.lesson import bundled_lessons
 _Button = TypeVar("_Button", QPushButton, QToolButton)
 _TICK = "✓"
 _EARLIER_LINKS = 2  # the rest of the earlier work is in a menu
-_LONGEST_LINK = 16  # characters
+_LONGEST_LINK = 20  # characters
 
 
 class Name(Text):
@@ -46,40 +47,46 @@ class Name(Text):
 class ContinueTile(QWidget):
     """Offers the latest work by its name, and the earlier work too."""
 
-    def __init__(self, list_all: Callable[[QMenu], None]) -> None:
+    def __init__(self, reopen: Callable[[WorkRecord], None]) -> None:
         super().__init__()
+        self._reopen = reopen
+        self._works: Sequence[WorkRecord] = ()
         self.name = Name(size="title", elastic=True)
         self.detail = Name(faint=True, elastic=True, size="small")
         self.button = styled(QPushButton("Continue"), "primary")
-        self.button.clicked.connect(lambda: self._continue_latest())
+        self.button.clicked.connect(lambda: reopen(self._works[0]))
         self.earlier: list[QPushButton] = []
         self._earlier_row = row(margin=0)
         self._earlier_row.setSpacing(MARGIN)
-        self.all_button = with_menu(styled(QPushButton("All your work"), "link"), list_all)
-        self._continue_latest: Callable[[], object] = lambda: None
-        _lay_out(self, "Your work", self.all_button, _offer(self.name, self.detail, self.button))
-        self.layout().addLayout(self._earlier_row)  # type: ignore[union-attr]
+        self.all_button = _with_menu(styled(QPushButton("Earlier work"), "link"), self._list_all)
+        offer = _offer(self.name, self.detail, self.button)
+        _lay_out(self, "Your work", self.all_button, offer, self._earlier_row)
 
-    def present(self, works: Sequence[tuple[str, str, Callable[[], object]]]) -> None:
-        """Show pieces of work, the latest first. Each is a name, a summary and a way to open it."""
+    def present(self, works: Sequence[WorkRecord]) -> None:
+        """Show these pieces of work, of which the first is the latest."""
+        self._works = works
         self.setVisible(bool(works))
         while self.earlier:
             self.earlier[-1].hide()
             self.earlier.pop().deleteLater()
         if not works:
             return
-        name, summary, self._continue_latest = works[0]
-        self.name.setText(name)
-        self.detail.setText(summary)
-        self.button.setAccessibleName(f"Continue {name}")
-        for index, (name, summary, reopen) in enumerate(works[1 : 1 + _EARLIER_LINKS]):
-            short = name if len(name) <= _LONGEST_LINK else f"{name[: _LONGEST_LINK - 1]}…"
-            link = styled(QPushButton(short.replace("&", "&&")), "link")
-            link.setToolTip(tooltip(f"{name}\n{summary}"))
-            link.clicked.connect(lambda _=False, reopen=reopen: reopen())
+        self.name.setText(works[0].name)
+        self.detail.setText(_details_of(works[0]))
+        self.button.setAccessibleName(f"Continue {works[0].name}")
+        self.all_button.setVisible(len(works) > 1)
+        for index, work in enumerate(works[1 : 1 + _EARLIER_LINKS]):
+            link = styled(QPushButton(_shortened(work.name, _LONGEST_LINK)), "link")
+            link.setToolTip(tooltip(f"{work.name}\n{_details_of(work)}"))
+            link.clicked.connect(lambda _=False, work=work: self._reopen(work))
             self._earlier_row.insertWidget(index, link)
             self.setTabOrder(self.earlier[-1] if self.earlier else self.button, link)
             self.earlier.append(link)
+
+    def _list_all(self, menu: QMenu) -> None:
+        for work in self._works[1:]:
+            words = f"{_shortened(work.name, 40)}\t{_details_of(work)}"
+            menu.addAction(words, partial(self._reopen, work))
 
 
 class LessonTile(QWidget):
@@ -91,7 +98,7 @@ class LessonTile(QWidget):
         self._lessons = list(bundled_lessons().items())
         self.name = Name(size="title", elastic=True)
         self.detail = Name(faint=True, elastic=True, size="small")
-        self.all_button = with_menu(styled(QPushButton("All lessons"), "link"), self._list_all)
+        self.all_button = _with_menu(styled(QPushButton("All lessons"), "link"), self._list_all)
         self.button = QPushButton("Start")
         self.button.clicked.connect(lambda: open_lesson(self._lessons[self._next][1]))
         self.numbers = [styled(QPushButton(), "chip") for _ in self._lessons]
@@ -105,7 +112,9 @@ class LessonTile(QWidget):
     def present(self, is_main_offer: bool) -> None:
         """Show which lessons are finished. The main offer of the screen has the accent colour."""
         count = len(self._lessons)
-        for number, (chip, (title, path)) in enumerate(zip(self.numbers, self._lessons, strict=True), 1):
+        for number, (chip, (title, path)) in enumerate(
+            zip(self.numbers, self._lessons, strict=True), 1
+        ):
             is_finished = path in self._finished
             words = f"Lesson {number}: {title}" + (" (finished)" if is_finished else "")
             chip.setText(_TICK if is_finished else str(number))
@@ -120,7 +129,7 @@ class LessonTile(QWidget):
             else f"Lesson {self._next + 1} of {count}, about five minutes"
         )
         self.button.setAccessibleName(f"Start the lesson {title}")
-        _restyle(self.button, "look", "primary" if is_main_offer else "secondary")
+        _restyle(self.button, "look", "primary" if is_main_offer else "choice")
 
     @property
     def _next(self) -> int:
@@ -146,8 +155,8 @@ class MakeTile(QWidget):
         self.fit = self._add("Fit", "chart-bell-curve-cumulative", "Fit a table, or draw points")
         self.creature.clicked.connect(lambda: attempt(maker.creature))
         self.maze.clicked.connect(lambda: attempt(maker.maze))
-        with_menu(self.world, maker.list_worlds)
-        with_menu(self.fit, maker.list_fits)
+        _with_menu(self.world, maker.list_worlds)
+        _with_menu(self.fit, maker.list_fits)
         _lay_out(self, "Make your own", None, row(*self._icons, grow=self, margin=0))
 
     def restyle(self) -> None:
@@ -167,13 +176,22 @@ class MakeTile(QWidget):
         return styled(made, "tile")
 
 
-def with_menu(button: _Button, fill: Callable[[QMenu], None]) -> _Button:
+def _with_menu(button: _Button, fill: Callable[[QMenu], None]) -> _Button:
     """Give a button a menu that is filled afresh each time it opens, and return the button."""
     menu = QMenu(button)
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(lambda: fill(menu))
     button.setMenu(menu)
     return button
+
+
+def _details_of(work: WorkRecord) -> str:
+    return " · ".join(filter(None, (work.when, work.summary)))
+
+
+def _shortened(name: str, longest: int) -> str:
+    """Return a name of at most `longest` characters, which a button or a menu shows as it is."""
+    return (name if len(name) <= longest else f"{name[: longest - 1]}…").replace("&", "&&")
 
 
 def _offer(name: Text, detail: Text, button: QPushButton) -> QLayout:
@@ -188,6 +206,8 @@ def _lay_out(tile: QWidget, caption: str, link: QPushButton | None, *rows: QLayo
     heading = Text(caption, faint=True)
     top = row(heading, *filter(None, [link]), grow=heading, margin=0)
     tile.setLayout(layout := column(top, *rows))
+    if link:
+        layout.addStretch(1)
     layout.setSpacing(GAP)
     layout.setContentsMargins(MARGIN + 4, GAP, MARGIN + 4, MARGIN + 2)
 
