@@ -50,7 +50,7 @@ def film(window: MainWindow) -> None:
     for _ in range(10):
         spin(_FRAME_MS / 1000)
         shoot(150)
-    window.welcome.selection_button.click()
+    window.welcome.grid.selection.click()
     spin_until(lambda: grid.board)
     grid.go_to(0)
     play_grid()
@@ -91,7 +91,7 @@ def film_creature(window: MainWindow) -> None:
             shoot(90)
         QTest.mouseRelease(panel.view, left, pos=others[-1])
 
-    window.welcome.draw()
+    window.commands["Draw a Creature"].trigger()
     panel = cast(DrawPanel, window.docks.panels["Draw"])
     spin_until(lambda: lab.playback.replay and not lab.playback.is_outdated)
     spin(0.5)

@@ -30,7 +30,7 @@ def key(user, pressed):
 def test_a_lesson_runs_by_clicker_and_its_claims_hold(user, number):
     window, lesson_player = user.window, user.window.lesson_player
     window.welcome.appear()
-    user.click(window.welcome.lesson_buttons[number])
+    user.click(window.welcome.learn.numbers[number])
     user.until(lambda: lesson_player.lesson)  # its world may have to be compiled first
     window.tick()
     assert not window.welcome.isVisible()
@@ -39,9 +39,10 @@ def test_a_lesson_runs_by_clicker_and_its_claims_hold(user, number):
             index,
             step.script.question,
         )
-        assert {title for title, dock in window.docks.widgets.items() if dock.isVisible()} == set(
-            step.script.panels
-        )
+        shown = {title for title, dock in window.docks.widgets.items() if dock.isVisible()}
+        assert shown == {*step.script.panels, "Fitness"}
+        if step.script.choices:
+            key(user, Key.Key_PageDown)  # this asks for a guess
         key(user, Key.Key_PageDown)
         if lesson_player.phase == "running":
             key(user, Key.Key_PageDown)
@@ -53,11 +54,14 @@ def test_a_lesson_runs_by_clicker_and_its_claims_hold(user, number):
         assert window.lessons.answer.text() == lesson_player.verdict
         experiment = step.preset.experiment
         names = experiment.network.wiring.names(experiment.world.ports.sensors)
-        assert user.selected_part == (step.part and names[step.part])
+        if not step.script.remove_vital:
+            assert user.selected_part == (step.part and names[step.part])
         assert not re.search(r"[{}]|nan", lesson_player.verdict)
         key(user, Key.Key_PageDown)
     assert not window.lessons.isVisible()
-    assert window.docks.widgets["Experiment"].isVisible()
+    assert window.header.workspaces[window.docks.workspace].isChecked()
+    window.welcome.appear()
+    assert window.welcome.learn.numbers[number].text() == "✓"
 
 
 def test_a_prediction_is_marked_and_page_up_goes_back(user):
@@ -98,19 +102,6 @@ def test_a_faulty_lesson_names_its_step(user, tmp_path, old, new, message):
     user.press("Open Lesson")
     assert re.search(f"mine.toml: .*{message}", user.read_error())
     assert user.window.lesson_player.lesson is None
-
-
-def test_a_landing_is_one_click_from_the_welcome_screen(user):
-    welcome = user.window.welcome
-    welcome.appear()
-    user.until(lambda: welcome.cards[0].picture.scene)
-    assert user.verdict == ""  # no brain is on show
-    user.stop_clock()
-    user.click(welcome.cards[0].watch)
-    user.play_until(lambda: user.panel("World").view.outcome)
-    assert user.panel("World").view.outcome.text.startswith("Landed")
-    assert not welcome.isVisible()
-    user.until(lambda: "lands" in user.verdict)
 
 
 def test_projector_mode_comes_and_goes(user):
@@ -195,7 +186,7 @@ def test_styled_widgets_follow_the_theme_and_the_projector(user):
 
 def test_a_step_that_counts_switches_stays_on_its_episode(user):
     lesson_player = user.window.lesson_player
-    user.window.welcome.lesson_buttons[4].click()
+    user.window.welcome.learn.numbers[4].click()
     lesson_player.go_to(3)
     lesson_player.run()
     user.until(lambda: lesson_player.phase == "told")

@@ -21,7 +21,7 @@ class Pen:
         self.user = user
         user.window.welcome.appear()
         user.window.tick()
-        user.click(user.window.welcome.draw_button)
+        user.click(user.window.welcome.make.creature)
         user.settle()
         self.panel = user.panel("Draw")
         self.view = self.panel.view

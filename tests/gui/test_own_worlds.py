@@ -68,7 +68,9 @@ def path(user, tmp_path):
 def test_new_world_saves_a_copy_and_shows_its_code(user, tmp_path):
     user.window.welcome.appear()
     user.will_answer(tmp_path / "mine.py")
-    user.window.welcome.template_buttons[0].click()  # with no frame, in which it might finish
+    templates = user.window.welcome.make.world.menu()
+    templates.aboutToShow.emit()
+    templates.actions()[1].trigger()  # with no frame, in which it might finish
     user.window.status.refresh()
     assert "mine.py" in user.progress
     user.until(lambda: user.title.startswith("mine.py"))

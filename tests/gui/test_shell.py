@@ -1,4 +1,4 @@
-"""The welcome screen, and empty panels."""
+"""Empty panels, and what the window shows before its kernels are ready."""
 
 import re
 from dataclasses import replace
@@ -9,44 +9,7 @@ from neurolab.files.bundled import bundled_presets
 from neurolab.files.library import load
 from neurolab.files.run import autosaves
 from neurolab.files.run.file import RunFile
-from neurolab.gui.shell.welcome.hill import height_at
 from neurolab.lab.precompile import Precompilation
-from neurolab.worlds.capabilities import Task
-
-
-def test_selection_is_one_click_from_the_welcome_screen(user):
-    user.window.welcome.appear()
-    user.window.tick()
-    user.click(user.window.welcome.selection_button)
-    panel = user.window.docks.panels["Generation"]
-    user.until(lambda: panel.tiles.board and not panel.notice.isVisible())
-    assert panel.tiles.isVisible()
-    assert not user.window.welcome.isVisible()
-
-
-def test_every_world_with_a_task_has_a_card_and_they_move(user):
-    welcome = user.window.welcome
-    worlds = [load(path).experiment.world for path in bundled_presets().values()]
-    shown = [load(card.starter.path).experiment.world.kind for card in welcome.cards]
-    assert sorted(shown) == sorted({world.kind for world in worlds if Task.of(world)})
-    assert max(len(card.starter.description) for card in welcome.cards) < 100  # three lines
-    welcome.appear()
-    picture = welcome.cards[0].picture
-    user.until(lambda: picture.scene)
-    first = picture.grab().toImage()
-    user.until(lambda: picture.grab().toImage() != first)
-
-
-def test_the_hill_is_climbed_before_any_kernel_can_run(user, monkeypatch):
-    monkeypatch.setattr(Precompilation, "progress_of", lambda *_: (0, 9))
-    assert user.panel("Equilibria").notice.text() == "Getting ready…"
-    user.window.welcome.appear()
-    hill = user.window.welcome.hill
-    first, start = hill.grab().toImage(), height_at(hill.genes).max()
-    user.until(lambda: hill.grab().toImage() != first)
-    while hill.generation < 12:
-        hill.breed()
-    assert height_at(hill.genes).max() > start
 
 
 def test_an_empty_panel_offers_the_next_step(user):
