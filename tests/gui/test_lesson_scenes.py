@@ -1,6 +1,5 @@
 """What a lesson's text says is on the screen, and Evolve keeps to the lesson."""
 
-import pytest
 from PySide6.QtWidgets import QTableView
 
 
@@ -31,11 +30,12 @@ def test_a_paused_step_goes_on_by_clicker(user):
     assert user.generations_done == 40
 
 
-@pytest.mark.parametrize("lesson", ["1. From crashes to landings", "7. Who lives, and who breeds"])
-def test_a_hundred_brains_are_on_show_where_the_text_says_so(user, lesson):
-    bar, playback = begin(user, lesson), user.window.lab.playback
-    user.until(lambda: user.caption == "100 random brains")
-    assert len(playback.replay.ghosts) == 99
+def test_a_hundred_brains_are_on_show_where_the_text_says_so(user):
+    playback = user.window.lab.playback
+    for lesson in ("7. Who lives, and who breeds", "1. From crashes to landings"):
+        bar = begin(user, lesson)
+        user.until(lambda: user.caption == "100 random brains")
+        assert len(playback.replay.ghosts) == 99
     user.click(bar.choices[0])
     user.until(lambda: bar.forward_button.text() == "Next")
     user.settle()
