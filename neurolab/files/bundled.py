@@ -79,6 +79,13 @@ def starter_for(world: str) -> Path | None:
     return next((path for path in paths if table_of(path)["world"]["kind"] == world), None)
 
 
+@cache
+def sliders_of_world(world: str) -> tuple[str, ...]:
+    """Return the keys of the sliders that a kind of world's first bundled preset names, if any."""
+    path = starter_for(world)
+    return tuple(table_of(path).get("sliders", ())) if path else ()
+
+
 def bundled_of_kind(world: str) -> dict[str, Path]:
     """Return the paths of a kind of world's bundled presets, except champions, by title."""
     paths = [path for name, path in bundled_presets().items() if not name.endswith("-champion")]

@@ -26,7 +26,8 @@ from neurolab.files.headings import true_heading
 from neurolab.worlds.base import World
 
 FORMAT = 1
-_KEYS = ("format", "title", "description", *SECTIONS, "origin", "held", "genome")
+MOST_SLIDERS = 3
+_KEYS = ("format", "title", "description", "sliders", *SECTIONS, "origin", "held", "genome")
 # A saved preset ends with a fixed line, so that we can tell when the file has been cut short.
 _FIRST_LINE = (
     "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
@@ -81,6 +82,7 @@ class Preset:
     origin: Origin | None = None
     held: dict[int, float] = field(default_factory=dict)  # neurons pinned to an output
     notice: str = ""  # for whoever opened it, such as that part of the file was ignored
+    sliders: tuple[str, ...] = ()  # the keys of the settings that the window shows first
 
     def __post_init__(self) -> None:
         if self.genes is not None:
@@ -97,7 +99,9 @@ class Preset:
         if experiment.world.kind != old.world.kind:  # the title was about another world
             return Preset(experiment.world.title, "", experiment)
         if not experiment.shares_genomes_with(old):
-            return Preset(*self.heading_without_brain(experiment.world), experiment)
+            return Preset(
+                *self.heading_without_brain(experiment.world), experiment, sliders=self.sliders
+            )
         origin = self.origin
         if origin and old.rules != experiment.rules:
             origin = origin.changed(test_fitness=None, test_summary="")
@@ -180,6 +184,7 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
     )
     origin, genome = tables.pop("origin", None), tables.pop("genome", None)
     held = as_table(tables.pop("held", {}), "held")
+    sliders = tables.pop("sliders", [])
     experiment = Experiment.parse(tables)
     genes = None if genome is None else _parse_genome(genome, experiment)
     experiment = experiment if genes is None else experiment.for_genome(genes)
@@ -191,6 +196,7 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
         None if origin is None else Origin.parse(origin, "origin"),
         _parse_held(held, experiment),
         experiment.missing_plugins,
+        _parse_sliders(sliders, experiment),
     )
 
 
@@ -207,6 +213,8 @@ def format_preset(preset: Preset, path_text: PathText = attrgetter("name")) -> s
     heading = tomli_w.dumps(
         {"format": FORMAT, "title": preset.title, "description": preset.description}
     )
+    if sliders := [key for key in preset.sliders if key in _number_keys(preset.experiment)]:
+        heading += tomli_w.dumps({"sliders": sliders})
     sections = [_format_section(name, table, path_text) for name, table in tables.items()]
     return "\n".join([f"{_FIRST_LINE}\n{heading}", *sections, f"{_LAST_LINE}\n"])
 
@@ -265,6 +273,25 @@ def _parse_genome(table: Any, experiment: Experiment) -> np.ndarray:
         return experiment.network.space.join(parts)
     except NeurolabError as error:
         raise NeurolabError(f"genome.{error}") from None
+
+
+def _number_keys(experiment: Experiment) -> list[str]:
+    return [
+        f"{section}.{described.name}"
+        for section, settings in experiment.sections().items()
+        for described in settings.describe()
+        if described.type in (int, float)
+    ]
+
+
+def _parse_sliders(names: Any, experiment: Experiment) -> tuple[str, ...]:
+    if not (isinstance(names, list) and len(names) <= MOST_SLIDERS):
+        raise NeurolabError(f'sliders: must list up to {MOST_SLIDERS} settings, as in ["gravity"]')
+    # A name that matches nothing is left out, so that a user who changes the preset's search or
+    # world by hand need not mend its sliders too.
+    known = _number_keys(experiment)
+    wanted = [str(name).strip().lower() for name in names]
+    return tuple(key for name in wanted for key in known if name in (key, key.partition(".")[2]))
 
 
 def _parse_held(table: dict[str, Any], experiment: Experiment) -> dict[int, float]:

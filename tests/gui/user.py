@@ -263,6 +263,8 @@ class User(WindowDriver):
     def _field(self, key):
         section, name = key.split(".")
         panel = self._read("Experiment")
+        panel.all_settings.click()
+        panel.catch_up()
         return panel.kinds[section] if name == "kind" else panel.forms[section].fields[name]
 
     def _new_path(self, suffix):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -11,14 +12,15 @@ from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
     QLineEdit,
+    QMainWindow,
     QMenu,
     QTreeWidget,
     QTreeWidgetItem,
-    QWidget,
 )
 
 from neurolab.files.bundled import bundled_presets
 from neurolab.gui.panels import PANELS
+from neurolab.gui.panels.run.experiment import ExperimentPanel
 from neurolab.gui.shell.actions import CommandActions, plain_name
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
@@ -56,7 +58,7 @@ class CommandSearch(QFrame):
 
     def __init__(
         self,
-        window: QWidget,
+        window: QMainWindow,
         lab: Lab,
         commands: CommandActions,
         docks: Docks,
@@ -115,7 +117,7 @@ class CommandSearch(QFrame):
     def _menu_entries(self) -> Iterator[SearchResult]:
         commands = self._commands
         commands.refresh()
-        for title in self._window.menuBar().actions():  # type: ignore[attr-defined]
+        for title in self._window.menuBar().actions():
             place = f"{plain_name(title.text())} menu"
             for action in commands.menus[plain_name(title.text())].actions():
                 name = plain_name(action.text())
@@ -148,7 +150,7 @@ class CommandSearch(QFrame):
             yield SearchResult(name, "Example", "Open this bundled preset", open_it)
 
     def _show_setting(self, key: str) -> None:
-        self._docks.bring_forward("Experiment").show_setting(key)  # type: ignore[attr-defined]
+        cast(ExperimentPanel, self._docks.bring_forward("Experiment")).show_setting(key)
 
     def _pop(self, menu: QMenu) -> None:
         menu.popup(self.pos())

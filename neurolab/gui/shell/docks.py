@@ -190,9 +190,6 @@ class Docks(QSplitter):
         for title in self._asked_for[self.workspace]:
             if not self.widgets[title].isHidden():
                 self._raise(title).setFocus()
-        for title in titles_in(plan):
-            if PANELS[title].has_details:
-                self.panels[title].show_details(WORKSPACES[self.workspace].is_detailed)
 
     def reset(self) -> None:
         """Undo the user's rearranging of the current workspace, or of a lesson's step."""
@@ -294,6 +291,10 @@ class Docks(QSplitter):
         for dock in self.widgets.values():
             dock.point_at(False)
         self._area.arrange(plan, saved)
+        is_detailed = WORKSPACES[self.workspace].is_detailed and not self.shows_lesson
+        for title in titles_in(plan):
+            if PANELS[title].has_details:
+                self.panels[title].show_details(is_detailed)
         # Otherwise a button would take the focus, and with it Space and the arrow keys.
         self.panels[self._area.main_title].setFocus()
 

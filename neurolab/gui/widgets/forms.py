@@ -1,6 +1,9 @@
 """A form made from a class of settings."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from neurolab.core.settings import Description, Settings
@@ -20,16 +23,17 @@ class Form(QWidget):
         super().__init__()
         self.kind = kind
         self.fields: dict[str, Field] = {}
-        self._rare: list[tuple[Description, Text]] = []
+        self.labels: dict[str, Text] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(3)
+        grid.setVerticalSpacing(4)
         grid.setColumnStretch(0, 1)
         for line, described in enumerate(kind.describe()):
             field = self.fields[described.name] = field_for(described)
             field.edited.connect(lambda value, name=described.name: self.edited.emit(name, value))
-            unit = f" ({described.unit})" if described.unit else ""
-            label = Text(described.label + unit, wrap=not isinstance(field, TextField))
+            label = self.labels[described.name] = Text(
+                _label_of(described), wrap=not isinstance(field, TextField)
+            )
             explanation = described.help + (
                 f" Allowed: {described.allowed}." if described.allowed else ""
             )
@@ -40,26 +44,24 @@ class Form(QWidget):
                 widget.setToolTip(tooltip(explanation))
                 widget.setAccessibleDescription(explanation)
                 widget.installEventFilter(self)
-            if described.rare:
-                self._rare.append((described, label))
             if isinstance(field, TextField):  # a text field needs both columns
                 grid.addLayout(row(label, field, grow=field, margin=0), line, 0, 1, 2)
             else:
                 grid.addWidget(label, line, 0)
                 grid.addWidget(field, line, 1)
 
-    def show_values(self, settings: Settings, with_rare: bool = True) -> None:
-        for described, label in self._rare:
-            field = self.fields[described.name]
-            is_shown = (
-                with_rare
-                or field.hasFocus()
-                or getattr(settings, described.name) != described.default
-            )
-            label.setVisible(is_shown)
-            field.setVisible(is_shown)
-        for name, field in self.fields.items():
-            field.show_value(getattr(settings, name))
+    def show_values(
+        self, settings: Settings, with_rare: bool = True, changed: Collection[str] = ()
+    ) -> None:
+        """Show the settings' values, and mark those whose names are in `changed`."""
+        for described in self.kind.describe():
+            name, value = described.name, getattr(settings, described.name)
+            field, label = self.fields[name], self.labels[name]
+            is_notable = field.hasFocus() or value != described.default or name in changed
+            for widget in (label, field):
+                widget.setVisible(with_rare or is_notable or not described.rare)
+            mark_changed(label, _label_of(described), name in changed)
+            field.show_value(value)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn) and isinstance(
@@ -67,6 +69,18 @@ class Form(QWidget):
         ):
             self.explained.emit(watched.accessibleDescription())
         return False
+
+
+def mark_changed(label: Text, text: str, is_changed: bool) -> None:
+    """Show a setting's label, with a dot and the accent colour if the user has changed it."""
+    label.setText(f"{text}\N{NO-BREAK SPACE}•" if is_changed else text)
+    label.setForegroundRole(
+        QPalette.ColorRole.Link if is_changed else QPalette.ColorRole.WindowText
+    )
+
+
+def _label_of(described: Description) -> str:
+    return described.label + (f" ({described.unit})" if described.unit else "")
 
 
 def heading_of(section: str) -> str:

@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.widgets.basic import Text, button, column, row
 from neurolab.gui.widgets.code_editor import CodeEditor
 from neurolab.gui.widgets.fields import ChoiceField
+from neurolab.gui.widgets.find_bar import FindBar
 from neurolab.lab.code.source_file import SourceFile
 from neurolab.worlds.capabilities import Programmed
 
@@ -39,6 +41,8 @@ class CodePanel(Panel):
         self.editor.textChanged.connect(self._take_text)
         self.editor.save_pressed.connect(lambda: attempt(files.save))
         self.setFocusProxy(self.editor)
+        self.find_bar = FindBar(self.editor)
+        find = button("Find", "Find words in the code (Ctrl+F)", self.find_bar.appear)
         self.name = Text(bold=True, elastic=True)
         self.versions = ChoiceField({}, "Version of the code")
         self.save = button("Save", "Save and run this code (Ctrl+S)", lambda: attempt(files.save))
@@ -51,21 +55,27 @@ class CodePanel(Panel):
         self.question, self.answer = Text(wrap=True), QPushButton("Run This Code")
         self.answer.clicked.connect(lambda: attempt(self._answer))
         self._banner = QWidget()
-        self._banner.setLayout(row(self.question, self.answer, grow=self.question, margin=6))
+        self._banner.setLayout(row(self.question, self.answer, grow=self.question, margin=MARGIN))
         self.message = Text(wrap=True, elastic=True)
-        self.message.setMargin(6)
+        self.message.setMargin(GAP)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.slowness = Text(wrap=True, elastic=True)
-        self.slowness.setMargin(6)
+        self.slowness.setMargin(GAP)
         self.slowness.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = (self.check, self.revert, self.save, self.save_as)
-        tools = row(self.name, self.versions, *self._buttons, self.put_away, grow=self.name)
+        tools = row(self.name, self.versions, find, *self._buttons, self.put_away, grow=self.name)
+        tools.setContentsMargins(MARGIN, 0, MARGIN, GAP // 2)
         self.output = QPlainTextEdit(readOnly=True, lineWrapMode=Wrap.NoWrap)
         self.output.setAccessibleName("What the world has printed")
         self._printed = QWidget()
-        self._printed.setLayout(column(Text("Printed by the world", bold=True), self.output))
-        parts = tools, self._banner, self.editor, self._printed, self.slowness, self.message
-        self.setLayout(column(*parts, grow=self.editor))
+        self._printed.setLayout(
+            column(Text("Printed by the world", bold=True), self.output, margin=GAP)
+        )
+        above, below = (
+            (tools, self._banner, self.find_bar),
+            (self._printed, self.slowness, self.message),
+        )
+        self.setLayout(column(*above, self.editor, *below, grow=self.editor))
 
     def refresh(self) -> None:
         code, file = self.lab.code, self.lab.code.file

@@ -1,16 +1,24 @@
 """The Experiment panel, which edits the experiment's settings."""
 
+from collections.abc import Set
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QBoxLayout, QWidget
 
 from neurolab.core.settings import Component, Settings
 from neurolab.engine.experiment import REGISTRIES, SECTIONS
+from neurolab.files.preset import MOST_SLIDERS
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.widgets.basic import Text, column, row, scrolling
+from neurolab.gui.style import GAP, MARGIN, styled
+from neurolab.gui.widgets.basic import Text, button, column, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
-from neurolab.gui.widgets.forms import Form, heading_of
+from neurolab.gui.widgets.forms import Form, heading_of, mark_changed
+from neurolab.gui.widgets.setting_slider import SettingSlider
+from neurolab.lab.setting_edits import changes_between
+from neurolab.lab.sliders import sliders_for
 
 _FIRST = ("brain", "optimizer", "fine_tune")  # the most used sections go at the top
 _LONGEST_DESCRIPTION = 600  # characters
@@ -18,50 +26,94 @@ _HINT = "Point at a setting to read what it does."
 
 
 class ExperimentPanel(Panel):
-    """Shows a form for each section of the settings."""
+    """Shows the preset's three sliders or, one click away, a form for each section of settings."""
 
     title = "Experiment"
     needs_kernels = False
     needs_body = False
+    has_details = True
     about = "what to evolve, and how"
 
     def build(self) -> None:
         self.description = Text(faint=True, wrap=True)
+        self.sliders = [SettingSlider() for _ in range(MOST_SLIDERS)]
+        for each in self.sliders:
+            each.edited.connect(self._change)
+        self.all_settings = styled(
+            button("All settings", "Show the other settings", lambda: self.show_details(True)),
+            "link",
+        )
+        self.fewer_settings = styled(
+            button("‹ Main settings", "Show only the sliders", lambda: self.show_details(False)),
+            "link",
+        )
+        self._summary, self._details = QWidget(), QWidget()
+        summary = column(*self.sliders, row(self.all_settings, margin=0))
+        summary.setSpacing(MARGIN + 2)
+        self._summary.setLayout(summary)
+
         self.forms: dict[str, Form] = {}
         self.kinds: dict[str, ChoiceField] = {}
+        self._headings: dict[str, Text] = {}
         self._boxes: dict[str, QWidget] = {}
         self._slots: dict[str, QBoxLayout] = {}
-        content = QWidget()
-        sections = column(self.description, margin=6)
+        sections = column(row(self.fewer_settings, margin=0))
+        sections.setSpacing(GAP)
         for section in sorted(SECTIONS, key=lambda name: name not in _FIRST):
             box = self._boxes[section] = QWidget()
             self._slots[section] = column(self._heading(section))
             box.setLayout(self._slots[section])
             sections.addWidget(box)
-        self.everything = SwitchField("Show every setting")
+        self.everything = SwitchField("Show the rare settings too")
         self.everything.edited.connect(self._show_values)
         sections.addWidget(self.everything)
-        sections.addStretch(1)
-        content.setLayout(sections)
+        self._details.setLayout(sections)
+
+        content = QWidget()
+        content.setLayout(pages := column(self.description, self._summary, self._details))
+        pages.setContentsMargins(MARGIN, GAP // 2, MARGIN, GAP)
+        pages.setSpacing(MARGIN)
+        pages.addStretch(1)
         self._area = scrolling(content)
-        self.help = Text(_HINT, faint=True, wrap=True, elastic=True)
-        self.setLayout(
-            column(self._area, row(self.help, grow=self.help, margin=6), grow=self._area)
-        )
+        self.help = Text(_HINT, faint=True, wrap=True, elastic=True, size="small")
+        self.help.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self.help.setContentsMargins(MARGIN, 0, MARGIN, GAP // 2)
+        self.setLayout(column(self._area, self.help, grow=self._area))
+        self.show_details(False)
 
     def refresh(self) -> None:
-        if self.is_stale("values", self.lab.document.preset):
+        if self.is_stale("values", self.lab.document.preset, self.lab.document.opened):
             self._show_values()
-            self.help.setFixedHeight(4 * self.fontMetrics().height() + 4)
+            self.help.setFixedHeight(4 * self.help.fontMetrics().height() + GAP)
+
+    def show_details(self, is_detailed: bool) -> None:
+        self._summary.setVisible(not is_detailed)
+        self._details.setVisible(is_detailed)
+        self.help.setVisible(is_detailed)
+        self.redraw("values")
+
+    def show_setting(self, key: str) -> None:
+        """Scroll to the field of a setting such as "world.gravity", and put the keyboard there."""
+        section, _, name = key.partition(".")
+        self.show_details(True)
+        self._show_values()
+        field = self.forms[section].fields[name]
+        field.show()
+        field.setFocus()
+        self._show_values()  # a rare setting stays on show while it has the focus
+        if hasattr(field, "selectAll"):
+            field.selectAll()
+        # The field has no place to scroll to until the form has been laid out.
+        QTimer.singleShot(50, field, partial(self._area.ensureWidgetVisible, field, 0, 80))
 
     def _heading(self, section: str) -> QBoxLayout:
-        heading = Text(heading_of(section), bold=True)
+        heading = self._headings[section] = Text(heading_of(section), bold=True)
         line = row(heading, grow=heading, margin=0)
         line.setContentsMargins(0, 6, 0, 4)
         if section in REGISTRIES:
             kinds = self.kinds[section] = ChoiceField({})
             kinds.setAccessibleName(heading.text())
-            kinds.edited.connect(partial(self._change, section, "kind"))
+            kinds.edited.connect(partial(self._change, f"{section}.kind"))
             line.addWidget(kinds)
         return line
 
@@ -70,13 +122,40 @@ class ExperimentPanel(Panel):
         if len(description) > _LONGEST_DESCRIPTION:
             description = f"{description[:_LONGEST_DESCRIPTION].rsplit(' ', 1)[0]} …"
         self.description.setText(description)
+        document = self.lab.document
+        changed = changes_between(document.opened.experiment, document.experiment).keys()
+        self._show_sliders(changed)
+        if not self._details.isHidden():  # forms are slow to make, so they wait until asked for
+            self._show_forms(changed)
+            # Otherwise the forms are squashed for a frame at each level of their nesting.
+            for widget in (*self._boxes.values(), self._details):
+                widget.updateGeometry()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    def _show_sliders(self, changed: Set[str]) -> None:
+        document = self.lab.document
+        shown = sliders_for(document.preset, document.opened.experiment)
+        for widget, slider in zip_longest(self.sliders, shown):
+            widget.setVisible(slider is not None)
+            if slider:
+                widget.present(slider, slider.key in changed)
+        others = changed - {slider.key for slider in shown}
+        # Another kind of brain or search is one change, whatever settings it brings along.
+        new_parts = tuple(key.removesuffix("kind") for key in others if key.endswith(".kind"))
+        count = len(new_parts) + sum(not key.startswith(new_parts) for key in others)
+        self.all_settings.setText(f"All settings, {count} changed ›" if count else "All settings ›")
+
+    def _show_forms(self, changed: Set[str]) -> None:
         sections = self.lab.document.experiment.sections()
         for section, box in self._boxes.items():
             has_settings = section in sections and bool(sections[section].describe())
             box.setVisible(has_settings or section in REGISTRIES)
         for section, settings in sections.items():
+            is_new_kind = f"{section}.kind" in changed
+            mark_changed(self._headings[section], heading_of(section), is_new_kind)
+            names = [key.partition(".")[2] for key in changed if key.startswith(f"{section}.")]
             self._form_for(section, type(settings)).show_values(
-                settings, self.everything.isChecked()
+                settings, self.everything.isChecked(), () if is_new_kind else names
             )
             if isinstance(settings, Component):
                 kinds = REGISTRIES[section].offered() | {settings.kind: settings.title}
@@ -92,11 +171,12 @@ class ExperimentPanel(Panel):
             old.hide()
             old.deleteLater()
         form = self.forms[section] = Form(kind)
-        form.edited.connect(partial(self._change, section))
+        form.edited.connect(lambda name, value: self._change(f"{section}.{name}", value))
         form.explained.connect(self.help.setText)
         self._slots[section].addWidget(form)
+        form.show()
         return form
 
-    def _change(self, section: str, name: str, value: Any) -> None:
-        self.lab.attempt(self.documents.change, {f"{section}.{name}": value})
+    def _change(self, key: str, value: Any) -> None:
+        self.lab.attempt(self.documents.change, {key: value})
         self._show_values()

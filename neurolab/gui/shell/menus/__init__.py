@@ -23,7 +23,9 @@ def command_table(parts: WindowParts) -> dict[str, Rows]:
     is_blocked = partial(nothing_runs, lab)
     return {
         "&File": file_menu(parts),
-        "&Edit": off_while(lambda: is_broken(lab) or lab.compiling.busy, edit_menu(parts)),
+        "&Edit": off_while(
+            lambda: is_broken(lab) or lab.compiling.busy, edit_menu(parts), but=["&Find in Code…"]
+        ),
         "&Run": off_while(is_blocked, run_menu(parts), but=["&Evolve"]),
         "&Timeline": off_while(is_blocked, timeline_menu(parts)),
         "&Brain": off_while(is_blocked, brain_menu(parts)),

@@ -1,7 +1,8 @@
 """The commands of the Edit menu."""
 
-from typing import Any
+from typing import Any, cast
 
+from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.shell.command import Command, Rows
 from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.lab.undo import Edit
@@ -29,5 +30,13 @@ def edit_menu(parts: WindowParts) -> Rows:
             parts.documents.redo,
             enabled=lambda: history.next_redo is not None,
             current_text=lambda: text("Redo", history.next_redo),
+        ),
+        None,
+        Command(
+            "&Find in Code…",
+            "Ctrl+F",
+            "Find words in the Python of your own world",
+            lambda: cast(CodePanel, parts.docks.bring_forward("Code")).find_bar.appear(),
+            enabled=lambda: parts.lab.code.file is not None or bool(parts.lab.consent.withheld),
         ),
     ]
