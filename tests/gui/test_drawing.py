@@ -215,7 +215,7 @@ def test_a_teacher_races_a_folder_and_some_generations(user, tmp_path):
     *ran, refused = (panel.order.item(at).text() for at in range(4))
     assert all(name in "".join(ran) for name in ("<b>$x^$</b>", "Generation 1", "Generation 2"))
     assert all("Mean " in text and "on show" in text for text in ran)
-    assert panel.note.text().startswith("Ranked by the mean of 100 starts. Each lane shows")
+    assert panel.footnote.text().startswith("Ranked by the mean of 100 starts. Each lane shows")
     assert refused.startswith("Did not run: bob.toml: is not valid TOML")
     user.will_answer(tmp_path / "race.gif")
     user.push("Save GIF…", "Race")

@@ -36,7 +36,7 @@ def test_one_cursor_moves_the_lander_the_traces_and_the_attractors(user):
     assert space.view.scene.axes[0].startswith("pattern 1 (")
 
     user.choose(space.space, "actuators")
-    user.until(lambda: "other neurons stay" in space.note.text())
+    user.until(lambda: "other neurons stay" in space.footnote.text())
     assert space.view.scene.axes == ("main", "left")
     user.push("Many episodes", "State space")
     user.push("3D", "State space")
@@ -92,7 +92,7 @@ def test_landscapes_of_generations_and_of_seeds(user):
 def test_a_layered_network_shows_its_hidden_activity(user):
     user.open_bundled("curve-fit")
     space = user.panel("State space")
-    assert "no dynamics" in space.note.text()
+    assert "no dynamics" in space.footnote.text()
     assert len(space.view.scene.shapes) > 10
 
 

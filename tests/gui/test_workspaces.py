@@ -104,7 +104,6 @@ def test_preferences_of_the_first_release_open_in_the_first_sight(user):
 
 
 def test_the_search_finds_everything_that_the_released_window_had(user):
-    user.open_bundled("curve-fit")  # which alone shows Fine-tune
     user.press("Find a Command")
     lines = (SAMPLES / "f2820c5/window.txt").read_text("utf-8").splitlines()
     missing = []

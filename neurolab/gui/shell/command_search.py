@@ -121,7 +121,7 @@ class CommandSearch(QFrame):
             place = f"{plain_name(title.text())} menu"
             for action in commands.menus[plain_name(title.text())].actions():
                 name = plain_name(action.text())
-                if (command := commands.rows.get(action)) and action.isVisible():
+                if command := commands.rows.get(action):
                     keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                     yield SearchResult(
                         name, place, command.tip, action.trigger, keys, action.isEnabled()

@@ -65,10 +65,10 @@ class RacePanel(Panel):
         halves.addWidget(self.order)
         halves.setSizes([3000, 1000])
         top = row(Text("Enter:"), *self.buttons.values(), self.status, grow=self.status)
-        self.note = Text(faint=True, elastic=True)
-        self.note.setMargin(4)
+        self.footnote = Text(faint=True, elastic=True)
+        self.footnote.setMargin(4)
         controls = row(self.play, self.slider, grow=self.slider)
-        self.setLayout(column(top, halves, self.note, controls, grow=halves))
+        self.setLayout(column(top, halves, self.footnote, controls, grow=halves))
 
     def why_empty(self) -> str:
         return "" if Raceable.of(self.lab.document.experiment.world) else "This world has no races."
@@ -105,7 +105,7 @@ class RacePanel(Panel):
 
     def _list(self, race: Race | None) -> None:
         self.order.clear()
-        self.note.setText(race.lanes_note if race and race.finishers else "")
+        self.footnote.setText(race.lanes_note if race and race.finishers else "")
         if race is None:
             return
         for each in race.finishers:

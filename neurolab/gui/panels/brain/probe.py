@@ -47,14 +47,14 @@ class ProbePanel(Panel):
         self.back = button("Back", "Leave this point", lab.prober.leave_point)
         self.view, self.legend = PlotView(self.theme, "Probe"), Legend(self.theme)
         self.view.clicked.connect(lambda place: lab.attempt(self._replay, place))
-        self.note = Text(faint=True, wrap=True, elastic=True)
+        self.footnote = Text(faint=True, wrap=True, elastic=True)
         self.setLayout(
             column(
                 grid,
                 row(self.job, self.measure, grow=self.job),
                 self.view,
                 row(self.legend, grow=self.legend, margin=2),
-                row(self.note, self.back, grow=self.note),
+                row(self.footnote, self.back, grow=self.footnote),
                 grow=self.view,
             )
         )
@@ -121,7 +121,7 @@ class ProbePanel(Panel):
             reading = f"{measure.label} {measure_text(score)}"
             words = f"With {result.probe.describe(point)}: {reading}. {words}"
         self.view.show_moving(marks)
-        self.note.setText(words)
+        self.footnote.setText(words)
 
     def _start(self) -> None:
         self.lab.prober.probe([sweep for each in self.rows if (sweep := each.sweep())])

@@ -32,7 +32,7 @@ class CircuitPanel(Panel):
 
     def build(self) -> None:
         self.neuron = ChoiceField({}, "Neuron")
-        self.note = Text(faint=True, wrap=True, elastic=True)
+        self.footnote = Text(faint=True, wrap=True, elastic=True)
         self.sliders: dict[int, QSlider] = {}
         self._readings: dict[int, Text] = {}
         # each gene's slider spans ± this value, or is logarithmic if it is None
@@ -40,7 +40,7 @@ class CircuitPanel(Panel):
         self._moved: int | None = None
         self._area = scrolling(QWidget())
         self.setLayout(
-            column(row(self.note, self.neuron, grow=self.note), self._area, grow=self._area)
+            column(row(self.footnote, self.neuron, grow=self.footnote), self._area, grow=self._area)
         )
 
     def refresh(self) -> None:
@@ -66,7 +66,7 @@ class CircuitPanel(Panel):
     def _make_sliders(self, experiment: Experiment) -> None:
         wiring, content = experiment.network.wiring, QWidget()
         is_circuit, count = {"bias", "τ"} <= wiring.properties.keys(), len(wiring.neurons)
-        self.note.setText(
+        self.footnote.setText(
             "Each move is an edit, with Undo. τ is how slowly a neuron responds."
             if is_circuit
             else "These sliders are for a CTRNN. Edit this brain in Weights."

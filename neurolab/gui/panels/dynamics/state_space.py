@@ -53,7 +53,7 @@ class StateSpacePanel(Panel):
         self.view, self.legend = PlotView(self.theme, "State space"), Legend(self.theme)
         self.view.clicked.connect(self._click)
         self.view.dragged.connect(self._turn)
-        self.note = Text(faint=True, wrap=True, elastic=True)
+        self.footnote = Text(faint=True, wrap=True, elastic=True)
         self.yaw, self.pitch = 0.6, 0.4
         self.picture: StateSpace | None = None
         self.setLayout(
@@ -62,7 +62,7 @@ class StateSpacePanel(Panel):
                 row(self.colouring, self.overlay, self.flow, self.basins, margin=2),
                 self.view,
                 row(self.legend, grow=self.legend, margin=2),
-                row(self.note, grow=self.note, margin=2),
+                row(self.footnote, grow=self.footnote, margin=2),
                 grow=self.view,
             )
         )
@@ -85,7 +85,7 @@ class StateSpacePanel(Panel):
         frame = self.lab.playback.cursor.frame
         if self.is_stale("moving", picture, portrait, field, id(releases), frame):
             self.view.show_moving(picture.moving_shapes(Moment(frame, portrait, field, releases)))
-            self.note.setText(self._note(picture, portrait))
+            self.footnote.setText(self._note(picture, portrait))
         self._show_key(picture, portrait)
 
     def export_choices(self) -> dict[str, object]:
