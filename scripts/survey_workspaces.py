@@ -1,7 +1,7 @@
-"""Photograph every layout of every world, and list what is cut off.
+"""Photograph every workspace of every world, and list what is cut off.
 
-It needs a screen of 1366×768: python -m scripts.survey_layouts FOLDER [PRESET]...
-Each sheet has one layout: dark above light, and the window beside projector mode.
+It needs a screen of 1366×768: python -m scripts.survey_workspaces FOLDER [PRESET]...
+Each sheet has one workspace: dark above light, and the window beside projector mode.
 """
 
 import sys
@@ -18,7 +18,7 @@ from neurolab.files.bundled import starters
 from neurolab.files.library import load
 from neurolab.files.preset import Preset
 from neurolab.files.world_file import template_preset
-from neurolab.gui.shell.layouts import LAYOUTS
+from neurolab.gui.shell.workspaces import WORKSPACES
 from neurolab.gui.window import MainWindow
 from scripts._clipping import cut_off
 
@@ -64,9 +64,9 @@ def survey(window: MainWindow, name: str, preset: Preset, folder: Path) -> None:
     lab.selection.hold_still()
     lab.playback.cursor.seek(lab.playback.cursor.last_frame // 2)
     views: dict[str, Callable[[], None]] = {
-        f"{name} {title}": partial(window.docks.use_layout, title)
-        for title, layout in LAYOUTS.items()
-        if layout.is_offered(preset.experiment)
+        f"{name} {title}": partial(window.docks.go_to, title)
+        for title, workspace in WORKSPACES.items()
+        if workspace.suits(preset.experiment)
     }
     photograph(window, views, folder)
 
