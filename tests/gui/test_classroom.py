@@ -54,7 +54,7 @@ def test_a_lesson_runs_by_clicker_and_its_claims_hold(user, number):
         assert window.lessons.answer.text() == lesson_player.verdict
         experiment = step.preset.experiment
         names = experiment.network.wiring.names(experiment.world.ports.sensors)
-        if not step.script.remove_vital:
+        if not step.later_removals:
             assert user.selected_part == (step.part and names[step.part])
         assert not re.search(r"[{}]|nan", lesson_player.verdict)
         key(user, Key.Key_PageDown)

@@ -54,6 +54,7 @@ def test_the_projector_shows_the_lesion_table_and_the_crash_together(user):
     world = window.docks.panels["World"].view
     user.play_until(lambda: world.outcome)
     table = window.docks.panels["Surgery"].findChild(QTableView)
-    assert not world.outcome.good
+    assert world.outcome.text.startswith("Crashed")
+    assert window.height() == 768
     assert world.visibleRegion().boundingRect().height() > 250
     assert table.viewport().visibleRegion().boundingRect().height() > 3 * table.rowHeight(0)

@@ -214,9 +214,14 @@ class Docks(QSplitter):
         self.remember_arrangement()
         self._lesson_panels = titles
         first, *others = [title for title in titles if title != TIMELINE] or ["World"]
-        side = [(1 / len(others), (title,)) for title in others]
-        plan = column(0.56, (1, (first,))), column(0.44, *side)
-        self._arrange(tuple(each for each in plan if each.stacks))
+        # A lesson's card and the timeline leave too little height to stack panels, up to three.
+        sides = [each for each in (others[:1], others[1:]) if each]
+        share = 0.38 if len(sides) == 2 else 0.54
+        beside = (
+            column((1 - share) / len(sides), *((1 / len(side), (title,)) for title in side))
+            for side in sides
+        )
+        self._arrange((column(share, (1, (first,))), *beside))
         self.widgets[titles[0]].point_at(True)
         self._timeline_share = 0.5 if titles[0] == TIMELINE else 0.36 * (TIMELINE in titles)
 

@@ -54,7 +54,7 @@ class StepScript(Settings):
     stage: str = ""  # at which to leave the Generation panel, in the last generation that bred
     remove: Words
     lesions: bool = False
-    remove_vital: bool = False  # rank the lesions, and then make the one that costs most
+    then_remove: Words  # parts to remove once the intact brain's lesions are ranked
     crowd: bool = False  # show a whole generation in World, and not one brain alone
     result: str
     claims: Words
@@ -78,6 +78,7 @@ class LessonStep:
     script: StepScript
     preset: Preset
     removals: list[Element]
+    later_removals: list[Element]
     edits: dict[int, float]  # by gene
     part: Element | None  # to be selected
     highlight: Highlight
@@ -150,12 +151,12 @@ def _read_step(values: Any, number: int, path: Path, panels: Collection[str]) ->
         experiment = preset.experiment
         find = partial(experiment.network.wiring.find, sensors=experiment.world.ports.sensors)
         removals = [find(name) for name in script.remove]
+        later_removals = [find(name) for name in script.then_remove]
         with located("highlight"):
             part = find(pointers.part) if pointers.part else None
             highlight = _read_highlight(pointers, preset)
-        step = LessonStep(
-            script, preset, removals, _read_edits(edits, preset, find), part, highlight
-        )
+        genes = _read_edits(edits, preset, find)
+        step = LessonStep(script, preset, removals, later_removals, genes, part, highlight)
         known = reading_names(experiment)
         if unknown := step.readings_used - set(known):
             name = min(unknown)

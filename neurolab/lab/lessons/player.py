@@ -191,14 +191,13 @@ class LessonPlayer:
             lab.editor.set_gene(gene, value)
         for element in step.removals:
             lab.editor.lesion(element)
-        if script.lesions or script.remove_vital:
+        if script.lesions:
             lab.editor.test_lesions()
-        if script.remove_vital:
+        for element in step.later_removals:
             while lab.editor.lesion_progress:
                 yield
-            for lesion in lab.editor.lesions[:1]:  # there are none if the user stopped the test
-                lab.editor.lesion(lesion.element)
-                self._awaited_part = lesion.element
+            lab.editor.lesion(element)
+            self._awaited_part = element
         lab.playback.cursor.playing, agent, history = True, lab.playback.agent, lab.run.history
         assert agent
         if step.readings_used & {"switches", "most_attractors"}:
