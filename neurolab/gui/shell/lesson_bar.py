@@ -59,6 +59,7 @@ class LessonBar(QToolBar):
         self._content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._content.setLayout(layout := column(card))
         layout.setContentsMargins(GAP, 0, GAP, GAP)
+        self._content.setFixedHeight(0)  # until `_fit` measures it, or the window would grow
         self.addWidget(self._content)
         self._path = Path()
         self._shown = (0, "")
@@ -173,7 +174,8 @@ class LessonBar(QToolBar):
 
         A toolbar does not grow to fit wrapped text, so this also sets the height.
         """
-        state = (self._shown, self.answer.text(), self.width(), self.fontMetrics().height())
+        width = self.window().width()
+        state = (self._shown, self.answer.text(), width, self.fontMetrics().height())
         if state == self._fitted_for or not self.isVisible():
             return
         is_same_step = self._fitted_for[2:] == state[2:] and self._player.phase == "running"
@@ -184,7 +186,7 @@ class LessonBar(QToolBar):
         for layout in (self._telling, self._asking, self._choice_row, self._buttons):
             layout.invalidate()
         buttons = self._buttons.sizeHint()
-        room = self.width() - 2 * (GAP + MARGIN + self._columns.spacing()) - buttons.width()
+        room = width - 2 * (GAP + MARGIN + self._columns.spacing()) - buttons.width()
 
         def height_with(share: int) -> int:
             left = room * share // _SHARES - 1
