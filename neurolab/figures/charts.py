@@ -120,7 +120,7 @@ def measure(
         Line(points(MeasureCurve.of_successes(other)), series(index + 3), name=name)
         for index, (name, other) in enumerate(overlays)
     ]
-    name = f"each generation's best, on its {curve.episodes}"
+    name = f"best brain, on {curve.episodes}"
     shapes.append(Line(points(curve), "accent", 1.5, name=name))
     axes = ("generation", curve.measure.axis_label)
     scene = chart(shapes, axes, (0, 1.01 * last), is_whole_across=True)

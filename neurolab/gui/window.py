@@ -38,7 +38,6 @@ from neurolab.gui.shell.menus import command_table
 from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.gui.shell.projector import Projector
 from neurolab.gui.shell.status import Status
-from neurolab.gui.shell.toolbar import RunBar
 from neurolab.gui.shell.welcome.screen import Welcome
 from neurolab.gui.shell.worker import EvolutionThread
 from neurolab.gui.style import GAP
@@ -117,11 +116,9 @@ class MainWindow(QMainWindow):
         )
         self.commands.add_menus(command_table(parts))
         self.header = Header(self.commands, self.theme)
-        self.toolbar = RunBar(self.lab, self.commands, self.documents)
         self.projector.toggled.connect(self.header.set_projected)
-        self.projector.toggled.connect(self.toolbar.set_simple)
         self.status = Status(self.lab)
-        for bar in (self.header, self.toolbar, self.lessons):
+        for bar in (self.header, self.lessons):
             self.addToolBar(bar)
             self.insertToolBarBreak(bar)
         self.setStatusBar(self.status)
@@ -221,7 +218,7 @@ class MainWindow(QMainWindow):
             self._refresh_labels()
 
     def _make_way_for_welcome(self, is_shown: bool) -> None:
-        for part in (self.header, self.toolbar, self.centralWidget(), self.status):
+        for part in (self.header, self.centralWidget(), self.status):
             part.setHidden(is_shown)
         self.layout().activate()  # type: ignore[union-attr]  # the panels are arranged next
 
@@ -238,7 +235,6 @@ class MainWindow(QMainWindow):
     def _refresh_labels(self) -> None:
         self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – neurolab")
         self.setWindowModified(self.documents.is_modified)
-        self.toolbar.refresh()
         if not self.header.name.hasFocus():
             self.header.name.show_value(self.documents.name)
         if self._has_kernels:
@@ -260,7 +256,6 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         self.commands.restyle()
         self.docks.restyle()
-        self.toolbar.restyle()
         self.header.restyle()
         self.welcome.restyle()
 

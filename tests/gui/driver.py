@@ -173,14 +173,23 @@ class WindowDriver:
         self.window.tick()
 
     def press(self, command):
-        """Click a command's toolbar button, or else choose it from its menu."""
+        """Choose a command from its menu."""
         action = self.window.commands[command]
         self.until(action.isEnabled, seconds=5)  # commands are enabled a frame late
-        if button := self.window.toolbar.widgetForAction(action):
-            self.click(button)
-        else:
-            action.trigger()
-            self.window.tick()
+        action.trigger()
+        self.window.tick()
+
+    def open_menu(self, name):
+        """Click one of the timeline's menu buttons, and return its menu."""
+        self.click(button := self.find(name, "Fitness"))
+        return button.entries
+
+    def pick(self, name, entry):
+        """Click an entry, given by its text or index, in one of the timeline's menus."""
+        menu = self.open_menu(name)
+        texts = [each.text().replace("&", "") for each in menu.actions()]
+        action = menu.actions()[entry if isinstance(entry, int) else texts.index(entry)]
+        self.click(menu, menu.actionGeometry(action).center())
 
     def push(self, text, panel):
         """Click the button or check box of a panel that shows this text, once it is there."""

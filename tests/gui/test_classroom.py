@@ -110,9 +110,9 @@ def test_projector_mode_comes_and_goes(user):
     assert window.isFullScreen()
     assert window.status.verdict.font().pointSizeF() >= 1.25 * size
     assert window.docks.widgets["World"].width() > 0.4 * window.width()
-    assert not window.toolbar.pace.isVisible()
+    assert not user.find("Step", "Fitness").isVisible()
     key(user, Key.Key_Escape)
-    user.until(window.toolbar.pace.isVisible)
+    user.until(user.find("Step", "Fitness").isVisible)
     assert QApplication.font().pointSizeF() == pytest.approx(size)
     assert window.docks.widgets["Experiment"].isVisible()
 

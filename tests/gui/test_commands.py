@@ -1,21 +1,21 @@
-"""The menus, toolbar, shortcuts and help all come from the command table."""
+"""The menus, shortcuts and help all come from the command table."""
 
-from neurolab.gui.shell import commands
+from neurolab.gui.shell import menus
 from neurolab.gui.shell.command import Command
 
 
-def test_one_row_brings_a_menu_entry_a_button_a_key_and_help(user, monkeypatch):
-    calls, rows_of = [], commands._run
-    row = Command("&Wave", "Ctrl+J", "Say hello", lambda: calls.append(1), toolbar="run")
-    monkeypatch.setattr(commands, "_run", lambda parts: [*rows_of(parts), row])
+def test_one_row_brings_a_menu_entry_a_key_and_help(user, monkeypatch):
+    calls, rows_of = [], menus.run_menu
+    row = Command("&Wave", "Ctrl+U", "Say hello", lambda: calls.append(1))
+    monkeypatch.setattr(menus, "run_menu", lambda parts: [*rows_of(parts), row])
     user.quit()
     user.launch()
     window = user.window
     action = window.commands["Wave"]
     assert action in window.commands.menus["Run"].actions()
-    assert action.shortcut().toString() == "Ctrl+J"
+    assert action.shortcut().toString() == "Ctrl+U"
     assert "| Wave | Say hello |" in window.commands.shortcuts_page()
-    user.click(window.toolbar.widgetForAction(action))
+    user.press("Wave")
     assert calls == [1]
 
 

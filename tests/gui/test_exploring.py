@@ -10,7 +10,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 def test_the_timeline_drives_every_panel_while_evolution_goes_on(user):
     user.evolve(30)
-    user.window.toolbar.pace.setValue(0)
+    user.pick_pace(0)
     user.press("Evolve")
     user.settle()
     user.click_at(user.panel("Fitness").plot, (25, -18))
@@ -38,7 +38,7 @@ def test_milestones_are_clickable_and_the_film_runs_to_the_end(user):
     assert user.marked_generation == landing
     seen = set()
     user.stop_clock()
-    user.push("Film", "Fitness")
+    user.pick("More", "Film")
     user.play_until(lambda: seen.add(user.caption) or not user.is_checked("Film"))
     assert len(seen) > 4
     assert user.marked_generation == 24

@@ -105,14 +105,14 @@ def test_the_library_searches_duplicates_renames_and_deletes(user):
 def test_a_title_is_never_read_as_markup(user, champion):
     user.open_preset(replace(champion, title="<b>x</b>", description="<b>x</b>"))
     user.evolve(2)
-    for command in ("Pin as A", "Keep This Curve"):
+    for command in ("Pin", "Keep This Curve"):
         user.press(command)
     for title in user.panel_titles:
         user.panel(title)
     holders = [label for label in user.window.findChildren(QLabel) if "<b>x</b>" in label.text()]
     assert len(holders) >= 2
     assert {label.textFormat().name for label in holders} == {"PlainText"}
-    assert "&lt;b&gt;x" in user.panel("Fitness").legend.text()
+    assert "&lt;b&gt;x" in user.panel("Fitness").heading.legend.text()
 
 
 def test_exports_run_in_the_background_and_can_be_cancelled(user, tmp_path):

@@ -182,7 +182,7 @@ def test_random_use(user, monkeypatch, tmp_path, preset, seed, actions):
     refusals = []
     monkeypatch.setattr(user.window.messages, "show_error", refusals.append)
     user.open_bundled(preset)
-    user.window.toolbar.pace.setValue(6)
+    user.pick_pace(-1)
     user.press("Evolve")
     rng = random.Random(seed)
     files = Files(user, tmp_path, monkeypatch)

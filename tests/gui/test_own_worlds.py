@@ -230,9 +230,10 @@ def open_broken(user, path):
 
 def test_a_broken_world_is_not_shown_beside_another_and_evolves_once_mended(user, tmp_path):
     open_broken(user, tmp_path / "heater.py")
-    for title in ("World", "Fitness", "Weights", "Experiment"):
+    for title in ("World", "Weights", "Experiment"):
         notice = user.panel(title).notice
         assert notice.isVisible() and "heater.py has a mistake" in notice.text()
+    assert "heater.py has a mistake" in user.text("Fitness")
     assert user.title.startswith("heater.py")
     assert not user.verdict
     assert not any(user.is_enabled(name) for name in ("Step", "Save Preset"))

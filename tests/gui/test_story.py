@@ -49,7 +49,7 @@ def test_pace_pauses_and_steps_do_not_change_the_champion(user):
     user.set("run.generations", 30)
     user.press("Step")
     user.until(lambda: user.generations_done == 1)
-    user.window.toolbar.pace.setValue(6)
+    user.pick_pace(-1)
     user.press("Evolve")
     user.until(lambda: user.generations_done >= 3)
     user.press("Pause")
@@ -65,7 +65,7 @@ def test_an_episode_plays_to_its_end_before_the_next_champion(user):
     user.stop_clock()
     user.press("Step")
     user.until(lambda: view.caption == "Best of generation 1")
-    user.window.toolbar.pace.setValue(6)
+    user.pick_pace(-1)
     user.press("Evolve")
     user.until(lambda: user.generations_done > 5)
     user.play_until(lambda: view.outcome)
@@ -81,9 +81,9 @@ def test_reset_keeps_the_seed_new_seed_does_not_and_evolve_goes_on(user):
     assert user.generations_done == 10
     assert user.champion_genes().tobytes() == genes_of(generations=10)
     user.press("Reset")
-    assert (user.generations_done, user.window.toolbar.seed.text().strip()) == (0, "Seed 1")
+    assert (user.generations_done, user.seed) == (0, "Seed 1")
     user.press("New Seed")
-    assert user.window.toolbar.seed.text().strip() == f"Seed {user.setting('run.seed')}" != "Seed 1"
+    assert user.seed == f"Seed {user.setting('run.seed')}" != "Seed 1"
 
 
 def test_shortcuts_run_and_pause(user):

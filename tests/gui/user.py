@@ -8,6 +8,7 @@ for background work and to drop unsaved work. Nothing that they return comes fro
 import re
 
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QLabel,
@@ -18,6 +19,8 @@ import neurolab
 from neurolab.core.shapes import Line
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.run.file import RunFile
+from neurolab.gui.widgets.pin_button import PinButton
+from neurolab.lab.runner import PACES
 from tests.gui.driver import WindowDriver, named_in
 
 
@@ -78,6 +81,17 @@ class User(WindowDriver):
         for _ in range(abs(miss)):
             self.press("Later" if miss > 0 else "Earlier")
         self.settle()
+
+    def pick_pace(self, notch):
+        """Choose a pace: 0 is the slowest, and -1 the fastest that is short of Full Speed."""
+        self.pick("Pace", range(len(PACES))[notch])
+
+    def enlarge_timeline(self):
+        """Drag the timeline taller, which brings out its full chart."""
+        docks = self.window.docks
+        docks.moveSplitter(docks.height() - 260, 1)
+        QApplication.processEvents()
+        self.window.tick()
 
     def show_episode(self, number):
         """Show the first frame of an episode, counting from 1."""
@@ -244,8 +258,25 @@ class User(WindowDriver):
         return {shape.name: shape.points for shape in shapes if isinstance(shape, Line)}
 
     def milestones(self):
-        """Return the generation of each event that is labelled on the fitness plot."""
+        """Return the generation of each event that is labelled on the full fitness plot."""
+        self.enlarge_timeline()
         return {event.text: event.x for event in self.panel("Fitness").plot.chart.events}
+
+    def pins(self):
+        """Return the name of each pin that the timeline shows, by its letter."""
+        buttons = self.panel("Fitness").findChildren(PinButton)
+        return {
+            each.accessibleName()[-1]: each.accessibleDescription()
+            for each in buttons
+            if each.isVisible()
+        }
+
+    @property
+    def seed(self):
+        """The first line of the timeline's More menu, such as "Seed 1"."""
+        menu = self.open_menu("More")
+        menu.close()
+        return menu.actions()[0].text()
 
     def read_error(self):
         box = self.window.messages.error_box

@@ -22,7 +22,6 @@ from neurolab.gui.panels.fit.predict import PredictPanel
 from neurolab.gui.panels.fit.report import FitPanel
 from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.panels.run.experiment import ExperimentPanel
-from neurolab.gui.panels.run.fitness import FitnessPanel
 from neurolab.gui.panels.run.fly import FlyPanel
 from neurolab.gui.panels.run.library import LibraryPanel
 from neurolab.gui.panels.run.population import PopulationPanel
@@ -33,6 +32,7 @@ from neurolab.gui.panels.selection.search import SearchPanel
 from neurolab.gui.panels.selection.species import SpeciesPanel
 from neurolab.gui.panels.study.design import StudyPanel
 from neurolab.gui.panels.study.results import StudyResultsPanel
+from neurolab.gui.panels.timeline.strip import FitnessPanel
 
 PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
     "Set Up": (ExperimentPanel, LibraryPanel, CodePanel),

@@ -1,1 +1,1 @@
-"""The parts of the window around the panels: commands, layouts, toolbar and status bar."""
+"""The parts of the window around the panels: commands, workspaces, header and status bar."""

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from PySide6.QtWidgets import QMenu
 
@@ -12,12 +11,9 @@ from PySide6.QtWidgets import QMenu
 _MAC_KEYS = {"Ctrl+Tab": "Meta+Tab", "Ctrl+M": "Meta+M", "Ctrl+W": "Meta+W", "F11": "Ctrl+Meta+F"}
 
 
-ToolbarGroup = Literal["run", "seed", "pace", "timeline"]
-
-
 @dataclass(frozen=True)
 class Command:
-    """One thing that the user can do, with its menu entry, shortcut, help and toolbar button."""
+    """One thing that the user can do, with its menu entry, shortcut, help and icon."""
 
     text: str  # & marks the menu's access key
     keys: str
@@ -28,9 +24,7 @@ class Command:
     checked: Callable[[], bool] | None = None
     visible: Callable[[], bool] = lambda: True
     current_text: Callable[[], str] = lambda: ""  # shown in place of `text`, unless it is empty
-    toolbar: ToolbarGroup | None = None
     is_for_sharing: bool = False  # whether the header's Share button lists it
-    on_projector: bool = False  # whether the short toolbar of projector mode shows it
 
     @property
     def shortcut(self) -> str:

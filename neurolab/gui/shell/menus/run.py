@@ -22,8 +22,6 @@ def run_menu(parts: WindowParts) -> Rows:
                 or lab.would_evolve_drawing
                 or (lab.run.can_evolve and not lab.run.running)
             ),
-            toolbar="run",
-            on_projector=True,
         ),
         Command(
             "&Pause",
@@ -32,8 +30,6 @@ def run_menu(parts: WindowParts) -> Rows:
             lab.run.pause,
             "pause",
             lambda: lab.run.running,
-            toolbar="run",
-            on_projector=True,
         ),
         Command(
             "&Step",
@@ -42,7 +38,6 @@ def run_menu(parts: WindowParts) -> Rows:
             partial(documents.worlds.with_shown_code, lab.step),
             "skip-next",
             lambda: lab.run.can_evolve and not lab.would_evolve_drawing,
-            toolbar="run",
         ),
         Command(
             "Fine-&tune",
@@ -52,8 +47,6 @@ def run_menu(parts: WindowParts) -> Rows:
             "trending-down",
             lambda: lab.run.can_fine_tune,
             visible=lambda: lab.document.experiment.can_fine_tune,
-            toolbar="run",
-            on_projector=True,
         ),
         Command(
             "&Reset",
@@ -61,8 +54,6 @@ def run_menu(parts: WindowParts) -> Rows:
             "Start again with the same seed. This run stays under File.",
             partial(documents.leave_run, lab.run.reset),
             "restore",
-            toolbar="run",
-            on_projector=True,
         ),
         Command(
             "&New Seed",
@@ -70,7 +61,6 @@ def run_menu(parts: WindowParts) -> Rows:
             "Start again with another seed. This run stays under File.",
             partial(documents.leave_run, lab.new_seed),
             "dice-5",
-            toolbar="seed",
         ),
         None,
         Command(
@@ -80,8 +70,6 @@ def run_menu(parts: WindowParts) -> Rows:
             lab.run.runner.toggle_full_speed,
             "fast-forward",
             checked=lambda: lab.run.runner.full_speed,
-            toolbar="pace",
-            on_projector=True,
         ),
         Command("S&lower", "Ctrl+[", "Evolve more slowly", lambda: lab.run.runner.shift_pace(-1)),
         Command("F&aster", "Ctrl+]", "Evolve faster", lambda: lab.run.runner.shift_pace(1)),

@@ -47,7 +47,6 @@ def view_menu(parts: WindowParts) -> Rows:
             parts.projector.toggle,
             "projector-screen",
             checked=lambda: parts.projector.is_on,
-            on_projector=True,
         ),
         Command("&Reset Workspace", "", "Put the panels back", parts.docks.reset),
         None,

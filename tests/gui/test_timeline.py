@@ -1,0 +1,77 @@
+"""The timeline under every workspace: its controls, its pins, and what it plots."""
+
+import csv
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+import neurolab
+from tests.gui.driver import LEFT
+
+
+def test_one_button_evolves_and_pauses(user):
+    assert "Press Evolve" in user.text("Fitness")
+    user.pick("Pace", "10 min a run")
+    user.push("Evolve", "Fitness")
+    user.until(lambda: user.generations_done == 1)
+    user.push("Pause", "Fitness")
+    assert user.button("Evolve", "Fitness")
+    assert user.progress == "Generation 1 of 200, paused"
+    user.open_bundled("circuit-switch")
+    assert "nothing to evolve" in user.text("Fitness")
+    assert not user.button("Evolve", "Fitness").isEnabled()
+
+
+def test_generations_are_typed_and_their_pins_named_and_removed(user):
+    user.evolve(20)
+    box = user.find("Generation", "Fitness")
+    user.type(box, 12)
+    user.settle()
+    assert (user.caption, user.marked_generation) == ("Best of generation 12", 12)
+    user.click(user.find("Earlier", "Fitness"))
+    assert box.text() == "11"
+    user.click(box)
+    user.qtbot.keyClicks(box, "x5")
+    user.push("Pin", "Fitness")
+    plot = user.panel("Fitness").plot
+    user.qtbot.mouseDClick(plot.viewport(), LEFT, pos=user.pixel(plot, (15, plot.chart.view[3])))
+    assert user.pins() == {"A": "Generation 5", "B": "Generation 15"}
+
+    first = user.find("Pin A", "Fitness")
+    assert abs(first.geometry().center().x() - user.pixel(plot, (5, 0)).x()) <= 2
+    user.click(first)
+    user.settle()
+    assert user.caption == "Best of generation 5"
+    user.will_answer(lambda dialog: (dialog.setTextValue("<b>Crashes"), dialog.accept()))
+    user.qtbot.mouseDClick(first, LEFT)
+    user.press("Next Pin")
+    assert (first.shown_name, user.marked_generation) == ("<b>Crashes", 15)
+    user.push("Unpin", "Fitness")
+    user.qtbot.keyClick(first, Qt.Key.Key_Delete)
+    assert user.pins() == {}
+    user.undo()
+    user.press("New Seed")
+    assert user.pins() == {"A": "<b>Crashes"}
+    assert not plot.isAncestorOf(user.find("Pin A", "Fitness"))
+
+
+def test_any_measure_is_plotted_and_exported_in_place_of_fitness(user, tmp_path):
+    user.evolve(16)
+    assert set(user.fitness_curves()) == {"best", "median"}
+    run = neurolab.evolve("lander", generations=16)
+    user.pick("What to plot", "Share of successes")
+    shares = user.fitness_curves()["best brain, on training episodes"]
+    assert np.array_equal(shares[:, 1], run.statistics["success"])
+
+    user.pick("What to plot", "Speed at the end (m/s)")
+    name = "best brain, on validation episodes"
+    user.until(lambda: len(user.fitness_curves()[name]) == 16)
+    speeds = user.fitness_curves()[name]
+    assert speeds[0, 1] > speeds[-1, 1] > 0
+    header, *rows = csv.reader(user.export(tmp_path / "speed.csv", "fitness").splitlines())
+    assert header == ["generation", "speed at the end (m/s) of the best on validation episodes"]
+    assert np.array_equal(np.array(rows, float), speeds)
+
+    user.pick("What to plot", "Fitness")
+    user.enlarge_timeline()
+    assert {"validation", "scripted controller"} < set(user.fitness_curves())
