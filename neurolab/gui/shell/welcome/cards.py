@@ -1,6 +1,7 @@
 """The welcome screen's cards, each of which is one large button with a moving picture."""
 
 from collections.abc import Callable
+from functools import partial
 from math import ceil
 from pathlib import Path
 
@@ -19,8 +20,7 @@ from neurolab.gui.widgets.basic import Text, tooltip
 from neurolab.lab.time_cursor import TimeCursor
 
 _LEAST_PICTURE = 7.0  # lines of text. Descriptions are hidden to keep a picture this tall.
-_NARROWEST = 10.0  # a card's least width, in lines of text
-_TALLEST_PICTURE = 0.75  # as a share of its width
+_TALLEST_PICTURE = 0.9  # as a share of its width
 _Key = Qt.Key
 
 
@@ -179,11 +179,17 @@ class CardGrid(QWidget):
             room = (height + GAP) // ceil(count / columns) - GAP - words
             return min(room, int(_TALLEST_PICTURE * across)), words, across
 
-        least, choices = int(_LEAST_PICTURE * line), range(1, int(width / _NARROWEST / line) + 1)
+        def area(columns: int, is_brief: bool) -> int:
+            """Return how much of a picture a scene fills. Few are over twice as wide as tall."""
+            picture, _, across = sizes(columns, is_brief)
+            return picture * min(across, 2 * abs(picture))
+
+        narrowest = max(card.title.sizeHint().width() for card in self._cards) + 2 * MARGIN
+        choices = range(1, max((width + GAP) // (narrowest + GAP), 1) + 1)
         for is_brief in (False, True):
-            self._columns = max(choices, key=lambda n: sizes(n, is_brief)[0], default=1)
+            self._columns = max(choices, key=partial(area, is_brief=is_brief))
             picture, words, across = sizes(self._columns, is_brief)
-            if picture >= least:
+            if picture >= _LEAST_PICTURE * line:
                 break
         picture = max(picture, 3 * line)
         for index, card in enumerate(self._cards):
