@@ -190,6 +190,7 @@ class WindowDriver:
         texts = [each.text().replace("&", "") for each in menu.actions()]
         action = menu.actions()[entry if isinstance(entry, int) else texts.index(entry)]
         self.click(menu, menu.actionGeometry(action).center())
+        self.window.activateWindow()  # with no window manager, a menu does not hand the focus back
 
     def push(self, text, panel):
         """Click the button or check box of a panel that shows this text, once it is there."""

@@ -116,7 +116,7 @@ class FitnessPanel(Panel):
         has_axis = plot.chart.axes is not None
         if self.is_stale("pins", pins.all, has_axis):
             for letter in buttons.keys() - {pin.letter for pin in pins}:
-                buttons[letter].hide()
+                buttons[letter].setParent(None)
                 buttons.pop(letter).deleteLater()
             for pin in pins:
                 if pin.letter not in buttons:

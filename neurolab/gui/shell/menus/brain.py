@@ -27,13 +27,6 @@ def brain_menu(parts: WindowParts) -> Rows:
         parts.docks.bring_forward("Surgery")
         parts.docks.bring_forward("Network")
 
-    def pin(side: int) -> None:
-        agent = lab.saver.shown_agent()
-        lab.comparison.pin(side, agent)
-        parts.window.statusBar().showMessage(f"Pinned as {'AB'[side]}: {agent.label}", 3000)
-        if lab.comparison.pair:
-            parts.docks.bring_forward("Compare")
-
     return [
         Command("Select &Part…", "Ctrl+G", "By name, to edit it", select_part),
         Submenu("Put This Brain in a Bod&y", documents.list_bodies),
@@ -62,9 +55,6 @@ def brain_menu(parts: WindowParts) -> Rows:
             "Play this brain's worst episode",
             lab.playback.show_worst_episode,
         ),
-        None,
-        Command("Pin as &A", "Ctrl+1", "For Compare", partial(pin, 0)),
-        Command("Pin as &B", "Ctrl+2", "For Compare", partial(pin, 1)),
         None,
         Command(
             "&Evolve from This Brain",
