@@ -18,6 +18,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Scores
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.worlds.base import CompiledWorld
 from neurolab.worlds.capabilities import Task
 
 # The space keeps the name apart from those of the world's own measures.
@@ -46,11 +47,12 @@ def plottable_measures(experiment: Experiment) -> tuple[Measure, ...]:
     world = experiment.world
     if (task := Task.of(world)) is None:
         return (FITNESS,)
-    # A world that defines no success names its result for failed episodes in that place.
-    has_success = task.success not in ("", world.failure)
     others = {each.name: each for each in (*task.measures, *task.behaviour_measures)}
-    others.pop(task.success, None)
     can_score = not experiment.why_not_runnable
+    is_declared = others.pop(task.success, None) is not None or bool(task.first_success)
+    # A user's world that defines no success has its result for failed episodes in that place.
+    is_stand_in = isinstance(world, CompiledWorld) and task.success == world.failure
+    has_success = is_declared or (can_score and not is_stand_in)
     return FITNESS, *[SUCCESS] * has_success, *(others.values() if can_score else ())
 
 
