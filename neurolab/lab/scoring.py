@@ -29,6 +29,11 @@ class TestScorer(LabPart):
         """Return the test result of the brain on show, or None until it is ready."""
         return _score(self._shown, self._playback.agent, patience)
 
+    @property
+    def is_testing_shown(self) -> bool:
+        """Whether the test that `shown` last asked for is still running."""
+        return self._shown.busy
+
     def unedited(self) -> Assessment | None:
         """Return the test result of the shown brain before its edits, or None if there is none."""
         agent = self._playback.agent
@@ -53,13 +58,15 @@ class TestScorer(LabPart):
             worker.close()
 
 
+def can_be_tested(agent: Agent) -> bool:
+    task = Task.of(agent.experiment.world)
+    return not (task is None or task.lacks_episodes or agent.evaluator.why_not_runnable)
+
+
 def _score(
     worker: BackgroundValue[Assessment], agent: Agent | None, patience: float
 ) -> Assessment | None:
-    if agent is None:
-        return None
-    task = Task.of(agent.experiment.world)
-    if task is None or task.lacks_episodes or agent.evaluator.why_not_runnable:
+    if agent is None or not can_be_tested(agent):
         return None
 
     def work(cancel: Cancel) -> Assessment:

@@ -30,6 +30,8 @@ from neurolab.core.shapes import (
     Raster,
     Scene,
     Shape,
+    box,
+    mixed,
 )
 from neurolab.core.text import printable
 from neurolab.figures.axes import name_ticks, number_ticks, place_labels
@@ -39,6 +41,7 @@ _LETTER_WIDTH = 0.62  # of the font's size, on average
 _MARKERS = {"disc": "o", "ring": "o", "cross": "x", "diamond": "D"}
 _KEY_MARKERS = {"•": ".", "×": "x", "▆": "s", "░": "s", "○": "o", "◆": "D"}
 _KEY_ROWS = 6
+_SKY_BANDS = 24
 
 
 def draw_stack(figure: FigureBase, scenes: Sequence[Scene], colours: Palette) -> None:
@@ -86,6 +89,21 @@ def draw_scene(axes: Axes, scene: Scene, colours: Palette, aspect: float = 0.55)
     )
     axes.set_facecolor(colours.sky)
     axes.spines[:].set_visible(False)
+    if scene.has_horizon:
+        _draw_graded_sky(axes, colours)
+
+
+def _draw_graded_sky(axes: Axes, colours: Palette) -> None:
+    """Fill the axes with bands of colour. Unlike an image, they keep an SVG or a PDF as vectors."""
+    shares = np.arange(_SKY_BANDS) / _SKY_BANDS
+    bands = PolyCollection(
+        [box(0, 0, 1, 1 - share) for share in shares],
+        facecolors=[colours.ink(mixed("zenith", "horizon", share)) for share in shares],
+        linewidths=0,
+        transform=axes.transAxes,
+        zorder=0,
+    )
+    axes.add_collection(bands, autolim=False)
 
 
 def draw_key(

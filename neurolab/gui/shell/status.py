@@ -4,10 +4,9 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from neurolab.gui.widgets.basic import Text
 from neurolab.lab.lab import Lab
+from neurolab.lab.verdict import VerdictReader
 
 _COMPILING = "Compiling for this computer. This happens once."
-# long enough to test a curve fit, whose score would otherwise flicker
-_SECONDS_TO_WAIT_FOR_A_TEST = 0.002
 
 
 class Status(QStatusBar):
@@ -15,7 +14,7 @@ class Status(QStatusBar):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self._lab = lab
+        self._lab, self._verdicts = lab, VerdictReader(lab)
         self._sized_for = (0, 0, 0)
         self.progress = Text()
         self.verdict = Text(wrap=True, elastic=True)
@@ -49,7 +48,7 @@ class Status(QStatusBar):
         self.progress.setText(status or (self._progress() if is_open else "No world is open"))
         if self._lab.consent.is_changing:
             return
-        self.verdict.setText(self._verdict() if is_brain_visible else "")
+        self.verdict.setText(self._verdicts.read().sentence if is_brain_visible else "")
         self._make_room()
         if run.autosaver and run.autosaver.has_failed:
             self.speed.setText("Not autosaved")
@@ -94,23 +93,3 @@ class Status(QStatusBar):
         if run.is_following:
             state = ", following another program"
         return place + state
-
-    def _verdict(self) -> str:
-        lab, agent = self._lab, self._lab.playback.agent
-        if lab.why_nothing_runs:
-            return ""
-        test = lab.scorer.shown(_SECONDS_TO_WAIT_FOR_A_TEST)
-        if agent is None:
-            return ""
-        who = "This brain"
-        if agent.edits:
-            who = "The edited brain"
-        elif lab.run.history and agent.is_champion_of(lab.run.history):
-            who = "The champion"
-        if lab.drawing.has_unapplied_edits:
-            who += ", from before your latest drawing,"
-        score = f"{test.summary}, with fitness {test.fitness:.4g}" if test else ""
-        if not lab.shown_brain_fits:
-            warning = f"{who} does not fit the settings, and keeps its earlier ones."
-            return f"{warning} It {score}" if score else warning
-        return f"{who} {score}" if score else ""

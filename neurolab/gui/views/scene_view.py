@@ -2,35 +2,46 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPixmap
 
-from neurolab.core.shapes import Gauge, Label, Outcome, Scene, Shape
+from neurolab.core.rounding import rounded
+from neurolab.core.shapes import Label, Outcome, Scene, Shape
 from neurolab.engine.replay import Replay
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import CENTRE, RIGHT, Canvas, axis_ticks
-from neurolab.gui.views.shape_painter import draw_events, draw_shape
+from neurolab.gui.views.scene_captions import Captions, captions_for
+from neurolab.gui.views.shape_painter import draw_events, draw_shape, fill_sky
 from neurolab.worlds.base import World
-from neurolab.worlds.capabilities import Editable, Pokable, Task
+from neurolab.worlds.capabilities import Editable, Headline, Pokable, Task
 
-_MARGIN = 10
+_SKY_SHARE = 0.85  # of any spare height, in a scene that has a horizon; the rest is ground
+_USUAL_READING = "000.0 m/s"  # gauges are at least this wide, so that they do not twitch
 
 
 class SceneView(Canvas):
-    """Paints a scene that changes at every frame, with its gauges and captions."""
+    """Paints a scene that changes at every frame, with its gauges and captions.
+
+    The sky is painted once and cached. So are the scene's first shapes, for as long as the view
+    stays still and the world gives the very same objects.
+    """
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "World")
         self.setMinimumSize(240, 150)
         self.scene: Scene | None = None
         self.caption = self.detail = self.hint = ""
+        self.headline: Headline | None = None  # shown large, under the caption
         self.is_bare = False  # whether to leave out the axes, gauges and text
         self.shows_key = False  # off for plots that have a separate legend
         self.outcome: Outcome | None = None
         self._scale, self._offset = np.ones(2), np.zeros(2)
+        self._painted: tuple[object, Sequence[Shape]] = (None, ())  # last frame's look and shapes
+        self._cached: tuple[object, Sequence[Shape]] = (None, ())  # those of the backdrop
 
     def show_replay(
         self, replay: Replay | None, frame: int, caption: str, is_small: bool = False
@@ -61,7 +72,7 @@ class SceneView(Canvas):
             words.append("poked")
         if frame == len(trajectory) - 1:
             self.outcome = outcome
-            words.append(f"fitness {trajectory.fitness:.4g}")
+            words.append(f"fitness {rounded(trajectory.fitness, 4)}")
         self.detail = ", ".join(words)
 
     def to_pixels(self, points: ArrayLike) -> np.ndarray:
@@ -75,15 +86,16 @@ class SceneView(Canvas):
     @property
     def hint_top(self) -> float:
         """The y position, in pixels, of the top of the line that says what the mouse can do."""
-        return self.height() - 1.3 * self.line_height
+        return self._captions().footer_top
 
     def plot_box(self) -> QRectF:
         box, line = QRectF(self.rect()), self.line_height
         if not (self.scene and self.scene.axes) or self.is_bare:
             return box
-        return self.beside_ticks(
-            box.adjusted(5 * line, 2.6 * line + _MARGIN, -_MARGIN, -2.4 * line)
-        )
+        captions = self._captions()
+        top = max(captions.heading.bottom(), captions.heading.top() + line) + 0.6 * line
+        bottom = 2.2 * line + captions.margin / 2
+        return self.beside_ticks(box.adjusted(4 * line, top, -captions.margin, -bottom))
 
     def beside_ticks(self, box: QRectF) -> QRectF:
         """Return `box` with its left edge moved in to fit the vertical axis's labels."""
@@ -96,34 +108,34 @@ class SceneView(Canvas):
 
     def draw(self, painter: QPainter) -> None:
         scene = self.scene
-        if not (scene and scene.axes):
-            painter.fillRect(self.rect(), self.theme.colour("sky"))
         if scene is None:
+            fill_sky(painter, QRectF(self.rect()), self.theme)
             return
-        self.fit(scene)
-        if scene.axes and not self.is_bare:
-            self.draw_axes(painter, scene, *scene.axes)
+        self.fit(scene, self._room_for(scene))
+        shapes = scene.shapes
         if self.is_bare:
-            self.draw_shapes(painter, [s for s in scene.shapes if not isinstance(s, Label)])
+            shapes = [shape for shape in shapes if not isinstance(shape, Label)]
+        self.draw_shapes(painter, shapes[self._draw_background(painter, scene, shapes) :])
+        if self.is_bare:
             return
-        self.draw_shapes(painter, scene.shapes)
-        self._draw_key(painter, scene)
-        readings = ["Speed  00.0 m/s", *(f"{each.label} {each.reading}" for each in scene.gauges)]
-        gauge_width = max(map(self.text_width, readings)) + 12 if scene.gauges else 0
-        for row, gauge in enumerate(scene.gauges):
-            top = _MARGIN + row * (self.line_height + 11)
-            box = QRectF(self.width() - _MARGIN - gauge_width, top, gauge_width, self.line_height)
-            self._draw_gauge(painter, gauge, box)
-        self._draw_words(painter, self.width() - 3 * _MARGIN - gauge_width)
+        captions, hint = self._captions(), self.hint if self.underMouse() else ""
+        key = scene.key if self.shows_key else ()
+        captions.draw_heading(painter, self.theme)
+        captions.draw_gauges(painter, self.theme, scene.gauges)
+        captions.draw_small_print(painter, self.theme, self.detail, hint, key, bool(scene.axes))
+        if self.outcome and self.outcome.text:
+            captions.draw_outcome(painter, self.theme, self.outcome)
+        painter.setFont(self.font())
 
-    def fit(self, scene: Scene) -> None:
-        (left, bottom, right, top), box = scene.linear_view, self.plot_box()
-        if self.hint and scene.leaves_room_for_hint:
-            box.setBottom(self.hint_top)
+    def fit(self, scene: Scene, room: QRectF | None = None) -> None:
+        """Choose the scale at which the scene's view fills `room`, or else the plot's box."""
+        (left, bottom, right, top), box = scene.linear_view, room or self.plot_box()
         scales = np.array([box.width() / (right - left), box.height() / (top - bottom)])
         self._scale = (scales if scene.axes else scales.min()) * np.array([1, -1])
         centre = np.array([left + right, bottom + top]) / 2
         self._offset = np.array([box.center().x(), box.center().y()]) - centre * self._scale
+        if scene.has_horizon:
+            self._offset[1] += (_SKY_SHARE - 0.5) * (box.height() + (top - bottom) * self._scale[1])
 
     def draw_axes(self, painter: QPainter, scene: Scene, across: str, up: str) -> None:
         (left, bottom, right, top), box, line = scene.linear_view, self.plot_box(), self.line_height
@@ -164,63 +176,69 @@ class SceneView(Canvas):
             draw_shape(painter, shape, self.theme, self.to_pixels)
         painter.setClipping(False)
 
-    def _draw_key(self, painter: QPainter, scene: Scene) -> None:
-        right = self.width() - _MARGIN
-        for mark, ink, name in reversed(scene.key if self.shows_key else ()):
-            text = f"{mark} {name}"
-            self.write(painter, QRectF(0, _MARGIN, right, self.line_height), text, ink, RIGHT)
-            right -= round(self.text_width(text)) + _MARGIN
-
-    def _draw_gauge(self, painter: QPainter, gauge: Gauge, box: QRectF) -> None:
-        self.write(painter, box, gauge.label, "faint")
-        self.write(painter, box, gauge.reading, align=RIGHT)
-        bar = QRectF(box.left(), box.bottom() + 1, box.width(), 4)
-        painter.fillRect(bar, self.theme.colour("faint", 0.25))
-        bar.setWidth(box.width() * min(max(gauge.fill, 0.0), 1.0))
-        painter.fillRect(bar, self.theme.colour(gauge.ink))
-
-    def _draw_words(self, painter: QPainter, width: float) -> None:
-        line = self.line_height
-        if self.underMouse():
-            left, top = 0, self.hint_top
-            if self.scene and self.scene.axes:
-                left, top = self.text_width(self.detail) + 2 * _MARGIN, _MARGIN + 1.4 * line
-            self.write(
-                painter,
-                QRectF(left, top, self.width() - left - _MARGIN, line),
-                self.hint,
-                "text",
-                RIGHT,
-            )
-        self.write(
-            painter, QRectF(_MARGIN, _MARGIN + 1.4 * line, width, line), self.detail, "faint"
+    def _captions(self) -> Captions:
+        gauges = self.scene.gauges if self.scene else ()
+        widths = tuple(
+            each.label + max(_USUAL_READING, "0" * len(each.reading), key=len) for each in gauges
         )
-        large = QFont(self.font())
-        large.setPointSizeF(large.pointSizeF() * 1.2)
-        large.setBold(True)
-        painter.setFont(large)
-        self.write(painter, QRectF(_MARGIN, _MARGIN, width, 1.3 * line), self.caption)
-        if not (self.outcome and self.outcome.text):
-            return
-        if self.height() < 11 * line:  # a badge would hide the picture
-            ink = self.outcome.ink
-            painter.setFont(self.font())
-            self.write(
-                painter,
-                QRectF(0, _MARGIN, self.width() - _MARGIN, line),
-                self.outcome.text,
-                ink,
-                RIGHT,
-            )
-        else:
-            badge = QRectF(
-                0, 0, painter.fontMetrics().horizontalAdvance(self.outcome.text) + 28, 2 * line
-            )
-            badge.moveCenter(QPointF(self.width() / 2, max(self.height() * 0.36, 4.5 * line)))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self.theme.colour(self.outcome.ink))
-            painter.drawRoundedRect(badge, line, line)
-            self.write(painter, badge, self.outcome.text, "paper", CENTRE)
+        size = self.width(), self.height()
+        return captions_for(self.font(), size, self.caption, self.headline, widths)
+
+    def _room_for(self, scene: Scene) -> QRectF:
+        """Return the box that the scene's view must fit, so that no caption hides the action.
+
+        Captions may lie over a sky. Any other picture goes below them or between them, whichever
+        leaves it larger.
+        """
+        box = self.plot_box()
+        if scene.axes or scene.has_horizon or self.is_bare:
+            return box
+        captions, (left, bottom, right, top) = self._captions(), scene.view
+        has_footer = self.detail and not captions.is_cramped
+        if has_footer or (self.hint and scene.leaves_room_for_hint):
+            box.setBottom(captions.footer_top)
+        if not captions.heading.height():
+            return box
+        # A fixed width, where the words fit it, keeps the picture still as they change.
+        side = max(captions.heading.right(), 18 * self.line_height)
+        below = box.adjusted(0, captions.heading.bottom(), 0, 0)
+        between = box.adjusted(side, 0, captions.gauges.left() - box.right(), 0)
+        return max(
+            (below, between),
+            key=lambda room: min(room.width() / (right - left), room.height() / (top - bottom)),
+        )
+
+    def _draw_background(self, painter: QPainter, scene: Scene, shapes: Sequence[Shape]) -> int:
+        """Paint the sky or the axes, and the shapes that stay still. Return how many those are."""
+        style = (self.theme.palette, self.font(), self.devicePixelRatioF(), self.is_bare)
+        place = (self._scale.tobytes(), self._offset.tobytes(), self.plot_box())
+        axes = (scene.axes, scene.ticks, scene.events, scene.is_log, scene.is_whole_across)
+        look = ((style, self.size()), scene.has_horizon, axes, place)
+        (last_look, last_shapes), self._painted = self._painted, (look, shapes)
+        cached_look, still = self._cached
+        if look != cached_look or not still or len(_common_start(still, shapes)) < len(still):
+            is_next_frame = look == last_look and shapes is not last_shapes
+            still = _common_start(last_shapes, shapes) if is_next_frame else []
+            # A bare sky does not depend on where the camera is.
+            wanted = look if still or scene.axes else look[:3]
+            if wanted != cached_look or still or self._cached[1]:
+                self._cached, self._backdrop = (wanted, still), None
+
+        def draw_still_parts(painter: QPainter) -> None:
+            if not scene.axes:
+                fill_sky(painter, QRectF(self.rect()), self.theme, scene.has_horizon)
+            elif not self.is_bare:
+                self.draw_axes(painter, scene, *scene.axes)
+            self.draw_shapes(painter, still)
+
+        self.draw_backdrop(painter, draw_still_parts)
+        return len(still)
+
+
+def _common_start(first: Sequence[Shape], second: Sequence[Shape]) -> list[Shape]:
+    """Return the shapes with which both lists begin, as the very same objects."""
+    pairs = zip(first, second, strict=False)
+    return [shape for shape, _ in takewhile(lambda pair: pair[0] is pair[1], pairs)]
 
 
 def _hint_for(world: World) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QImage, QLinearGradient, QPainter, QPen
 
 from neurolab.core.shapes import Bitmap, Disc, Dots, Event, Label, Line, Polygon, Raster, Shape
 from neurolab.figures.axes import place_labels
@@ -17,6 +17,17 @@ _CROSS = np.array([[(-0.5, -0.5), (0.5, 0.5)], [(-0.5, 0.5), (0.5, -0.5)]])
 _RING = 0.5 * np.exp(2j * np.pi * np.arange(11) / 10)[:, None].view(float)
 _TURN = np.array([(1, -1), (1, 1)]) / np.sqrt(2)  # into the frame of a painter turned by 45°
 _MANY_DOTS = 100  # more are drawn with a thin pen, which is far quicker
+
+
+def fill_sky(painter: QPainter, box: QRectF, theme: Theme, has_horizon: bool = False) -> None:
+    """Paint the background of a world's picture: one colour, or graded down to a horizon."""
+    if not has_horizon:
+        painter.fillRect(box, theme.colour("sky"))
+        return
+    grades = QLinearGradient(box.topLeft(), box.bottomLeft())
+    grades.setColorAt(0, theme.colour("zenith"))
+    grades.setColorAt(0.9, theme.colour("horizon"))
+    painter.fillRect(box, grades)
 
 
 def draw_shape(

@@ -13,7 +13,7 @@ from PySide6.QtGui import QFont, QImage, QKeyEvent, QMouseEvent, QPainter, QPen,
 from neurolab.core.shapes import Dots, Label, Scene, Shape
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import LEFT, RIGHT, Canvas
-from neurolab.gui.views.shape_painter import draw_shape
+from neurolab.gui.views.shape_painter import draw_shape, fill_sky
 from neurolab.lab.generations.board import Board, Tile
 from neurolab.worlds.capabilities import Miniature
 
@@ -150,6 +150,8 @@ class TileGrid(Canvas):
         pixmap, (width, height) = self._blank(*self._size), self._size.tolist()
         pixmap.fill(self.theme.colour("sky"))
         with QPainter(pixmap) as painter:
+            if scene and scene.has_horizon:
+                fill_sky(painter, QRectF(0, 0, width, height), self.theme, has_horizon=True)
             painter.setPen(self.theme.colour("rule", 0.7))
             painter.drawRect(QRectF(0, 0, width - 1, height - 1))
             if scene:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurolab.gui.style import TypeSize
+from neurolab.gui.style import MARGIN, TypeSize
 
 
 class Text(QLabel):
@@ -80,6 +80,13 @@ def row(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int = 4)
 
 def column(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int = 0) -> QBoxLayout:
     return _fill(QVBoxLayout(), items, grow, margin, spacing=margin)
+
+
+def padded(*items: QWidget | QLayout, grow: QWidget | None = None) -> QBoxLayout:
+    """Lay out a panel's contents in a column, clear of its card's sides and bottom."""
+    layout = _fill(QVBoxLayout(), items, grow, MARGIN, spacing=MARGIN // 2)
+    layout.setContentsMargins(MARGIN, 0, MARGIN, 2 * MARGIN // 3)
+    return layout
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -1,19 +1,68 @@
-"""The playback controls for an episode."""
+"""The playback controls for an episode or a race."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from neurolab.engine.replay import Replay
+from neurolab.gui.style import MARGIN, styled
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.basic import Text, button, counter, row, slider
-from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.time_cursor import SPEEDS, TimeCursor
 
 
-class PlaybackBar(QWidget):
-    """Play, seek, speed and episode controls for a time cursor."""
+class TimeBar(QWidget):
+    """One row that plays a time cursor: a button, a slider, a clock, and a menu of speeds."""
+
+    def __init__(self, theme: Theme, cursor: TimeCursor, *extras: QWidget) -> None:
+        super().__init__()
+        self._theme, self._cursor = theme, cursor
+        self.play = styled(button("Play", "Play or pause", cursor.toggle), "quiet")
+        self.slider = slider("Time", 100)
+        self.slider.valueChanged.connect(cursor.seek)
+        self.clock = Text(faint=True)
+        self.clock.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.menu = QMenu(self)  # a panel may add entries after the speeds
+        self._speeds = {
+            speed: self.menu.addAction(f"{speed:g}× speed", partial(self._set_speed, speed))
+            for speed in SPEEDS
+        }
+        for action in self._speeds.values():
+            action.setCheckable(True)
+        self.menu.addSeparator()
+        self.more = styled(button("Playback speed", "Speed, and more", lambda: None), "quiet")
+        self.more.setMenu(self.menu)
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        layout = row(self.play, self.slider, self.clock, *extras, self.more, grow=self.slider)
+        layout.setContentsMargins(MARGIN // 2, MARGIN // 3, MARGIN // 2, MARGIN // 3)
+        self.setLayout(layout)
+        self._look: object = None
+
+    def show_time(self, reading: str, longest_reading: str) -> None:
+        """Follow the cursor. The clock keeps room for its longest reading, so nothing shifts."""
+        cursor = self._cursor
+        if self._look != (look := (cursor.playing, cursor.speed, self._theme.palette)):
+            self._look = look
+            self.play.setIcon(self._theme.icon("pause" if cursor.playing else "play"))
+            self._set_speed(cursor.speed)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(cursor.last_frame)
+            self.slider.setValue(cursor.frame)
+        self.clock.setText(reading)
+        widest = max(map(self.fontMetrics().horizontalAdvance, (reading, longest_reading)))
+        self.clock.setMinimumWidth(widest + MARGIN // 2)
+
+    def _set_speed(self, speed: float) -> None:
+        self._cursor.speed = speed
+        self.more.setText(f"{speed:g}×")
+        for each, action in self._speeds.items():
+            action.setChecked(each == speed)
+
+
+class PlaybackBar(TimeBar):
+    """Plays a replay, and chooses the start from which it is played."""
 
     def __init__(
         self,
@@ -22,50 +71,31 @@ class PlaybackBar(QWidget):
         show_episode: Callable[[int], None],
         *extras: QWidget,
     ) -> None:
-        super().__init__()
-        self._theme, self._cursor, self._extras = theme, cursor, extras
-        self.play = button("Play", "Play or pause the episode", cursor.toggle)
-        self.play.setAutoRaise(True)
-        self.slider = slider("Time", 100)
-        self.slider.valueChanged.connect(cursor.seek)
-        self.clock = Text()
-        self.speed = ChoiceField({speed: f"{speed:g}×" for speed in SPEEDS}, "Playback speed")
-        self.speed.show_value(cursor.speed)
-        self.speed.edited.connect(lambda speed: setattr(cursor, "speed", speed))
-        self.episode = counter("Episode")
-        self.episode.setPrefix("Episode ")
-        self.episode.valueChanged.connect(lambda number: show_episode(number - 1))
-        self.setLayout(
-            row(
-                self.play,
-                self.slider,
-                self.clock,
-                self.speed,
-                self.episode,
-                *extras,
-                grow=self.slider,
-            )
-        )
+        episode = styled(counter("Episode"), "quiet")
+        super().__init__(theme, cursor, episode, *extras)
+        self.episode, self._extras = episode, extras
+        episode.setPrefix("Start ")
+        episode.setToolTip("Which of the brain's episodes to play")
+        episode.valueChanged.connect(lambda number: show_episode(number - 1))
         self._replay: Replay | None = None
-        self._look: object = None
+        self._longest_reading = ""
 
     def refresh(self, replay: Replay | None) -> None:
-        cursor = self._cursor
-        if self._look != (look := (cursor.playing, self._theme.palette)):
-            self._look = look
-            self.play.setIcon(self._theme.icon("pause" if cursor.playing else "play"))
         if replay is None:
+            self.show_time("", "")
             return
-        with QSignalBlocker(self.episode), QSignalBlocker(self.slider):
-            if replay is not self._replay:
-                self._replay = replay
-                for control in (self.play, self.speed, self.episode, *self._extras):
-                    control.setVisible(replay.agent.is_animated)
+        axis = replay.axis
+        if replay is not self._replay:
+            self._replay, last = replay, len(axis.values) - 1
+            self._longest_reading = max(map(axis.reading, (0, max(last - 1, 0), last)), key=len)
+            for control in (self.play, self.more, self.episode, *self._extras):
+                control.setVisible(replay.agent.is_animated)
+            with QSignalBlocker(self.episode):
                 self.episode.setMaximum(len(replay.agent.episodes))
                 self.episode.setValue(replay.agent.episode + 1)
-                self.slider.setMaximum(cursor.last_frame)
-            self.slider.setValue(cursor.frame)
-        reading = replay.axis.reading(cursor.frame)
-        self.clock.setText(reading)
-        widths = map(self.fontMetrics().horizontalAdvance, ("time 000.0", reading))
-        self.clock.setMinimumWidth(max(widths) + 2)  # so that the slider keeps its length
+        # Qt would keep room for the highest start, and leave a gap before the arrows.
+        metrics = self.episode.fontMetrics()
+        spare = len(str(self.episode.maximum())) - max(len(str(self.episode.value())), 2)
+        unused = metrics.horizontalAdvance("0") * max(spare, 0)
+        self.episode.setFixedWidth(self.episode.sizeHint().width() - unused)
+        self.show_time(axis.reading(self._cursor.frame), self._longest_reading)

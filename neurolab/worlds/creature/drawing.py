@@ -4,58 +4,37 @@ import math
 
 import numpy as np
 
-from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Scene, Shape, heat
+from neurolab.core.shapes import Dots, Gauge, Label, Line, Polygon, Scene, Shape, mixed
 from neurolab.core.trajectory import Ghosts, Trajectory
-from neurolab.worlds.creature.body import STRENGTHS, Body, lengths
+from neurolab.worlds.creature.anatomy import (
+    PULLING,
+    PUSHING,
+    SKIN,
+    anatomy_of,
+    body_shapes,
+    silhouette,
+)
+from neurolab.worlds.creature.body import Body
 from neurolab.worlds.creature.ground import Ground, heights, outline
 from neurolab.worlds.creature.packing import activations_in, of_joints, pose
 from neurolab.worlds.creature.physics import FRAME_RATE
+from neurolab.worlds.outlines import hills
 
 View = tuple[float, float, float, float]
 
-_JOINT_RADIUS = 0.04  # m, at 1 kg
 _SMOOTHING = 20  # frames each way, so that the camera does not rock with the gait
 _DEPTH = 100.0  # m of earth under the lowest ground
+# The ghosts that are drawn, from the back: each one's place among them by rank, and its ink.
+_GHOSTS = tuple(
+    (place, mixed("horizon", SKIN, strength))
+    for place, strength in ((0.7, 0.14), (0.35, 0.19), (0.0, 0.25))
+)
 _KEY = (
-    ("▬", heat(0.7), "muscle pulls"),
-    ("▬", heat(-0.7), "pushes"),
+    ("▬", PULLING, "muscle pulls"),
+    ("▬", PUSHING, "pushes"),
     ("●", "good", "on the ground"),
     ("●", "bad", "must not touch it"),
 )
-
-
-def body_shapes(
-    body: Body,
-    points: np.ndarray,
-    activations: np.ndarray | None = None,
-    touches: np.ndarray | None = None,
-) -> list[Shape]:
-    """Draw a body with its joints at `points`. A muscle swells and changes colour as it pulls."""
-    shapes: list[Shape] = []
-    efforts = np.zeros(len(body.muscles)) if activations is None else activations
-    for muscle, ends, effort in zip(body.muscles, body.muscle_ends(points), efforts, strict=True):
-        girth = 0.06 * math.sqrt(abs(muscle.strength) / STRENGTHS[1]) * (1 + 0.45 * effort)
-        belly = spindle(ends, girth)
-        shapes += [Polygon(belly, heat(0.75 * effort)), Line(belly, "faint", 1.0)]
-    if body.bones:
-        shapes.append(Line(body.bone_ends(points), "body", 3.5))
-    for at, (joint, (x, y)) in enumerate(zip(body.joints, points.tolist(), strict=True)):
-        radius = _JOINT_RADIUS * abs(joint.mass) ** (1 / 3)
-        if touches is not None and touches[at]:
-            shapes.append(Disc(x, y, radius + 0.03, "good"))
-        shapes.append(
-            Disc(x, y, 1.5 * radius, "bad") if joint.fragile else Disc(x, y, radius, "body")
-        )
-    return shapes
-
-
-def spindle(ends: np.ndarray, girth: float) -> np.ndarray:
-    """Return a muscle's closed outline, which is pointed at both ends."""
-    along = np.r_[np.linspace(0, 1, 9), np.linspace(1, 0, 9)[1:]]
-    out = 4 * along * (1 - along) * np.where(np.arange(len(along)) < 9, girth, -girth)
-    way = ends[1] - ends[0]
-    normal = np.array([-way[1], way[0]]) / max(float(lengths(ends)), 1e-6)
-    return ends[0] + along[:, None] * way + out[:, None] * normal
 
 
 def ground_shapes(ground: Ground, view: View) -> list[Shape]:
@@ -70,8 +49,8 @@ def ground_shapes(ground: Ground, view: View) -> list[Shape]:
     near = _between(line, left - 4 * width, right + 4 * width)
     return [
         Polygon(np.r_[near, [(near[-1, 0], floor), (near[0, 0], floor)]], "ground"),
-        Line(np.stack([tops, tops - (0, tick)], 1), "text", 1.0, 0.7),
-        *(Label(x, y - 2.4 * tick, f"{x:z.0f} m", "text", 0.7) for x, y in tops.tolist()),
+        Line(np.stack([tops, tops - (0, tick)], 1), "text", 1.0, 0.4),
+        *(Label(x, y - 2.4 * tick, f"{x:z.0f} m", "text", 0.55) for x, y in tops.tolist()),
     ]
 
 
@@ -99,17 +78,32 @@ def scene(
     body: Body, ground: Ground, trajectory: Trajectory, frame: int, ghosts: Ghosts, jumps: bool
 ) -> Scene:
     state, view = trajectory.at(frame), follow(body, ground, trajectory, frame)
-    shapes = ground_shapes(ground, view)
-    if ghosts:
-        others = body.bone_ends(pose(ghosts.at(frame), body))
-        shapes.append(Line(others.reshape(-1, 2, 2), "text", 1.5, 0.13))
-    shapes.append(Line(trajectory.path("x", "y")[: frame + 1], "accent", 1.0, 0.6))
+    left, _, right, _ = view
+    lowest = min((point.y for point in ground), default=0.0)
+    shapes: list[Shape] = [
+        *hills((left + right) / 2, 3 * (right - left), lowest, 0.4 * max(body.size, 1), lowest),
+        *_ghosts(body, ghosts, frame, view),
+        *ground_shapes(ground, view),
+        Line(trajectory.path("x", "y")[max(frame - 240, 0) : frame + 1], "accent", 1.0, 0.4),
+    ]
     if jumps:
         best = [(view[0] - _DEPTH, state["height"]), (view[2] + _DEPTH, state["height"])]
         shapes.append(Line(best, "accent", 1.0, is_dashed=True))
     activations = activations_in(state, body)
     shapes += body_shapes(body, pose(state, body), activations, of_joints(state, "touch", body))
-    return Scene(view, shapes, _gauges(trajectory, frame, jumps), key=_KEY)
+    return Scene(view, shapes, _gauges(trajectory, frame, jumps), key=_KEY, has_horizon=True)
+
+
+def _ghosts(body: Body, ghosts: Ghosts, frame: int, view: View) -> list[Shape]:
+    """Draw a few of the other creatures as faint silhouettes, if they are near the view."""
+    if not ghosts:
+        return []
+    poses, (left, _, right, _) = pose(ghosts.at(frame), body).astype(float), view
+    shapes = []
+    for ghost, ink in {int(place * len(ghosts)): ink for place, ink in _GHOSTS}.items():
+        if abs(poses[ghost, 0, 0] - (left + right) / 2) < 1.5 * (right - left):
+            shapes += silhouette(body, poses[ghost], ink)
+    return shapes
 
 
 def miniatures(
@@ -130,11 +124,12 @@ def miniatures(
     # Three marks, which each come round again as they leave the tile.
     width = right - left
     marks = surface(x[:, None] + left + (width * np.arange(3) / 3 - x[:, None]) % width)
-    bones = body.bone_ends(pose(states, body) - origin)
+    points, anatomy = pose(states, body) - origin, anatomy_of(body)
     return [
         Polygon(np.concatenate([top, base], 1), "ground"),
         *(Dots(np.add(mark, (0, 0.4 * bottom)), "faint", 3.0) for mark in marks.swapaxes(0, 1)),
-        *(Line(bone, "body", 1.5) for bone in bones.swapaxes(0, 1)),
+        *(Line(bone, SKIN, 2.0) for bone in body.bone_ends(points).swapaxes(0, 1)),
+        Dots(points[:, anatomy.head], SKIN, 6.0),
     ]
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from neurolab.core.shapes import Label, Line, Polygon, Scene, Shape
 from neurolab.worlds.capabilities import RaceLane
-from neurolab.worlds.creature import drawing
+from neurolab.worlds.creature.anatomy import body_shapes
 from neurolab.worlds.creature.body import Body
 from neurolab.worlds.creature.ground import Ground, outline
-from neurolab.worlds.creature.packing import activations_in, of_joints, pose
+from neurolab.worlds.creature.packing import activations_in, pose
 
 _ASPECT = 1.6
 _SMOOTHING = np.arange(-20, 21)  # frames, so that the camera does not rock with a gait
@@ -38,7 +38,7 @@ def scene(
     first = math.floor((left - width) / spacing)
     marks = spacing * np.arange(first, first + 3 * width / spacing)
     shapes: list[Shape] = [
-        Line([[(x, 0), (x, len(lanes) * pitch)] for x in marks], "faint", 1.0, 0.3),
+        Line([[(x, 0), (x, len(lanes) * pitch)] for x in marks], "faint", 1.0, 0.18),
         *(Label(x, -0.035 * top - 0.1 * pitch, f"{x:z.0f} m", "faint") for x in marks.tolist()),
     ]
     decimals = 2 if measure == "height" else 1  # as in the finishing order
@@ -48,7 +48,7 @@ def scene(
         shapes.append(Polygon(np.r_[line, under] + (0, base), "ground"))
         points = np.add(pose(state, body), (0, base - lowest))
         efforts = activations_in(state, body)
-        shapes += drawing.body_shapes(body, points, efforts, of_joints(state, "touch", body))
+        shapes += body_shapes(body, points, efforts, skin=lane.ink)
         arrow = "← " if state["x"] < left else ""
         text = f"{arrow}{lane.name}  {state[measure]:z.{decimals}f} m"
         room = min(_LETTER * (len(text) / 2 + 1), 0.5) * width

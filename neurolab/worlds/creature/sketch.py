@@ -9,6 +9,7 @@ from neurolab.core.shapes import Dots, Label, Line, Scene, Shape
 from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.base import World
 from neurolab.worlds.creature import drawing, editing, packing
+from neurolab.worlds.creature.anatomy import body_shapes, skeleton
 from neurolab.worlds.creature.body import MASSES, STRENGTHS, Body, Muscle, lengths
 from neurolab.worlds.creature.ground import Ground, heights
 from neurolab.worlds.sketch import Changes, Note, Part, Place, Property, Sketch, Stroke, Tool
@@ -91,8 +92,9 @@ class CreatureSketch(Sketch):
             Line([(0, 0), (0, _PAPER)], "faint", 1.0, 0.7, is_dashed=True),
             *drawing.ground_shapes((), view),
             Label(right - 0.3, top - 0.1, "forwards →", "faint"),
+            *body_shapes(body, body.points),
             *map(self._halo, marked),
-            *drawing.body_shapes(body, body.points),
+            *skeleton(body),
         ]
         if tool == "Muscles":
             shapes.append(Dots(body.bone_ends(body.points).mean(1), "flame", 9.0))
@@ -182,9 +184,7 @@ class CreatureSketch(Sketch):
         points = packing.pose(state, body)
         efforts = packing.activations_in(state, body)
         touches = packing.of_joints(state, "touch", body)
-        shapes = drawing.ground_shapes((), view) + drawing.body_shapes(
-            body, points, efforts, touches
-        )
+        shapes = drawing.ground_shapes((), view) + body_shapes(body, points, efforts, touches)
         return Scene(view, shapes, handles=body.muscle_ends(points).mean(1))
 
     def _ground_scene(self, marked: tuple[Part, ...]) -> Scene:
@@ -196,7 +196,7 @@ class CreatureSketch(Sketch):
         if body.joints:
             points = body.points - (body.points[:, 0].mean(), 0)
             lift = (heights(self._ground, points[:, 0]) - points[:, 1]).max()
-            shapes += drawing.body_shapes(body, np.add(points, (0, lift)))
+            shapes += body_shapes(body, np.add(points, (0, lift)))
         return Scene(view, [*shapes, *map(self._halo, marked), Dots(corners, "flame", 9.0)])
 
     def _ends(self, kind: str) -> np.ndarray:
@@ -235,7 +235,7 @@ class CreatureSketch(Sketch):
     def _halo(self, part: Part) -> Shape:
         ends = self._ends(part.kind)[part.at]
         if lengths(ends):
-            return Line(ends, "accent", 16.0, 0.45)
+            return Line(ends, "accent", 16.0, 0.6)
         return Dots(ends[:1], "accent", 38.0, 0.45)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Scene, Shape, box
 from neurolab.core.trajectory import Ghosts, Trajectory
+from neurolab.worlds.outlines import capsules
 from neurolab.worlds.walker.leg import BEST_SPEED, LEG_LENGTH, MOST_TRAIL
 from neurolab.worlds.walker.six_legs import HIPS, LEGS
 
@@ -33,8 +34,10 @@ def one_leg(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: float
         shapes.append(Dots(np.c_[others, np.full(len(others), 26.0)], "text", 8.0, 0.25))
     shapes += [
         Polygon(_oval(0, hip + 3, 13, 4.5), "body"),
-        Disc(14, hip + 5, 3.2, "body"),
-        Line([(0, hip), foot], ink, 4.0),
+        Disc(14, hip + 5, 3.6, "body"),
+        Disc(15.3, hip + 5.8, 0.9, "sky"),
+        Line([(14.5, hip + 8), (16, hip + 11.5), (19.5, hip + 12.5)], "body", 1.5),
+        Polygon(capsules([(0, hip), foot], (1.1, 0.6)), ink),
         Disc(0, hip, 1.2, ink),
         Disc(*foot, 1.3, ink),
         *_footfalls(trajectory, frame, {"foot": "planted"}, (-42, -18, 48, -12), time_step),
@@ -61,7 +64,7 @@ def six_legs(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: floa
             foot = (hip + me[f"{name}_lead"], side * (reach if is_down else reach - 4))
             ink = _STANCE if is_down else _SWING
             legs += [
-                Line([(hip, side * 4), foot], ink, 3.0),
+                Polygon(capsules([(hip, side * 4), foot], (1.6, 0.8)), ink),
                 Disc(*foot, 2.4 if is_down else 1, ink),
             ]
             if is_down:
@@ -77,7 +80,9 @@ def six_legs(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: floa
     shapes += [
         *legs,
         Polygon(_oval(0, 0, 40, 8), body),
-        Disc(43, 0, 6, body),
+        Disc(43, 0, 7, body),
+        *(Disc(46, side * 3.2, 1.4, "sky") for side in (-1, 1)),
+        Line([[(48, side * 3), (55, side * 6), (59, side * 12)] for side in (-1, 1)], body, 1.5),
         Disc(0, 0, 1.6, "sky"),
         *_footfalls(trajectory, frame, rows, (-95, -94, 108, -40), time_step),
     ]

@@ -3,13 +3,14 @@
 from PySide6.QtCore import QPointF
 
 from neurolab.core.elite_map import EliteMap
+from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Line, box
 from neurolab.engine.experiment import Experiment
 from neurolab.figures import behaviour
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, column, row
+from neurolab.gui.widgets.basic import Text, padded
 from neurolab.lab.generations.explorer import ShownView
 
 _HINT = "Click a cell to play its brain. Edit it or save it like any other."
@@ -50,13 +51,11 @@ class MapPanel(_OfMap):
         return True
 
     def build(self) -> None:
-        self.caption, self.detail = Text(wrap=True, elastic=True), Text(wrap=True, elastic=True)
+        self.caption = Text(wrap=True, elastic=True)
+        self.detail = Text(faint=True, wrap=True, elastic=True)
         self.plot, self.legend = PlotView(self.theme, self.title), Legend(self.theme)
         self.plot.clicked.connect(lambda point: self.lab.attempt(self._play, point))
-        caption, legend, detail = (
-            row(each, grow=each) for each in (self.caption, self.legend, self.detail)
-        )
-        self.setLayout(column(caption, self.plot, legend, detail, grow=self.plot))
+        self.setLayout(padded(self.caption, self.plot, self.legend, self.detail, grow=self.plot))
 
     def refresh(self) -> None:
         shown = self.shown
@@ -93,9 +92,7 @@ class CoveragePanel(_OfMap):
 
     def build(self) -> None:
         self.plots = [PlotView(self.theme, name) for name in ("Coverage", "Total quality")]
-        line = row(*self.plots, grow=self.plots[0])
-        line.setStretch(1, 1)
-        self.setLayout(line)
+        self.setLayout(padded(*self.plots))
 
     def refresh(self) -> None:
         shown = self.shown
@@ -108,5 +105,5 @@ class CoveragePanel(_OfMap):
 
 def _describe(elites: EliteMap, cell: int) -> str:
     places = zip(elites.grid.measures, elites.behaviour[cell], strict=True)
-    words = [f"{each.label} {value:.3g} {each.unit}".strip() for each, value in places]
-    return f"This cell's best: {', '.join(words)}, fitness {elites.fitness[cell]:.4g}."
+    words = [f"{each.label} {rounded(value)} {each.unit}".strip() for each, value in places]
+    return f"This cell's best: {', '.join(words)}, fitness {rounded(elites.fitness[cell])}."

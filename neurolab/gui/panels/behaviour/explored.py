@@ -8,7 +8,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, column, row
+from neurolab.gui.widgets.basic import Text, column, padded, row
 
 
 class _Side(QWidget):
@@ -16,9 +16,10 @@ class _Side(QWidget):
 
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
-        self.heading, self.caption = Text(bold=True, elastic=True), Text(elastic=True)
+        self.heading = Text(bold=True, elastic=True)
+        self.caption = Text(faint=True, wrap=True, elastic=True)
         self.plot = PlotView(theme, name)
-        self.setLayout(column(self.heading, self.caption, self.plot, grow=self.plot, margin=2))
+        self.setLayout(column(self.heading, self.caption, self.plot, grow=self.plot))
 
     def present(self, picture: Explored) -> None:
         self.heading.setText(picture.title)
@@ -44,10 +45,10 @@ class ExploredPanel(Panel):
         self.sides = [_Side(self.theme, name) for name in ("Explored", "Explored under fitness")]
         self.legend, self.problem = Legend(self.theme), Text(wrap=True, elastic=True)
         both = QWidget()
-        line = row(*self.sides, grow=self.sides[0])
+        line = row(*self.sides, grow=self.sides[0], margin=0)
         line.setStretch(1, 1)
         both.setLayout(line)
-        self.setLayout(column(both, row(self.legend, grow=self.legend), self.problem, grow=both))
+        self.setLayout(padded(both, self.legend, self.problem, grow=both))
 
     def why_empty(self) -> str:
         if not self.lab.run.generations_done:

@@ -10,13 +10,13 @@ from neurolab.engine.experiment import Experiment
 from neurolab.files.bundled import bundled_of_kind
 from neurolab.files.library import load
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import styled
 from neurolab.gui.views.sketch_view import SketchView
-from neurolab.gui.widgets.basic import Text, button, column, row
+from neurolab.gui.widgets.basic import Text, button, padded, row
 from neurolab.gui.widgets.fields import SwitchField
 from neurolab.worlds.capabilities import Drawable
 from neurolab.worlds.sketch import Property, Sketch, Tool
 
-_CHOSEN = "QToolButton:checked { border: 2px solid %s; border-radius: 3px }"
 _DROP = Tool(
     "Drop",
     "arrow-collapse-down",
@@ -41,19 +41,17 @@ class DrawPanel(Panel):
         self.view = SketchView(self.theme, self.board)
         self.buttons: dict[str, QToolButton] = {}
         self.fields: dict[str, QCheckBox | QDoubleSpinBox] = {}
-        self.hint, self.part = Text(wrap=True), Text(bold=True)
+        self.hint, self.part = Text(wrap=True, elastic=True), Text(bold=True)
         self.summary = Text(faint=True, elastic=True)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.hint.setMargin(4)
         self.starts = QMenu(self)
         self.starts.aboutToShow.connect(self._list_starts)
         self._tools, self._edits, self._properties = (row(margin=0) for _ in range(3))
         self._property_widgets: list[QWidget] = []
         foot = QWidget()
-        foot.setLayout(row(self.part, self._properties, self.summary, grow=self.summary))
+        foot.setLayout(row(self.part, self._properties, self.summary, grow=self.summary, margin=0))
         foot.setMinimumHeight(2 * self.fontMetrics().height() + 4)  # keeps the canvas from jumping
-        bars = column(self._tools, self._edits, margin=3)
-        self.setLayout(column(bars, self.view, self.hint, foot, grow=self.view))
+        self.setLayout(padded(self._tools, self._edits, self.view, self.hint, foot, grow=self.view))
 
     def why_empty(self) -> str:
         self.board.watch()
@@ -77,7 +75,6 @@ class DrawPanel(Panel):
             icons = {name: tool.icon for name, tool in tools.items()}
             for name, icon in (icons | {"Undo": "undo", "Redo": "redo"}).items():
                 self.buttons[name].setIcon(self.theme.icon(icon))
-                self.buttons[name].setStyleSheet(_CHOSEN % self.theme.colour("accent").name())
         self.buttons["Undo"].setEnabled(bool(self.lab.undo_history.done))
         self.buttons["Redo"].setEnabled(bool(self.lab.undo_history.undone))
         self.hint.setText(view.refusal or tools[current].hint)
@@ -111,7 +108,7 @@ class DrawPanel(Panel):
         edits[0].setMenu(self.starts)
         edits[0].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for made in edits:
-            self.buttons[made.text()] = made
+            self.buttons[made.text()] = styled(made, "quiet")
             self._edits.insertWidget(self._edits.count() - 1, made)
         for made in self.buttons.values():
             made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -18,7 +18,7 @@ from neurolab.files.tables.column import without_flags
 from neurolab.files.tables.prediction import Predictions, Predictor, value_text
 from neurolab.files.tables.reader import ReadOptions, Table
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.widgets.basic import Text, button, column, row, scrolling
+from neurolab.gui.widgets.basic import Text, button, column, padded, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.lab.analyses.fits import predictor_for
@@ -67,18 +67,15 @@ class PredictPanel(Panel):
         self.predicted: PredictedTable | None = None
         self.fields: list[QLineEdit | QComboBox] = []
         self.brain = Text(faint=True, elastic=True)
-        self.answer, self.warning = Text(bold=True, wrap=True), Text(wrap=True)
+        self.answer, self.warning = Text(wrap=True, size="title"), Text(wrap=True)
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
         self._form = scrolling(QWidget())
         typed, tabled = QWidget(), QWidget()
-        typed.setLayout(
-            column(self.brain, self.answer, self.warning, self._form, grow=self._form, margin=6)
-        )
+        typed.setLayout(padded(self.brain, self.answer, self.warning, self._form, grow=self._form))
         attempt = self.lab.attempt
         self.open = button("Open…", "Predict for each row of a table", partial(attempt, self._open))
         self.save = button("Save…", "Save it with its predictions", partial(attempt, self._save))
         self.table, self.summary = DataTable("Predictions"), Text(faint=True, wrap=True)
-        self.summary.setMargin(4)
         self._path: Path | None = None
         self.sheet = ChoiceField({}, "Sheet")
         orders = {"day": "Day first", "month": "Month first", "year": "Year first"}
@@ -87,8 +84,8 @@ class PredictPanel(Panel):
             choice.edited.connect(self._read)
             choice.hide()
         tabled.setLayout(
-            column(
-                row(self.open, self.save, self.sheet, self.date_order),
+            padded(
+                row(self.open, self.save, self.sheet, self.date_order, margin=0),
                 self.summary,
                 self.table,
                 grow=self.table,

@@ -8,7 +8,7 @@ from neurolab.engine.experiment import Experiment
 from neurolab.files.tables.column import without_flags
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
-from neurolab.gui.widgets.basic import Text, column, scrolling
+from neurolab.gui.widgets.basic import Text, column, padded, scrolling
 from neurolab.lab.analyses.fits import FitReport, FitReporter
 from neurolab.worlds.capabilities import Supervised
 
@@ -50,7 +50,7 @@ class FitPanel(Panel):
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         content = QWidget()
         content.setLayout(
-            column(
+            padded(
                 self.heading,
                 grid,
                 self.caveat,
@@ -58,7 +58,6 @@ class FitPanel(Panel):
                 self.legend,
                 self.notes,
                 grow=self.plot,
-                margin=4,
             )
         )
         self.setLayout(column(scrolling(content)))

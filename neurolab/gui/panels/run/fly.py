@@ -7,11 +7,13 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
+from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Scene
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import GAP
 from neurolab.gui.views.scene_view import SceneView
-from neurolab.gui.widgets.basic import Text, button, column, row
+from neurolab.gui.widgets.basic import Text, button, padded, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.manual_control import ManualControl
 from neurolab.worlds.capabilities import Flyable
@@ -43,7 +45,7 @@ class FlyPanel(Panel):
         self._camera_lag = np.zeros(4)  # the shown view minus the view that the world asks for
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.views = [SceneView(self.theme) for _ in range(2)]
-        self.advice, self.tally = Text(wrap=True, elastic=True), Text()
+        self.advice, self.tally = Text(wrap=True, elastic=True), Text(bold=True)
         self.again = button("Same start", "Try this start again", lambda: self._prepare(0))
         self.another = button(
             "Next start", "Another start (Space, after a flight)", lambda: self._prepare(1)
@@ -55,10 +57,10 @@ class FlyPanel(Panel):
         self.speed.edited.connect(self._set_speed)
         sides = row(*self.views, grow=self.views[0], margin=0)
         sides.setStretch(1, 1)
-        layout = column(
-            sides,
-            row(self.advice, self.tally, self.speed, self.again, self.another, grow=self.advice),
-        )
+        sides.setSpacing(GAP)
+        self.tally.setContentsMargins(GAP, 0, GAP, 0)
+        controls = (self.tally, self.speed, self.again, self.another)
+        layout = padded(sides, row(self.advice, *controls, grow=self.advice, margin=0))
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -157,11 +159,11 @@ class FlyPanel(Panel):
         if not control.yours:
             return ""
         if control.is_over:
-            yours = control.yours.trajectory.fitness
+            yours = rounded(control.yours.trajectory.fitness)
             if not control.rival:
-                return f"Fitness: {yours:.3g}. Space gives another start. Evolve to get a rival."
-            theirs = control.rival.trajectory.fitness
-            return f"Fitness: you {yours:.3g}, the brain {theirs:.3g}. Space gives another start."
+                return f"Fitness: {yours}. Space gives another start. Evolve to get a rival."
+            theirs = rounded(control.rival.trajectory.fitness)
+            return f"Fitness: you {yours}, the brain {theirs}. Space gives another start."
         hint = Flyable.require(control.yours.agent.experiment.world).keyboard_controls.hint
         if control.cursor.playing:
             return hint

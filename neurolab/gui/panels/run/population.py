@@ -10,7 +10,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import CENTRE, Canvas
 from neurolab.gui.views.plots import ChartView
-from neurolab.gui.widgets.basic import Text, button, capitalised, column, row
+from neurolab.gui.widgets.basic import Text, button, capitalised, padded, row
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.optimizers.base import NO_PARENT
 from neurolab.worlds.capabilities import Task
@@ -56,7 +56,7 @@ class PopulationPanel(Panel):
 
     def build(self) -> None:
         playback = self.lab.playback
-        self.heading = Text(wrap=True, elastic=True)
+        self.heading = Text(bold=True, wrap=True, elastic=True)
         self.table = DataTable("Individuals")
         self.table.chosen.connect(self.lab.selection.select_rank)
         self.episodes = EpisodeStrip(self.theme)
@@ -68,12 +68,8 @@ class PopulationPanel(Panel):
         )
         self.plot = ChartView(self.theme, "Diversity")
         self.plot.setFixedHeight(8 * self.fontMetrics().height())
-        strip = row(self.episodes, self.worst, grow=self.episodes)
-        self.setLayout(
-            column(
-                row(self.heading, grow=self.heading), self.table, strip, self.plot, grow=self.table
-            )
-        )
+        strip = row(self.episodes, self.worst, grow=self.episodes, margin=0)
+        self.setLayout(padded(self.heading, self.table, strip, self.plot, grow=self.table))
 
     def why_empty(self) -> str:
         if self.lab.run.has_begun:

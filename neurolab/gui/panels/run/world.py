@@ -7,11 +7,13 @@ from neurolab.brains.base import Element
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Replay
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import MARGIN
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.views.scene_editor import SceneEditor
-from neurolab.gui.widgets.basic import button, column, row
+from neurolab.gui.widgets.basic import column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.playback_bar import PlaybackBar
+from neurolab.lab.verdict import VerdictReader
 from neurolab.worlds.capabilities import Drawable, Editable, Task
 
 
@@ -35,20 +37,25 @@ class WorldPanel(Panel):
             lambda *ends: self.lab.attempt(self.lab.draw_line, *ends, self._brush)
         )
         self.view.picked.connect(self._select_actuator)
-        self.worst = button("Worst", "Play this brain's worst episode", playback.show_worst_episode)
-        self.playback_bar = PlaybackBar(
-            self.theme, playback.cursor, playback.show_episode, self.worst
-        )
+        self._verdicts = VerdictReader(self.lab)
+        self.playback_bar = PlaybackBar(self.theme, playback.cursor, playback.show_episode)
+        self.playback_bar.menu.addAction("Play the Worst Start", playback.show_worst_episode)
         self.legend, self.brush = Legend(self.theme), ChoiceField({}, "What a click adds")
         self.brush.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._key_bar = QWidget()
-        self._key_bar.setLayout(row(self.legend, self.brush, grow=self.legend))
+        self.legend.setProperty("type_size", "small")
+        keys = row(self.legend, self.brush, grow=self.legend)
+        keys.setContentsMargins(MARGIN, MARGIN // 2, MARGIN, 0)
+        self._key_bar.setLayout(keys)
         self._key_bar.hide()
         self.setLayout(column(self.view, self._key_bar, self.playback_bar, grow=self.view))
 
     def refresh(self) -> None:
         replay, frame = self.lab.playback.replay, self.lab.playback.cursor.frame
         self.playback_bar.refresh(replay)
+        if (headline := self._verdicts.read().headline) != self.view.headline:
+            self.view.headline = headline
+            self.view.update()
         if replay and self.is_stale("picture", replay, frame, self.lab.playback.selected_part):
             self.view.show_replay(replay, frame, replay.agent.label)
             self._show_actuators(replay, frame)

@@ -11,7 +11,7 @@ from neurolab.figures import families
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, button, capitalised, column, row
+from neurolab.gui.widgets.basic import Text, button, capitalised, padded, row
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.lab.generations.ancestry import Traced
 
@@ -62,14 +62,7 @@ class _TracedPanel(Panel):
         self.progress.setAccessibleName("Generations traced")
         self.progress.hide()
         self.setLayout(
-            column(
-                row(self.caption, grow=self.caption),
-                self.plot,
-                row(self.legend, grow=self.legend),
-                self.progress,
-                *below,
-                grow=self.plot,
-            )
+            padded(self.caption, self.plot, self.legend, self.progress, *below, grow=self.plot)
         )
 
     def _why_untraced(self) -> str:
@@ -101,7 +94,7 @@ class FamilyPanel(_TracedPanel):
         self.genes = DataTable("Genes that changed")
         self.genes.chosen.connect(self._select_gene)
         self._bar = QWidget()
-        self._bar.setLayout(row(self.older, self.younger, self.detail, grow=self.detail))
+        self._bar.setLayout(row(self.older, self.younger, self.detail, grow=self.detail, margin=0))
         self._arrange(self._bar, self.genes)
         self.plot.clicked.connect(self._choose_near)
 

@@ -5,15 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QToolButton
 
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import styled
 from neurolab.gui.views.tile_grid import TileGrid
-from neurolab.gui.widgets.basic import Text, button, capitalised, column, row, tooltip
+from neurolab.gui.widgets.basic import Text, button, capitalised, padded, row, tooltip
 from neurolab.lab.generations.board import Board
 
 _MOST_STAGES = 6
-_STAGE_STYLE = """
-QToolButton { border: 1px solid palette(mid); border-radius: 9px; padding: 2px 5px; }
-QToolButton:checked { background: palette(highlight); color: palette(highlighted-text); }
-"""
 
 
 class GenerationPanel(Panel):
@@ -32,7 +29,7 @@ class GenerationPanel(Panel):
         for index in range(_MOST_STAGES):
             self.stages.append(button("Stage", "", partial(breeding, partial(grid.go_to, index))))
             self.stages[-1].setCheckable(True)
-            self.stages[-1].setStyleSheet(_STAGE_STYLE)
+            styled(self.stages[-1], "segment")
         self.next = button(
             "Next ▸", "Go on by one stage, as Step does", partial(breeding, grid.advance)
         )
@@ -48,10 +45,10 @@ class GenerationPanel(Panel):
         self.tiles = TileGrid(self.theme)
         self.tiles.chosen.connect(lambda rank: lab.attempt(self._choose, rank))
         self.setLayout(
-            column(
-                row(self.heading, self.breed, self.pick, grow=self.heading),
-                row(*self.stages, self.next),
-                row(self.caption, grow=self.caption),
+            padded(
+                row(self.heading, self.breed, self.pick, grow=self.heading, margin=0),
+                row(*self.stages, self.next, margin=0),
+                self.caption,
                 self.tiles,
                 grow=self.tiles,
             )

@@ -4,7 +4,7 @@ from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, column, row
+from neurolab.gui.widgets.basic import Text, padded
 from neurolab.lab.generations.explorer import ShownView
 from neurolab.optimizers.views import Picture
 
@@ -24,7 +24,7 @@ class SearchPanel(Panel):
     def build(self) -> None:
         self.caption, self.legend = Text(wrap=True, elastic=True), Legend(self.theme)
         self.plots: list[PlotView] = []
-        self._stack = column(*(row(each, grow=each) for each in (self.caption, self.legend)))
+        self._stack = padded(self.caption, self.legend)
         self.setLayout(self._stack)
 
     def why_empty(self) -> str:

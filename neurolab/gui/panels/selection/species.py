@@ -8,7 +8,7 @@ from neurolab.engine.experiment import Experiment
 from neurolab.figures import species
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
-from neurolab.gui.widgets.basic import Text, column, row
+from neurolab.gui.widgets.basic import Text, padded
 from neurolab.optimizers.views import SpeciesHistory
 
 _SECONDS_BETWEEN_REDRAWS = 0.4
@@ -33,16 +33,9 @@ class SpeciesPanel(Panel):
         for plot in (self.bands, self.growth):
             plot.clicked.connect(partial(self._select, plot))
             plot.dragged_to.connect(partial(self._select, plot))
-        layout = column(
-            row(self.caption, grow=self.caption),
-            self.bands,
-            self.growth,
-            row(self.legend, grow=self.legend, margin=2),
-            self.limit,
-        )
+        layout = padded(self.caption, self.bands, self.growth, self.legend, self.limit)
         layout.setStretchFactor(self.bands, 3)
         layout.setStretchFactor(self.growth, 2)
-        self.limit.setMargin(4)
         self.setLayout(layout)
 
     def why_empty(self) -> str:

@@ -16,7 +16,8 @@ from neurolab.files.library import load
 from neurolab.files.preset import Preset
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.study.variants import VariantList, VariantRow
-from neurolab.gui.widgets.basic import Text, button, column, counter, row, scrolling
+from neurolab.gui.style import GAP, styled
+from neurolab.gui.widgets.basic import Text, button, column, counter, padded, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.gui.widgets.forms import heading_of
 from neurolab.studies.carried_settings import edited_settings, has_setting
@@ -68,27 +69,25 @@ class StudyPanel(Panel):
         form.addRow("", self.is_lower_better)
         self.caution = Text(wrap=True, elastic=True)
         self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
-        self.caution.setContentsMargins(6, 0, 6, 0)
         self.start = button(
             "Start", "Run it, or go on with it", partial(attempt, self.start_or_stop)
         )
+        styled(self.start, "primary")
         self.progress = QProgressBar(format="%v of %m runs")
         self.progress.setAccessibleName("Runs done")
         self.open = button("Open…", "A study file", partial(attempt, self._ask_and_open))
         opening = row(self.examples, self.open, margin=0)
         content = QWidget()
-        layout = column(opening, self.introduction, form, self.variants, margin=6)
+        layout = column(opening, self.introduction, form, self.variants)
+        layout.setSpacing(GAP)
         layout.addStretch(1)
         content.setLayout(layout)
         area = scrolling(content)
         area.verticalScrollBar().rangeChanged.connect(  # so that a new variant comes into view
             lambda: area.ensureWidgetVisible(content.focusWidget() or self.examples)
         )
-        self.setLayout(
-            column(
-                area, self.caution, row(self.start, self.progress, grow=self.progress), grow=area
-            )
-        )
+        foot = row(self.start, self.progress, grow=self.progress, margin=0)
+        self.setLayout(padded(area, self.caution, foot, grow=area))
         self._opened: tuple[Study, Path | None] | None = None
         self._base = self.lab.document.preset
         # changes to the open preset made in the Experiment panel

@@ -13,7 +13,7 @@ from neurolab.files.disk import file_name
 from neurolab.files.tables.writer import write_csv
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
-from neurolab.gui.widgets.basic import Text, button, column, row
+from neurolab.gui.widgets.basic import Text, button, padded, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.studies import scenes
@@ -35,7 +35,6 @@ class StudyResultsPanel(Panel):
         self.heading = Text(bold=True, elastic=True)
         self.caution = Text(wrap=True, elastic=True)
         self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
-        self.caution.setContentsMargins(6, 0, 6, 0)
         self.caution.hide()
         self.along = ChoiceField(
             {"evaluations": "By episodes played", "generations": "By generations"}, "Curves along"
@@ -65,10 +64,10 @@ class StudyResultsPanel(Panel):
         grid.addWidget(self.scores, 0, 1)
         below = row(tabs, self.map, grow=tabs, margin=0)
         below.setStretch(1, 1)
-        layout = column(
-            row(self.heading, *self.exports, grow=self.heading),
+        layout = padded(
+            row(self.heading, *self.exports, grow=self.heading, margin=0),
             self.caution,
-            row(self.along, self.weights, self.legend, grow=self.legend),
+            row(self.along, self.weights, self.legend, grow=self.legend, margin=0),
             grid,
             below,
         )
@@ -156,7 +155,7 @@ def _cell_columns(results: Results) -> list[DataColumn]:
         return ", ".join(f"{why}: {runs}" for why, runs in cells[index]["stopped_by"].items())
 
     def median(index: int) -> str:
-        return results.median_text(cells[index]["median"], 4)
+        return results.median_text(cells[index]["median"], 3)
 
     return [
         DataColumn(
