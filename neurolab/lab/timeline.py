@@ -94,6 +94,8 @@ class Timeline(LabPart):
         """
         run, experiment = self._run, self._document.experiment
         done, task = run.generations_done, Task.of(experiment.world)
+        if done and experiment.why_not_evolvable:
+            return done
         is_open_ended = experiment.optimizer.target_fitness is not None or (
             task and task.ends_on_success
         )

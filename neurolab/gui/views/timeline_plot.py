@@ -59,7 +59,7 @@ class TimelinePlot(ChartView):
                 placed.append((button, x))
         side = placed[0][0].diameter if placed else 0
         self.event_margin = side and side + _ABOVE_AXIS
-        lefts = _spread([x - side / 2 for _, x in placed], side, self.width())
+        lefts = _spread([max(x - side / 2, box.left()) for _, x in placed], side, self.width())
         taken = box.left()  # the right end of the previous pin
         for index, (button, _) in enumerate(placed):
             left, following = lefts[index], (*lefts, self.width())[index + 1]
@@ -81,7 +81,7 @@ class TimelinePlot(ChartView):
         if not self.is_tall:
             font.setPointSizeF(font.pointSizeF() * TYPE_SIZES["small"])
         metrics = QFontMetrics(font)
-        margins = (0, metrics.height() // 3, metrics.horizontalAdvance("000"), 4 * self.is_tall)
+        margins = (0, metrics.height() // 3, metrics.horizontalAdvance("000,"), 4 * self.is_tall)
         self.getPlotItem().layout.setContentsMargins(*margins)
         self.marker.setPen(self.theme.colour("text"), width=round(1.5 * self.theme.scale))
         for side, axis in self._axes.items():
