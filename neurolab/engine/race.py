@@ -54,6 +54,14 @@ class Finisher:
     place: int = 0
 
 
+class Standing(NamedTuple):
+    """An entry's place at one moment of a race, or 0 before the start, and its score in words."""
+
+    finisher: Finisher
+    place: int
+    words: str
+
+
 @dataclass(frozen=True, eq=False)
 class Race:
     """A contest between brains under one set of rules, ranked by their means in test episodes.
@@ -128,6 +136,23 @@ class Race:
             shown = f"Trial {finisher.typical_start + 1}, on show: {text[:1].lower()}{text[1:]}"
             text = f"Mean {self.score_text(finisher)}\n{shown}"
         return f"{text}, with {finisher.lesion}" if finisher.lesion else text
+
+    def standings(self, frame: int) -> list[Standing]:
+        """Return the order at one frame, which gives nothing away about the rest of the race.
+
+        It follows the trials on show until the last frame, where it is the race's result.
+        """
+        if frame >= self.frames - 1:
+            return [Standing(each, each.place, self.result_of(each)) for each in self.finishers]
+        unit = self.world.race_measure.unit
+        so_far = {each: self.world.race_progress(each.trajectory, frame) for each in self.finishers}
+        if frame == 0:
+            return [Standing(each, 0, "Ready") for each in sorted(so_far, key=lambda f: f.number)]
+        order = sorted(so_far, key=lambda each: (-so_far[each], each.number))
+        return [
+            Standing(each, place, f"{so_far[each]:z.2f} {unit} so far")
+            for place, each in enumerate(order, 1)
+        ]
 
     def scene(self, frame: int, chosen: Sequence[Finisher] = ()) -> Scene:
         """Draw one frame of the `chosen` finishers, or else the best, in line-up order."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.measures import measure_keys
+from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Dots, Key, Line, Raster, Scene, Shape, ramp
 from neurolab.engine.exploration import Exploration, Trail
 from neurolab.figures.axes import chart, finite_points, padded_range
@@ -47,7 +48,7 @@ def explored(exploration: Exploration, last: int) -> list[Explored]:
             Dots(finite_points(best.points[:1]), "bad", 14.0, symbol="ring"),
         ]
         is_solved = best.has_success and exploration.experiment.task.ends_on_success
-        result = "solved" if is_solved else f"best fitness {best.best_fitness:.4g}"
+        result = "solved" if is_solved else f"best fitness {rounded(best.best_fitness)}"
         caption = f"{trail.evaluations:,} tried, {result}"
         pictures.append(Explored(trail.title, caption, replace(ground, shapes=shapes, key=key)))
     return pictures

@@ -155,4 +155,4 @@ class Xor(CompiledWorld, Task):
                 shapes.append(Label(4.65, y, f"{answer:.2f}", ink))
         shapes.append(Line([(2, -0.45), (2, 3.45)], "faint", is_dashed=True))
         shapes += [Label(4 * each, -0.7, f"{each:g}", "faint") for each in (0, 0.5, 1)]
-        return Scene((-3.9, -1.1, 5.7, 6.4), shapes)  # with room above for the captions
+        return Scene((-3.9, -1.1, 5.7, 4.4), shapes)

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from PIL import Image
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.core.shapes import Outcome, Scene
+from neurolab.core.shapes import Bitmap, Outcome, Scene
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.race import Finisher, Race
 from neurolab.engine.replay import Replay
@@ -32,6 +32,7 @@ MOST_FRAMES = 600  # a longer episode plays faster
 _MOST_GIF_PIXELS = 1.5e9  # over all frames, because Pillow holds each pixel in a byte of memory
 _ASPECT = 0.625
 _NOTE_HEIGHT = 0.05  # as a share of the page's
+_HEADROOM = 0.14  # of a picture's height, for the heading
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def _frames(
         ending = figure.text(0.5, 0.62, "", ha="center", fontweight="bold", fontsize="x-large")
         for done, frame in enumerate(np.linspace(0, last, count).round().astype(int).tolist(), 1):
             cancel.check()
-            scene = clip.scene(frame)
+            scene = _with_headroom(clip.scene(frame))
             draw_scene(axes, scene, colours, _ASPECT * (1 - foot))
             gauges.set_text("\n".join(f"{gauge.label} {gauge.reading}" for gauge in scene.gauges))
             if done == count and clip.last_heading:
@@ -143,6 +144,14 @@ def _frames(
             canvas.draw()
             yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
             progress(done, count)
+
+
+def _with_headroom(scene: Scene) -> Scene:
+    """Leave room for the heading above a picture that has no sky to write on."""
+    if scene.axes or scene.has_horizon or isinstance(next(iter(scene.shapes), None), Bitmap):
+        return scene
+    left, bottom, right, top = scene.view
+    return replace(scene, view=(left, bottom, right, top + _HEADROOM * (top - bottom)))
 
 
 def _write_gif(path: Path, frames: Iterator[Image.Image], count: int, record: str) -> None:

@@ -61,7 +61,10 @@ class SceneView(Canvas):
         outcome = task.outcome(trajectory.results)
         if not agent.is_animated:
             rows = task.episodes_name("test" if agent.is_unseen else "training")
-            self.detail = outcome.text if task.lacks_episodes else f"{outcome.text} on {rows}"
+            if task.lacks_episodes:
+                self.detail = outcome.text
+            elif not (agent.is_unseen and self.headline):  # or it would repeat the headline
+                self.detail = f"{outcome.text} on {rows}"
             return
         kind = "Episode"
         if agent.is_unseen and task.tests_are_unseen:
@@ -95,7 +98,7 @@ class SceneView(Canvas):
         captions = self._captions()
         top = max(captions.heading.bottom(), captions.heading.top() + line) + 0.6 * line
         bottom = 2.2 * line + captions.margin / 2
-        return self.beside_ticks(box.adjusted(4 * line, top, -captions.margin, -bottom))
+        return self.beside_ticks(box.adjusted(4.3 * line, top, -captions.margin, -bottom))
 
     def beside_ticks(self, box: QRectF) -> QRectF:
         """Return `box` with its left edge moved in to fit the vertical axis's labels."""
@@ -148,7 +151,8 @@ class SceneView(Canvas):
             painter.fillRect(QRectF(x, box.top(), 1, box.height()), grid)
             self.write(painter, QRectF(x - 200, box.bottom() + 2, 400, line), name, "faint", CENTRE)
         ends, names = (bottom, top), scene.ticks[1]
-        for tick, name in axis_ticks(self.font(), names, ends, box.height(), False, scene.is_log):
+        ticks = axis_ticks(self.font(), names, ends, box.height(), False, scene.is_log)
+        for tick, name in ticks:
             y = round(tick * self._scale[1] + self._offset[1])
             painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid)
             self.write(
@@ -165,9 +169,11 @@ class SceneView(Canvas):
             "text",
             CENTRE,
         )
-        self.write_upward(
-            painter, QPointF(0.7 * line, box.bottom()), box.height(), up, "text", CENTRE
-        )
+        widest = max((self.text_width(name) for _, name in ticks), default=0)
+        # A name that is longer than its axis runs on below it.
+        length = min(max(box.height(), self.text_width(up)), self.height() - box.top())
+        foot = QPointF(max(box.left() - widest - 1.1 * line, 0.7 * line), box.top() + length)
+        self.write_upward(painter, foot, length, up, "text", CENTRE)
         draw_events(painter, scene.events, self.theme, self.to_pixels, box)
 
     def draw_shapes(self, painter: QPainter, shapes: Sequence[Shape]) -> None:

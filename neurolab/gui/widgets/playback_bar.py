@@ -36,7 +36,7 @@ class TimeBar(QWidget):
         self.more.setMenu(self.menu)
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         layout = row(self.play, self.slider, self.clock, *extras, self.more, grow=self.slider)
-        layout.setContentsMargins(MARGIN // 2, MARGIN // 3, MARGIN // 2, MARGIN // 3)
+        layout.setContentsMargins(MARGIN, MARGIN // 3, MARGIN, MARGIN // 3)
         self.setLayout(layout)
         self._look: object = None
 
@@ -75,6 +75,7 @@ class PlaybackBar(TimeBar):
         super().__init__(theme, cursor, episode, *extras)
         self.episode, self._extras = episode, extras
         episode.setPrefix("Start ")
+        episode.setAlignment(Qt.AlignmentFlag.AlignRight)
         episode.setToolTip("Which of the brain's episodes to play")
         episode.valueChanged.connect(lambda number: show_episode(number - 1))
         self._replay: Replay | None = None
@@ -95,7 +96,7 @@ class PlaybackBar(TimeBar):
                 self.episode.setValue(replay.agent.episode + 1)
         # Qt would keep room for the highest start, and leave a gap before the arrows.
         metrics = self.episode.fontMetrics()
-        spare = len(str(self.episode.maximum())) - max(len(str(self.episode.value())), 2)
+        spare = len(str(self.episode.maximum())) - len(str(self.episode.value()))
         unused = metrics.horizontalAdvance("0") * max(spare, 0)
         self.episode.setFixedWidth(self.episode.sizeHint().width() - unused)
         self.show_time(axis.reading(self._cursor.frame), self._longest_reading)

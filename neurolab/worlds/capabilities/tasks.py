@@ -254,5 +254,9 @@ class Raceable(Task):
         """Return a world with these race rules, and the body and senses of the world `entry`."""
 
     @abstractmethod
+    def race_progress(self, trajectory: Trajectory, frame: int) -> float:
+        """Return the value of `race_measure` that a runner has reached by one frame."""
+
+    @abstractmethod
     def race_scene(self, lanes: Sequence[RaceLane], frame: int) -> Scene:
         """Draw one frame of a race, with the first lane at the top."""

@@ -12,9 +12,9 @@ from neurolab.worlds.creature.body import Body
 from neurolab.worlds.creature.ground import Ground, outline
 from neurolab.worlds.creature.packing import activations_in, pose
 
-_ASPECT = 1.6
+_ASPECT = 2.1
 _SMOOTHING = np.arange(-20, 21)  # frames, so that the camera does not rock with a gait
-_LETTER = 0.012  # roughly one letter's width, as a share of the view's width
+_LETTER = 0.01  # roughly one letter's width, as a share of the view's width
 
 
 def scene(
@@ -27,8 +27,8 @@ def scene(
         float(lane.trajectory["y"].max()) - lowest + 0.5 * body.size
         for lane, body in zip(lanes, bodies, strict=True)
     )
-    pitch = 1.3 * max(tallest, line[:, 1].max() + 0.5, 1.0)
-    top = (1.07 * len(lanes) + 0.2) * pitch  # with room for a heading
+    pitch = 1.5 * max(tallest, line[:, 1].max() + 0.5, 1.0)
+    top = len(lanes) * pitch
     width = max(_ASPECT * top, 7.0)
     lead = max(lane.trajectory["x"].take(frame + _SMOOTHING, mode="clip").mean() for lane in lanes)
     left = max(-0.25 * width, float(lead) - 0.8 * width)

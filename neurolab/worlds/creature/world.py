@@ -231,13 +231,19 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         """Return this world with the body and the clock sensor's frequency of the world `entry`."""
         return self.changed(**entry.body.settings(), clock=entry.clock)
 
+    def race_progress(self, trajectory: Trajectory, frame: int) -> float:
+        return trajectory.at(frame)[self._raced_state]
+
+    @property
+    def _raced_state(self) -> str:
+        return "height" if self.task == "jump" else "x"
+
     def race_scene(self, lanes: Sequence[RaceLane], frame: int) -> Scene:
         bodies = [cast(Creature, lane.world).body for lane in lanes]
-        shown = "height" if self.task == "jump" else "x"
-        return racing.scene(lanes, bodies, self.terrain, frame, shown)
+        return racing.scene(lanes, bodies, self.terrain, frame, self._raced_state)
 
     def miniature_scenery(self) -> Scene:
-        return Scene(drawing.miniature_view(self.body), [])
+        return Scene(drawing.miniature_view(self.body), [], has_horizon=True)
 
     def miniatures(self, everyone: Ghosts, frame: int) -> list[Line | Polygon | Dots]:
         return drawing.miniatures(self.body, self.terrain, everyone, frame)

@@ -35,7 +35,6 @@ _PLACES = ("start", "goal")  # the first handles
 _NOSE = [(RADIUS, 0.0), (-0.4 * RADIUS, 0.6 * RADIUS), (-0.4 * RADIUS, -0.6 * RADIUS)]
 _LABEL_OFFSETS = GOAL_RADIUS * np.array([(4, 0), (-4, 0), (0, 3), (0, -3)])
 _TILE_LABEL = 0.4  # room above a miniature, as a share of the maze's height
-_MARGIN = 0.3  # of the view, as a share of the maze's height: room for words
 
 
 def _coordinate(default: float, text: str) -> Any:
@@ -209,12 +208,9 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
             Disc(x, y, RADIUS, "body"),
             Polygon(placed(_NOSE, x, y, heading), "accent"),
         ]
-        left, bottom, right, top = scenery.view
         distance = float(np.hypot(x - self.goal_x, y - self.goal_y))
         gauge = Gauge("To goal", f"{distance:.0f}", distance / physics.BEST_FITNESS)
-        margin = _MARGIN * (top - bottom)
-        view = (left, bottom - margin / 3, right, top + margin)
-        return Scene(view, shapes, (gauge,), handles=handles)
+        return Scene(scenery.view, shapes, (gauge,), handles=handles)
 
     @property
     def _label_place(self) -> Point:

@@ -4,21 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from textwrap import indent
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from neurolab.core.cancel import Cancel
 from neurolab.engine.experiment import Experiment
-from neurolab.engine.race import MOST_LANES, Finisher, Race
+from neurolab.engine.race import MOST_LANES, Finisher, Race, Standing
 from neurolab.figures.printing.style import Style
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import GAP, styled
 from neurolab.gui.views.scene_view import SceneView
-from neurolab.gui.widgets.basic import Text, button, column, row, slider
+from neurolab.gui.widgets.basic import Text, button, column, padded, row
+from neurolab.gui.widgets.playback_bar import TimeBar
 from neurolab.lab.jobs import ProgressJob
 from neurolab.worlds.capabilities import Raceable
 from neurolab.worlds.plain_scenes import notice
 
 _INVITATION = "Enter some creatures with the buttons above."
+_SECONDS_BETWEEN_STANDINGS = 0.25  # so that they can be read, and clicked
 
 
 class RacePanel(Panel):
@@ -37,6 +40,7 @@ class RacePanel(Panel):
         self.race: Race | None = None
         self.filming: ProgressJob[str] = ProgressJob("film")
         self._saved = ""
+        self._listed: list[Finisher] = []  # in the order of the list's rows
         commands = {
             "Champion": ("Enter the champion of this run", lab.enter_champion),
             "Generations": ("Enter the best of five generations of this run", self._add_run),
@@ -57,18 +61,24 @@ class RacePanel(Panel):
         self.order.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.order.setWordWrap(True)
         self.order.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.play = button("Play", "Play or pause the race", line_up.cursor.toggle)
-        self.slider, self.status = slider("Time"), Text(faint=True, elastic=True)
-        self.slider.valueChanged.connect(line_up.cursor.seek)
-        halves = QSplitter(childrenCollapsible=False)
-        halves.addWidget(self.view)
-        halves.addWidget(self.order)
-        halves.setSizes([3000, 1000])
-        top = row(Text("Enter:"), *self.buttons.values(), self.status, grow=self.status)
-        self.footnote = Text(faint=True, elastic=True)
-        self.footnote.setMargin(4)
-        controls = row(self.play, self.slider, grow=self.slider)
-        self.setLayout(column(top, halves, self.footnote, controls, grow=halves))
+        self.order.setSpacing(GAP // 2)
+        self.order_heading = Text(bold=True, elastic=True)
+        self.time_bar, self.status = TimeBar(self.theme, line_up.cursor), Text(faint=True, elastic=True)
+        self.footnote = Text(faint=True, wrap=True, elastic=True, size="small")
+        *entering, clear, save = self.buttons.values()
+        entries = (Text("Enter", faint=True), *entering, styled(clear, "quiet"))
+        halves = row(
+            column(self.view, self.time_bar, grow=self.view),
+            column(self.order_heading, self.order, self.footnote, grow=self.order),
+            grow=self.view,
+            margin=0,
+        )
+        halves.setStretch(0, 3)
+        halves.setStretch(1, 1)
+        halves.setSpacing(2 * GAP)
+        layout = padded(row(*entries, self.status, save, grow=self.status, margin=0), halves)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def why_empty(self) -> str:
         return "" if Raceable.of(self.lab.document.experiment.world) else "This world has no races."
@@ -84,13 +94,19 @@ class RacePanel(Panel):
         self.buttons["Champion"].setEnabled(has_brain)
         self.buttons["Generations"].setEnabled(lab.run.has_begun)
         self.buttons["Save GIF…"].setEnabled(has_runners and not self.filming.busy)
-        if self.is_stale("play", cursor.playing):
-            self.play.setIcon(self.theme.icon("pause" if cursor.playing else "play"))
-        with QSignalBlocker(self.slider):
-            self.slider.setMaximum(cursor.last_frame)
-            self.slider.setValue(cursor.frame)
-        if self.is_stale("order", race):
+        step = lab.document.experiment.world.ports.time_step
+        frames = (cursor.frame, cursor.last_frame) if has_runners else (0, 0)
+        self.time_bar.show_time(*(f"{frame * step:.1f} s" for frame in frames))
+        self.time_bar.setEnabled(has_runners)
+        is_new = self.is_stale("entries", race)
+        is_moving = cursor.playing and cursor.frame < cursor.last_frame
+        is_due = is_new or not is_moving or self.is_due("order", _SECONDS_BETWEEN_STANDINGS, always=True)
+        if is_new:
             self._list(race)
+        if race and is_due and self.is_stale("order", race, cursor.frame):
+            self._show_standings(race.standings(cursor.frame))
+            is_over = cursor.frame == race.frames - 1
+            self.order_heading.setText(race.verdict if is_over else "Order so far")
         if self.is_stale("picture", race, cursor.frame, self._chosen(), lab.line_up.busy):
             self._show(race if has_runners else None, cursor.frame)
         lab.attempt(self._show_progress)
@@ -100,33 +116,38 @@ class RacePanel(Panel):
 
     def _chosen(self) -> list[Finisher]:
         rows = {index.row() for index in self.order.selectedIndexes()}
-        finishers = self.race.finishers if self.race else []
-        return [each for at, each in enumerate(finishers) if at in rows]
+        return [each for at, each in enumerate(self._listed) if at in rows]
 
     def _list(self, race: Race | None) -> None:
+        """Make a blank row for each runner, and list the entries that could not run."""
         self.order.clear()
+        self.order_heading.clear()
+        self._listed = list(race.finishers) if race else []
+        self.note = race.world.race_rules if race else ""
         self.footnote.setText(race.lanes_note if race and race.finishers else "")
         if race is None:
             return
-        for each in race.finishers:
-            self.order.addItem(
-                f"{each.place}.  {each.entry.name}\n{indent(race.result_of(each), ' ' * 5)}"
-            )
+        self.order.addItems([""] * len(race.finishers))
         for name, reason in race.refusals:
             item = QListWidgetItem(f"Did not run: {name}: {reason}", self.order)
             item.setForeground(self.theme.colour("bad"))
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
 
+    def _show_standings(self, standings: list[Standing]) -> None:
+        """Rewrite the runners' rows. A selected runner stays selected as it changes places."""
+        chosen, self._listed = self._chosen(), [each.finisher for each in standings]
+        for at, (finisher, place, words) in enumerate(standings):
+            item, number = self.order.item(at), f"{place}.  " if place else ""
+            item.setText(f"{number}{finisher.entry.name}\n{indent(words, ' ' * 5 if place else '')}")
+            item.setSelected(finisher in chosen)
+
     def _show(self, race: Race | None, frame: int) -> None:
         view = self.view
         view.update()
         if race is None:
-            words = "Lining up…" if self.lab.line_up.busy else _INVITATION
-            view.scene, view.caption = notice(words), ""
-            return
-        view.scene, view.caption = race.scene(frame, self._chosen()), race.world.race_rules
-        if frame == race.frames - 1:
-            view.caption += f": {race.verdict}"
+            view.scene = notice("Lining up…" if self.lab.line_up.busy else _INVITATION)
+        else:
+            view.scene = race.scene(frame, self._chosen())
 
     def _show_progress(self) -> None:
         self._saved = self.filming.take() or self._saved

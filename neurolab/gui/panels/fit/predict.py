@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QTabWidget, QWi
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
+from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
 from neurolab.files.disk import file_name
@@ -91,7 +92,7 @@ class PredictPanel(Panel):
                 grow=self.table,
             )
         )
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget()
         self.tabs.setAccessibleName("What to predict for")
         self.tabs.addTab(typed, "Typed values")
         self.tabs.addTab(tabled, "A table")
@@ -260,7 +261,7 @@ def _words(result: Predictions, at: int) -> str:
         return ""
     if result.classes:
         return f"{result.classes[outputs.argmax()]} ({outputs.max():.0%})"
-    return ", ".join(f"{value:.6g}" for value in outputs)
+    return ", ".join(rounded(value, 4) for value in outputs)
 
 
 def _middle(low: float, high: float) -> float:

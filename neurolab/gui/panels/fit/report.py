@@ -101,4 +101,4 @@ class FitPanel(Panel):
         self.legend.show_entries(report.chart.key if report else ())
         # Make the plot tall enough to label every class. The panel scrolls if necessary.
         names = len(self.plot.chart.ticks[1])
-        self.plot.setMinimumHeight(max(names + 4, 9) * self.fontMetrics().height())
+        self.plot.setMinimumHeight(max(names + 4, 11) * self.fontMetrics().height())

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from neurolab.core.rounding import rounded
 from neurolab.engine.generation import Generation
 from neurolab.figures import charts
 from neurolab.gui.panels.base import Panel
@@ -116,12 +117,13 @@ def _columns(generation: Generation) -> list[DataColumn]:
         )
 
     terms = [
-        DataColumn(f"Points for {name}", weight * generation.scores[name][order] + 0.0)
+        _scores(f"Points for {name.replace('_', ' ')}", weight * generation.scores[name][order])
         for name, weight in experiment.fitness.model_dump().items()
+        if weight
     ]
     return [
         DataColumn("Rank", np.arange(1, len(order) + 1)),
-        DataColumn("Fitness", generation.ranking.fitness[order]),
+        _scores("Fitness", generation.ranking.fitness[order]),
         DataColumn(
             experiment.task.success.capitalize(),
             successes,
@@ -130,6 +132,10 @@ def _columns(generation: Generation) -> list[DataColumn]:
         DataColumn("Parents", parents[:, 0], parentage),
         *terms,
     ]
+
+
+def _scores(title: str, values: np.ndarray) -> DataColumn:
+    return DataColumn(title, values, lambda rank: rounded(float(values[rank])))
 
 
 def _heading(number: int | None, population: Generation | None, problem: str) -> str:
