@@ -63,7 +63,10 @@ class RacePanel(Panel):
         self.order.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.order.setSpacing(GAP // 2)
         self.order_heading = Text(bold=True, elastic=True)
-        self.time_bar, self.status = TimeBar(self.theme, line_up.cursor), Text(faint=True, elastic=True)
+        self.time_bar, self.status = (
+            TimeBar(self.theme, line_up.cursor),
+            Text(faint=True, elastic=True),
+        )
         self.footnote = Text(faint=True, wrap=True, elastic=True, size="small")
         *entering, clear, save = self.buttons.values()
         entries = (Text("Enter", faint=True), *entering, styled(clear, "quiet"))
@@ -100,7 +103,9 @@ class RacePanel(Panel):
         self.time_bar.setEnabled(has_runners)
         is_new = self.is_stale("entries", race)
         is_moving = cursor.playing and cursor.frame < cursor.last_frame
-        is_due = is_new or not is_moving or self.is_due("order", _SECONDS_BETWEEN_STANDINGS, always=True)
+        is_due = (
+            is_new or not is_moving or self.is_due("order", _SECONDS_BETWEEN_STANDINGS, always=True)
+        )
         if is_new:
             self._list(race)
         if race and is_due and self.is_stale("order", race, cursor.frame):
@@ -138,7 +143,9 @@ class RacePanel(Panel):
         chosen, self._listed = self._chosen(), [each.finisher for each in standings]
         for at, (finisher, place, words) in enumerate(standings):
             item, number = self.order.item(at), f"{place}.  " if place else ""
-            item.setText(f"{number}{finisher.entry.name}\n{indent(words, ' ' * 5 if place else '')}")
+            item.setText(
+                f"{number}{finisher.entry.name}\n{indent(words, ' ' * 5 if place else '')}"
+            )
             item.setSelected(finisher in chosen)
 
     def _show(self, race: Race | None, frame: int) -> None:
