@@ -1,12 +1,13 @@
 """A circuit as nodes and arrows, for the window and for print."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from neurolab.analysis.circuit import Circuit
 from neurolab.analysis.circuit_layout import lay_out
+from neurolab.analysis.damage import UNDAMAGED, Damage
 from neurolab.brains.base import Element
 from neurolab.core.shapes import (
     Disc,
@@ -28,14 +29,17 @@ _POSITIVE, _NEGATIVE = heat(0.65), heat(-0.65)
 _ARROWHEAD = np.array([0, -0.5 + 0.2j, -0.5 - 0.2j])
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 33))
 _ALONG = np.linspace(0, 1, 25)
-_LONGEST_NAME = 14
+_CROSS = np.array([[-1 - 1j, 1 + 1j], [-1 + 1j, 1 - 1j]])
+_LONGEST_NAME = 18
+_NAME_HEIGHT = 0.8
 
 
 class NetworkDiagram:
     """A circuit laid out as nodes and arrows.
 
     Lengths are measured in lines of text, so that names fit at any size. Positions are complex
-    numbers, x + iy.
+    numbers, x + iy. The circuit should include any synapses that `damage` has cut, so that a lesion
+    is marked and moves nothing.
     """
 
     def __init__(
@@ -43,18 +47,18 @@ class NetworkDiagram:
         circuit: Circuit,
         width: float,
         height: float,
-        held: Container[int] = (),
+        damage: Damage = UNDAMAGED,
         selection: Element | None = None,
         text_width: Callable[[str], float] = lambda text: 0.5 * len(text),
     ) -> None:
         self.circuit, self._layout = circuit, lay_out(circuit)
         self.nodes = self._layout.order
         self._width, self._height, self._text_width = width, height, text_width
-        self._held, self._selection = held, selection
+        self.damage, self._selection = damage, selection
         columns = self._layout.columns
-        self.radius = float(np.clip(0.25 * height / max(map(len, columns)), 0.12, 0.65))
+        self.radius = float(np.clip(0.25 * height / max(map(len, columns)), 0.12, 0.9))
         left, right = (
-            min(max(map(self._name_width, column)), width / 4) + self.radius + 0.7
+            max(map(self._name_width, column)) + self.radius + 0.7
             for column in (columns[0], columns[-1])
         )
         across, down = self._layout.places.T
@@ -65,32 +69,48 @@ class NetworkDiagram:
     def arrows(self) -> list[tuple[int, np.ndarray]]:
         """The genome index and the arrow's path of each synapse that is drawn, weakest first.
 
-        Only the strongest synapses are drawn. If a node is selected, only its own synapses are.
+        Only the strongest synapses are drawn, with any that are cut or selected. If a node is
+        selected, only its own synapses are.
         """
-        circuit = self.circuit
-        ends = np.argwhere(circuit.connected)
-        if selected := [node for node in self.nodes if circuit.element(node) == self._selection]:
-            ends = ends[(ends == selected[0]).any(1)]
-        strengths = abs(circuit.genome[circuit.genes[ends[:, 0], ends[:, 1]]])
-        return [
-            (int(circuit.genes[to, source]), self._path(source, to))
-            for to, source in ends[strengths.argsort(kind="stable")[-MOST_ARROWS:]].tolist()
-        ]
+        ends = np.argwhere(self.circuit.connected)
+        if self._selected_node is not None:
+            ends = ends[(ends == self._selected_node).any(1)]
+        return [(gene, self._path(source, to)) for gene, source, to in self._strongest(ends)]
+
+    def describe_synapses(self) -> str:
+        count, shown = self.circuit.synapse_count, len(self.arrows)
+        if shown < count:
+            return f"{shown:,} of {count:,} synapses shown"
+        return f"{count:,} synapse{'s' * (count != 1)}"
 
     def scene(self) -> Scene:
-        genome, count = self.circuit.genome, self.circuit.synapse_count
-        limit = abs(genome[self.circuit.genes[self.circuit.connected]]).max(initial=0)
-        shapes: list[Shape] = []
+        circuit, shapes, cut = self.circuit, list[Shape](), list[Shape]()
+        limit = abs(circuit.genome[circuit.genes[circuit.connected]]).max(initial=0)
+        if self._selected_node is not None:  # the rest of the circuit stays, faintly
+            shapes += [
+                Line(_points(self._path(source, to)), "faint", 1.0, 0.12)
+                for _, source, to in self._strongest(np.argwhere(circuit.connected))
+            ]
         for gene, path in self.arrows:
-            shapes += self._arrow(gene, path, float(genome[gene] / limit))
+            if gene in self._cut:
+                cut += self._cut_wire(gene, path)
+            else:
+                shapes += self._arrow(gene, path, float(circuit.genome[gene] / limit))
+        shapes += cut
         for node in self.nodes:
             shapes += self._node(node)
-        for column in self._layout.columns:
-            shapes += self._names(column)
+        shapes += self._names()
         key: Key = (("━", _POSITIVE, "excites"), ("━", _NEGATIVE, "inhibits"))
-        if len(self.arrows) < count:
-            key += ((" ", "faint", f"{len(self.arrows):,} of {count:,} synapses shown"),)
+        if self.damage.weights or self.damage.dead:
+            key += (("×", "text", "cut or silenced"),)
+        if len(self.arrows) < circuit.synapse_count:
+            key += ((" ", "faint", self.describe_synapses()),)
         return Scene((0, 0, self._width, self._height), shapes, key=key)
+
+    def highlight(self, part: Element | None) -> list[Shape]:
+        """Draw over the arrow of a synapse, to show that the mouse is on it."""
+        paths = [path for gene, path in self.arrows if part == Element("gene", gene)]
+        return [Line(_points(path), "text", 2.0, 0.6) for path in paths]
 
     def activity(self, levels: np.ndarray) -> list[Shape]:
         """Draw a disc in each node, with an area that shows the node's level from 0 to 1."""
@@ -98,6 +118,7 @@ class NetworkDiagram:
         return [
             Disc(self.centres[node].real, self.centres[node].imag, radii[node], self._ink(node))
             for node in self.nodes
+            if self.circuit.element(node) not in self.damage
         ]
 
     def element_at(self, place: complex) -> Element | None:
@@ -106,6 +127,27 @@ class NetworkDiagram:
             return self.circuit.element(self.nodes[gaps.argmin()])
         near = {gene: gap for gene, path in self.arrows if (gap := _gap(path, place)) < 0.35}
         return Element("gene", min(near, key=near.__getitem__)) if near else None
+
+    @cached_property
+    def _selected_node(self) -> int | None:
+        nodes = (node for node in self.nodes if self.circuit.element(node) == self._selection)
+        return next(nodes, None)
+
+    @cached_property
+    def _cut(self) -> set[int]:
+        """The genes of the synapses that are cut, or that leave a cut or silenced node."""
+        dead = [node for node in self.nodes if self.circuit.element(node) in self.damage]
+        return {*self.damage.weights, *self.circuit.genes[:, dead].ravel().tolist()}
+
+    def _strongest(self, ends: np.ndarray) -> list[tuple[int, int, int]]:
+        """Return the gene, source and target of each of these synapses to draw, weakest first."""
+        genes = self.circuit.genes[ends[:, 0], ends[:, 1]]
+        strengths = abs(self.circuit.genome[genes])
+        is_marked = np.isin(genes, list(self.damage.weights))
+        if self._selection and self._selection.kind == "gene":
+            is_marked |= genes == self._selection.index
+        kept = np.lexsort((strengths, is_marked))[-MOST_ARROWS:]
+        return [(int(genes[at]), int(ends[at, 1]), int(ends[at, 0])) for at in kept]
 
     def _path(self, source: int, to: int) -> np.ndarray:
         start, end, radius = self.centres[source], self.centres[to], self.radius
@@ -140,44 +182,73 @@ class NetworkDiagram:
         shaft = np.r_[path[:-1][abs(path[:-1] - path[-1]) > 0.5 * size], head[1:].mean()]
         return [Line(_points(shaft), ink, width, opacity), Polygon(_points(head), ink, opacity)]
 
+    def _cut_wire(self, gene: int, path: np.ndarray) -> list[Shape]:
+        """Draw a dashed wire, with a cross unless the node that it leaves has one."""
+        ends = np.argwhere(self.circuit.genes == gene)
+        if self.circuit.element(int(ends[0, 1])) in self.damage:
+            return [Line(_points(path), "faint", 1.2, is_dashed=True)]
+        # The cross goes as near to the middle as it can without touching a node or its name.
+        clearance = abs(path[:, None] - self.centres[self.nodes]).min(1).clip(max=self.radius + 2)
+        middle = path[(clearance - abs(np.linspace(-0.1, 0.1, len(path)))).argmax()]
+        return [
+            Line(_points(path), "paper", 5.0, 0.8),
+            Line(_points(path), "text", 2.0, is_dashed=True),
+            Disc(middle.real, middle.imag, 0.65, "paper"),
+            _cross(middle, 0.35),
+        ]
+
     def _node(self, node: int) -> list[Shape]:
         centre, element = self.centres[node], self.circuit.element(node)
-        is_held = element.kind == "neuron" and element.index in self._held
-        ink, width = ("text", 3.0) if element == self._selection else (self._ink(node), 1.5)
-        return [
+        is_held = element in self.damage or element in self.damage.clamped
+        ink, width = ("text", 2.5) if element == self._selection else (self._ink(node), 1.5)
+        shapes: list[Shape] = [
             Disc(centre.real, centre.imag, self.radius, "paper"),
             Line(_points(centre + self.radius * _CIRCLE), ink, width, is_dashed=is_held),
         ]
+        if element in self.damage:
+            shapes.append(_cross(centre, max(0.5 * self.radius, 0.28)))
+        return shapes
 
-    def _names(self, column: list[int]) -> list[Shape]:
-        """Label the nodes of a column, if there is room.
+    def _names(self) -> list[Shape]:
+        """Name each node whose name would cover no other name or node.
 
-        Labels go outside the first and last columns, and above the nodes of the other columns.
+        Names go outside the first and last columns, and above the nodes of the other columns. The
+        selected node and damaged ones are named first.
         """
         columns, shapes = self._layout.columns, list[Shape]()
-        side = 0
-        if column is columns[0]:
-            side = -1
-        elif column is columns[-1]:
-            side = 1
-        needed = 0.8 if side else 2 * self.radius + 1
-        for node in column:
-            is_selected = self.circuit.element(node) == self._selection
-            if needed * len(column) > self._height - 1.4 and not is_selected:
-                continue
-            half = self._name_width(node) / 2
+        sides = dict.fromkeys(columns[-1], 1) | dict.fromkeys(columns[0], -1)
+        centres = self.centres[self.nodes]
+        taken: list[tuple[complex, float]] = []  # the centre and half the width of each name
+
+        def priority(node: int) -> tuple[bool, bool]:
+            return node != self._selected_node, self.circuit.element(node) not in self.damage
+
+        for node in sorted(self.nodes, key=priority):
+            half, side = self._name_width(node) / 2, sides.get(node, 0)
             offset = side * (self.radius + 0.3 + half) if side else 1j * (self.radius + 0.55)
-            x, y = _points(self.centres[node] + np.array([offset]))[0]
+            place = self.centres[node] + offset
+            gaps = centres - place
+            covers = (abs(gaps.real) < half + self.radius) & (abs(gaps.imag) < self.radius + 0.4)
+            if (covers.any() and node != self._selected_node) or any(
+                abs((at - place).real) < half + other + 0.2
+                and abs((at - place).imag) < _NAME_HEIGHT
+                for at, other in taken
+            ):
+                continue
+            taken.append((place, half))
+            x, y = place.real, place.imag
             if not side:
                 shapes.append(Polygon(box(x - half, y - 0.4, x + half, y + 0.4), "paper", 0.8))
-            ink = "text" if node < self.circuit.first_neuron else self._ink(node)
-            shapes.append(Label(x, y, self._name(node), ink))
+            shapes.append(Label(x, y, self._name(node), self._ink(node)))
         return shapes
 
     def _name(self, node: int) -> str:
         """Shorten a long name in the middle, because similar names may differ at either end."""
-        name, half = self.circuit.names[node], _LONGEST_NAME // 2
-        return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+        whole = name = self.circuit.names[node]
+        half = min(len(whole), _LONGEST_NAME) // 2
+        while half > 1 and (len(name) > _LONGEST_NAME or self._text_width(name) > self._width / 4):
+            name, half = f"{whole[: half - 1]}…{whole[-half:]}", half - 1
+        return name
 
     def _name_width(self, node: int) -> float:
         return self._text_width(self._name(node))
@@ -197,6 +268,10 @@ def network_sheet(circuit: Circuit) -> Sheet:
         for to in order
         if circuit.connected[to, source]
     )
+
+
+def _cross(centre: complex, arm: float) -> Shape:
+    return Line(np.array([_points(stroke) for stroke in centre + arm * _CROSS]), "text", 2.2)
 
 
 def _points(places: np.ndarray) -> np.ndarray:

@@ -6,11 +6,25 @@ from itertools import groupby
 
 import numpy as np
 
+from neurolab.analysis.damage import Damage
 from neurolab.analysis.timeline import NO_REST, Timeline
-from neurolab.core.shapes import Ink, Label, Line, Polygon, Raster, Scene, Shape, box, ramp, series
+from neurolab.brains.base import Element
+from neurolab.core.shapes import (
+    Dots,
+    Ink,
+    Label,
+    Line,
+    Polygon,
+    Raster,
+    Scene,
+    Shape,
+    box,
+    ramp,
+    series,
+)
 from neurolab.core.thinning import extremes
 from neurolab.core.trajectory import Axis
-from neurolab.engine.replay import Replay
+from neurolab.engine.replay import Replay, Signal
 from neurolab.figures.axes import chart
 from neurolab.figures.state_scenes import PHASE_INKS
 from neurolab.worlds.capabilities import Phased
@@ -31,6 +45,8 @@ class Trace:
     ink: Ink
     kinds: Mapping[int, tuple[str, Ink]] | None = None  # for categories: each value's name and ink
     marks: tuple[tuple[int, str, Ink], ...] = ()  # a frame, a symbol and its ink
+    lesion: str = ""  # what was done to this part or to its inputs, such as "silenced"
+    dead_from: int | None = None  # the frame from which the signal no longer reaches the brain
 
     def bands(self) -> Iterator[tuple[int, int, str, Ink]]:
         """Yield (first frame, last frame, name, colour) for each stretch of one category."""
@@ -43,12 +59,43 @@ class Trace:
 
 
 def signal_traces(replay: Replay) -> list[Trace]:
-    """Return a trace for each sensor, neuron and actuator."""
+    """Return a trace for each sensor, neuron and actuator, with any lesion that it has."""
     inks = {"sensors": "faint", "actuators": "text"}
-    return [
-        Trace(each.group, each.name, each.values, inks.get(each.group, series(each.index)))
-        for each in replay.signals()
-    ]
+    damage, last = Damage.of(replay.agent), len(replay.trajectory) - 1
+    lesions = _describe_lesions(replay, damage)
+    dead = {part: min(frame, last) for part, frame in damage.dead.items()}
+    traces = []
+    for each in replay.signals():
+        ink = inks.get(each.group, series(each.index))
+        trace = Trace(each.group, each.name, each.values, ink)
+        if (part := part_of(each)) and part in lesions:
+            trace = replace(trace, lesion=lesions[part], dead_from=dead.get(part))
+        traces.append(trace)
+    return traces
+
+
+def part_of(signal: Signal) -> Element | None:
+    """Return the sensor or neuron that a signal comes from, or None for an actuator's."""
+    if signal.group == "actuators":
+        return None
+    return Element("sensor" if signal.group == "sensors" else "neuron", signal.index)
+
+
+def _describe_lesions(replay: Replay, damage: Damage) -> dict[Element, str]:
+    """Return a few words for each sensor that is cut, and each neuron that has a lesion."""
+    experiment, words = replay.agent.experiment, {}
+    wiring = experiment.network.wiring
+    if damage.weights:
+        is_cut = np.isin(genes := np.hstack([wiring.inputs, wiring.synapses]), list(damage.weights))
+        names = wiring.names(experiment.world.ports.sensors)
+        for part in damage.dead:  # a cut sensor's own trace is marked, and not all that it feeds
+            if part.kind == "sensor":
+                is_cut &= ~np.isin(genes, wiring.genes_of_sensor(part.index))
+        for neuron in np.flatnonzero(is_cut.any(1)).tolist():
+            first, *others = genes[neuron, is_cut[neuron]].tolist()
+            what = f"{1 + len(others)} inputs" if others else names[Element("gene", first)]
+            words[Element("neuron", neuron)] = f"{what} cut"
+    return words | {part: "cut" if part.kind == "sensor" else "silenced" for part in damage.dead}
 
 
 def attractor_traces(replay: Replay, timeline: Timeline | None) -> list[Trace]:
@@ -107,8 +154,11 @@ def _lines(traces: list[Trace], title: str, axis: Axis) -> Scene:
         kept = extremes(trace.values, _BINS)
         points = np.c_[axis.values[kept], trace.values[kept]]
         if trace.group:
-            is_dashed = index >= _COLOURS
-            shapes.append(Line(points, series(index), 1.4, is_dashed=is_dashed, name=trace.name))
+            is_dashed = index >= _COLOURS or trace.dead_from is not None
+            shapes.append(Line(points, series(index), 1.4, is_dashed=is_dashed, name=_name(trace)))
+            if (at := trace.dead_from) is not None:
+                place = (axis.values[at], trace.values[at])
+                shapes.append(Dots([place], series(index), 9.0, symbol="cross"))
         else:
             shapes.append(Line(points, trace.ink, 1.4))
     scene = chart(shapes, (axis.label, title), _span(axis), is_whole_across=axis.is_whole)
@@ -147,11 +197,15 @@ def _shaded_rows(traces: list[Trace], title: str, axis: Axis) -> Scene:
 
 def _rows(traces: list[Trace], shapes: list[Shape], title: str, axis: Axis) -> Scene:
     left, right = _span(axis)
-    names = tuple(trace.name for trace in reversed(traces))
+    names = tuple(_name(trace) for trace in reversed(traces))
     view = (left, -0.5, right, len(traces) - 0.5)
     return Scene(
         view, shapes, axes=(axis.label, title), ticks=((), names), is_whole_across=axis.is_whole
     )
+
+
+def _name(trace: Trace) -> str:
+    return f"{trace.name} ({trace.lesion})" if trace.lesion else trace.name
 
 
 def _span(axis: Axis) -> tuple[float, float]:

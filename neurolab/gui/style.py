@@ -19,6 +19,7 @@ TYPE_SIZES: dict[TypeSize, float] = {"small": 0.88, "title": 1.15, "headline": 2
 
 Look = Literal[
     "primary",
+    "accented",
     "quiet",
     "link",
     "segment",

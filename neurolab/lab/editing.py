@@ -20,6 +20,8 @@ from neurolab.lab.playback import Playback
 from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.undo import Edit, UndoHistory
 
+_RESTORED = "restored"  # the only edit that is listed for a brain that is again as it was
+
 
 class BrainEditor(LabPart):
     """Changes genes, clamps neurons, ranks lesions and simplifies the brain on show."""
@@ -44,8 +46,20 @@ class BrainEditor(LabPart):
     def open(self) -> None:
         self.lesions: list[Lesion] = []
         self.lesioned: Agent | None = None  # the brain that `lesions` is about
+        # The lesion that was last tried from the ranking, and the brain before and after it.
+        self._tried: tuple[Element, Agent, Agent] | None = None
         self._lesion_test.cancel()
         self._simplifying.cancel()
+
+    @property
+    def tried_lesion(self) -> Element | None:
+        """The part that `try_lesion` removed, for as long as that brain is on show."""
+        if self._tried is None or (shown := self._playback.agent) is None:
+            return None
+        element, _, after = self._tried
+        return (
+            element if (shown.lineage, shown.identity) == (after.lineage, after.identity) else None
+        )
 
     @property
     def edits(self) -> list[Edit[Agent]]:
@@ -89,15 +103,42 @@ class BrainEditor(LabPart):
             self._edit(f"Silence {name}", f"{name} silenced", held=held)
 
     def lesion(self, element: Element) -> None:
-        if element.kind == "neuron":
-            self.hold(element.index, 0.0)
-        elif element.kind == "gene":
+        """Silence a neuron, or cut a synapse or all of a sensor's synapses."""
+        wiring = self._agent.experiment.network.wiring
+        if element.kind == "gene" and element.index not in wiring.connections:
             self.set_gene(element.index, 0.0)
         else:
-            genes = self._agent.genes.copy()
-            genes[self._agent.experiment.network.wiring.genes_of_sensor(element.index)] = 0
-            name = self.name_of(element)
-            self._edit(f"Cut {name}", f"sensor {name} cut", genes=genes)
+            name, words, changes = self._lesion_of(self._agent, element)
+            self._edit(name, words, **changes)
+
+    def try_lesion(self, element: Element) -> None:
+        """Make a lesion in place of the last one that was tried, select it, and replay."""
+        base = self._tried[1] if self._tried and self.tried_lesion else self._agent
+        name, words, changes = self._lesion_of(base, element)
+        whole = {"genes": base.genes, "held": base.held, "cut": base.cut} | changes
+        self._edit(name, words, earlier=base.edits, **whole)
+        self._tried = element, base, self._agent
+        self._playback.select(element)
+        self._playback.show(self._agent)
+        self._playback.cursor.playing = True
+
+    def restore(self, element: Element) -> None:
+        """Free a neuron, or give a cut synapse or a cut sensor's synapses their weights again."""
+        if element.kind == "neuron":
+            self.hold(element.index, None)
+            return
+        agent, name = self._agent, self.name_of(element)
+        genes = agent.genes.copy()
+        for gene in agent.cut.keys() & _genes_of(agent, element):
+            genes[gene] = agent.cut[gene]
+        self._edit(f"Restore {name}", f"{name} restored", genes=genes)
+
+    def restore_all(self) -> None:
+        """Take back every edit to the brain on show, as one more step of Undo."""
+        if original := self._agent.unedited:
+            kept = ("genes", "held", "cut", "evaluator", "own_settings")
+            changes = {name: getattr(original, name) for name in kept}
+            self._edit("Restore Brain", _RESTORED, **changes)
 
     def lesion_from_cursor(self, kind: str, what: str) -> None:
         """Add a lesion that begins at the time cursor, in place of any earlier timed lesion.
@@ -176,9 +217,9 @@ class BrainEditor(LabPart):
         if np.array_equal(result.simplified.genome, agent.genes):
             raise NeurolabError("This brain can spare no neuron or synapse. Nothing was changed.")
         self._playback.select(None)
-        self._edit(
-            "Simplify", f"simplified to {result.describe_size()}", genes=result.simplified.genome
-        )
+        words = f"simplified to {result.describe_size()}"
+        # What Simplify removes is left out of the pictures, and not marked as cut.
+        self._edit("Simplify", words, genes=result.simplified.genome, cut={})
 
     @property
     def _agent(self) -> Agent:
@@ -186,24 +227,51 @@ class BrainEditor(LabPart):
             raise NeurolabError("no brain is on show yet")
         return self._playback.agent
 
-    def _edit(self, name: str, words: str, continues: bool = False, **changes: Any) -> None:
+    def _lesion_of(self, agent: Agent, element: Element) -> tuple[str, str, dict[str, Any]]:
+        """Return the name and the description of a lesion, and the fields that it changes."""
+        name = self.name_of(element)
+        if element.kind == "neuron":
+            return (
+                f"Silence {name}",
+                f"{name} silenced",
+                {"held": agent.held | {element.index: 0.0}},
+            )
+        genes = agent.genes.copy()
+        genes[_genes_of(agent, element)] = 0
+        words = f"sensor {name} cut" if element.kind == "sensor" else f"{name} cut"
+        return f"Cut {name}", words, {"genes": genes, "cut": _cuts_after(agent, genes)}
+
+    def _edit(
+        self,
+        name: str,
+        words: str,
+        continues: bool = False,
+        earlier: tuple[str, ...] | None = None,
+        **changes: Any,
+    ) -> None:
         """Display an edited copy of the brain, and record the edit as a step of Undo.
 
         `name` labels the step in the Edit menu, and `words` describes it in the Surgery panel.
+        `earlier` replaces the descriptions of the edits before it.
         """
         shown, history = self._agent, self._undo_history
         dragged = history.open_edit(shown.lineage) if continues else None
         before = dragged.before if dragged else shown
         original = shown.unedited or shown
+        earlier = before.edits if earlier is None else earlier
+        if "genes" in changes and "cut" not in changes:
+            changes["cut"] = _cuts_after(before, changes["genes"])
         after = replace(
             shown,
             label=f"{original.label}, edited",
             unedited=original,
-            edits=(*before.edits, words),
+            edits=(*(each for each in earlier if each != _RESTORED), words),
             lineage=shown.lineage or object(),
             is_placeholder=False,
             **changes,
         )
+        if after.identity == original.identity:
+            after = replace(after, label=original.label, edits=(_RESTORED,))
         restore = partial(self._restore, self._run)
         history.record(Edit("brain", name, after.lineage, before, after, restore), continues)
         self._selection.pin(after, rewind=False)
@@ -215,6 +283,29 @@ class BrainEditor(LabPart):
         if shown.episodes is agent.episodes:  # stay in the episode that is playing
             agent = replace(agent, episode=shown.episode, pokes=shown.pokes)
         self._selection.pin(agent, rewind=shown.episodes is not agent.episodes)
+
+
+def is_lesioned(agent: Agent, element: Element) -> bool:
+    """Return whether `BrainEditor.restore` has anything to put back for this part."""
+    if element.kind == "neuron":
+        return element.index in agent.held
+    genes = _genes_of(agent, element)
+    return bool(agent.cut.keys() & genes) and not agent.genes[genes].any()
+
+
+def _genes_of(agent: Agent, element: Element) -> list[int]:
+    """Return the gene of a synapse, or those of all the synapses of a sensor."""
+    if element.kind == "gene":
+        return [element.index]
+    return list(agent.experiment.network.wiring.genes_of_sensor(element.index).tolist())
+
+
+def _cuts_after(agent: Agent, genes: np.ndarray) -> dict[int, float]:
+    """Return the weight that each cut synapse had, once an agent's genome becomes `genes`."""
+    synapses = agent.experiment.network.wiring.connections
+    zeroed = synapses[(agent.genes[synapses] != 0) & (genes[synapses] == 0)]
+    earlier = {gene: weight for gene, weight in agent.cut.items() if not genes[gene]}
+    return earlier | {int(gene): float(agent.genes[gene]) for gene in zeroed}
 
 
 def _checked(name: str, value: object, low: float, high: float) -> float:

@@ -47,9 +47,9 @@ def draw_network(figure: Figure, replay: Replay, colours: Palette) -> None:
     agent, axes = replay.agent, figure.subplots()
     width, height = figure.get_size_inches() * 72 / (1.2 * rcParams["font.size"])
     height = max(height - 4, height / 2)  # the title, key and footer take the rest
-    scene = NetworkDiagram(
-        Circuit(agent.experiment, agent.genes), width, height, agent.held
-    ).scene()
+    damage = Damage.of(agent)
+    circuit = Circuit(agent.experiment, damage.undone(agent.genes))
+    scene = NetworkDiagram(circuit, width, height, damage).scene()
     draw_scene(axes, scene, colours, height / width)
     draw_key(axes, scene, colours, is_above=True)
     axes.set_facecolor(colours.paper)

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 
 from neurolab.analysis.damage import UNDAMAGED, Damage
 from neurolab.brains.base import NO_GENE, Block, Element
+from neurolab.core.rounding import rounded
 from neurolab.core.shapes import series
 from neurolab.engine.experiment import Experiment
-from neurolab.figures.rounding import rounded
 from neurolab.figures.weight_scale import genome_limit
 from neurolab.figures.weights import WeightTable
 from neurolab.gui.theme import Theme

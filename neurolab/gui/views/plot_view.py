@@ -1,5 +1,6 @@
 """The view for a static scene with a few moving shapes on top."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -22,6 +23,7 @@ class PlotView(SceneView):
         self.setAccessibleName(name)
         self.setMinimumSize(150, 120)
         self.moving: Sequence[Shape] = ()
+        self.most_stretch = math.inf  # how many times longer one axis may be than the other
         self._last, self._travelled = QPointF(), 0.0
 
     def present(self, scene: Scene | None, caption: str = "") -> None:
@@ -38,7 +40,11 @@ class PlotView(SceneView):
         if not (self.scene and self.scene.axes):
             return box
         top = line + 4 if self.caption else 8
-        return self.beside_ticks(box.adjusted(3.3 * line, top, -12, -2.4 * line))
+        room = self.beside_ticks(box.adjusted(2.6 * line, top, -12, -2.4 * line))
+        longest = self.most_stretch * max(min(room.width(), room.height()), 1)
+        plot = QRectF(0, 0, min(room.width(), longest), min(room.height(), longest))
+        plot.moveCenter(room.center())
+        return plot
 
     def draw(self, painter: QPainter) -> None:
         if self.scene is None:
@@ -68,10 +74,10 @@ class PlotView(SceneView):
     def _draw_still_parts(self, painter: QPainter) -> None:
         assert self.scene
         if self.scene.axes:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.theme.colour("field"))
+            painter.drawRoundedRect(self.plot_box(), 4, 4)
             self.draw_axes(painter, self.scene, *self.scene.axes)
         self.draw_shapes(painter, self.scene.shapes)
-        self.write(
-            painter,
-            QRectF(self.plot_box().left(), 2, self.plot_box().width(), self.line_height),
-            self.caption,
-        )
+        left = max(min(self.plot_box().left(), self.width() - self.text_width(self.caption)), 0)
+        self.write(painter, QRectF(left, 2, self.width() - left, self.line_height), self.caption)

@@ -1,38 +1,45 @@
 """The view that paints signals as a strip chart, with a time cursor."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
+from neurolab.core.rounding import rounded
 from neurolab.core.thinning import extremes
 from neurolab.core.trajectory import Axis
 from neurolab.figures.traces import Trace
 from neurolab.gui.theme import Theme
-from neurolab.gui.views.canvas import CENTRE, RIGHT, Canvas, axis_ticks, draw_lines, polygon
+from neurolab.gui.views.canvas import CENTRE, LEFT, RIGHT, Canvas, axis_ticks, draw_lines, polygon
+from neurolab.gui.views.lettering import Lettering, draw_cross
 
-_GROUP_GAP = 5
+_GAP = 6  # between groups, and between a row and its name or value
+_TALLEST_ROW = 7  # lines of text
 
 
 class StripChart(Canvas):
     """A chart with a row for each trace. A click or drag moves the time cursor."""
 
     sought = Signal(int)
+    named = Signal(int)  # the index of the trace whose name was clicked
 
-    def __init__(self, theme: Theme, row_lines: float = 0.8) -> None:
+    def __init__(self, theme: Theme, row_lines: float = 0.65) -> None:
         super().__init__(theme, "Traces")
-        self.setMinimumWidth(240)
+        self.setMinimumWidth(180)
         self.traces: list[Trace] = []
         self.frame, self._row_lines = 0, row_lines
         self._axis = Axis("", "", np.zeros(1))
-        self._name_width = 0
+        self._groups: list[str] = []
+        self._laid_out: tuple[object, QRectF, Lettering] | None = None
+        self._is_seeking = False
         self.picked: int | None = None  # the index of the highlighted trace
 
     def present(self, traces: list[Trace], axis: Axis) -> None:
-        self.traces, self._axis, self.picked = traces, axis, None
-        # Wide enough for most names, so that charts one above the other line up.
-        widest = max(map(self.text_width, ["heading for", *(trace.name for trace in traces)]))
-        self._name_width = min(widest, 8 * self.line_height)
-        self.setMinimumHeight(int((self._row_lines * len(traces) + 2.2) * self.line_height))
+        self.traces, self._axis, self.picked, self._laid_out = traces, axis, None, None
+        self._groups = list(dict.fromkeys(trace.group for trace in traces))
+        rows = (self._row_lines * len(traces) + 1.2) * self.line_height
+        self.setMinimumHeight(int(rows) + _GAP * len(self._groups))
         self.frame = min(self.frame, len(axis.values) - 1)
         self.drop_backdrop()
 
@@ -46,140 +53,182 @@ class StripChart(Canvas):
         self.frame = frame
         self.update(left - 2, 0, right - left + 5, self.height())
         if with_values:
-            self.update(int(self._plot_box().right()), 0, self.width(), self.height())
+            self.update(int(self.plot_box.right()), 0, self.width(), self.height())
+
+    @property
+    def plot_box(self) -> QRectF:
+        return self._lay_out()[0]
 
     def x_of(self, frames: np.ndarray | float) -> np.ndarray:
-        plot = self._plot_box()
+        plot = self.plot_box
         return plot.left() + np.asarray(frames) * plot.width() / max(len(self._axis.values) - 1, 1)
 
     def draw(self, painter: QPainter) -> None:
         if not self.traces:
             return
-        visible = self.visible_box()
         self.draw_backdrop(painter, self._draw_still_parts)
-        plot, x = self._plot_box(), float(self.x_of(self.frame))
-        painter.fillRect(QRectF(x - 0.5, plot.top(), 1.2, plot.height()), self.theme.colour("text"))
+        (plot, lettering), x, foot = self._lay_out(), float(self.x_of(self.frame)), self._axis_top()
+        cursor = QRectF(x - 0.5, plot.top(), 1.2 * self.theme.scale, foot - plot.top())
+        painter.fillRect(cursor, self.theme.colour("text", 0.7))
         if self.dirty.right() < plot.right() + 4:
             return
-        painter.setPen(self.theme.colour("text"))
-        for trace, row in self._rows(visible):
-            place = QRectF(row.right(), row.center().y() - 12, self.width() - row.right() - 5, 24)
+        painter.setClipRect(QRectF(0, 0, self.width(), foot + 2))
+        painter.setFont(lettering.font)
+        painter.setPen(self.theme.colour("faint"))
+        for trace, row in self._rows():
+            place = QRectF(row.right(), row.top(), self.width() - row.right(), row.height())
             value = trace.values[self.frame]
             painter.drawText(
                 place, RIGHT, trace.kinds[value][0] if trace.kinds else _reading(value)
             )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        plot = self._plot_box()
-        self.sought.emit(
-            round(
-                (event.position().x() - plot.left()) / plot.width() * (len(self._axis.values) - 1)
-            )
-        )
+        self._is_seeking = event.position().x() >= self.plot_box.left() - _GAP
+        self.mouseMoveEvent(event)
+        for trace, row in () if self._is_seeking else self._rows():
+            if row.top() <= event.position().y() < row.bottom():
+                self.named.emit(self.traces.index(trace))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if self._is_seeking:
+            share = (event.position().x() - self.plot_box.left()) / self.plot_box.width()
+            self.sought.emit(round(share * (len(self._axis.values) - 1)))
 
-    def _plot_box(self) -> QRectF:
-        left, top = self.line_height + self._name_width + 4, self.line_height + 6
-        return QRectF(
-            left, top, self.width() - left - self.text_width("no rest") - 8, self.height() - top - 4
-        )
+    @property
+    def _group_width(self) -> float:
+        """The room at the left for the names of the groups, which one group alone does not need."""
+        return self.line_height + 3.0 if len(self._groups) > 1 else 0.0
 
-    def _rows(self, within: QRectF) -> list[tuple[Trace, QRectF]]:
-        plot, groups = self._plot_box(), list(dict.fromkeys(trace.group for trace in self.traces))
-        height = (plot.height() - _GROUP_GAP * (len(groups) - 1)) / len(self.traces)
-        tops = (
-            plot.top() + i * height + _GROUP_GAP * groups.index(t.group)
-            for i, t in enumerate(self.traces)
-        )
-        return [
-            (trace, QRectF(plot.left(), top, plot.width(), height))
-            for trace, top in zip(self.traces, tops, strict=True)
-            if within.top() - height < top < within.bottom()
-        ]
+    def _lay_out(self) -> tuple[QRectF, Lettering]:
+        """Return the box of all the rows, and the type in which their names fit."""
+        key = (self.size(), self.font())
+        if self._laid_out is None or self._laid_out[0] != key:
+            small, count = Lettering.small(self.font()), max(len(self.traces), 1)
+            height = min(self.height() - small.height - 5, _TALLEST_ROW * self.line_height * count)
+            pitch = (height - _GAP * (len(self._groups) - 1)) / count
+            lettering = Lettering.for_pitch(self.font(), pitch)
+            names = lettering.width(*(trace.name for trace in self.traces))
+            names = max(names, small.width(self._axis.label) - self._group_width)
+            left = self._group_width + min(names, 0.42 * self.width()) + _GAP + 2
+            kinds = (name for trace in self.traces for name, _ in (trace.kinds or {}).values())
+            right = self.width() - lettering.width("-0.00", *kinds) - _GAP
+            self._laid_out = key, QRectF(left, 2, max(right - left, 1), height), lettering
+        return self._laid_out[1:]
+
+    def _axis_top(self) -> float:
+        """Return where the time axis begins. It stays in sight when the rows scroll."""
+        lowest = self.visible_box().bottom() - Lettering.small(self.font()).height - 3
+        return min(self.plot_box.bottom(), lowest)
+
+    def _rows(self) -> Iterator[tuple[Trace, QRectF]]:
+        """Yield each trace that is in sight, with its box."""
+        plot, visible = self.plot_box, self.visible_box()
+        height = (plot.height() - _GAP * (len(self._groups) - 1)) / max(len(self.traces), 1)
+        for index, trace in enumerate(self.traces):
+            top = plot.top() + index * height + _GAP * self._groups.index(trace.group)
+            if visible.top() - height < top < visible.bottom():
+                yield trace, QRectF(plot.left(), top, plot.width(), height)
 
     def _draw_still_parts(self, painter: QPainter) -> None:
-        visible, line = self.visible_box(), self.line_height
+        lettering, left = self._lay_out()[1], self._group_width
         groups: dict[str, QRectF] = {}
-        for trace, row in self._rows(visible):
+        for trace, row in self._rows():
             if self.picked is not None and trace is self.traces[self.picked]:
-                whole = row.adjusted(-self._name_width - 4, 0, 0, 0)
-                painter.fillRect(whole, self.theme.colour("accent", 0.3))
-            self._draw_trace(painter, trace, row)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(self.theme.colour("raised"))
+                painter.drawRoundedRect(row.adjusted(left - row.left(), 0, 2, 0), 4, 4)
+            name = QRectF(left, row.top(), row.left() - left - _GAP, row.height())
+            lettering.write(painter, name, trace.name, self.theme.colour(trace.ink), RIGHT)
+            if trace.kinds:
+                self._draw_bands(painter, trace, row)
+            else:
+                self._draw_trace(painter, trace, row)
+            if trace.lesion:
+                self._draw_lesion(painter, trace, row)
             groups[trace.group] = groups.get(trace.group, row).united(row)
-        groups.pop("", None)
-        for name, box in groups.items():
+        small = Lettering.small(self.font())
+        painter.setFont(small.font)
+        for group, box in groups.items() if left else ():
             painter.fillRect(
-                QRectF(line + 2, box.top(), 2, box.height()), self.theme.colour("rule")
+                QRectF(left - 3, box.top(), 1, box.height()), self.theme.colour("rule")
             )
-            if self.text_width(name) <= box.height() + _GROUP_GAP - 2:
-                self.write_upward(
-                    painter,
-                    QPointF(line / 2 + 1, box.bottom() + _GROUP_GAP / 2),
-                    box.height() + _GROUP_GAP,
-                    name,
-                    "faint",
-                    CENTRE,
-                )
-        self._draw_axis(painter, visible)
+            if small.width(group) <= box.height():
+                foot = QPointF(small.height / 2, box.bottom())
+                self.write_upward(painter, foot, box.height(), group, "faint", CENTRE)
+        self._draw_axis(painter, small)
 
-    def _draw_axis(self, painter: QPainter, visible: QRectF) -> None:
-        """Draw the time axis, which stays at the top when the rows scroll."""
-        plot, values = self._plot_box(), self._axis.values
-        line, top = self.line_height, visible.top()
-        painter.fillRect(QRectF(0, top, plot.right(), plot.top()), self.theme.colour("paper"))
-        self.write(
-            painter, QRectF(0, top + 2, plot.left() - 9, line), self._axis.label, "faint", RIGHT
-        )
+    def _draw_axis(self, painter: QPainter, small: Lettering) -> None:
+        plot, values, faint = self.plot_box, self._axis.values, self.theme.colour("faint")
+        strip = QRectF(0, self._axis_top(), self.width(), small.height + 3)
+        painter.fillRect(strip.adjusted(0, 1, 0, 1), self.theme.colour("paper"))
+        label = QRectF(0, strip.top(), plot.left() - _GAP, strip.height())
+        small.write(painter, label, self._axis.label, faint, RIGHT)
         ends, is_whole = (values[0], values[-1]), self._axis.is_whole
-        for tick, label in axis_ticks(self.font(), (), ends, plot.width(), is_whole=is_whole):
+        for tick, text in axis_ticks(small.font, (), ends, plot.width(), is_whole=is_whole):
             x = float(self.x_of(np.interp(tick, values, np.arange(len(values)))))
-            self.write(painter, QRectF(x - 50, top + 2, 100, line), label, "faint", CENTRE)
-            painter.fillRect(
-                QRectF(round(x), top + plot.top(), 1, plot.height()),
-                self.theme.colour("faint", 0.15),
-            )
+            place = QRectF(0, strip.top(), small.width(text), strip.height())
+            place.moveLeft(x - place.width() / 2)
+            if label.right() + 2 <= place.left() and place.right() <= self.width():
+                small.write(painter, place, text, faint, CENTRE)
 
     def _draw_trace(self, painter: QPainter, trace: Trace, row: QRectF) -> None:
-        name = QRectF(row.left() - self._name_width - 5, row.top(), self._name_width, row.height())
-        self.write(painter, name, trace.name, trace.ink, RIGHT)
-        if trace.kinds:
-            self._draw_bands(painter, trace, row)
-            return
         frames = extremes(trace.values, int(row.width() / 2))
         values = np.nan_to_num(trace.values[frames].astype(float), posinf=0, neginf=0)
         # Outputs keep their 0 to 1 scale, so that a quiet neuron looks quiet.
         low = min(values.min(), 0.0)
         high = max(values.max(), 0.0 if trace.group == "sensors" else 1.0)
-        scale = (row.height() - 2) / ((high - low) or 1.0)
-        zero = row.bottom() - 1 + low * scale
+        padding = min(0.1 * row.height(), 5)
+        scale = (row.height() - 2 * padding) / ((high - low) or 1.0)
+        zero = row.bottom() - padding + low * scale
         points = np.c_[self.x_of(frames), zero - values * scale]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self.theme.colour(trace.ink, 0.25))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPolygon(polygon(np.r_[[(row.left(), zero)], points, [(row.right(), zero)]]))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_lines(painter, points, QPen(self.theme.colour(trace.ink), self.theme.scale))
-        for frame, symbol, ink in trace.marks:
-            self.write(
-                painter,
-                QRectF(float(self.x_of(frame)) - 20, row.top(), 40, row.height()),
-                symbol,
-                ink,
-                CENTRE,
+        alive = len(points) if trace.dead_from is None else np.searchsorted(frames, trace.dead_from)
+        if alive:
+            living = points[: alive + 1]
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.theme.colour(trace.ink, 0.17))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawPolygon(
+                polygon(np.r_[[(row.left(), zero)], living, [(living[-1, 0], zero)]])
             )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_lines(painter, living, QPen(self.theme.colour(trace.ink), self.theme.scale))
+        dashes = QPen(self.theme.colour("faint"), self.theme.scale, Qt.PenStyle.DashLine)
+        draw_lines(painter, points[alive:], dashes)
+        for frame, symbol, ink in trace.marks:
+            place = QRectF(float(self.x_of(frame)) - 20, row.top(), 40, row.height())
+            self._lay_out()[1].write(painter, place, symbol, self.theme.colour(ink), CENTRE)
+
+    def _draw_lesion(self, painter: QPainter, trace: Trace, row: QRectF) -> None:
+        """Mark a row with a cross and a few words, near the moment of its lesion."""
+        lettering = self._lay_out()[1]
+        height = min(lettering.height + 2, row.height())
+        width = min(lettering.width(trace.lesion) + height + _GAP, row.width())
+        x = float(self.x_of(min(trace.dead_from or 0, len(trace.values) - 1)))
+        card = QRectF(min(x + 2, row.right() - width), row.center().y() - height / 2, width, height)
+        if trace.dead_from:
+            painter.setPen(QPen(self.theme.colour("text"), 1))
+            painter.drawLine(QLineF(x, row.top(), x, row.bottom()))
+        painter.setPen(self.theme.colour("rule"))
+        painter.setBrush(self.theme.colour("paper"))
+        painter.drawRoundedRect(card, 4, 4)
+        centre = QPointF(card.left() + height / 2 + 1, card.center().y())
+        draw_cross(painter, centre, 0.38 * height, self.theme)
+        words = card.adjusted(height + 1, 0, 0, 0)
+        lettering.write(painter, words, trace.lesion, self.theme.colour("text"), LEFT)
 
     def _draw_bands(self, painter: QPainter, trace: Trace, row: QRectF) -> None:
+        lettering = self._lay_out()[1]
         for first, last, name, ink in trace.bands():
             left, right = self.x_of(np.array([first, last]))
             band = QRectF(
                 left, 0, max(right - left - 1, 1), min(row.height() - 2, 1.3 * self.line_height)
             )
             band.moveTop(row.center().y() - band.height() / 2)
-            painter.fillRect(band, self.theme.colour(ink))
-            if self.text_width(name) < band.width():
-                self.write(painter, band, name, "paper", CENTRE)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.theme.colour(ink))
+            painter.drawRoundedRect(band, 3, 3)
+            if lettering.width(name) + 4 < band.width():
+                lettering.write(painter, band, name, self.theme.colour("paper"), CENTRE)
 
 
 def _reading(value: float) -> str:
@@ -187,4 +236,4 @@ def _reading(value: float) -> str:
         return str(value)
     if np.isnan(value):
         return ""
-    return f"{value:z.2f}" if abs(value) < 100 else f"{value:.2g}"
+    return f"{value:z.2f}" if abs(value) < 10 else rounded(value, 3 if abs(value) < 1e4 else 1)

@@ -2,60 +2,72 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from neurolab.gui.widgets.basic import Text, button, row
+from neurolab.brains.base import Element
+from neurolab.engine.replay import Agent
+from neurolab.gui.style import styled
+from neurolab.gui.widgets.arranging import OneLine
+from neurolab.gui.widgets.basic import button, row, tooltip
 from neurolab.gui.widgets.fields import NumberField
+from neurolab.lab.editing import is_lesioned
 from neurolab.lab.lab import Lab
 
-_LESIONS = {"gene": "Zero", "neuron": "Silence", "sensor": "Cut"}
-_HINTS = {"gene": "{}", "neuron": "Clamp {} at", "sensor": "Sensor {}"}
+_TIPS = {
+    "Cut": "Cut this in a copy of the brain, and see what happens to the score",
+    "Silence": "Silence this neuron in a copy of the brain, and see what happens to the score",
+    "Zero": "Set this to zero in a copy of the brain",
+    "Restore": "Put this back as it was",
+}
 
 
-class ElementEditor(QWidget):
-    """Sets, clamps or removes the selected part of the brain."""
+class ElementEditor(QStackedWidget):
+    """Sets, cuts or restores the selected part of the brain.
 
-    def __init__(self, lab: Lab) -> None:
+    While nothing is selected, it shows the `idle` widgets in the same room, so that the picture
+    above it never moves. The first of them takes the spare width.
+    """
+
+    def __init__(self, lab: Lab, *idle: QWidget) -> None:
         super().__init__()
         self._lab = lab
-        self.name = Text(elastic=True)
+        self.name = OneLine(bold=True)
         self.value = NumberField.for_any("Value of the selection")
-        self.value.lineEdit().setPlaceholderText("free")
+        self.value.setMinimumWidth(0)
         self.value.edited.connect(lambda value: lab.attempt(self._set, value))
-        self.lesion = button("Silence", "Disable this part of the brain", self._lesion)
-        self.free = button(
-            "Free", "Let this neuron follow its inputs again", lambda: self._set(None)
+        self.lesion = styled(button("Cut", "", lambda: lab.attempt(self._lesion)), "accented")
+        self.done = styled(
+            button("✕", "Select nothing", lambda: lab.playback.select(None)), "quiet"
         )
-        self.setLayout(row(self.name, self.value, self.lesion, self.free, grow=self.name, margin=3))
-        self.setMinimumHeight(self.value.sizeHint().height() + 8)
-        self._hint = self._reading = ""
-        self.present("")
+        self.done.setAccessibleName("Select nothing")
+        for parts in (idle, (self.name, self.value, self.lesion, self.done)):
+            self.addWidget(page := QWidget())
+            page.setLayout(row(*parts, grow=parts[0], margin=0))
+        self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
 
-    def present(self, hint: str) -> None:
-        """Show the controls for the selected part, or show `hint` if nothing is selected."""
+    @property
+    def is_editing(self) -> bool:
+        return self.currentIndex() == 1
+
+    def refresh(self) -> None:
+        """Show the controls for the selected part, or else the idle widgets."""
         element, agent = self._lab.playback.selected_part, self._lab.playback.agent
-        kind, self._hint = element.kind if element else "", hint
-        self.value.setVisible(kind in ("gene", "neuron"))
-        self.lesion.setVisible(bool(kind))
-        self.free.setVisible(
-            bool(element and agent and kind == "neuron" and element.index in agent.held)
-        )
-        if element and agent:
-            name = self._lab.editor.name_of(element)
-            self._hint = _HINTS[kind].format(name)
-            self.lesion.setText(_LESIONS[kind])
-            if not self.value.lineEdit().isModified():  # do not overwrite what the user is typing
-                # convert through text, or a float32's 0.1 would show as 0.1000000015
-                if kind == "gene":
-                    self.value.show_value(float(str(agent.genes[element.index])))
-                else:
-                    self.value.show_value(agent.held.get(element.index))
-        self.read_out(self._reading)
-
-    def read_out(self, reading: str) -> None:
-        """Show `reading`, which describes what is under the mouse, in the editor's name label."""
-        self._reading = reading
-        self.name.setText(reading or self._hint)
+        self.setCurrentIndex(int(element is not None and agent is not None))
+        if element is None or agent is None:
+            return
+        name, verb = self._lab.editor.name_of(element), _verb_for(element, agent)
+        self.name.setText(name if element.kind == "gene" else f"{element.kind.title()} {name}")
+        self.lesion.setVisible(bool(verb))
+        self.lesion.setText(verb)
+        self.lesion.setAccessibleName(verb)
+        self.lesion.setToolTip(tooltip(_TIPS.get(verb, "")))
+        self.value.setVisible(element.kind != "sensor")
+        is_gene = element.kind == "gene"
+        self.value.lineEdit().setPlaceholderText("" if is_gene else "clamp")
+        self.value.setToolTip(tooltip("Type a new value" if is_gene else "Hold its output at this"))
+        if not self.value.lineEdit().isModified():  # do not overwrite what the user is typing
+            value = agent.genes[element.index] if is_gene else agent.held.get(element.index)
+            self.value.show_value(None if value is None else float(f"{value:.4g}"))
 
     def _set(self, value: Any) -> None:
         if element := self._lab.playback.selected_part:
@@ -66,5 +78,23 @@ class ElementEditor(QWidget):
                 editor.hold(element.index, value)
 
     def _lesion(self) -> None:
-        if element := self._lab.playback.selected_part:
-            self._lab.attempt(self._lab.editor.lesion, element)
+        element, agent = self._lab.playback.selected_part, self._lab.playback.agent
+        if element and agent:
+            editor = self._lab.editor
+            (editor.restore if is_lesioned(agent, element) else editor.lesion)(element)
+            self.refresh()
+
+
+def _verb_for(element: Element, agent: Agent) -> str:
+    """Return the text of the button that removes or restores a part, or "" for no button."""
+    network = agent.experiment.network
+    if is_lesioned(agent, element):
+        return "Restore"
+    if element.kind == "neuron":
+        return "Silence"
+    if element.kind == "sensor":
+        return "Cut" if agent.genes[network.wiring.genes_of_sensor(element.index)].any() else ""
+    low, high = network.space.bounds(element.index)
+    if not (agent.genes[element.index] and low <= 0 <= high):
+        return ""
+    return "Cut" if element.index in network.wiring.connections else "Zero"

@@ -21,7 +21,7 @@ class FrozenSensors(QWidget):
         self.value.setKeyboardTracking(False)
         self.sensor.edited.connect(self._show_value)
         self.value.valueChanged.connect(self._set_value)
-        self.setLayout(row(Text("Freeze"), self.sensor, Text("at"), self.value))
+        self.setLayout(row(Text("Freeze"), self.sensor, Text("at"), self.value, margin=0))
         self.hide()
 
     def refresh(self, replay: Replay | None) -> None:

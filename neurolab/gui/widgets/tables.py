@@ -86,6 +86,7 @@ class DataTable(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
+        header.setHighlightSections(False)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setStretchLastSection(True)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
@@ -130,6 +131,10 @@ class DataTable(QTableView):
             self.clearSelection()
         self._is_quiet = False
 
+    def record_at(self, row: int) -> int:
+        """Return the index of the record that a row shows, in the present order of sorting."""
+        return int(self._model.order[row])
+
     def text(self, row: int, column: int) -> str:
         return self._model.data(self._model.index(row, column))
 
@@ -144,5 +149,5 @@ class DataTable(QTableView):
 
     def _announce(self) -> None:
         if not self._is_quiet and (rows := self.selectionModel().selectedRows()):
-            self._selected = int(self._model.order[rows[0].row()])
+            self._selected = self.record_at(rows[0].row())
             self.chosen.emit(self._selected)

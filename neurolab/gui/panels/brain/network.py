@@ -1,17 +1,20 @@
 """The Network panel, which draws the shown brain as a diagram with live activity."""
 
+from neurolab.brains.base import Element
+from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.views.diagram import Diagram
-from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import column, row
+from neurolab.gui.views.weight_key import WeightKey
+from neurolab.gui.widgets.arranging import inset
+from neurolab.gui.widgets.basic import column
 from neurolab.gui.widgets.element_editor import ElementEditor
 from neurolab.optimizers.views import SpeciesHistory
 
 
 class NetworkPanel(Panel):
-    """Shows the network diagram, above an editor for the selected weight, neuron or sensor."""
+    """Shows the network diagram, above its key or an editor for the selected part."""
 
     title = "Network"
     about = "what is wired to what"
@@ -22,19 +25,33 @@ class NetworkPanel(Panel):
         return SpeciesHistory in experiment.optimizer.view_types
 
     def build(self) -> None:
-        self.diagram, self.editor = Diagram(self.theme), ElementEditor(self.lab)
+        self.diagram, self.key = (
+            Diagram(self.theme),
+            WeightKey(self.theme, "Click a wire to cut it"),
+        )
         self.diagram.picked.connect(self.lab.playback.select)
-        self.legend, self.simplify = Legend(self.theme), SimplifyButton(self.lab)
-        key = row(self.legend, self.simplify, grow=self.legend, margin=2)
-        self.setLayout(column(self.diagram, key, self.editor, grow=self.diagram))
+        self.diagram.hovered.connect(lambda part: self.key.read_out(self._describe(part)))
+        self.simplify = SimplifyButton(self.lab)
+        self.editor = ElementEditor(self.lab, self.key, self.simplify)
+        self.setLayout(inset(column(self.diagram, self.editor, grow=self.diagram), spacing=0))
 
     def refresh(self) -> None:
         playback = self.lab.playback
         if playback.replay and self.is_stale("diagram", playback.replay, playback.selected_part):
             self.diagram.show_brain(playback.replay, playback.selected_part)
-            assert self.diagram.scene
-            self.legend.show_entries(self.diagram.scene.key)
-            self.editor.present("Click a node or an arrow to edit it.")
+            assert self.diagram.network
+            self.note = self.diagram.network.describe_synapses()
+            self.key.mark_signs(bool(self.diagram.network.circuit.wiring.signs))
+            self.editor.refresh()
         if self.is_stale("activity", playback.cursor.frame):
             self.diagram.show_frame(playback.cursor.frame)
         self.simplify.refresh()
+
+    def _describe(self, part: Element | None) -> str:
+        if part is None or (network := self.diagram.network) is None:
+            return ""
+        circuit = network.circuit
+        name = circuit.wiring.names(circuit.experiment.world.ports.sensors)[part]
+        if part.kind != "gene":
+            return f"{part.kind.title()} {name}"
+        return f"{name}: {'cut' if part in network.damage else rounded(circuit.genome[part.index])}"

@@ -1,17 +1,32 @@
-"""The Neurons panel, which plots the sensors, neurons and actuators over the episode."""
+"""The Neurons panel, which plots the neurons, sensors or actuators over the episode."""
 
 import time
+from functools import partial
 
 from neurolab.brains.base import Element
 from neurolab.engine.replay import Replay
-from neurolab.figures.traces import signal_traces
+from neurolab.figures.traces import part_of, signal_traces
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import styled
 from neurolab.gui.views.traces import StripChart
-from neurolab.gui.widgets.basic import column, scrolling
+from neurolab.gui.widgets.arranging import inset
+from neurolab.gui.widgets.basic import button, column, row, scrolling
+
+_GROUPS = {
+    "neurons": "The output of each neuron",
+    "sensors": "What the brain senses",
+    "actuators": "What the brain does",
+    "all": "Sensors, neurons and actuators together",
+}
+_ROOMY_ROW = 1.3  # in lines of text
 
 
 class NeuronsPanel(Panel):
-    """Shows a strip chart of every signal in the episode, with the time cursor."""
+    """Shows a strip chart of the episode's signals, with the time cursor.
+
+    Until the user chooses a group of signals, it shows them all if there is room, and otherwise
+    the neurons. Selecting a neuron or a sensor brings its group forward.
+    """
 
     title = "Neurons"
     about = "activity over time"
@@ -21,28 +36,65 @@ class NeuronsPanel(Panel):
     def build(self) -> None:
         self.chart = StripChart(self.theme)
         self.chart.sought.connect(self.lab.playback.cursor.seek)
-        area = scrolling(self.chart)
-        area.verticalScrollBar().valueChanged.connect(lambda: self.chart.update())
-        self.setLayout(column(area))
+        self.chart.named.connect(self._select_row)
+        self._area = scrolling(self.chart)
+        self._area.verticalScrollBar().valueChanged.connect(lambda: self.chart.update())
+        self._chosen = ""  # the group that the user clicked
+        self._followed = "neurons"  # the group of the part that was last selected
+        self._parts: list[Element | None] = []  # what each row of the chart stands for
+        self.groups = {
+            group: styled(button(group.title(), tip, partial(self._choose, group)), "segment")
+            for group, tip in _GROUPS.items()
+        }
+        for choice in self.groups.values():
+            choice.setCheckable(True)
+            choice.setAutoExclusive(True)
+            choice.setProperty("type_size", "small")
+        choices = row(*self.groups.values(), margin=0)
+        choices.setSpacing(0)
+        self.setLayout(inset(column(self._area, choices, grow=self._area), spacing=2))
 
     def refresh(self) -> None:
         replay, cursor = self.lab.playback.replay, self.lab.playback.cursor
-        frame = cursor.frame
-        if replay and self.is_stale("traces", replay):
-            self.chart.present(signal_traces(replay), replay.axis)
-        part = self.lab.playback.selected_part
-        if replay and self.is_stale("picked", replay, part):
-            self.chart.pick(_row_of(part, replay))
+        if replay is None:
+            return
+        frame, part = cursor.frame, self.lab.playback.selected_part
+        if self.is_stale("part", part, survives_restyle=True) and part and part.kind != "gene":
+            self._followed = f"{part.kind}s"
+            self._chosen = self._chosen and ("all" if self._chosen == "all" else self._followed)
+        group = self._group_for(replay)
+        if self.is_stale("traces", replay, group):
+            self._present(replay, group)
+        if self.is_stale("picked", replay, group, part):
+            self.chart.pick(self._parts.index(part) if part and part in self._parts else None)
         # During playback, update the numbers only five times a second, so that they can be read.
         is_moving = cursor.playing and frame < cursor.last_frame
         values_due = self.is_stale(
             "values", int(5 * time.monotonic()) if is_moving else frame, is_moving
         )
-        if replay and (self.is_stale("cursor", frame) or values_due):
+        if self.is_stale("cursor", frame, replay) or values_due:
             self.chart.move_cursor(frame, values_due)
 
+    def _group_for(self, replay: Replay) -> str:
+        trajectory, experiment = replay.trajectory, replay.agent.experiment
+        if self._chosen and (self._chosen != "actuators" or trajectory.actions.shape[1]):
+            return self._chosen
+        ports = experiment.world.ports
+        rows = len(ports.sensors) + len(experiment.network.wiring.neurons) + len(ports.actuators)
+        has_room = (_ROOMY_ROW * rows + 2) * self.chart.line_height <= self._area.height()
+        return "all" if has_room else self._followed
 
-def _row_of(part: Element | None, replay: Replay) -> int | None:
-    """Return the chart row of a selected sensor or neuron, or None for anything else."""
-    rows = {(str(each.group), each.index): row for row, each in enumerate(replay.signals())}
-    return rows.get((f"{part.kind}s", part.index)) if part else None
+    def _present(self, replay: Replay, group: str) -> None:
+        signals, axis = replay.signals(), replay.axis
+        rows = [row for row, signal in enumerate(signals) if group in ("all", signal.group)]
+        self._parts = [part_of(signals[row]) for row in rows]
+        traces = signal_traces(replay)
+        self.chart.present([traces[row] for row in rows], axis)
+        self.groups[group].setChecked(True)
+        self.groups["actuators"].setVisible(any(each.group == "actuators" for each in signals))
+
+    def _choose(self, group: str) -> None:
+        self._chosen = group
+
+    def _select_row(self, row: int) -> None:
+        self.lab.playback.select(self._parts[row])

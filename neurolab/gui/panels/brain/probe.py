@@ -1,19 +1,22 @@
 """The Probe panel, which scores the shown brain while one or two quantities are varied."""
 
+import math
+
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QGridLayout
 
 from neurolab.analysis.probe import ProbeResult, quantities
-from neurolab.core.measures import Measure, measure_text
+from neurolab.core.measures import NOT_APPLICABLE, Measure
+from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Dots, Shape
 from neurolab.engine.experiment import Experiment
 from neurolab.figures.probes import probe_scene
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.panels.brain.job_bar import JobBar
+from neurolab.gui.panels.brain.job_button import JobButton
 from neurolab.gui.panels.brain.sweep_row import SweepRow
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, button, column, row
+from neurolab.gui.widgets.arranging import ChartFrame, ControlRow
+from neurolab.gui.widgets.basic import Text, button, column
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.probing.ranges import usual_sweeps
 from neurolab.worlds.capabilities import Supervised, Task
@@ -37,27 +40,18 @@ class ProbePanel(Panel):
         return Task.of(experiment.world) is not None and not Supervised.of(experiment.world)
 
     def build(self) -> None:
-        lab, grid = self.lab, QGridLayout()
-        grid.setContentsMargins(4, 4, 4, 0)
-        grid.setHorizontalSpacing(5)
-        grid.setColumnStretch(1, 1)
-        self.rows = [SweepRow(lab, grid, is_second) for is_second in (False, True)]
-        self.job = JobBar(lab, lab.prober.probing, "Probe", "Score every point", self._start)
+        lab = self.lab
+        self.rows = [SweepRow(lab, is_second) for is_second in (False, True)]
+        self.job = JobButton(lab, lab.prober.probing, "Probe", "Score every point", self._start)
         self.measure = ChoiceField({}, "Measure shown")
         self.back = button("Back", "Leave this point", lab.prober.leave_point)
         self.view, self.legend = PlotView(self.theme, "Probe"), Legend(self.theme)
         self.view.clicked.connect(lambda place: lab.attempt(self._replay, place))
-        self.footnote = Text(faint=True, wrap=True, elastic=True)
-        self.setLayout(
-            column(
-                grid,
-                row(self.job, self.measure, grow=self.job),
-                self.view,
-                row(self.legend, grow=self.legend, margin=2),
-                row(self.footnote, self.back, grow=self.footnote),
-                grow=self.view,
-            )
-        )
+        self.legend.setProperty("type_size", "small")
+        self.footnote = Text(faint=True, wrap=True, elastic=True, size="small")
+        controls = [each.controls for each in self.rows]
+        controls.append(ControlRow(self.job, self.measure, self.back))
+        self.setLayout(column(ChartFrame(controls, self.view, [self.legend, self.footnote])))
 
     def why_empty(self) -> str:
         replay = self.lab.playback.replay
@@ -118,7 +112,7 @@ class ProbePanel(Panel):
             result, measure = shown
             score = result.scores[measure.name][result.probe.points.index(point)]
             marks = [Dots([(*point, score)[:2]], "bad", 16.0, symbol="ring")]
-            reading = f"{measure.label} {measure_text(score)}"
+            reading = f"{measure.label} {NOT_APPLICABLE if math.isnan(score) else rounded(score)}"
             words = f"With {result.probe.describe(point)}: {reading}. {words}"
         self.view.show_moving(marks)
         self.footnote.setText(words)

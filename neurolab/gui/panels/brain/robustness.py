@@ -3,10 +3,12 @@
 import numpy as np
 
 from neurolab.analysis.robustness import RULE, Check
+from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.panels.brain.job_bar import JobBar
-from neurolab.gui.widgets.basic import Text, column
+from neurolab.gui.panels.brain.job_button import JobButton
+from neurolab.gui.widgets.arranging import inset
+from neurolab.gui.widgets.basic import Text, column, row
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.worlds.capabilities import Supervised, Task
 
@@ -29,10 +31,11 @@ class RobustnessPanel(Panel):
 
     def build(self) -> None:
         prober = self.lab.prober
-        self.job = JobBar(self.lab, prober.checking, "Check", RULE, prober.check)
+        self.job = JobButton(self.lab, prober.checking, "Check", RULE, prober.check)
         self.summary = Text(wrap=True, elastic=True)
         self.table = DataTable("Checks", RULE, wraps=True)
-        self.setLayout(column(self.job, self.summary, self.table, grow=self.table, margin=5))
+        top = row(self.summary, self.job, grow=self.summary, margin=0)
+        self.setLayout(inset(column(top, self.table, grow=self.table)))
 
     def why_empty(self) -> str:
         replay = self.lab.playback.replay
@@ -56,7 +59,7 @@ def _columns(checks: list[Check]) -> list[DataColumn]:
         DataColumn("Check", np.arange(len(checks)), lambda place: checks[place].name),
         DataColumn("Verdict", np.array([each.verdict for each in checks])),
         DataColumn(
-            "Fitness", fitness, lambda at: "" if np.isnan(fitness[at]) else f"{fitness[at]:.4g}"
+            "Fitness", fitness, lambda at: "" if np.isnan(fitness[at]) else rounded(fitness[at])
         ),
         DataColumn("Why", np.array([each.note for each in checks])),
     ]

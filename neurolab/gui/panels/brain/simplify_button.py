@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from neurolab.gui.panels.brain.job_button import stop_text
 from neurolab.gui.widgets.basic import tooltip
 from neurolab.lab.lab import Lab
 
@@ -19,5 +20,4 @@ class SimplifyButton(QPushButton):
         self.clicked.connect(lambda: lab.attempt(lab.editor.simplify))
 
     def refresh(self) -> None:
-        progress = self._editor.simplify_progress
-        self.setText(f"Stop ({progress[0] / max(progress[1], 1):.0%})" if progress else "Simplify")
+        self.setText(stop_text(self._editor.simplify_progress) or "Simplify")

@@ -1,19 +1,20 @@
 """The Surgery panel, which shows how edits and lesions change a brain's score."""
 
-import numpy as np
-from PySide6.QtWidgets import QProgressBar
-
+from neurolab.core.rounding import rounded
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.replay import Agent
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.brain.job_button import stop_text
+from neurolab.gui.panels.brain.lesion_table import LesionTable
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.panels.brain.timed_lesion import TimedLesionRow
-from neurolab.gui.widgets.basic import Text, button, column, row
-from neurolab.gui.widgets.tables import DataColumn, DataTable
+from neurolab.gui.style import GAP, styled
+from neurolab.gui.widgets.arranging import ControlRow, OneLine, inset
+from neurolab.gui.widgets.basic import button, column, row
 from neurolab.worlds.capabilities import Task
 
-_KINDS = {"gene": "synapse", "neuron": "neuron", "sensor": "sensor"}
-_HINT = "Click a weight, a neuron or a sensor in Weights or Network to edit a copy of this brain."
+_TEST = "Test every lesion"
 
 
 class SurgeryPanel(Panel):
@@ -28,79 +29,97 @@ class SurgeryPanel(Panel):
 
     def build(self) -> None:
         lab, editor = self.lab, self.lab.editor
-        self.score = Text(wrap=True, elastic=True)
-        self.edits = Text(faint=True, wrap=True, elastic=True)
+        self.score, self.edits = OneLine(size="title"), OneLine(faint=True, elastic=True)
+        self.detail = OneLine(faint=True, elastic=True, size="small")
+        self.restore = button(
+            "Restore", "Take back every edit to this brain", lambda: lab.attempt(editor.restore_all)
+        )
+        policy = styled(self.restore, "accented").sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the table would move under the pointer
+        self.restore.setSizePolicy(policy)
         self.undo = button("Undo", "Undo the last edit", lambda: lab.attempt(self.documents.undo))
         self.redo = button(
             "Redo", "Redo the edit that was last undone", lambda: lab.attempt(self.documents.redo)
         )
         self.test = button(
-            "Test every lesion",
+            _TEST,
             "Rank neurons, sensors and synapses by the score lost without them",
             lambda: lab.attempt(editor.test_lesions),
         )
         self.simplify = SimplifyButton(lab)
         self.timed = TimedLesionRow(lab)
-        self.progress = QProgressBar()
-        self.progress.setAccessibleName("Lesions tested")
-        self.table = DataTable(
-            "Lesions", "A lesion removes one part. Test every one, to rank them."
+        self.timing = button(
+            "Timed lesion", "Make a lesion partway through an episode", self.refresh
         )
-        self.table.chosen.connect(self._choose)
-        buttons = row(self.undo, self.redo, self.test, self.simplify, margin=0)
+        self.timing.setCheckable(True)
+        self.table = LesionTable(self.theme)
+        self.table.chosen.connect(lambda record: lab.attempt(self._try, record))
+        scores = row(self.score, self.edits, self.restore, grow=self.edits, margin=0)
+        scores.setSpacing(GAP)
+        history = (styled(self.undo, "quiet"), styled(self.redo, "quiet"))
+        tools = ControlRow(self.test, self.simplify, self.timing, *history)
         self.setLayout(
-            column(
-                self.score,
-                self.edits,
-                self.timed,
-                buttons,
-                self.progress,
-                self.table,
-                grow=self.table,
-                margin=5,
-            )
+            inset(column(scores, self.detail, tools, self.timed, self.table, grow=self.table), 3)
         )
+
+    def why_empty(self) -> str:
+        agent = self.lab.playback.agent
+        reason = agent.evaluator.why_not_runnable if agent else ""
+        return reason and f"There is no score here: {reason}"
 
     def refresh(self) -> None:
         editor, agent = self.lab.editor, self.lab.playback.agent
-        before, after = self.lab.scorer.unedited(), self.lab.scorer.shown()
-        if agent and (reason := agent.evaluator.why_not_runnable):
-            self.score.setText(f"There is no score here: {reason}")
-        elif agent and agent.unedited:
-            self.score.setText(f"Edited, it {_words(after)}.\nUnedited, it {_words(before)}.")
-        else:
-            self.score.setText(f"This brain {_words(after)}.")
-        self.edits.setText("; ".join(agent.edits[-6:]) if agent and agent.edits else _HINT)
+        if agent is None:
+            return
+        if self.is_stale("icons"):
+            self.undo.setIcon(self.theme.icon("undo"))
+            self.redo.setIcon(self.theme.icon("redo"))
+        self._show_score(agent)
         self.undo.setEnabled(bool(self.lab.undo_history.done))
         self.redo.setEnabled(bool(self.lab.undo_history.undone))
-        self.test.setText("Stop" if editor.lesion_progress else "Test every lesion")
+        self.test.setText(stop_text(editor.lesion_progress) or _TEST)
         self.simplify.refresh()
-        self.timed.refresh()
-        progress = editor.simplify_progress or editor.lesion_progress
-        self.progress.setVisible(progress is not None)
-        if progress:
-            self.progress.setMaximum(progress[1])
-            self.progress.setValue(progress[0])
+        self.timing.setVisible(agent.is_animated)
+        self.timed.refresh(is_wanted=self.timing.isChecked())
         # Keep the ranking while the tested brain is being edited, but hide it for any other brain.
         tested = editor.lesioned
-        is_about = (
-            agent
-            and tested
-            and (agent.unedited or agent).genes is (tested.unedited or tested).genes
-        )
+        is_about = tested and (agent.unedited or agent).genes is (tested.unedited or tested).genes
         lesions = editor.lesions if is_about else []
         if self.is_stale("lesions", id(lesions) if lesions else None):
-            columns = [
-                DataColumn("Rank", np.arange(1, len(lesions) + 1)),
-                DataColumn("Without", np.array([lesion.name for lesion in lesions])),
-                DataColumn("Kind", np.array([_KINDS[lesion.element.kind] for lesion in lesions])),
-                DataColumn("Fitness lost", np.array([lesion.loss for lesion in lesions])),
-            ]
-            self.table.present(columns if lesions else [])
+            self.table.show_lesions(lesions)
+            self.redraw("row")
+        if self.is_stale("row", tried := editor.tried_lesion):
+            records = [at for at, lesion in enumerate(lesions) if lesion.element == tried]
+            self.table.select(records[0] if records else None)
+        self.note = "Click a row to try it" if lesions else ""
 
-    def _choose(self, record: int) -> None:
-        self.lab.playback.select(self.lab.editor.lesions[record].element)
+    def _show_score(self, agent: Agent) -> None:
+        before, after = self.lab.scorer.unedited(), self.lab.scorer.shown()
+        is_edited = agent.unedited is not None and agent.identity != agent.unedited.identity
+        self.restore.setVisible(is_edited)
+        basis = after.headline.basis if after and after.headline else ""
+        self.edits.setText("; ".join(reversed(agent.edits[-6:])) if is_edited else basis)
+        if after is None:
+            score, detail = "Testing…" if _has_test(agent) else "No score", ""
+        else:
+            score, detail = _headline(after), f"Fitness {rounded(after.fitness)}."
+            if not is_edited:
+                detail += " To cut a part, click it in Weights or Network."
+            elif before:
+                words = _headline(before)
+                detail += f" Unedited: {words[:1].lower()}{words[1:]}"
+                detail += f", fitness {rounded(before.fitness)}."
+        self.score.setText(score)
+        self.detail.setText(detail)
+
+    def _try(self, record: int) -> None:
+        self.lab.editor.try_lesion(self.lab.editor.lesions[record].element)
 
 
-def _words(test: Assessment | None) -> str:
-    return f"{test.summary}, with fitness {test.fitness:.4g}" if test else "has no score yet"
+def _has_test(agent: Agent) -> bool:
+    task = Task.of(agent.experiment.world)
+    return task is not None and not task.lacks_episodes
+
+
+def _headline(test: Assessment) -> str:
+    return test.headline.score if test.headline else test.summary

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QGridLayout
+from PySide6.QtWidgets import QComboBox
 
 from neurolab.analysis.probe import Quantity, Sweep
 from neurolab.core.errors import NeurolabError
+from neurolab.gui.widgets.arranging import ControlRow, phrase
 from neurolab.gui.widgets.basic import Text
 from neurolab.gui.widgets.fields import ChoiceField, NumberField
 from neurolab.lab.lab import Lab
@@ -17,7 +18,7 @@ _NOTHING = -1
 class SweepRow:
     """One row of the Probe panel's form: a quantity, its range, and the number of points."""
 
-    def __init__(self, lab: Lab, grid: QGridLayout, is_second: bool) -> None:
+    def __init__(self, lab: Lab, is_second: bool) -> None:
         self._lab, self._is_second = lab, is_second
         self._offered: list[Quantity] = []
         self._numbers: list[float] = [0, 1, 1]
@@ -26,17 +27,19 @@ class SweepRow:
         self.quantity.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.quantity.setMinimumContentsLength(7)
+        self.quantity.setMinimumContentsLength(16)
         self.quantity.edited.connect(lambda: lab.attempt(self._show_usual_values))
         self.fields = [NumberField.for_any(f"{part} {way}") for part in ("From", "To", "Points")]
         for place, field in enumerate(self.fields):
             field.setMinimumWidth(0)
             field.edited.connect(partial(lab.attempt, self._set_number, place))
-        self._range_parts = [Text("from"), self.fields[0], Text("to"), self.fields[1]]
-        self._range_parts += [Text("points"), self.fields[2]]
-        parts = [Text("and" if is_second else "Vary"), self.quantity, *self._range_parts]
-        for place, part in enumerate(parts):
-            grid.addWidget(part, int(is_second), place)
+        words = ("and" if is_second else "Vary", "from", "to", "in", "points")
+        vary, start, end, within, points = (Text(each, faint=True) for each in words)
+        self._range_parts = [
+            phrase(start, self.fields[0], end, self.fields[1]),
+            phrase(within, self.fields[2], points),
+        ]
+        self.controls = ControlRow(phrase(vary, self.quantity), *self._range_parts)
 
     def offer(self, offered: list[Quantity]) -> None:
         self._offered = offered

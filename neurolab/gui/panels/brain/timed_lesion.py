@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from neurolab.engine.experiment import Experiment
-from neurolab.gui.widgets.basic import button, row
+from neurolab.gui.widgets.arranging import ControlRow
+from neurolab.gui.widgets.basic import button, column
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.lab import Lab
 
@@ -25,17 +26,17 @@ class TimedLesionRow(QWidget):
         self.choice.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.choice.setMinimumContentsLength(8)
+        self.choice.setMinimumContentsLength(13)
         self.change = QLineEdit()
         self.change.setAccessibleName("Change of state")
         self.change.returnPressed.connect(lambda: lab.attempt(self._make))
         self.make = button("Apply from this moment", _TIP, lambda: lab.attempt(self._make))
-        self.setLayout(row(self.choice, self.change, self.make, grow=self.choice, margin=0))
+        self.setLayout(column(ControlRow(self.choice, self.change, self.make)))
 
-    def refresh(self) -> None:
+    def refresh(self, is_wanted: bool) -> None:
         playback = self._lab.playback
         replay = playback.replay
-        self.setVisible(bool(replay and replay.agent.is_animated))
+        self.setVisible(bool(is_wanted and replay and replay.agent.is_animated))
         if replay is None or not replay.agent.is_animated:
             return
         if (experiment := replay.agent.experiment) is not self._experiment:

@@ -1,52 +1,62 @@
 """The Weights panel, which shows the genome as an editable heatmap."""
 
 from neurolab.analysis.damage import Damage
-from neurolab.brains.base import SIGN_MARKS
 from neurolab.figures.weight_scale import WeightScale
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import styled
 from neurolab.gui.views.heatmap import Heatmap
-from neurolab.gui.widgets.basic import column, row, tooltip
+from neurolab.gui.views.weight_key import WeightKey
+from neurolab.gui.widgets.arranging import inset
+from neurolab.gui.widgets.basic import button, column, tooltip
 from neurolab.gui.widgets.element_editor import ElementEditor
-from neurolab.gui.widgets.fields import SwitchField
 
-_HINT = "Click or drag a cell to edit it."
-_SIGNS = f"{SIGN_MARKS[1]} excites, {SIGN_MARKS[-1]} inhibits. Click to edit."
+_ORDER = "As in Network: in order from sensors to actuators, without what is not connected"
+_EXPLANATION = (
+    "Each cell is a synapse, from the sensor or neuron above it to the neuron at its left. The"
+    " colours run over {scale}. A dot marks a weight beyond that, and a cross a synapse that is"
+    " cut.\nClick a cell or a name to select it. Drag a cell up or down to change it."
+)
 
 
 class WeightsPanel(Panel):
-    """Shows the heatmap of weights, above an editor for the selected weight."""
+    """Shows the heatmap of weights, above its key or an editor for the selected part."""
 
     title = "Weights"
     about = "the strength of each connection"
     export_kinds = ("weights",)
 
     def build(self) -> None:
-        self.heatmap, self.editor = Heatmap(self.theme), ElementEditor(self.lab)
+        self.heatmap, self.key = (
+            Heatmap(self.theme),
+            WeightKey(self.theme, "Click a cell to cut it"),
+        )
         self.heatmap.picked.connect(self.lab.playback.select)
         self.heatmap.dragged.connect(lambda *drag: self.lab.attempt(self._drag, *drag))
-        self.ordered = SwitchField("As in Network")
-        self.ordered.setToolTip(tooltip("From sensors to actuators, without what is not connected"))
-        below = row(self.editor, self.ordered, grow=self.editor, margin=0)
-        below.setContentsMargins(0, 0, 4, 0)
-        self.setLayout(column(self.heatmap, below, grow=self.heatmap))
+        self.ordered = styled(button("As in Network", _ORDER, lambda: None), "quiet")
+        self.ordered.setCheckable(True)
+        self.editor = ElementEditor(self.lab, self.key, self.ordered)
+        self.setLayout(inset(column(self.heatmap, self.editor, grow=self.heatmap), spacing=0))
 
     def export_choices(self) -> dict[str, object]:
         return {"weights": self.ordered.isChecked()}
 
     def refresh(self) -> None:
         replay, part = self.lab.playback.replay, self.lab.playback.selected_part
-        is_ordered = self.ordered.isChecked()
         if replay is None:
             return
-        agent = replay.agent
+        agent, is_ordered = replay.agent, self.ordered.isChecked()
         scale = WeightScale.of(agent, self.lab.run.history)
-        self.note = scale.describe()
+        if self.is_stale("icon"):
+            self.ordered.setIcon(self.theme.icon("sort-variant", "faint"))
+        if self.is_stale("scale", scale):
+            self.note = scale.describe()
+            self.key.setToolTip(tooltip(_EXPLANATION.format(scale=self.note)))
         if self.is_stale("heatmap", replay, part, is_ordered, scale):
             self.heatmap.present(
                 agent.experiment, agent.genes, scale.limit, part, Damage.of(agent), is_ordered
             )
-            self.ordered.setVisible(part is None)  # the editor needs the room
-            self.editor.present(_SIGNS if agent.experiment.network.wiring.signs else _HINT)
+            self.key.mark_signs(bool(agent.experiment.network.wiring.signs))
+            self.editor.refresh()
 
     def _drag(self, gene: int, value: float, continues: bool) -> None:
         playback = self.lab.playback

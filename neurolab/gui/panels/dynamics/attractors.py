@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from neurolab.analysis.brain_dynamics import NO_DYNAMICS
+from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.engine.experiment import Experiment
 from neurolab.figures.traces import attractor_traces
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.traces import StripChart
-from neurolab.gui.widgets.basic import Text, column, row, scrolling, tooltip
-from neurolab.worlds.capabilities import Supervised
+from neurolab.gui.widgets.arranging import inset
+from neurolab.gui.widgets.basic import Text, column, scrolling, tooltip
 
 _HINT = (
     "An attractor is where the brain would end up if its sensors froze. A1, A2 and so on are its"
@@ -26,15 +26,15 @@ class AttractorsPanel(Panel):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return not Supervised.of(experiment.world)
+        return Dynamics.exists_for(experiment)
 
     def build(self) -> None:
         self.chart = StripChart(self.theme, row_lines=1.1)
         self.chart.sought.connect(self.lab.playback.cursor.seek)
         self.chart.setToolTip(tooltip(_HINT))
-        self.verdict = Text(wrap=True, elastic=True)
+        self.verdict = Text(wrap=True, elastic=True, size="small")
         content = QWidget()
-        content.setLayout(column(self.chart, row(self.verdict, grow=self.verdict), grow=self.chart))
+        content.setLayout(inset(column(self.chart, self.verdict, grow=self.chart)))
         self.setLayout(column(scrolling(content)))
 
     def refresh(self) -> None:

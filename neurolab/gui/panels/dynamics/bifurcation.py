@@ -11,9 +11,10 @@ from neurolab.figures.dynamics.bifurcation import NOW_KEY, BifurcationView, usua
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, column, row, tooltip
+from neurolab.gui.widgets.arranging import ChartFrame, ControlRow, phrase
+from neurolab.gui.widgets.basic import Text, column, tooltip
 from neurolab.gui.widgets.fields import ChoiceField, NumberField
-from neurolab.worlds.capabilities import Supervised, Task
+from neurolab.worlds.capabilities import Task
 
 
 class BifurcationPanel(Panel):
@@ -25,7 +26,7 @@ class BifurcationPanel(Panel):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return not Supervised.of(experiment.world)
+        return Dynamics.exists_for(experiment)
 
     def build(self) -> None:
         self.parameter, self.neuron = ChoiceField({}, "Parameter"), ChoiceField({}, "Neuron shown")
@@ -34,22 +35,19 @@ class BifurcationPanel(Panel):
         self.limits = [NumberField.for_any(f"{end} of the range") for end in ("Start", "End")]
         self._range = [-1.0, 1.0]
         for end, field in enumerate(self.limits):
+            field.setMinimumWidth(0)
             field.edited.connect(partial(self.lab.attempt, self._set_limit, end))
         self._elements: list[Element] = []
         self.view, self.legend = PlotView(self.theme, "Bifurcation diagram"), Legend(self.theme)
-        choices = row(
-            self.neuron, Text("as we vary"), self.parameter, grow=self.parameter, margin=2
+        self.legend.setProperty("type_size", "small")
+        controls = ControlRow(
+            self.neuron,
+            phrase(Text("as we vary", faint=True), self.parameter),
+            phrase(
+                Text("from", faint=True), self.limits[0], Text("to", faint=True), self.limits[1]
+            ),
         )
-        limits = row(Text("from"), self.limits[0], Text("to"), self.limits[1], margin=2)
-        self.setLayout(
-            column(
-                choices,
-                limits,
-                self.view,
-                row(self.legend, grow=self.legend, margin=2),
-                grow=self.view,
-            )
-        )
+        self.setLayout(column(ChartFrame([controls], self.view, [self.legend])))
 
     def refresh(self) -> None:
         playback, analysis = self.lab.playback, self.lab.analysis

@@ -3,15 +3,17 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from neurolab.brains.base import NO_GENE, Element
+from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.style import GAP
+from neurolab.gui.widgets.arranging import inset
 from neurolab.gui.widgets.basic import Text, column, row, scrolling, slider
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.worlds.capabilities import Supervised
 
 _NOTCHES = 2000
 _MOST_AT_ONCE = 4  # neurons; a larger circuit is shown a neuron at a time
@@ -28,20 +30,19 @@ class CircuitPanel(Panel):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return not Supervised.of(experiment.world)
+        return {"bias", "τ"} <= experiment.network.wiring.properties.keys()
 
     def build(self) -> None:
         self.neuron = ChoiceField({}, "Neuron")
-        self.footnote = Text(faint=True, wrap=True, elastic=True)
+        self.hint = Text(faint=True, wrap=True, elastic=True, size="small")
         self.sliders: dict[int, QSlider] = {}
         self._readings: dict[int, Text] = {}
         # each gene's slider spans ± this value, or is logarithmic if it is None
         self._reaches: dict[int, float | None] = {}
         self._moved: int | None = None
         self._area = scrolling(QWidget())
-        self.setLayout(
-            column(row(self.footnote, self.neuron, grow=self.footnote), self._area, grow=self._area)
-        )
+        top = row(self.hint, self.neuron, grow=self.hint, margin=0)
+        self.setLayout(inset(column(top, self._area, grow=self._area)))
 
     def refresh(self) -> None:
         agent = self.lab.playback.agent
@@ -59,14 +60,16 @@ class CircuitPanel(Panel):
         if self.is_stale("values", agent):
             for gene, control in self.sliders.items():
                 value = float(agent.genes[gene])
-                self._readings[gene].setText(f"{value:.3f}")
+                self._readings[gene].setText(
+                    f"{value:z.2f}" if self._reaches[gene] else rounded(value)
+                )
                 with QSignalBlocker(control):
                     control.setValue(_notch_for(value, self._reaches[gene]))
 
     def _make_sliders(self, experiment: Experiment) -> None:
         wiring, content = experiment.network.wiring, QWidget()
-        is_circuit, count = {"bias", "τ"} <= wiring.properties.keys(), len(wiring.neurons)
-        self.footnote.setText(
+        is_circuit, count = self.suits(experiment), len(wiring.neurons)
+        self.hint.setText(
             "Each move is an edit, with Undo. τ is how slowly a neuron responds."
             if is_circuit
             else "These sliders are for a CTRNN. Edit this brain in Weights."
@@ -75,6 +78,7 @@ class CircuitPanel(Panel):
         self.sliders, self._readings, self._reaches = {}, {}, {}
         grid = QGridLayout(content)
         grid.setVerticalSpacing(2)
+        grid.setContentsMargins(0, 0, GAP // 2, 0)
         shown = [self.neuron.currentData()] if count > _MOST_AT_ONCE else range(count)
         for neuron in shown if is_circuit else ():
             self._reaches |= dict.fromkeys(wiring.inputs[neuron].tolist(), _INPUT_REACH)
@@ -88,7 +92,8 @@ class CircuitPanel(Panel):
             name = wiring.names(experiment.world.ports.sensors)[Element("gene", gene)]
             control = self.sliders[gene] = slider(name, _NOTCHES)
             reading = self._readings[gene] = Text()
-            reading.setMinimumWidth(self.fontMetrics().horizontalAdvance("-00.000"))
+            reading.setMinimumWidth(self.fontMetrics().horizontalAdvance("-00.00"))
+            reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             control.setSingleStep(5)
             control.valueChanged.connect(partial(self.lab.attempt, self._move, gene))
             control.sliderReleased.connect(self._end_drag)

@@ -4,13 +4,14 @@ import numpy as np
 
 from neurolab.analysis.attractors import PhasePortrait, describe_update
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
+from neurolab.core.rounding import rounded
 from neurolab.core.systems import singular
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.widgets.basic import Text, column, row, tooltip
+from neurolab.gui.widgets.arranging import inset
+from neurolab.gui.widgets.basic import Text, column, tooltip
 from neurolab.gui.widgets.frozen_sensors import FrozenSensors
 from neurolab.gui.widgets.tables import DataColumn, DataTable
-from neurolab.worlds.capabilities import Supervised
 
 _MOST_SENTENCES = 4
 _KINDS = {"stable": "resting point", "saddle": "tipping point", "source": "repelling point"}
@@ -24,13 +25,12 @@ class EquilibriaPanel(Panel):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return not Supervised.of(experiment.world)
+        return Dynamics.exists_for(experiment)
 
     def build(self) -> None:
         self.summary, self.table = Text(wrap=True, elastic=True), DataTable("Equilibria")
         self.sensors = FrozenSensors(self.lab.analysis.chosen_senses)
-        summary = row(self.summary, grow=self.summary)
-        self.setLayout(column(self.sensors, summary, self.table, grow=self.table))
+        self.setLayout(inset(column(self.sensors, self.summary, self.table, grow=self.table)))
 
     def refresh(self) -> None:
         analysis = self.lab.analysis
@@ -64,7 +64,7 @@ def _columns(dynamics: Dynamics, portrait: PhasePortrait) -> list[DataColumn]:
     def eigenvalues(index: int) -> str:
         values = [value for value in found[index].eigenvalues[:12] if value.imag >= 0]
         return ", ".join(
-            f"{value.real:.3g}" + (f" ± {value.imag:.3g}i" if value.imag else "")
+            rounded(value.real) + (f" ± {rounded(value.imag)}i" if value.imag else "")
             for value in values
         )
 

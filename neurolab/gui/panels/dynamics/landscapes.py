@@ -2,21 +2,43 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
-from neurolab.analysis.brain_dynamics import NO_DYNAMICS
+from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.figures.state_scenes import landscape_map
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, button, column, row
+from neurolab.gui.widgets.arranging import ChartFrame, ControlRow, phrase
+from neurolab.gui.widgets.basic import Text, button, column
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.lab.analyses.landscapes import COUNT, Survey, generations_of, seeds_of
-from neurolab.worlds.capabilities import Supervised, Task
+from neurolab.worlds.capabilities import Task
 
 _HINT = "Press Generations or Seeds to map where this neuron rests, for six brains."
+
+
+class _Maps(QWidget):
+    """Arranges the maps in as many columns as makes each of them most nearly square."""
+
+    def __init__(self, views: list[PlotView]) -> None:
+        super().__init__()
+        self._views = views
+        for view in views:
+            view.setMinimumSize(0, 0)
+            view.setParent(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        columns = max(
+            (each for each in range(1, COUNT + 1) if COUNT % each == 0),
+            key=lambda each: min(self.width() / each, self.height() * each / COUNT),
+        )
+        width, height = self.width() // columns, self.height() * columns // COUNT
+        for index, view in enumerate(self._views):
+            view.setGeometry(index % columns * width, index // columns * height, width, height)
 
 
 class LandscapesPanel(Panel):
@@ -27,7 +49,7 @@ class LandscapesPanel(Panel):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return Task.of(experiment.world) is not None and not Supervised.of(experiment.world)
+        return Task.of(experiment.world) is not None and Dynamics.exists_for(experiment)
 
     def build(self) -> None:
         self.neuron = ChoiceField({}, "Neuron shown")
@@ -42,24 +64,15 @@ class LandscapesPanel(Panel):
         )
         self.stop = button("Stop", "Keep those that are drawn", self.lab.landscapes.stop)
         self.views = [PlotView(self.theme, f"Landscape {i + 1}") for i in range(COUNT)]
-        grid = QGridLayout()
-        grid.setSpacing(0)
-        for index, view in enumerate(self.views):
-            view.setMinimumSize(110, 100)
-            grid.addWidget(view, *divmod(index, 3))
         self.legend = Legend(self.theme)
-        controls = row(
+        for part in (*self.views, self.legend):
+            part.setProperty("type_size", "small")
+        controls = ControlRow(
             self.neuron,
-            Text("over"),
-            *self.sensors,
-            self.generations,
-            self.seeds,
-            self.stop,
-            margin=2,
+            phrase(Text("over", faint=True), *self.sensors),
+            phrase(self.generations, self.seeds, self.stop),
         )
-        layout = column(controls, grid, row(self.legend, grow=self.legend, margin=2))
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(ChartFrame([controls], _Maps(self.views), [self.legend])))
 
     def refresh(self) -> None:
         landscapes, replay = self.lab.landscapes, self.lab.playback.replay
@@ -72,7 +85,7 @@ class LandscapesPanel(Panel):
                 for field, sensor in zip(self.sensors, world.default_plot_sensors, strict=True):
                     field.offer(dict(enumerate(world.ports.sensors)))
                     field.show_value(min(sensor, len(world.ports.sensors) - 1))
-        self.stop.setEnabled(landscapes.busy)
+        self.stop.setVisible(landscapes.busy)
         found, survey = landscapes.found[:], landscapes.survey
         if not self.is_stale("maps", survey, len(found), landscapes.busy):
             return

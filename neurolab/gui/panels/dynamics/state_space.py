@@ -14,7 +14,8 @@ from neurolab.figures.state_scenes import first_colouring
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, column, row, tooltip
+from neurolab.gui.widgets.arranging import ChartFrame, ControlRow
+from neurolab.gui.widgets.basic import Text, column, tooltip
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.worlds.capabilities import Supervised, Task
 
@@ -53,19 +54,15 @@ class StateSpacePanel(Panel):
         self.view, self.legend = PlotView(self.theme, "State space"), Legend(self.theme)
         self.view.clicked.connect(self._click)
         self.view.dragged.connect(self._turn)
-        self.footnote = Text(faint=True, wrap=True, elastic=True)
+        self.view.most_stretch = 1.6
+        self.legend.setProperty("type_size", "small")
+        self.footnote = Text(faint=True, wrap=True, elastic=True, size="small")
         self.yaw, self.pitch = 0.6, 0.4
         self.picture: StateSpace | None = None
-        self.setLayout(
-            column(
-                row(self.space, *self.neurons, self.in_3d, margin=2),
-                row(self.colouring, self.overlay, self.flow, self.basins, margin=2),
-                self.view,
-                row(self.legend, grow=self.legend, margin=2),
-                row(self.footnote, grow=self.footnote, margin=2),
-                grow=self.view,
-            )
-        )
+        layers = (self.in_3d, self.overlay, self.flow, self.basins)
+        controls = ControlRow(self.space, *self.neurons, self.colouring, *layers)
+        self._frame = ChartFrame([controls], self.view, [self.legend, self.footnote])
+        self.setLayout(column(self._frame))
 
     def refresh(self) -> None:
         replay, analysis = self.lab.playback.replay, self.lab.analysis
@@ -85,7 +82,7 @@ class StateSpacePanel(Panel):
         frame = self.lab.playback.cursor.frame
         if self.is_stale("moving", picture, portrait, field, id(releases), frame):
             self.view.show_moving(picture.moving_shapes(Moment(frame, portrait, field, releases)))
-            self.footnote.setText(self._note(picture, portrait))
+            self.footnote.setText(self._footnote(picture, portrait))
         self._show_key(picture, portrait)
 
     def export_choices(self) -> dict[str, object]:
@@ -130,21 +127,17 @@ class StateSpacePanel(Panel):
             is_used = picture.view.space == "neurons" and (axis < 2 or picture.has_depth)
             field.setVisible(has_choice and is_used)
         for switch in (self.flow, self.basins):
-            switch.setEnabled(picture.pair is not None)
+            switch.setVisible(picture.pair is not None)
 
     def _show_key(self, picture: StateSpace, portrait: PhasePortrait | None) -> None:
         assert self.view.scene
         key = self.view.scene.key + picture.moving_key(portrait)
-        if self.is_stale("room for the key", picture.view, self.width()):
-            self.legend.setMinimumHeight(0)
-            self.redraw("key")
         if self.is_stale("key", key):
             self.legend.show_entries(key)
-            # The legend never shrinks, so that the plot does not jump as equilibria come and go.
-            needed = self.legend.heightForWidth(self.view.width() - 4)
-            self.legend.setMinimumHeight(max(self.legend.minimumHeight(), needed))
+        if self.is_stale("room for the key", picture.view):
+            self._frame.free_room()
 
-    def _note(self, picture: StateSpace, portrait: PhasePortrait | None) -> str:
+    def _footnote(self, picture: StateSpace, portrait: PhasePortrait | None) -> str:
         if self.lab.analysis.dynamics is None:
             return NO_DYNAMICS
         if picture.has_depth:
