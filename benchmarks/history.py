@@ -89,13 +89,12 @@ def explore(window: MainWindow, path: Path) -> None:
 def operate(window: MainWindow) -> None:
     lab = window.lab
     lab.open(load("lander-champion"))
-    score = window.docks.bring_forward("Surgery").score
+    window.docks.bring_forward("Surgery")
     spin(0.5)
     waits = []
     for edit in range(30):
-        before = score.text()
         lab.editor.set_gene(67, -0.5 - edit / 10)
-        waits.append(spin_until(lambda before=before: score.text() != before))
+        waits.append(spin_until(lab.scorer.shown))
         spin(0.1)
     print(f"an edit's new score shows in {_milliseconds(waits)}")
     lab.editor.test_lesions()

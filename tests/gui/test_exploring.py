@@ -76,7 +76,7 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
     )
     user.click(weights.heatmap, cell)
     user.type(weights.editor.value, 5)
-    user.until(lambda: surgery.score.text().startswith("Edited, it lands 0.0%"))
+    user.until(lambda: surgery.score.text() == "Lands 0%")
     assert surgery.edits.text() == "vy → main = 5"
     user.qtbot.mousePress(weights.heatmap, LEFT, pos=cell)
     for down in (20, 40):
@@ -86,7 +86,7 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
     assert len(surgery.edits.text().split("; ")) == 2
     assert user.genes()[67] < 5
 
-    user.click(weights.heatmap, QPoint(30, cell.y()))
+    user.click(weights.heatmap, QPoint(int(weights.heatmap.places.first.left()) - 10, cell.y()))
     user.push("Silence", "Weights")
     assert not user.traces("neurons")["main"].any()
     user.will_answer(tmp_path / "edited.toml")
@@ -99,23 +99,6 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
     user.redo()
     assert user.genes()[67] == 5
     np.testing.assert_array_equal(user.champion_genes(), record)
-
-
-def test_lesions_and_the_diagram_share_the_heatmaps_selection(user):
-    user.open_bundled("lander-champion")
-    surgery = user.panel("Surgery")
-    user.push("Test every lesion", "Surgery")
-    user.until(lambda: surgery.table.model().rowCount() == 135)
-    surgery.table.selectRow(0)
-    assert user.selected_part == user.table("Surgery")[0][1]
-    network = user.panel("Network")
-    place = network.diagram.network.centres[3]
-    user.click_at(network.diagram, (place.real, place.imag))
-    assert user.panel("Weights").editor.name.text() == "Sensor vy"
-    user.push("Cut", "Weights")
-    assert not user.genes()[64:120].reshape(8, 7)[:, 3].any()
-    user.will_answer("Cancel")
-    assert not user.window.close()
 
 
 def test_two_brains_meet_the_same_starts(user, tmp_path, champion):

@@ -44,7 +44,7 @@ def test_the_heatmap_has_rows_to_and_columns_from(user, champion):
     assert [picture.pixelColor(at).name() for at in (hot, mirrored)] == [stops[-1], stops[2]]
     assert len(readings) == 136
     user.qtbot.mouseMove(panel.heatmap, readings["τ of n4: 0.25 s"])
-    user.until(lambda: panel.editor.name.text() == "τ of n4: 0.25 s")
+    user.until(lambda: panel.heatmap.reading == "τ of n4: 0.25 s")
 
 
 def test_the_world_and_the_traces_share_one_cursor(user):
@@ -64,7 +64,7 @@ def test_the_world_and_the_traces_share_one_cursor(user):
 def test_the_form_changes_the_experiment_and_refuses_bad_values(user):
     user.set("brain.neurons", 12)
     user.settle()
-    assert sum(trace.group == "neurons" for trace in user.panel("Neurons").chart.traces) == 12
+    assert len(user.traces("neurons")) == 12
     user.set("brain.neurons", 3000)
     assert "brain.neurons: must be from 1 to 256, not 3000" in user.read_error()
     assert user.setting("brain.neurons") == "12"
@@ -88,14 +88,16 @@ def test_every_kind_of_preset_paints_in_every_panel(user):
         for title in user.panel_titles:
             assert len(colours_in(user.panel(title))) > 10, (name, title)
         palette = user.window.theme.palette
+        user.push("All", "Neurons")
         neurons = user.panel("Neurons").chart
         replay = Replay.of(first_agent(user.saved_preset()), Cancel())
         assert len(neurons.traces) == len(replay.signals())
-        assert palette.text in colours_in(neurons), name
-        # The strongest weight is at one end of the colour scale.
+        assert len(colours_in(neurons)) > 10, name
         heatmap = user.panel("Weights").heatmap
-        cells = heatmap.rect().adjusted(0, 0, -heatmap.text_width("+0.000") - 20, 0)
-        assert {palette.diverging[0], palette.diverging[-1]} & colours_in(heatmap, cells), name
+        weights = [block.values(user.genes()) for block in heatmap.table.blocks if not block.unit]
+        strongest = max((value for each in weights for value in np.nan_to_num(each).flat), key=abs)
+        colour = "#" + palette.heat(strongest / heatmap.limit).tobytes().hex()
+        assert min(difference(colour, each) for each in colours_in(heatmap)) <= 1, name
         assert palette.ink("series 0") in colours_in(user.panel("Network").diagram), name
         world = user.panel("World").view
         inks = {palette.ink(shape.ink) for shape in world.scene.shapes if hasattr(shape, "ink")}

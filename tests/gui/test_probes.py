@@ -30,11 +30,13 @@ def test_a_timed_lesion_is_scored_saved_probed_and_undone(user):
     user.open_bundled("lander-champion")
     user.find_command("Probe")
     user.seek(25)
-    user.choose(user.find("Timed lesion", "Surgery"), "Silence main")
+    user.push("Timed lesion", "Surgery")
+    user.choose(user.find("Kind of timed lesion", "Surgery"), "Silence main")
     user.push("Apply from this moment", "Surgery")
     main = user.traces("neurons")["main"]
     assert main[:25].all()
     assert not main[25:].any()
+    assert user.panel("Neurons").chart.traces[0].dead_from == 25
     settings = {"lesion_neurons": "main", "lesion_time": 0.5}
     figures = neurolab.evaluate("lander-champion", settings=settings)
     user.until(lambda: user.verdict.endswith(f"with fitness {figures['fitness']:.4g}"))
@@ -64,7 +66,7 @@ def test_a_timed_lesion_is_scored_saved_probed_and_undone(user):
 
 def test_robustness_fills_its_table(user):
     user.open_bundled("lander-champion")
-    user.click(user.panel("Robustness").job.button)
+    user.push("Check", "Robustness")
     user.until(lambda: user.table("Robustness"))
     assert user.table("Robustness")[0][:2] == ["half the step", "holds"]
 
@@ -76,6 +78,7 @@ def test_an_answer_says_when_it_is_no_longer_of_what_is_on_show(user):
     user.type(panel.rows[0].fields[2], 2)
     probe(user)
     user.until(lambda: panel.view.caption == "Double pole champion")
+    user.push("Timed lesion", "Surgery")
     user.push("Apply from this moment", "Surgery")
     user.until(lambda: panel.view.caption.startswith("Earlier, not as on show now"))
     user.push("Undo", "Surgery")

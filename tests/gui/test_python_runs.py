@@ -36,7 +36,7 @@ def test_a_run_that_cannot_go_on_here_says_why(user, errors, tmp_path):
     visit_every_panel(user)
     assert errors == []
     assert "cannot be scored" in user.panel("Compare").verdict.text()
-    assert "GATrainer.load" in user.panel("Surgery").score.text()
+    assert "GATrainer.load" in user.text("Surgery")
     notice = user.panel("Neurons").notice
     assert notice.isVisible()
     assert "GATrainer.load" in notice.text()

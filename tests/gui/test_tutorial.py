@@ -103,10 +103,13 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     weights, surgery = user.panel("Weights"), user.panel("Surgery")
     experiment = neurolab.load("lander").experiment
     vy = experiment.network.wiring.find("vy", experiment.world.ports.sensors)
-    names = (QPoint(x, 40) for x in range(weights.heatmap.width()))
+    names = (
+        QPoint(x, int(weights.heatmap.places.first.top()) - 10)
+        for x in range(weights.heatmap.width())
+    )
     user.click(weights.heatmap, next(at for at in names if weights.heatmap.element_at(at) == vy))
     reader.press("Cut", weights)
-    user.until(lambda: "Edited, it lands" in surgery.score.text())
+    user.until(lambda: surgery.score.text() == "Lands 0%")
     reader.press("Undo", surgery)
     reader.press("Test every lesion", surgery)
     user.until(lambda: surgery.table.model().rowCount())

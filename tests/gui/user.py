@@ -194,9 +194,9 @@ class User(WindowDriver):
     def selected_part(self):
         """The name of the part that the Weights panel offers to edit, or None."""
         editor = self._read("Weights").editor
-        if editor.lesion.isHidden():
+        if not editor.is_editing:
             return None
-        return re.sub(r"^Sensor |^Clamp | at$", "", editor.name.text())
+        return re.sub(r"^Sensor |^Neuron ", "", editor.name.text())
 
     def is_enabled(self, command):
         self.window.commands.refresh()
@@ -240,8 +240,8 @@ class User(WindowDriver):
     def traces(self, group):
         """Return the Neurons panel's traces of "sensors", "neurons" or "actuators", by name."""
         self.settle()
-        traces = self._read("Neurons").chart.traces
-        return {trace.name: trace.values for trace in traces if trace.group == group}
+        self._read("Neurons").groups[group].click()
+        return {trace.name: trace.values for trace in self._read("Neurons").chart.traces}
 
     def genes(self):
         """Return the genome that the Weights panel draws."""

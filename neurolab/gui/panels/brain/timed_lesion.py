@@ -22,7 +22,7 @@ class TimedLesionRow(QWidget):
         self._lab = lab
         self._lesions: dict[str, tuple[str, str]] = {}
         self._experiment: Experiment | None = None
-        self.choice = ChoiceField({}, "Timed lesion")
+        self.choice = ChoiceField({}, "Kind of timed lesion")
         self.choice.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
