@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from neurolab.core.rounding import rounded
 from neurolab.engine.repeats import Repeats
 
 
@@ -39,18 +40,26 @@ class PairedScore:
             repeats,
         )
 
-    def describe(self, episodes_name: str = "test episodes") -> str:
+    def describe(self, first: str = "A", second: str = "B") -> str:
+        """Say which brain is better, and by how much. The arguments are the brains' names."""
         if self.low > 0:
-            verdict = "B is better"
+            verdict = f"{second} is better than {first}"
         elif self.high < 0:
-            verdict = "A is better"
+            verdict = f"{first} is better than {second}"
         else:
-            verdict = "No clear difference"
-        episodes = f"the same {self.episodes:,} {episodes_name}"
-        if self.repeats:
-            episodes = self.repeats.describe(self.episodes)
-        return (
-            f"{verdict}. Fitness on {episodes}: A {self.first:.4g},"
-            f" B {self.second:.4g}. B − A = {self.second - self.first:+.3g}"
-            f" (95% interval {self.low:+.3g} to {self.high:+.3g})."
+            verdict = f"No clear difference between {first} and {second}"
+        gain, low, high = (
+            _signed(each) for each in (self.second - self.first, self.low, self.high)
         )
+        interval = f" (95% interval {low} to {high})" if self.low < self.high < np.inf else ""
+        return f"{verdict}: {second} − {first} = {gain}{interval}."
+
+    def describe_episodes(self, episodes_name: str = "test episodes") -> str:
+        """Return a phrase such as "the same 1,000 test episodes"."""
+        if self.repeats:
+            return self.repeats.describe(self.episodes)
+        return f"the same {self.episodes:,} {episodes_name}"
+
+
+def _signed(value: float) -> str:
+    return "−" + rounded(-value) if value < 0 else "+" + rounded(value)

@@ -72,7 +72,7 @@ class Lab:
         self.explorer = Explorer(self.run, self.selection, self.playback)
         self.pins = Pins(self.run, self.undo_history)
         self.timeline = Timeline(self.document, self.run, self.selection, self.playback, self.pins)
-        self.comparison = Comparison()
+        self.comparison = Comparison(self.pins)
         self.highlight = Highlight()
         self.analysis = DynamicsAnalysis(self.playback)
         self.landscapes = Landscapes()
@@ -334,7 +334,6 @@ class Lab:
         self.run.rebuild_evaluator()
         self.editor.move_to(first_agent(self.document.preset).evaluator, anew=True)
         self.pins.renew()
-        self.comparison.renew()
         self.playback.is_outdated, self.playback.replay = True, None
         self.playback.cursor.playing, self._keeps_shown = True, False
 

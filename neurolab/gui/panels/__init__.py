@@ -5,13 +5,13 @@ from neurolab.gui.panels.behaviour.elite_map import CoveragePanel, MapPanel
 from neurolab.gui.panels.behaviour.explored import ExploredPanel
 from neurolab.gui.panels.bodies.draw import DrawPanel
 from neurolab.gui.panels.bodies.race import RacePanel
-from neurolab.gui.panels.brain.compare import ComparePanel
 from neurolab.gui.panels.brain.network import NetworkPanel
 from neurolab.gui.panels.brain.neurons import NeuronsPanel
 from neurolab.gui.panels.brain.probe import ProbePanel
 from neurolab.gui.panels.brain.robustness import RobustnessPanel
 from neurolab.gui.panels.brain.surgery import SurgeryPanel
 from neurolab.gui.panels.brain.weights import WeightsPanel
+from neurolab.gui.panels.compare.panel import ComparePanel
 from neurolab.gui.panels.dynamics.attractors import AttractorsPanel
 from neurolab.gui.panels.dynamics.bifurcation import BifurcationPanel
 from neurolab.gui.panels.dynamics.circuit import CircuitPanel

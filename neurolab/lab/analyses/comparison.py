@@ -1,126 +1,110 @@
-"""Two pinned brains in the same episodes, and other runs' curves for the fitness plot."""
+"""Up to four pinned brains in the same episodes, and other runs' curves for the fitness plot."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
+from functools import partial
 
 from neurolab.analysis.pairing import PairedScore
+from neurolab.analysis.weight_changes import WeightChanges
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError
-from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
-from neurolab.engine.repeats import find_repeats
-from neurolab.engine.replay import Agent, Replay
+from neurolab.engine.replay import Replay
+from neurolab.lab.analyses.compared_brains import ComparedBrain, UnseenScore, bring_together
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.part import LabPart
+from neurolab.lab.pins import Pin, Pins
 from neurolab.lab.time_cursor import TimeCursor
-from neurolab.worlds.capabilities import Programmed, Task
 
+MOST_COMPARED = 4
 MOST_OVERLAYS = 6
+_TICKS_WATCHED = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
-    """Two pinned brains, A and B. Both run in A's world, with A's fitness."""
+class Difference:
+    """A brain's weights minus those of the first brain that they can be subtracted from."""
 
-    first: Agent
-    second: Agent
+    baseline: ComparedBrain
+    changes: WeightChanges
 
-    @property
-    def difference(self) -> np.ndarray | None:
-        """B's genes minus A's, or None if the two genomes have different layouts."""
-        ours, theirs = (agent.experiment.network.wiring for agent in (self.first, self.second))
-        is_alike = ours.matches(theirs) and len(self.first.genes) == len(self.second.genes)
-        return self.second.genes - self.first.genes if is_alike else None
+
+_Differences = dict[ComparedBrain, Difference]
+_Replays = dict[ComparedBrain, Replay | str]
 
 
 class Comparison(LabPart):
-    """Holds two brains that the user pinned to compare, and scores them on the same episodes.
+    """The model of the Compare panel. It works only while that panel keeps calling `watch`.
 
     It also holds the other runs whose curves are overlaid on the fitness plot.
     """
 
-    def __init__(self) -> None:
-        self.pins: list[Agent | None] = [None, None]
-        self.pair: Pair | None = None
-        self.episode = 0
+    brains: tuple[ComparedBrain, ...]  # in the order of their letters
+    differences: _Differences
+    replays: _Replays  # of one episode, each a replay or the reason that there is none
+    scores: dict[ComparedBrain, UnseenScore | str]  # replaced whole as each one arrives
+    clock: Replay | None  # the longest replay, whose frames the cursor counts
+
+    def __init__(self, pins: Pins) -> None:
+        self._pins = pins
         self.cursor = TimeCursor()
         self.overlays: tuple[tuple[str, History], ...] = ()
-        self._replays: BackgroundValue[list[Replay]] = BackgroundValue("pair")
-        self._score: BackgroundValue[PairedScore] = BackgroundValue("paired-score")
-        self._agents: list[Agent] = []
-        self._loaded: list[Replay] | None = None
+        self._gathering: BackgroundValue[tuple[tuple[ComparedBrain, ...], _Differences]]
+        self._gathering = BackgroundValue("compared")
+        self._recording: BackgroundValue[_Replays] = BackgroundValue("compared-replays")
+        self._testing: BackgroundValue[UnseenScore | str] = BackgroundValue("compared-scores")
+        self._watched = 0
+        self.open()
 
-    def pin(self, side: int, agent: Agent) -> None:
-        """Pin a brain as A (side 0) or B (side 1). Unpin the other if its world is incompatible."""
-        world = agent.experiment.world
-        if (task := Task.of(world)) and task.lacks_episodes:
-            raise NeurolabError("this network has no data to be compared on")
-        if (other := self.pins[1 - side]) and not other.experiment.world.reads_like(world):
-            self.pins[1 - side] = None
-        self.pins[side] = agent
-        first, second = self.pins
-        self.pair = (
-            Pair(_in_world_of(first, first), _in_world_of(first, second))
-            if first and second
-            else None
-        )
-        self.cursor.playing = True
-        self.show_episode(0)
+    @property
+    def is_watched(self) -> bool:
+        return self._watched > 0
 
-    def renew(self) -> None:
-        """Give each pinned brain a new evaluator if the user now trusts its world's code."""
-        for side, agent in enumerate(self.pins):
-            if agent and (world := Programmed.of(agent.experiment.world)) and world.is_trusted:
-                self.pin(side, agent.under(evaluator_for(agent.experiment), anew=True))
+    @property
+    def chosen(self) -> tuple[Pin, ...]:
+        """The pins to compare. A new pin joins them, and the oldest gives way if there are four."""
+        self._follow_pins()
+        return tuple(pin for pin in self._pins if pin.letter in self._letters)
+
+    def choose(self, pin: Pin, is_chosen: bool = True) -> None:
+        """Bring a pin into the comparison, or leave it out."""
+        self._follow_pins()
+        others = [letter for letter in self._letters if letter != pin.letter]
+        self._letters = [*others, pin.letter][-MOST_COMPARED:] if is_chosen else others
+
+    def watch(self) -> None:
+        """Take up whatever the background has finished, and start the work that is still needed."""
+        self._watched = _TICKS_WATCHED
+        if not (pins := self.chosen):
+            self._clear()
+            return
+        sources = tuple((pin.letter, pin.agent) for pin in pins)
+        gathered = self._gathering.get(sources, partial(_gather, pins, self.brains))
+        if gathered and gathered[0] is not self.brains:
+            self.brains, self.differences = gathered
+            self.scores = {each: self.scores[each] for each in self.brains if each in self.scores}
+            self.cursor.playing = True
+        if gathered:
+            self._record()
+            self._test()
 
     def show_episode(self, episode: int) -> None:
-        if self.pair:
-            self.episode = episode % len(self.pair.first.episodes)
-            self._agents = [
-                replace(each, episode=self.episode) for each in (self.pair.first, self.pair.second)
-            ]
+        """Play the episode that the user picked, and keep repeating it."""
+        self._episode, self._repeats = episode, True
 
-    def replays(self) -> list[Replay] | None:
-        """Return the pair's replays. Until an episode is recorded, return the previous ones."""
-        if self.pair is None:
-            self._loaded = None
-            return None
-        agents = self._agents
-        replays = self._replays.get(
-            (agents,), lambda cancel: [Replay.of(each, cancel) for each in agents]
-        )
-        if replays and replays is not self._loaded:
-            self._loaded = replays
-            self.cursor.load(
-                max(len(replay.trajectory) for replay in replays),
-                agents[0].experiment.world.replay_speed,
-            )
-        return self._loaded
+    def frame_of(self, replay: Replay) -> int:
+        """Return a replay's frame at the cursor. Different worlds play at different rates."""
+        rate = _rate(replay) / _rate(self.clock or replay)
+        is_over = self.cursor.frame == self.cursor.last_frame
+        last = len(replay.trajectory) - 1
+        return last if is_over else min(int(self.cursor.frame * rate), last)
 
-    def score(self) -> PairedScore | None:
-        pair = self.pair
-        if pair is None or pair.first.evaluator.why_not_runnable:
-            return None
-
-        def work(cancel: Cancel) -> PairedScore:
-            first, second = (
-                each.evaluator.score_each(
-                    each.genes[None], each.episodes, cancel, each.held
-                ).fitness[0]
-                for each in (pair.first, pair.second)
-            )
-            found = [
-                find_repeats(each.evaluator, each.genes, cancel=cancel, held=each.held)
-                for each in (pair.first, pair.second)
-            ]
-            # If either brain meets new episodes, then the comparison does.
-            repeats = [each for each in found if each]
-            most_varied = max(repeats, key=lambda each: each.different) if all(found) else None
-            return PairedScore.of(first, second, most_varied)
-
-        return self._score.get((pair,), work)
+    def paired_score(self, brain: ComparedBrain) -> PairedScore | None:
+        """Compare a brain's fitness with its host's, or return None until both are tested."""
+        host = next(each for each in self.brains if each.letter == brain.host.letter)
+        first, second = self.scores.get(host), self.scores.get(brain)
+        if isinstance(first, UnseenScore) and isinstance(second, UnseenScore) and not brain.is_host:
+            return first.paired_with(second)
+        return None
 
     def overlay(self, label: str, history: History) -> None:
         others = tuple(overlay for overlay in self.overlays if overlay[1] is not history)
@@ -142,21 +126,72 @@ class Comparison(LabPart):
     def clear_overlays(self) -> None:
         self.overlays = ()
 
+    def open(self) -> None:
+        self._seen: tuple[Pin, ...] = ()
+        self._letters: list[str] = []  # of the chosen pins, oldest first
+        self._episode, self._repeats = 0, False
+        self._clear()
+
     def tick(self, seconds: float) -> None:
-        if (
-            self._loaded
-            and self._loaded[0].agent is self._agents[0]
-            and self._agents[0].is_animated
-        ):
+        self._follow_pins()
+        if not self.is_watched:
+            return
+        self._watched -= 1
+        if self.clock and not self._recording.busy:
             self.cursor.advance(seconds)
-            if self.cursor.is_over:
-                self.show_episode(self.episode + 1)
+            if self.cursor.is_over and self._repeats:
+                self.cursor.load(len(self.clock.trajectory), _rate(self.clock))
+            elif self.cursor.is_over:
+                self._episode += 1
 
     def close(self) -> None:
-        self._replays.close()
-        self._score.close()
+        for worker in (self._gathering, self._recording, self._testing):
+            worker.close()
+
+    def _clear(self) -> None:
+        self.brains, self.differences, self.replays, self.scores = (), {}, {}, {}
+        self.clock = None
+
+    def _follow_pins(self) -> None:
+        if (pins := self._pins.all) is self._seen:
+            return
+        seen = {pin.letter for pin in self._seen}
+        kept = [letter for letter in self._letters if self._pins.lettered(letter)]
+        new = [pin.letter for pin in pins if pin.letter not in seen]
+        self._seen, self._letters = pins, [*kept, *new][-MOST_COMPARED:]
+
+    def _record(self) -> None:
+        brains, episode = self.brains, self._episode
+        replays = self._recording.get(
+            (brains, (episode,)),
+            lambda cancel: {each: each.record(episode, cancel) for each in brains},
+        )
+        if replays is None or replays is self.replays:
+            return
+        self.replays = replays
+        moving = [r for r in replays.values() if isinstance(r, Replay) and r.agent.is_animated]
+        self.clock = max(moving, key=lambda each: len(each.trajectory) / _rate(each), default=None)
+        if self.clock:
+            self.cursor.load(len(self.clock.trajectory), _rate(self.clock))
+
+    def _test(self) -> None:
+        """Test one brain at a time, so that a slow world's first score appears early."""
+        untested = (each for each in self.brains if each not in self.scores and each.can_be_scored)
+        if (brain := next(untested, None)) and (score := self._testing.get((brain,), brain.test)):
+            self.scores = self.scores | {brain: score}
 
 
-def _in_world_of(host: Agent, guest: Agent) -> Agent:
-    evaluator = evaluator_for(replace(host.experiment, brain=guest.experiment.brain))
-    return replace(Agent.unseen(guest.label, evaluator, guest.genes), held=guest.held)
+def _rate(replay: Replay) -> float:
+    return replay.agent.experiment.world.replay_speed
+
+
+def _gather(
+    pins: tuple[Pin, ...], known: tuple[ComparedBrain, ...], cancel: Cancel
+) -> tuple[tuple[ComparedBrain, ...], _Differences]:
+    brains, differences = bring_together(pins, known), {}
+    for place, brain in enumerate(brains):
+        for baseline in brains[:place]:
+            if changes := WeightChanges.between(baseline.pin.agent, brain.pin.agent):
+                differences[brain] = Difference(baseline, changes)
+                break
+    return brains, differences
