@@ -1,4 +1,8 @@
-"""The window while it evolves at full speed: `window [PRESET [ROWS [COLUMNS]]]`."""
+"""The window's frame rate.
+
+`window [PRESET [ROWS [COLUMNS]]]` measures it while evolving at full speed, and `window compare`
+while comparing four landers and then four creatures.
+"""
 
 import sys
 import time
@@ -7,7 +11,7 @@ import numpy as np
 import psutil
 
 from benchmarks._measure import describe_machine, seconds_of
-from benchmarks._window import frame_gaps, open_window
+from benchmarks._window import frame_gaps, open_window, spin_until
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.files.library import load
@@ -16,6 +20,10 @@ from neurolab.worlds.curve import Dataset
 
 SECONDS = 5.0
 ROUNDS = 4
+COMPARED = {
+    "landers": ("lander", "lander-attractors", "lander-two-phase"),
+    "creatures": ("creature", "creature-runner", "creature-star", "creature-worm"),
+}
 
 
 def headless_rate(experiment: Experiment) -> float:
@@ -32,8 +40,39 @@ def table(rows: int, columns: int) -> Dataset:
     return Dataset.of_table([*names, "y"], np.c_[x, (x * np.sin(x)).sum(axis=1)])
 
 
+def compare_four(title: str, presets: tuple[str, ...]) -> None:
+    """Play bundled champions side by side, with an early generation if there are only three.
+
+    The gaps include those while the brains are first drawn and tested, and between episodes.
+    """
+    with open_window() as window:
+        lab = window.lab
+        preset = load(presets[0])
+        lab.open(preset.with_experiment(preset.experiment.changed({"generations": 2})))
+        lab.run.runner.full_speed = True
+        spin_until(lambda: lab.playback.replay and not lab.playback.is_outdated)
+        window.commands["Evolve"].trigger()
+        spin_until(lambda: lab.run.finished)
+        window.docks.bring_forward("Compare")
+        lab.pins.add_generation(1)
+        for name in presets:
+            lab.pins.add(load(f"{name}-champion").agent())
+        began = time.thread_time()
+        gaps = frame_gaps(window, 3 * SECONDS)
+        cost = (time.thread_time() - began) / len(gaps)
+        assert len(lab.comparison.replays) == len(lab.comparison.scores) == 4
+    print(
+        f"Comparing four {title}: {1 / np.mean(gaps):.1f} frames/s; longest gap"
+        f" {1000 * max(gaps):.0f} ms; {1000 * cost:.1f} ms of processor time a frame"
+    )
+
+
 def main(name: str = "lander", rows: str = "", columns: str = "2") -> None:
     describe_machine()
+    if name == "compare":
+        for title, presets in COMPARED.items():
+            compare_four(title, presets)
+        return
     preset = load(name)
     if rows:
         preset = with_dataset(preset, table(int(rows), int(columns)), "Rows")

@@ -11,6 +11,7 @@ import neurolab
 from neurolab.core.genes import genome_sha256
 from neurolab.files import user_library
 from neurolab.worlds.own import loading
+from tests.gui.test_compare import add_brain
 
 SOURCE = """\
 from neurolab import World, setting
@@ -320,10 +321,13 @@ def test_a_strangers_code_runs_only_after_consent(user, tmp_path, monkeypatch, q
     shutil.copy(preset, user_library.free_path("theirs"))
     user.launch()
     user.window.preferences.setValue("recent", [str(path), str(run), str(preset)])
+    user.will_answer(preset)
+    add_brain(user, "From a Preset or a Run…")
+    user.until(lambda: "not agreed to run" in user.text("Compare"))
+    user.will_answer(path)
+    add_brain(user, "From a Preset or a Run…")
+    assert "holds no brain" in user.read_error()
     user.window.welcome.appear()
-    for side in (0, 1):
-        user.will_answer(preset)
-        user.panel("Compare")._pin_file(side)
     (lesson := tmp_path / "lesson.toml").write_text(LESSON)
     user.window.lessons.open(lesson)
     user.settle()

@@ -5,20 +5,30 @@ from functools import partial
 from neurolab.gui.shell.command import Command, Rows, Submenu
 from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.gui.shell.workspaces import WORKSPACES
+from neurolab.lab.time_cursor import TimeCursor
 
 
 def view_menu(parts: WindowParts) -> Rows:
-    theme, cursor = parts.theme, parts.lab.playback.cursor
+    theme, lab, docks = parts.theme, parts.lab, parts.docks
+
+    def cursor() -> TimeCursor:
+        """Return the comparison's clock if that is what the user is watching, or else World's."""
+        comparison = lab.comparison
+        is_compared = comparison.is_watched and comparison.clock is not None
+        if is_compared and (docks.focused() == "Compare" or not docks.widgets["World"].isVisible()):
+            return comparison.cursor
+        return lab.playback.cursor
+
     return [
         Command(
             "&Play Episode",
             "Space",
             "Play or pause the episode",
-            cursor.toggle,
-            checked=lambda: cursor.playing,
+            lambda: cursor().toggle(),
+            checked=lambda: cursor().playing,
         ),
-        Command("Frame &Back", ",", "One step back", lambda: cursor.seek(cursor.frame - 1)),
-        Command("Frame &Forward", ".", "One step on", lambda: cursor.seek(cursor.frame + 1)),
+        Command("Frame &Back", ",", "One step back", lambda: cursor().seek(cursor().frame - 1)),
+        Command("Frame &Forward", ".", "One step on", lambda: cursor().seek(cursor().frame + 1)),
         None,
         Command(
             "&Dark Theme",
