@@ -40,19 +40,25 @@ class PairedScore:
             repeats,
         )
 
+    @property
+    def has_interval(self) -> bool:
+        """Whether the difference varies between episodes by enough to be given an interval."""
+        return bool(np.isfinite(self.high)) and _number(self.low) != _number(self.high)
+
     def describe(self, first: str = "A", second: str = "B") -> str:
-        """Say which brain is better, and by how much. The arguments are the brains' names."""
-        if self.low > 0:
-            verdict = f"{second} is better than {first}"
-        elif self.high < 0:
-            verdict = f"{first} is better than {second}"
+        """Say which brain is better and by how much, with any interval in brackets.
+
+        The arguments are the brains' names.
+        """
+        gain, low, high = self.second - self.first, self.low, self.high
+        if low > 0:
+            verdict = f"{second} is better than {first} by"
+        elif high < 0:
+            verdict, gain, low, high = f"{first} is better than {second} by", -gain, -high, -low
         else:
-            verdict = f"No clear difference between {first} and {second}"
-        gain, low, high = (
-            _signed(each) for each in (self.second - self.first, self.low, self.high)
-        )
-        interval = f" (95% interval {low} to {high})" if self.low < self.high < np.inf else ""
-        return f"{verdict}: {second} − {first} = {gain}{interval}."
+            verdict = f"No clear difference: {second} − {first} is"
+        interval = f" ({_number(low)} to {_number(high)})" if self.has_interval else ""
+        return f"{verdict} {_number(gain)}{interval}."
 
     def describe_episodes(self, episodes_name: str = "test episodes") -> str:
         """Return a phrase such as "the same 1,000 test episodes"."""
@@ -61,5 +67,5 @@ class PairedScore:
         return f"the same {self.episodes:,} {episodes_name}"
 
 
-def _signed(value: float) -> str:
-    return "−" + rounded(-value) if value < 0 else "+" + rounded(value)
+def _number(value: float) -> str:
+    return "−" + rounded(-value) if value < 0 else rounded(value)

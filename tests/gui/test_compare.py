@@ -88,7 +88,7 @@ def test_brains_come_from_files_and_other_worlds_and_the_user_chooses_four(user,
     worlds(user, "ABCD")
     assert names(user)["B"] == "heavy"
     assert re.search("Tested in A’s world: gravity .*, not 5", user.text("Compare"))
-    assert "Does not fit A’s world" in user.text("Compare")
+    assert "so not tested with A" in user.text("Compare")
     assert "A, B and C play from the same start" in user.text("Compare")
     user.click(user.find("Show D", "Compare"))
     assert "another world" in user.read_error()

@@ -16,7 +16,6 @@ from neurolab.lab.pins import Pin
 from neurolab.worlds.capabilities import Raceable, Task
 
 _BRAIN_LESIONS = ("lesion_neurons", "lesion_sensors")
-_MOST_SETTINGS_NAMED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +102,7 @@ def _at_home(pin: Pin, earlier: Sequence[ComparedBrain]) -> ComparedBrain:
     experiment, note = pin.agent.experiment, ""
     problem = experiment.why_not_runnable
     if not problem and (first := next((each for each in earlier if not each.problem), None)):
-        note = f"Does not fit {first.letter}’s world, so it stays in its own: "
-        note += f"{experiment.world.title}."
+        note = f"From another world ({experiment.world.title}), so not tested with {first.letter}."
     return ComparedBrain(pin, pin, _tested_in(experiment, pin), note, problem)
 
 
@@ -139,8 +137,6 @@ def _tested_in(experiment: Experiment, pin: Pin) -> Agent:
 
 def _describe_move(own: Experiment, shared: Experiment, host: Pin) -> str:
     """Say how the world that a brain is tested in differs from its own, or return ""."""
-    if own.world.kind != shared.world.kind or own.world.design_sha256 != shared.world.design_sha256:
-        return f"Tested in {host.letter}’s world, not its own."
     differences = [
         f"{each.label.lower()} {_short(now)}, not {_short(was)}"
         for ours, theirs in ((own.world, shared.world), (own.conditions, shared.conditions))
@@ -149,10 +145,11 @@ def _describe_move(own: Experiment, shared: Experiment, host: Pin) -> str:
         if each.name != "episodes"
         and (was := getattr(ours, each.name, None)) != (now := getattr(theirs, each.name))
     ]
-    if len(differences) > _MOST_SETTINGS_NAMED:
-        return f"Tested in {host.letter}’s world, where {len(differences)} settings differ."
+    designs = {(each.world.kind, each.world.design_sha256) for each in (own, shared)}
+    if len(designs) > 1 or len(differences) > 1:
+        return f"Tested in {host.letter}’s world, not its own."
     if differences:
-        return f"Tested in {host.letter}’s world: {'; '.join(differences)}."
+        return f"Tested in {host.letter}’s world: {differences[0]}."
     return "" if own.fitness == shared.fitness else f"Scored by {host.letter}’s fitness."
 
 

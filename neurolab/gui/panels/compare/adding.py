@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from neurolab.core.errors import NeurolabError
@@ -105,15 +104,15 @@ class PinMenu(QMenu):
 class Invitation(QWidget):
     """Says how to begin a comparison, with a button that begins one."""
 
-    def __init__(self, lab: Lab, add_menu: AddMenu, evolve: QAction) -> None:
+    def __init__(self, lab: Lab, add_menu: AddMenu) -> None:
         super().__init__()
-        self._lab, self._evolve = lab, evolve
+        self._lab = lab
         self.heading = Text(wrap=True, size="title")
         self.advice = Text(faint=True, wrap=True)
-        self.begin = styled(QPushButton(), "primary")
+        self.begin = styled(QPushButton("Compare early, middle and latest"), "primary")
         self.begin.clicked.connect(lambda: lab.attempt(self._begin))
         self.add = menu_button("Add a brain", "From the Library or a file", add_menu)
-        self.add.setAccessibleName("Add a first brain")
+        self.add.setAccessibleName("Add a brain to begin")
         layout = column(margin=MARGIN)
         layout.setSpacing(GAP)
         layout.addStretch(1)
@@ -129,28 +128,18 @@ class Invitation(QWidget):
     def present(self, has_one: bool) -> None:
         run = self._lab.run
         self.heading.setText("Add another brain" if has_one else "See brains side by side")
-        if self._has_generations:
+        has_generations = run.generations_done > 1
+        if has_generations:
             advice = "Go to a generation on the timeline below, and press Pin."
         elif run.can_evolve:
-            advice = "Evolve some generations, or add brains from the Library or from files."
+            advice = "Press Evolve below to compare generations, or add brains from the Library."
         else:
             advice = "Add brains from the Library or from files."
         promise = "Up to four brains play from the same start, and show how their weights differ."
         self.advice.setText(advice if has_one else f"{advice}\n{promise}")
-        self.begin.setText(
-            "Compare early, middle and latest" if self._has_generations else "Evolve"
-        )
-        self.begin.setVisible(self._has_generations or (run.can_evolve and not run.running))
-        self.add.setVisible(not has_one)  # the panel's own button is there by then
-
-    @property
-    def _has_generations(self) -> bool:
-        return self._lab.run.generations_done > 1
+        self.begin.setVisible(has_generations)
 
     def _begin(self) -> None:
-        if not self._has_generations:
-            self._evolve.trigger()
-            return
         lab, last = self._lab, self._lab.run.generations_done
         # Most is learnt early, so the middle one comes a quarter of the way through.
         numbers = dict.fromkeys((1, max(last // 4, 2), last))

@@ -23,7 +23,7 @@ from neurolab.lab.analyses.comparison import Difference
 from neurolab.lab.pins import LONGEST_NAME, Pin
 
 _SHOW_TIP = "Click to put this brain on show in the other panels."
-_LONGEST_NAME_KEPT = "Generation 0,000"  # a longer name is cut short before the score moves down
+_LONGEST_NAME_KEPT = "Generation 000"  # a longer name is cut short before the score moves down
 
 
 class LetterButton(QAbstractButton):

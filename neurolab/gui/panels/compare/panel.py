@@ -13,7 +13,7 @@ from neurolab.gui.panels.compare.adding import AddMenu, Invitation, PinMenu, men
 from neurolab.gui.panels.compare.column import BrainColumn
 from neurolab.gui.panels.compare.summary import Summary
 from neurolab.gui.style import GAP, MARGIN, styled
-from neurolab.gui.widgets.basic import column, row, tooltip
+from neurolab.gui.widgets.basic import Text, column, row, tooltip
 from neurolab.gui.widgets.playback_bar import PlaybackBar
 from neurolab.lab.analyses.compared_brains import ComparedBrain
 from neurolab.lab.analyses.comparison import MOST_COMPARED
@@ -55,7 +55,7 @@ class ComparePanel(Panel):
                 self._grid.addWidget(widget, at, place)
         self.summary = Summary(self.theme, comparison)
         self.add_menu = AddMenu(self, lab, self.documents)
-        self.invitation = Invitation(lab, self.add_menu, self.commands["Evolve"])
+        self.invitation = Invitation(lab, self.add_menu)
         self._body = row(self._brains, self.summary, self.invitation, grow=self._brains, margin=0)
         self._body.setSpacing(MARGIN + GAP)
         for part in (self._brains, self.summary, self.invitation):
@@ -83,6 +83,7 @@ class ComparePanel(Panel):
             self.summary.show_paths()
         if self.is_stale("words", brains, comparison.scores, shows_differences):
             self.summary.show_words(shows_differences)
+            self.footer.setText(self.summary.paragraph)
         self._arrange()
         self._refresh_worlds()
         if len(brains) < 2:
@@ -106,11 +107,13 @@ class ComparePanel(Panel):
             switch.setCheckable(True)
             switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still plays
         self.choose = menu_button("Choose pins", "Which pins to compare", PinMenu(self, self.lab))
-        add = menu_button("Add a brain", "From the Library or a file", self.add_menu)
+        self.add = menu_button("Add a brain", "From the Library or a file", self.add_menu)
         self._buttons = row(*self.pages.values(), margin=0)
-        for control in (self.differences, self.choose, add):
+        for control in (self.differences, self.choose, self.add):
             self._buttons.addWidget(control)
-        self._bar = row(self.playback_bar, self._buttons, grow=self.playback_bar, margin=0)
+        self.footer = Text(wrap=True, elastic=True)  # stands in for a summary that has no paths
+        self._bar = row(self.playback_bar, self.footer, self._buttons, grow=self.footer, margin=0)
+        self._bar.setStretch(0, 1)
         self._controls = QWidget()
         self._controls.setLayout(self._bar)
 
@@ -195,7 +198,8 @@ class ComparePanel(Panel):
         if not self.is_stale("arrangement", *contents, *choices, self.size(), line):
             return
         width = self.width() - 2 * MARGIN
-        is_narrow = count > 1 and width < (count * _LEAST_COLUMN + _SUMMARY_WIDTH + 2) * line
+        has_paths = count > 1 and any(brain.agent.is_animated for brain in comparison.brains)
+        is_narrow = has_paths and width < (count * _LEAST_COLUMN + _SUMMARY_WIDTH + 2) * line
         extra_lines = _EXTRA_LINES * (is_narrow + self.differences.isChecked())
         is_low = self.height() < (_LEAST_HEIGHT + extra_lines) * line
         pages = ["Worlds", "Weights"] if is_low else ["Brains"]
@@ -206,14 +210,16 @@ class ComparePanel(Panel):
             control.setChecked(name == page)
         self._controls.setVisible(len(lab.pins) > 0)
         self.playback_bar.setVisible(has_clock)
+        self.footer.setVisible(count > 1 and not has_paths)
         self.differences.setVisible(count > 1)
+        self.add.setVisible(count > 1)  # the invitation has that button until then
         self.choose.setVisible(len(lab.pins) > count)
         self._buttons.invalidate()
         is_one_line = self._buttons.sizeHint().width() + _LEAST_BAR * line <= width
         directions = self._bar.Direction
         self._bar.setDirection(directions.LeftToRight if is_one_line else directions.TopToBottom)
 
-        has_summary = count > 1 and (page == "Summary" or not is_narrow)
+        has_summary = has_paths and (page == "Summary" or not is_narrow)
         self._brains.setVisible(count > 0 and page != "Summary")
         self.summary.setVisible(has_summary)
         self.summary.stack(is_upright=page != "Summary" or width < 1.2 * self.height())

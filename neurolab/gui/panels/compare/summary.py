@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from neurolab.analysis.pairing import PairedScore
 from neurolab.core.shapes import Dots, Ink, Shape
 from neurolab.engine.replay import Replay
 from neurolab.figures.shared_paths import SharedAxes, paths_scene
@@ -57,8 +58,8 @@ class Summary(QWidget):
         self._words.setMinimumHeight(2 * GAP)
         self._layout = column()
         self._layout.setSpacing(GAP)
-        self._layout.addWidget(self._state_space, 5)
-        self._layout.addWidget(self._words, 4)
+        self._layout.addWidget(self._state_space, 3)
+        self._layout.addWidget(self._words, 2)
         self.setLayout(self._layout)
 
     def stack(self, is_upright: bool) -> None:
@@ -98,17 +99,26 @@ class Summary(QWidget):
         self.legend.setVisible(bool(self.legend.text()))
         self.verdict.setText(self._verdicts())
 
+    @property
+    def paragraph(self) -> str:
+        """All the sentences run together, for a comparison that has no paths to draw."""
+        return " ".join(f"{self.verdict.text()} {self.legend.text()}".split())
+
     def _verdicts(self) -> str:
-        comparison, lines, basis = self._comparison, [], ""
+        comparison = self._comparison
         if not any(brain.can_be_scored for brain in comparison.brains):
             return "These brains cannot be scored here."
+        groups: dict[str, list[tuple[ComparedBrain, PairedScore]]] = {}
         for brain in comparison.brains:
             task = Task.of(brain.agent.experiment.world)
             if task and (score := comparison.paired_score(brain)):
-                if basis != (episodes := score.describe_episodes(task.episodes_name("test"))):
-                    basis = episodes
-                    lines.append(f"By fitness on {basis}:")
-                lines.append(score.describe(brain.host.letter, brain.letter))
+                episodes = score.describe_episodes(task.episodes_name("test"))
+                groups.setdefault(episodes, []).append((brain, score))
+        lines = []
+        for episodes, pairs in groups.items():
+            has_intervals = any(score.has_interval for _, score in pairs)
+            lines.append(f"Fitness on {episodes}{', with 95% intervals' * has_intervals}:")
+            lines += (score.describe(brain.host.letter, brain.letter) for brain, score in pairs)
         return "\n".join(lines)
 
     def _choose_axes(self) -> None:
