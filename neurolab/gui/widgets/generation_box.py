@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from neurolab.gui.widgets.basic import tooltip
 
-HINT = "Type a generation and press Enter. To pin several, type 5, 50, 200."
+HINT = "To pin several, type 5, 50, 200."
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 _LONGEST_SHOWN = 16  # characters; a longer list scrolls
 
@@ -20,7 +20,7 @@ class GenerationBox(QLineEdit):
     def __init__(self) -> None:
         super().__init__(maxLength=200, alignment=Qt.AlignmentFlag.AlignCenter)
         self.setAccessibleName("Generation")
-        self.setToolTip(tooltip(HINT))
+        self.setToolTip(tooltip(f"Type a generation, and press Enter. {HINT}"))
         self.setProperty("type_size", "title")
         self.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9,; ]*"), self))
         self._longest = ""

@@ -75,7 +75,7 @@ class TimelineControls:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
         stepper = _tight_row(self.earlier, self.box, self.later, self.total)
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        stepper.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.left = (
             _centred(self.evolve, self.fine_tune),
             _centred(self.caption, stepper, self.live),
@@ -121,7 +121,7 @@ class TimelineControls:
         is_projected, line = theme.scale > 1, self._panel.fontMetrics().height()
         ink = "window" if theme.is_dark else "paper"
         self.evolve.setIcon(theme.icon("pause" if self.evolve.command == "Pause" else "play", ink))
-        self.evolve.setFixedSize(round((6.6 if is_projected else 8) * line), 2 * line + 16)
+        self.evolve.setFixedSize(round((7 if is_projected else 8) * line), 2 * line + 16)
         self.more.setIcon(theme.icon("dots-horizontal"))
         self.evolve.setIconSize(QSize(line + 10, line + 10))
         buttons: list[QAbstractButton] = [self.earlier, self.later, self.more]

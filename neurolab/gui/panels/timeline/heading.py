@@ -69,7 +69,8 @@ class TimelineHeading:
         state = self._state() if has_task else ""
         self.state.setText(state)
         self.state.setVisible(bool(state))
-        self.pace.setVisible(has_task and not state)
+        is_projected = self._panel.theme.scale > 1
+        self.pace.setVisible(has_task and not (state or is_projected))
         self.compare.setText(f"Compare {len(lab.pins)} pins ›")
         self.compare.setVisible(len(lab.pins) > 1)
         self.hint.setVisible(is_typing)
