@@ -8,14 +8,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText
 
 from neurolab.core.shapes import Gauge, Key, Outcome
+from neurolab.gui.style import TYPE_SIZES
 from neurolab.gui.theme import Theme
 from neurolab.worlds.capabilities import Headline
 
 # Lengths are in lines of the view's font, so that they grow with it on the projector.
 _ROOMY = (26, 17)  # the least width and height at which the headline has its full size
-_CRAMPED_HEIGHT = 11  # below this, the line under the headline and the footer are left out
+_CRAMPED_HEIGHT = 14  # below this, the line under the headline and the detail are left out
 _LEAST_HEADING = 11  # the width that gauges must leave for a heading that needs it
-_HEADLINE, _SMALL_HEADLINE, _SMALL = 2.1, 1.3, 0.92  # sizes, as multiples of the view's font
+# Sizes of type, as multiples of the view's font.
+_HEADLINE, _SMALL = TYPE_SIZES["headline"], TYPE_SIZES["small"]
+_SMALL_HEADLINE, _LEAST_LABEL = 1.3, 0.6
+_FULL_LABELS = (24, 15)  # the least width and height of a picture whose labels have the full size
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,14 @@ class Captions:
         self._lines: list[_Line] = []
         self.heading = QRectF(self.margin, 0.8 * self.margin, 0, 0)
         for text, each, ink in rows:
+            height = QFontMetricsF(each).height()
+            if headline and text is headline.score:
+                each = _shrunk_to_fit(each, text, room)
             metrics = QFontMetricsF(each)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1)
-            width = metrics.horizontalAdvance(text)
-            box = QRectF(self.margin, self.heading.bottom(), width, metrics.height())
+            box = QRectF(
+                self.margin, self.heading.bottom(), metrics.horizontalAdvance(text), height
+            )
             self._lines.append(_Line(text, each, ink, box))
             self.heading.setBottomRight(
                 QPointF(max(self.heading.right(), box.right()), box.bottom())
@@ -88,7 +96,8 @@ class Captions:
     def draw_heading(self, painter: QPainter, theme: Theme) -> None:
         for line in self._lines:
             painter.setFont(line.font)
-            _write(painter, theme, line.box.left(), line.box.top(), line.text, line.ink)
+            top = line.box.center().y() - QFontMetricsF(line.font).height() / 2
+            _write(painter, theme, line.box.left(), top, line.text, line.ink)
 
     def draw_gauges(self, painter: QPainter, theme: Theme, gauges: Sequence[Gauge]) -> None:
         painter.setFont(self._small)
@@ -104,26 +113,37 @@ class Captions:
             bar.setWidth(width * min(max(gauge.fill, 0.0), 1.0))
             painter.fillRect(bar, theme.colour(gauge.ink, 0.85))
 
-    def draw_outcome(self, painter: QPainter, theme: Theme, outcome: Outcome) -> None:
-        """Draw a badge between the heading and the gauges if it fits, or else under the heading."""
-        metrics, line = QFontMetricsF(self._bold), self._line
+    def badge_for(self, outcome: Outcome, has_sky: bool) -> QRectF | None:
+        """Return a place for an outcome's badge that hides nothing, or None if there is none.
+
+        That is between the heading and the gauges, or in an open sky it may be under the heading.
+        """
+        line, top = self._line, self.heading.top()
         left = self.heading.right() + (line if self._lines else 0)
         right = self.gauges.left() - (line if self._gauge_count else 0)
-        width, top = metrics.horizontalAdvance(outcome.text) + 1.4 * line, self.heading.top()
-        if width <= right - left:
+        width = QFontMetricsF(self._bold).horizontalAdvance(outcome.text) + 1.4 * line
+        height = (1.25 if self.is_cramped else 1.6) * line
+        if width <= right - left and (has_sky or self._lines):
             left = min(max((self._width - width) / 2, left), right - width)
-        else:
-            left, width = self.margin, min(width, right - self.margin)
-            top = self.heading.bottom() + (0.3 * line if self._lines else 0)
-        badge = QRectF(left, top, width, (1.25 if self.is_cramped else 1.6) * line)
+            return QRectF(left, top, width, height)
+        if has_sky and not self.is_cramped and width <= right - self.margin:
+            return QRectF(self.margin, self.heading.bottom() + 0.3 * line, width, height)
+        return None
+
+    def draw_badge(self, painter: QPainter, theme: Theme, outcome: Outcome, badge: QRectF) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         for colour in (theme.colour("paper", 0.85), theme.colour(outcome.ink, 0.14)):
             painter.setBrush(colour)
             painter.drawRoundedRect(badge, badge.height() / 2, badge.height() / 2)
         painter.setFont(self._bold)
         painter.setPen(theme.colour(outcome.ink))
-        text = metrics.elidedText(outcome.text, Qt.TextElideMode.ElideRight, width - line)
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, outcome.text)
+
+    def draw_outcome_in_footer(self, painter: QPainter, theme: Theme, outcome: Outcome) -> None:
+        painter.setFont(_resized(self._small, 1.0, is_bold=True))
+        room = self._width - 2 * self.margin
+        text = painter.fontMetrics().elidedText(outcome.text, Qt.TextElideMode.ElideRight, room)
+        _write(painter, theme, self.margin, self.footer_top, text, outcome.ink)
 
     def draw_small_print(
         self, painter: QPainter, theme: Theme, detail: str, hint: str, key: Key, is_plot: bool
@@ -153,6 +173,18 @@ class Captions:
 
 
 captions_for = lru_cache(32)(Captions)  # a playing episode asks for the same layout at every frame
+
+
+def label_font(font: QFont, room: QRectF) -> QFont:
+    """Return the font for a picture's own labels, which shrink with a small picture."""
+    line, (width, height) = QFontMetricsF(font).height(), _FULL_LABELS
+    share = min(room.width() / width, room.height() / height) / line
+    return font if share >= 1 else _resized(font, max(share, _LEAST_LABEL))
+
+
+def _shrunk_to_fit(font: QFont, text: str, room: float) -> QFont:
+    share = room / max(QFontMetricsF(font).horizontalAdvance(text), 1)
+    return font if share >= 1 else _resized(font, max(0.95 * share, 0.6), is_bold=True)
 
 
 def _write(painter: QPainter, theme: Theme, left: float, top: float, text: str, ink: str) -> None:

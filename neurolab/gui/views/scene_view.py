@@ -14,7 +14,7 @@ from neurolab.core.shapes import Label, Outcome, Scene, Shape
 from neurolab.engine.replay import Replay
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import CENTRE, RIGHT, Canvas, axis_ticks
-from neurolab.gui.views.scene_captions import Captions, captions_for
+from neurolab.gui.views.scene_captions import Captions, captions_for, label_font
 from neurolab.gui.views.shape_painter import draw_events, draw_shape, fill_sky
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Editable, Headline, Pokable, Task
@@ -39,6 +39,7 @@ class SceneView(Canvas):
         self.is_bare = False  # whether to leave out the axes, gauges and text
         self.shows_key = False  # off for plots that have a separate legend
         self.outcome: Outcome | None = None
+        self._has_footer = False  # whether to keep a line free, for what is said of an episode
         self._scale, self._offset = np.ones(2), np.zeros(2)
         self._painted: tuple[object, Sequence[Shape]] = (None, ())  # last frame's look and shapes
         self._cached: tuple[object, Sequence[Shape]] = (None, ())  # those of the backdrop
@@ -53,7 +54,7 @@ class SceneView(Canvas):
         agent, trajectory, world = replay.agent, replay.trajectory, replay.agent.experiment.world
         frame = min(frame, len(trajectory) - 1)
         self.scene = replace(replay.scene(frame), gauges=()) if is_small else replay.scene(frame)
-        self.shows_key = not is_small
+        self.shows_key, self._has_footer = not is_small, agent.is_animated
         if self.scene.handles is not None and not is_small:
             self.hint = _hint_for(world)
         if (task := Task.of(world)) is None or agent.evaluator.why_not_runnable:
@@ -114,20 +115,14 @@ class SceneView(Canvas):
         if scene is None:
             fill_sky(painter, QRectF(self.rect()), self.theme)
             return
-        self.fit(scene, self._room_for(scene))
+        self.fit(scene, room := self._room_for(scene))
+        painter.setFont(self.font() if scene.axes else label_font(self.font(), room))
         shapes = scene.shapes
         if self.is_bare:
             shapes = [shape for shape in shapes if not isinstance(shape, Label)]
         self.draw_shapes(painter, shapes[self._draw_background(painter, scene, shapes) :])
-        if self.is_bare:
-            return
-        captions, hint = self._captions(), self.hint if self.underMouse() else ""
-        key = scene.key if self.shows_key else ()
-        captions.draw_heading(painter, self.theme)
-        captions.draw_gauges(painter, self.theme, scene.gauges)
-        captions.draw_small_print(painter, self.theme, self.detail, hint, key, bool(scene.axes))
-        if self.outcome and self.outcome.text:
-            captions.draw_outcome(painter, self.theme, self.outcome)
+        if not self.is_bare:
+            self._draw_captions(painter, scene)
         painter.setFont(self.font())
 
     def fit(self, scene: Scene, room: QRectF | None = None) -> None:
@@ -182,6 +177,19 @@ class SceneView(Canvas):
             draw_shape(painter, shape, self.theme, self.to_pixels)
         painter.setClipping(False)
 
+    def _draw_captions(self, painter: QPainter, scene: Scene) -> None:
+        captions, theme, hint = self._captions(), self.theme, self.hint if self.underMouse() else ""
+        captions.draw_heading(painter, theme)
+        captions.draw_gauges(painter, theme, scene.gauges)
+        if (outcome := self.outcome) and outcome.text:
+            if badge := captions.badge_for(outcome, scene.has_horizon or bool(scene.axes)):
+                captions.draw_badge(painter, theme, outcome, badge)
+            elif not scene.axes:
+                captions.draw_outcome_in_footer(painter, theme, outcome)
+                return
+        key = scene.key if self.shows_key else ()
+        captions.draw_small_print(painter, theme, self.detail, hint, key, bool(scene.axes))
+
     def _captions(self) -> Captions:
         gauges = self.scene.gauges if self.scene else ()
         widths = tuple(
@@ -197,11 +205,12 @@ class SceneView(Canvas):
         leaves it larger.
         """
         box = self.plot_box()
-        if scene.axes or scene.has_horizon or self.is_bare:
+        if scene.axes or self.is_bare:
             return box
         captions, (left, bottom, right, top) = self._captions(), scene.view
-        has_footer = self.detail and not captions.is_cramped
-        if has_footer or (self.hint and scene.leaves_room_for_hint):
+        if scene.has_horizon:  # the footer lies on the ground, which a small picture must deepen
+            return box.adjusted(0, 0, 0, -max(1.6 * self.line_height - 0.08 * box.height(), 0))
+        if self._has_footer:
             box.setBottom(captions.footer_top)
         if not captions.heading.height():
             return box
@@ -216,7 +225,7 @@ class SceneView(Canvas):
 
     def _draw_background(self, painter: QPainter, scene: Scene, shapes: Sequence[Shape]) -> int:
         """Paint the sky or the axes, and the shapes that stay still. Return how many those are."""
-        style = (self.theme.palette, self.font(), self.devicePixelRatioF(), self.is_bare)
+        style = (self.theme.palette, painter.font(), self.devicePixelRatioF(), self.is_bare)
         place = (self._scale.tobytes(), self._offset.tobytes(), self.plot_box())
         axes = (scene.axes, scene.ticks, scene.events, scene.is_log, scene.is_whole_across)
         look = ((style, self.size()), scene.has_horizon, axes, place)
@@ -230,7 +239,10 @@ class SceneView(Canvas):
             if wanted != cached_look or still or self._cached[1]:
                 self._cached, self._backdrop = (wanted, still), None
 
+        font = painter.font()
+
         def draw_still_parts(painter: QPainter) -> None:
+            painter.setFont(font)
             if not scene.axes:
                 fill_sky(painter, QRectF(self.rect()), self.theme, scene.has_horizon)
             elif not self.is_bare:

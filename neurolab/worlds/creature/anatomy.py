@@ -79,14 +79,13 @@ def body_shapes(
         Polygon(anatomy.skin(points), mixed("horizon", skin, 0.8)),
         Polygon(anatomy.limbs(points), skin),
         *_muscles(body, points, np.asarray(efforts, float)),
-        *_face(body, anatomy, points, skin),
     ]
     fragile = [at for at, joint in enumerate(body.joints) if joint.fragile and at != anatomy.head]
     shapes.append(Polygon(circles(points[fragile], 0.5 * anatomy.radii[fragile]), "bad"))
     if touches is not None:
         down = np.flatnonzero(touches)
         shapes.append(Polygon(circles(points[down], 1.1 * anatomy.radii[down]), "good"))
-    return shapes
+    return shapes + _face(body, anatomy, points, skin)
 
 
 def skeleton(body: Body) -> list[Shape]:

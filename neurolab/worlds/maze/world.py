@@ -1,6 +1,7 @@
 """A maze's settings, picture and editing."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -188,17 +189,12 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
         return [Dots(np.c_[robots["x"], robots["y"]], "flame", 6.0)]
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
-        scenery, robot = self.behaviour_scenery(), trajectory.at(frame)
+        scenery, robot = _scenery_of(self), trajectory.at(frame)
         x, y, heading = robot["x"], robot["y"], np.radians(robot["heading"])
         reach = physics.SIGHT * trajectory.senses[frame, : len(physics.BEARINGS)].clip(0, 1)
         angles = heading + np.radians(physics.BEARINGS)
         tips = np.c_[x + reach * np.cos(angles), y + reach * np.sin(angles)]
-        handles = np.r_[self._places, walls.handles_of(self.walls)]
-        shapes: list[Shape] = [
-            *scenery.shapes,
-            Dots(handles[len(_PLACES) :], "faint", 5.0),
-            Label(*self._label_place, "goal", "good"),
-        ]
+        shapes = list(scenery.shapes)
         if ghosts:
             others = ghosts.at(frame)
             shapes.append(Dots(np.c_[others["x"], others["y"]], "text", 9.0, 0.2))
@@ -210,7 +206,13 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
         ]
         distance = float(np.hypot(x - self.goal_x, y - self.goal_y))
         gauge = Gauge("To goal", f"{distance:.0f}", distance / physics.BEST_FITNESS)
-        return Scene(scenery.view, shapes, (gauge,), handles=handles)
+        return Scene(scenery.view, shapes, (gauge,), handles=scenery.handles)
+
+    def _scenery(self) -> Scene:
+        """Draw the walls, the start and the goal, with the points by which they can be dragged."""
+        plain, corners = self.behaviour_scenery(), walls.handles_of(self.walls)
+        marks = [Dots(corners, "faint", 5.0), Label(*self._label_place, "goal", "good")]
+        return Scene(plain.view, [*plain.shapes, *marks], handles=np.r_[self._places, corners])
 
     @property
     def _label_place(self) -> Point:
@@ -229,3 +231,6 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
         points = np.r_[walls.ends_of(self.walls).reshape(-1, 2), places - RADIUS, places + RADIUS]
         (left, bottom), (right, top) = points.min(0).tolist(), points.max(0).tolist()
         return left, bottom, right, top
+
+
+_scenery_of = lru_cache(8)(Maze._scenery)  # the window does not repaint the same objects

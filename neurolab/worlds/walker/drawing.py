@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Scene, Shape, box
+from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Scene, Shape, box, mixed
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.outlines import capsules
 from neurolab.worlds.walker.leg import BEST_SPEED, LEG_LENGTH, MOST_TRAIL
@@ -10,6 +10,7 @@ from neurolab.worlds.walker.six_legs import HIPS, LEGS
 
 BRISK_GAIT = 3.0  # the speed of six legs that fills a gauge
 _STANCE, _SWING = "flame", "accent"  # as in the state space
+_GHOST = mixed("sky", "text", 0.25)
 _KEY = (("▆", _STANCE, "stance: the foot is down"), ("━", _SWING, "swing"))
 _HIP_HEIGHT = LEG_LENGTH
 _SHOWN_FRAMES = 2200  # of the footfall diagram, which then scrolls
@@ -25,13 +26,14 @@ def one_leg(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: float
     foot = (me["lead"], 0.0 if me["planted"] else 3.0)
     ink = _STANCE if me["planted"] else _SWING
     shapes: list[Shape] = [Polygon(box(-999, -7, 999, 0), "ground")]
-    for mark in _marks(me["x"], 10):
-        shapes.append(Line([(mark - me["x"], 0), (mark - me["x"], -1.5)], "faint"))
-        if mark % 20 == 0:
-            shapes.append(Label(mark - me["x"], -4, str(mark), "text", 0.7))
+    marks = _marks(me["x"], 10)
+    shapes.append(Line([[(mark - me["x"], y) for y in (0, -1.5)] for mark in marks], "faint"))
+    shapes += [
+        Label(mark - me["x"], -4, str(mark), "text", 0.7) for mark in marks if mark % 20 == 0
+    ]
     if ghosts:
         others = ghosts.at(frame)["x"] - me["x"]
-        shapes.append(Dots(np.c_[others, np.full(len(others), 26.0)], "text", 8.0, 0.25))
+        shapes.append(Dots(np.c_[others, np.full(len(others), 26.0)], _GHOST, 8.0))
     shapes += [
         Polygon(_oval(0, hip + 3, 13, 4.5), "body"),
         Disc(14, hip + 5, 3.6, "body"),
@@ -54,7 +56,7 @@ def six_legs(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: floa
     """Draw the six-legged walker from above, with the support polygon of its planted feet."""
     me, reach = trajectory.at(frame), 24.0
     lattice = [(mark - me["x"], y) for mark in _marks(me["x"], 20) for y in (-32, -16, 0, 16, 32)]
-    shapes: list[Shape] = [Dots(lattice, "faint", 3.0, 0.6)]
+    shapes: list[Shape] = [Dots(lattice, "faint", 2.5, 0.35)]
     legs: list[Shape] = []
     outline = []
     for side, names in ((1, LEGS[:3]), (-1, LEGS[3:])):
@@ -74,7 +76,7 @@ def six_legs(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: floa
         shapes.append(Polygon(outline, "bad" if me["fallen"] else "good", 0.2))
     if ghosts:
         others = ghosts.at(frame)["x"] - me["x"]
-        shapes.append(Dots(np.c_[others, np.full(len(others), 37.0)], "text", 8.0, 0.25))
+        shapes.append(Dots(np.c_[others, np.full(len(others), 37.0)], _GHOST, 8.0))
     body = "bad" if me["fallen"] else "body"
     rows = {name: f"{name}_planted" for name in LEGS}
     shapes += [
