@@ -212,11 +212,13 @@ class NetworkDiagram:
     def _names(self) -> list[Shape]:
         """Name each node whose name would cover no other name or node.
 
-        Names go outside the first and last columns, and above the nodes of the other columns. The
-        selected node and damaged ones are named first.
+        Names go outside the first and last columns. In the other columns they go above the nodes,
+        or to the left if those are close. The selected node and damaged ones are named first.
         """
         columns, shapes = self._layout.columns, list[Shape]()
-        sides = dict.fromkeys(columns[-1], 1) | dict.fromkeys(columns[0], -1)
+        outer = dict.fromkeys(columns[-1], 1) | dict.fromkeys(columns[0], -1)
+        most_with_room = (self._height - 1.4) / (2 * self.radius + 1.1)
+        sides = {node: -1 for each in columns if len(each) > most_with_room for node in each} | outer
         centres = self.centres[self.nodes]
         taken: list[tuple[complex, float]] = []  # the centre and half the width of each name
 
@@ -237,8 +239,8 @@ class NetworkDiagram:
                 continue
             taken.append((place, half))
             x, y = place.real, place.imag
-            if not side:
-                shapes.append(Polygon(box(x - half, y - 0.4, x + half, y + 0.4), "paper", 0.8))
+            if node not in outer:
+                shapes.append(Polygon(box(x - half, y - 0.4, x + half, y + 0.4), "paper", 0.9))
             shapes.append(Label(x, y, self._name(node), self._ink(node)))
         return shapes
 

@@ -39,7 +39,7 @@ def test_a_timed_lesion_is_scored_saved_probed_and_undone(user):
     assert user.panel("Neurons").chart.traces[0].dead_from == 25
     settings = {"lesion_neurons": "main", "lesion_time": 0.5}
     figures = neurolab.evaluate("lander-champion", settings=settings)
-    user.until(lambda: user.verdict.endswith(f"with fitness {figures['fitness']:.4g}"))
+    user.until(lambda: f"Fitness {figures['fitness']:.3g}. Unedited" in user.text("Surgery"))
     assert user.window.isWindowModified()
     saved = user.saved_preset()
     assert neurolab.evaluate(saved) == figures

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPe
 
 from neurolab.gui.theme import Theme
 
-_USUAL, _SMALLEST = 0.86, 0.68  # as shares of the widget's own type
+_USUAL, _SMALLEST = 0.86, 0.72  # as shares of the widget's own type
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class PlotView(SceneView):
         if not (self.scene and self.scene.axes):
             return box
         top = line + 4 if self.caption else 8
-        room = self.beside_ticks(box.adjusted(2.6 * line, top, -12, -2.4 * line))
+        room = self.beside_ticks(box.adjusted(3 * line, top, -12, -2.4 * line))
         longest = self.most_stretch * max(min(room.width(), room.height()), 1)
         plot = QRectF(0, 0, min(room.width(), longest), min(room.height(), longest))
         plot.moveCenter(room.center())

@@ -15,7 +15,6 @@ from neurolab.gui.views.canvas import CENTRE, LEFT, RIGHT, Canvas, axis_ticks, d
 from neurolab.gui.views.lettering import Lettering, draw_cross
 
 _GAP = 6  # between groups, and between a row and its name or value
-_TALLEST_ROW = 7  # lines of text
 
 
 class StripChart(Canvas):
@@ -24,7 +23,7 @@ class StripChart(Canvas):
     sought = Signal(int)
     named = Signal(int)  # the index of the trace whose name was clicked
 
-    def __init__(self, theme: Theme, row_lines: float = 0.65) -> None:
+    def __init__(self, theme: Theme, row_lines: float = 0.7) -> None:
         super().__init__(theme, "Traces")
         self.setMinimumWidth(180)
         self.traces: list[Trace] = []
@@ -104,7 +103,7 @@ class StripChart(Canvas):
         key = (self.size(), self.font())
         if self._laid_out is None or self._laid_out[0] != key:
             small, count = Lettering.small(self.font()), max(len(self.traces), 1)
-            height = min(self.height() - small.height - 5, _TALLEST_ROW * self.line_height * count)
+            height = self.height() - small.height - 5
             pitch = (height - _GAP * (len(self._groups) - 1)) / count
             lettering = Lettering.for_pitch(self.font(), pitch)
             names = lettering.width(*(trace.name for trace in self.traces))

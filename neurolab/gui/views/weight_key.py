@@ -19,10 +19,14 @@ class WeightKey(Canvas):
         self._hint, self.reading = hint, ""
         self.ends = ("inhibits", "excites")
 
-    def mark_signs(self, has_signs: bool) -> None:
-        """Add the marks of inhibitory and excitatory neurons, for a brain that has both types."""
-        marks = (f"{SIGN_MARKS[-1]} ", f" {SIGN_MARKS[1]}") if has_signs else ("", "")
-        self.ends = (f"{marks[0]}inhibits", f"excites{marks[1]}")
+    def present(self, has_signs: bool, limit: float | None = None) -> None:
+        """Label the ends, with the scale's limit and the marks of typed neurons, if any."""
+        low, high = ["inhibits"], ["excites"]
+        if has_signs:
+            low, high = [SIGN_MARKS[-1], *low], [*high, SIGN_MARKS[1]]
+        if limit:
+            low, high = [*low, f"−{limit:g}"], [f"+{limit:g}", *high]
+        self.ends = (" ".join(low), " ".join(high))
         self.update()
 
     def read_out(self, reading: str) -> None:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from neurolab.brains.base import Element
 from neurolab.engine.replay import Agent
@@ -43,7 +44,7 @@ class ElementEditor(QStackedWidget):
         for parts in (idle, (self.name, self.value, self.lesion, self.done)):
             self.addWidget(page := QWidget())
             page.setLayout(row(*parts, grow=parts[0], margin=0))
-        self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     @property
     def is_editing(self) -> bool:
@@ -68,6 +69,10 @@ class ElementEditor(QStackedWidget):
         if not self.value.lineEdit().isModified():  # do not overwrite what the user is typing
             value = agent.genes[element.index] if is_gene else agent.held.get(element.index)
             self.value.show_value(None if value is None else float(f"{value:.4g}"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.done.setVisible(self.width() > 20 * self.fontMetrics().height())  # the name comes first
+        super().resizeEvent(event)
 
     def _set(self, value: Any) -> None:
         if element := self._lab.playback.selected_part:

@@ -41,7 +41,7 @@ class NetworkPanel(Panel):
             self.diagram.show_brain(playback.replay, playback.selected_part)
             assert self.diagram.network
             self.note = self.diagram.network.describe_synapses()
-            self.key.mark_signs(bool(self.diagram.network.circuit.wiring.signs))
+            self.key.present(bool(self.diagram.network.circuit.wiring.signs))
             self.editor.refresh()
         if self.is_stale("activity", playback.cursor.frame):
             self.diagram.show_frame(playback.cursor.frame)

@@ -40,7 +40,7 @@ class NeuronsPanel(Panel):
         self._area = scrolling(self.chart)
         self._area.verticalScrollBar().valueChanged.connect(lambda: self.chart.update())
         self._chosen = ""  # the group that the user clicked
-        self._followed = "neurons"  # the group of the part that was last selected
+        self._followed = "neurons"  # the group that shows the selected part
         self._parts: list[Element | None] = []  # what each row of the chart stands for
         self.groups = {
             group: styled(button(group.title(), tip, partial(self._choose, group)), "segment")
@@ -59,9 +59,12 @@ class NeuronsPanel(Panel):
         if replay is None:
             return
         frame, part = cursor.frame, self.lab.playback.selected_part
-        if self.is_stale("part", part, survives_restyle=True) and part and part.kind != "gene":
-            self._followed = f"{part.kind}s"
-            self._chosen = self._chosen and ("all" if self._chosen == "all" else self._followed)
+        if self.is_stale("document", self.lab.document.openings, survives_restyle=True):
+            self._chosen = ""
+        if self.is_stale("part", part, survives_restyle=True):
+            self._followed = "sensors" if part and part.kind == "sensor" else "neurons"
+            if part and self._chosen not in ("", "all"):
+                self._chosen = self._followed
         group = self._group_for(replay)
         if self.is_stale("traces", replay, group):
             self._present(replay, group)

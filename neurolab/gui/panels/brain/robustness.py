@@ -34,6 +34,7 @@ class RobustnessPanel(Panel):
         self.job = JobButton(self.lab, prober.checking, "Check", RULE, prober.check)
         self.summary = Text(wrap=True, elastic=True)
         self.table = DataTable("Checks", RULE, wraps=True)
+        self.table.horizontalHeader().setSortIndicatorShown(False)  # which leaves room for Why
         top = row(self.summary, self.job, grow=self.summary, margin=0)
         self.setLayout(inset(column(top, self.table, grow=self.table)))
 

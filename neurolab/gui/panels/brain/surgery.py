@@ -1,5 +1,7 @@
 """The Surgery panel, which shows how edits and lesions change a brain's score."""
 
+from PySide6.QtCore import QSize
+
 from neurolab.core.rounding import rounded
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.experiment import Experiment
@@ -34,9 +36,7 @@ class SurgeryPanel(Panel):
         self.restore = button(
             "Restore", "Take back every edit to this brain", lambda: lab.attempt(editor.restore_all)
         )
-        policy = styled(self.restore, "accented").sizePolicy()
-        policy.setRetainSizeWhenHidden(True)  # or the table would move under the pointer
-        self.restore.setSizePolicy(policy)
+        styled(self.restore, "accented")
         self.undo = button("Undo", "Undo the last edit", lambda: lab.attempt(self.documents.undo))
         self.redo = button(
             "Redo", "Redo the edit that was last undone", lambda: lab.attempt(self.documents.redo)
@@ -72,8 +72,11 @@ class SurgeryPanel(Panel):
         if agent is None:
             return
         if self.is_stale("icons"):
-            self.undo.setIcon(self.theme.icon("undo"))
-            self.redo.setIcon(self.theme.icon("redo"))
+            for control, icon in ((self.undo, "undo"), (self.redo, "redo")):
+                control.setIcon(self.theme.icon(icon))
+                control.setIconSize(QSize(16, 16) * self.theme.scale)
+            # Otherwise the table would move under the pointer when Restore appears.
+            self.score.setMinimumHeight(self.restore.sizeHint().height())
         self._show_score(agent)
         self.undo.setEnabled(bool(self.lab.undo_history.done))
         self.redo.setEnabled(bool(self.lab.undo_history.undone))

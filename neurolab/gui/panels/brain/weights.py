@@ -1,5 +1,7 @@
 """The Weights panel, which shows the genome as an editable heatmap."""
 
+from PySide6.QtCore import QSize
+
 from neurolab.analysis.damage import Damage
 from neurolab.figures.weight_scale import WeightScale
 from neurolab.gui.panels.base import Panel
@@ -48,6 +50,7 @@ class WeightsPanel(Panel):
         scale = WeightScale.of(agent, self.lab.run.history)
         if self.is_stale("icon"):
             self.ordered.setIcon(self.theme.icon("sort-variant", "faint"))
+            self.ordered.setIconSize(QSize(16, 16) * self.theme.scale)
         if self.is_stale("scale", scale):
             self.note = scale.describe()
             self.key.setToolTip(tooltip(_EXPLANATION.format(scale=self.note)))
@@ -55,7 +58,7 @@ class WeightsPanel(Panel):
             self.heatmap.present(
                 agent.experiment, agent.genes, scale.limit, part, Damage.of(agent), is_ordered
             )
-            self.key.mark_signs(bool(agent.experiment.network.wiring.signs))
+            self.key.present(bool(agent.experiment.network.wiring.signs), scale.limit)
             self.editor.refresh()
 
     def _drag(self, gene: int, value: float, continues: bool) -> None:

@@ -61,7 +61,7 @@ class CircuitPanel(Panel):
             for gene, control in self.sliders.items():
                 value = float(agent.genes[gene])
                 self._readings[gene].setText(
-                    f"{value:z.2f}" if self._reaches[gene] else rounded(value)
+                    f"{value:z.2f}" if self._reaches[gene] else rounded(value, 2)
                 )
                 with QSignalBlocker(control):
                     control.setValue(_notch_for(value, self._reaches[gene]))
@@ -70,7 +70,7 @@ class CircuitPanel(Panel):
         wiring, content = experiment.network.wiring, QWidget()
         is_circuit, count = self.suits(experiment), len(wiring.neurons)
         self.hint.setText(
-            "Each move is an edit, with Undo. τ is how slowly a neuron responds."
+            "Each move can be undone. τ is how slowly a neuron responds."
             if is_circuit
             else "These sliders are for a CTRNN. Edit this brain in Weights."
         )
