@@ -28,14 +28,17 @@ def draw_weights(
 ) -> None:
     """Draw the genome's blocks side by side, and then a colour bar that ends at `limit`."""
     experiment, genes, damage = replay.agent.experiment, replay.agent.genes, Damage.of(replay.agent)
-    table = WeightTable.of(experiment, damage.undone(genes), in_circuit_order)
+    table = WeightTable.of(experiment, damage.undone(genes), in_circuit_order).without_blanks()
     blocks, rows = table.blocks, len(table.neurons)
     widths = [max(len(block.columns), rows / (3 if block.unit else 12)) for block in blocks]
     *panels, bar = figure.subplots(1, len(blocks) + 1, width_ratios=[*widths, sum(widths) / 40])
-    for axes, block in zip(panels, blocks, strict=True):
+    for axes, block, width in zip(panels, blocks, widths, strict=True):
         draw_scene(axes, block_chart(table, block, genes, limit, damage), colours)
         axes.tick_params(axis="y", length=0)
         axes.label_outer()
+        if width < sum(widths) / 5:  # so that a narrow block's title stays clear of the next block
+            axes.set_xlabel(axes.get_xlabel().replace("from ", "from\n"))
+    figure.align_xlabels(panels)
     draw_scene(bar, colour_bar(limit), colours)
     bar.set_xticks([])
     bar.yaxis.set(ticks_position="right", label_position="right")
