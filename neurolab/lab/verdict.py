@@ -36,7 +36,7 @@ class VerdictReader:
 
     def read(self) -> Verdict:
         lab, agent = self._lab, self._lab.playback.agent
-        if agent is None or lab.why_nothing_runs:
+        if agent is None or lab.why_nothing_runs or lab.highlight.hides_score:
             return Verdict()
         test, now = lab.scorer.shown(_SECONDS_TO_WAIT), time.monotonic()
         if test:

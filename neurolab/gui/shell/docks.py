@@ -223,7 +223,7 @@ class Docks(QSplitter):
         )
         self._arrange((column(share, (1, (first,))), *beside))
         self.widgets[titles[0]].point_at(True)
-        self._timeline_share = 0.5 if titles[0] == TIMELINE else 0.36 * (TIMELINE in titles)
+        self._timeline_share = 0.5 if titles[0] == TIMELINE else 0.28 * (TIMELINE in titles)
 
     def _built(self) -> list[Panel]:
         return [dock.built for dock in self.widgets.values() if dock.built]
