@@ -166,7 +166,6 @@ class Scene:
     events: tuple[Event, ...] = ()
     is_log: bool = False  # whether the upward axis is logarithmic
     is_whole_across: bool = False  # whether the horizontal axis counts things, such as generations
-    leaves_room_for_hint: bool = False  # for a picture whose bottom edge must not be written over
     has_horizon: bool = False  # for a view from the side, whose sky is graded from top to bottom
 
     def linear(self, points: ArrayLike) -> np.ndarray:

@@ -32,7 +32,7 @@ class VerdictReader:
 
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
-        self._last, self._last_opening, self._kept_until = Verdict(), -1, 0.0
+        self._last, self._last_opening, self._last_read = Verdict(), -1, 0.0
 
     def read(self) -> Verdict:
         lab, agent = self._lab, self._lab.playback.agent
@@ -41,10 +41,11 @@ class VerdictReader:
         test, now = lab.scorer.shown(_SECONDS_TO_WAIT), time.monotonic()
         if test:
             self._last = Verdict(self._headline(test), self._sentence(agent, test))
-            self._last_opening, self._kept_until = lab.document.openings, now + _SECONDS_TO_KEEP
+            self._last_opening, self._last_read = lab.document.openings, now
             return self._last
         is_testing = can_be_tested(agent) and lab.scorer.is_testing_shown
-        if is_testing and now < self._kept_until and self._last_opening == lab.document.openings:
+        is_recent = now - self._last_read < _SECONDS_TO_KEEP
+        if is_testing and is_recent and self._last_opening == lab.document.openings:
             return self._last
         return Verdict(_TESTING if is_testing else None, self._sentence(agent, None))
 

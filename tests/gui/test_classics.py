@@ -102,7 +102,8 @@ def test_a_tables_error_is_named_and_its_fine_tuning_stops(user, tmp_path):
     assert len(RunFile.open(run).run.history) < 500  # the default patience
     champion = neurolab.load(run).agent()
     error = assess(champion.evaluator, champion.genes).measures["mse"]
-    user.until(lambda: view.detail == f"Mean squared error {error:.4g} on unseen rows")
+    user.until(lambda: view.headline.score == f"Typical error {error**0.5:.2g}")
+    assert view.headline.basis.startswith("(RMSE) on 6 unseen rows")
     user.until(lambda: f"RMSE {error**0.5:.3g} on 6 unseen rows" in user.verdict)
     user.show_generation(3)
     user.until(lambda: view.detail.endswith("on training rows"))

@@ -6,7 +6,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 
 import neurolab
-from neurolab.core.shapes import Polygon, heat
+from neurolab.core.shapes import Polygon, mixed
 from neurolab.worlds.creature import Bone, Joint, Muscle
 from tests.files.test_entries import hand_in
 
@@ -178,7 +178,7 @@ def test_a_dropped_body_lands_and_a_muscle_twitches(user, pen):
 
     def muscle_colours():
         inks = [shape.ink for shape in pen.view.scene.shapes if isinstance(shape, Polygon)]
-        return inks[-2:]
+        return [ink for ink in inks if ",body," in ink]
 
     high = pen.view.scene.handles
     low = settled()
@@ -186,7 +186,7 @@ def test_a_dropped_body_lands_and_a_muscle_twitches(user, pen):
     at_rest = muscle_colours()
     user.qtbot.mousePress(pen.view, LEFT, pos=user.pixel(pen.view, low[0]))
     assert abs(settled() - low).max() > 0.03
-    assert muscle_colours() == [heat(0.75), at_rest[1]] != at_rest  # the first pulls in full
+    assert muscle_colours() == [mixed("body", "flame", 1), at_rest[1]] != at_rest  # a full pull
     user.qtbot.mouseRelease(pen.view, LEFT)
     settled()
     assert muscle_colours() == at_rest
@@ -211,7 +211,7 @@ def test_a_teacher_races_a_folder_and_some_generations(user, tmp_path):
     user.will_answer(folder)
     user.push("Folder…", "Race")
     user.push("Generations", "Race")
-    user.until(lambda: panel.order.count() == 4)
+    user.until(lambda: panel.order.count() == 4 and "Mean " in panel.order.item(0).text())
     *ran, refused = (panel.order.item(at).text() for at in range(4))
     assert all(name in "".join(ran) for name in ("<b>$x^$</b>", "Generation 1", "Generation 2"))
     assert all("Mean " in text and "on show" in text for text in ran)

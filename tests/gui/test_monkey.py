@@ -12,6 +12,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QGraphicsView, QToolButton
 
 from neurolab.core.errors import NeurolabError
+from neurolab.core.rounding import rounded
 from neurolab.engine.assessment import assess
 from neurolab.files import user_library
 from neurolab.files.preset import format_preset, parse_preset
@@ -134,7 +135,7 @@ def check_one_brain(user):
     assert (reopened.genes.tobytes(), reopened.held) == (agent.genes.tobytes(), agent.held)
     afresh = assess(reopened.evaluator, reopened.genes, held=reopened.held)
     assert afresh.summary == test.summary
-    assert f"{afresh.summary}, with fitness {afresh.fitness:.4g}" in user.verdict
+    assert f"{afresh.summary}, with fitness {rounded(afresh.fitness)}" in user.verdict
 
 
 class Files:

@@ -39,7 +39,7 @@ from neurolab.figures.axes import name_ticks, number_ticks, place_labels
 _POINTS_PER_PIXEL = 0.7
 _LETTER_WIDTH = 0.62  # of the font's size, on average
 _MARKERS = {"disc": "o", "ring": "o", "cross": "x", "diamond": "D"}
-_KEY_MARKERS = {"•": ".", "×": "x", "▆": "s", "░": "s", "○": "o", "◆": "D"}
+_KEY_MARKERS = {"•": ".", "●": "o", "×": "x", "▆": "s", "░": "s", "○": "o", "◆": "D"}
 _KEY_ROWS = 6
 _SKY_BANDS = 24
 

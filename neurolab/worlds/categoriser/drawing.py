@@ -43,7 +43,7 @@ def scene(trajectory: Trajectory, frame: int, ghosts: Ghosts, avoid: str) -> Sce
     ]
     key = (("━", _ink_of(0), "circles: catch"), ("━", _ink_of(1), f"{avoid}s: avoid"))
     view = (-edge - 5, _SLIDER_Y - 20, _CHART_X + _CHART_HALF + 15, START_HEIGHT + 55)
-    return Scene(view, shapes, key=key, handles=np.array([place, knob]), leaves_room_for_hint=True)
+    return Scene(view, shapes, key=key, handles=np.array([place, knob]))
 
 
 def miniature_scenery() -> Scene:

@@ -123,7 +123,7 @@ def _muscles(body: Body, points: np.ndarray, efforts: np.ndarray) -> list[Shape]
 
 
 def _ink_of(effort: float) -> Ink:
-    return mixed("body", PULLING if effort > 0 else PUSHING, abs(effort) ** 0.5)
+    return mixed("body", PULLING if effort >= 0 else PUSHING, abs(effort) ** 0.5)
 
 
 def _face(body: Body, anatomy: Anatomy, points: np.ndarray, skin: Ink) -> list[Shape]:

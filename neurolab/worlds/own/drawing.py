@@ -84,7 +84,7 @@ def ghosts_of(others: list[list[Any]], own: list[Any]) -> list[Shape]:
         if not isinstance(each, Gauge | Label)
     }
     return [
-        replace(each, ink="faint", opacity=0.25 * each.opacity)
+        replace(each, ink="faint", opacity=0.13 * each.opacity)
         for identity, each in distinct.items()
         if identity not in scenery
     ]
