@@ -73,6 +73,7 @@ def test_the_bench(user):
     assert len(circuit.sliders) == 10
     circuit.sliders[0].setValue(1100)  # n1 no longer holds itself up
     user.until(lambda: table.model().rowCount() == 3)
+    user.panel("State space")
     user.until(lambda: "tipping" in space.legend.text() and "repelling" not in space.legend.text())
     user.undo()
     user.until(lambda: table.model().rowCount() == 9)

@@ -306,11 +306,13 @@ class Heatmap(Canvas):
         painter.drawRoundedRect(box, 3, 3)
 
     def _draw_reading(self, painter: QPainter, cell: QRectF) -> None:
-        """Write the reading on a small card, above the cell if there is room."""
+        """Write the reading on a small card, above the cell unless it would hide the names."""
         width = min(self.text_width(self.reading) + 16, self.width() - 2)
         card = QRectF(0, 0, width, self.line_height + 8)
         above = cell.top() - card.height() - 4
-        card.moveTop(above if above >= 1 else cell.bottom() + 4)
+        fits_below = cell.bottom() + 5 + card.height() <= self.height()
+        hides_names = above < self.places.first.top()
+        card.moveTop(cell.bottom() + 4 if hides_names and fits_below else max(above, 1))
         card.moveLeft(min(max(cell.center().x() - width / 2, 1), self.width() - width - 1))
         painter.setPen(self.theme.colour("rule"))
         painter.setBrush(self.theme.colour("window"))
