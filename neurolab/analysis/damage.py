@@ -22,7 +22,7 @@ class Damage:
     def of(cls, agent: Agent) -> "Damage":
         experiment = agent.experiment
         ports, wiring = experiment.world.ports, experiment.network.wiring
-        conditions, dead = experiment.conditions, {}
+        conditions, dead = experiment.conditions, dict[Element, int]()
         if conditions.are_on:
             start = conditions.lesion_step(ports)
             dead |= {Element("neuron", at): start for at in conditions.silenced(wiring.neurons)}

@@ -218,7 +218,9 @@ class NetworkDiagram:
         columns, shapes = self._layout.columns, list[Shape]()
         outer = dict.fromkeys(columns[-1], 1) | dict.fromkeys(columns[0], -1)
         most_with_room = (self._height - 1.4) / (2 * self.radius + 1.1)
-        sides = {node: -1 for each in columns if len(each) > most_with_room for node in each} | outer
+        sides = {
+            node: -1 for each in columns if len(each) > most_with_room for node in each
+        } | outer
         centres = self.centres[self.nodes]
         taken: list[tuple[complex, float]] = []  # the centre and half the width of each name
 

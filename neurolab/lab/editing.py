@@ -115,8 +115,8 @@ class BrainEditor(LabPart):
         """Make a lesion in place of the last one that was tried, select it, and replay."""
         base = self._tried[1] if self._tried and self.tried_lesion else self._agent
         name, words, changes = self._lesion_of(base, element)
-        whole = {"genes": base.genes, "held": base.held, "cut": base.cut} | changes
-        self._edit(name, words, earlier=base.edits, **whole)
+        kept: dict[str, Any] = {"genes": base.genes, "held": base.held, "cut": base.cut}
+        self._edit(name, words, earlier=base.edits, **(kept | changes))
         self._tried = element, base, self._agent
         self._playback.select(element)
         self._playback.show(self._agent)

@@ -30,7 +30,7 @@ BRAINS = [
 @pytest.fixture
 def theme(qtbot):
     qtbot.addWidget(window := QWidget())
-    yield Theme(window, dark=True)  # noqa: PT022 (the window must outlive the test)
+    yield Theme(window, dark=True)  # a return would let the window be collected
 
 
 @pytest.fixture

@@ -71,7 +71,9 @@ class ElementEditor(QStackedWidget):
             self.value.show_value(None if value is None else float(f"{value:.4g}"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.done.setVisible(self.width() > 20 * self.fontMetrics().height())  # the name comes first
+        self.done.setVisible(
+            self.width() > 20 * self.fontMetrics().height()
+        )  # the name comes first
         super().resizeEvent(event)
 
     def _set(self, value: Any) -> None:
