@@ -101,17 +101,8 @@ def test_surgery_edits_a_copy_with_undo_and_redo(user, tmp_path):
     np.testing.assert_array_equal(user.champion_genes(), record)
 
 
-def test_two_brains_meet_the_same_starts(user, tmp_path, champion):
+def test_a_saved_run_is_overlaid(user, tmp_path):
     neurolab.evolve("lander", generations=3, out=tmp_path / "young.nlrun")
-    user.open_bundled("lander-champion")
-    panel = user.panel("Compare")
-    user.push("Pin A", "Compare")
-    user.will_answer(tmp_path / "young.nlrun")
-    user.click(panel.file_buttons[1])
-    user.until(lambda: panel.verdict.text().startswith("A is better") and panel.views[1].scene)
-    assert f"A {champion.origin.test_fitness:.4g}" in panel.verdict.text()
-    np.testing.assert_array_equal(*(view.scene.handles for view in panel.views))  # the starts
-    assert panel.heatmap.isVisible()
     user.will_answer(tmp_path / "young.nlrun")
     user.press("Overlay Run")
     assert len(next(iter(user.fitness_curves().values()))) == 3

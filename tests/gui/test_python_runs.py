@@ -31,11 +31,10 @@ def test_a_run_that_cannot_go_on_here_says_why(user, errors, tmp_path):
         trainer.train(lambda net: -float(np.abs(net.forward([1.0])).sum()))
     trainer.save(path := tmp_path / "function.nlrun")
     user.open(path)
-    user.press("Pin as A")
-    user.press("Pin as B")
+    user.push("Compare early, middle and latest", "Compare")
     visit_every_panel(user)
     assert errors == []
-    assert "cannot be scored" in user.panel("Compare").verdict.text()
+    user.until(lambda: "cannot be scored" in user.text("Compare"))
     assert "GATrainer.load" in user.text("Surgery")
     notice = user.panel("Neurons").notice
     assert notice.isVisible()

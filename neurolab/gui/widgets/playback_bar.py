@@ -52,7 +52,8 @@ class TimeBar(QWidget):
             self.slider.setValue(cursor.frame)
         self.clock.setText(reading)
         widest = max(map(self.fontMetrics().horizontalAdvance, (reading, longest_reading)))
-        self.clock.setMinimumWidth(widest + MARGIN // 2)
+        # Unless its size is fixed, each new reading makes Qt lay the whole window out again.
+        self.clock.setFixedSize(widest + MARGIN // 2, self.fontMetrics().height())
 
     def _set_speed(self, speed: float) -> None:
         self._cursor.speed = speed

@@ -93,7 +93,9 @@ class Comparison(LabPart):
 
     def frame_of(self, replay: Replay) -> int:
         """Return a replay's frame at the cursor. Different worlds play at different rates."""
-        rate = _rate(replay) / _rate(self.clock or replay)
+        if self.clock is None or replay not in self._rates:
+            return 0
+        rate = self._rates[replay] / self._rates[self.clock]
         is_over = self.cursor.frame == self.cursor.last_frame
         last = len(replay.trajectory) - 1
         return last if is_over else min(int(self.cursor.frame * rate), last)
@@ -140,7 +142,7 @@ class Comparison(LabPart):
         if self.clock and not self._recording.busy:
             self.cursor.advance(seconds)
             if self.cursor.is_over and self._repeats:
-                self.cursor.load(len(self.clock.trajectory), _rate(self.clock))
+                self._rewind()
             elif self.cursor.is_over:
                 self._episode += 1
 
@@ -151,6 +153,7 @@ class Comparison(LabPart):
     def _clear(self) -> None:
         self.brains, self.differences, self.replays, self.scores = (), {}, {}, {}
         self.clock = None
+        self._rates: dict[Replay, float] = {}  # frames a second, of each replay that moves
 
     def _follow_pins(self) -> None:
         if (pins := self._pins.all) is self._seen:
@@ -170,19 +173,19 @@ class Comparison(LabPart):
             return
         self.replays = replays
         moving = [r for r in replays.values() if isinstance(r, Replay) and r.agent.is_animated]
-        self.clock = max(moving, key=lambda each: len(each.trajectory) / _rate(each), default=None)
+        self._rates = rates = {each: each.agent.experiment.world.replay_speed for each in moving}
+        self.clock = max(moving, key=lambda each: len(each.trajectory) / rates[each], default=None)
+        self._rewind()
+
+    def _rewind(self) -> None:
         if self.clock:
-            self.cursor.load(len(self.clock.trajectory), _rate(self.clock))
+            self.cursor.load(len(self.clock.trajectory), self._rates[self.clock])
 
     def _test(self) -> None:
         """Test one brain at a time, so that a slow world's first score appears early."""
         untested = (each for each in self.brains if each not in self.scores and each.can_be_scored)
         if (brain := next(untested, None)) and (score := self._testing.get((brain,), brain.test)):
             self.scores = self.scores | {brain: score}
-
-
-def _rate(replay: Replay) -> float:
-    return replay.agent.experiment.world.replay_speed
 
 
 def _gather(

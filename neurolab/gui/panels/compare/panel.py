@@ -25,6 +25,7 @@ _SUMMARY_WIDTH = 19.5
 _LEAST_HEIGHT = 21  # the height below which worlds and weights are on separate pages
 _EXTRA_LINES = 5  # what the words of the differences take, as do narrow columns' headings
 _LEAST_BAR = 24  # the width that the playback bar needs, beside the buttons
+_MANY_GENES = 10_000  # larger brains are drawn one to a frame, so that no frame stalls
 _WORLD_ROW, _WEIGHTS_ROW = 2, 3
 _PAGES = ("Brains", "Worlds", "Weights", "Summary")
 
@@ -40,7 +41,7 @@ class ComparePanel(Panel):
 
     def build(self) -> None:
         lab, comparison = self.lab, self.lab.comparison
-        self._page, self._limit = _PAGES[0], 1.0
+        self._page, self._limit, self._difference_limit = _PAGES[0], 1.0, 1.0
         self.columns = [BrainColumn(self.theme, self) for _ in range(MOST_COMPARED)]
         self._grid, self._brains = QGridLayout(), QWidget()
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -151,36 +152,36 @@ class ComparePanel(Panel):
             scales = (WeightScale.of(self._pin_of(brain).agent, history) for brain in brains)
             self._limit = max((scale.limit for scale in scales), default=1.0)
         shows_differences = self.differences.isChecked() and len(brains) > 1
-        if not self.is_stale("weights", brains, self._limit, shows_differences):
-            return
         differences = comparison.differences if shows_differences else {}
-        limits = (
-            genome_limit(b.agent.experiment, d.changes.genome)
-            for b, d in differences.items()
-            if d.changes.largest
-        )
-        limit = max(limits, default=1.0)
-        baselines = {each.baseline for each in differences.values()}
-        for each, brain in self._shown:
-            if brain in differences:
-                each.show_difference(brain, differences[brain], limit)
+        if self.is_stale("limits", brains, self._limit, shows_differences):
+            changed = [(brain, each.changes) for brain, each in differences.items()]
+            limits = (genome_limit(b.agent.experiment, c.genome) for b, c in changed if c.largest)
+            self._difference_limit = max(limits, default=1.0)
+            self.note = f"Weights ±{self._limit:g}" if brains else ""
+            if differences:
+                self.note += f", differences ±{self._difference_limit:g}"
+            elif len(brains) > 1:
+                self.note += ", on one colour scale"
+        for place, (each, brain) in enumerate(self._shown):
+            if not self.is_stale(f"weights {place}", brains, self._limit, shows_differences):
                 continue
-            words = f"{brain.letter}’s own weights, on a scale of ±{self._limit:g}."
-            if brain not in baselines:
-                words += " No other brain here is of its kind, with its sensors and actuators."
-            each.show_weights(brain, self._limit, words if shows_differences else "")
-        self.note = f"Weights ±{self._limit:g}" if brains else ""
-        if differences:
-            self.note += f", differences ±{limit:g}"
-        elif len(brains) > 1:
-            self.note += ", on one colour scale"
+            if brain in differences:
+                each.show_difference(brain, differences[brain], self._difference_limit)
+            else:
+                words = f"{brain.letter}’s own weights, on a scale of ±{self._limit:g}."
+                if all(other.baseline is not brain for other in differences.values()):
+                    words += " No other brain here is of its kind, with its sensors and actuators."
+                each.show_weights(brain, self._limit, words if shows_differences else "")
+            self.redraw("arrangement")
+            if len(brain.agent.genes) > _MANY_GENES:
+                return
 
     def _refresh_worlds(self) -> None:
         comparison = self.lab.comparison
         for place, (each, brain) in enumerate(self._shown):
             recorded = comparison.replays.get(brain, brain.problem)
             replay = recorded if isinstance(recorded, Replay) else None
-            frame = comparison.frame_of(replay) if replay and replay.agent.is_animated else 0
+            frame = comparison.frame_of(replay) if replay else 0
             if self.is_stale(f"problem {place}", recorded):
                 each.show_problem(recorded if isinstance(recorded, str) else "")
             if each.world.isVisible() and self.is_stale(f"world {place}", replay, frame):
@@ -246,7 +247,8 @@ class ComparePanel(Panel):
         # The weights get the height that they can use, up to a percentage. The worlds get the rest.
         useful = max((each.heatmap.height_for(width) for each in shown), default=0)
         room = self.height() - (6 + _EXTRA_LINES * self.differences.isChecked()) * line
-        most = 62 if self.differences.isChecked() else 48
+        has_plots = self.lab.comparison.clock is None  # a fit's axes take much of its height
+        most = 42 if has_plots else 62 if self.differences.isChecked() else 48
         weights = min(max(round(100 * useful / max(room, 1)), 25), most)
         self._grid.setRowStretch(_WORLD_ROW, (100 - weights) * (page != "Weights"))
         self._grid.setRowStretch(_WEIGHTS_ROW, weights * (page != "Worlds"))
