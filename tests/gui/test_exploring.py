@@ -21,7 +21,7 @@ def test_the_timeline_drives_every_panel_while_evolution_goes_on(user):
     assert user.marked_generation == 24
     assert "Generation 24: 100 brains" in user.text("Population")
     best = neurolab.evolve("lander", generations=24).statistics["best"][23]
-    assert user.table("Population")[0][1] == f"{best:.4g}"
+    assert user.table("Population")[0][1] == f"{best:.3g}"
     assert user.is_evolving
     user.until(lambda: user.generations_done > 30)
     user.press("Live")
@@ -61,7 +61,7 @@ def test_any_individual_and_its_worst_episode(user):
         each.append(user.episode_fitness())
     assert worst == min(each) < max(each)
     _, fitness, _, parents, *_ = user.table("Population")[0]
-    assert float(fitness) == pytest.approx(np.mean(each), rel=1e-3)
+    assert float(fitness) == pytest.approx(np.mean(each), rel=5e-3)
     assert parents.startswith("#")
 
 

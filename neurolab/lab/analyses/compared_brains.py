@@ -54,15 +54,24 @@ class ComparedBrain:
         except NeurolabError as error:  # such as a mistake in a user's world
             return str(error)
 
-    def test(self, cancel: Cancel) -> "UnseenScore | str":
-        """Return the scores in all the test episodes, or else the reason that there are none."""
+    def test(self, host_score: "UnseenScore | str | None", cancel: Cancel) -> "UnseenScore | str":
+        """Return the scores in all the test episodes, or else the reason that there are none.
+
+        The scores are paired with `host_score`, if the host has one.
+        """
         agent, evaluator = self.agent, self.agent.evaluator
         try:
             each = evaluator.score_each(agent.genes[None], agent.episodes, cancel, agent.held)
             overall = assess(evaluator, agent.genes, cancel=cancel, held=agent.held)
         except NeurolabError as error:
             return str(error)
-        return UnseenScore(overall, each.fitness[0])
+        if not isinstance(host_score, UnseenScore):
+            return UnseenScore(overall, each.fitness[0])
+        # If either brain meets new episodes, then the comparison does.
+        repeats = [found for found in (host_score.overall.repeats, overall.repeats) if found]
+        most_varied = max(repeats, key=lambda found: found.different) if len(repeats) == 2 else None
+        paired = PairedScore.of(host_score.fitness, each.fitness[0], most_varied)
+        return UnseenScore(overall, each.fitness[0], paired)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +80,7 @@ class UnseenScore:
 
     overall: Assessment
     fitness: np.ndarray  # in each episode
-
-    def paired_with(self, second: "UnseenScore") -> PairedScore:
-        # If either brain meets new episodes, then the comparison does.
-        repeats = [each.overall.repeats for each in (self, second) if each.overall.repeats]
-        most_varied = max(repeats, key=lambda each: each.different) if len(repeats) == 2 else None
-        return PairedScore.of(self.fitness, second.fitness, most_varied)
+    paired: PairedScore | None = None  # its host's fitness and its own
 
 
 def bring_together(

@@ -102,11 +102,8 @@ class Comparison(LabPart):
 
     def paired_score(self, brain: ComparedBrain) -> PairedScore | None:
         """Compare a brain's fitness with its host's, or return None until both are tested."""
-        host = next(each for each in self.brains if each.letter == brain.host.letter)
-        first, second = self.scores.get(host), self.scores.get(brain)
-        if isinstance(first, UnseenScore) and isinstance(second, UnseenScore) and not brain.is_host:
-            return first.paired_with(second)
-        return None
+        score = self.scores.get(brain)
+        return score.paired if isinstance(score, UnseenScore) else None
 
     def overlay(self, label: str, history: History) -> None:
         others = tuple(overlay for overlay in self.overlays if overlay[1] is not history)
@@ -184,7 +181,12 @@ class Comparison(LabPart):
     def _test(self) -> None:
         """Test one brain at a time, so that a slow world's first score appears early."""
         untested = (each for each in self.brains if each not in self.scores and each.can_be_scored)
-        if (brain := next(untested, None)) and (score := self._testing.get((brain,), brain.test)):
+        if (brain := next(untested, None)) is None:
+            return
+        host_score = next(
+            (s for b, s in self.scores.items() if b.letter == brain.host.letter), None
+        )
+        if score := self._testing.get((brain,), partial(brain.test, host_score)):
             self.scores = self.scores | {brain: score}
 
 

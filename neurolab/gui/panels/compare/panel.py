@@ -76,8 +76,9 @@ class ComparePanel(Panel):
         comparison = self.lab.comparison
         comparison.watch()
         brains, shows_differences = comparison.brains, self.differences.isChecked()
-        if self.is_due("library", 2.0, always=True):
-            self.add_menu.read_library()
+        is_about_to_add = self.add.underMouse() or self.invitation.add.underMouse()
+        if is_about_to_add and self.is_due("library", 1.0, always=True):
+            self.add_menu.read_library()  # so that the menu opens without a wait
         self._refresh_headers()
         self._refresh_weights()
         if self.is_stale("paths", comparison.replays):
