@@ -42,7 +42,8 @@ class WeightChanges:
             return None
         neurons = list(dict.fromkeys(theirs.network.wiring.neurons + ours.network.wiring.neurons))
         old, new = _matrices(first, neurons), _matrices(second, neurons)
-        genome, changes, added, removed = second.genes.copy(), {}, 0, 0
+        genome, added, removed = second.genes.copy(), 0, 0
+        changes: dict[tuple[int, int], tuple[float, WeightChange]] = {}  # by the two genes
         for key, block in (old | new).items():
             absent = np.full(block.genes.shape, NO_GENE)
             old_genes, new_genes = (

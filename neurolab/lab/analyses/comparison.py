@@ -43,6 +43,7 @@ class Comparison(LabPart):
     replays: _Replays  # of one episode, each a replay or the reason that there is none
     scores: dict[ComparedBrain, UnseenScore | str]  # replaced whole as each one arrives
     clock: Replay | None  # the longest replay, whose frames the cursor counts
+    _letters: list[str]  # of the chosen pins, oldest first
 
     def __init__(self, pins: Pins) -> None:
         self._pins = pins
@@ -127,7 +128,7 @@ class Comparison(LabPart):
 
     def open(self) -> None:
         self._seen: tuple[Pin, ...] = ()
-        self._letters: list[str] = []  # of the chosen pins, oldest first
+        self._letters = []
         self._episode, self._repeats = 0, False
         self._clear()
 

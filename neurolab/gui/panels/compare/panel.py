@@ -239,11 +239,11 @@ class ComparePanel(Panel):
         scores_fit = all(each.score_fits(width) for each in shown)
         for place, each in enumerate(self.columns):
             each.place_score(scores_fit)
-            has_weights = page != "Worlds"
-            wanted = (True, each.details.text(), page != "Weights", has_weights)
-            wanted += (has_weights and each.changes.text(),)
+            has_details, has_weights = bool(each.details.text()), page != "Worlds"
+            has_changes = has_weights and bool(each.changes.text())
+            wanted = (True, has_details, page != "Weights", has_weights, has_changes)
             for widget, is_wanted in zip(each.rows, wanted, strict=True):
-                widget.setVisible(bool(is_wanted) and each in shown)
+                widget.setVisible(is_wanted and each in shown)
             self._grid.setColumnStretch(place, int(each in shown))
         # The weights get the height that they can use, up to a percentage. The worlds get the rest.
         useful = max((each.heatmap.height_for(width) for each in shown), default=0)
