@@ -1,6 +1,8 @@
-"""The user's own presets, kept in one folder beside the bundled ones."""
+"""The Library: the user's own presets, wherever they were saved, and the bundled ones."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -12,7 +14,10 @@ from neurolab.core.folders import data_folder
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import file_name, read_text, write_bytes
 from neurolab.files.formats import read_any, write_as
-from neurolab.files.preset import Preset, parse_preset
+from neurolab.files.preset import Preset, parse_preset, parse_toml
+
+_ELSEWHERE = "presets_elsewhere.json"  # the paths of presets that were saved in other folders
+_HEADING_BYTES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,18 @@ class LibraryEntry:
         return self.preset.title if self.preset else self.path.name
 
     @property
+    def is_elsewhere(self) -> bool:
+        """Whether the user saved it outside the Library's folder, which only lists it."""
+        return self.is_own and self.path.parent != library_folder()
+
+    @property
+    def group(self) -> str:
+        """The heading that it is listed under."""
+        if self.is_own or self.preset is None:
+            return "Yours"
+        return self.preset.experiment.world.title
+
+    @property
     def description(self) -> str:
         return self.preset.description if self.preset else self.problem
 
@@ -40,10 +57,11 @@ class LibraryEntry:
     @property
     def provenance(self) -> str:
         origin = self.preset.origin if self.preset else None
-        words = ["Yours" if self.is_own else "Bundled"]
+        words = [f"In {self.path.parent.name or self.path.parent}"] if self.is_elsewhere else []
         if origin and origin.generation:
-            words.append(f"seed {origin.seed}, generation {origin.generation:,}")
-        return ", ".join(words)
+            words.append(f"generation {origin.generation:,}, seed {origin.seed}")
+        text = ", ".join(words)
+        return text[:1].upper() + text[1:]
 
 
 def library_folder() -> Path:
@@ -55,14 +73,45 @@ def own_presets() -> list[Path]:
 
 
 def stamps() -> list[tuple[Path, int]]:
-    """Return each of the user's presets' path and modification time, for detecting changes."""
-    return [(path, path.stat().st_mtime_ns) for path in own_presets() if path.exists()]
+    """Return the path and modification time of each of the user's presets, the newest first."""
+    found = []
+    for path in (*own_presets(), *_saved_elsewhere()):
+        with suppress(OSError, ValueError):
+            found.append((path, path.stat().st_mtime_ns))
+    return sorted(found, key=lambda each: -each[1])
 
 
 def entries() -> list[LibraryEntry]:
-    return [_entry(path, True) for path in own_presets()] + [
-        _entry(path, False) for path in bundled_presets().values()
-    ]
+    """Return the user's presets, the newest first, and then the bundled ones world by world."""
+    groups: dict[str, list[LibraryEntry]] = {}
+    for entry in (_entry(path, False) for path in bundled_presets().values()):
+        groups.setdefault(entry.group, []).append(entry)
+    own = [_entry(path, True) for path, _ in stamps()]
+    return own + [entry for group in groups.values() for entry in group]
+
+
+def titles() -> dict[str, Path]:
+    """Return the presets in the Library's folder by title, in lower case. Genomes are not read."""
+    found = {}
+    for path in own_presets():
+        with suppress(OSError, ValueError, NeurolabError), path.open("rb") as file:
+            heading = file.read(_HEADING_BYTES).decode(errors="replace")
+            line = re.search(r"(?im)^title\s*=.*", heading)
+            (title,) = parse_toml(line[0].strip()).values() if line else (path.stem,)
+            found[str(title).casefold()] = path
+    return found
+
+
+def remember(path: Path) -> None:
+    """List a preset that was saved anywhere. The Library goes without it if that fails."""
+    if path.resolve().parent != library_folder().resolve():
+        with suppress(NeurolabError):
+            _list_elsewhere([*_saved_elsewhere(), path.resolve()])
+
+
+def forget(path: Path) -> None:
+    """Take a preset that was saved elsewhere out of the Library. Its file stays."""
+    _list_elsewhere([each for each in _saved_elsewhere() if each != path])
 
 
 def free_path(title: str) -> Path:
@@ -96,6 +145,18 @@ def rename(path: Path, title: str) -> None:
 def delete(path: Path) -> None:
     with located(path):
         path.unlink()
+
+
+def _saved_elsewhere() -> list[Path]:
+    with suppress(OSError, ValueError, TypeError):
+        return [Path(each) for each in json.loads((data_folder() / _ELSEWHERE).read_bytes())]
+    return []
+
+
+def _list_elsewhere(paths: list[Path]) -> None:
+    with located(folder := data_folder()):
+        folder.mkdir(parents=True, exist_ok=True)
+    write_bytes(folder / _ELSEWHERE, json.dumps(list(dict.fromkeys(map(str, paths)))).encode())
 
 
 def _entry(path: Path, is_own: bool) -> LibraryEntry:

@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.engine.experiment import Experiment
+from neurolab.files.disk import file_name
 from neurolab.files.preset import Preset
+from neurolab.lab.part import PartState, StoredPart
+from neurolab.lab.stored_brains import preset_from, state_of_preset
 from neurolab.lab.undo import UndoHistory
 
 
@@ -15,7 +18,7 @@ class Draft:
 
     preset: Preset
     # Identifies what the draft is a version of: an improving champion, a brain that is being
-    # edited, or only itself. Save overwrites a file unasked only if the sources are equal.
+    # edited, or only itself. Save offers to replace a file only if the sources are equal.
     source: object
 
 
@@ -25,11 +28,12 @@ class SavedFile:
 
     draft: Draft
     stamp: tuple[int, int]
-    is_copy: bool
 
 
-class Document:
+class Document(StoredPart):
     """The open preset, with the user's changes to its settings."""
+
+    stored_as = "document"
 
     def __init__(self, preset: Preset) -> None:
         self.openings = 0  # how many presets and runs have been opened
@@ -41,8 +45,16 @@ class Document:
         return self.preset.experiment
 
     @property
-    def has_edited_points(self) -> bool:
-        return bool(self.undo_history.done_of_kind("points"))
+    def default_name(self) -> str:
+        """The preset's title, or the name of the user's file if that says something else."""
+        title, path = self.preset.title, self.path
+        return path.stem if path and not path.stem.startswith(file_name(title)) else title
+
+    @property
+    def work_summary(self) -> str:
+        if self.experiment == self.opened.experiment:
+            return ""
+        return "edited world" if self.edited_points else "changed settings"
 
     @property
     def edited_points(self) -> dict[str, Any]:
@@ -62,6 +74,24 @@ class Document:
         self.saved_files: dict[Path, SavedFile] = {}
         self.undo_history.clear()
 
+    def stored_state(self) -> PartState:
+        return {"preset": state_of_preset(self.preset), "opened": state_of_preset(self.opened)}
+
+    @staticmethod
+    def preset_in(state: PartState) -> Preset:
+        """Return the preset that must be opened before `restore_state` is given this state."""
+        return preset_from(state["preset"])
+
+    def restore_state(self, state: PartState) -> None:
+        self.opened = preset_from(state["opened"])
+
+    def drop_genome(self) -> None:
+        """Keep the settings, and put away the brain that was opened with them."""
+        experiment = self.experiment
+        if self.opened.genes is not None:
+            self.opened = Preset(*self.opened.heading_without_brain(), self.opened.experiment)
+            self.preset = self.opened.with_experiment(experiment)
+
     def branch(self, preset: Preset) -> None:
         """Continue as a new, untitled document, which keeps the undo history."""
         self.preset = self.opened = preset
@@ -75,7 +105,7 @@ class Document:
     def use(self, experiment: Experiment) -> None:
         """Switch to other settings. The opened genome is kept, or restored, if it fits them."""
         if experiment.world.kind != self.experiment.world.kind:
-            # The file and the edits belong to the other world. Edited brains may be unsaved work.
+            # The file and the edits belong to the other world. Edited brains are kept.
             self.path = None
             self.undo_history.clear(keep="brain")
         self.preset = self.opened.with_experiment(experiment)

@@ -1,5 +1,6 @@
 """Surgery: editing a copy of the brain on show. The run's own genomes never change."""
 
+import secrets
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,9 +16,10 @@ from neurolab.engine.evaluators import evaluator_under
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.playback import Playback
 from neurolab.lab.shown_individual import ShownIndividual
+from neurolab.lab.stored_brains import state_of_agent
 from neurolab.lab.undo import Edit, UndoHistory
 
 _RESTORED = "restored"  # the only edit that is listed for a brain that is again as it was
@@ -27,6 +29,7 @@ class BrainEditor(LabPart):
     """Changes genes, clamps neurons, ranks lesions and simplifies the brain on show."""
 
     reports_every_refusal = True
+    stored_as, stores_brains = "edits", True
 
     def __init__(
         self, playback: Playback, selection: ShownIndividual, undo_history: UndoHistory
@@ -36,11 +39,13 @@ class BrainEditor(LabPart):
         self._lesion_test: ProgressJob[list[Lesion]] = ProgressJob("lesions")
         self._simplifying: ProgressJob[tuple[Agent, Simplification]] = ProgressJob("simplify")
         self._run = 0  # counts runs, to tell whether an edit was made in the open one
+        self.leave_run()
         self.open()
 
     def leave_run(self) -> None:
         """Detach the edits from the run that is being dropped. The edited brains are kept."""
         self._run += 1
+        self._edited_in_run: set[object] = set()  # the lineages of the open run's edited brains
         self._simplifying.cancel()
 
     def open(self) -> None:
@@ -70,6 +75,25 @@ class BrainEditor(LabPart):
     def edited_brains(self) -> list[Agent]:
         """The latest version of each brain that has been edited."""
         return list({edit.after.lineage: edit.after for edit in self.edits}.values())
+
+    @property
+    def work_summary(self) -> str:
+        count = len(self.edited_brains)
+        return f"{count} edited brains" if count > 1 else "an edited brain" * count
+
+    def stored_state(self) -> PartState:
+        return {
+            "brains": [
+                {"brain": state_of_agent(each), "is_of_run": each.lineage in self._edited_in_run}
+                for each in self.edited_brains
+            ]
+        }
+
+    def restore_state(self, state: PartState) -> None:
+        """Bring back each edited brain as one step of Undo, which leads to the original brain."""
+        for each in state["brains"]:
+            after = self._selection.restored_agent(each["brain"], each["is_of_run"])
+            self._record("Edit Brain", after.unedited or after, after)
 
     @property
     def lesion_progress(self) -> tuple[int, int] | None:
@@ -266,15 +290,19 @@ class BrainEditor(LabPart):
             label=f"{original.label}, edited",
             unedited=original,
             edits=(*(each for each in earlier if each != _RESTORED), words),
-            lineage=shown.lineage or object(),
+            lineage=shown.lineage or secrets.token_hex(8),
             is_placeholder=False,
             **changes,
         )
         if after.identity == original.identity:
             after = replace(after, label=original.label, edits=(_RESTORED,))
-        restore = partial(self._restore, self._run)
-        history.record(Edit("brain", name, after.lineage, before, after, restore), continues)
+        self._record(name, before, after, continues)
         self._selection.pin(after, rewind=False)
+
+    def _record(self, name: str, before: Agent, after: Agent, continues: bool = False) -> None:
+        edit = Edit("brain", name, after.lineage, before, after, partial(self._restore, self._run))
+        self._undo_history.record(edit, continues)
+        self._edited_in_run.add(after.lineage)
 
     def _restore(self, run: int, agent: Agent) -> None:
         shown = self._agent

@@ -12,6 +12,7 @@ from neurolab.engine.race import RaceEntry
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
+from neurolab.files.work.folder import StoredWork
 from neurolab.lab.analyses.comparison import Comparison
 from neurolab.lab.analyses.dynamics import DynamicsAnalysis
 from neurolab.lab.analyses.landscapes import Landscapes
@@ -25,7 +26,9 @@ from neurolab.lab.editing import BrainEditor
 from neurolab.lab.generations.ancestry import Ancestry
 from neurolab.lab.generations.explorer import Explorer
 from neurolab.lab.generations.grid import GenerationGrid
+from neurolab.lab.going_on import RunStarter
 from neurolab.lab.highlight import Highlight
+from neurolab.lab.notes import Notes
 from neurolab.lab.part import EachTick, LabPart
 from neurolab.lab.pins import Pins
 from neurolab.lab.playback import Playback
@@ -39,6 +42,8 @@ from neurolab.lab.setting_edits import changes_between, name_of_change
 from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.timeline import Timeline
 from neurolab.lab.undo import Edit, EditKind
+from neurolab.lab.window_view import WindowView
+from neurolab.lab.work import Work
 from neurolab.worlds.capabilities import Editable
 
 
@@ -60,12 +65,15 @@ class Lab:
         self.scorer = TestScorer(self.playback)
         self.editor = BrainEditor(self.playback, self.selection, self.undo_history)
         self.run: RunControl = RunControl(
-            self.document, self.playback, self.selection, self.problems, self._after_reset
+            self.document, self.playback, self.selection, self.problems, self._keep_run, self._after_reset
         )
+        self.starter = RunStarter(self.document, self.run, self.playback, self.problems)
+        self.work = Work(self.document, self.run, self.problems)
+        self.notes, self.view = Notes(), WindowView(self.run.runner)
         self.drawing = DrawingBoard(self.document)
         self.line_up = LineUp(self.document)
         self.saver = Saver(
-            self.document, self.run, self.playback, self.editor, self.scorer, self.drawing
+            self.document, self.run, self.playback, self.scorer, self.drawing
         )
         self.grid = GenerationGrid(self.run, self.selection, self.playback)
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
@@ -92,6 +100,7 @@ class Lab:
             self.line_up,
             EachTick(self._show_first_brain),
             self.run,
+            self.starter,
             self.playback,
             self.selection,
             self.grid,
@@ -105,7 +114,11 @@ class Lab:
             self.editor,
             self.prober,
             self.landscapes,
+            self.notes,
+            self.view,
+            self.work,
         )
+        self.work.parts = [part for part in (self.document, *self._parts) if part.stored_as]
         self._was_running = False
         self.is_ready = False  # whether kernels can run without a wait, as a tick shows
         self._keeps_shown = False  # an edited brain stays on show through a change of settings
@@ -149,7 +162,8 @@ class Lab:
         self.problems.attempt(command, *arguments)
 
     def open(self, preset: Preset, path: Path | None = None) -> None:
-        """Open a preset, and drop all earlier work. `path` is the user's file that it came from."""
+        """Open a preset as a new piece of work. `path` is the user's file that it came from."""
+        self.work.leave()
         self.document.open(preset, path)
         self.problems.forget()
         for part in self._parts:
@@ -157,9 +171,16 @@ class Lab:
         self.playback.cursor.playing = preset.genes is not None
 
     def open_run(self, run: Run, file: RunFile | None = None) -> None:
-        self.open(run.preset)
+        self.open(run.preset, file.path if file and not run.is_autosave else None)
         self.run.open_run(run, file)
         self.consent.open(run.history)
+
+    def open_work(self, stored: StoredWork) -> None:
+        self.open(self.work.preset_of(stored))
+        if run := stored.state.run:
+            self.run.open_run(run)
+            self.consent.open(run.history)
+        self.work.take_up(stored)
 
     def accepts(self, changes: Mapping[str, Any]) -> bool:
         """Return whether these changes to the settings are valid."""
@@ -168,14 +189,6 @@ class Lab:
         except NeurolabError:
             return False
         return True
-
-    def restarts(self, changes: Mapping[str, Any]) -> bool:
-        """Return whether these changes to the settings would discard the current run.
-
-        If there is a run, invalid changes raise an error.
-        """
-        old = self.document.experiment
-        return self.run.evolution is not None and not old.changed(changes).can_follow(old)
 
     def change(self, changes: Mapping[str, Any]) -> None:
         """Change settings by key, as one step of Undo."""
@@ -196,15 +209,22 @@ class Lab:
             self.selection.move_to(evolution.evaluator)
         else:
             is_editing = evolution is None and self._shows_edited_brain
+            self.work.keep_run()
             self.document.use(new)
             self.run.reset()
             self._keeps_shown = is_editing and new.can_follow(old)
+
+    def evolve(self) -> None:
+        """Go on with the run. A new run goes on from the opened brain, or an edited one on show."""
+        self._prepare_run()
+        self.run.evolve()
 
     def step(self) -> None:
         """Evolve one generation, or show its next stage if the Generation panel is visible.
 
         A stage is one part of making a generation, such as ranking or selection.
         """
+        self._prepare_run()
         if self.grid.is_watched:
             self.grid.advance()
         else:
@@ -280,12 +300,20 @@ class Lab:
                 self.is_ready = True
 
     def close(self) -> None:
+        self.work.leave()
         for part in self._parts:
             part.close()
 
     @property
     def _shows_edited_brain(self) -> bool:
         return self.playback.agent is not None and bool(self.playback.agent.edits)
+
+    def _prepare_run(self) -> None:
+        is_current = self._keeps_shown or not self.playback.is_outdated
+        self.starter.prepare(self.playback.agent if self._shows_edited_brain and is_current else None)
+
+    def _keep_run(self) -> None:
+        self.work.keep_run()
 
     def _edit_world(self, verb: str, edit: Callable[[Editable], dict[str, Any]]) -> None:
         """Apply an edit made in the world's picture, unless that shows an earlier world."""
@@ -350,6 +378,7 @@ class Lab:
         if (history := self.run.take_fork()) is None:
             return
         self.overlay_run()
+        self.work.keep_run()
         preset, points = self.document.preset, self.document.edited_points
         fork = Run(f"{preset.title} fork", preset.description, history)
         self.document.branch(fork.preset)

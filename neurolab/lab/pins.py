@@ -15,8 +15,9 @@ from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import BackgroundJob
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.run_control import RunControl
+from neurolab.lab.stored_brains import agent_from, state_of_agent
 from neurolab.lab.undo import Edit, UndoHistory
 from neurolab.worlds.capabilities import Programmed
 
@@ -71,6 +72,7 @@ class Pins(LabPart):
     """
 
     reports_every_refusal = True
+    stored_as, stores_brains = "pins", True
 
     def __init__(self, run: RunControl, undo_history: UndoHistory) -> None:
         self._run, self._undo_history = run, undo_history
@@ -140,6 +142,25 @@ class Pins(LabPart):
     def restore(self, pins: Iterable[Pin]) -> None:
         """Replace all the pins with those of saved work, with no step of Undo."""
         self.all = tuple(sorted(map(self._placed, pins), key=lambda pin: pin.letter))
+
+    @property
+    def work_summary(self) -> str:
+        return f"{len(self)} pins" if len(self) > 1 else "1 pin" * len(self)
+
+    def stored_state(self) -> PartState:
+        return {"pins": [vars(pin) | {"agent": state_of_agent(pin.agent)} for pin in self.all]}
+
+    def restore_state(self, state: PartState) -> None:
+        self.restore(
+            Pin(
+                LETTERS[LETTERS.index(each["letter"])],
+                agent_from(each["agent"], self._run.generations_done),
+                str(each["default_name"]),
+                str(each["given_name"]),
+                each["origin"] and PinOrigin(*map(int, each["origin"])),
+            )
+            for each in state["pins"]
+        )
 
     def renew(self) -> None:
         """Give each pinned brain a new evaluator if the user now trusts its world's code."""

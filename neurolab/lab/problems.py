@@ -18,6 +18,7 @@ class Problems:
         self._waiting: SimpleQueue[BaseException] = SimpleQueue()
         self._reported: set[str] = set()
         self._lasting: set[str] = set()
+        self.remark = ""  # news that is no error, for the window to show in passing and then clear
 
     def add(self, error: BaseException) -> None:
         """Queue an error. Any thread may call this."""

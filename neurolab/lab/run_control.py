@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from neurolab.engine.generation import Generation
 from neurolab.engine.history import Champion, History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.ancestor import as_ancestor
+from neurolab.files.run.autosaves import summarise
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
-from neurolab.lab.autosave import Autosaver
 from neurolab.lab.document import Document
+from neurolab.lab.following import FollowedRun
 from neurolab.lab.jobs import BackgroundJob
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.playback import Playback
 from neurolab.lab.problems import Problems
 from neurolab.lab.runner import Runner
@@ -32,19 +32,23 @@ class RunControl(LabPart):
     It holds the run, if there is one, and tells the `Runner` how far to evolve it.
     """
 
+    stored_as = "run"
+
     def __init__(
         self,
         document: Document,
         playback: Playback,
         selection: ShownIndividual,
         problems: Problems,
+        before_reset: Callable[[], None],
         after_reset: Callable[[], None],
     ) -> None:
         self._document, self._playback, self._selection = document, playback, selection
-        self._problems, self._after_reset = problems, after_reset
+        self._before_reset, self._after_reset = before_reset, after_reset
         self.runner = Runner(problems.add)
         self.evolution: Evolution | None = None
-        self.autosaver: Autosaver | None = None
+        self.contents: Run | None = None  # the history with its title, as a run's file holds it
+        self._source: FollowedRun | None = None  # until the user changes a run that they opened
         self.goal = document.experiment.run.generations
         self._wanted: int | None = None  # a generation to evolve to, from the next tick
         self._may_tune = False  # automatic fine-tuning follows Evolve, until any pause
@@ -79,7 +83,7 @@ class RunControl(LabPart):
     @property
     def is_following(self) -> bool:
         """Whether another program is writing the open run."""
-        return self.autosaver is not None and self.autosaver.is_following
+        return self._source is not None and self._source.is_being_written
 
     @property
     def finished(self) -> bool:
@@ -96,14 +100,38 @@ class RunControl(LabPart):
         has_brain = self.champion is not None or self._document.preset.genes is not None
         return has_brain and self._document.experiment.can_fine_tune
 
+    @property
+    def work_summary(self) -> str:
+        champion, seed = self.champion, self._document.experiment.run.seed
+        return summarise(self.generations_done, seed, champion.validation) if champion else ""
+
+    @property
+    def holds_work(self) -> bool:
+        return self.has_begun and self._source is None
+
+    def stored_state(self) -> PartState:
+        return {"generations": self.generations_done, "goal": self.goal}
+
+    def restore_state(self, state: PartState) -> None:
+        """Give the reopened run any settings that no generation has run under yet."""
+        if self.evolution:
+            if (settings := self._document.experiment) != self.evolution.experiment:
+                self.evolution.steer(settings, self.evolution.era.fine_tuning)
+            self.goal = int(state["goal"])
+
     def open(self) -> None:
         self.reset()
 
     def open_run(self, run: Run, file: RunFile | None = None) -> None:
-        """Make an existing run the open one. `file` is where that run is stored."""
-        self._adopt(Evolution(run.history), run, file)
+        """Make an existing run the open one. `file` is the user's file that it was read from."""
+        self._adopt(Evolution(run.history), run)
+        self._source = FollowedRun(file) if file else None
         self.goal = run.history.goal
         self._playback.cursor.playing = True
+
+    def check_runnable(self) -> None:
+        if reason := self._document.experiment.why_not_evolvable:
+            raise NeurolabError(reason)
 
     def rebuild_evaluator(self) -> None:
         """Give the run a new evaluator, after the user has agreed to run its world's code."""
@@ -117,7 +145,7 @@ class RunControl(LabPart):
 
         With `at_once`, the run goes at full speed until it stops. The user's pace is not changed.
         """
-        self._check_runnable()
+        self.check_runnable()
         experiment = self._document.experiment
         evolution = self._claim()
         if evolution.is_complete_at(self.goal):
@@ -126,21 +154,12 @@ class RunControl(LabPart):
         self._start(self.goal)
         self._may_tune, self.runner.is_hurried = True, at_once
 
-    def evolve_from_shown(self) -> None:
-        """Start a new run with the current settings, whose ancestor is the brain on show."""
-        self._check_runnable()
-        agent = self._playback.agent
-        if agent is None or not agent.experiment.shares_genomes_with(self._document.experiment):
-            raise NeurolabError("the brain on show does not fit these settings")
-        ancestor = as_ancestor(replace(self._document.preset, genes=agent.genes, held=agent.held))
-        if agent.held:
-            self._document.use(ancestor.experiment)
-        self.reset()
-        self._claim(agent.genes)
-        self.evolve()
+    def begin_from(self, ancestor: np.ndarray) -> None:
+        """Set up a run whose first generation descends from this genome, if there is no run."""
+        self._claim(ancestor)
 
     def fine_tune(self) -> None:
-        self._check_runnable()
+        self.check_runnable()
         self.pause()
         ancestor = None
         if self.champion is None:
@@ -150,14 +169,14 @@ class RunControl(LabPart):
         self._start(self.goal)
 
     def step(self) -> None:
-        self._check_runnable()
+        self.check_runnable()
         self.pause()
         self._claim()
         self._start(self.generations_done + 1)
         self._selection.await_next()
 
     def pick_parents(self, generation: Generation, ranks: Collection[int]) -> None:
-        self._check_runnable()
+        self.check_runnable()
         self.pause()
         self._claim().pick_parents(generation, ranks)
 
@@ -166,12 +185,11 @@ class RunControl(LabPart):
         self.runner.stop()
 
     def reset(self) -> None:
-        """Drop the run. Its file stays."""
+        """Drop the run. It stays on disk, among the work's earlier runs."""
         self.pause()
         self._fork.cancel()
-        if self.autosaver:
-            self.autosaver.close()
-        self.evolution = self.autosaver = None
+        self._before_reset()
+        self.evolution = self.contents = self._source = None
         self.goal = self._document.experiment.run.generations
         self._selection.begin(None)
         self._after_reset()
@@ -188,7 +206,7 @@ class RunControl(LabPart):
 
     def fork(self) -> None:
         """Start copying the run up to the generation on show. `take_fork` returns the copy."""
-        self._check_runnable()
+        self.check_runnable()
         self.pause()
         if self.history and (number := self._selection.generation):
             past = PastGenerations(self.history)
@@ -209,10 +227,14 @@ class RunControl(LabPart):
             self._may_tune = may_tune
 
     def tick(self, seconds: float) -> None:
-        if self.evolution is None or self.autosaver is None:
+        if self.evolution is None or self.contents is None:
             return
-        run, era = self.autosaver.run, self.evolution.era
-        self.autosaver.tick()
+        run, era = self.contents, self.evolution.era
+        try:
+            if self._source:
+                self._source.tick()
+        except NeurolabError:  # the file is gone or damaged, so the work must keep the run
+            self._source = None
         if self.evolution.era is not era:  # another program has changed the settings
             self._document.preset, self.goal = run.preset, run.history.goal
         if self._is_about_to_tune:
@@ -226,27 +248,24 @@ class RunControl(LabPart):
         self.runner.close()
         self._fork.close()
 
-    def _check_runnable(self) -> None:
-        if reason := self._document.experiment.why_not_evolvable:
-            raise NeurolabError(reason)
-
     def _start(self, until: int) -> None:
         self._wanted = until
         self._playback.cursor.playing = True
 
     def _claim(self, ancestor: np.ndarray | None = None) -> Evolution:
         """Return the run, starting one if needed. Raise if another program is writing it."""
-        if self.evolution and self.autosaver:
-            self.autosaver.claim()
+        if self.evolution:
+            if self._source:
+                self._source.check_finished()
+            self._source = None
             return self.evolution
         preset = self._document.preset
         evolution = Evolution.start(preset.experiment, ancestor=ancestor)
-        self._adopt(evolution, Run(preset.title, preset.description, evolution.history), None)
+        self._adopt(evolution, Run(preset.title, preset.description, evolution.history))
         return evolution
 
-    def _adopt(self, evolution: Evolution, run: Run, file: RunFile | None) -> None:
-        self.evolution = evolution
-        self.autosaver = Autosaver(run, file, self._problems)
+    def _adopt(self, evolution: Evolution, run: Run) -> None:
+        self.evolution, self.contents = evolution, run
         self._selection.begin(evolution)
 
     def _steer(self, experiment: Experiment, fine_tuning: bool) -> None:

@@ -1,18 +1,20 @@
-"""Saving the brain on show, and knowing what is not saved yet."""
+"""Saving the brain on show as a preset, and the run as a file of the user's own."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, identity_of
+from neurolab.files import user_library
 from neurolab.files.champion import champion_preset
 from neurolab.files.disk import stamp_of
 from neurolab.files.formats import PRESET, check_preset_name, write_as
 from neurolab.files.preset import Origin, Preset
+from neurolab.files.run.file import RunFile, check_run_name
 from neurolab.lab.bodies.board import DrawingBoard
 from neurolab.lab.document import Document, Draft, SavedFile
-from neurolab.lab.editing import BrainEditor
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.scoring import TestScorer
@@ -21,67 +23,18 @@ _SECONDS_TO_WAIT_FOR_A_TEST = 2.0
 
 
 class Saver:
-    """Writes presets and runs, and reports which work is unsaved."""
+    """Writes presets and runs to the user's own files. Nothing else in the lab changes those."""
 
     def __init__(
         self,
         document: Document,
         run: RunControl,
         playback: Playback,
-        editor: BrainEditor,
         scorer: TestScorer,
         drawing: DrawingBoard,
     ) -> None:
         self._document, self._run, self._playback = document, run, playback
-        self._editor, self._scorer, self._drawing = editor, scorer, drawing
-
-    @property
-    def has_unsaved_champion(self) -> bool:
-        """Whether the run's champion is in none of the user's files. Autosaves do not count."""
-        champion = self._run.champion
-        if champion is None or self._has_run_file:
-            return False
-        return identity_of(champion.genes, {}) not in self._saved_brains
-
-    @property
-    def unsaved_edits(self) -> list[Agent]:
-        """The latest version of each edited brain that has not been saved."""
-        return [each for each in self._editor.edited_brains if not self._is_saved(each)]
-
-    @property
-    def has_unsaved_points(self) -> bool:
-        if self._are_settings_in_run_file or not self._document.has_edited_points:
-            return False
-        world = self._document.experiment.world
-        return all(preset.experiment.world != world for preset in self._saved_presets)
-
-    @property
-    def has_unsaved_drawing(self) -> bool:
-        drawn = self._drawing.drawn
-        sketch = self._drawing.sketch
-        if not (drawn and sketch) or drawn == sketch.blank():
-            return False
-        if self._are_settings_in_run_file and not self._drawing.has_unapplied_edits:
-            return False
-        return not any(
-            all(getattr(preset.experiment.world, name, None) == drawn[name] for name in drawn)
-            for preset in (self._document.opened, *self._saved_presets)
-        )
-
-    @property
-    def has_unsaved_settings(self) -> bool:
-        """Whether there are changes to the settings that the user should be asked to save.
-
-        Points or walls that were edited in the world's picture always count. Other changes count
-        only if the preset or run is kept in a file of the user's own.
-        """
-        document = self._document
-        if self.has_unsaved_points:
-            return True
-        if self._are_settings_in_run_file or not (document.path or self._has_run_file):
-            return False
-        kept = [preset.experiment for preset in (document.opened, *self._saved_presets)]
-        return document.experiment not in kept
+        self._scorer, self._drawing = scorer, drawing
 
     def draft(self) -> Draft:
         """Return what Save would write: the drawing if the user is working on it, or the brain."""
@@ -139,30 +92,35 @@ class Saver:
         drawn = Preset(*preset.heading_without_brain(experiment.world), experiment)
         return Draft(drawn, (self._document.opened, experiment.world.kind))
 
-    def path_for(self, draft: Draft) -> Path | None:
-        """Return the file that holds an earlier version of this draft, or None if there is none.
+    def earlier_save(self, draft: Draft) -> tuple[Path, str] | None:
+        """Return the path and the title of the file that holds an earlier version of this draft.
 
         A file that another program has changed since does not count.
         """
         for path, saved in reversed(self._document.saved_files.items()):
-            is_same = saved.draft.source == draft.source and not saved.is_copy
+            is_same = saved.draft.source == draft.source
             if is_same and path.is_file() and saved.stamp == stamp_of(path):
-                return path
+                return path, saved.draft.preset.title
         return None
 
-    def save(self, draft: Draft, path: Path, is_copy: bool = False) -> None:
-        """Write a draft as a preset. With `is_copy`, a later Save never replaces that file."""
+    def save(self, draft: Draft, path: Path, title: str = "") -> None:
+        """Write a draft as a preset, under `title` if one is given, and list it in the Library."""
         check_preset_name(path)
+        draft = replace(draft, preset=replace(draft.preset, title=title or draft.preset.title))
         write_as(path, draft.preset, PRESET)
         self._document.saved_files.pop(path.resolve(), None)
-        self._document.saved_files[path.resolve()] = SavedFile(draft, stamp_of(path), is_copy)
-        if not is_copy:
-            self._document.path = path
+        self._document.saved_files[path.resolve()] = SavedFile(draft, stamp_of(path))
+        user_library.remember(path)
 
-    def save_run(self, path: Path) -> None:
-        if self._run.autosaver is None:
+    def run_writer(self, path: Path, title: str = "") -> Callable[[], None]:
+        """Return a function that writes the run as it is now to `path`. Any thread may call it."""
+        check_run_name(path)
+        run = self._run.contents
+        if run is None or not run.history:
             raise NeurolabError("there is no run to save yet")
-        self._run.autosaver.save_as(path)
+        history = run.history.snapshot()
+        copy = replace(run, title=title or run.title, history=history, is_autosave=False)
+        return lambda: RunFile.create(path, copy, overwrite=True).release()
 
     def shown_agent(self) -> Agent:
         """Return the brain on show, with the experiment's title added to its label."""
@@ -170,40 +128,6 @@ class Saver:
         if agent is None:
             raise NeurolabError("no brain is on show yet")
         return replace(agent, label=agent.titled(title))
-
-    @property
-    def _saved_presets(self) -> list[Preset]:
-        return [each.draft.preset for each in self._document.saved_files.values()]
-
-    @property
-    def _saved_brains(self) -> set[bytes]:
-        presets = self._saved_presets
-        return {identity_of(each.genes, each.held) for each in presets if each.genes is not None}
-
-    def _is_saved(self, agent: Agent) -> bool:
-        """Return whether a saved preset holds this brain.
-
-        A timed lesion is stored in a preset's conditions, so those are compared too.
-        """
-        return any(
-            preset.genes is not None
-            and identity_of(preset.genes, preset.held) == identity_of(agent.genes, agent.held)
-            and (not agent.own_settings or preset.experiment.rules == agent.experiment.rules)
-            for preset in self._saved_presets
-        )
-
-    @property
-    def _has_run_file(self) -> bool:
-        return bool(self._run.autosaver and self._run.autosaver.saved_path)
-
-    @property
-    def _are_settings_in_run_file(self) -> bool:
-        """Whether the run is saved in a file of the user's own that holds the current settings.
-
-        Changed settings reach that file only after a generation has been evolved with them.
-        """
-        history = self._run.history
-        return self._has_run_file and history is not None and not history.has_unrun_settings
 
 
 def _scoring_began(history: History) -> int:

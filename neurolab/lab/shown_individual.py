@@ -11,8 +11,9 @@ from neurolab.engine.milestones import milestones
 from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import BackgroundJob
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.playback import Playback
+from neurolab.lab.stored_brains import agent_from, state_of_agent
 from neurolab.worlds.capabilities import Programmed
 
 _FILM_SECONDS = 15.0
@@ -25,6 +26,8 @@ class ShownIndividual(LabPart):
     Each generation was trained on other episodes. So that generations can be compared by eye, one
     that is selected on the timeline plays a test episode, which is the same for all of them.
     """
+
+    stored_as, stores_brains = "shown", True
 
     shown_generation: Generation | None  # the shown brain's generation, once it is recalled
     population_problem: str = ""  # why that generation cannot be recalled
@@ -58,6 +61,23 @@ class ShownIndividual(LabPart):
         self._shows_recalled = False  # whether to show the recalled generation's best
         self._test_episode = 0  # the one that selected generations play
         self._follow(awaited=0)
+
+    def stored_state(self) -> PartState:
+        agent = self._playback.agent
+        is_held = agent and not (self.is_live or self.selected)
+        brain = state_of_agent(agent) if agent and is_held else None
+        return {"generation": self.selected, "brain": brain}
+
+    def restore_state(self, state: PartState) -> None:
+        if state["generation"]:
+            self.select(int(state["generation"]))
+        elif state["brain"]:
+            self.pin(self.restored_agent(state["brain"]))
+        self._playback.cursor.playing = True
+
+    def restored_agent(self, state: PartState, is_of_run: bool = True) -> Agent:
+        """Return a stored brain, which keeps its generation only if the open run has it."""
+        return agent_from(state, self._length if is_of_run else 0)
 
     def await_next(self) -> None:
         """Show the next generation as soon as it exists, even in the middle of an episode."""

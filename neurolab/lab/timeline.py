@@ -13,7 +13,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import FITNESS, Measure
 from neurolab.lab.document import Document
 from neurolab.lab.jobs import BackgroundJob
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.pins import Pin, Pins
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
@@ -42,6 +42,8 @@ def parse_generations(text: str, last: int) -> list[int]:
 class Timeline(LabPart):
     """Holds the measure that the timeline plots, and scores it in the background if need be."""
 
+    stored_as = "timeline"
+
     def __init__(
         self,
         document: Document,
@@ -60,6 +62,12 @@ class Timeline(LabPart):
         self._offered_for: object = None
         self._offered: tuple[Measure, ...] = ()
         self.curve_version = 0  # rises whenever more of the curve has been scored
+
+    def stored_state(self) -> PartState:
+        return {"measure": self._chosen}
+
+    def restore_state(self, state: PartState) -> None:
+        self._chosen = str(state["measure"])
 
     @property
     def offered_measures(self) -> tuple[Measure, ...]:

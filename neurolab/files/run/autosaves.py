@@ -1,6 +1,5 @@
-"""Where the window keeps runs that the user has not named, and finds them after a crash."""
+"""Autosaves: runs that a command rescued, or that an earlier neurolab's window kept."""
 
-import hashlib
 import os
 import re
 import secrets
@@ -37,27 +36,10 @@ def _newest_first(paths: Iterable[Path]) -> list[Path]:
     return [path for _, path in sorted(dated, reverse=True)]
 
 
-def describe(path: Path) -> tuple[str, ...]:
-    """Return two lines about a run: its title and date, then its length and score.
-
-    For a damaged file, return only its name.
-    """
-    try:
-        run, moment = glance_at(path), time.localtime(path.stat().st_mtime)
-    except (OSError, NeurolabError):
-        return (path.stem,)
-    progress = "1 generation" if run.generations == 1 else f"{run.generations:,} generations"
-    if run.validation is not None:
-        progress += f", fitness {run.validation:.3g} (untested)"
-    seed = re.search(r" (seed \d+) \d{4}-", path.stem)
-    title = f"{run.title[:60]}, {seed[1]}" if seed else run.title[:60]
-    return f"{title}, {moment.tm_mday} {time.strftime('%b %H:%M', moment)}", progress
-
-
 def title_and_summary(path: Path) -> tuple[str, str]:
     """Return an autosaved run's title, and a line with its length, seed and score."""
     run, seed = glance_at(path), re.search(r" seed (\d+) \d{4}-", path.stem)
-    return run.title[:60], summarise(run.generations, seed and int(seed[1]), run.validation)
+    return run.title[:60], summarise(run.generations, int(seed[1]) if seed else None, run.validation)
 
 
 def summarise(generations: int, seed: int | None, validation: float | None) -> str:
@@ -66,9 +48,8 @@ def summarise(generations: int, seed: int | None, validation: float | None) -> s
     if seed is not None:
         words.append(f"seed {seed}")
     if validation is not None:
-        words.append(
-            f"fitness {validation:,.0f}" if abs(validation) >= 1000 else f"fitness {validation:.3g}"
-        )
+        digits = ",.0f" if abs(validation) >= 999.5 else ".3g"
+        words.append(f"fitness {validation:{digits}}")
     return ", ".join(words)
 
 
@@ -96,29 +77,3 @@ def prune(others: Iterable[Path] = ()) -> None:
             if total + path.stat().st_size > MOST_BYTES and total and not is_being_written(path):
                 thin_autosave(path)
             total += path.stat().st_size
-
-
-def note_open(path: Path) -> None:
-    """Mark a run as open. Until `note_closed`, the next launch takes it for a crashed run."""
-    with suppress(OSError):
-        _marker(path).parent.mkdir(parents=True, exist_ok=True)
-        _marker(path).write_bytes(os.fsencode(path.absolute()))
-
-
-def note_closed(path: Path) -> None:
-    with suppress(OSError):
-        _marker(path).unlink()
-
-
-def take_crashed() -> Path | None:
-    """Return the latest run that its window never closed, and clear its mark."""
-    crashed = None
-    for marker in sorted((data_folder() / "open").glob("*"), key=os.path.getmtime):
-        if not is_being_written(path := Path(os.fsdecode(marker.read_bytes()))):
-            note_closed(path)
-            crashed = path if path.is_file() else crashed
-    return crashed
-
-
-def _marker(path: Path) -> Path:
-    return data_folder() / "open" / hashlib.sha256(os.fsencode(path.absolute())).hexdigest()[:16]

@@ -172,10 +172,13 @@ class RunFile:
                 return
             except TimeoutError:
                 pass
-        raise InUseError(
-            f"{self.path}: another neurolab is writing this run. Wait for it to end, or work on a"
-            " copy."
-        )
+        raise in_use_error(self.path)
+
+
+def in_use_error(path: Path) -> InUseError:
+    return InUseError(
+        f"{path}: another neurolab is writing this run. Wait for it to end, or work on a copy."
+    )
 
 
 def check_run_name(path: Path) -> None:

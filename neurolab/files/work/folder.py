@@ -63,6 +63,10 @@ class StoredWork:
     experiments: list[Experiment]
     problem: str = ""
 
+    @property
+    def is_earlier_run(self) -> bool:
+        return self.index.name != INDEX
+
 
 class WorkFolder:
     """The one writer of a piece of work's folder. One thread at a time may use it."""
@@ -84,7 +88,7 @@ class WorkFolder:
 
         It must if it is an earlier run, is partly damaged, or is open in another window.
         """
-        if stored.index.name != INDEX or stored.problem:
+        if stored.is_earlier_run or stored.problem:
             return None
         folder = cls(stored.index.parent)
         with suppress(OSError, NeurolabError):
@@ -93,7 +97,7 @@ class WorkFolder:
                     stored.run_file.claim()
                 folder._run_file = stored.run_file
                 return folder
-        folder.release()
+        folder.close()
         return None
 
     def claim(self) -> bool:
@@ -139,7 +143,7 @@ class WorkFolder:
             write_index(self._run_file.path.with_suffix(".json"), self._index)
             self._earlier_files = None
 
-    def release(self) -> None:
+    def close(self) -> None:
         self._release_run()
         self._lock.release()
 

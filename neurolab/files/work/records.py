@@ -1,10 +1,9 @@
 """Listing, renaming, duplicating and deleting the user's pieces of work."""
 
 import shutil
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -77,13 +76,11 @@ def rename(record: WorkRecord, name: str) -> None:
 
 def duplicate(record: WorkRecord) -> None:
     """Copy a piece of work, without its earlier runs."""
-    state, folder = read_work(record.path).state, WorkFolder()
-    try:
-        folder.write(state)
-        changes = {"name": f"{state.name} copy", "from_lesson": False, "changed": time.time()}
-        write_index(folder.path / INDEX, read_index(folder.path / INDEX) | changes)
-    finally:
-        folder.release()
+    stored = read_work(record.path)
+    if stored.problem:
+        raise NeurolabError(f"“{record.name}” cannot be copied, because its run is damaged.")
+    with closing(WorkFolder()) as folder:
+        folder.write(replace(stored.state, name=f"{record.name} copy", from_lesson=False))
 
 
 def delete(record: WorkRecord) -> None:
@@ -109,14 +106,10 @@ def delete(record: WorkRecord) -> None:
 
 @contextmanager
 def _held(record: WorkRecord) -> Iterator[None]:
-    folder = WorkFolder(record.path.parent)
-    try:
-        with located(f"“{record.name}”"):
-            if not folder.claim():
-                raise NeurolabError("is open in another window. Close it there first.")
-            yield
-    finally:
-        folder.release()
+    with closing(WorkFolder(record.path.parent)) as folder, located(f"“{record.name}”"):
+        if not folder.claim():
+            raise NeurolabError("is open in another window. Close it there first.")
+        yield
 
 
 def _records_of(paths: list[Path]) -> Iterator[WorkRecord]:

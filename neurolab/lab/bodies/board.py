@@ -7,7 +7,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.lab.bodies.drop import Drop
 from neurolab.lab.document import Document
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.undo import Edit
 from neurolab.worlds.capabilities import Drawable
 from neurolab.worlds.sketch import Changes, Part, Sketch, Stroke
@@ -20,6 +20,8 @@ class DrawingBoard(LabPart):
 
     The edits are kept apart from the open world until the lab applies them, so a run can go on.
     """
+
+    stored_as = "drawing"
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -51,6 +53,19 @@ class DrawingBoard(LabPart):
         names = {name for edit in edits for name in edit.after} | self._changes.keys()
         return {name: getattr(self.world, name) for name in names}
 
+    @property
+    def work_summary(self) -> str:
+        is_blank = self.sketch is None or self._changes == self.sketch.blank()
+        return "a drawing" if self._changes and not is_blank else ""
+
+    def stored_state(self) -> PartState:
+        return self.world.model_dump(include=set(self._changes)) if self._changes else {}
+
+    def restore_state(self, state: PartState) -> None:
+        if state:
+            world = self._base.changed(**state)
+            self._apply({name: getattr(world, name) for name in state})
+
     def experiment(self) -> Experiment:
         """Return the open experiment with the drawn body, and a brain that is large enough."""
         old = self._document.experiment
@@ -63,7 +78,7 @@ class DrawingBoard(LabPart):
             raise NeurolabError(notes[0].text)
 
     def begin_blank(self) -> None:
-        """Start from a blank page, without counting that as an edit to undo or to save."""
+        """Start from a blank page, without counting that as an edit to undo or to keep."""
         if self.sketch:
             self._apply(self.sketch.blank())
 

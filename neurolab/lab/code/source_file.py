@@ -5,6 +5,7 @@ from pathlib import Path
 from neurolab.core.errors import NeurolabError, located
 from neurolab.files.disk import Stamp, read_text, stamp_of, write_bytes
 from neurolab.files.world_file import companion_paths, copy_companions, edited_sources
+from neurolab.lab.part import PartState
 from neurolab.worlds.capabilities import Sources
 
 
@@ -32,6 +33,31 @@ class SourceFile:
     def read(cls, path: Path) -> "SourceFile":
         with located(path):
             return cls(read_text(path), path.name, path.absolute())
+
+    @classmethod
+    def restored(cls, state: PartState, carried: Sources | None, may_watch: bool) -> "SourceFile":
+        """Return the file as the editor last held it. If it is gone from disk, it has no path.
+
+        A change that was made to it meanwhile counts as a conflict, so that `poll` does not run
+        code that the user has not seen.
+        """
+        path = Path(state["path"]) if state["path"] and may_watch else None
+        file = cls(str(state["saved"]), str(state["name"]), path, carried)
+        file.text, file.has_conflict = str(state["text"]), bool(state["has_conflict"])
+        if (on_disk := file._on_disk()) is None:
+            file.path = None
+        elif on_disk != file.saved:
+            file.saved, file.has_conflict = on_disk, on_disk != file.text
+        return file
+
+    def stored_state(self) -> PartState:
+        return {
+            "name": self.name,
+            "path": self.path and str(self.path),
+            "text": self.text,
+            "saved": self.saved,
+            "has_conflict": self.has_conflict,
+        }
 
     @property
     def is_modified(self) -> bool:

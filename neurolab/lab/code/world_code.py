@@ -12,7 +12,7 @@ from neurolab.files.world_file import preset_of_sources, problems_of, with_code_
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
 from neurolab.lab.code.source_file import SourceFile
 from neurolab.lab.document import Document
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.worlds.capabilities import Programmed
 
 _SECONDS_BETWEEN_POLLS = 0.1
@@ -25,6 +25,8 @@ class WorldCode(LabPart):
         use: Switches the lab to another experiment.
         has_brains: Whether there is a run or a brain that new ports would drop.
     """
+
+    stored_as = "code"
 
     def __init__(
         self,
@@ -92,23 +94,49 @@ class WorldCode(LabPart):
         self.mistake = self.remark = ""
         self.waiting: Preset | None = None  # a good edit that the open brains do not fit
         self._is_document = file is not None
-        self._set_aside: SourceFile | None = None  # the open world's .py, behind a broken file
+        self._set_aside: SourceFile | None = None  # the open world's code, behind a broken file
         self._reported: set[tuple[str, int]] = set()
         if file:
             self.alerts += 1
 
     def open_broken(self, file: SourceFile, error: NeurolabError) -> None:
         """Show a file that failed to open as a world, so that the user can mend it."""
-        set_aside = self._set_aside
-        if self.is_of_open_world and self._is_document:
-            set_aside = self.file
+        own, is_document = self._own_file, self._is_document
         self.open(file)
-        self.is_of_open_world, self.mistake, self._set_aside = False, str(error), set_aside
+        self.is_of_open_world, self.mistake = False, str(error)
+        self._set_aside, self._is_document = own, is_document
 
     def close_broken(self) -> None:
         """Put away the file that did not open, and show the open world's own code again."""
-        self.open(self._set_aside)
-        self.revert()  # the user has already saved or discarded any edits to it
+        own, is_document = self._own_file, self._is_document
+        self.open()
+        self.file, self._is_document = own, is_document
+
+    @property
+    def work_summary(self) -> str:
+        is_edited = self.is_modified or (self._set_aside and self._set_aside.is_modified)
+        return "edited code" if is_edited else ""
+
+    def stored_state(self) -> PartState:
+        own, broken = self._own_file, None if self.is_of_open_world else self.file
+        return {
+            "file": own and own.stored_state(),
+            "is_document": self._is_document,
+            "broken_file": broken and broken.stored_state(),
+            "mistake": self.mistake,
+        }
+
+    def restore_state(self, state: PartState) -> None:
+        """Put the text back in the editor. It runs only when the user saves it or evolves."""
+        world = Programmed.of(self._document.experiment.world)
+        if world and state["file"]:
+            self.file = SourceFile.restored(state["file"], world.source_files, world.is_trusted)
+            self._is_document = bool(state["is_document"])
+        if state["broken_file"]:
+            broken = SourceFile.restored(state["broken_file"], None, may_watch=True)
+            self.open_broken(broken, NeurolabError(state["mistake"]))
+        elif self.has_unapplied_code:
+            self.mistake = str(state["mistake"])
 
     def save(self, path: Path) -> None:
         assert self.file
@@ -189,6 +217,11 @@ class WorldCode(LabPart):
                 # Edits that are not saved stay in the world if it runs them, and out of it if not.
                 source = self.file.saved if self.has_unapplied_code else self.file.text
                 self._reload(self.file, source)
+
+    @property
+    def _own_file(self) -> SourceFile | None:
+        """The open world's code, even while a broken file is in the editor."""
+        return self.file if self.is_of_open_world else self._set_aside
 
     def _reload(self, file: SourceFile, source: str) -> None:
         name = file.name

@@ -12,6 +12,7 @@ from neurolab.lab.lab import Lab
 from neurolab.lab.lessons.crowd import among_generation, among_random_brains
 from neurolab.lab.lessons.lesson import Lesson, LessonStep
 from neurolab.lab.lessons.readings import take_readings
+from neurolab.lab.part import StoredPart
 from neurolab.lab.runner import DEFAULT_PACE, PACES
 
 Phase = Literal["asking", "running", "told"]
@@ -34,6 +35,8 @@ class LessonPlayer:
         self._awaited_part: Element | None = None
         self._awaits_crowd = False
         self._opening = 0  # `Document.openings` when the lesson last opened a preset
+        self._generations = 0  # how many the lesson itself has evolved
+        lab.work.made_by_lesson, lab.work.is_in_lesson = self._parts_made, self._is_open
 
     @property
     def step(self) -> LessonStep | None:
@@ -54,7 +57,7 @@ class LessonPlayer:
 
     @property
     def has_only_lesson_work(self) -> bool:
-        """Whether the lesson made all the work in the lab, which can then be dropped unasked."""
+        """Whether the lesson made all the work in the lab, which is then not worth keeping."""
         return self._lesson_work == self._work()
 
     @property
@@ -76,7 +79,7 @@ class LessonPlayer:
 
     def end(self) -> None:
         self._measuring.cancel()
-        self.lesson, self._plan = None, iter(())
+        self.lesson, self._plan, self._opening = None, iter(()), 0
         self._lab.highlight = Highlight()
         self._lab.run.runner.pace, self._lab.run.runner.full_speed = DEFAULT_PACE, False
 
@@ -126,7 +129,7 @@ class LessonPlayer:
             except NeurolabError:
                 self.phase = "asking"
                 raise
-            self._lesson_work = self._work()
+            self._lesson_work, self._generations = self._work(), self._lab.run.generations_done
 
     def close(self) -> None:
         self._measuring.close()
@@ -152,6 +155,17 @@ class LessonPlayer:
         if self._awaited_part and not (playback.is_outdated or playback.busy):
             playback.select(self._awaited_part)
             self._awaited_part = None
+
+    def _is_open(self) -> bool:
+        return self.lesson is not None and self._lab.document.openings == self._opening
+
+    def _parts_made(self) -> tuple[StoredPart, ...]:
+        """Return the parts of the lab that hold only what a lesson put there."""
+        lab = self._lab
+        is_running = self._is_open() and self.phase == "running"
+        is_extended = not is_running and lab.run.generations_done > self._generations
+        is_lessons = self.has_only_lesson_work and not is_extended
+        return (lab.document, lab.run, lab.editor) if is_lessons else ()
 
     def _work(self) -> tuple[object, ...]:
         lab = self._lab
