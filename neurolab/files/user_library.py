@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -16,6 +17,7 @@ from neurolab.files.disk import file_name, read_text, write_bytes
 from neurolab.files.formats import read_any, write_as
 from neurolab.files.preset import Preset, parse_preset, parse_toml
 
+OWN_GROUP = "Yours"
 _ELSEWHERE = "presets_elsewhere.json"  # the paths of presets that were saved in other folders
 _HEADING_BYTES = 20_000
 
@@ -28,6 +30,7 @@ class LibraryEntry:
     is_own: bool
     preset: Preset | None
     problem: str = ""  # why it cannot be read
+    modified: int = 0  # the file's time, in nanoseconds
 
     @property
     def title(self) -> str:
@@ -42,8 +45,14 @@ class LibraryEntry:
     def group(self) -> str:
         """The heading that it is listed under."""
         if self.is_own or self.preset is None:
-            return "Yours"
+            return OWN_GROUP
         return self.preset.experiment.world.title
+
+    @property
+    def words(self) -> str:
+        """All that a search looks through, in lower case."""
+        parts = self.title, self.description, self.group, self.score, self.path.stem
+        return " ".join(parts).casefold()
 
     @property
     def description(self) -> str:
@@ -81,12 +90,17 @@ def stamps() -> list[tuple[Path, int]]:
     return sorted(found, key=lambda each: -each[1])
 
 
-def entries() -> list[LibraryEntry]:
-    """Return the user's presets, the newest first, and then the bundled ones world by world."""
+def entries(known: Iterable[LibraryEntry] = ()) -> list[LibraryEntry]:
+    """Return the user's presets, the newest first, and then the bundled ones world by world.
+
+    A file that is unchanged since one of the `known` entries was made is not read again.
+    """
+    unchanged = {(entry.path, entry.modified): entry for entry in known}
+    own = [unchanged.get(stamp) or _entry(*stamp, is_own=True) for stamp in stamps()]
     groups: dict[str, list[LibraryEntry]] = {}
-    for entry in (_entry(path, False) for path in bundled_presets().values()):
+    for path in bundled_presets().values():
+        entry = unchanged.get((path, 0)) or _entry(path, 0, is_own=False)
         groups.setdefault(entry.group, []).append(entry)
-    own = [_entry(path, True) for path, _ in stamps()]
     return own + [entry for group in groups.values() for entry in group]
 
 
@@ -159,8 +173,8 @@ def _list_elsewhere(paths: list[Path]) -> None:
     write_bytes(folder / _ELSEWHERE, json.dumps(list(dict.fromkeys(map(str, paths)))).encode())
 
 
-def _entry(path: Path, is_own: bool) -> LibraryEntry:
+def _entry(path: Path, modified: int, is_own: bool) -> LibraryEntry:
     try:
-        return LibraryEntry(path, is_own, read_any(path, reads_rows=False))
+        return LibraryEntry(path, is_own, read_any(path, reads_rows=False), "", modified)
     except NeurolabError as error:
-        return LibraryEntry(path, is_own, None, str(error))
+        return LibraryEntry(path, is_own, None, str(error), modified)

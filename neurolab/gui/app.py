@@ -48,7 +48,6 @@ def run(path: Path | None) -> int:
         window.documents.open(path)
     else:
         window.welcome.appear()
-        QTimer.singleShot(0, window, window.documents.offer_crashed_run)
     return application.exec()
 
 

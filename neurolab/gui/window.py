@@ -39,6 +39,7 @@ from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.gui.shell.projector import Projector
 from neurolab.gui.shell.status import Status
 from neurolab.gui.shell.welcome.screen import Welcome
+from neurolab.gui.shell.work_status import WorkStatus
 from neurolab.gui.shell.worker import EvolutionThread
 from neurolab.gui.style import GAP
 from neurolab.gui.theme import Theme
@@ -117,6 +118,7 @@ class MainWindow(QMainWindow):
         self.commands.add_menus(command_table(parts))
         self.header = Header(self.commands, self.theme)
         self.projector.toggled.connect(self.header.set_projected)
+        self._work_status = WorkStatus(self, self.lab, self.header, self.docks)
         self.status = Status(self.lab)
         for bar in (self.header, self.lessons):
             self.addToolBar(bar)
@@ -156,6 +158,7 @@ class MainWindow(QMainWindow):
         if progress:
             self.lab.is_ready = False
             self.status.show_compiling(*progress)
+            self.lab.problems.guard(self.lab.work.save_if_due)
         elif self._frames_drawn >= _FRAMES_BEFORE_KERNELS:
             self.lab.tick(seconds)
             self.lab.attempt(self.lesson_player.tick)
@@ -169,6 +172,7 @@ class MainWindow(QMainWindow):
         if self.frames.isActive() and not self.documents.may_drop_work():
             event.ignore()
             return
+        self.lab.work.leave()  # before the lesson ends, which changes the pace
         self.projector.leave()
         if self.lesson_player.lesson:
             self.lessons.end()
@@ -207,6 +211,7 @@ class MainWindow(QMainWindow):
             self._frames_drawn += 1
             return
         self.commands.refresh()
+        self._work_status.follow_workspace()
         self._follow_code()
         if self.welcome.isVisible():
             self.welcome.refresh()
@@ -233,10 +238,7 @@ class MainWindow(QMainWindow):
             self.docks.bring_forward("Code")
 
     def _refresh_labels(self) -> None:
-        self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – neurolab")
-        self.setWindowModified(self.documents.is_modified)
-        if not self.header.name.hasFocus():
-            self.header.name.show_value(self.documents.name)
+        self.lab.problems.guard(self._work_status.refresh)
         if self._has_kernels:
             is_brain_visible = not self.welcome.isVisible()
             awaits_kernel = self._precompilation.is_awaited

@@ -190,6 +190,14 @@ class Lab:
             return False
         return True
 
+    def restarts(self, changes: Mapping[str, Any]) -> bool:
+        """Return whether these changes to the settings would end the current run.
+
+        If there is a run, invalid changes raise an error.
+        """
+        old = self.document.experiment
+        return self.run.evolution is not None and not old.changed(changes).can_follow(old)
+
     def change(self, changes: Mapping[str, Any]) -> None:
         """Change settings by key, as one step of Undo."""
         new = self.document.experiment.changed(changes)

@@ -127,4 +127,5 @@ def _record_of(path: Path) -> WorkRecord:
     except NeurolabError as error:
         name = path.stem if path.suffix == SUFFIX else path.parent.name
         return WorkRecord(name, "Cannot be opened", changed, path, problem=str(error))
-    return WorkRecord(index["name"], index["summary"], index["changed"], path, index["from_lesson"])
+    summary = index["summary"] + ", from a lesson" * index["from_lesson"]
+    return WorkRecord(index["name"], summary, index["changed"], path, index["from_lesson"])

@@ -29,12 +29,20 @@ class Messages(QObject):
         if isinstance(error, MemoryError):
             text = "There is not enough memory. Use fewer individuals, neurons or steps."
         elif not isinstance(error, NeurolabError):
-            text = f"neurolab has a fault: {error!r}. Your work is still open; please save it."
+            text = f"neurolab has a fault: {error!r}. Your work is still open."
             details = "".join(traceback.format_exception(error))
         if not self.error_box.isVisible() or text != self.error_box.text():
             self.error_box.setText(text)
             self.error_box.setDetailedText(details)
             self.error_box.open()
+
+    def may_lose(self, what: str, failure: str) -> bool:
+        """Ask whether to go on, although that loses something that could not be saved."""
+        question = (
+            f"{what} could not be saved, so its latest changes will be lost if you go on. To keep"
+            f" them, cancel and save them elsewhere.\n\n{failure}"
+        )
+        return self.ask(question, Button.Discard | Button.Cancel, Button.Cancel) == Button.Discard
 
     def ask(self, question: str, buttons: Button, default: Button) -> Button:
         box = QMessageBox(QMessageBox.Icon.Question, "neurolab", question, buttons, self._window)

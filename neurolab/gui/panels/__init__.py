@@ -24,6 +24,7 @@ from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.panels.run.experiment import ExperimentPanel
 from neurolab.gui.panels.run.fly import FlyPanel
 from neurolab.gui.panels.run.library import LibraryPanel
+from neurolab.gui.panels.run.notes import NotesPanel
 from neurolab.gui.panels.run.population import PopulationPanel
 from neurolab.gui.panels.run.world import WorldPanel
 from neurolab.gui.panels.selection.family import FamilyPanel, FoundersPanel, SpreadPanel
@@ -35,7 +36,7 @@ from neurolab.gui.panels.study.results import StudyResultsPanel
 from neurolab.gui.panels.timeline.strip import FitnessPanel
 
 PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
-    "Set Up": (ExperimentPanel, LibraryPanel, CodePanel),
+    "Set Up": (ExperimentPanel, LibraryPanel, NotesPanel, CodePanel),
     "Behaviour": (WorldPanel, ComparePanel, FlyPanel, ProbePanel, RobustnessPanel),
     "Evolution": (
         GenerationPanel,

@@ -1,5 +1,6 @@
-"""Opening and saving from the window: file dialogs, recent files, and unsaved work."""
+"""Opening and saving from the window: file dialogs, recent files, and earlier work."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -17,7 +18,6 @@ from neurolab.files.formats import TABLE_SUFFIXES, Format, foreign_format, write
 from neurolab.files.gymnasium import environment_id_in
 from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
-from neurolab.files.run import autosaves
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.tables.fitting import awaits_table, opened_over, with_own_table
 from neurolab.files.transplant import bodies_for, transplanted
@@ -25,10 +25,11 @@ from neurolab.files.work.records import WorkRecord, list_work
 from neurolab.gui.dialogs.choices import PathChooser, accepted
 from neurolab.gui.dialogs.columns import ColumnsDialog
 from neurolab.gui.dialogs.environments import EnvironmentDialog
-from neurolab.gui.dialogs.messages import Button, Messages
+from neurolab.gui.dialogs.messages import Messages
+from neurolab.gui.shell.preset_files import PresetFiles
+from neurolab.gui.shell.work_files import WorkFiles
 from neurolab.gui.shell.world_files import WorldFiles
 from neurolab.lab.code.compile_queue import CompileTask
-from neurolab.lab.document import Draft
 from neurolab.lab.lab import Lab
 from neurolab.lab.lessons.player import LessonPlayer
 from neurolab.worlds.capabilities import Programmed
@@ -36,14 +37,14 @@ from neurolab.worlds.capabilities import Programmed
 _MAX_RECENT = 10
 # most trials of new settings take less, so the form never shows the old value
 _SECONDS_TO_WAIT_FOR_A_TRY = 0.1
-_MAX_AUTOSAVES = 20  # in the menu
+_LARGE_RUN = 5_000_000  # bytes; a larger file is read in the background
 RUNS = f"Runs (*{SUFFIX})"
 _TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 BRAINS = f"All files (*);;Presets (*.toml);;{RUNS}"
 
 
 class Documents:
-    """Opens and saves files, and asks before any unsaved work is discarded."""
+    """Opens and saves files. The open work is always kept, so it asks only if saving has failed."""
 
     def __init__(
         self,
@@ -53,27 +54,13 @@ class Documents:
         preferences: QSettings,
         lesson_player: LessonPlayer,
     ) -> None:
-        self._lesson_player = lesson_player
         self._window, self._lab, self._preferences = window, lab, preferences
         self.messages, self.paths = messages, PathChooser(window, preferences)
         self.worlds = WorldFiles(
-            window, lab, messages, self.paths, self._may_drop_brains, self._remember
+            window, lab, messages, self.paths, self.may_drop_work, self._remember
         )
-
-    @property
-    def name(self) -> str:
-        lab = self._lab
-        if lab.code.file and not lab.code.is_of_open_world:
-            return lab.code.file.name
-        path = (lab.run.autosaver and lab.run.autosaver.saved_path) or lab.document.path
-        return path.name if path else lab.document.preset.title
-
-    @property
-    def is_modified(self) -> bool:
-        saver = self._lab.saver
-        if self._lab.code.is_modified or saver.has_unsaved_drawing:
-            return True
-        return saver.has_unsaved_champion or saver.has_unsaved_settings or bool(saver.unsaved_edits)
+        self.presets = PresetFiles(window, lab, self.paths, self._remember)
+        self.works: WorkFiles = WorkFiles(window, lab, messages, self.worlds, lesson_player)
 
     @property
     def recent(self) -> list[Path]:
@@ -86,11 +73,22 @@ class Documents:
 
     def recent_work(self, most: int | None = None) -> list[WorkRecord]:
         """Return the user's pieces of work that can be continued, the newest first."""
+        self._lab.work.flush()
         return list_work(most)
 
     def continue_work(self, record: WorkRecord) -> None:
         """Bring a piece of work back as it was. It may open a few frames later."""
-        self.open(record.path)
+        if record.is_autosave:
+            self.open(record.path)
+        else:
+            self._lab.attempt(self.works.open, record)
+
+    def continue_latest(self) -> None:
+        self.continue_work(self.works.latest())
+
+    def ask_and_continue(self) -> None:
+        if record := self.works.choose():
+            self.continue_work(record)
 
     def open_and_evolve(self, preset: Preset) -> None:
         """Open a preset, and evolve it at full speed as soon as its world is compiled."""
@@ -105,10 +103,6 @@ class Documents:
         if path := self.paths.to_open("Open", f"{BRAINS};;Worlds (*.py);;Tables ({_TABLES})"):
             self.open(path)
 
-    def ask_and_open_autosave(self) -> None:
-        if path := self.paths.to_open("Open an autosaved run", RUNS, autosaves.autosave_folder()):
-            self.open(path)
-
     def ask_and_open_table(self) -> None:
         if path := self.paths.to_open("Open a table", f"Tables ({_TABLES} *.txt);;All files (*)"):
             self._open_preset(self._fit_table(path), None)
@@ -116,36 +110,6 @@ class Documents:
     def ask_and_open_environment(self) -> None:
         if dialog := accepted(EnvironmentDialog(self._window)):
             self._open_preset(dialog.preset, None)
-
-    def offer_crashed_run(self) -> None:
-        if path := autosaves.take_crashed():
-            name = _autosave_name(path) if path in autosaves.autosaves() else path.stem
-            question = f"neurolab did not close properly. Open its run again?\n\n{name}"
-            if self.messages.ask(question, Button.Open | Button.No, Button.Open) == Button.Open:
-                self.open(path)
-
-    def save(self) -> bool:
-        """Save the shown brain as a preset, and return whether it was saved.
-
-        Ask for a file name, unless a file already holds an earlier version of this brain.
-        """
-        return self._save_draft(self._lab.saver.draft())
-
-    def save_as(self) -> bool:
-        return self._save_draft(self._lab.saver.draft(), always_asks=True)
-
-    def save_champion(self) -> bool:
-        """Save the run's champion, or only the settings if there is no champion yet."""
-        if self._lab.run.champion is None:
-            return self._save_settings()
-        self._lab.selection.play_best()
-        return self._save_draft(self._lab.saver.brain_draft())
-
-    def save_run(self) -> None:
-        self._save(
-            self._lab.saver.save_run,
-            self.paths.to_save("Save run", file_name(self._lab.document.preset.title), SUFFIX),
-        )
 
     def export_brain(self, chosen: Format | None = None) -> None:
         """Export the shown brain for another program.
@@ -193,47 +157,12 @@ class Documents:
             self._lab.comparison.overlay(path.stem, history)
 
     def may_drop_work(self) -> bool:
-        """Offer to save each piece of unsaved work. Return False if the user cancels."""
-        return self.worlds.may_drop_code() and self._may_drop_brains()
-
-    def _may_drop_brains(self) -> bool:
-        lab, saver = self._lab, self._lab.saver
-        if self._lesson_player.has_only_lesson_work and not saver.has_unsaved_drawing:
-            return True
-        with lab.run.paused():  # so that the work cannot change between question and save
-            for edited in saver.unsaved_edits:
-                lab.editor.show(edited)
-                question = f"“{edited.label}” is not saved. Save it as a preset?"
-                if not self._offer_to_save(question, lambda: self._save_draft(saver.brain_draft())):
-                    return False
-            if lab.run.autosaver:
-                lab.run.autosaver.flush()
-            is_with_champion = saver.has_unsaved_champion and not lab.drawing.has_unapplied_edits
-            if saver.has_unsaved_drawing and not is_with_champion:
-                question = "Your drawing is not saved. Save it as a preset?"
-                if not self._offer_to_save(question, self._save_drawing):
-                    return False
-                if not (saver.has_unsaved_champion or lab.drawing.has_unapplied_edits):
-                    return True  # the question about the drawing also covered its settings
-            if saver.has_unsaved_champion:
-                return self._may_drop_champion()
-            if saver.has_unsaved_settings:
-                what = "points" if saver.has_unsaved_points else "settings"
-                question = f"Your changed {what} are not saved. Save them as a preset?"
-                return self._offer_to_save(question, self._save_settings)
-            return True
+        """Save the open work before it is left. Return False if that fails and the user cancels."""
+        return self.works.may_drop()
 
     def leave_run(self, command: Callable[[], None]) -> None:
-        """Run a command that ends the current run.
-
-        If autosaving has failed, first offer to save the champion.
-        """
-        autosaver = self._lab.run.autosaver
-        with self._lab.run.paused():
-            if autosaver:
-                autosaver.flush()
-            is_allowed = not (autosaver and autosaver.has_failed) or self._may_drop_champion()
-        if is_allowed:
+        """Run a command that ends the current run, which stays among the work's earlier runs."""
+        if not self._lab.run.has_begun or self.may_drop_work():
             command()
 
     def evolve(self) -> None:
@@ -247,7 +176,7 @@ class Documents:
             self.leave_run(lab.apply_drawing)
         if not (lab.would_evolve_drawing or lab.run.running):
             lab.drawing.drop = None
-            lab.run.evolve()
+            lab.evolve()
 
     def change(self, changes: Mapping[str, Any]) -> None:
         experiment = self._lab.document.experiment
@@ -277,8 +206,8 @@ class Documents:
             command()  # the history skips the edit, and says why
 
     def _change(self, changes: Mapping[str, Any], command: Callable[[], None]) -> None:
-        """Run a command that changes the settings. Ask first if it would discard a champion."""
-        if self._lab.restarts(changes) and not self._may_drop_champion():
+        """Run a command that changes the settings. Save the run first if it would end."""
+        if self._lab.restarts(changes) and not self.may_drop_work():
             return
         world = Programmed.of(self._lab.document.experiment.world)
         if world and world.is_trusted and any(key.startswith("world.") for key in changes):
@@ -303,25 +232,17 @@ class Documents:
         lab.compiling.advance(_SECONDS_TO_WAIT_FOR_A_TRY)
 
     def list_recent(self, menu: QMenu) -> None:
-        self._list_files(menu, self.recent, str)
-
-    def list_autosaves(self, menu: QMenu) -> None:
-        paths = autosaves.autosaves()
-        self._list_files(menu, paths[:_MAX_AUTOSAVES], _autosave_name)
-        if len(paths) > _MAX_AUTOSAVES:
-            menu.addAction(f"All {len(paths):,}…", self.ask_and_open_autosave)
-
-    def _list_files(self, menu: QMenu, paths: list[Path], words: Callable[[Path], str]) -> None:
-        for path in paths:
-            menu.addAction(words(path).replace("&", "&&"), partial(self.open, path))
+        for path in self.recent:
+            menu.addAction(str(path).replace("&", "&&"), partial(self.open, path))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
     def _open(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
-            file = RunFile.open(path)
-            open_run = partial(self._open_run, file, path)
-            self.worlds.when_compiled(file.run.preset.experiment, open_run)
+            if os.path.isfile(path) and path.stat().st_size > _LARGE_RUN:
+                self.worlds.when_read(path.name, partial(RunFile.open, path), self._compile_run)
+            else:
+                self._compile_run(RunFile.open(path))
         elif path.suffix.lower() == world_file.SUFFIX:
             self.worlds.open(locate(path))
         elif environment_id_in(path) is not None:
@@ -332,19 +253,19 @@ class Documents:
             preset, own = load(path), None if path in bundled_presets().values() else path
             self.worlds.when_compiled(preset.experiment, partial(self._open_preset, preset, own))
 
-    def _open_run(self, file: RunFile, path: Path) -> None:
+    def _compile_run(self, file: RunFile) -> None:
+        self.worlds.when_compiled(file.run.preset.experiment, partial(self._open_run, file))
+
+    def _open_run(self, file: RunFile) -> None:
         if self.may_drop_work():
-            file.catch_up()  # the user may just have saved to this file
             self._lab.open_run(file.run, file)
             if notice := file.run.preset.notice:
                 self.messages.show_error(NeurolabError(notice))
-            self._remember(path)
+            if not file.run.is_autosave:
+                self._remember(file.path)
 
     def _open_preset(self, preset: Preset | None, path: Path | None) -> None:
-        before = _version_of(path)
         if preset and self.may_drop_work():
-            if path and _version_of(path) != before:  # the user may just have saved to this file
-                preset = load(path)
             self._lab.open(preset, path)
             if preset.notice:
                 self.messages.show_error(NeurolabError(preset.notice))
@@ -362,54 +283,6 @@ class Documents:
         preset, all_rows = self._lab.document.preset, dialog.all_rows.isChecked()
         return opened_over(preset, dialog.plan, dialog.fit_data, all_rows)
 
-    def _may_drop_champion(self) -> bool:
-        if self._lesson_player.has_only_lesson_work or not self._lab.saver.has_unsaved_champion:
-            return True
-        with self._lab.run.paused():
-            question = "This run's champion is not saved. Save it as a preset?"
-            return self._offer_to_save(question, self.save_champion)
-
-    def _save_drawing(self) -> bool:
-        return self._save_draft(self._lab.saver.drawing_draft())
-
-    def _save_settings(self) -> bool:
-        return self._save_draft(self._lab.saver.settings_draft())
-
-    def _save_draft(self, draft: Draft, always_asks: bool = False) -> bool:
-        path, title = None if always_asks else self._lab.saver.path_for(draft), draft.preset.title
-        path = path or self.paths.to_save(f"Save “{title}”", file_name(title), ".toml")
-        return self._save(partial(self._lab.saver.save, draft), path)
-
-    def _offer_to_save(self, question: str, save: Callable[[], bool]) -> bool:
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        answer = self.messages.ask(question, buttons, Button.Save)
-        return save() if answer == Button.Save else answer == Button.Discard
-
-    def _save(self, write: Callable[[Path], None], path: Path | None) -> bool:
-        if path is None:
-            return False
-        try:
-            write(path)
-        except NeurolabError as error:
-            self.messages.show_error(error)
-            return False
-        self._remember(path)
-        return True
-
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._preferences.setValue("recent", [str(path) for path in paths][:_MAX_RECENT])
-
-
-def _version_of(path: Path | None) -> tuple[int, int] | None:
-    """Return a file's inode and modification time, or None if there is no file.
-
-    Saving replaces the file, so the inode changes even if the time does not.
-    """
-    if path is None or not path.exists():
-        return None
-    return path.stat().st_ino, path.stat().st_mtime_ns
-
-
-def _autosave_name(path: Path) -> str:
-    return ": ".join(autosaves.describe(path))

@@ -50,12 +50,9 @@ class Status(QStatusBar):
             return
         self.verdict.setText(self._verdicts.read().sentence if is_brain_visible else "")
         self._make_room()
-        if run.autosaver and run.autosaver.has_failed:
-            self.speed.setText("Not autosaved")
-        else:
-            rate = run.evolution.steps_per_second if run.evolution and is_open else 0
-            amount = f"{rate / 1e6:.1f} M" if rate >= 1e6 else f"{rate:,.0f}"
-            self.speed.setText(f"{amount} steps/s" if rate else "")
+        rate = run.evolution.steps_per_second if run.evolution and is_open else 0
+        amount = f"{rate / 1e6:.1f} M" if rate >= 1e6 else f"{rate:,.0f}"
+        self.speed.setText(f"{amount} steps/s" if rate else "")
 
     def _make_room(self) -> None:
         """Give a long score text a second line, and keep it so that the panels do not jump."""

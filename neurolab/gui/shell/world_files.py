@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
@@ -19,12 +20,15 @@ from neurolab.lab.code.source_file import SourceFile
 from neurolab.lab.lab import Lab
 from neurolab.worlds.capabilities import Programmed
 
+_SECONDS_TO_WAIT_FOR_A_FILE = 0.05
+_Read = TypeVar("_Read")
+
 
 class WorldFiles:
     """The part of `Documents` that handles a world's source code.
 
     Args:
-        may_drop_brains: Offers to save the open brains and settings. False if the user cancels.
+        may_drop_work: Saves the open work. False if that fails and the user cancels.
         remember: Adds a file to the recent ones.
     """
 
@@ -34,11 +38,11 @@ class WorldFiles:
         lab: Lab,
         messages: Messages,
         paths: PathChooser,
-        may_drop_brains: Callable[[], bool],
+        may_drop_work: Callable[[], bool],
         remember: Callable[[Path], None],
     ) -> None:
         self._window, self._lab, self._messages, self._paths = window, lab, messages, paths
-        self._may_drop_brains, self._remember = may_drop_brains, remember
+        self._may_drop_work, self._remember = may_drop_work, remember
         self._opening: SourceFile | None = None  # the file that was requested most recently
 
     def list_templates(self, menu: QMenu) -> None:
@@ -91,6 +95,14 @@ class WorldFiles:
             )
         )
 
+    def when_read(
+        self, name: str, read: Callable[[], _Read], then: Callable[[_Read], object]
+    ) -> None:
+        """Call `read` in the background, where it may also compile worlds, and then `then`."""
+        queue, done = self._lab.compiling, partial(self._later, then)
+        queue.add(CompileTask(f"Opening {name}…", read, done, self._lab.problems.add))
+        queue.advance(_SECONDS_TO_WAIT_FOR_A_FILE)
+
     def save(self) -> bool:
         file = self._lab.code.file
         if file is None or file.path is None:
@@ -111,30 +123,32 @@ class WorldFiles:
         path = self._ask_for_path("Save the code", name)
         return path is not None and self._save_to(path)
 
-    def may_drop_code(self) -> bool:
-        file = self._lab.code.file
-        if file is None or not file.is_modified:
-            return True
-        question = f"Your changes to {file.name} are not saved. Save them?"
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        answer = self._messages.ask(question, buttons, Button.Save)
-        return self.save() if answer == Button.Save else answer == Button.Discard
-
     def take_waiting(self) -> None:
-        """Switch to saved code that the open brains do not fit, after offering to save them."""
+        """Switch to code that the open brains do not fit. Their run stays as an earlier run."""
         code = self._lab.code
         file, preset = code.file, code.waiting
-        if not (file and preset and self._may_drop_brains()):
+        if not (file and preset and self._may_drop_work()):
             return
         if code.is_of_open_world:
             code.start_afresh()
         else:
+            code.close_broken()  # the file moves to a piece of work of its own
             self._show(file, preset)
 
     def close_broken(self) -> None:
         """Close a file that failed to open, and return to the previous experiment."""
-        if self.may_drop_code():
+        if self._may_drop_broken():
             self._lab.code.close_broken()
+
+    def _may_drop_broken(self) -> bool:
+        """Keep any unsaved edits to a file that failed to open, as a separate piece of work."""
+        code = self._lab.code
+        if code.file and code.is_modified and not code.is_of_open_world:
+            try:
+                self._lab.work.keep_apart(code.file.name, code)
+            except NeurolabError as error:
+                return self._messages.may_lose(code.file.name, str(error))
+        return True
 
     def with_shown_code(self, command: Callable[[], object]) -> None:
         """Run a command once the world uses the code that the editor shows, saved or not.
@@ -144,6 +158,8 @@ class WorldFiles:
         lab, file = self._lab, self._lab.code.file
         if lab.compiling.busy:
             lab.compiling.then(partial(self._later, self.with_shown_code, command))
+        elif lab.consent.withheld and lab.code.is_of_open_world:
+            command()  # the editor shows the code that awaits consent, so nothing may be applied
         elif file and lab.code.has_unapplied_code:
             lab.code.apply()
             lab.compiling.then(partial(self._later, self._after_applying, file.text, command))
@@ -167,18 +183,18 @@ class WorldFiles:
                 command()
 
     def _open_compiled(self, file: SourceFile, preset: Preset | None) -> None:
-        if preset and file is self._opening and self.may_drop_code() and self._may_drop_brains():
+        if preset and file is self._opening and self._may_drop_work():
             self._show(file, preset)
 
     def _show(self, file: SourceFile, preset: Preset) -> None:
-        assert file.path
         self._lab.open(preset, file.path)
         self._lab.code.open(file)
         self._lab.playback.cursor.playing = True
-        self._remember(file.path)
+        if file.path:
+            self._remember(file.path)
 
     def _open_broken(self, file: SourceFile, error: NeurolabError) -> None:
-        if file is self._opening and self.may_drop_code():
+        if file is self._opening and self._may_drop_broken():
             self._lab.run.pause()
             self._lab.code.open_broken(file, error)
 

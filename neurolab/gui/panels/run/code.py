@@ -197,7 +197,7 @@ class CodePanel(Panel):
         if code.has_unapplied_code:
             return "The world does not run this code yet. Save it, or press Evolve to try it."
         if code.is_modified:
-            return "The world runs these edits, but they are not saved."
+            return "The world runs these edits, but its file does not have them yet."
         if code.file.path is None:
             return "This code came inside a preset or a run. Save it as a .py file to work on it."
         return "Save, here or in any editor, and the world follows."

@@ -31,7 +31,7 @@ class GenerationPanel(Panel):
             self.stages[-1].setCheckable(True)
             styled(self.stages[-1], "segment")
         self.next = button(
-            "Next ▸", "Go on by one stage, as Step does", partial(breeding, grid.advance)
+            "Next ▸", "Go on by one stage, as Step does", partial(breeding, lab.step)
         )
         self.pick = button(
             "Pick parents", "Choose who breeds, by clicking tiles", self._toggle_picking

@@ -62,7 +62,7 @@ def brain_menu(parts: WindowParts) -> Rows:
             "Start a new run from the brain on show",
             partial(
                 documents.worlds.with_shown_code,
-                partial(documents.leave_run, lab.run.evolve_from_shown),
+                partial(documents.leave_run, lab.starter.evolve_from_shown),
             ),
         ),
     ]

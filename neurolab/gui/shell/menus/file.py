@@ -21,21 +21,21 @@ def file_menu(parts: WindowParts) -> Rows:
 
     saving: Rows = [
         Command(
-            "&Save Preset", "Ctrl+S", "Save the brain on show, and the settings", documents.save
+            "&Save Preset…", "Ctrl+S", "Name the brain on show, and keep it in the Library with its settings", documents.presets.save
         ),
-        Command("Save Preset &As…", "Ctrl+Shift+S", "Save to a new file", documents.save_as),
+        Command("Save Preset &As…", "Ctrl+Shift+S", "Save it as a file in any folder", documents.presets.save_as),
         Command(
-            "Save &Champion",
+            "Save &Champion…",
             "",
             "Show this run's champion, and save it",
-            documents.save_champion,
+            documents.presets.save_champion,
             enabled=lambda: lab.run.has_begun,
         ),
         Command(
             "Save Ru&n As…",
             "Ctrl+Alt+S",
-            "Save the whole history, and keep saving it as the run goes on",
-            documents.save_run,
+            "Save the whole history so far as a file",
+            documents.presets.save_run,
             enabled=lambda: lab.run.has_begun,
         ),
     ]
@@ -67,6 +67,16 @@ def file_menu(parts: WindowParts) -> Rows:
         ),
     ]
     return [
+        Command("C&ontinue", "", "Bring back your latest work, as it was", documents.continue_latest),
+        Command(
+            "Your Wor&k…",
+            "Ctrl+Shift+O",
+            "Open, rename or delete earlier work and autosaved runs",
+            documents.ask_and_continue,
+        ),
+        Submenu("Ear&lier Runs", documents.works.list_earlier_runs),
+        Command("Re&name Work…", "", "Give this work a name", documents.works.ask_and_rename),
+        None,
         Submenu("New &World", documents.worlds.list_templates),
         Command("&Draw a Creature", "", "Make a creature, on a blank page", parts.maker.creature),
         Command("Draw a &Maze", "", "Make a maze, in an empty room", parts.maker.maze),
@@ -77,7 +87,6 @@ def file_menu(parts: WindowParts) -> Rows:
             "&Open…", "Ctrl+O", "Open a preset, a run, a brain or a world", documents.ask_and_open
         ),
         Submenu("Open &Recent", documents.list_recent),
-        Submenu("Open Autosa&ved Run", documents.list_autosaves),
         Command(
             "Open &Table…",
             "Ctrl+T",

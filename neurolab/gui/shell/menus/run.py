@@ -14,7 +14,7 @@ def run_menu(parts: WindowParts) -> Rows:
         Command(
             "&Evolve",
             "F5",
-            "Start evolving, or go on",
+            "Go on with the run, or start one from the brain that was opened",
             parts.lessons.evolve,
             "dna",
             lambda: (
@@ -51,14 +51,25 @@ def run_menu(parts: WindowParts) -> Rows:
         Command(
             "&Reset",
             "Ctrl+R",
-            "Start again with the same seed. This run stays under File.",
+            "Start again with the same seed. This run stays under File ▸ Earlier Runs.",
             partial(documents.leave_run, lab.run.reset),
             "restore",
         ),
         Command(
+            "Start from Random &Brains",
+            "",
+            "Evolve a new run from scratch, and not from the brain that was opened",
+            partial(
+                documents.worlds.with_shown_code,
+                partial(documents.leave_run, lab.starter.evolve_from_random),
+            ),
+            "shuffle-variant",
+            lambda: lab.run.can_evolve and not lab.would_evolve_drawing,
+        ),
+        Command(
             "&New Seed",
             "Ctrl+Shift+R",
-            "Start again with another seed. This run stays under File.",
+            "Start again with another seed. This run stays under File ▸ Earlier Runs.",
             partial(documents.leave_run, lab.new_seed),
             "dice-5",
         ),
