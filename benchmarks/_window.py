@@ -29,7 +29,6 @@ def open_window(width: int = 1366, height: int = 740) -> Iterator[MainWindow]:
         try:
             yield window
         finally:
-            window.lab.open(window.lab.document.preset)  # drops all work, so that nothing is asked
             window.close()
             application.processEvents()
 

@@ -53,7 +53,7 @@ class RunStarter(LabPart):
         self._run.evolve()
 
     def evolve_from_random(self) -> None:
-        """Start a new run from random brains. The opened brain is put away, so Reset stays random."""
+        """Start a new run from random brains, and put away the brain that was opened."""
         self._run.check_runnable()
         self._run.reset()
         self._document.drop_genome()

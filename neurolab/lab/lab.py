@@ -65,16 +65,19 @@ class Lab:
         self.scorer = TestScorer(self.playback)
         self.editor = BrainEditor(self.playback, self.selection, self.undo_history)
         self.run: RunControl = RunControl(
-            self.document, self.playback, self.selection, self.problems, self._keep_run, self._after_reset
+            self.document,
+            self.playback,
+            self.selection,
+            self.problems,
+            self._keep_run,
+            self._after_reset,
         )
         self.starter = RunStarter(self.document, self.run, self.playback, self.problems)
         self.work = Work(self.document, self.run, self.problems)
         self.notes, self.view = Notes(), WindowView(self.run.runner)
         self.drawing = DrawingBoard(self.document)
         self.line_up = LineUp(self.document)
-        self.saver = Saver(
-            self.document, self.run, self.playback, self.scorer, self.drawing
-        )
+        self.saver = Saver(self.document, self.run, self.playback, self.scorer, self.drawing)
         self.grid = GenerationGrid(self.run, self.selection, self.playback)
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
         self.explorer = Explorer(self.run, self.selection, self.playback)
@@ -318,7 +321,9 @@ class Lab:
 
     def _prepare_run(self) -> None:
         is_current = self._keeps_shown or not self.playback.is_outdated
-        self.starter.prepare(self.playback.agent if self._shows_edited_brain and is_current else None)
+        self.starter.prepare(
+            self.playback.agent if self._shows_edited_brain and is_current else None
+        )
 
     def _keep_run(self) -> None:
         self.work.keep_run()

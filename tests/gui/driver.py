@@ -1,6 +1,7 @@
 """Driving the real window: waiting, finding things by name, clicking and typing."""
 
 from itertools import count
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neurolab.gui.dialogs.preset_name import PresetNameDialog
 from neurolab.gui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
@@ -37,10 +39,15 @@ class WindowDriver:
         self.settle()
 
     def quit(self):
-        self.drop_work()
         assert self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def kill(self):
+        """End the window as a crash would: nothing that is not being written yet is written."""
+        self.window.frames.stop()
+        self._lab.work._start_write = lambda *arguments, **options: None
+        self.quit()
 
     def drop_work(self):
         """Discard the run and all edits, so that the window has nothing to ask about."""
@@ -218,17 +225,28 @@ class WindowDriver:
         self.settle()
 
     def will_answer(self, *answers):
-        """Answer the next dialogs in turn, each with a button's name, a path or a function."""
+        """Answer the next dialogs in turn, each with a button's name, a path or a function.
+
+        The dialog that names a preset takes a name, or a path by way of its "Save as a file".
+        """
 
         def answer():
             dialog = QApplication.activeModalWidget()
             if dialog is None:
                 QTimer.singleShot(10, self.window, answer)
                 return
+            is_naming = isinstance(dialog, PresetNameDialog)
+            if is_naming and isinstance(answers[0], Path):
+                self.will_answer(*answers)
+                dialog.file_button.click()
+                return
             if answers[1:]:
                 self.will_answer(*answers[1:])
             if callable(answers[0]):
                 answers[0](dialog)
+            elif is_naming:
+                self.qtbot.keyClicks(dialog.name, answers[0])
+                self.qtbot.keyClick(dialog.name, Qt.Key.Key_Return)
             elif isinstance(dialog, QFileDialog):
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers[0]))
                 dialog.accept()

@@ -109,13 +109,14 @@ def test_a_tables_error_is_named_and_its_fine_tuning_stops(user, tmp_path):
     user.until(lambda: view.detail.endswith("on training rows"))
 
 
-def test_placed_points_can_be_undone_and_are_not_dropped_silently(user):
+def test_placed_points_can_be_undone_and_are_kept(user):
     user.open_bundled("curve-fit")
     view = user.panel("World").view
     user.click(view, view.rect().center() + QPoint(0, 40))
-    user.will_answer("Cancel")
-    user.find_command("lander")
-    assert len(view.scene.handles) == 21
     user.undo()
     user.settle()
     assert len(view.scene.handles) == 20
+    user.redo()
+    user.open_bundled("lander")
+    user.continue_work()
+    assert len(view.scene.handles) == 21

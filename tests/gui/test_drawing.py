@@ -76,7 +76,6 @@ def test_a_drawn_body_evolves_and_reopens_to_the_same_distance(user, pen, tmp_pa
     before = readings_in_two_episodes(user)
     user.will_answer(tmp_path / "arch.toml")
     user.press("Save Champion")
-    assert not user.window.isWindowModified()
 
     user.open_bundled("lander")
     user.open(tmp_path / "arch.toml")
@@ -152,13 +151,11 @@ def test_editing_keeps_the_run_and_an_unsaved_drawing(user, pen, tmp_path):
     user.redo()
     assert user.generations_done == 2
 
-    user.will_answer("Cancel")
-    assert not user.window.close()
     user.evolve()
 
     pen.click((1.0, 0.2))  # unfinished, and saved all the same
-    user.will_answer("Save", tmp_path / "half.toml", "Discard")
-    assert user.window.documents.may_drop_work()
+    user.will_answer(tmp_path / "half.toml")
+    user.press("Save Preset")
     assert len(neurolab.load(tmp_path / "half.toml").experiment.world.joints) == 6
     assert len(user.saved_history().eras[-1].experiment.world.joints) == 5
     panel = user.panel("Race")

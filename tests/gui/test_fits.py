@@ -133,7 +133,6 @@ def test_gradients_follow_evolve_but_not_pause_step_or_opening(user):
     user.press("Step")
     assert rest() == (done + 1, False)
     path = user.save_run()
-    user.drop_work()
     user.open(path)
     assert rest() == (done + 1, False)
     user.press("Evolve")

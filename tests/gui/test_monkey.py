@@ -4,19 +4,19 @@ Unlike the other GUI tests, this one reads the model: it checks that the window 
 """
 
 import random
-from itertools import count
+import time
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QGraphicsView, QToolButton
 
+import neurolab
 from neurolab.core.errors import NeurolabError
 from neurolab.core.rounding import rounded
 from neurolab.engine.assessment import assess
 from neurolab.files import user_library
 from neurolab.files.preset import format_preset, parse_preset
-from neurolab.gui.panels.run import library
 from neurolab.gui.views.canvas import Canvas
 from neurolab.lab.preview import first_agent
 
@@ -44,7 +44,8 @@ OPENS_A_DIALOG = (
     "Help",
     "Shortcuts",
     "Glossary",
-    "Draw a Creature",  # it offers to save what is open
+    "Draw a Creature",  # it has no brain to check until it is finished
+    "Continue",  # it opens work a few frames later
 )
 
 
@@ -64,9 +65,11 @@ def act(user, rng):
     elif choice < 0.47:
         user.window.lab.attempt(user.window.lab.change, rng.choice(SETTINGS))
     elif choice < 0.5:
-        window.commands["Save Preset"].trigger()
-    elif choice < 0.51:
-        user.click(user.panel("Library").add)
+        if user.is_enabled("Save Preset"):
+            user.will_answer(rng.choice([lambda dialog: dialog.accept(), f"Kept {choice}"]))
+            user.press("Save Preset")
+    elif choice < 0.52:
+        user.qtbot.keyClicks(user.find("Notes on this work", "Notes"), rng.choice("abc"))
     elif choice < 0.58:
         window.commands["Evolve"].trigger()
     else:
@@ -141,11 +144,8 @@ def check_one_brain(user):
 class Files:
     """The user's files. One may change only when Save writes a later version of what it has."""
 
-    def __init__(self, user, folder, monkeypatch):
-        self.lab, self.folder, self.known = user.window.lab, folder, {}
-        names = (folder / f"{number}.toml" for number in count())
-        monkeypatch.setattr(user.window.documents.paths, "to_save", lambda *_: next(names))
-        monkeypatch.setattr(library, "ask_text", lambda *_: "Kept")
+    def __init__(self, user, monkeypatch):
+        self.lab, self.known = user.window.lab, {}
         save = user.window.lab.saver.save
 
         def note_and_save(*arguments, **options):
@@ -156,16 +156,15 @@ class Files:
         monkeypatch.setattr(user.window.lab.saver, "save", note_and_save)
 
     def check(self):
-        paths = [*self.folder.iterdir(), *user_library.own_presets()]
+        paths = user_library.own_presets()
         assert set(paths) >= self.known.keys()
         for path in paths:
             content = path.read_bytes()
             if path in self.known and self.known[path][0] == content:
                 continue
             if path in self.known:
-                assert path.parent == self.folder
                 (lineage, run, genes), before = self.saving, self.known[path][1]
-                is_same_run = run is before[1] and b'champion"' in self.known[path][0]
+                is_same_run = run is not None and run is before[1]
                 assert lineage is before[0]
                 assert (
                     lineage
@@ -179,14 +178,14 @@ class Files:
 @pytest.mark.parametrize(
     ("preset", "seed", "actions"), [("lander", 1, 150), ("seeker", 2, 80), ("curve-fit", 3, 250)]
 )
-def test_random_use(user, monkeypatch, tmp_path, preset, seed, actions):
+def test_random_use(user, monkeypatch, preset, seed, actions):
     refusals = []
     monkeypatch.setattr(user.window.messages, "show_error", refusals.append)
     user.open_bundled(preset)
     user.pick_pace(-1)
     user.press("Evolve")
     rng = random.Random(seed)
-    files = Files(user, tmp_path, monkeypatch)
+    files = Files(user, monkeypatch)
     for number in range(1, 4 * actions):
         if number > actions and len(files.known) > 3:  # how soon it saves depends on timing too
             break
@@ -202,3 +201,72 @@ def test_random_use(user, monkeypatch, tmp_path, preset, seed, actions):
         for error in refusals
         if not isinstance(error, NeurolabError) or "differently" in str(error)
     ] == []
+
+
+def work_in(window):
+    """Return what the user has made, read from the lab and not from what it stores."""
+    lab, agent = window.lab, window.lab.playback.agent
+    is_held = not (lab.selection.is_live or lab.selection.selected)
+    return {
+        "name": lab.work.name,
+        "settings": lab.document.experiment,
+        "edits": [(each.identity, each.edits) for each in lab.editor.edited_brains],
+        "pins": [(pin.letter, pin.given_name, pin.agent.identity) for pin in lab.pins],
+        "notes": lab.notes.text,
+        "shown": agent.identity if is_held else lab.selection.selected,
+        "workspace": window.docks.workspace,
+        "pace": (lab.run.runner.pace, lab.run.runner.full_speed),
+    }
+
+
+def watch(user):
+    """Record the time, the work and the run's checksums after every frame."""
+    window, frames = user.window, []
+    advance = window.advance
+
+    def advance_and_record(seconds):
+        advance(seconds)
+        history = window.lab.run.history
+        checksums = history.statistics["checksum"] if history else np.empty(0, np.int64)
+        frames.append((time.monotonic(), work_in(window), checksums))
+
+    window.advance = advance_and_record
+    window.tick()
+    return frames
+
+
+@pytest.mark.parametrize(("preset", "seed"), [("lander", 4), ("curve-fit", 5)])
+def test_random_kills_lose_at_most_the_last_two_seconds(user, tmp_path, preset, seed):
+    neurolab.evolve(preset, generations=3, out=tmp_path / "mine.nlrun")
+    neurolab.save(preset, tmp_path / "mine.toml")
+    files = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    user.open(tmp_path / "mine.nlrun")
+    user.rename("Mine")
+    user.until(lambda: user.saved_label == "Saved")
+    rng = random.Random(seed)
+    for _ in range(2):
+        user.window.messages.show_error = lambda error: None  # refusals are checked above
+        frames, end = watch(user), time.monotonic() + rng.uniform(1.0, 3.5)
+        while time.monotonic() < end:
+            act(user, rng)
+            user.qtbot.wait(rng.choice([1, 30]))
+        user.window.tick()
+        library = {path: path.read_bytes() for path in user_library.own_presets()}
+        has_work = user.window.lab.work.folder is not None  # or an action opened something new
+        user.kill()
+        user.launch()
+        user.continue_work()
+        assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
+        assert {path: path.read_bytes() for path in user_library.own_presets()} == library
+        if not has_work:
+            continue
+        # A machine that is too busy to draw many frames gets its allowance in frames.
+        recent = [each for each in frames[:-20] if each[0] > frames[-1][0] - 2] + frames[-20:]
+        for part, restored in work_in(user.window).items():
+            assert restored in [work[part] for _, work, _ in recent], part
+        history = user.window.lab.run.history
+        kept = history.statistics["checksum"] if history else np.empty(0, np.int64)
+        assert any(
+            np.array_equal(kept[: len(seen)], seen) and (len(seen) or not len(kept))
+            for _, _, seen in recent
+        )

@@ -74,7 +74,7 @@ def test_new_world_saves_a_copy_and_shows_its_code(user, tmp_path):
     templates.actions()[1].trigger()  # with no frame, in which it might finish
     user.window.status.refresh()
     assert "mine.py" in user.progress
-    user.until(lambda: user.title.startswith("mine.py"))
+    user.until(lambda: user.title.startswith("mine"))
     assert user.saved_preset().title == "Phototaxis"
     assert user.is_showing("Code")
     editor = user.panel("Code").editor
@@ -118,11 +118,11 @@ def test_typing_is_only_typing_and_ctrl_s_saves_the_code(user, path, qtbot):
     qtbot.keyClick(editor, Qt.Key.Key_PageDown)
     user.window.tick()
     assert user.is_checked("Play Episode") and not user.is_evolving
-    assert user.window.isWindowModified()
+    assert "heater.py*" in user.text("Code")
     qtbot.keyClick(editor, Qt.Key.Key_S, CONTROL)
     assert path.read_text() == SOURCE + "def spare(a, b):\n    return 0.5"
     user.until_code_runs(path.read_text())
-    assert not user.window.isWindowModified()
+    assert "heater.py*" not in user.text("Code")
 
 
 def test_unsaved_code_is_neither_dropped_nor_written_unasked(user, path):
@@ -133,8 +133,6 @@ def test_unsaved_code_is_neither_dropped_nor_written_unasked(user, path):
     assert panel.editor.toPlainText() == "# mine\n" + SOURCE
     user.will_answer("No")
     user.push("Save", "Code")
-    user.will_answer("Cancel")
-    assert not user.window.close()
     user.will_answer(path, "Yes")
     user.press("Save Preset As")
     assert "toml" in user.read_error()
@@ -149,10 +147,7 @@ def test_new_ports_wait_until_the_user_lets_the_run_go(user, path):
     user.evolve(2)
     path.write_text(renamed := SOURCE.replace("too_warm", "warmth"))
     user.until(lambda: "the brain no longer fits" in user.text("Code"))
-    user.will_answer("Cancel")
-    user.push("Start Afresh", "Code")
     assert user.generations_done == 2
-    user.will_answer("Discard")
     user.push("Start Afresh", "Code")
     user.until_code_runs(renamed)
     assert user.progress == "Ready"
@@ -240,7 +235,7 @@ def test_a_broken_world_is_not_shown_beside_another_and_evolves_once_mended(user
     assert not any(user.is_enabled(name) for name in ("Step", "Save Preset"))
     user.press("Evolve")
     assert "line 11" in user.read_error()
-    assert not user.window.isWindowModified()  # as it would be by a new champion
+    assert not user.saved_label  # as it would be by a run
 
     retype(user, "start(self)", "start(self):")
     user.press("Evolve")

@@ -40,11 +40,9 @@ def test_a_timed_lesion_is_scored_saved_probed_and_undone(user):
     settings = {"lesion_neurons": "main", "lesion_time": 0.5}
     figures = neurolab.evaluate("lander-champion", settings=settings)
     user.until(lambda: f"Fitness {figures['fitness']:.3g}. Unedited" in user.text("Surgery"))
-    assert user.window.isWindowModified()
     saved = user.saved_preset()
     assert neurolab.evaluate(saved) == figures
     assert saved.origin.test_fitness == figures["fitness"]
-    assert not user.window.isWindowModified()
 
     panel = user.panel("Probe")
     assert panel.rows[0].quantity.currentText() == "lesion time"

@@ -1,14 +1,11 @@
 """Empty panels, and what the window shows before its kernels are ready."""
 
-import re
 from dataclasses import replace
 
 import pytest
 
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.library import load
-from neurolab.files.run import autosaves
-from neurolab.files.run.file import RunFile
 from neurolab.lab.precompile import Precompilation
 
 
@@ -23,19 +20,6 @@ def test_an_empty_panel_offers_the_next_step(user):
     assert user.window.welcome.isVisible()
     for panel in user.window.docks.panels.values():
         assert user.window.commands[panel.next_step()]
-
-
-def test_autosaves_are_listed_by_experiment_time_and_score(user):
-    user.evolve(3)
-    user.until(lambda: [len(RunFile.open(p).run.history) for p in autosaves.autosaves()] == [3])
-    champion = RunFile.open(autosaves.autosaves()[0]).run.history.champion
-    (autosaves.autosave_folder() / "damaged.nlrun").write_text("not a run")
-    menu = user.window.commands.menus["Open Autosaved Run"]
-    menu.aboutToShow.emit()
-    run, damaged = sorted(action.text() for action in menu.actions())
-    score = f"{champion.validation:.3g}"
-    assert re.match(rf"Lunar lander, seed 1, .* \d\d:\d\d: 3 generations, fitness {score}", run)
-    assert damaged == "damaged"
 
 
 def test_a_world_that_is_still_compiling_has_no_score_and_is_not_flown(user, monkeypatch):

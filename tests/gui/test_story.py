@@ -32,7 +32,6 @@ def test_evolve_watch_save_and_reopen(user, tmp_path):
 
     user.will_answer(tmp_path / "mine")
     user.press("Save Preset")
-    assert not user.window.isWindowModified()
     saved = neurolab.load(tmp_path / "mine.toml")
     assert saved.origin.test_fitness == neurolab.evaluate(saved)["fitness"]
 
@@ -42,7 +41,7 @@ def test_evolve_watch_save_and_reopen(user, tmp_path):
     user.window.commands.menus["Open Recent"].actions()[0].trigger()
     user.settle()
     assert user.genes().tobytes() == genes_of(generations=40)
-    assert user.title.startswith("mine.toml")
+    assert user.title.startswith("mine")
 
 
 def test_pace_pauses_and_steps_do_not_change_the_champion(user):
@@ -94,17 +93,6 @@ def test_shortcuts_run_and_pause(user):
     assert not user.is_evolving
 
 
-def test_closing_asks_about_an_unsaved_champion(user, tmp_path):
-    user.evolve(3)
-    user.will_answer("Cancel")
-    assert not user.window.close()
-    user.will_answer("Save", lambda dialog: dialog.reject())
-    assert not user.window.close()
-    user.will_answer("Save", tmp_path / "kept.toml")
-    assert user.window.close()
-    assert neurolab.load(tmp_path / "kept.toml").genes.tobytes() == genes_of(generations=3)
-
-
 def drop(user, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
@@ -140,9 +128,7 @@ def test_layout_and_theme_are_remembered(user):
 CLOSE_MID_RUN = """
 import sys
 from PySide6.QtCore import QTimer
-from neurolab.gui.shell import documents
 from neurolab.gui import app, window
-documents.Documents.may_drop_work = lambda self: True
 show = window.MainWindow.show
 def show_and_evolve(self):
     show(self)

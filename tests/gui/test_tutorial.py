@@ -129,9 +129,9 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     user.until(lambda: not window.study.is_running)
 
     reader.turn_to("5. Write a world")
-    user.will_answer(tmp_path / "catcher.py", "Discard")
+    user.will_answer(tmp_path / "catcher.py")
     user.menu_entry("File ▸ New World ▸ Phototaxis").trigger()
-    user.until(lambda: user.title.startswith("catcher.py"))
+    user.until(lambda: user.title.startswith("catcher"))
     code = user.panel("Code")
     code.editor.selectAll()
     code.editor.insertPlainText(WORLD)

@@ -41,7 +41,6 @@ def test_the_menu_names_each_edit_and_takes_them_back_in_order(user):
     choose(user, "Redo Add Point")
     choose(user, "Redo Change Seed")
     assert (field(user, "run", "seed").text(), len(view.scene.handles)) == ("77", points + 1)
-    user.will_answer("Discard")
     user.find_command("lander")
     assert not edit_menu(user)
 
@@ -66,14 +65,14 @@ def test_a_field_keeps_ctrl_z_only_for_typing_that_is_not_entered(user):
     assert gravity.text() == original
 
 
-def test_an_undo_that_would_end_the_run_asks_first(user):
+def test_an_undo_that_ends_the_run_keeps_it(user):
     user.set("run.generations", 2)
     user.set("run.seed", 77)
     user.evolve()
-    user.will_answer("Cancel")
     choose(user, "Undo Change Seed")
-    assert field(user, "run", "seed").text() == "77"
-    assert user.fitness_curves()
+    assert field(user, "run", "seed").text() == "1"
+    (earlier,) = user.menu_entry("File ▸ Earlier Runs").menu().actions()
+    assert "2 generations, seed 77" in earlier.text()
 
 
 def test_undoing_a_setting_keeps_code_that_was_edited_since(user, tmp_path):

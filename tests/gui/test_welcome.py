@@ -82,7 +82,6 @@ def test_a_new_maze_and_a_new_fit_can_be_drawn_at_once(user, welcome):
     handles = len(user.scene().handles)
     user.drag(user.panel("World").view, (150, 40), (150, 140))
     user.until(lambda: len(user.scene().handles) == handles + 3)  # a middle and two ends
-    user.drop_work()
 
     user.press("Choose an Experiment")
     choose(welcome.make.fit, "Draw Points")

@@ -2,7 +2,7 @@
 
 Tests name commands, panels, buttons and tables as the window does. When the window is rearranged,
 only this file and driver.py should need to change. They touch the model, as `_lab`, only to wait
-for background work and to drop unsaved work. Nothing that they return comes from the model.
+for background work and to imitate a crash. Nothing that they return comes from the model.
 """
 
 import re
@@ -12,12 +12,14 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLabel,
+    QLineEdit,
     QTableView,
 )
 
 import neurolab
 from neurolab.core.shapes import Line
 from neurolab.files.bundled import bundled_presets
+from neurolab.files.disk import file_name
 from neurolab.files.run.file import RunFile
 from neurolab.gui.widgets.pin_button import PinButton
 from neurolab.lab.runner import PACES
@@ -41,13 +43,53 @@ class User(WindowDriver):
 
     def open_preset(self, preset):
         """Open a preset that the test has made, by way of a file."""
-        neurolab.save(preset, path := self._new_path(".toml"))
-        self.drop_work()
+        (folder := self._new_path("")).mkdir()
+        neurolab.save(preset, path := folder / f"{file_name(getattr(preset, 'title', ''))}.toml")
         self.open(path)
 
     def open_bundled(self, name):
-        self.drop_work()
         self.open(bundled_presets()[name])
+
+    def continue_work(self):
+        """Choose File ▸ Continue, and wait for the work to open."""
+        openings = self._lab.document.openings
+        self.press("Continue")
+        self.until(lambda: self._lab.document.openings > openings)
+        self.settle()
+
+    def relaunch(self):
+        """Quit, start again, and continue the latest work."""
+        self.quit()
+        self.launch()
+        self.continue_work()
+
+    def rename(self, name):
+        self.click(field := self.window.header.name)
+        self.type(field, name)
+
+    def in_work_list(self, action):
+        """Open File ▸ Your Work, call `action` with its dialog, and return what that returns."""
+        results = []
+
+        def act(dialog):
+            try:
+                results.append(action(dialog))
+            finally:
+                if dialog.isVisible():
+                    dialog.reject()
+
+        self.will_answer(act)
+        self.press("Your Work")
+        return results[0]
+
+    def listed_work(self):
+        """Return the name and the summary of each piece of work in File ▸ Your Work."""
+
+        def read(dialog):
+            items = map(dialog.list.topLevelItem, range(dialog.list.topLevelItemCount()))
+            return [(item.text(0), item.text(1)) for item in items]
+
+        return self.in_work_list(read)
 
     def set(self, key, value):
         """Enter a setting such as "world.gravity" in the Experiment panel."""
@@ -134,9 +176,16 @@ class User(WindowDriver):
     def saved_preset(self):
         """Save the brain on show and the settings to a new file, and load that file."""
         self.settle()
-        self.will_answer(path := self._new_path(".toml"))
+        (folder := self._new_path("")).mkdir()
+
+        def keep_name(dialog):
+            field = dialog.findChild(QLineEdit, "fileNameEdit")
+            field.setText(str(folder / field.text()))
+            dialog.accept()
+
+        self.will_answer(keep_name)
         self.press("Save Preset As")
-        return neurolab.load(path)
+        return neurolab.load(next(folder.iterdir()))
 
     def save_run(self):
         """Save the run to a new file, and return its path."""
@@ -152,6 +201,11 @@ class User(WindowDriver):
     @property
     def title(self):
         return self.window.windowTitle()
+
+    @property
+    def saved_label(self):
+        """What the header says beside the work's name, such as "Saved"."""
+        return self.window.header.saved.text()
 
     @property
     def progress(self):

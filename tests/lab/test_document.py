@@ -32,7 +32,7 @@ def test_another_kind_of_world_keeps_nothing_that_was_about_the_old_one(lab, dri
     lab.change({"world.kind": "seeker"})
     assert document.preset.title == document.experiment.world.title
     assert (document.preset.description, document.path) == ("", None)
-    assert not document.has_edited_points
+    assert not document.edited_points
 
 
 def test_opening_forgets_what_was_saved(lab, driver, tmp_path):

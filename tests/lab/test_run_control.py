@@ -36,11 +36,11 @@ def test_a_fork_before_points_were_drawn_keeps_them_and_their_undo(lab, driver):
     driver.evolve(6)
     driver.fork(2)
     assert lab.document.experiment.world == lab.run.evolution.experiment.world == drawn
-    assert lab.saver.has_unsaved_points
+    assert lab.document.edited_points
     for _ in range(2):  # the number of generations, and then the point
         lab.undo_history.undo()
     assert lab.document.experiment.world == before
-    assert not lab.document.has_edited_points
+    assert not lab.document.edited_points
 
 
 def test_pause_between_evolution_and_gradients_holds(lab, driver):

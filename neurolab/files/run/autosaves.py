@@ -39,7 +39,9 @@ def _newest_first(paths: Iterable[Path]) -> list[Path]:
 def title_and_summary(path: Path) -> tuple[str, str]:
     """Return an autosaved run's title, and a line with its length, seed and score."""
     run, seed = glance_at(path), re.search(r" seed (\d+) \d{4}-", path.stem)
-    return run.title[:60], summarise(run.generations, int(seed[1]) if seed else None, run.validation)
+    return run.title[:60], summarise(
+        run.generations, int(seed[1]) if seed else None, run.validation
+    )
 
 
 def summarise(generations: int, seed: int | None, validation: float | None) -> str:

@@ -60,7 +60,9 @@ class PresetFiles:
         if dialog.wants_file:
             self._save_to_file(draft, dialog.title or title)
         else:
-            self._write(draft, dialog.replaced or user_library.free_path(dialog.title), dialog.title)
+            self._write(
+                draft, dialog.replaced or user_library.free_path(dialog.title), dialog.title
+            )
 
     def _save_to_file(self, draft: Draft, title: str) -> None:
         """Ask for a path. If the user types another name there, the preset takes that name."""

@@ -44,7 +44,9 @@ class WorkStatus:
             roles = QPalette.ColorRole
             header.saved.setText(label)
             header.saved.setToolTip(tooltip(work.failure or _SAVED))
-            header.saved.setForegroundRole(roles.BrightText if work.failure else roles.PlaceholderText)
+            header.saved.setForegroundRole(
+                roles.BrightText if work.failure else roles.PlaceholderText
+            )
         if remark := lab.problems.remark:
             lab.problems.remark = ""
             self._window.statusBar().showMessage(remark, _MS_TO_READ_A_LETTER * len(remark))

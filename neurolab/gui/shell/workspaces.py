@@ -67,17 +67,17 @@ def titles_in(plan: Plan) -> list[str]:
 def _build(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     editors, result = offer("Code", "Draw"), offer("World") or offer("Circuit")
     if editors:
-        side = offer("Experiment", "Library")
+        side = offer("Experiment", "Library", "Notes")
         return [column(0.6, (1, editors)), column(0.4, (0.52, result), (0.48, side))]
     return [
         column(0.24, (1, offer("Library"))),
-        column(0.3, (1, offer("Experiment"))),
+        column(0.3, (1, offer("Experiment", "Notes"))),
         column(0.46, (1, result)),
     ]
 
 
 def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
-    settings = column(0.18, (1, offer("Experiment", "Library")))
+    settings = column(0.18, (1, offer("Experiment", "Library", "Notes")))
     world = offer("World", "Generation", "Population")
     brain, activity = offer("Weights", "Network"), offer("Neurons")
     family = offer("Family tree", "Spread", "Founders")

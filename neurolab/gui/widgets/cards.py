@@ -94,7 +94,9 @@ class CardList(QListWidget):
 
     def _next_to_draw(self) -> LibraryEntry | None:
         """Return the first card in view that has no picture yet."""
-        for row in range(max(self.indexAt(self.viewport().rect().topLeft()).row(), 0), self.count()):
+        for row in range(
+            max(self.indexAt(self.viewport().rect().topLeft()).row(), 0), self.count()
+        ):
             if self.visualItemRect(item := self.item(row)).top() > self.viewport().height():
                 break
             if (entry := item.data(_ENTRY)) and entry not in self.pictures:
@@ -167,7 +169,9 @@ class _Card(QStyledItemDelegate):
         if entry.score:
             self._write(painter, box, entry.score, "good")
         about = (entry.is_own and entry.provenance) or entry.description
-        self._write(painter, box, about, "faint" if entry.preset else "bad", 1 if entry.score else 2)
+        self._write(
+            painter, box, about, "faint" if entry.preset else "bad", 1 if entry.score else 2
+        )
 
     def _write(
         self,
@@ -188,9 +192,15 @@ class _Card(QStyledItemDelegate):
         metrics, words = painter.fontMetrics(), text[:400].split()
         for left in range(rows, 0, -1):
             count = len(words)
-            while left > 1 and count > 1 and metrics.horizontalAdvance(" ".join(words[:count])) > box.width():
+            while (
+                left > 1
+                and count > 1
+                and metrics.horizontalAdvance(" ".join(words[:count])) > box.width()
+            ):
                 count = min(count - 1, 20)
-            line = metrics.elidedText(" ".join(words[:count]), Qt.TextElideMode.ElideRight, box.width())
+            line = metrics.elidedText(
+                " ".join(words[:count]), Qt.TextElideMode.ElideRight, box.width()
+            )
             painter.drawText(box.left(), box.top() + metrics.ascent(), line)
             box.setTop(box.top() + metrics.height())
             words = words[count:]

@@ -61,7 +61,9 @@ class LibraryPanel(Panel):
         self.save.setEnabled(self.commands["Save Preset"].isEnabled())
         self.open.setEnabled(entry is not None)
         self.duplicate.setEnabled(bool(entry and entry.preset))
-        self.rename.setEnabled(bool(entry and entry.is_own and entry.preset and not entry.is_elsewhere))
+        self.rename.setEnabled(
+            bool(entry and entry.is_own and entry.preset and not entry.is_elsewhere)
+        )
         self.delete.setEnabled(bool(entry and entry.is_own))
 
     def close_down(self) -> None:

@@ -22,7 +22,7 @@ from neurolab.worlds.capabilities import Task
 
 _TOOLS = ("Reset", "Step", "Full Speed", "Play Best")
 _MORE = (
-    ("New Seed", "Film", "Fork Here"),
+    ("New Seed", "Start from Random Brains", "Film", "Fork Here"),
     ("Keep This Curve", "Overlay Run", "Clear Overlays"),
     ("Rename Pin", "Remove Pin"),
 )

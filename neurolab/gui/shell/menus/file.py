@@ -21,9 +21,17 @@ def file_menu(parts: WindowParts) -> Rows:
 
     saving: Rows = [
         Command(
-            "&Save Preset…", "Ctrl+S", "Name the brain on show, and keep it in the Library with its settings", documents.presets.save
+            "&Save Preset…",
+            "Ctrl+S",
+            "Name the brain on show, and keep it in the Library with its settings",
+            documents.presets.save,
         ),
-        Command("Save Preset &As…", "Ctrl+Shift+S", "Save it as a file in any folder", documents.presets.save_as),
+        Command(
+            "Save Preset &As…",
+            "Ctrl+Shift+S",
+            "Save it as a file in any folder",
+            documents.presets.save_as,
+        ),
         Command(
             "Save &Champion…",
             "",
@@ -67,7 +75,9 @@ def file_menu(parts: WindowParts) -> Rows:
         ),
     ]
     return [
-        Command("C&ontinue", "", "Bring back your latest work, as it was", documents.continue_latest),
+        Command(
+            "C&ontinue", "", "Bring back your latest work, as it was", documents.continue_latest
+        ),
         Command(
             "Your Wor&k…",
             "Ctrl+Shift+O",
