@@ -93,14 +93,14 @@ class Saver:
         return Draft(drawn, (self._document.opened, experiment.world.kind))
 
     def earlier_save(self, draft: Draft) -> tuple[Path, str] | None:
-        """Return the path and the title of the file that holds an earlier version of this draft.
+        """Return the path and the title of the file where this draft's last version was saved.
 
         A file that another program has changed since does not count.
         """
         for path, saved in reversed(self._document.saved_files.items()):
-            is_same = saved.draft.source == draft.source
-            if is_same and path.is_file() and saved.stamp == stamp_of(path):
-                return path, saved.draft.preset.title
+            if saved.draft.source == draft.source:
+                is_unchanged = path.is_file() and saved.stamp == stamp_of(path)
+                return (path, saved.draft.preset.title) if is_unchanged else None
         return None
 
     def save(self, draft: Draft, path: Path, title: str = "") -> None:

@@ -49,10 +49,6 @@ class WindowDriver:
         self._lab.work._start_write = lambda *arguments, **options: None
         self.quit()
 
-    def drop_work(self):
-        """Discard the run and all edits, so that the window has nothing to ask about."""
-        self._lab.open(self._lab.document.preset)
-
     def until(self, condition, seconds=30):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
 

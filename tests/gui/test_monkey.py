@@ -44,7 +44,9 @@ OPENS_A_DIALOG = (
     "Help",
     "Shortcuts",
     "Glossary",
-    "Draw a Creature",  # it has no brain to check until it is finished
+    "Draw a Creature",  # these three leave the world under test
+    "Draw a Maze",
+    "Draw Points to Fit",
     "Continue",  # it opens work a few frames later
 )
 
@@ -252,14 +254,11 @@ def test_random_kills_lose_at_most_the_last_two_seconds(user, tmp_path, preset, 
             user.qtbot.wait(rng.choice([1, 30]))
         user.window.tick()
         library = {path: path.read_bytes() for path in user_library.own_presets()}
-        has_work = user.window.lab.work.folder is not None  # or an action opened something new
         user.kill()
         user.launch()
         user.continue_work()
         assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
         assert {path: path.read_bytes() for path in user_library.own_presets()} == library
-        if not has_work:
-            continue
         # A machine that is too busy to draw many frames gets its allowance in frames.
         recent = [each for each in frames[:-20] if each[0] > frames[-1][0] - 2] + frames[-20:]
         for part, restored in work_in(user.window).items():

@@ -69,7 +69,7 @@ def create_autosave(run: Run) -> RunFile:
 
 
 def prune(others: Iterable[Path] = ()) -> None:
-    """Shrink the oldest autosaves and `others` once all of them together take more than `MOST_BYTES`.
+    """Shrink the oldest autosaves and `others` once they together take more than `MOST_BYTES`.
 
     Shrinking drops most of a run's stored generations. No run is ever deleted.
     """

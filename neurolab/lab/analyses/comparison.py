@@ -11,7 +11,7 @@ from neurolab.engine.history import History
 from neurolab.engine.replay import Replay
 from neurolab.lab.analyses.compared_brains import ComparedBrain, UnseenScore, bring_together
 from neurolab.lab.jobs import BackgroundValue
-from neurolab.lab.part import LabPart
+from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.pins import Pin, Pins
 from neurolab.lab.time_cursor import TimeCursor
 
@@ -37,6 +37,8 @@ class Comparison(LabPart):
 
     It also holds the other runs whose curves are overlaid on the fitness plot.
     """
+
+    stored_as, stores_brains = "compared", True
 
     brains: tuple[ComparedBrain, ...]  # in the order of their letters
     differences: _Differences
@@ -125,6 +127,13 @@ class Comparison(LabPart):
 
     def clear_overlays(self) -> None:
         self.overlays = ()
+
+    def stored_state(self) -> PartState:
+        return {"letters": [pin.letter for pin in self.chosen]}
+
+    def restore_state(self, state: PartState) -> None:
+        self._follow_pins()
+        self._letters = [each for each in state["letters"] if self._pins.lettered(each)]
 
     def open(self) -> None:
         self._seen: tuple[Pin, ...] = ()
