@@ -36,6 +36,7 @@ def state_of_agent(agent: Agent) -> PartState:
         "is_unseen": agent.is_unseen,
         "is_placeholder": agent.is_placeholder,
         "edits": agent.edits,
+        "cut": list(agent.cut.items()),
         "lineage": agent.lineage,
         "own_settings": dict(agent.own_settings),
         "unedited": agent.unedited and state_of_agent(agent.unedited),
@@ -52,10 +53,14 @@ def agent_from(state: PartState, generations: int) -> Agent:
     agent = Agent.unseen(str(state["label"]), evaluator_for(experiment), genes, number)
     if number and not state["is_unseen"]:
         agent = replace(agent, episodes=agent.evaluator.training_episodes(number), is_unseen=False)
+    cut = {int(gene): float(weight) for gene, weight in state.get("cut", ())}
+    if not cut.keys() <= set(agent.experiment.network.wiring.connections.tolist()):
+        raise NeurolabError("a cut synapse is not in its brain")
     return replace(
         agent,
         rank=int(state["rank"]),
         held=held,
+        cut=cut,
         is_placeholder=bool(state["is_placeholder"]),
         edits=tuple(map(str, state["edits"])),
         lineage=state["lineage"],

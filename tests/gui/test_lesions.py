@@ -44,7 +44,7 @@ def test_a_cut_synapse_is_marked_everywhere_and_can_be_restored(user, tmp_path):
     assert user.button("Cut", "Network")
 
 
-def test_a_cut_sensor_keeps_its_place_in_the_circuit(user):
+def test_a_cut_sensor_keeps_its_place_and_can_be_restored_after_quitting(user):
     user.open_bundled("lander-champion")
     diagram = user.panel("Network").diagram
     centres = diagram.network.centres
@@ -56,6 +56,12 @@ def test_a_cut_sensor_keeps_its_place_in_the_circuit(user):
     np.testing.assert_array_equal(diagram.network.centres, centres)
     assert user.panel("Neurons").groups["sensors"].isChecked()
     assert marked_traces(user) == {"vy": "cut"}
+
+    user.relaunch()
+    assert dashed_wires(user.panel("Network").diagram) == 8
+    user.select_part("vy")
+    user.push("Restore", "Weights")
+    assert user.genes()[64:120].reshape(8, 7)[:, 3].all()
 
 
 def test_each_row_of_the_ranking_is_tried_in_place_of_the_last(user):
