@@ -58,3 +58,12 @@ def test_the_projector_shows_the_lesion_table_and_the_crash_together(user):
     assert window.height() == 768
     assert world.visibleRegion().boundingRect().height() > 250
     assert table.viewport().visibleRegion().boundingRect().height() > 3 * table.rowHeight(0)
+
+
+def test_a_score_does_not_give_the_answer_away(user):
+    bar = begin(user, "11. Telling circles from diamonds", 3)
+    user.until_scored()
+    assert user.verdict == ""
+    assert user.panel("World").view.headline is None
+    user.click(bar.choices[0])
+    user.until(lambda: "0.0%" in user.verdict)

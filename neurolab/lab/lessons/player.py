@@ -1,6 +1,7 @@
 """Taking a class through a lesson: set up, ask, run the real thing, and say what happened."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from neurolab.brains.base import Element
@@ -90,8 +91,10 @@ class LessonPlayer:
         self.index, self.phase, self.choice, self._plan = index, "asking", None, iter(())
         self._open(self.lesson.steps[index])
         self._lab.playback.cursor.playing = False
+        self._lab.run.runner.full_speed = False
         self._awaits_crowd = self.lesson.steps[index].script.crowd
         self.setups, self._lesson_work = self.setups + 1, self._work()
+        self._hide_telling_score()
 
     def run(self, choice: int | None = None) -> None:
         """Run the step with its own settings, discarding whatever the user tried meanwhile."""
@@ -116,6 +119,7 @@ class LessonPlayer:
         if self.lesson and self._lab.document.openings != self._opening:  # the user has moved on
             self.end()
         if self.lesson:
+            self._hide_telling_score()
             self._gather_crowd()
             self._select_part()
         if self.phase == "running" and self.lesson:
@@ -139,6 +143,15 @@ class LessonPlayer:
         self._opening = self._lab.document.openings
         self._lab.highlight, self._lab.playback.selected_part = step.highlight, None
         self._awaited_part, self._awaits_crowd = step.part, False
+
+    def _hide_telling_score(self) -> None:
+        """Hide the shown brain's score during a question, unless the step is to change that brain."""
+        step = self.step
+        assert step
+        is_changed = step.edits or step.removals or step.later_removals
+        is_telling = step.script.crowd or not (is_changed or step.script.evolve)
+        hides = is_telling and self.phase == "asking" and self.has_only_lesson_work
+        self._lab.highlight = replace(self._lab.highlight, hides_score=hides)
 
     def _gather_crowd(self) -> None:
         """Surround the step's random brain with others, once it is on show."""

@@ -25,7 +25,7 @@ _IDEA = (
     "Nobody designs these brains. The best of each generation have children, which vary a little."
 )
 _INVITATION = "Click one to evolve it from random brains. Each card plays a real champion."
-_MOST_WORK = 20  # pieces of work on offer
+_MOST_WORK = 12  # pieces of work on offer
 _WIDEST = 110  # lines of text. In a wider window, the margins take the rest.
 
 
@@ -49,7 +49,9 @@ class Welcome(QWidget):
         self._shown_for: tuple[object, ...] = ()
         self._last_frame = time.monotonic()
         styled(self, "backdrop").setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.work = ContinueTile(partial(lab.attempt, self._continue))
+        self.work = ContinueTile(
+            partial(lab.attempt, self._continue), partial(lab.attempt, documents.ask_and_continue)
+        )
         self.learn = LessonTile(lessons.finished, partial(lab.attempt, lessons.open))
         self.make = MakeTile(theme, maker, lab.attempt)
         self.grid = styled(CardGrid(theme, self._open), "backdrop")

@@ -47,9 +47,9 @@ class Name(Text):
 class ContinueTile(QWidget):
     """Offers the latest work by its name, and the earlier work too."""
 
-    def __init__(self, reopen: Callable[[WorkRecord], None]) -> None:
+    def __init__(self, reopen: Callable[[WorkRecord], None], browse: Callable[[], None]) -> None:
         super().__init__()
-        self._reopen = reopen
+        self._reopen, self._browse = reopen, browse
         self._works: Sequence[WorkRecord] = ()
         self.name = Name(size="title", elastic=True)
         self.detail = Name(faint=True, elastic=True, size="small")
@@ -74,7 +74,6 @@ class ContinueTile(QWidget):
         self.name.setText(works[0].name)
         self.detail.setText(_details_of(works[0]))
         self.button.setAccessibleName(f"Continue {works[0].name}")
-        self.all_button.setVisible(len(works) > 1)
         for index, work in enumerate(works[1 : 1 + _EARLIER_LINKS]):
             link = styled(QPushButton(_shortened(work.name, _LONGEST_LINK)), "link")
             link.setToolTip(tooltip(f"{work.name}\n{_details_of(work)}"))
@@ -87,6 +86,8 @@ class ContinueTile(QWidget):
         for work in self._works[1:]:
             words = f"{_shortened(work.name, 40)}\t{_details_of(work)}"
             menu.addAction(words, partial(self._reopen, work))
+        menu.addSeparator()
+        menu.addAction("All Your Work…", self._browse)
 
 
 class LessonTile(QWidget):
