@@ -49,7 +49,7 @@ class HeatmapLayout:
         if self.are_names_upright:
             self.name_height, pitch = line, flat_pitch
         across = min(room / columns, largest, max(1.5 * pitch, 1.3 * line))
-        down = _even(max(min(pitch, largest, max(1.2 * across, 1.1 * line)), 0.1))
+        down = _even(max(min(pitch, largest, max(1.2 * across, 1.35 * line)), 0.1))
         widths = _column_widths(blocks, _even(across), min(room, across * columns), font)
 
         whole = self.name_width + NAME_GAP + sum(gaps) + _EDGE

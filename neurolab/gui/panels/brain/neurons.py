@@ -18,7 +18,7 @@ _GROUPS = {
     "actuators": "What the brain does",
     "all": "Sensors, neurons and actuators together",
 }
-_ROOMY_ROW = 1.3  # in lines of text
+_ROOMY_ROW = 1.15  # in lines of text
 
 
 class NeuronsPanel(Panel):
