@@ -193,6 +193,7 @@ class Probe:
             agent.genes,
             evaluator.test_episodes(self.episodes, self.seed),
             held=agent.held,
+            cut=agent.cut,
             is_unseen=True,
             own_settings={**agent.own_settings, **settings},
             is_placeholder=agent.is_placeholder,
