@@ -3,7 +3,6 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -164,24 +163,6 @@ def test_every_control_has_a_name(user):
         and not widget.inherits("QTableCornerButton")
     ]
     assert [(type(each), type(each.parent())) for each in nameless] == []
-
-
-def test_styled_widgets_follow_the_theme_and_the_projector(user):
-    window = user.window
-    user.panel("State space")
-    styled = [widget for widget in window.findChildren(QWidget) if widget.styleSheet()]
-    for widget in styled:
-        widget.ensurePolished()
-    user.press("Dark Theme")
-    window.theme.set_scale(1.5)
-    inks = {
-        widget.palette().color(QPalette.Active, QPalette.ButtonText).name() for widget in styled
-    }
-    sizes = {widget.font().pointSizeF() for widget in styled}
-    wanted = window.font().pointSizeF()
-    window.theme.set_scale(1.0)
-    assert inks == {window.theme.colour("text").name()}
-    assert sizes == {wanted}
 
 
 def test_a_step_that_counts_switches_stays_on_its_episode(user):

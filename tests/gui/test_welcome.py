@@ -107,3 +107,20 @@ def test_a_finished_lesson_is_remembered_and_the_next_is_offered(user, welcome):
     learn = user.window.welcome.learn
     assert [each.text() for each in learn.numbers[:2]] == ["✓", "2"]
     assert learn.name.text() == "You get what you select for"
+
+
+def test_continue_offers_the_latest_work_and_links_to_the_earlier(user):
+    for name in ("xor", "lander"):
+        user.open_bundled(name)
+        user.evolve(2)
+    user.press("Choose an Experiment")
+    user.click(user.window.welcome.work.button)  # the work that is open
+    user.until(user.window.header.isVisible)
+    user.quit()
+    user.launch()
+    user.press("Choose an Experiment")
+    work = user.window.welcome.work
+    assert work.name.text() == "Lunar lander"
+    assert [link.text() for link in work.earlier] == ["XOR"]
+    user.click(work.earlier[0])
+    user.until(lambda: user.title.startswith("XOR") and user.generations_done == 2)

@@ -50,6 +50,11 @@ class LoopingEpisode(SceneView):
             self.scene = self.recording.scene(self._cursor.frame)
             self.update()
 
+    def draw(self, painter: QPainter) -> None:
+        if self.scene is None or self.scene.axes:  # a plot has no sky of its own
+            painter.fillRect(self.rect(), self.theme.colour("sky"))
+        super().draw(painter)
+
 
 class _Frame(QWidget):
     """Lies over a card. It rounds the corners, and outlines the card that a click would open."""
@@ -90,7 +95,6 @@ class Card(QAbstractButton):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._frame = _Frame(self, self._theme)
         self.setAccessibleName(title)
-        self.setToolTip(tooltip(description))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def height_of_words(self, width: int, is_brief: bool) -> int:
@@ -106,6 +110,7 @@ class Card(QAbstractButton):
         top = self.title.geometry().bottom() + 3
         self.description.setGeometry(MARGIN, top, width, self.height() - top)
         self.description.setVisible(not is_brief)
+        self.setToolTip(tooltip(self.description.text()) if is_brief else "")
         self._frame.setGeometry(self.rect())
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -109,6 +109,7 @@ class LessonTile(QWidget):
             chip.clicked.connect(lambda _=False, path=path: open_lesson(path))
             chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         _lay_out(self, "Learn", self.all_button, _offer(self.name, self.detail, self.button), chips)
+        self.present(is_main_offer=True)
 
     def present(self, is_main_offer: bool) -> None:
         """Show which lessons are finished. The main offer of the screen has the accent colour."""
