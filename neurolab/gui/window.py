@@ -82,7 +82,8 @@ class MainWindow(QMainWindow):
                 show_panel=lambda title: self.docks.bring_forward(title),
             )
         )
-        self.setCentralWidget(centre := QWidget())
+        self._centre = centre = QWidget()
+        self.setCentralWidget(centre)
         centre.setLayout(column(self.docks))
         centre.setContentsMargins(GAP, 0, GAP, 0)
         self.exporter = Exporter(
@@ -217,13 +218,13 @@ class MainWindow(QMainWindow):
             self.welcome.refresh()
         self.lessons.refresh(is_covered=self.welcome.isVisible())
         self.header.refresh()
-        self.docks.refresh(self.lab.problems)
+        self.docks.catch_up()
         self._frames_drawn += 1
         if not self.lab.run.running or self._frames_drawn % _FRAMES_BETWEEN_LABELS == 0:
             self._refresh_labels()
 
     def _make_way_for_welcome(self, is_shown: bool) -> None:
-        for part in (self.header, self.centralWidget(), self.status):
+        for part in (self.header, self._centre, self.status):
             part.setHidden(is_shown)
         self.layout().activate()  # type: ignore[union-attr]  # the panels are arranged next
 

@@ -14,7 +14,6 @@ from neurolab.gui.shell.dock import Dock
 from neurolab.gui.shell.dock_area import DockArea
 from neurolab.gui.shell.workspaces import WORKSPACES, Plan, column, first_workspace, titles_in
 from neurolab.gui.style import GAP
-from neurolab.lab.problems import Problems
 
 TIMELINE = "Fitness"  # the title of the panel that lies under every arrangement
 
@@ -88,11 +87,12 @@ class Docks(QSplitter):
     def shows_lesson(self) -> bool:
         return bool(self._lesson_panels)
 
-    def refresh(self, problems: Problems) -> None:
+    def catch_up(self) -> None:
+        """Update the arrangement and the visible panels. The window calls this at every frame."""
         self._follow_experiment()
         self._size_timeline()
         for title in list(self._seen):
-            problems.guard(self._catch_up, title)
+            self._lab.problems.guard(self._catch_up, title)
 
     def restyle(self) -> None:
         for panel in self._built():

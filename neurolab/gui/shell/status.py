@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.widgets.basic import Text
 from neurolab.lab.lab import Lab
 from neurolab.lab.verdict import VerdictReader
@@ -16,15 +17,18 @@ class Status(QStatusBar):
         super().__init__()
         self._lab, self._verdicts = lab, VerdictReader(lab)
         self._sized_for = (0, 0, 0)
-        self.progress = Text()
-        self.verdict = Text(wrap=True, elastic=True)
-        self.speed = Text(faint=True)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(GAP + MARGIN - 2, 0, GAP + MARGIN - 2, 0)
+        self.progress = Text(faint=True, size="small")
+        self.verdict = Text(faint=True, wrap=True, elastic=True, size="small")
+        self.speed = Text(faint=True, size="small")
         self.progress.setMinimumWidth(
             self.fontMetrics().horizontalAdvance("Generation 0,000 of 0,000, finished")
         )
         self.progress.setContentsMargins(0, 0, 16, 0)
         self.compiling = QProgressBar(maximum=0)
-        self.compiling.setMaximumWidth(260)
+        self.compiling.setMaximumSize(260, 6)
+        self.compiling.setTextVisible(False)
         self.compiling.hide()
         self.compiling.setAccessibleName("Compiling")
         self.addWidget(self.progress)
@@ -56,7 +60,7 @@ class Status(QStatusBar):
 
     def _make_room(self) -> None:
         """Give a long score text a second line, and keep it so that the panels do not jump."""
-        verdict, line = self.verdict, self.fontMetrics().height()
+        verdict, line = self.verdict, self.verdict.fontMetrics().height()
         situation = (self._lab.document.openings, self.width(), line)
         if situation != self._sized_for:
             self._sized_for, height = situation, line

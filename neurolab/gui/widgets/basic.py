@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -66,6 +67,16 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
     made.setToolTip(tooltip(tip))
     made.setAccessibleName(text)
     made.setIconSize(QSize(18, 18))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def link(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
+    """Return a button that looks like a link, and lines up with the labels around it."""
+    made = styled(QPushButton(text), "link")
+    made.setToolTip(tooltip(tip))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: clicked())
     return made
 

@@ -24,8 +24,8 @@ class SettingSlider(QWidget):
         self.slider.sliderMoved.connect(self._show_reading)
         self.slider.valueChanged.connect(self._commit)
         words = row(self.label, self.reading, grow=self.label, margin=0)
-        self.setLayout(column(words, self.slider))
-        self.layout().setSpacing(3)  # type: ignore[union-attr]
+        self.setLayout(lines := column(words, self.slider))
+        lines.setSpacing(3)
 
     def present(self, shown: Slider, is_changed: bool) -> None:
         self._shown, described = shown, shown.described

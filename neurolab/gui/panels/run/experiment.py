@@ -12,8 +12,8 @@ from neurolab.core.settings import Component, Settings
 from neurolab.engine.experiment import REGISTRIES, SECTIONS
 from neurolab.files.preset import MOST_SLIDERS
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.style import GAP, MARGIN, styled
-from neurolab.gui.widgets.basic import Text, button, column, row, scrolling
+from neurolab.gui.style import GAP, MARGIN
+from neurolab.gui.widgets.basic import Text, column, link, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.gui.widgets.forms import Form, heading_of, mark_changed
 from neurolab.gui.widgets.setting_slider import SettingSlider
@@ -39,13 +39,11 @@ class ExperimentPanel(Panel):
         self.sliders = [SettingSlider() for _ in range(MOST_SLIDERS)]
         for each in self.sliders:
             each.edited.connect(self._change)
-        self.all_settings = styled(
-            button("All settings", "Show the other settings", lambda: self.show_details(True)),
-            "link",
+        self.all_settings = link(
+            "All settings", "Show the other settings", partial(self.show_details, True)
         )
-        self.fewer_settings = styled(
-            button("‹ Main settings", "Show only the sliders", lambda: self.show_details(False)),
-            "link",
+        self.fewer_settings = link(
+            "‹ Main settings", "Show only the sliders", partial(self.show_details, False)
         )
         self._summary, self._details = QWidget(), QWidget()
         summary = column(*self.sliders, row(self.all_settings, margin=0))
