@@ -38,6 +38,7 @@ class Document(StoredPart):
     def __init__(self, preset: Preset) -> None:
         self.openings = 0  # how many presets and runs have been opened
         self.undo_history = UndoHistory()
+        self._compared: tuple[Preset | None, bool] = None, True  # and whether it is as opened
         self.open(preset)
 
     @property
@@ -52,7 +53,9 @@ class Document(StoredPart):
 
     @property
     def work_summary(self) -> str:
-        if self.experiment == self.opened.experiment:
+        if self._compared[0] is not self.preset:  # a large table is too slow to compare each frame
+            self._compared = self.preset, self.experiment == self.opened.experiment
+        if self._compared[1]:
             return ""
         return "edited world" if self.edited_points else "changed settings"
 
@@ -84,6 +87,7 @@ class Document(StoredPart):
 
     def restore_state(self, state: PartState) -> None:
         self.opened = preset_from(state["opened"])
+        self._compared = None, True
 
     def drop_genome(self) -> None:
         """Keep the settings, and put away the brain that was opened with them."""

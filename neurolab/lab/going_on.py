@@ -19,6 +19,10 @@ from neurolab.lab.playback import Playback
 from neurolab.lab.problems import Problems
 from neurolab.lab.run_control import RunControl
 
+_EDIT_IS_LEFT_OUT = (
+    "The run goes on without your edits. Brain ▸ Evolve from This Brain starts one with them."
+)
+
 
 class RunStarter(LabPart):
     """Starts a run from the opened brain, from the brain on show, or from random brains.
@@ -34,11 +38,15 @@ class RunStarter(LabPart):
         self._check: BackgroundJob[str] = BackgroundJob("ancestor")
 
     def prepare(self, edited: Agent | None) -> None:
-        """If there is no run yet, set one up that goes on from `edited` or the opened brain."""
+        """If there is no run yet, set one up that goes on from `edited` or the opened brain.
+
+        A run that exists goes on as it is, because edits are made to a copy of one of its brains.
+        """
         preset = self._document.preset
         if self._run.evolution is not None:
-            return
-        if edited and edited.experiment.shares_genomes_with(preset.experiment):
+            if edited:
+                self._problems.remark = _EDIT_IS_LEFT_OUT
+        elif edited and edited.experiment.shares_genomes_with(preset.experiment):
             self._begin(replace(preset, genes=edited.genes, held=edited.held), "your edited brain")
         elif preset.genes is not None:
             self._begin(preset, "the brain that you opened")

@@ -8,7 +8,6 @@ from typing import Any
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
-from neurolab.engine.race import RaceEntry
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
@@ -69,11 +68,11 @@ class Lab:
             self.playback,
             self.selection,
             self.problems,
-            self._keep_run,
+            lambda: self.work.keep_run(),
             self._after_reset,
         )
         self.starter = RunStarter(self.document, self.run, self.playback, self.problems)
-        self.work = Work(self.document, self.run, self.problems)
+        self.work: Work = Work(self.document, self.run, self.problems)
         self.notes, self.view = Notes(), WindowView(self.run.runner)
         self.drawing = DrawingBoard(self.document)
         self.line_up = LineUp(self.document)
@@ -194,10 +193,7 @@ class Lab:
         return True
 
     def restarts(self, changes: Mapping[str, Any]) -> bool:
-        """Return whether these changes to the settings would end the current run.
-
-        If there is a run, invalid changes raise an error.
-        """
+        """Return whether these changes would end the current run, or raise if they are invalid."""
         old = self.document.experiment
         return self.run.evolution is not None and not old.changed(changes).can_follow(old)
 
@@ -284,14 +280,7 @@ class Lab:
 
     def enter_champion(self) -> None:
         """Enter the run's champion in the race, or else the opened preset's brain, if any."""
-        preset, champion = self.document.preset, self.run.champion
-        if champion is not None:
-            name = f"Your champion {self.line_up.number_for(champion.genes)}"
-            self.line_up.add([RaceEntry(name, preset.experiment, champion.genes)])
-        elif preset.genes is not None:
-            self.line_up.add(
-                [RaceEntry(preset.title, preset.experiment, preset.genes, preset.held)]
-            )
+        self.line_up.add_champion(self.run.champion)
 
     def overlay_run(self) -> None:
         if self.run.history:
@@ -321,12 +310,8 @@ class Lab:
 
     def _prepare_run(self) -> None:
         is_current = self._keeps_shown or not self.playback.is_outdated
-        self.starter.prepare(
-            self.playback.agent if self._shows_edited_brain and is_current else None
-        )
-
-    def _keep_run(self) -> None:
-        self.work.keep_run()
+        is_edited = self._shows_edited_brain and is_current
+        self.starter.prepare(self.playback.agent if is_edited else None)
 
     def _edit_world(self, verb: str, edit: Callable[[Editable], dict[str, Any]]) -> None:
         """Apply an edit made in the world's picture, unless that shows an earlier world."""

@@ -233,7 +233,9 @@ class RunControl(LabPart):
         try:
             if self._source:
                 self._source.tick()
-        except NeurolabError:  # the file is gone or damaged, so the work must keep the run
+        except (
+            NeurolabError
+        ):  # the file is gone, replaced or damaged, so the work must keep the run
             self._source = None
         if self.evolution.era is not era:  # another program has changed the settings
             self._document.preset, self.goal = run.preset, run.history.goal

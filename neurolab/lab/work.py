@@ -168,8 +168,10 @@ class Work(LabPart):
     def _summary(self) -> str:
         if self._awaited_summary is not None:
             return self._awaited_summary
-        parts = sorted(self.parts, key=lambda part: part is not self._run)
-        words = ", ".join(filter(None, (part.work_summary for part in parts))) or "no run yet"
+        first = self._run if self._run.has_begun else self._document
+        others = [part for part in self.parts if part not in (self._run, self._document)]
+        words = ", ".join(filter(None, (part.work_summary for part in (first, *others))))
+        words = words or "no run"
         title = self._document.preset.title[:LONGEST_NAME]
         return words[:1].upper() + words[1:] if title in self.name else f"{title}: {words}"
 

@@ -21,7 +21,8 @@ def test_continue_brings_back_all_that_was_open(user):
     user.rename("My lander")
     user.evolve(12)
     user.show_generation(5)
-    user.press("Pin")
+    for command in ("Pin", "Keep This Curve"):
+        user.press(command)
     user.set_weight("vy -> main", 0)
     user.set("world.gravity", 3)  # no generation runs under it
     user.qtbot.keyClicks(user.find("Notes on this work", "Notes"), "vy is vital")
@@ -37,6 +38,7 @@ def test_continue_brings_back_all_that_was_open(user):
     assert (user.genes().tobytes(), user.caption, user.pins(), user.progress) == before
     assert user.title.startswith("My lander") and not user.is_checked("Full Speed")
     assert user.setting("world.gravity") == "3"
+    assert len(user.fitness_curves()["Lunar lander, seed 1"]) == 12
     assert user.find("Notes on this work", "Notes").toPlainText() == "vy is vital"
     user.undo()
     user.settle()

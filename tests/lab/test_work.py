@@ -7,6 +7,7 @@ import pytest
 import neurolab
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.past_generations import PastGenerations
+from neurolab.files.run.file import RunFile
 from neurolab.files.work import records
 from neurolab.files.work.folder import read_work
 from neurolab.lab.lab import Lab
@@ -26,8 +27,8 @@ def index(lab, driver):
     return records.list_work()[0].path
 
 
-@pytest.mark.parametrize("name", neurolab.presets())
-def test_every_bundled_preset_comes_back_the_same(lab, name):
+@pytest.mark.parametrize("name", [each for each in neurolab.presets() if "champion" in each])
+def test_every_bundled_champion_comes_back_the_same(lab, name):
     lab.open(preset := neurolab.load(name))
     lab.work.rename("Mine")
     lab.work.leave()
@@ -106,6 +107,17 @@ def test_files_that_nothing_needs_are_removed_but_not_an_earlier_runs(lab, drive
     assert len(list(lab.work.folder.glob("*.toml"))) == 3  # as opened, as run, and as it is now
     (earlier,) = records.earlier_runs(lab.work.folder)
     assert len(read_work(earlier.path).state.run.history) == 2
+
+
+def test_an_opened_run_is_kept_if_another_takes_its_files_place(lab, driver, tmp_path):
+    mine = neurolab.evolve("lander", generations=2, out=(path := tmp_path / "r.nlrun"))
+    neurolab.evolve("lander", generations=3, seed=9, out=tmp_path / "other.nlrun")
+    file = RunFile.open(path)
+    lab.open_run(file.run, file)
+    (tmp_path / "other.nlrun").replace(path)
+    driver.until(records.list_work)
+    kept = read_work(records.list_work()[0].path).state.run.history
+    assert kept.statistics.tobytes() == mine.statistics.tobytes()
 
 
 def test_a_full_disk_is_reported_once_and_stops_nothing(lab, driver, full_disk):

@@ -127,5 +127,7 @@ def _record_of(path: Path) -> WorkRecord:
     except NeurolabError as error:
         name = path.stem if path.suffix == SUFFIX else path.parent.name
         return WorkRecord(name, "Cannot be opened", changed, path, problem=str(error))
-    summary = index["summary"] + ", from a lesson" * index["from_lesson"]
+    earlier = len(list(path.parent.glob(EARLIER_INDEXES))) if path.name == INDEX else 0
+    runs = f", {earlier} earlier runs" if earlier > 1 else ", 1 earlier run" * earlier
+    summary = index["summary"] + runs + ", from a lesson" * index["from_lesson"]
     return WorkRecord(index["name"], summary, index["changed"], path, index["from_lesson"])

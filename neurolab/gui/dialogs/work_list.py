@@ -62,7 +62,7 @@ class WorkListDialog(QDialog):
         buttons.insertStretch(len(others), 1)
         parts = self.search, self.list, self.remark, buttons
         self.setLayout(column(*parts, grow=self.list, margin=MARGIN))
-        self.resize(min(54 * line, parent.width()), min(28 * line, parent.height()))
+        self.resize(min(60 * line, parent.width()), min(28 * line, parent.height()))
         self._fill()
         self.list.setFocus()
 

@@ -13,6 +13,7 @@ from neurolab.lab.analyses.compared_brains import ComparedBrain, UnseenScore, br
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.pins import Pin, Pins
+from neurolab.lab.stored_curves import curve_from, state_of_curve
 from neurolab.lab.time_cursor import TimeCursor
 
 MOST_COMPARED = 4
@@ -51,6 +52,8 @@ class Comparison(LabPart):
         self._pins = pins
         self.cursor = TimeCursor()
         self.overlays: tuple[tuple[str, History], ...] = ()
+        self._stored_curves: list[PartState] = []
+        self._stored_lengths: list[tuple[tuple[str, History], int]] = []
         self._gathering: BackgroundValue[tuple[tuple[ComparedBrain, ...], _Differences]]
         self._gathering = BackgroundValue("compared")
         self._recording: BackgroundValue[_Replays] = BackgroundValue("compared-replays")
@@ -129,11 +132,16 @@ class Comparison(LabPart):
         self.overlays = ()
 
     def stored_state(self) -> PartState:
-        return {"letters": [pin.letter for pin in self.chosen]}
+        lengths = [(overlay, len(overlay[1])) for overlay in self.overlays]
+        if lengths != self._stored_lengths:  # an unchanged curve must keep its very array
+            self._stored_curves = [state_of_curve(*overlay) for overlay in self.overlays]
+            self._stored_lengths = lengths
+        return {"letters": [pin.letter for pin in self.chosen], "curves": self._stored_curves}
 
     def restore_state(self, state: PartState) -> None:
         self._follow_pins()
         self._letters = [each for each in state["letters"] if self._pins.lettered(each)]
+        self.overlays = tuple(map(curve_from, state["curves"]))
 
     def open(self) -> None:
         self._seen: tuple[Pin, ...] = ()

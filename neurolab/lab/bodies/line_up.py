@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from neurolab.core.cancel import Cancel
-from neurolab.engine.history import History
+from neurolab.engine.history import Champion, History
 from neurolab.engine.race import Race, RaceEntry, Refusal, generations_of
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.entries import read_entries
@@ -47,9 +45,14 @@ class LineUp(LabPart):
         """Add entries, except for any brain that is already entered under the same name."""
         self.entries = tuple({_key(each): each for each in (*self.entries, *entries)}.values())
 
-    def number_for(self, genes: np.ndarray) -> int:
-        """Return the number of one of the user's champions, counting from 1 in order of entry."""
-        return self._champions.setdefault(genes.tobytes(), len(self._champions) + 1)
+    def add_champion(self, champion: Champion | None) -> None:
+        """Enter a run's champion, numbered in order of entry, or else the opened preset's brain."""
+        preset = self._document.preset
+        if champion is not None:
+            number = self._champions.setdefault(champion.genes.tobytes(), len(self._champions) + 1)
+            self.add([RaceEntry(f"Your champion {number}", preset.experiment, champion.genes)])
+        elif preset.genes is not None:
+            self.add([RaceEntry(preset.title, preset.experiment, preset.genes, preset.held)])
 
     def add_files(self, paths: Sequence[Path]) -> None:
         world = self._document.experiment.world
