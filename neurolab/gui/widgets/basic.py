@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurolab.gui.style import MARGIN, TypeSize
+from neurolab.gui.style import MARGIN, TypeSize, styled
 
 
 class Text(QLabel):
