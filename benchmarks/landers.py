@@ -11,7 +11,7 @@ import neurolab
 from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.settled_flight import fly_settled
 from neurolab.analysis.timeline import follow_attractors
-from neurolab.cli.console import parse_assignments
+from neurolab.cli.arguments import parse_assignments
 from neurolab.core.cancel import Cancel
 from neurolab.worlds.burns import is_two_phase, phases_of
 

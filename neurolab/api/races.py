@@ -49,7 +49,8 @@ def race(
         print([entry["name"] for entry in found["order"]])
     """
     film = Path(gif) if gif else None
-    return race_figures(run_race(entries, rules, settings or {}, film, force, progress), film)
+    result = run_race(entries, rules, settings or {}, film, force, progress)
+    return race_figures(result) | ({"written": str(film)} if film else {})
 
 
 def run_race(
@@ -82,7 +83,7 @@ def refusal_lines(result: Race) -> list[str]:
     return [f"Did not run: {each.name}: {each.reason}" for each in result.refusals]
 
 
-def race_figures(result: Race, film: Path | None) -> dict[str, Any]:
+def race_figures(result: Race) -> dict[str, Any]:
     """Return a race's outcome as `neurolab race --json` prints it."""
     world = result.world
     order = [
@@ -102,7 +103,7 @@ def race_figures(result: Race, film: Path | None) -> dict[str, Any]:
         "starts": result.starts,
         "order": order,
         "refused": [each._asdict() for each in result.refusals],
-    } | ({"written": str(film)} if film else {})
+    }
 
 
 def _read(source: Source, world: World) -> Sequence[RaceEntry | Refusal]:

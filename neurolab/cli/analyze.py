@@ -5,16 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    File,
-    Trust,
-    WorldFile,
-    compiling_shown,
-    load_preset,
-    progress_bar,
-    report,
-)
+from neurolab.cli.arguments import AsJson, File, Trust, WorldFile, load_preset
+from neurolab.cli.console import compiling_shown, progress_bar, report
 
 
 def analyze(

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, compiling_shown, report
+from neurolab.cli.arguments import AsJson
+from neurolab.cli.console import compiling_shown, report
 
 
 def check(

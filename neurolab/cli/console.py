@@ -1,4 +1,4 @@
-"""What the commands share: arguments, progress on stderr, and results on stdout."""
+"""What commands print: progress on stderr, and results on stdout."""
 
 import json
 import math
@@ -7,64 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
-
-from neurolab.core.errors import NeurolabError
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from neurolab.api import Preset
     from neurolab.jit.kernels import Kernel
-
-File = Annotated[
-    str,
-    typer.Argument(
-        metavar="FILE", help="A preset, run, brain or world's .py; a bundled name; or gymnasium:ID."
-    ),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
-WorldFile = Annotated[
-    Path | None,
-    typer.Option("--world", metavar="FILE.py", help="Run this source as the file's own world."),
-]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
-]
-Trust = Annotated[
-    bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
-]
-
-
-def load_preset(file: str | Path, world: Path | None, trust: bool) -> "Preset":
-    """Load the preset that FILE, --world and --trust describe together."""
-    from neurolab import api
-
-    if trust:
-        api.trust(file)
-    return api.with_world(file, world) if world else api.load(file)
-
-
-def parse_assignments(assignments: Sequence[str] | None) -> dict[str, Any]:
-    """Turn each KEY=VALUE of --set into an entry of a dict of settings."""
-    from neurolab.core.settings import parse_value
-
-    changes = {}
-    for assignment in assignments or ():
-        key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not equals:
-            raise NeurolabError(f"--set {assignment}: write KEY=VALUE, as in world.gravity=5")
-        changes[key] = parse_value(text)
-    return changes
-
-
-def inputs_of(file: str | Path, *others: Path | None) -> list[Path]:
-    """Return the files that a command reads, and so must never replace."""
-    from neurolab.api.experiments import files_of
-
-    return [*files_of(file), *filter(None, others)]
 
 
 @contextmanager
@@ -122,8 +68,11 @@ def compiling_shown(needed: "Sequence[Kernel]" = ()) -> Iterator[None]:
         yield
 
 
-def report(as_json: bool, figures: dict[str, Any], text: str) -> None:
-    """Print a command's result on stdout, either as JSON or as text."""
+def report(as_json: bool, figures: dict[str, Any], text: str, written: Path | None = None) -> None:
+    """Print a command's result on stdout, as JSON or as text, and name any file that it wrote."""
+    if written:
+        figures = figures | {"written": str(written)}
+        text = f"{text}\nSaved as {written}.".removeprefix("\n")
     print(json.dumps(_finite(figures)) if as_json else text)
 
 

@@ -5,16 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    File,
-    Force,
-    Trust,
-    WorldFile,
-    inputs_of,
-    load_preset,
-    report,
-)
+from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile, inputs_of, load_preset
+from neurolab.cli.console import report
 
 
 def convert(
@@ -38,4 +30,4 @@ def convert(
 
     with checked_destination(out, force, inputs_of(file, world)):
         api.save(load_preset(file, world, trust), out, force=force)
-    report(as_json, {"written": str(out)}, f"Saved as {out}.")
+    report(as_json, {}, "", written=out)

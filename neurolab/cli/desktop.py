@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, report
+from neurolab.cli.arguments import AsJson
+from neurolab.cli.console import report
 from neurolab.core.errors import NeurolabError
 
 

@@ -6,27 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neurolab.cli.console import (
+from neurolab.cli.arguments import (
     AsJson,
     Assignments,
     File,
     Trust,
     WorldFile,
-    compiling_shown,
     load_preset,
     parse_assignments,
-    progress_bar,
-    report,
 )
-from neurolab.cli.table_options import (
-    DayFirst,
-    Decimal,
-    Encoding,
-    Header,
-    Missing,
-    Sheet,
-    YearFirst,
-)
+from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.cli.table_options import Reading
 
 if TYPE_CHECKING:
     from neurolab.api import Preset
@@ -61,13 +51,7 @@ def evaluate(
         Path | None,
         typer.Option(metavar="TABLE", help="Score a fit on all rows of this that are new to it."),
     ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    day_first: DayFirst = None,
-    year_first: YearFirst = False,
-    decimal: Decimal = None,
-    missing: Missing = None,
-    encoding: Encoding = None,
+    reading: Reading = Reading(),
     gymnasium: Annotated[
         bool, typer.Option("--gymnasium", help="Fly a lander in LunarLander-v3 too.")
     ] = False,
@@ -82,10 +66,7 @@ def evaluate(
     from neurolab.worlds.capabilities import Supervised
 
     preset = load_for_test(file, body, settings, world, trust)
-    reading = {"sheet": sheet, "header": header, "day_first": day_first, "decimal": decimal}
-    more = {"missing": missing, "encoding": encoding, "year_first": year_first or None}
-    given = {name: value for name, value in (reading | more).items() if value not in (None, [])}
-    preset = scored_on(preset, data, given)
+    preset = scored_on(preset, data, reading.given())
     if data and preset.notice:
         print(preset.notice, file=sys.stderr)
     identity: dict[str, object] = {"genome_sha256": genome_sha256(preset.genome())}

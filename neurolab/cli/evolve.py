@@ -5,33 +5,23 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neurolab.cli.console import (
+from neurolab.cli.arguments import (
     AsJson,
     Assignments,
     File,
     Force,
     Trust,
     WorldFile,
-    compiling_shown,
     inputs_of,
     load_preset,
     parse_assignments,
-    progress_bar,
-    report,
 )
-from neurolab.cli.table_options import (
-    DayFirst,
-    Decimal,
-    Encoding,
-    Header,
-    Missing,
-    Sheet,
-    YearFirst,
-)
+from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.cli.table_options import Fitting, Reading
 from neurolab.core.errors import NeurolabError
 
 if TYPE_CHECKING:
@@ -60,48 +50,8 @@ def evolve(
     data: Annotated[
         Path | None, typer.Option(metavar="TABLE", help="Fit this CSV file or workbook.")
     ] = None,
-    inputs: Annotated[
-        list[str] | None,
-        typer.Option("--input", metavar="COLUMN", help="Default: all but the target."),
-    ] = None,
-    target: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: the last.")] = None,
-    classify: Annotated[
-        bool, typer.Option("--classify", help="Take the target's numbers as classes.")
-    ] = False,
-    categories: Annotated[
-        list[str] | None,
-        typer.Option("--category", metavar="COLUMN", help="Read this column as categories."),
-    ] = None,
-    numbers: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--number", metavar="COLUMN", help="Read this column as numbers, keeping every one."
-        ),
-    ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    day_first: DayFirst = None,
-    year_first: YearFirst = False,
-    decimal: Decimal = None,
-    missing: Missing = None,
-    encoding: Encoding = None,
-    split: Annotated[
-        str | None,
-        typer.Option(
-            metavar="random|time|group",
-            help="Hold out random rows, the latest, or whole subjects. Default: by the table.",
-        ),
-    ] = None,
-    group: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="The column of subjects, or with --split time the column of times.",
-        ),
-    ] = None,
-    all_rows: Annotated[
-        bool, typer.Option("--all-rows", help="Train on every row of --data, keeping none unseen.")
-    ] = False,
+    fitting: Fitting = Fitting(),
+    reading: Reading = Reading(),
     fine_tune: Annotated[
         int | None,
         typer.Option(
@@ -129,24 +79,7 @@ def evolve(
     from neurolab.files.disk import checked_destination
 
     read = inputs_of(file, data, world)
-    for_table: dict[str, Any] = {
-        "inputs": inputs,
-        "target": target,
-        "all_rows": all_rows or None,
-        "classify": classify or None,
-        "categories": categories,
-        "numbers": numbers,
-        "sheet": sheet,
-        "header": header,
-        "day_first": day_first,
-        "decimal": decimal,
-        "missing": missing,
-        "year_first": year_first or None,
-        "encoding": encoding,
-        "split": split,
-        "group": group,
-    }
-    given = {name: value for name, value in for_table.items() if value not in (None, [])}
+    given = fitting.given() | reading.given()
     with champion_destination(champion, force, read), checked_destination(out, force, read):
         preset = load_preset(file, world, trust)
         if data:

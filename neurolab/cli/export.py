@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, File, Force, Trust, WorldFile, progress_bar, report
+from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile
+from neurolab.cli.console import progress_bar, report
 from neurolab.figures.exports import EXPORTS
 
 
@@ -72,4 +73,4 @@ def export(
             font_size=font_size,
             background="dark" if dark else "white",
         )
-    report(as_json, {"written": str(out)}, f"Saved as {out}.")
+    report(as_json, {}, "", written=out)

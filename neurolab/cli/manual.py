@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import AsJson, Force, report
+from neurolab.cli.arguments import AsJson, Force
+from neurolab.cli.console import report
 
 
 def manual(

@@ -6,25 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    File,
-    Force,
-    Trust,
-    WorldFile,
-    inputs_of,
-    load_preset,
-    report,
-)
-from neurolab.cli.table_options import (
-    DayFirst,
-    Decimal,
-    Encoding,
-    Header,
-    Missing,
-    Sheet,
-    YearFirst,
-)
+from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile, inputs_of, load_preset
+from neurolab.cli.console import report
+from neurolab.cli.table_options import Reading
 from neurolab.core.errors import NeurolabError
 
 _MOST_NOTES = 20
@@ -37,13 +21,7 @@ def predict(
         Path | None, typer.Option(metavar="CSV", help="Save the table with its predictions.")
     ] = None,
     force: Force = False,
-    sheet: Sheet = None,
-    header: Header = None,
-    day_first: DayFirst = None,
-    year_first: YearFirst = False,
-    decimal: Decimal = None,
-    missing: Missing = None,
-    encoding: Encoding = None,
+    reading: Reading = Reading(),
     world: WorldFile = None,
     trust: Trust = False,
     as_json: AsJson = False,
@@ -59,9 +37,7 @@ def predict(
     with checked_destination(out, force, inputs_of(file, table)):
         preset = load_preset(file, world, trust) if world or trust else load_without_rows(file)
         predictor = Predictor(preset)
-        marks = tuple(missing or ())
-        options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)
-        read = predictor.read(table, options)
+        read = predictor.read(table, ReadOptions.parse(reading.given()))
         predictions = predictor.for_table(read)
         if out:
             predictions.save(out, read)

@@ -1,6 +1,7 @@
 """The `neurolab presets` command."""
 
-from neurolab.cli.console import AsJson, report
+from neurolab.cli.arguments import AsJson
+from neurolab.cli.console import report
 from neurolab.files.bundled import bundled_presets, bundled_studies, table_of
 
 

@@ -7,18 +7,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    Assignments,
-    File,
-    Force,
-    Trust,
-    WorldFile,
-    compiling_shown,
-    inputs_of,
-    progress_bar,
-    report,
-)
+from neurolab.cli.arguments import AsJson, Assignments, File, Force, Trust, WorldFile, inputs_of
+from neurolab.cli.console import compiling_shown, progress_bar, report
 from neurolab.cli.evaluate import Body, EpisodeSeed, TestEpisodes, load_for_test
 from neurolab.core.measures import measure_text
 
@@ -68,8 +58,8 @@ def probe(
             )
     header, rows = probe_sheet(result)
     table = _aligned([header, *([measure_text(number) for number in row] for row in rows)])
-    text = f"{preset.title}. {result.note}.\n" + (f"Saved as {out}." if out else table)
-    report(as_json, result.figures() | ({"written": str(out)} if out else {}), text)
+    text = f"{preset.title}. {result.note}." + ("" if out else f"\n{table}")
+    report(as_json, result.figures(), text, written=out)
 
 
 def robustness(

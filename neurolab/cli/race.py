@@ -5,15 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    Assignments,
-    Force,
-    compiling_shown,
-    parse_assignments,
-    progress_bar,
-    report,
-)
+from neurolab.cli.arguments import AsJson, Assignments, Force, parse_assignments
+from neurolab.cli.console import compiling_shown, progress_bar, report
 
 
 def race(
@@ -49,6 +42,4 @@ def race(
         for each in result.finishers
     ]
     lines += refusal_lines(result)
-    if gif:
-        lines.append(f"Saved as {gif}.")
-    report(as_json, race_figures(result, gif), "\n".join(lines))
+    report(as_json, race_figures(result), "\n".join(lines), written=gif)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import (
+from neurolab.cli.arguments import (
     AsJson,
     Assignments,
     Force,

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 import typer
 
 from neurolab.cli import COMMANDS
+from neurolab.cli.option_groups import with_groups_expanded
 from neurolab.core.errors import NeurolabError
 
 
@@ -22,7 +23,7 @@ def run(arguments: list[str]) -> None:
     names = arguments[:1] if arguments[0] in COMMANDS else COMMANDS  # a typo needs all, for a hint
     for name in names:
         function, _ = COMMANDS[name]
-        app.command(name)(resolve_name(f"neurolab.cli.{function}"))
+        app.command(name)(with_groups_expanded(resolve_name(f"neurolab.cli.{function}")))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or file gets UTF-8. A terminal keeps its own encoding, which may lack a letter.

@@ -5,18 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    File,
-    Force,
-    Trust,
-    WorldFile,
-    compiling_shown,
-    inputs_of,
-    load_preset,
-    progress_bar,
-    report,
-)
+from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile, inputs_of, load_preset
+from neurolab.cli.console import compiling_shown, progress_bar, report
 
 
 def simplify(
@@ -45,9 +35,4 @@ def simplify(
             result = api.simplify(preset, tolerance=tolerance, progress=update)
         if out:
             write_as(out, result.preset, PRESET)
-    if out:
-        report(
-            as_json, result.figures | {"written": str(out)}, f"{result.summary}\nSaved as {out}."
-        )
-    else:
-        report(as_json, result.figures, result.summary)
+    report(as_json, result.figures, result.summary, written=out)

@@ -7,15 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    Force,
-    Trust,
-    WorldFile,
-    compiling_shown,
-    progress_bar,
-    report,
-)
+from neurolab.cli.arguments import AsJson, Force, Trust, WorldFile
+from neurolab.cli.console import compiling_shown, progress_bar, report
 
 
 def study(

@@ -4,7 +4,7 @@ import pytest
 
 import neurolab
 from neurolab import NeurolabError
-from neurolab.cli.console import parse_assignments
+from neurolab.cli.arguments import parse_assignments
 from neurolab.files.preset import format_preset, parse_preset
 
 WORLD = """\

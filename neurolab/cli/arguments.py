@@ -1,0 +1,61 @@
+"""The arguments that commands share, and the presets and settings that they describe."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from neurolab.core.errors import NeurolabError
+
+if TYPE_CHECKING:
+    from neurolab.api import Preset
+
+File = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE", help="A preset, run, brain or world's .py; a bundled name; or gymnasium:ID."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
+WorldFile = Annotated[
+    Path | None,
+    typer.Option("--world", metavar="FILE.py", help="Run this source as the file's own world."),
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
+]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
+]
+
+
+def load_preset(file: str | Path, world: Path | None, trust: bool) -> "Preset":
+    """Load the preset that FILE, --world and --trust describe together."""
+    from neurolab import api
+
+    if trust:
+        api.trust(file)
+    return api.with_world(file, world) if world else api.load(file)
+
+
+def parse_assignments(assignments: Sequence[str] | None) -> dict[str, Any]:
+    """Turn each KEY=VALUE of --set into an entry of a dict of settings."""
+    from neurolab.core.settings import parse_value
+
+    changes = {}
+    for assignment in assignments or ():
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise NeurolabError(f"--set {assignment}: write KEY=VALUE, as in world.gravity=5")
+        changes[key] = parse_value(text)
+    return changes
+
+
+def inputs_of(file: str | Path, *others: Path | None) -> list[Path]:
+    """Return the files that a command reads, and so must never replace."""
+    from neurolab.api.experiments import files_of
+
+    return [*files_of(file), *filter(None, others)]
