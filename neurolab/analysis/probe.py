@@ -242,7 +242,7 @@ class ProbeResult:
 
     @property
     def values(self) -> np.ndarray:
-        """(points,) for one quantity, and (points, 2) for two."""
+        """The varied values at each point, shaped (points,), or (points, 2) if two are varied."""
         points = np.array(self.probe.points)
         return points[:, 0] if len(self.probe.sweeps) == 1 else points
 

@@ -21,17 +21,17 @@ Key = tuple[tuple[str, Ink, str], ...]  # each is a mark, its ink, and what it s
 
 
 def series(index: int) -> Ink:
-    """Return the ink of a numbered neuron, or of one of several things."""
+    """Return the colour for item number `index` of several, such as neurons or curves."""
     return f"series {index}"
 
 
 def ramp(share: float) -> Ink:
-    """Return the ink for a value on a scale from 0 to 1."""
+    """Return the colour for a value on a sequential scale, from violet at 0 to yellow at 1."""
     return f"ramp {share:.2f}"
 
 
 def heat(value: float) -> Ink:
-    """Return the ink for a value on a scale from -1 to 1, which is neutral at 0."""
+    """Return the colour for a value on a diverging scale: blue at -1, neutral at 0, orange at 1."""
     return f"heat {value:.3f}"
 
 

@@ -35,7 +35,7 @@ _STRUCTURES = {"full": fully_connected, "three-layer": three_layers, "copies": c
 
 
 class Ctrnn(CtrnnSettings):
-    """Leaky neurons, each with its own bias and time constant."""
+    """A continuous-time recurrent network, whose leaky neurons have biases and time constants."""
 
     kind = "ctrnn"
     title = "With memory (CTRNN)"

@@ -48,7 +48,7 @@ class _Notes(NamedTuple):
 
 
 class Neat(Optimizer):
-    """Networks begin small and gain neurons and links. Species shelter new shapes."""
+    """NEAT grows networks by adding neurons and links, and protects new topologies in species."""
 
     kind = "neat"
     title = "NEAT"
