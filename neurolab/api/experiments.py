@@ -283,6 +283,8 @@ def as_preset(source: Source) -> Preset:
         return load(source)
     if isinstance(source, type):
         return preset_of_sources(sources_of_class(source))
+    if not isinstance(source, Preset | Result):
+        raise NeurolabError(f"expected one name, path, preset or result, not {source!r:.60}")
     return source.champion if isinstance(source, Result) else source
 
 

@@ -30,3 +30,5 @@ def test_race_takes_presets_and_refuses_those_that_cannot_run():
     assert [each["name"] for each in found["refused"]] == [brainless.title, lander.title]
     with pytest.raises(neurolab.NeurolabError, match=r"no entry could run.\n.*has no brain"):
         neurolab.race(brainless)
+    with pytest.raises(neurolab.NeurolabError, match="expected one name, path, preset or result"):
+        neurolab.race([champion, lander])
