@@ -10,6 +10,7 @@ import pytest
 import neurolab
 import neurolab.lab.lab  # it declares the kernels of the analyses
 from neurolab.engine.experiment import REGISTRIES
+from neurolab.figures.exports import EXPORTS
 from neurolab.files.run import file as run_file
 from neurolab.lab.precompile import Precompilation
 from tests.leaks import no_leaks
@@ -39,7 +40,10 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _forget_plugins():
+    exports = set(EXPORTS)
     yield
+    for name in EXPORTS.keys() - exports:
+        del EXPORTS[name]
     for registry in REGISTRIES.values():
         registry.forget_plugins()
 

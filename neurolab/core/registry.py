@@ -18,7 +18,7 @@ from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from neurolab.core.errors import NeurolabError, NeurolabWarning, suggestion
 from neurolab.core.settings import Component, as_table
@@ -42,6 +42,7 @@ class MissingPart(Component):
     """Stands in for a plug-in's part that a file names, where that plug-in cannot be loaded."""
 
     why_missing: ClassVar[str]  # says what to install
+    source: ClassVar[str]  # the package or file that it comes from, if that is known
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,7 @@ class Registry(Mapping[str, type[_Part]]):
         return kind in self._built_in or kind in self._classes or kind in list(self)
 
     def __iter__(self) -> Iterator[str]:
-        with _discovery_lock:
-            _import_listed_files(os.environ.get(_FILES_VARIABLE, ""))
+        import_listed_files()
         return iter(dict.fromkeys([*self._built_in, *self._installed(), *self._classes]))
 
     def __len__(self) -> int:
@@ -100,6 +100,12 @@ class Registry(Mapping[str, type[_Part]]):
     def add(self, part: type[_Part]) -> None:
         """Register a plug-in's class, in place of any earlier plug-in of the same kind."""
         self._check(part)
+        earlier = self._classes.get(part.kind, part)
+        if earlier.__name__ != part.__name__:  # a notebook's cell that is run again keeps the name
+            _warn(
+                f"{_full_name(part)} replaces {_full_name(earlier)} as the {self.section}"
+                f" {part.kind!r}. To keep both, give each its own kind."
+            )
         self._classes[part.kind] = part
 
     def forget_plugins(self) -> None:
@@ -131,7 +137,7 @@ class Registry(Mapping[str, type[_Part]]):
                 if self[kind].is_offered:
                     titles[kind] = self[kind].title
             except BrokenPluginError as error:
-                warnings.warn(str(error), NeurolabWarning, stacklevel=1)
+                _warn(str(error))
         return titles
 
     def parse(self, values: Any) -> _Part:
@@ -151,8 +157,14 @@ class Registry(Mapping[str, type[_Part]]):
 
     def _installed(self) -> dict[str, metadata.EntryPoint]:
         if self._entry_points is None:
-            found = metadata.entry_points(group=self._package)
-            self._entry_points = {entry.name: entry for entry in found}
+            usable: dict[str, metadata.EntryPoint] = {}
+            for entry in metadata.entry_points(group=self._package):
+                if self.is_built_in(entry.name) or usable.setdefault(entry.name, entry) != entry:
+                    _warn(
+                        f"{entry.value} is ignored, because there is already a {self.section}"
+                        f" kind {entry.name!r}. Rename its kind and its entry point."
+                    )
+            self._entry_points = usable
         return self._entry_points
 
     def _distribution_of(self, kind: str) -> str:
@@ -176,20 +188,33 @@ class Registry(Mapping[str, type[_Part]]):
     def _check(self, part: Any) -> None:
         if not (isinstance(part, type) and issubclass(part, self.base)):
             raise NeurolabError(f"{part!r:.60} does not inherit from {_full_name(self.base)}")
-        checked: Any = part
-        needed = ["kind", "title", *(["version"] if self.section == "world" else [])]
-        lacking = [name for name in needed if not hasattr(part, name)]
-        if lacking := lacking + sorted(checked.__abstractmethods__):
-            raise NeurolabError(f"{part.__name__} must define {', '.join(lacking)}")
-        if not re.fullmatch(r"[a-z][a-z0-9_-]*", str(checked.kind)):
-            problem = "must be a name of lower-case letters, digits, - and _"
-        elif checked.kind in self._built_in:
-            problem = f"is the name of a built-in {self.section}. Choose another."
-        elif PLUGIN_KEY in checked.model_fields:
-            raise NeurolabError(f"{part.__name__}.{PLUGIN_KEY}: files use that name. Rename it.")
-        else:
-            return
-        raise NeurolabError(f"{part.__name__}.kind: {checked.kind!r} {problem}")
+        name, fields = part.__name__, cast(Any, part).model_fields
+        constants = sorted(cast(Any, part).__class_vars__)
+        if annotated := [each for each in constants if each in fields]:
+            raise NeurolabError(f"{name}.{annotated[0]}: is not a setting. Remove its annotation.")
+        needed = constants + (["episodes", "steps"] if self.section == "world" else [])
+        lacking = [each for each in needed if not hasattr(part, each) and each not in fields]
+        if lacking := lacking + sorted(cast(Any, part).__abstractmethods__):
+            raise NeurolabError(f"{name} must define {', '.join(lacking)}")
+        for key, problem in self._naming_and_setting_problems(part):
+            raise NeurolabError(f"{name}.{key}: {problem}")
+
+    def _naming_and_setting_problems(self, part: Any) -> Iterator[tuple[str, str]]:
+        """Yield each attribute that files or the form could not handle, with the reason."""
+        if not re.fullmatch(r"[a-z][a-z0-9_-]*", str(part.kind)):
+            yield "kind", f"{part.kind!r} must be a name of lower-case letters, digits, - and _"
+        if part.kind in self._built_in:
+            yield "kind", f"{part.kind!r} is the name of a built-in {self.section}. Choose another."
+        for key, field in part.model_fields.items():
+            if key == PLUGIN_KEY:
+                yield key, "files use that name. Rename it."
+            if key != key.lower():
+                yield key, "a setting's name must be in lower case. Rename it."
+            if "choices" in (field.json_schema_extra or ()):
+                yield key, 'annotate it as Literal["one", "other"], in place of giving choices'
+        for each in part.describe():
+            if each.type in (int, float) and None in (each.low, each.high):
+                yield each.name, "give `setting` its least and its greatest value"
 
 
 def register(part: type[_Part]) -> type[_Part]:
@@ -247,9 +272,14 @@ def providers_of(parts: Iterable[Component]) -> list[Provider | None]:
     return providers
 
 
+def import_listed_files() -> None:
+    """Import each file in NEUROLAB_PLUGINS, once. The files register their own parts."""
+    with _discovery_lock:
+        _import_files(os.environ.get(_FILES_VARIABLE, ""))
+
+
 @cache
-def _import_listed_files(listed: str) -> None:
-    """Import each file in the value of NEUROLAB_PLUGINS. The files call `register` themselves."""
+def _import_files(listed: str) -> None:
     for file in filter(None, listed.split(os.pathsep)):
         path = Path(file).expanduser().resolve()
         name = "neurolab_plugin_" + re.sub(r"\W", "_", path.stem)
@@ -257,8 +287,7 @@ def _import_listed_files(listed: str) -> None:
             if getattr(sys.modules.get(name), "__file__", None) != str(path):
                 _import_file(name, str(path))
         except Exception as error:  # a plug-in's own code may raise anything
-            message = f"{_FILES_VARIABLE}: {file} could not be loaded ({error})"
-            warnings.warn(message, NeurolabWarning, stacklevel=1)
+            _warn(f"{_FILES_VARIABLE}: {file} could not be loaded ({error})")
 
 
 def _import_file(name: str, file: str) -> ModuleType:
@@ -274,6 +303,10 @@ def _import_file(name: str, file: str) -> ModuleType:
         raise
     vars(spec)["_initializing"] = False
     return module
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, NeurolabWarning, stacklevel=2)
 
 
 def _full_name(part: type) -> str:

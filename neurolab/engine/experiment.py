@@ -90,6 +90,13 @@ class Experiment:
     def __post_init__(self) -> None:
         """Raise NeurolabError if the parts do not fit together."""
         self.world.check()
+        if not WORLDS.is_built_in(self.world.kind) and (task := Task.of(self.world)):
+            used = [task.success, *(each.name for each in task.measures), *self.fitness.table()]
+            if unknown := [name for name in used if name not in self.world.result_names]:
+                raise NeurolabError(
+                    f"world {self.world.kind!r}: {unknown[0]!r} is named as its success, a measure"
+                    " or a fitness weight, so add it to the world's results"
+                )
         self.conditions.check(self.world.ports, self.network.wiring.neurons)
         if not Programmed.of(self.world):  # only running its code tells what its state is
             self.conditions.state_changes(self.world)
@@ -130,8 +137,11 @@ class Experiment:
     @property
     def missing_plugins(self) -> str:
         """A message on each plug-in that this experiment needs but cannot load, or else ""."""
-        missing = (part.why_missing for part in self.parts if isinstance(part, MissingPart))
-        return " Also, ".join(missing)
+        messages: dict[str, str] = {}
+        for part in self.parts:
+            if isinstance(part, MissingPart):  # one package may provide several of the parts
+                messages.setdefault(part.source or part.why_missing, part.why_missing)
+        return " Also, ".join(messages.values())
 
     @property
     def why_not_runnable(self) -> str:

@@ -10,11 +10,12 @@ import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
-from neurolab.core.genes import diversity
+from neurolab.core.genes import GeneSpace, diversity
 from neurolab.core.seeding import key_for
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator, Scores
+from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.history import Era, Statistics
 from neurolab.optimizers.base import (
     NO_PARENT,
@@ -61,6 +62,8 @@ class Breeder:
         experiment = era.experiment
         self._seed = experiment.run.seed
         self._validates_on_training = experiment.task.validates_on_training
+        is_built_in = REGISTRIES["optimizer"].is_built_in(experiment.optimizer.kind)
+        self._is_plugin = not (is_built_in or era.fine_tuning)
         self._checked_names: KeysView[str] | None = None
 
     def breed(
@@ -80,6 +83,8 @@ class Breeder:
         if picks:
             state = era.experiment.optimizer.with_parents(state, picks.genomes)
         population = search.ask(space, state, key, cancel)
+        if self._is_plugin:
+            population.genomes = _usable_genomes(population.genomes, space)
         if picks:
             rows = population.parents
             population.parents = np.where(rows == NO_PARENT, NO_PARENT, picks.ranks[rows])
@@ -88,7 +93,10 @@ class Breeder:
         state = search.tell(state, population, generation.ranking)
         if state.keys() != self._checked_names:  # fail now, not when the run file is opened
             if name := misdeclared_array(state, search.state_arrays(space)):
-                raise NeurolabError(f"{type(search).__name__}.state_arrays does not fit {name!r}")
+                raise NeurolabError(
+                    f"{type(search).__name__}.tell: {name!r} must be a NumPy array, with the dtype"
+                    " and shape that `state_arrays` declares for it"
+                )
             self._checked_names = state.keys()
         return generation, state
 
@@ -131,6 +139,16 @@ class Breeder:
             return math.nan, 0
         scores = evaluator.score(generation.best[None], evaluator.validation_episodes(), cancel)
         return float(scores.fitness[0]), scores.steps
+
+
+def _usable_genomes(genomes: np.ndarray, space: GeneSpace) -> np.ndarray:
+    """Return a plug-in's genomes as kernels and files need them: float32, and within bounds."""
+    if np.shape(genomes)[1:] != (space.size,):
+        raise NeurolabError(
+            f"the search's `ask` must give genomes of shape (individuals, {space.size}), not"
+            f" {np.shape(genomes)}"
+        )
+    return np.ascontiguousarray(np.clip(genomes, *space.bounds(slice(None))), np.float32)
 
 
 @lru_cache(16)

@@ -266,6 +266,9 @@ def _outline_of_world(world: World) -> _WorldOutline:
 def _stand_in_class(section: str, kind: str, note: _Note, failure: str) -> type[_StandIn]:
     base, outline_class = _STAND_INS[section]
     advice = f"Install or register {note.source!r:.80}" if note.source else "Register its class"
+    if note.source.endswith(".py"):
+        advice = f"Install it by setting NEUROLAB_PLUGINS to the path of {note.source!r:.80}"
+        advice += ", or register its class"
     why_missing = failure or (
         f"the {section} {kind!r:.40} comes from a plug-in that is missing here. {advice}, and"
         " open the file again."
@@ -275,6 +278,7 @@ def _stand_in_class(section: str, kind: str, note: _Note, failure: str) -> type[
     except ValidationError:
         raise NeurolabError(f"{section}.{PLUGIN_KEY}: is damaged, and {why_missing}") from None
     constants = {"kind": kind, "note": note, "outline": outline, "why_missing": why_missing}
+    constants["source"] = "" if failure else note.source
     copied = ("title", "version", "episodes", "steps", "success", "measures", "fitness_is_error")
     constants |= {name: getattr(outline, name) for name in copied if hasattr(outline, name)}
     annotations = dict.fromkeys(constants, ClassVar)

@@ -45,7 +45,7 @@ class StateArray:
 def misdeclared_array(state: SearchState, declared: Mapping[str, StateArray]) -> str | None:
     """Return the name of the first array that is undeclared or has the wrong dtype or shape."""
     for name, array in state.items():
-        if name not in declared or not declared[name].fits(array):
+        if not (name in declared and hasattr(array, "dtype") and declared[name].fits(array)):
             return name
     return None
 
@@ -194,7 +194,10 @@ class Optimizer(Component):
 
     @abstractmethod
     def ask(self, space: GeneSpace, state: SearchState, key: int, cancel: Cancel) -> Population:
-        """Breed the next population from `state`, taking all randomness from `key`."""
+        """Breed the next population from `state`, taking all randomness from `key`.
+
+        `key` is a signed 64-bit integer, as `uniform` and `normal` in `core.seeding` take it.
+        """
 
     @abstractmethod
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:

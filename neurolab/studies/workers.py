@@ -70,6 +70,12 @@ def dask_workers(address: str) -> Iterator[Workers]:
         executor = client.get_executor(pure=False)
 
         def submit(preset: Preset) -> Future[RunResult]:
+            for part in map(type, preset.experiment.parts):
+                if part.__module__ == "__main__":
+                    raise NeurolabError(
+                        f"a cluster cannot import {part.__name__} from a script or notebook. Move"
+                        " it to a module that each machine has, and import that."
+                    )
             code = Programmed.of(preset.experiment.world)
             is_trusted = code is not None and code.is_trusted
             providers = list(filter(None, providers_of(preset.experiment.parts)))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import neurolab
@@ -16,8 +17,10 @@ from neurolab.engine.evaluators.processes import close_workers
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.files.preset import format_preset
 from neurolab.files.run.file import RunFile
-from neurolab.optimizers.base import Optimizer
+from neurolab.optimizers.base import Optimizer, Population
 from neurolab.optimizers.climber import Climber
+from neurolab.worlds.base import CompiledWorld
+from neurolab.worlds.capabilities import Task
 
 PARTS = Path(__file__).with_name("outside_parts.py")
 ENTRY_POINTS = {
@@ -46,6 +49,16 @@ class Still(World):
     def score(self):
         return {"fitness": self.x}
 """
+
+
+def subclass(*bases, annotations=(), **attributes):
+    namespace = {"__module__": __name__, "__annotations__": dict(annotations), "kind": "mine"}
+    return type("Mine", bases, namespace | attributes)
+
+
+def with_setting(name, annotation, *arguments, **options):
+    declared = {name: neurolab.setting(*arguments, **options)}
+    return subclass(Climber, annotations={name: annotation}, **declared)
 
 
 @pytest.fixture(scope="module")
@@ -200,7 +213,11 @@ def test_a_pickled_preset_brings_its_plugin_to_another_process(install, site, la
     [
         (Climber, "is the name of a built-in optimizer"),
         (Optimizer, "must define kind, title, ask, begin"),
-        (type("Loud", (Climber,), {"kind": "Loud", "__module__": __name__}), "lower-case"),
+        (subclass(Climber, kind="Loud"), "lower-case"),
+        (subclass(CompiledWorld, Task), "define mechanics, success, title, version, episodes, st"),
+        (with_setting("F", float, 0.5, "", 0, 2), "Mine.F: .* lower case"),
+        (with_setting("rate", float, 0.5, "", 0), "Mine.rate: .* greatest value"),
+        (with_setting("mode", str, "a", choices=["a", "b"]), "Mine.mode: .* Literal"),
         (neurolab.World, "needs no registering"),
         ("climber", "cannot be registered"),
     ],
@@ -208,3 +225,60 @@ def test_a_pickled_preset_brings_its_plugin_to_another_process(install, site, la
 def test_what_cannot_be_registered_is_explained(part, message):
     with pytest.raises(NeurolabError, match=message):
         neurolab.register(part)
+
+
+@pytest.mark.filterwarnings("ignore:Field name")
+def test_an_annotated_kind_is_explained():
+    with pytest.raises(NeurolabError, match=r"Mine\.kind: is not a setting"):
+        neurolab.register(subclass(Climber, annotations={"kind": str}))
+
+
+def test_a_kind_that_is_taken_gives_a_warning(install):
+    install({"optimizer": "elite = acme_parts:Shrinking"})
+    with pytest.warns(NeurolabWarning, match="acme_parts:Shrinking is ignored"):
+        REGISTRIES["optimizer"].offered()
+    first = neurolab.register(subclass(Climber))
+    with pytest.warns(NeurolabWarning, match=r"Second replaces .*Mine as the optimizer 'mine'"):
+        neurolab.register(type("Second", (first,), {"__module__": __name__}))
+
+
+def test_a_world_must_give_the_results_that_it_names(install):
+    neurolab.register(subclass(__import__("acme_hoverer").Hoverer, success="stedy"))
+    with pytest.raises(NeurolabError, match="'stedy' is named as its success"):
+        neurolab.evolve("lander", settings={"world.kind": "mine"})
+
+
+def evolve_with(**methods):
+    neurolab.register(subclass(__import__("acme_parts").Shrinking, **methods))
+    return neurolab.evolve("lander", settings={"optimizer.kind": "mine"}, generations=1)
+
+
+def test_any_array_of_genomes_gives_a_champion_that_can_be_opened(install):
+    def ask(self, space, *_):  # float64, in Fortran order, and with negative time constants
+        return Population.of_founders(-np.ones((space.size, 2)).T)
+
+    neurolab.save(result := evolve_with(ask=ask), "champion.toml")
+    assert neurolab.load("champion.toml").genes.tobytes() == result.champion.genes.tobytes()
+
+
+def test_a_search_is_told_what_ask_and_tell_must_return(install):
+    with pytest.raises(NeurolabError, match=r"shape \(individuals, \d+\), not \(2, 1\)"):
+        evolve_with(ask=lambda *_: Population.of_founders(np.ones((2, 1))))
+    with pytest.raises(NeurolabError, match="'box' must be a NumPy array"):
+        evolve_with(tell=lambda *_: {"box": 0.5})
+
+
+@pytest.mark.filterwarnings("ignore::neurolab.core.errors.NeurolabWarning")
+def test_the_advice_for_a_missing_file_is_given_once_and_works(install, monkeypatch):
+    Path("my_parts.py").write_text(
+        PARTS.read_text() + "import neurolab\nlist(map(neurolab.register, (Reflex, Shrinking)))"
+    )
+    __import__("my_parts")
+    kinds = {"brain.kind": "reflex", "optimizer.kind": "shrinking"}
+    neurolab.evolve("lander", settings=kinds, generations=1, out="run.nlrun")
+    install({})
+    with pytest.raises(NeurolabError) as refusal:
+        neurolab.export("run.nlrun", "picture.csv", what="search")
+    assert str(refusal.value).count("NEUROLAB_PLUGINS to the path of 'my_parts.py'") == 1
+    monkeypatch.setenv("NEUROLAB_PLUGINS", "my_parts.py")
+    assert len(neurolab.resume("run.nlrun", generations=2).statistics) == 2

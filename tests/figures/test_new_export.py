@@ -9,7 +9,6 @@ import pytest
 import neurolab
 from neurolab.cli import main
 from neurolab.core.shapes import Line
-from neurolab.figures import exports
 from neurolab.figures.axes import chart
 from neurolab.figures.exports import all_exports, register_export
 from neurolab.figures.exports.record import Export
@@ -32,7 +31,6 @@ EFFORT = Export(
 @pytest.fixture
 def registered(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(exports, "EXPORTS", dict(exports.EXPORTS))
     register_export(EFFORT)
 
 
@@ -61,9 +59,20 @@ def test_mistakes_are_named_from_its_record(registered, name, options, message):
         neurolab.export("lander-champion", name, **options)
 
 
-def test_a_name_cannot_be_taken_twice(registered):
-    with pytest.raises(neurolab.NeurolabError, match="already an export called 'effort'"):
-        register_export(EFFORT)
+def test_it_can_be_registered_again_but_not_under_a_built_in_name(registered):
+    register_export(EFFORT)  # as when a notebook's cell is run again
+    with pytest.raises(neurolab.NeurolabError, match="a built-in export called 'fitness'"):
+        register_export(Export("fitness"))
+
+
+def test_a_listed_file_can_register_it(registered, monkeypatch, tmp_path):
+    (file := tmp_path / "my_exports.py").write_text(
+        "from neurolab.figures.exports import record, register_export\n"
+        "register_export(record.Export('one', table=lambda *_: (['one'], [[1]])))"
+    )
+    monkeypatch.setenv("NEUROLAB_PLUGINS", str(file))
+    neurolab.export("lander-champion", "one.csv", what="one")
+    assert (tmp_path / "one.csv").read_text("utf-8-sig").split() == ["one", "1"]
 
 
 def test_the_help_lists_every_record():

@@ -18,6 +18,7 @@ from neurolab.cli import main
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.printing.style import Style
 from neurolab.files.bundled import bundled_studies
+from neurolab.optimizers.climber import Climber
 from neurolab.studies import scenes, trial, workers
 from neurolab.studies.code_identity import code_identity
 from neurolab.studies.design import load_study
@@ -307,6 +308,13 @@ def test_a_worker_with_other_code_of_the_same_version_is_refused(
     with pytest.raises(NeurolabError, match="a worker runs other code"):
         neurolab.study(design, tmp_path / "out", scheduler=cluster.scheduler_address)
     assert not list((tmp_path / "out" / "runs").iterdir())
+
+
+def test_a_cluster_refuses_a_search_that_only_a_script_defines(design, tmp_path, cluster):
+    neurolab.register(type("Mine", (Climber,), {"kind": "mine", "__module__": "__main__"}))
+    design.write_text('format = 1\npreset = "lander"\n[vary]\noptimizer.kind = ["mine", "cma"]')
+    with pytest.raises(NeurolabError, match="cannot import Mine from a script"):
+        neurolab.study(design, tmp_path / "out", scheduler=cluster.scheduler_address)
 
 
 def test_three_seeds_can_give_a_verdict_only_where_scores_tie(design):

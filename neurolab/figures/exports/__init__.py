@@ -38,14 +38,14 @@ EXPORTS: "dict[str, Export | str]" = {
 
 
 def register_export(record: "Export") -> None:
-    """Add an export that is defined outside neurolab."""
-    if record.name in EXPORTS:
-        raise NeurolabError(f"there is already an export called {record.name!r}. Rename yours.")
+    """Add an export that is defined outside neurolab, in place of any earlier one of its name."""
+    if isinstance(EXPORTS.get(record.name), str):
+        raise NeurolabError(f"there is a built-in export called {record.name!r}. Rename yours.")
     EXPORTS[record.name] = record
 
 
 def export_named(name: str) -> "Export":
-    if name not in EXPORTS:
+    if name not in EXPORTS and name not in _all_names():
         hint = suggestion(name, EXPORTS)
         raise NeurolabError(f"there is nothing called {name!r} to export. {hint}")
     found = EXPORTS[name]
@@ -53,7 +53,15 @@ def export_named(name: str) -> "Export":
 
 
 def all_exports() -> "list[Export]":
-    return [export_named(name) for name in EXPORTS]
+    return [export_named(name) for name in _all_names()]
+
+
+def _all_names() -> list[str]:
+    """Return the exports' names, with those that the files in NEUROLAB_PLUGINS register."""
+    from neurolab.core.registry import import_listed_files  # too slow to import for `--help`
+
+    import_listed_files()
+    return list(EXPORTS)
 
 
 def choose_export(path: Path, name: str | None, has_run: bool = True) -> "Export":

@@ -36,7 +36,10 @@ def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
 def _picture(source: ExportSource, job: ExportJob) -> Picture:
     picture = PastGenerations(source.run).view_after(Picture, _generation(source), job.cancel)
     if picture is None:
-        raise NeurolabError("this run has no search picture. Only a plug-in's search draws one.")
+        raise NeurolabError(
+            source.run.eras[-1].experiment.missing_plugins
+            or "this run has no search picture. Only a plug-in's search draws one."
+        )
     return picture
 
 
