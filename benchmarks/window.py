@@ -12,7 +12,7 @@ from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.files.library import load
 from neurolab.files.tables.fitting import with_dataset
-from neurolab.worlds.curve import Dataset
+from neurolab.worlds.curve import Dataset, Variable
 
 SECONDS = 5.0
 ROUNDS = 4
@@ -29,7 +29,9 @@ def table(rows: int, columns: int) -> Dataset:
     """The last column is the sum of x·sin x over the others."""
     x = np.random.default_rng(0).uniform(-5, 5, (rows, columns - 1))
     names = [f"x{at}" for at in range(1, columns)]
-    return Dataset.of_table([*names, "y"], np.c_[x, (x * np.sin(x)).sum(axis=1)])
+    return Dataset.of_variables(
+        [*map(Variable, [*names, "y"])], np.c_[x, (x * np.sin(x)).sum(axis=1)]
+    )
 
 
 def main(name: str = "lander", rows: str = "", columns: str = "2") -> None:

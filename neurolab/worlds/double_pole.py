@@ -211,10 +211,6 @@ class DoublePole(CompiledWorld, Task, Pokable, Miniature):
     def validates_on_training(self) -> bool:
         return not self.start_spread
 
-    @property
-    def tests_are_unseen(self) -> bool:
-        return self.start_spread > 0
-
     def starts(self, key: int, count: int) -> np.ndarray:
         x, long = (self.start_spread * (2 * uniform(key, count, 2) - 1)).T
         return self.new_states(count, x=x, long=FIRST_TILT * long)

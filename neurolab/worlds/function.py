@@ -76,10 +76,6 @@ class PythonFunction(SteppedWorld, Task):
     def validates_on_training(self) -> bool:
         return True
 
-    @property
-    def tests_are_unseen(self) -> bool:
-        return False
-
     def environment(self) -> Environment:
         raise NeurolabError(self.why_not_runnable)
 

@@ -109,10 +109,6 @@ class Xor(CompiledWorld, Task):
     def validates_on_training(self) -> bool:
         return True
 
-    @property
-    def tests_are_unseen(self) -> bool:
-        return False
-
     def starts(self, key: int, count: int) -> np.ndarray:
         orders = _ORDERS.take(np.arange(count), axis=0, mode="wrap")
         questions = dict(zip(Quiz.names[1:5], orders.T, strict=True))

@@ -7,7 +7,7 @@ import neurolab
 from neurolab.files.preset import format_preset
 from neurolab.files.tables.fitting import with_dataset
 from neurolab.studies.trial import run_trial
-from neurolab.worlds.curve import Dataset
+from neurolab.worlds.curve import Dataset, Variable
 from neurolab.worlds.curve.split import TEST
 
 
@@ -16,7 +16,11 @@ def preset():
     random = np.random.default_rng(0)
     x = random.uniform(-2, 2, (300, 2))
     y = 1000 + 50 * (x[:, 0] ** 2 + x[:, 1] + random.normal(0, 0.1, 300))
-    return with_dataset(neurolab.load("curve-fit"), Dataset.of_table("aby", np.c_[x, y]), "Bowl")
+    return with_dataset(
+        neurolab.load("curve-fit"),
+        Dataset.of_variables([*map(Variable, "aby")], np.c_[x, y]),
+        "Bowl",
+    )
 
 
 @pytest.fixture(scope="module")

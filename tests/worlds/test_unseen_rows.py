@@ -14,7 +14,7 @@ from neurolab.core.shapes import Dots
 from neurolab.engine.replay import Replay
 from neurolab.files.preset import format_preset, parse_preset
 from neurolab.files.tables.fitting import with_dataset
-from neurolab.worlds.curve import Dataset
+from neurolab.worlds.curve import Dataset, Variable
 from neurolab.worlds.curve.split import TEST, TRAINING, VALIDATION, fingerprints
 
 
@@ -23,7 +23,7 @@ def noise(rows, columns=2, seed=0):
 
 
 def table_of(rows):
-    return Dataset.of_table("abcdefghijk"[: rows.shape[1]], rows)
+    return Dataset.of_variables([*map(Variable, "abcdefghijk"[: rows.shape[1]])], rows)
 
 
 def preset_of(data):

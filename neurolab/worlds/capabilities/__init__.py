@@ -6,6 +6,7 @@ A world inherits the capabilities that it has. General code asks for one, and ne
     task = Task.require(world)  # raises a NeurolabError that says why not
 """
 
+# ruff: noqa: F401
 from neurolab.worlds.capabilities.base import Capability
 from neurolab.worlds.capabilities.display import Filmed, Miniature, Phased, Powered, effort_in
 from neurolab.worlds.capabilities.interaction import Drawable, Editable, Flyable, Pokable
@@ -24,27 +25,3 @@ from neurolab.worlds.capabilities.tasks import (
     Task,
 )
 from neurolab.worlds.sources import Sources
-
-__all__ = [
-    "Answers",
-    "Capability",
-    "Controller",
-    "Drawable",
-    "Editable",
-    "Filmed",
-    "Flyable",
-    "HasCounterpart",
-    "HasSpaces",
-    "Miniature",
-    "Phased",
-    "Pokable",
-    "Powered",
-    "Programmed",
-    "RaceLane",
-    "Raceable",
-    "Scorecard",
-    "Sources",
-    "Supervised",
-    "Task",
-    "effort_in",
-]

@@ -98,7 +98,7 @@ class Task(Capability):
 
         Where this is true, `engine/repeats.py` still checks it against the episodes themselves.
         """
-        return True
+        return not self.validates_on_training
 
     @property
     def validates_target(self) -> bool:

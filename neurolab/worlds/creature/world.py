@@ -134,10 +134,6 @@ class Creature(CompiledWorld, Raceable, Drawable, Miniature):
         return not self.wobble
 
     @property
-    def tests_are_unseen(self) -> bool:
-        return self.wobble > 0
-
-    @property
     def behaviour_measures(self) -> tuple[Measure, ...]:
         """The axes of a map of gaits: from shuffling to leaping, and from gentle to frantic."""
         seconds, body = self.steps / FRAME_RATE, self.body

@@ -119,13 +119,6 @@ class Dataset:
             left_out=tuple(left_out),
         ).scaled_to_fit()
 
-    @classmethod
-    def of_table(
-        cls, columns: Sequence[str], rows: np.ndarray, all_rows: bool = False
-    ) -> "Dataset":
-        """Build a dataset from columns of plain numbers, as `of_variables` does."""
-        return cls.of_variables([Variable(name) for name in columns], rows, all_rows)
-
     def scaled_to_fit(self) -> "Dataset":
         """Return the data with centres and scales that come from its training rows alone."""
         if not len(self.rows):

@@ -63,10 +63,3 @@ class Variable:
 def encode(variables: tuple[Variable, ...], values: np.ndarray) -> np.ndarray:
     """Convert a table with a column for each variable to the network's columns."""
     return np.hstack([each.encode(values[:, at]) for at, each in enumerate(variables)])
-
-
-def decode(variables: tuple[Variable, ...], rows: np.ndarray) -> np.ndarray:
-    """Convert the network's columns to a table with a column for each variable."""
-    ends = np.cumsum([len(each.columns) for each in variables])
-    parts = np.hsplit(rows[:, : ends[-1]], ends[:-1])
-    return np.column_stack([each.decode(part) for each, part in zip(variables, parts, strict=True)])

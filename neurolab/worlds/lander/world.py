@@ -180,10 +180,6 @@ class Lander(CompiledWorld, Task, Flyable, Pokable, Powered, Miniature, HasCount
     def validates_on_training(self) -> bool:
         return self.one_start
 
-    @property
-    def tests_are_unseen(self) -> bool:
-        return not self.one_start
-
     def fixed_starts(self, purpose: Purpose) -> np.ndarray | None:
         if not self.one_start:
             return None

@@ -94,10 +94,6 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
         return True
 
     @property
-    def tests_are_unseen(self) -> bool:
-        return False
-
-    @property
     def behaviour_measures(self) -> tuple[Measure, ...]:
         left, bottom, right, top = self._extent
         return (

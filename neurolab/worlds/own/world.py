@@ -31,7 +31,6 @@ from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import TYPES, Outline
 from neurolab.worlds.own.program import WorldProgram, keep_to_python, prepare
 from neurolab.worlds.own.script import WorldError
-from neurolab.worlds.own.siblings import sources_in
 from neurolab.worlds.own.small_runs import small_run_episodes
 from neurolab.worlds.own.trust import is_trusted, trust
 from neurolab.worlds.plain_scenes import notice, plot_over_time
@@ -64,11 +63,6 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
     mechanics = kernels.MECHANICS
     failure = FAILED
     outline: ClassVar[Outline]
-
-    @classmethod
-    def of_source(cls, source: str, file: str) -> "OwnWorld":
-        """Run a world that is one text and has no folder, as `of_sources` does."""
-        return cls.of_sources(sources_in(None, file, source))
 
     @classmethod
     def of_sources(cls, sources: Sources) -> "OwnWorld":

@@ -94,10 +94,6 @@ class Walker(Legged):
     def validates_on_training(self) -> bool:
         return True
 
-    @property
-    def tests_are_unseen(self) -> bool:
-        return False
-
     def starts(self, key: int, count: int) -> np.ndarray:
         """Return identical starts, with the leg fully forward."""
         lead, depth = LEG_LENGTH / 2, LEG_LENGTH * math.sqrt(0.75)

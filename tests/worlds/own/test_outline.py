@@ -8,6 +8,7 @@ import pytest
 from neurolab.core.errors import NeurolabError
 from neurolab.files.world_file import templates
 from neurolab.worlds.own.world import OwnWorld
+from neurolab.worlds.sources import Sources
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ from neurolab.worlds.own.world import OwnWorld
 )
 def test_a_forged_outline_is_refused(name, forged):
     source = templates()["Phototaxis"].read_text("utf-8")
-    table = OwnWorld.of_source(source, "robot.py").table()
+    table = OwnWorld.of_sources(Sources("robot.py", source)).table()
     outline = json.loads(table["outline"])
     parts = {each["name"]: each for each in outline["settings"]} | {None: outline}
     parts[name].update(forged)
@@ -34,7 +35,7 @@ def test_a_forged_outline_is_refused(name, forged):
 
 
 def test_a_summary_quotes_the_names_of_measures():
-    world = OwnWorld.of_source(templates()["Phototaxis"].read_text("utf-8"), "robot.py")
+    world = OwnWorld.of_sources(Sources("robot.py", templates()["Phototaxis"].read_text("utf-8")))
     summary = world.summary({"arrived": 0.5, "time": 12.0, "turns": 3.25}, 1000)
     assert summary == (
         'scores 50.0% for "arrived", 12 for "time" and 3.25 for "turns" in 1,000 unseen episodes'
