@@ -10,7 +10,7 @@ from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import check_path
 from neurolab.files.formats import read_any
 from neurolab.files.gymnasium import environment_id_in
-from neurolab.files.preset import Preset, parse_preset
+from neurolab.files.preset import Preset, bundled_preset
 
 
 def locate(source: str | Path) -> Path:
@@ -49,8 +49,8 @@ def load(source: str | Path) -> Preset:
         print(neurolab.load("lander").experiment.world.gravity)
     """
     path = locate(source)
-    if path in bundled_presets().values():  # known to be UTF-8, so no decoder need be imported
-        return parse_preset(path.read_text("utf-8"))
+    if path in bundled_presets().values():
+        return bundled_preset(path.stem)
     if path.suffix.lower() == world_file.SUFFIX:
         return world_file.run_world_file(path)
     return read_any(path)

@@ -21,6 +21,7 @@ from neurolab.engine.assessment import Assessment
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import REGISTRIES, SECTIONS, Experiment
 from neurolab.engine.replay import Agent
+from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
 from neurolab.worlds.base import World
@@ -131,6 +132,11 @@ class Preset:
                 " champion."
             )
         return self.genes
+
+
+def bundled_preset(name: str) -> Preset:
+    """Load a bundled preset. It is known to be UTF-8, so no decoder need be imported."""
+    return parse_preset(bundled_presets()[name].read_text("utf-8"))
 
 
 def read(path: Path) -> Preset:

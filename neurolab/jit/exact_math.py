@@ -5,9 +5,14 @@ plain Python, so the same code serves both compiled worlds and the Python that t
 """
 
 import math
+from collections.abc import Callable
+from typing import TypeVar
 
 from neurolab.jit import scalar_math
-from neurolab.jit.python.primitives import shared
+
+_Function = TypeVar("_Function", bound=Callable[..., float])
+
+SHARED: set[Callable[..., float]] = set()  # the functions that are marked `@shared`
 
 UNARY = (
     "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
@@ -38,6 +43,12 @@ _ATAN_OF_EIGHTHS = (  # correctly rounded, which the system's atan need not be
     0.7188299996216245,
     0.7853981633974483,
 )
+
+
+def shared(function: _Function) -> _Function:
+    """Mark a function of floats to be compiled once and not inlined. It must never fail."""
+    SHARED.add(function)
+    return function
 
 
 def _series(terms: tuple[float, ...], x: float) -> float:

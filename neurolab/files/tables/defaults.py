@@ -3,7 +3,7 @@
 from typing import Any
 
 from neurolab.engine.experiment import Experiment
-from neurolab.files.library import load
+from neurolab.files.preset import bundled_preset
 from neurolab.worlds.curve import Dataset, world_for
 
 _FOR_TABLES: dict[str, dict[str, Any]] = {
@@ -21,7 +21,7 @@ def experiment_with(experiment: Experiment, data: Dataset, keeps_brain: bool) ->
     tables["world"] = {"kind": world.kind, "data": data, "held_out": tables["world"]["held_out"]}
     if not {"split", "link"} & experiment.world.table().keys():
         # a table fit has had its defaults already
-        classic = load("curve-fit").experiment
+        classic = bundled_preset("curve-fit").experiment
         for section, settings in _FOR_TABLES.items():
             ours, theirs = getattr(experiment, section), getattr(classic, section)
             if (

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from neurolab.core.errors import NeurolabError, located
-from neurolab.files.library import load
-from neurolab.files.preset import Preset
+from neurolab.files.preset import Preset, bundled_preset
 from neurolab.files.tables.column import without_flags
 from neurolab.files.tables.defaults import experiment_with
 from neurolab.files.tables.linked import options_for, with_linked_table, with_rows_of
@@ -118,7 +117,7 @@ def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Pr
             reason = without_flags(str(error)).partition(" Rename its columns")[0]
             notice = f"The table has a new network, since it does not suit the old one. {reason}"
     if notice or not isinstance(world, TableWorld) or world.data.columns == two_spirals().columns:
-        preset = load("curve-fit")
+        preset = bundled_preset("curve-fit")
     fit = with_dataset(preset, read.data, plan.table.path.stem, account=read.account)
     return replace(fit, notice=notice)
 

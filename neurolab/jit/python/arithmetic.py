@@ -28,13 +28,15 @@ from neurolab.jit.python.kinds import (
     kind_with,
 )
 
-_FOLDS: dict[type, Any] = {
+OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
     ast.RShift: operator.rshift,
     ast.BitAnd: operator.and_,
     ast.BitOr: operator.or_,
@@ -46,6 +48,8 @@ _FOLDS: dict[type, Any] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+# A power or a left shift of constants could be too large to work out while compiling.
+_FOLDED = OPERATORS.keys() - {ast.Pow, ast.LShift}
 _INSTRUCTIONS: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}
 _BITWISE: dict[type, str] = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
 _ON_NUMPY_TRUTHS: dict[type, str] = _BITWISE | {ast.Add: "or", ast.Mult: "and"}
@@ -252,10 +256,10 @@ class Arithmetic(Builder):
 
 def folded_operation(kind: type, left: Value, right: Value) -> Value | None:
     """Apply an operator to two constants while compiling. Return None if that is impossible."""
-    if kind in _FOLDS and left.constant is not UNKNOWN and right.constant is not UNKNOWN:
+    if kind in _FOLDED and left.constant is not UNKNOWN and right.constant is not UNKNOWN:
         # After an error here, the compiled code gives up if it reaches the operation.
         with suppress(ArithmeticError, TypeError, ValueError):
-            return number_value(_FOLDS[kind](left.constant, right.constant))
+            return number_value(OPERATORS[kind](left.constant, right.constant))
     return None
 
 

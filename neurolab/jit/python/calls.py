@@ -10,6 +10,7 @@ from enum import EnumType
 from types import FunctionType
 from typing import Any, Generic, NoReturn
 
+from neurolab.jit.exact_math import SHARED
 from neurolab.jit.python import primitives, syntax
 from neurolab.jit.python.builder import (
     NOTHING,
@@ -145,7 +146,7 @@ class Calls(Heap, ABC):
             replacements = self.sources.replacements
             target = replacements.get(target, target)
             target = primitives.REPLACEMENTS.get(target, target)
-            if target in primitives.SHARED and self.frames:
+            if target in SHARED and self.frames:
                 return self._call_shared(target, arguments)
         if isinstance(target, type):
             return self._construct(target, arguments, keywords)

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import operator
 from collections.abc import Sequence
 from enum import EnumType
 from functools import reduce
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.jit.python import primitives
-from neurolab.jit.python.arithmetic import number_value
+from neurolab.jit.python.arithmetic import OPERATORS, number_value
 from neurolab.jit.python.attributes import ABSENT, is_plain_tuple, member_of
 from neurolab.jit.python.builder import (
     NOTHING,
@@ -47,26 +46,7 @@ from neurolab.jit.python.kinds import (
 from neurolab.jit.python.operators import Operators
 
 _INSPECTING = (len, isinstance, hasattr, getattr, setattr, type)
-_OPERATORS: dict[Any, type] = {
-    operator.add: ast.Add,
-    operator.sub: ast.Sub,
-    operator.mul: ast.Mult,
-    operator.truediv: ast.Div,
-    operator.floordiv: ast.FloorDiv,
-    operator.mod: ast.Mod,
-    operator.pow: ast.Pow,
-    operator.and_: ast.BitAnd,
-    operator.or_: ast.BitOr,
-    operator.xor: ast.BitXor,
-    operator.lshift: ast.LShift,
-    operator.rshift: ast.RShift,
-    operator.eq: ast.Eq,
-    operator.ne: ast.NotEq,
-    operator.lt: ast.Lt,
-    operator.le: ast.LtE,
-    operator.gt: ast.Gt,
-    operator.ge: ast.GtE,
-}
+_KINDS_OF_OPERATORS = {function: kind for kind, function in OPERATORS.items()}
 _TYPES_OF_TAGS: dict[int, type] = {
     FLOAT: float,
     INT: int,
@@ -97,8 +77,8 @@ class Intrinsics(Operators):
             is_conversion = function is str and len(arguments) == 1
             is_word = is_conversion and isinstance(arguments[0].kind, Word)
             return arguments[0] if is_word else Value(MESSAGE)
-        if function in _OPERATORS and len(arguments) == 2:
-            kind = _OPERATORS[function]
+        if function in _KINDS_OF_OPERATORS and len(arguments) == 2:
+            kind = _KINDS_OF_OPERATORS[function]
             apply = self.compare if issubclass(kind, ast.cmpop) else self.binary
             return apply(kind, arguments[0], arguments[1])
         return None

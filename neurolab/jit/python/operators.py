@@ -8,7 +8,7 @@ from functools import partial, reduce
 from types import FunctionType
 
 from neurolab.jit import exact_math
-from neurolab.jit.python.arithmetic import folded_operation, number_value
+from neurolab.jit.python.arithmetic import OPERATORS, folded_operation, number_value
 from neurolab.jit.python.attributes import Attributes, is_plain_tuple, member_of
 from neurolab.jit.python.builder import (
     UNKNOWN,
@@ -42,21 +42,9 @@ from neurolab.jit.python.library.maths import power
 from neurolab.jit.python.library.sequences import Slice
 from neurolab.jit.python.primitives import Buffer
 
-_NAMES: dict[type, str] = {
-    ast.Add: "add",
-    ast.Sub: "sub",
-    ast.Mult: "mul",
-    ast.Div: "truediv",
-    ast.FloorDiv: "floordiv",
-    ast.Mod: "mod",
-    ast.Pow: "pow",
-    ast.MatMult: "matmul",
-    ast.LShift: "lshift",
-    ast.RShift: "rshift",
-    ast.BitAnd: "and",
-    ast.BitOr: "or",
-    ast.BitXor: "xor",
-}
+# The word in each operator's special methods, such as "add" for __add__, __radd__ and __iadd__.
+_NAMES = {kind: each.__name__.rstrip("_") for kind, each in OPERATORS.items()}
+_NAMES[ast.MatMult] = "matmul"
 # Each comparison's method, and the one that is tried on the other operand.
 _COMPARISONS: dict[type, tuple[str, str]] = {
     ast.Eq: ("__eq__", "__eq__"),

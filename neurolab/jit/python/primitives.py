@@ -14,7 +14,6 @@ Item = Any
 
 PRIMITIVES: set[Any] = set()
 REPLACEMENTS: dict[Any, Any] = {}  # what compiled code calls in place of Python's own functions
-SHARED: set[Any] = set()
 
 
 def stands_for(*originals: Any) -> Callable[[_Function], _Function]:
@@ -25,12 +24,6 @@ def stands_for(*originals: Any) -> Callable[[_Function], _Function]:
         return function
 
     return register
-
-
-def shared(function: _Function) -> _Function:
-    """Mark a function of floats to be compiled once and not inlined. It must never fail."""
-    SHARED.add(function)
-    return function
 
 
 def _primitive(function: _Function) -> _Function:
