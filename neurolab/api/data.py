@@ -137,7 +137,8 @@ def predict(
             raise NeurolabError("inputs: must be finite numbers")
         found = predictor.for_values(rows)
     else:
-        found = predictor.for_rows(_as_texts(inputs, len(predictor.inputs)))
+        cells = as_rows(inputs, len(predictor.inputs), "inputs", object)
+        found = predictor.for_rows([["" if c is None else str(c) for c in row] for row in cells])
     lacking = np.flatnonzero(np.isnan(found.outputs).any(axis=1))
     if len(lacking):
         warnings.warn(
@@ -149,15 +150,6 @@ def predict(
     if found.classes:
         return np.array(found.values, object)
     return found.outputs[:, 0] if len(found.targets) == 1 else found.outputs
-
-
-def _as_texts(inputs: ArrayLike, width: int) -> list[list[str]]:
-    rows = np.array(inputs, object, ndmin=1)
-    if rows.ndim == 1:
-        rows = rows[:, None] if width == 1 else rows[None]
-    if rows.shape[1:] != (width,):
-        raise NeurolabError(f"inputs: rows must have length {width}, but the shape is {rows.shape}")
-    return [["" if cell is None else str(cell) for cell in row] for row in rows]
 
 
 def _listed(values: Any) -> list[Any]:

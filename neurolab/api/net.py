@@ -110,21 +110,20 @@ class Net:
         return net
 
 
-def as_rows(values: ArrayLike, width: int, name: str) -> np.ndarray:
+def as_rows(values: ArrayLike, width: int, name: str, dtype: type = float) -> np.ndarray:
     """Convert values to an array of shape (rows, width), or raise an error that names `name`.
 
     A flat list becomes one row, or one column if the width is 1.
     """
     try:
-        rows = np.array(values, float, ndmin=1, order="C")
+        rows: np.ndarray = np.array(values, dtype, ndmin=1, order="C")
     except (TypeError, ValueError) as error:
         raise NeurolabError(f"{name}: must be numbers: {error}") from None
     if rows.ndim == 1:
         rows = rows[:, None] if width == 1 else rows[None]
     if rows.shape[1:] != (width,):
-        raise NeurolabError(
-            f"{name}: rows must have length {width}, but the shape is {np.shape(values)}"
-        )
+        shape = np.array(values, dtype).shape
+        raise NeurolabError(f"{name}: rows must have length {width}, but the shape is {shape}")
     return rows
 
 

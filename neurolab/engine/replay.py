@@ -20,6 +20,8 @@ from neurolab.engine.history import History
 from neurolab.worlds.capabilities import Supervised
 from neurolab.worlds.plain_scenes import notice
 
+SignalGroup = Literal["sensors", "neurons", "actuators"]
+
 MAX_GHOSTS = 20
 
 
@@ -141,7 +143,7 @@ class Agent:
 class Signal:
     """One sensor's, neuron's or actuator's value in every frame."""
 
-    group: Literal["sensors", "neurons", "actuators"]
+    group: SignalGroup
     index: int
     name: str
     values: np.ndarray
@@ -204,17 +206,13 @@ class Replay:
     def signals(self) -> list[Signal]:
         experiment, trajectory = self.agent.experiment, self.trajectory
         ports, neurons = experiment.world.ports, experiment.network.wiring.labels
+        groups: list[tuple[SignalGroup, tuple[str, ...], np.ndarray]] = [
+            ("sensors", ports.sensors, trajectory.senses),
+            ("neurons", neurons, trajectory.activity),
+            ("actuators", ports.actuators, trajectory.actions),
+        ]
         return [
-            *(
-                Signal("sensors", i, name, trajectory.senses[:, i])
-                for i, name in enumerate(ports.sensors)
-            ),
-            *(
-                Signal("neurons", i, name, trajectory.activity[:, i])
-                for i, name in enumerate(neurons)
-            ),
-            *(
-                Signal("actuators", i, name, trajectory.actions[:, i])
-                for i, name in enumerate(ports.actuators)
-            ),
+            Signal(group, index, name, values[:, index])
+            for group, names, values in groups
+            for index, name in enumerate(names)
         ]

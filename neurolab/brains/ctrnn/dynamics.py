@@ -1,7 +1,8 @@
 """A CTRNN as a dynamical system: stepped as a world steps it, or continuous as a bare circuit."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -50,11 +51,11 @@ class CtrnnRule(Rule):
 
     def frozen_at(self, senses: np.ndarray) -> "Circuit":
         inputs = self._sensor_weights @ senses + self._from_held
-        circuit = self._weights, self._biases, inputs, self._time_constants
+        circuit = self._weights, self._biases, inputs, self._time_constants, self._held
         if self._ports.is_continuous:
-            return Flow(*circuit, held=self._held)
+            return Flow(*circuit)
         step, unit = self._ports.time_step, self._ports.time_unit
-        return SteppedCircuit(*circuit, step, self._held, self._is_euler, unit)
+        return SteppedCircuit(*circuit, unit, step=step, is_euler=self._is_euler)
 
     def states(self, trajectory: Trajectory) -> np.ndarray:
         """Return each neuron's state at each frame of an episode.
@@ -73,25 +74,19 @@ class CtrnnRule(Rule):
         return states
 
 
+@dataclass(eq=False)
 class Circuit(System):
     """A CTRNN with constant inputs. The continuous and stepped forms have the same equilibria."""
 
-    time_unit = "s"
+    weights: np.ndarray
+    biases: np.ndarray
+    inputs: np.ndarray
+    time_constants: np.ndarray
+    held: Sequence[int] = ()  # the neurons whose outputs are pinned
+    time_unit: str = "s"
 
-    def __init__(
-        self,
-        weights: np.ndarray,
-        biases: np.ndarray,
-        inputs: np.ndarray,
-        time_constants: np.ndarray,
-        held: list[int] | None = None,
-    ) -> None:
-        self.weights = weights
-        self.biases = biases
-        self.inputs = inputs
-        self.time_constants = time_constants
-        self.size = len(biases)
-        self._held = held or []
+    def __post_init__(self) -> None:
+        self.size = len(self.biases)
 
     @property
     @abstractmethod
@@ -186,8 +181,8 @@ class Circuit(System):
 
     def _free_eigenvalues(self, jacobian: np.ndarray) -> np.ndarray:
         """Return the Jacobian's eigenvalues without the held neurons, which cannot be perturbed."""
-        if 0 < len(self._held) < self.size:
-            jacobian = np.delete(np.delete(jacobian, self._held, 0), self._held, 1)
+        if 0 < len(self.held) < self.size:
+            jacobian = np.delete(np.delete(jacobian, self.held, 0), self.held, 1)
         return np.linalg.eigvals(jacobian)
 
     def _copy(self, states: np.ndarray) -> np.ndarray:
@@ -199,17 +194,10 @@ class Flow(Circuit):
 
     is_stepped = False
 
-    def __init__(
-        self,
-        weights: np.ndarray,
-        biases: np.ndarray,
-        inputs: np.ndarray,
-        time_constants: np.ndarray,
-        held: list[int] | None = None,
-    ) -> None:
-        super().__init__(weights, biases, inputs, time_constants, held)
-        self.step = 0.4 / self._fastest_rate(time_constants)
-        self.slowest = float(time_constants.max() / self.step)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.step = 0.4 / self._fastest_rate(self.time_constants)
+        self.slowest = float(self.time_constants.max() / self.step)
         self.step_cost = 4 * _pull_cost(self.size)
 
     def drift(self, states: np.ndarray) -> np.ndarray:
@@ -237,25 +225,17 @@ class Flow(Circuit):
         return float(((1 + np.abs(self.weights).sum(1) / 4) / time_constants).max())
 
 
+@dataclass(eq=False, kw_only=True)
 class SteppedCircuit(Circuit):
     """A CTRNN in discrete time, as a world runs it: by Euler's step or its exponential form."""
 
+    step: float
+    is_euler: bool
     is_stepped = True
 
-    def __init__(
-        self,
-        weights: np.ndarray,
-        biases: np.ndarray,
-        inputs: np.ndarray,
-        time_constants: np.ndarray,
-        step: float,
-        held: list[int] | None = None,
-        is_euler: bool = False,
-        time_unit: str = "s",
-    ) -> None:
-        super().__init__(weights, biases, inputs, time_constants, held)
-        self.step, self._is_euler, self.time_unit = step, is_euler, time_unit
-        self.slowest = max(float(time_constants.max() / step), 1.0)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.slowest = max(float(self.time_constants.max() / self.step), 1.0)
         self.step_cost = _pull_cost(self.size)
 
     def drift(self, states: np.ndarray) -> np.ndarray:
@@ -268,7 +248,7 @@ class SteppedCircuit(Circuit):
 
     @property
     def _shares(self) -> np.ndarray:
-        return _leaks(self.step, self.time_constants, self._is_euler)
+        return _leaks(self.step, self.time_constants, self.is_euler)
 
     def _relaxing(self) -> tuple[np.ndarray, float]:
         # Even quick neurons may ring for many steps.
