@@ -15,8 +15,8 @@ from neurolab.core.cancel import Cancel
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
-from neurolab.engine.evaluators.base import NOT_KEPT, Request, Scores, average_where_applicable
 from neurolab.engine.evaluators.compiled import CompiledEvaluator
+from neurolab.engine.evaluators.scores import NOT_KEPT, Request, Scores, average_where_applicable
 from neurolab.jit.kernels import step_kernel
 from neurolab.jit.lanes import WIDTH, any_lane, maximum, splat
 from neurolab.jit.rows import Floats, Integers, Rows, call, shifted

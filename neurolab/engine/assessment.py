@@ -9,7 +9,8 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.measures import with_measures
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.episodes import Episodes
-from neurolab.engine.evaluators.base import Evaluator, Scores
+from neurolab.engine.evaluators.base import Evaluator
+from neurolab.engine.evaluators.scores import Scores
 from neurolab.engine.repeats import Repeats, find_repeats
 from neurolab.worlds.capabilities import Programmed, Supervised, Task
 

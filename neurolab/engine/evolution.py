@@ -17,8 +17,8 @@ from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Era, History, Picks
 from neurolab.engine.stopping import StopReason, StopRules
 from neurolab.jit.kernels import seconds_waited
-from neurolab.worlds.base import Environment
 from neurolab.worlds.capabilities import Task
+from neurolab.worlds.environment import Environment
 
 _POPULATIONS_ALIVE = 4  # the one bred, its parents, the last one, and the one on screen
 

@@ -1,7 +1,7 @@
 """Lists of the kernels that an experiment needs, the slowest to compile first, for precompiling."""
 
 from neurolab.core import genes, seeding
-from neurolab.engine.evaluators import base
+from neurolab.engine.evaluators import scores
 from neurolab.engine.evaluators.rollout import rollout
 from neurolab.engine.experiment import Experiment
 from neurolab.jit.kernels import Kernel, kernels_in
@@ -10,7 +10,7 @@ from neurolab.jit.kernels import Kernel, kernels_in
 def kernels_to_play(experiment: Experiment) -> list[Kernel]:
     """Return the kernels needed to play one episode of a random brain."""
     network = experiment.network
-    shared = kernels_in(base.__name__, genes.__name__, seeding.__name__)
+    shared = kernels_in(scores.__name__, genes.__name__, seeding.__name__)
     return [rollout, *experiment.world.kernels, network.think, network.wake, *shared]
 
 

@@ -1,20 +1,16 @@
 """A study's design: a preset, settings to vary or variants to compare, and a number of seeds."""
 
-import hashlib
 import itertools
-import json
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import tomli_w
 
-from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.errors import NeurolabError, located, suggestion
-from neurolab.core.measures import FITNESS, Measure
+from neurolab.core.measures import Measure
 from neurolab.core.settings import Settings, as_table, flat_table, setting
 from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
@@ -24,17 +20,13 @@ from neurolab.files.formats import read_any
 from neurolab.files.library import find_file, locate_beside
 from neurolab.files.preset import Preset, parse_toml
 from neurolab.studies.carried_settings import lost_settings, with_full_keys, with_settings_restored
+from neurolab.studies.cells import COSTS, Cell, axis_label, measures_of, word_for, world_identity
 from neurolab.studies.statistics import fewest_seeds
 from neurolab.studies.variants import Variant, parse_variants
-from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Task
 
 FORMAT = 1
 MAX_CELLS = 100
-COSTS = (
-    Measure("episodes", "episodes to succeed", is_lower_better=True),
-    Measure("generations", "generations to succeed", is_lower_better=True),
-)
 
 
 class StudyOptions(Settings):
@@ -52,26 +44,6 @@ class StudyOptions(Settings):
         0,
         1,
     )
-
-
-@dataclass(frozen=True, eq=False)
-class Cell:
-    """One experimental condition of a study: a variant, and a value for each varied setting.
-
-    The study runs each cell once for every seed.
-    """
-
-    values: tuple[Any, ...]  # along each of the study's axes
-    base: Experiment  # the experiment of the study's preset, or of this cell's variant
-    changes: dict[str, Any]  # the settings that turn `base` into `experiment`
-    experiment: Experiment
-    # Settings of `[set]` or of the variant that a change of kind reset, by their full keys.
-    # They are in `changes` again, unless the study `drops_settings`.
-    lost: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def label(self) -> str:
-        return ", ".join(map(word_for, self.values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +125,7 @@ class Study:
     @property
     def axis_labels(self) -> list[str]:
         """A label for each axis, as the window's forms name its setting."""
-        return [_label_of(key, self.cells[0].experiment) for key in self.axes]
+        return [axis_label(key, self.cells[0].experiment) for key in self.axes]
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -232,7 +204,7 @@ class Study:
 
     @cached_property
     def _worlds(self) -> list[str]:
-        return [_identity(cell.base.world) if self.variants else "" for cell in self.cells]
+        return [world_identity(cell.base.world) if self.variants else "" for cell in self.cells]
 
     @property
     def _has_several_worlds(self) -> bool:
@@ -369,47 +341,8 @@ class Study:
         }
 
 
-def _label_of(key: str, experiment: Experiment) -> str:
-    wanted, _, name = key.rpartition(".")
-    if name == "kind":
-        return "Kind of search" if wanted == "optimizer" else f"Kind of {wanted}"
-    for section, settings in experiment.sections().items():
-        for each in settings.describe():
-            if each.name == name and wanted in ("", section):
-                label = f"{each.label} weight" if section == "fitness" else each.label
-                return f"{label} ({each.unit})" if each.unit else label
-    return key
-
-
 def _start_name(index: int) -> str:
     return f"variant-{index + 1}.toml"
-
-
-def _identity(world: World) -> str:
-    """Return a hash that is equal for worlds that differ only in settings and file paths."""
-    ignored = {each.name for each in world.describe() if each.type is not str or each.choices}
-    table = {
-        key: value for key, value in world.table().items() if key not in {*ignored, "file", "link"}
-    }
-    text = json.dumps(table, default=lambda array: np.asarray(array).tolist())
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
-def measures_of(experiment: Experiment) -> dict[str, Measure]:
-    """Return what a study can compare by: fitness, the world's measures, costs and coverage."""
-    task = Task.of(experiment.world)
-    reported, every = (task.reported_measures, task.measures) if task else ([], ())
-    others = [measure for measure in every if not measure.is_reported]
-    measures = {measure.name: measure for measure in (FITNESS, *reported, *others, *COSTS)}
-    if EliteMap in experiment.optimizer.view_types:
-        measures.setdefault(COVERAGE.name, COVERAGE)
-    return measures
-
-
-def word_for(value: Any) -> str:
-    if value == "":
-        return '""'
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def load_study(source: str | Path, drops_settings: bool = False) -> Study:

@@ -12,7 +12,8 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError
 from neurolab.studies.carried_settings import with_full_keys
-from neurolab.studies.design import Cell, Study, load_study, word_for
+from neurolab.studies.cells import Cell, word_for
+from neurolab.studies.design import Study, load_study
 from neurolab.studies.folder import holds_a_study
 from neurolab.studies.outputs import DESIGN
 from neurolab.studies.records import Records, RunResults

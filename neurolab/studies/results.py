@@ -11,7 +11,8 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import NOT_APPLICABLE
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
-from neurolab.studies.design import COSTS, Study
+from neurolab.studies.cells import COSTS
+from neurolab.studies.design import Study
 from neurolab.studies.records import RunResults
 from neurolab.studies.run_table import run_table
 from neurolab.studies.statistics import Comparison, compare_all, median_band, rate_interval

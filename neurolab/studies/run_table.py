@@ -9,7 +9,8 @@ import numpy as np
 from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.measures import FITNESS, measure_keys
 from neurolab.files.tables.writer import Sheet
-from neurolab.studies.design import COSTS, Study
+from neurolab.studies.cells import COSTS
+from neurolab.studies.design import Study
 from neurolab.studies.records import RunResults
 from neurolab.studies.trial import RunResult
 

@@ -10,7 +10,7 @@ from neurolab.core.shapes import Dots, Key, Label, Line, Polygon, Raster, Scene,
 from neurolab.figures.axes import chart, padded_range
 from neurolab.figures.charts import plotted
 from neurolab.figures.printing.style import Style
-from neurolab.studies.design import word_for
+from neurolab.studies.cells import word_for
 from neurolab.studies.results import Along, Results
 
 

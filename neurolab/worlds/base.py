@@ -2,24 +2,22 @@
 
 import hashlib
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from neurolab.core.chance import ChanceAtStartError
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.ports import UNITLESS, Ports
 from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
 from neurolab.core.shapes import Scene
-from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Axis, Ghosts, Poke, Trajectory
 from neurolab.jit.kernels import StepKernel
 from neurolab.jit.lanes import Lanes
 from neurolab.jit.rows import Rows
+from neurolab.worlds.environment import Environment
 
 Purpose = Literal["training", "validation", "test"]
 
@@ -341,45 +339,6 @@ class CompiledWorld(World):
         for name, values in rows.items():
             states[:, names.index(name)] = values
         return states
-
-
-class Environment(ABC):
-    """A running simulation of a `SteppedWorld`, in which episodes are played one after another."""
-
-    @abstractmethod
-    def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
-        """Begin an episode from one row of the world's `starts`, for the brain with those genes."""
-
-    def without_chance(self, start: np.ndarray, genes: np.ndarray) -> AbstractContextManager[None]:
-        """Begin an episode as `reset` does, to be played inside the returned context.
-
-        Raises ChanceError if that episode might go another way with another seed.
-        """
-        raise ChanceAtStartError
-
-    def in_worker(self) -> AbstractContextManager[None]:
-        """Return a context for episodes that are played in a worker process's main thread."""
-        return nullcontext()
-
-    @abstractmethod
-    def sense(self) -> np.ndarray | Sequence[float]:
-        """Return a number for each sensor."""
-
-    @abstractmethod
-    def step(self, actions: np.ndarray) -> bool:
-        """Apply the actions for one step, and return True if the episode has ended."""
-
-    @abstractmethod
-    def score(self) -> Mapping[str, float]:
-        """Return the episode's value for each of the world's `result_names`."""
-
-    def state(self) -> np.ndarray:
-        """Return a number for each of the world's `state_names`."""
-        return np.empty(0)
-
-    def change(self, change: StateChange) -> None:
-        """Set a state variable during an episode. Only worlds with `changeable_state` need this."""
-        raise NotImplementedError
 
 
 class SteppedWorld(World):

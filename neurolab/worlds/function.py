@@ -10,8 +10,9 @@ from neurolab.core.ports import Ports, numbered
 from neurolab.core.settings import MAX_PORTS, Settings, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
-from neurolab.worlds.base import Environment, Purpose, SteppedWorld
+from neurolab.worlds.base import Purpose, SteppedWorld
 from neurolab.worlds.capabilities import Task
+from neurolab.worlds.environment import Environment
 from neurolab.worlds.plain_scenes import notice
 
 

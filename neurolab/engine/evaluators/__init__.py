@@ -9,7 +9,7 @@ from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.compiled import CompiledEvaluator
 from neurolab.engine.evaluators.stepped import SteppedEvaluator
 from neurolab.engine.experiment import Experiment
-from neurolab.worlds.base import Environment
+from neurolab.worlds.environment import Environment
 
 
 def evaluator_for(

@@ -11,14 +11,9 @@ from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Poke
 from neurolab.engine.episodes import in_lanes
-from neurolab.engine.evaluators.base import (
-    LENGTH,
-    NOT_KEPT,
-    RESULTS,
-    Evaluator,
-    Request,
-)
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.rollout import Batch, Plan, rollout
+from neurolab.engine.evaluators.scores import LENGTH, NOT_KEPT, RESULTS, Request
 from neurolab.engine.evaluators.stepped import SteppedEvaluator
 from neurolab.engine.evaluators.threads import share
 from neurolab.engine.experiment import Experiment

@@ -6,7 +6,7 @@ It checks no array sizes. Its only caller, `CompiledEvaluator`, checks them firs
 from typing import NamedTuple
 
 from neurolab.engine.conditions import sensed
-from neurolab.engine.evaluators.base import FITNESS, LENGTH, RESULTS
+from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS
 from neurolab.jit.kernels import (
     Cube32,
     Cube64,

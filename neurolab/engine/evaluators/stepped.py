@@ -19,12 +19,14 @@ from neurolab.core.registry import providers_of
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.conditions import disturbed
 from neurolab.engine.episodes import Episodes
-from neurolab.engine.evaluators.base import FITNESS, LENGTH, RESULTS, Evaluator, Held, Request
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.processes import run_in_workers
+from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS, Held, Request
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.stepper import BrainStepper
-from neurolab.worlds.base import Environment, SteppedWorld
+from neurolab.worlds.base import SteppedWorld
 from neurolab.worlds.capabilities import Filmed
+from neurolab.worlds.environment import Environment
 
 _JOBS_PER_WORKER = 16  # episodes differ in length, and small jobs even that out
 _SEEDS_COMPARED = 16

@@ -10,7 +10,7 @@ import numpy as np
 
 from neurolab import __version__
 from neurolab.core.errors import NeurolabError, located
-from neurolab.engine.evaluators.base import RESULTS
+from neurolab.engine.evaluators.scores import RESULTS
 from neurolab.engine.history import (
     STATISTICS,
     Champion,

@@ -20,8 +20,9 @@ from neurolab.core.seeding import uniform
 from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings, setting
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
-from neurolab.worlds.base import Environment, SteppedWorld, World, steps_setting
+from neurolab.worlds.base import SteppedWorld, World, steps_setting
 from neurolab.worlds.capabilities import Filmed, HasSpaces, Task
+from neurolab.worlds.environment import Environment
 from neurolab.worlds.gym.registry import make_env, registration_of, spec_of
 from neurolab.worlds.gym.spaces import Actions, Observations, code_adapter
 from neurolab.worlds.gym.undecided import UndecidedGenerator

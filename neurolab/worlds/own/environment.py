@@ -8,7 +8,7 @@ import numpy as np
 from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Trajectory
-from neurolab.worlds.base import Environment
+from neurolab.worlds.environment import Environment
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.outline import Outline

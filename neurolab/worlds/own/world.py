@@ -19,8 +19,9 @@ from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, as_table, setting
 from neurolab.core.shapes import Gauge, Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
-from neurolab.worlds.base import CompiledWorld, Environment, SteppedWorld
+from neurolab.worlds.base import CompiledWorld, SteppedWorld
 from neurolab.worlds.capabilities import Flyable, Programmed, Task
+from neurolab.worlds.environment import Environment
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.data_files import note_folder
