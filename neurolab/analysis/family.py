@@ -80,6 +80,16 @@ def has_parents(history: History, number: int) -> bool:
     return not (search.why_no_family or search.recombination_count(search.generation_size))
 
 
+def is_champion_bred(history: History) -> bool:
+    """Return whether a run's champion has a parent, without recomputing any generation."""
+    if history.champion is None or (number := history.champion.generation) == 1:
+        return False
+    era = history.era_of(number)
+    stage = next((name for first, name in reversed(history.stages) if first <= number), "")
+    is_founder = stage in era.experiment.optimizer.founder_stages
+    return era.fine_tuning or (has_parents(history, number) and not is_founder)
+
+
 def why_no_parents(history: History, number: int) -> str:
     """Explain why a generation's best individual has no family tree to show."""
     search = history.era_of(number).experiment.optimizer

@@ -14,7 +14,8 @@ from neurolab.core.genes import GeneSpace, diversity
 from neurolab.core.seeding import key_for
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
-from neurolab.engine.evaluators.base import Evaluator, Scores
+from neurolab.engine.evaluators.base import Evaluator
+from neurolab.engine.evaluators.scores import Scores
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.history import Era, Statistics
 from neurolab.optimizers.base import (
@@ -25,7 +26,7 @@ from neurolab.optimizers.base import (
     SearchState,
     misdeclared_array,
 )
-from neurolab.worlds.base import Environment
+from neurolab.worlds.environment import Environment
 
 _KEYS_AT_ONCE = 32
 

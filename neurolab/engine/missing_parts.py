@@ -26,8 +26,9 @@ from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.jit.kernels import step_kernel
 from neurolab.jit.rows import Floats, Integers, Rows
 from neurolab.optimizers.base import Optimizer, Population, Ranking, SearchState, StateArray
-from neurolab.worlds.base import Environment, Purpose, SteppedWorld, World
+from neurolab.worlds.base import Purpose, SteppedWorld, World
 from neurolab.worlds.capabilities import Task
+from neurolab.worlds.environment import Environment
 from neurolab.worlds.plain_scenes import notice
 
 _MOST_GENES = 10_000_000  # so that a damaged outline cannot use up the memory

@@ -89,6 +89,7 @@ class Optimizer(Component):
     parentless: ClassVar[str] = "random"  # where an individual with no parents comes from
     needs_brain: ClassVar[str] = ""  # the only kind of brain that the search works on, if any
     why_no_family: ClassVar[str] = ""  # set if parents can come from older generations
+    founder_stages: ClassVar[tuple[str, ...]] = ()  # stages in which no individual has parents
     # Whether it compares scores across generations, which must then all meet the same episodes.
     needs_same_episodes: ClassVar[bool] = False
     # The types that `views` returns, so that their panels can be offered before a run begins.

@@ -25,6 +25,7 @@ class Climber(Optimizer):
 
     kind = "climber"
     title = "Random, then small changes"
+    founder_stages = (_RANDOM,)
 
     variations: int = setting(9, "How many variations meet the parent.", 1, MAX_POPULATION - 1)
     most_redraws: int = setting(

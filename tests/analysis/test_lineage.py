@@ -14,6 +14,8 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.past_generations import PastGenerations
+from neurolab.figures.exports.record import ExportSource
+from neurolab.figures.exports.run import FAMILY
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
 
@@ -176,6 +178,16 @@ def test_picks_that_cannot_breed_are_refused(search, number, ranks, words):
     with pytest.raises(NeurolabError, match=words):
         evolution.pick_parents(seen[number - 1], ranks)
     assert len(evolution.history.eras) == 1
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_the_family_is_offered_only_if_the_champion_has_one(search):
+    evolution = start(search)
+    for _ in range(8):
+        evolution.step()
+        history = evolution.history
+        family = Family.of(Lineage.whole(history, Cancel()), history.champion.generation)
+        assert FAMILY.applies(ExportSource("", None, history=history)) == (len(family.line) > 1)
 
 
 def test_the_tables_have_the_runs_own_numbers(tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from neurolab.analysis.family import is_champion_bred
 from neurolab.analysis.lineage import Census, Lineage
 from neurolab.core.shapes import Scene
 from neurolab.figures import charts, families
@@ -36,6 +37,7 @@ FAMILY = Export(
     scenes=lambda source, job: families.family_scenes(source.run, _censuses(source, job)),
     table=lambda source, job: families.family_sheet(source.run, _censuses(source, job)),
     needs_run=True,
+    applies=lambda source: is_champion_bred(source.run),
 )
 POPULATION = Export(
     "population",
