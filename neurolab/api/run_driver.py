@@ -66,7 +66,7 @@ class RunDriver:
         self._run.planned_fine_tuning = evolution.planned_fine_tuning
         if self._file and self._file.is_due:
             self._save(self._file, may_skip=True)
-        last = len(history) if evolution.stopped_early else history.goal
+        last = len(history) if evolution.stopped_early else evolution.until
         self._progress(len(history), last, history.latest_statistics.best)
 
     def _result(self) -> Result:

@@ -37,6 +37,7 @@ class Evolution:
         self.latest: Generation | None = None
         self.seconds, self.steps = 0.0, 0  # since this object was made
         self.planned_fine_tuning = 0  # steps to follow evolution, in place of any automatic ones
+        self.until = 0  # the generation that the latest call of `run` was to reach
         self._threads = threads or default_threads()
         self._current_breeder: Breeder | None = None
         self._breeder_lock = threading.Lock()
@@ -215,7 +216,7 @@ class Evolution:
     ) -> None:
         """Evolve up to generation `until`, or until a stopping rule newly applies."""
         overruled, cancel = set(self._early_stops()), cancel or Cancel()
-        history = self.history
+        history, self.until = self.history, until
         while history.checkpoint.generation < until and overruled.issuperset(self._early_stops()):
             self.step(cancel)
             after_each()
