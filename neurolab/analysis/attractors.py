@@ -1,16 +1,14 @@
 """The equilibria and other attractors of a whole network."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from neurolab.analysis.equilibria import Equilibrium, distinct, find_equilibria, in_order
 from neurolab.analysis.orbits import Orbit, follow
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.systems import System
 
-Progress = Callable[[int, int], None]
 _QUICK_COST = 2e7  # nanoseconds for following one start
 _THOROUGH_COST = 5e8
 _WHOLE_COST = 2e9  # for all starts together, though the first few are always followed
@@ -81,7 +79,7 @@ def phase_portrait(
     cancel: Cancel,
     hints: np.ndarray | None = None,
     thorough: bool = False,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> PhasePortrait:
     """Find a system's equilibria and attractors.
 
@@ -106,7 +104,7 @@ def search_further(
     portrait: PhasePortrait,
     cancel: Cancel,
     hints: np.ndarray | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> PhasePortrait:
     """Search for attractors from all over state space, and beside each unstable equilibrium."""
     system = portrait.system

@@ -1,12 +1,12 @@
 """How much a brain's score depends on each neuron, sensor and synapse."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from neurolab.brains.base import Element
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.replay import Agent
@@ -23,11 +23,7 @@ class Lesion:
     loss: float  # of mean fitness on the test episodes; negative where the lesion helps
 
 
-def rank_lesions(
-    agent: Agent,
-    cancel: Cancel,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> list[Lesion]:
+def rank_lesions(agent: Agent, cancel: Cancel, progress: Progress = no_progress) -> list[Lesion]:
     """Remove each neuron, sensor and synapse in turn, and return the losses, greatest first."""
     evaluator = evaluator_for(agent.experiment, default_threads())
     wiring, episodes, held = evaluator.network.wiring, evaluator.test_episodes(), agent.held
@@ -47,10 +43,8 @@ def rank_lesions(
             some = cuts[first : first + _AT_ONCE]
             genomes = np.tile(genes, (len(some), 1))
             for genome, cut in zip(genomes, some, strict=True):
-                if cut.kind == "sensor":
-                    genome[wiring.genes_of_sensor(cut.index)] = 0
-                else:
-                    genome[cut.index] = 0
+                lost = wiring.genes_of_sensor(cut.index) if cut.kind == "sensor" else cut.index
+                genome[lost] = 0
             yield from fitness(genomes, held)
 
     intact = fitness(genes[None], held)[0]

@@ -1,11 +1,10 @@
 """Tracing descent. A run stores no parents, so its generations are recomputed to find them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_POPULATION
 from neurolab.engine.generation import Generation
@@ -108,10 +107,7 @@ class Lineage:
 
     @classmethod
     def whole(
-        cls,
-        history: History,
-        cancel: Cancel,
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        cls, history: History, cancel: Cancel, progress: Progress = no_progress
     ) -> list[Census]:
         """Recompute a whole run, and return the fitness and parents of all its individuals.
 

@@ -44,8 +44,6 @@ def follow(
 
     The end is an orbit, which may be one of those `known`, or else a resting state. It is None if
     it is still unclear after `most_steps`.
-
-    That is None if it is still unclear after `most_steps`. With it come the steps taken.
     """
     longest = int(min(_MOST_NUMBERS / system.size, _CALL_COST / system.step_cost, most_steps / 2))
     steps, spent = int(min(200 + 10 * system.slowest, longest)), 0

@@ -1,14 +1,14 @@
 """A brain's scores as one or two numbers are varied, in the same test episodes at every point."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Literal
 
 import numpy as np
 
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.measures import FITNESS, Measure, with_measures
 from neurolab.core.settings import Settings
@@ -198,22 +198,19 @@ class Probe:
             is_placeholder=agent.is_placeholder,
         )
 
-    def run(
-        self, cancel: Cancel, progress: Callable[[int, int], None] = lambda done, total: None
-    ) -> "ProbeResult":
+    def run(self, cancel: Cancel, progress: Progress = no_progress) -> "ProbeResult":
         points = self.points
-        rows: list[dict[str, float]] = []
         tests: list[Assessment] = []
         for point in points:
-            progress(len(rows), len(points))
+            progress(len(tests), len(points))
             with located(f"with {self.describe(point)}"):
                 agent = self.agent_at(point)
                 test = assess(
                     agent.evaluator, agent.genes, self.episodes, self.seed, cancel, agent.held
                 )
-            rows.append(test.scores() | test.unreported)
             tests.append(test)
         progress(len(points), len(points))
+        rows = [test.scores() | test.unreported for test in tests]
         scores = {
             name: np.array([row.get(name, np.nan) for row in rows], float) for name in rows[0]
         }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.errors import NeurolabError
 from neurolab.core.seeding import key_for, normal
 from neurolab.engine.episodes import Episodes
@@ -75,7 +75,7 @@ class _Score(NamedTuple):
 def check_robustness(
     agent: Agent,
     cancel: Cancel,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = no_progress,
     episodes: int | None = None,
     seed: int = 0,
 ) -> Robustness:

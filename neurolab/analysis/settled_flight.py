@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurolab.analysis.attractors import Progress
 from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.timeline import Timeline
-from neurolab.core.cancel import Cancel
+from neurolab.brains.base import Network
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
@@ -108,10 +108,7 @@ class _SlowEvaluator(CompiledEvaluator):
 
 
 def fly_settled(
-    dynamics: Dynamics,
-    cancel: Cancel,
-    episodes: int = EPISODES,
-    progress: Progress = lambda done, total: None,
+    dynamics: Dynamics, cancel: Cancel, episodes: int = EPISODES, progress: Progress = no_progress
 ) -> SettledFlight:
     """Score a brain normally, and again with its state run to rest before every action.
 
@@ -124,7 +121,7 @@ def fly_settled(
     network = experiment.network
     header = [network.wake.address, network.think.address, network.memory_rows]
     sizes = np.r_[header, network.sizes]
-    settling = network.with_kernels(_wake, _think, sizes, 2 * network.memory_rows)
+    settling = Network(network.space, network.wiring, _wake, _think, sizes, 2 * network.memory_rows)
     slow = evaluator_for(experiment, network=settling)
     if experiment.world.is_compiled:
         slow = _SlowEvaluator(experiment, network=settling)

@@ -1,13 +1,13 @@
 """Removing, by lesions, every neuron and synapse that a brain can spare."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
 
 import numpy as np
 
 from neurolab.analysis.circuit import Circuit
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.seeding import key_for
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.episodes import Episodes
@@ -46,7 +46,7 @@ class Simplification:
 def simplify(
     agent: Agent,
     cancel: Cancel,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = no_progress,
     tolerance: float = DEFAULT_TOLERANCE,
 ) -> Simplification:
     """Cut neurons and synapses, the least missed first, until none more can go.

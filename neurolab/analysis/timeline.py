@@ -6,10 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from neurolab.analysis.attractors import Progress
 from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.equilibria import distinct
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.systems import System
 from neurolab.core.trajectory import Trajectory
 
@@ -60,19 +59,13 @@ class Timeline:
             return f"{switching} (at most {most} exist at once), {lag}."
         moving = " moving" if np.nanmax(np.nanstd(self.targets, axis=0)) > 1e-3 else ""
         others = f" Up to {most} exist at once, but it never changes." if most > 1 else ""
-        cycling = (
-            f" For {restless:.0%} of the time that has turned into a cycle."
-            if restless > 0.02
-            else ""
-        )
-        return f"It follows one{moving} attractor, {lag}.{others}{cycling}"
+        if restless > 0.02:
+            others += f" For {restless:.0%} of the time that has turned into a cycle."
+        return f"It follows one{moving} attractor, {lag}.{others}"
 
 
 def follow_attractors(
-    dynamics: Dynamics,
-    trajectory: Trajectory,
-    cancel: Cancel,
-    progress: Progress = lambda done, total: None,
+    dynamics: Dynamics, trajectory: Trajectory, cancel: Cancel, progress: Progress = no_progress
 ) -> Timeline:
     """Find the stable equilibria throughout an episode, and which one the state is heading for.
 
@@ -93,7 +86,7 @@ def follow_attractors(
         system = dynamics.frozen_at(trajectory.senses[frame])
         fresh = probes if before is None else probes[moment % 8 :: 8]
         ends, is_rest = system.relax(np.vstack([states[frame], *known.values(), fresh]))
-        present = _stable(system, ends[is_rest])
+        present = [state for state in distinct(ends[is_rest], 1e-4) if system.is_stable(state)]
         survivors = _survivors(known, ends[1 : 1 + len(known)], present, before)
         timeline.events += [
             (frame, number, False) for number in known if number not in survivors.values()
@@ -120,10 +113,6 @@ def follow_attractors(
         before = system
     _bridge_gaps(timeline)
     return timeline
-
-
-def _stable(system: System, rests: np.ndarray) -> list[np.ndarray]:
-    return [state for state in distinct(rests, 1e-4) if system.is_stable(state)]
 
 
 def _survivors(

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurolab.analysis import bifurcation
-from neurolab.analysis.attractors import Progress, describe_update, phase_portrait
+from neurolab.analysis.attractors import describe_update, phase_portrait
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.analysis.orbits import Orbit
 from neurolab.analysis.settled_flight import SettledFlight, fly_settled
 from neurolab.analysis.timeline import Timeline, follow_attractors
 from neurolab.api.experiments import Source, as_preset, replay
 from neurolab.api.net import as_rows
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress
 from neurolab.core.errors import NeurolabError
 from neurolab.core.trajectory import Trajectory
 from neurolab.files.preset import Preset
@@ -60,7 +60,7 @@ def analyze(
     portrait = phase_portrait(system, cancel, state, True, stage(0, "searching for attractors"))
     found: dict[str, Any] = {
         "neurons": list(preset.experiment.network.wiring.neurons),
-        "senses": dict(zip(world.ports.sensors, frozen.tolist(), strict=True)),
+        "senses": _named(world.ports.sensors, frozen),
         "equilibria": [
             {
                 "state": each.state.tolist(),
@@ -68,13 +68,7 @@ def analyze(
                 "outputs": each.outputs.tolist(),
                 "eigenvalues": np.c_[each.eigenvalues.real, each.eigenvalues.imag].tolist(),
                 "growth_rate": each.growth_rate,
-                "actuators": dict(
-                    zip(
-                        world.ports.actuators,
-                        each.outputs[dynamics.motor_neurons].tolist(),
-                        strict=True,
-                    )
-                ),
+                "actuators": _named(world.ports.actuators, each.outputs[dynamics.motor_neurons]),
             }
             for each in portrait.equilibria
         ],
@@ -138,14 +132,16 @@ def _episode_of(preset: Preset, episode: int) -> Trajectory:
 def _frozen_senses(trajectory: Trajectory, step: int, senses: ArrayLike | None) -> np.ndarray:
     if not 0 <= step < len(trajectory):
         raise NeurolabError(f"step: this episode has steps 0 to {len(trajectory) - 1}, not {step}")
-    frozen = (
-        trajectory.senses[step].astype(float)
-        if senses is None
-        else as_rows(senses, trajectory.senses.shape[1], "senses")[0]
-    )
+    frozen = trajectory.senses[step].astype(float)
+    if senses is not None:
+        frozen = as_rows(senses, len(frozen), "senses")[0]
     if not (np.abs(frozen) <= 1e6).all():
         raise NeurolabError("senses: must be numbers within ±1e6")
     return frozen
+
+
+def _named(names: tuple[str, ...], values: np.ndarray) -> dict[str, float]:
+    return dict(zip(names, values.tolist(), strict=True))
 
 
 def _orbit_figures(orbit: Orbit) -> dict[str, Any]:

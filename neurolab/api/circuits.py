@@ -5,16 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from neurolab.analysis import simplify as lesioning
-from neurolab.api.experiments import Source, as_preset
+from neurolab.api.experiments import Options, Source, as_preset
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
-from neurolab.core.settings import Settings, setting
 from neurolab.files.preset import Origin, Preset
-
-
-class _Options(Settings):
-    tolerance: float = setting(lesioning.DEFAULT_TOLERANCE, "", 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +50,7 @@ def simplify(
         small = neurolab.simplify("lander-champion")
         neurolab.export(small.preset, "circuit.svg", what="network")
     """
-    preset, options = as_preset(source), _Options.parse({"tolerance": tolerance})
+    preset, options = as_preset(source), Options.parse({"tolerance": tolerance})
     found = lesioning.simplify(preset.agent(), Cancel(), progress, options.tolerance)
     genes, before, after = found.simplified.genome, found.before, found.after
     origin = preset.origin or Origin()

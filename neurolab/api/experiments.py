@@ -43,6 +43,7 @@ class Options(Settings):
     episode: int = setting(0, "", 0, MAX_TEST_EPISODES - 1)
     seed: int = setting(0, "", 0, MAX_SEED)
     fine_tune: int = setting(0, "", 0, MAX_GENERATIONS)
+    tolerance: float = setting(0.0, "", 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,11 +158,8 @@ def configured(
 ) -> Preset:
     """Return the preset with changed settings, and with the seed and generations if given."""
     given = {"run.seed": seed, "run.generations": generations}
-    changes = {
-        **(settings or {}),
-        **{key: value for key, value in given.items() if value is not None},
-    }
-    return preset.with_experiment(preset.experiment.changed(changes))
+    changes = {key: value for key, value in given.items() if value is not None}
+    return preset.with_experiment(preset.experiment.changed({**(settings or {}), **changes}))
 
 
 def evaluate(
@@ -237,13 +235,8 @@ def assessment(preset: Preset, episodes: int | None, seed: int) -> Assessment:
     """Test the preset's genome on unseen episodes."""
     options = Options.parse({"episodes": episodes, "seed": seed})
     genes = preset.genome()
-    return assess(
-        evaluator_for(preset.experiment, default_threads()),
-        genes,
-        options.episodes,
-        options.seed,
-        held=preset.held,
-    )
+    evaluator = evaluator_for(preset.experiment, default_threads())
+    return assess(evaluator, genes, options.episodes, options.seed, held=preset.held)
 
 
 def replay(

@@ -16,16 +16,8 @@ from neurolab.engine.experiment import Experiment
 from neurolab.files.foreign import convnetjs
 from neurolab.files.preset import Preset
 
-_KEYS = (
-    "type",
-    "out_sx",
-    "out_sy",
-    "out_depth",
-    "num_neurons",
-    "num_classes",
-    "activation",
-    "drop_prob",
-)
+_SIZE_KEYS = ("out_sx", "out_sy", "out_depth")
+_KEYS = ("type", *_SIZE_KEYS, "num_neurons", "num_classes", "activation", "drop_prob")
 
 
 class Net:
@@ -46,11 +38,7 @@ class Net:
     """
 
     def __init__(self, layer_defs: Sequence[Mapping[str, Any]], seed: int = 1) -> None:
-        self.inputs, layers = _parse(layer_defs)
-        self.outputs = layers[-1][0]
-        self.experiment = convnetjs.experiment_for(
-            layers, convnetjs.default_data(self.inputs, layers[-1])
-        )
+        self._lay_out(*_parse(layer_defs))
         self.genes = self.experiment.network.space.sample(key_for(seed, "net"), 1)[0]
 
     @property
@@ -101,13 +89,14 @@ class Net:
         if not isinstance(brain, Layered):
             raise NeurolabError(f"a Net is layered, and this brain is of the kind {brain.kind!r}")
         net = cls.__new__(cls)
-        net.inputs, net.outputs = len(ports.sensors), len(ports.actuators)
-        layers = brain.all_layers(ports)
-        net.experiment = convnetjs.experiment_for(
-            layers, convnetjs.default_data(net.inputs, layers[-1])
-        )
+        net._lay_out(len(ports.sensors), brain.all_layers(ports))
         net.genes = np.zeros(net.experiment.network.space.size)
         return net
+
+    def _lay_out(self, inputs: int, layers: list[Layer]) -> None:
+        self.inputs, self.outputs = inputs, layers[-1][0]
+        data = convnetjs.default_data(inputs, layers[-1])
+        self.experiment = convnetjs.experiment_for(layers, data)
 
 
 def as_rows(values: ArrayLike, width: int, name: str, dtype: type = float) -> np.ndarray:
@@ -137,9 +126,7 @@ def _parse(layer_defs: Sequence[Mapping[str, Any]]) -> tuple[int, list[Layer]]:
             key = unknown[0]
             raise NeurolabError(f"layer {number}: no such key, {key}. {suggestion(key, _KEYS)}")
         if number == 1 and kind == "input":
-            inputs = math.prod(
-                _count(layer, key, number, 1) for key in ("out_sx", "out_sy", "out_depth")
-            )
+            inputs = math.prod(_count(layer, key, number, 1) for key in _SIZE_KEYS)
         elif number > 1 and (kind == "fc" or (kind == "regression" and number == len(layer_defs))):
             if layer.get("drop_prob"):
                 raise convnetjs.unsupported(number, "dropout")

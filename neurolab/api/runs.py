@@ -111,11 +111,9 @@ def resume(
     try:
         run, history = file.run, file.run.history
         before = replace(run, history=history.snapshot())
-        environment = (
-            None if env is None else GymEnvironment.for_run(env, run.preset.experiment.world)
-        )
-        evolution = Evolution(history, options.threads, environment)
         run_world = run.preset.experiment.world
+        environment = None if env is None else GymEnvironment.for_run(env, run_world)
+        evolution = Evolution(history, options.threads, environment)
         preset = with_world_file(run.preset, Path(world)) if world else run.preset
         if not world:
             with located(path):

@@ -181,13 +181,8 @@ class SGDTrainer:
         l2_decay: float = 0.0,
     ) -> None:
         self.net = net
-        self._descent = Descent.parse(
-            {
-                "method": method,
-                "learning_rate": learning_rate,
-                "momentum": momentum,
-                "batch_size": batch_size,
-            }
+        self._descent = Descent().changed(
+            method=method, learning_rate=learning_rate, momentum=momentum, batch_size=batch_size
         )
         self._state = self._descent.begin(net.genes)
         self._decay = np.full(len(net.genes), float(l2_decay))

@@ -150,14 +150,8 @@ class Wiring:
 
 
 def _plain(name: str) -> str:
-    return " ".join(
-        re.sub("[▲●]", "", name)
-        .replace("→", "->")
-        .replace("->", " -> ")
-        .replace("−", "-")
-        .lower()
-        .split()
-    )
+    spaced = re.sub("→|->", " -> ", re.sub("[▲●]", "", name))
+    return " ".join(spaced.replace("−", "-").lower().split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,12 +187,6 @@ class Network:
     # Set if genomes differ in topology. It returns a network with one genome's wiring, rule and
     # listing, which still runs any genome. The unspecialised wiring has every possible neuron.
     of_genome: "Callable[[np.ndarray], Network] | None" = None
-
-    def with_kernels(
-        self, wake: StepKernel, think: StepKernel, sizes: np.ndarray, memory_rows: int
-    ) -> "Network":
-        """Return a network with the same genes and wiring, but only the given kernels."""
-        return Network(self.space, self.wiring, wake, think, sizes, memory_rows)
 
     @classmethod
     def scripted(cls, think: StepKernel, numbers: int, sizes: np.ndarray) -> "Network":

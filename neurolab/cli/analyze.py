@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.arguments import AsJson, File, Trust, WorldFile, load_preset
+from neurolab.cli.arguments import AsJson, File, OwnCode
 from neurolab.cli.console import compiling_shown, progress_bar, report
 
 
@@ -13,17 +13,14 @@ def analyze(
     file: File,
     episode: Annotated[int, typer.Option(min=1, help="A test episode, counted from 1.")] = 1,
     step: Annotated[int, typer.Option(help="Freeze the sensors as they are at this step.")] = 0,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Find a brain's equilibria and other attractors, and how it uses them."""
     from neurolab import api
 
     with compiling_shown(), progress_bar("Analysing") as progress:
-        found = api.analyze(
-            load_preset(file, world, trust), episode=episode - 1, step=step, progress=progress
-        )
+        found = api.analyze(code.load(file), episode=episode - 1, step=step, progress=progress)
     report(as_json, found, found.get("note") or "\n".join(_lines(found)))
 
 

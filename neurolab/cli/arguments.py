@@ -1,11 +1,13 @@
 """The arguments that commands share, and the presets and settings that they describe."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from neurolab.cli.option_groups import OptionGroup
 from neurolab.core.errors import NeurolabError
 
 if TYPE_CHECKING:
@@ -19,26 +21,31 @@ File = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
-WorldFile = Annotated[
-    Path | None,
-    typer.Option("--world", metavar="FILE.py", help="Run this source as the file's own world."),
-]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
 ]
-Trust = Annotated[
-    bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
-]
 
 
-def load_preset(file: str | Path, world: Path | None, trust: bool) -> "Preset":
-    """Load the preset that FILE, --world and --trust describe together."""
-    from neurolab import api
+@dataclass(frozen=True)
+class OwnCode(OptionGroup):
+    """Which Python code a file's world runs, and whether the user agrees to run it."""
 
-    if trust:
-        api.trust(file)
-    return api.with_world(file, world) if world else api.load(file)
+    world: Annotated[
+        Path | None,
+        typer.Option("--world", metavar="FILE.py", help="Run this source as the file's own world."),
+    ] = None
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
+    ] = False
+
+    def load(self, file: str | Path) -> "Preset":
+        """Load the preset that FILE, --world and --trust describe together."""
+        from neurolab import api
+
+        if self.trust:
+            api.trust(file)
+        return api.with_world(file, self.world) if self.world else api.load(file)
 
 
 def parse_assignments(assignments: Sequence[str] | None) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile, inputs_of, load_preset
+from neurolab.cli.arguments import AsJson, File, Force, OwnCode, inputs_of
 from neurolab.cli.console import report
 
 
@@ -20,14 +20,13 @@ def convert(
         ),
     ],
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Write a brain in another format."""
     from neurolab import api
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, world)):
-        api.save(load_preset(file, world, trust), out, force=force)
+    with checked_destination(out, force, inputs_of(file, code.world)):
+        api.save(code.load(file), out, force=force)
     report(as_json, {}, "", written=out)

@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neurolab.cli.arguments import (
-    AsJson,
-    Assignments,
-    File,
-    Trust,
-    WorldFile,
-    load_preset,
-    parse_assignments,
-)
+from neurolab.cli.arguments import AsJson, Assignments, File, OwnCode, parse_assignments
 from neurolab.cli.console import compiling_shown, progress_bar, report
 from neurolab.cli.table_options import Reading
 
@@ -30,15 +22,15 @@ Body = Annotated[
 
 
 def load_for_test(
-    file: str, body: str | None, settings: list[str] | None, world: Path | None, trust: bool
+    file: str, body: str | None, settings: list[str] | None, code: OwnCode
 ) -> "Preset":
     """Load the preset that FILE, --in, --set, --world and --trust describe together."""
     from neurolab.api.experiments import in_body, tried_under
 
     changes = parse_assignments(settings)
     if body:
-        return in_body(file, load_preset(body, world, trust), settings=changes)
-    return tried_under(load_preset(file, world, trust), changes)
+        return in_body(file, code.load(body), settings=changes)
+    return tried_under(code.load(file), changes)
 
 
 def evaluate(
@@ -55,8 +47,7 @@ def evaluate(
     gymnasium: Annotated[
         bool, typer.Option("--gymnasium", help="Fly a lander in LunarLander-v3 too.")
     ] = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Score a preset's genome on episodes that no run has met."""
@@ -65,7 +56,7 @@ def evaluate(
     from neurolab.core.measures import with_measures
     from neurolab.worlds.capabilities import Supervised
 
-    preset = load_for_test(file, body, settings, world, trust)
+    preset = load_for_test(file, body, settings, code)
     preset = scored_on(preset, data, reading.given())
     if data and preset.notice:
         print(preset.notice, file=sys.stderr)

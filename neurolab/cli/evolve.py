@@ -14,10 +14,8 @@ from neurolab.cli.arguments import (
     Assignments,
     File,
     Force,
-    Trust,
-    WorldFile,
+    OwnCode,
     inputs_of,
-    load_preset,
     parse_assignments,
 )
 from neurolab.cli.console import compiling_shown, progress_bar, report
@@ -68,8 +66,7 @@ def evolve(
     ] = None,
     champion: ChampionPath = None,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Evolve a preset's experiment, and test the champion on unseen episodes."""
@@ -78,10 +75,10 @@ def evolve(
     from neurolab.engine.kernel_lists import kernels_to_evolve
     from neurolab.files.disk import checked_destination
 
-    read = inputs_of(file, data, world)
+    read = inputs_of(file, data, code.world)
     given = fitting.given() | reading.given()
-    with champion_destination(champion, force, read), checked_destination(out, force, read):
-        preset = load_preset(file, world, trust)
+    with preset_destination(champion, force, read), checked_destination(out, force, read):
+        preset = code.load(file)
         if data:
             preset = api.with_data(preset, data, keep_genome=from_genome, **given)
             print(f"{preset.description}\n{preset.notice}".strip(), file=sys.stderr)
@@ -91,26 +88,22 @@ def evolve(
                 " given"
             )
         preset = configured(preset, parse_assignments(settings), seed, generations)
-        run_and_report(
-            partial(
-                api.evolve,
-                preset,
-                threads=threads,
-                fine_tune=fine_tune,
-                from_genome=from_genome,
-                out=out,
-                force=force,
-            ),
-            champion,
-            as_json,
-            kernels_to_evolve(preset.experiment),
+        run = partial(
+            api.evolve,
+            preset,
+            threads=threads,
+            fine_tune=fine_tune,
+            from_genome=from_genome,
+            out=out,
+            force=force,
         )
+        run_and_report(run, champion, as_json, kernels_to_evolve(preset.experiment))
 
 
-def champion_destination(
+def preset_destination(
     path: Path | None, force: bool, inputs: list[Path]
 ) -> AbstractContextManager[None]:
-    """Return the `checked_destination` for --champion, which must name a preset."""
+    """Return the `checked_destination` for an output that must be a preset."""
     from neurolab.files.disk import checked_destination
     from neurolab.files.formats import check_preset_name
 

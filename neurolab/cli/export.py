@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile
+from neurolab.cli.arguments import AsJson, File, Force, OwnCode
 from neurolab.cli.console import progress_bar, report
 from neurolab.figures.exports import EXPORTS
 
@@ -43,14 +43,13 @@ def export(
     font_size: Annotated[float, typer.Option(help="In points.")] = 9.0,
     dark: Annotated[bool, typer.Option("--dark", help="Draw on a dark background.")] = False,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Make a figure, a table or an animation from a run or a preset, with no screen."""
     from neurolab import api
 
-    if trust:
+    if code.trust:
         api.trust(file)
     with progress_bar("Exporting") as update:
         api.export(
@@ -66,7 +65,7 @@ def export(
             between=between,
             circuit_order=circuit_order,
             force=force,
-            world=world,
+            world=code.world,
             progress=update,
             width=width,
             resolution=dpi,

@@ -13,12 +13,8 @@ class OptionGroup:
 
     def given(self) -> dict[str, Any]:
         """Return the options that the user gave, by name."""
-        values = vars(self)
-        return {
-            each.name: values[each.name]
-            for each in fields(self)
-            if values[each.name] not in (each.default, [])
-        }
+        usual = vars(type(self)())
+        return {name: value for name, value in vars(self).items() if value not in (usual[name], [])}
 
 
 def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile, inputs_of, load_preset
+from neurolab.cli.arguments import AsJson, File, Force, OwnCode, inputs_of
 from neurolab.cli.console import report
 from neurolab.cli.table_options import Reading
 from neurolab.core.errors import NeurolabError
@@ -22,8 +22,7 @@ def predict(
     ] = None,
     force: Force = False,
     reading: Reading = Reading(),
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Predict from the columns that the preset names, or with no header from the first ones."""
@@ -35,7 +34,7 @@ def predict(
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     with checked_destination(out, force, inputs_of(file, table)):
-        preset = load_preset(file, world, trust) if world or trust else load_without_rows(file)
+        preset = code.load(file) if code.given() else load_without_rows(file)
         predictor = Predictor(preset)
         read = predictor.read(table, ReadOptions.parse(reading.given()))
         predictions = predictor.for_table(read)

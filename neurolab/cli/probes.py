@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson, Assignments, File, Force, Trust, WorldFile, inputs_of
+from neurolab.cli.arguments import AsJson, Assignments, File, Force, OwnCode, inputs_of
 from neurolab.cli.console import compiling_shown, progress_bar, report
 from neurolab.cli.evaluate import Body, EpisodeSeed, TestEpisodes, load_for_test
 from neurolab.core.measures import measure_text
@@ -34,8 +34,7 @@ def probe(
     ] = None,
     measure: Annotated[str | None, typer.Option(help="The measure that the figure shows.")] = None,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Score a brain as one number is varied, or two, on the same unseen episodes throughout."""
@@ -43,8 +42,8 @@ def probe(
     from neurolab.figures.probes import probe_sheet
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, world)):
-        preset = load_for_test(file, body, settings, world, trust)
+    with checked_destination(out, force, inputs_of(file, code.world)):
+        preset = load_for_test(file, body, settings, code)
         with compiling_shown(), progress_bar("Probing") as update:
             result = api.probe(
                 preset,
@@ -68,15 +67,14 @@ def robustness(
     seed: EpisodeSeed = 0,
     body: Body = None,
     settings: Assignments = None,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Test a brain at half the step, in a longer trial, with noise, and with jittered weights."""
     from neurolab import api
     from neurolab.analysis.robustness import RULE
 
-    preset = load_for_test(file, body, settings, world, trust)
+    preset = load_for_test(file, body, settings, code)
     with compiling_shown(), progress_bar("Checking") as update:
         result = api.robustness(preset, episodes=episodes, seed=seed, progress=update)
     rows = [

@@ -6,16 +6,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import (
-    AsJson,
-    Assignments,
-    Force,
-    Trust,
-    WorldFile,
-    inputs_of,
-    parse_assignments,
-)
-from neurolab.cli.evolve import ChampionPath, Threads, champion_destination, run_and_report
+from neurolab.cli.arguments import AsJson, Assignments, Force, OwnCode, inputs_of, parse_assignments
+from neurolab.cli.evolve import ChampionPath, Threads, preset_destination, run_and_report
 
 
 def resume(
@@ -27,26 +19,22 @@ def resume(
     settings: Assignments = None,
     champion: ChampionPath = None,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Carry a saved run on, exactly as if it had never stopped."""
     from neurolab import api
 
-    with champion_destination(champion, force, inputs_of(run, world)):
-        if trust:
+    with preset_destination(champion, force, inputs_of(run, code.world)):
+        if code.trust:
             api.trust(run)
         changes = parse_assignments(settings)
-        run_and_report(
-            partial(
-                api.resume,
-                run,
-                generations=generations,
-                settings=changes,
-                threads=threads,
-                world=world,
-            ),
-            champion,
-            as_json,
+        carry_on = partial(
+            api.resume,
+            run,
+            generations=generations,
+            settings=changes,
+            threads=threads,
+            world=code.world,
         )
+        run_and_report(carry_on, champion, as_json)

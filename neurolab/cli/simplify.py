@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson, File, Force, Trust, WorldFile, inputs_of, load_preset
+from neurolab.cli.arguments import AsJson, File, Force, OwnCode, inputs_of
 from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.cli.evolve import preset_destination
 
 
 def simplify(
@@ -18,19 +19,15 @@ def simplify(
         float, typer.Option(help="The share of its success, and of its fitness, that it may lose.")
     ] = 0.01,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Remove every neuron and synapse that a brain can spare, and score what is left."""
     from neurolab import api
-    from neurolab.files.disk import checked_destination
-    from neurolab.files.formats import PRESET, check_preset_name, write_as
+    from neurolab.files.formats import PRESET, write_as
 
-    if out:
-        check_preset_name(out)
-    with checked_destination(out, force, inputs_of(file, world)):
-        preset = load_preset(file, world, trust)
+    with preset_destination(out, force, inputs_of(file, code.world)):
+        preset = code.load(file)
         with compiling_shown(), progress_bar("Simplifying") as update:
             result = api.simplify(preset, tolerance=tolerance, progress=update)
         if out:

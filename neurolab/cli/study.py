@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.arguments import AsJson, Force, Trust, WorldFile
+from neurolab.cli.arguments import AsJson, Force, OwnCode
 from neurolab.cli.console import compiling_shown, progress_bar, report
 
 
@@ -26,8 +26,7 @@ def study(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Run many seeds under several settings, and compare them."""
@@ -46,8 +45,8 @@ def study(
                 workers=workers,
                 scheduler=scheduler,
                 force=force,
-                world=world,
-                trust=trust,
+                world=code.world,
+                trust=code.trust,
                 progress=update,
                 warn=lambda text: print(text, file=sys.stderr),
             )

@@ -1,6 +1,6 @@
-"""Cancelling long work promptly."""
+"""Cancelling long work promptly, and following its progress."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -8,6 +8,12 @@ from neurolab.core.errors import CancelledError
 
 _GENES_PER_CHUNK = 500_000  # about 15 ms of drawing random numbers
 _ALL_ROWS = (slice(0, None),)
+
+Progress = Callable[[int, int], None]  # called with the work done and the total
+
+
+def no_progress(done: int, total: int) -> None:
+    """Ignore a report of progress. This is the default for work that nobody watches."""
 
 
 class Cancel:

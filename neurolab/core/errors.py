@@ -1,7 +1,7 @@
 """The errors that users are meant to read."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
@@ -38,6 +38,13 @@ def suggestion(word: str, choices: Iterable[str], most: int = 60) -> str:
     if close := get_close_matches(word, choices, n=1):
         return f"Did you mean {close[0]}?"
     return f"Choose from {', '.join(choices)}." if len(choices) <= most else ""
+
+
+def check_keys(keys: Iterable[str], known: Collection[str], noun: str, advice: str = "") -> None:
+    """Raise for the first key that is not `known`, and suggest one that is."""
+    for key in keys:
+        if key not in known:
+            raise NeurolabError(f"{key}: no such {noun}. {suggestion(key, known)}{advice}")
 
 
 def import_extra(module: str, extra: str) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.seeding import Stream, next_normal, next_uniform, open_stream
 from neurolab.jit.kernels import Indices, Matrix32, Matrix64, allocating_kernel, inline, kernel
 from neurolab.jit.scalar_math import exp
@@ -63,10 +63,7 @@ class GeneSpace:
 
     def join(self, named: Mapping[str, Any]) -> np.ndarray:
         """Build a genome from its named parts, checking every shape and value."""
-        if unknown := [name for name in named if name not in self.indices]:
-            raise NeurolabError(
-                f"{unknown[0]}: no such part. {suggestion(unknown[0], self.indices)}"
-            )
+        check_keys(named, self.indices, "part")
         genes = np.empty(self.size, np.float32)
         for name, indices in self.indices.items():
             if name not in named:

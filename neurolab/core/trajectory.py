@@ -83,11 +83,7 @@ class Ghosts:
         self._names = trajectories[0].state_names if trajectories else ()
         self._ends = np.cumsum([len(trajectory) for trajectory in trajectories], dtype=np.int64)
         self._starts = np.r_[0, self._ends[:-1]]
-        self._states = (
-            np.concatenate([trajectory.states for trajectory in trajectories])
-            if trajectories
-            else np.empty(0)
-        )
+        self._states = np.concatenate([each.states for each in trajectories] or [np.empty(0)])
 
     def __len__(self) -> int:
         return len(self.trajectories)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import field_validator
 
-from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.ports import Ports
 from neurolab.core.seeding import normal_at, uniform_at
 from neurolab.core.settings import Settings, setting
@@ -50,10 +50,8 @@ class Conditions(Settings):
     @field_validator("sensors_off", "lesion_neurons", "lesion_sensors", mode="before")
     @classmethod
     def _tidy(cls, names: Any) -> Any:
-        if names is None:
-            return ""
-        if isinstance(names, str):
-            names = names.split(",")
+        if isinstance(names, str | None):
+            names = (names or "").split(",")
         if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
             return ", ".join(dict.fromkeys(name.strip() for name in names if name.strip()))
         return names
@@ -70,9 +68,9 @@ class Conditions(Settings):
     def brain_handicaps(self) -> list[str]:
         """Phrases that name the handicaps set on the brain: sensors off, and a timed lesion."""
         handicaps = ["which sensors are switched off"] if self.sensors_off else []
-        return handicaps + (
-            ["its timed lesion"] if self.lesion_neurons or self.lesion_sensors else []
-        )
+        if self.lesion_neurons or self.lesion_sensors:
+            handicaps.append("its timed lesion")
+        return handicaps
 
     def with_brain_lesion_of(self, other: "Conditions") -> "Conditions":
         """Return these conditions with the timed lesion of neurons and sensors from `other`.
@@ -123,12 +121,10 @@ class Conditions(Settings):
         """Return each change to the world's state, with the step before which it is made."""
         found = []
         for key, step in (("start_state", 0), ("lesion_state", self.lesion_step(world.ports))):
-            try:
+            with located(f"conditions.{key}"):
                 changes = parse_changes(getattr(self, key))
                 for change in changes:
                     world.check_changeable(change.name)
-            except NeurolabError as error:
-                raise NeurolabError(f"conditions.{key}: {error}") from None
             found += [(step, change) for change in changes]
         return found
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from neurolab.brains import BRAINS
 from neurolab.brains.base import Brain, Network
-from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.errors import NeurolabError, check_keys, suggestion
 from neurolab.core.measures import Measure
 from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
 from neurolab.core.seeding import MAX_SEED
@@ -169,10 +169,7 @@ class Experiment:
 
         Missing settings take their defaults.
         """
-        if unknown := [name for name in tables if name not in SECTIONS]:
-            raise NeurolabError(
-                f"{unknown[0]}: no such section. {suggestion(unknown[0], SECTIONS)}"
-            )
+        check_keys(tables, SECTIONS, "section")
         world = parse_part("world", tables.get("world", {}))
         optimizer = parse_part("optimizer", tables.get("optimizer", {}))
         needed = {"kind": optimizer.needs_brain} if optimizer.needs_brain else {}

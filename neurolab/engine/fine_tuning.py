@@ -41,12 +41,9 @@ class FineTuning:
         )
 
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
-        per_gene = StateArray(np.float64, (space.size,))
-        arrays = dict.fromkeys(("genes", "drift", "squares", "average"), per_gene)
-        return arrays | {
-            "unfilled": StateArray(np.float64, (2,)),
-            "error": StateArray(np.float64, (1,)),
-        }
+        sizes = dict.fromkeys(("genes", "drift", "squares", "average"), space.size)
+        sizes |= {"unfilled": 2, "error": 1}
+        return {name: StateArray(np.float64, (size,)) for name, size in sizes.items()}
 
     def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> SearchState:
         assert ancestor is not None

@@ -18,14 +18,7 @@ from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.scores import Scores
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.history import Era, Statistics
-from neurolab.optimizers.base import (
-    NO_PARENT,
-    RECORD,
-    Population,
-    Ranking,
-    SearchState,
-    misdeclared_array,
-)
+from neurolab.optimizers.base import RECORD, Population, Ranking, SearchState, misdeclared_array
 from neurolab.worlds.environment import Environment
 
 _KEYS_AT_ONCE = 32
@@ -87,8 +80,7 @@ class Breeder:
         if self._is_plugin:
             population.genomes = _usable_genomes(population.genomes, space)
         if picks:
-            rows = population.parents
-            population.parents = np.where(rows == NO_PARENT, NO_PARENT, picks.ranks[rows])
+            population.renumber_parents(picks.ranks)
         space.complete(population.genomes)
         generation = self.score(number, population, cancel, known)
         state = search.tell(state, population, generation.ranking)

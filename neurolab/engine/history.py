@@ -242,18 +242,14 @@ class History:
         with self._lock:
             return self._populations.get(generation)
 
-    def state_before(self, generation: int) -> tuple[int, SearchState]:
-        """Return the generation and state of the latest checkpoint before this generation."""
-        return self._nearest_state(generation, up_to=generation - 1)
+    def state_up_to(self, generation: int, inclusive: bool = True) -> tuple[int, SearchState]:
+        """Return the generation and state of the latest checkpoint at or before this generation.
 
-    def state_up_to(self, generation: int) -> tuple[int, SearchState]:
-        """Return the generation and state of the latest checkpoint at or before this generation."""
-        return self._nearest_state(generation, up_to=generation)
-
-    def _nearest_state(self, generation: int, up_to: int) -> tuple[int, SearchState]:
+        Unless `inclusive`, the checkpoint is an earlier one, from which this generation is bred.
+        """
         with self._lock:
             start = max(era.first for era in self.eras if era.restarts and era.first <= generation)
-            stored = self._states.latest(up_to)
+            stored = self._states.latest(generation if inclusive else generation - 1)
             if stored is None or stored < start:
                 return start - 1, {}
             return stored, self._states[stored]

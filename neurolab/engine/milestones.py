@@ -42,15 +42,8 @@ def milestones(history: History) -> list[Milestone]:
     records = _records(statistics["validation"], [era.first - 1 for era in eras if era.rescores])
     if len(records) > _MOST_RECORDS:
         records = records[np.linspace(0, len(records) - 1, _MOST_RECORDS).round().astype(int)]
-    found += [
-        Milestone(
-            int(at) + 1,
-            "record",
-            f"Record: {statistics['validation'][at]:.4g}",
-            float(statistics["validation"][at]),
-        )
-        for at in records
-    ]
+    for at, score in zip(records.tolist(), statistics["validation"][records].tolist(), strict=True):
+        found.append(Milestone(at + 1, "record", f"Record: {score:.4g}", score))
     return sorted(found, key=lambda milestone: milestone.generation)
 
 
@@ -79,7 +72,6 @@ def _records(validation: np.ndarray, starts: list[int]) -> np.ndarray:
     """Return the indices of the scores that beat all earlier scores under the same scoring."""
     found = [np.empty(0, int)]
     for start, scores in zip(starts, np.split(validation, starts[1:]), strict=True):
-        found.append(
-            start + np.flatnonzero(scores > np.fmax.accumulate(np.r_[-np.inf, scores])[:-1])
-        )
+        best_before = np.fmax.accumulate(np.r_[-np.inf, scores])[:-1]
+        found.append(start + np.flatnonzero(scores > best_before))
     return np.concatenate(found)

@@ -133,7 +133,7 @@ class PastGenerations:
         last = self._last
         if last and last[0].number == number:
             return last
-        start, state = self.history.state_before(number)
+        start, state = self.history.state_up_to(number, inclusive=False)
         if last and start < last[0].number < number:
             start, state = last[0].number, last[1]
         for current in range(start + 1, number + 1):

@@ -63,6 +63,10 @@ class Population:
     def of_founders(cls, genomes: np.ndarray, stage: str = "") -> "Population":
         return cls(genomes, np.full((len(genomes), 2), NO_PARENT, np.int64), stage)
 
+    def renumber_parents(self, ranks: np.ndarray) -> None:
+        """Name each parent by its rank, where it was named by its index in `ranks`."""
+        self.parents = np.where(self.parents == NO_PARENT, NO_PARENT, ranks[self.parents])
+
 
 @dataclass(eq=False, slots=True)
 class Ranking:

@@ -25,6 +25,7 @@ _SLOW_FROM_GENES = 300
 _ARRAYS = ("mean", "pc", "adapt_sigma.ps", "sm.C", "sm.B", "sm.D", "sigma_vec.scaling")
 _COUNTS = ("countiter", "countevals", "sm.count_tell", "sm.count_eigen", "sm.last_update")
 _one_at_a_time = threading.Lock()
+_thread_pools = cache(ThreadpoolController)  # made at first use
 
 
 class CmaEs(Optimizer):
@@ -178,8 +179,3 @@ def _single_threaded_blas() -> Iterator[None]:
     """Hold BLAS to one thread, so that its sums have a fixed order. The limit is global."""
     with _one_at_a_time, _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore"):
         yield
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -26,22 +26,15 @@ from neurolab.jit.kernels import (
     inline,
     kernel,
 )
-from neurolab.optimizers.base import (
-    NO_PARENT,
-    RECORD,
-    Optimizer,
-    Population,
-    Ranking,
-    SearchState,
-    StateArray,
-)
+from neurolab.optimizers.base import NO_PARENT, RECORD, Population, Ranking, SearchState, StateArray
+from neurolab.optimizers.genetic import GeneticSearch
 from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, SearchStep
 
 _CROSSOVERS = ("off", "one-point", "uniform")
 _OFF, _ONE_POINT, _UNIFORM = range(3)
 
 
-class EliteGA(Optimizer):
+class EliteGA(GeneticSearch):
     """The best share of a generation survives, and its mutated children replace the rest."""
 
     kind = "elite"
@@ -74,10 +67,6 @@ class EliteGA(Optimizer):
         label="Refill if stuck for",
     )
 
-    @property
-    def generation_size(self) -> int:
-        return self.population_size
-
     def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         cull = SearchStep(
             "cull", "Cull", "The best {kept} survive. The other {dropped} leave no children."
@@ -85,13 +74,6 @@ class EliteGA(Optimizer):
         text = "The survivors stay. Each of {children} children mixes two, drawn by lot."
         breed = BREED if self.crossover == "off" else SearchStep("breed", "Breed", text)
         return TRY, RANK, cull, breed, MUTATE
-
-    @property
-    def most_parents(self) -> int:
-        return self.population_size - 1
-
-    def with_parents(self, state: SearchState, genomes: np.ndarray) -> SearchState:
-        return state | {"picked": genomes}
 
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
         return {

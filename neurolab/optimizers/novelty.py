@@ -12,17 +12,10 @@ from neurolab.core.measures import Measure
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import MAX_POPULATION, setting
 from neurolab.jit.kernels import Indices, Matrix64, Vector64, inline, kernel
-from neurolab.optimizers.base import (
-    NO_PARENT,
-    RECORD,
-    Optimizer,
-    Population,
-    Ranking,
-    SearchState,
-    StateArray,
-)
+from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, SearchState, StateArray
 from neurolab.optimizers.behaviour import measure_called, ranges_of
 from neurolab.optimizers.elite import EliteGA
+from neurolab.optimizers.genetic import GeneticSearch
 from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, SearchStep
 
 MAX_ARCHIVE = 100_000  # past this, old behaviours are dropped, evenly, to make room
@@ -33,7 +26,7 @@ _CULL = SearchStep(
 )
 
 
-class NoveltySearch(Optimizer):
+class NoveltySearch(GeneticSearch):
     """Selects the parents whose behaviour is most novel. Fitness only picks the champion.
 
     The state has the `parents`, their `ranks` by fitness, and each measure's `scale`. Its `RECORD`
@@ -74,14 +67,9 @@ class NoveltySearch(Optimizer):
         label="Chance to remember",
     )
 
-    @property
-    def generation_size(self) -> int:
-        return self.population_size
-
     def choose_measures(self, offered: Sequence[Measure]) -> tuple[Measure, ...]:
-        return tuple(measure_called(name, offered, "measures") for name in self._names) or tuple(
-            offered[:2]
-        )
+        named = tuple(measure_called(name, offered, "measures") for name in self._names)
+        return named or tuple(offered[:2])
 
     def by_fitness(self) -> EliteGA:
         return self._breeding
@@ -91,10 +79,6 @@ class NoveltySearch(Optimizer):
 
     def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         return TRY, RANK, _CULL, BREED, MUTATE
-
-    @property
-    def most_parents(self) -> int:
-        return self._breeding.most_parents
 
     def with_parents(self, state: SearchState, genomes: np.ndarray) -> SearchState:
         return state | {"parents": genomes, "ranks": np.arange(len(genomes))}
@@ -108,16 +92,13 @@ class NoveltySearch(Optimizer):
         }
 
     def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> SearchState:
-        if ancestor is None:
-            return {}
-        return {"parents": ancestor[None].copy(), "ranks": np.zeros(1, np.int64)}
+        return {} if ancestor is None else self.with_parents({}, ancestor[None].copy())
 
     def ask(self, space: GeneSpace, state: SearchState, key: int, cancel: Cancel) -> Population:
         parents = self._breeding.with_parents({}, state["parents"]) if "parents" in state else {}
         population = self._breeding.ask(space, parents, key, cancel)
         if parents:
-            rows = population.parents
-            population.parents = np.where(rows == NO_PARENT, NO_PARENT, state["ranks"][rows])
+            population.renumber_parents(state["ranks"])
         population.notes = uniform(key ^ 1, self.population_size)
         return population
 

@@ -312,11 +312,8 @@ class Study:
 
         They are ordered by seed, so that all combinations gain results at the same pace.
         """
-        return [
-            (cell, seed)
-            for seed in range(1, self.terms.seeds + 1)
-            for cell in range(len(self.cells))
-        ]
+        seeds, cells = range(1, self.terms.seeds + 1), range(len(self.cells))
+        return [(cell, seed) for seed in seeds for cell in cells]
 
     def preset_for(self, cell: int, seed: int) -> Preset:
         title = f"{self.base.title}, {self.cells[cell].label}"

@@ -78,18 +78,15 @@ class StudyFolder:
             return
         self.outputs.check(self._is_a_study(), self._force, self.study.inputs)
         earlier = self._earlier_study()
-        if earlier and earlier.terms.seeds > self.study.terms.seeds and not self._force:
-            raise NeurolabError(
-                f"{self.path}: holds a study of {earlier.terms.seeds} seeds, and this has"
-                f" {self.study.terms.seeds}. Choose another folder, or replace its results with"
-                f" {FORCE}."
-            )
+        if earlier and earlier.terms.seeds > (seeds := self.study.terms.seeds):
+            cause = f"holds a study of {earlier.terms.seeds} seeds, and this has {seeds}"
+            self._refuse_unless_forced(cause, "Choose another folder, or replace its results with")
 
     def read(self) -> None:
         with located(self.path):
             self._stored = self._records.read()
         for words in self._stored.different.values():
-            self._refuse_unless_forced(f"its runs were made with other settings: {words}")
+            self._refuse_other_settings(words)
         self._show_stored()
 
     def confirm(self, workers: Workers, cancel: Cancel) -> None:
@@ -104,10 +101,8 @@ class StudyFolder:
                 raise NeurolabError(f"{self.path}: a run cannot be repeated: {trial['error']}")
             if not self._is_repeat_of(run, trial):
                 agreeing.discard(run[0])
-                self._refuse_unless_forced(
-                    f"its runs were made with other settings: {BASE} and {DESIGN} do not give"
-                    f" {self._records.path_of(run).name} again"
-                )
+                name = self._records.path_of(run).name
+                self._refuse_other_settings(f"{BASE} and {DESIGN} do not give {name} again")
         self.take_as_confirmed(agreeing)
 
     def take_as_confirmed(self, cells: set[int]) -> None:
@@ -181,12 +176,13 @@ class StudyFolder:
             return all(trial["curve"][name][0] == each[0] for name, each in stored["curve"].items())
         return all(trial[part] == stored[part] for part in ("genome_sha256", "curve"))
 
-    def _refuse_unless_forced(self, cause: str) -> None:
+    def _refuse_other_settings(self, difference: str) -> None:
+        remedy = "Undo the edit, choose another folder, or replace the runs with"
+        self._refuse_unless_forced(f"its runs were made with other settings: {difference}", remedy)
+
+    def _refuse_unless_forced(self, cause: str, remedy: str) -> None:
         if not self._force:
-            raise NeurolabError(
-                f"{self.path}: {cause}. Undo the edit, choose another folder, or replace the runs"
-                f" with {FORCE}."
-            )
+            raise NeurolabError(f"{self.path}: {cause}. {remedy} {FORCE}.")
 
     def _is_a_study(self) -> bool:
         with located(self.path):
@@ -209,11 +205,9 @@ class StudyFolder:
             if earlier.terms == study.terms or (is_users and not self._force):
                 return {}
             return {DESIGN: replace(earlier, terms=study.terms).as_toml(BASE)}
-        if earlier and not self._force:
-            raise NeurolabError(
-                f"{self.path}: holds another study. Choose another folder, or replace it with"
-                f" {FORCE}."
-            )
+        if earlier:
+            remedy = "Choose another folder, or replace it with"
+            self._refuse_unless_forced("holds another study", remedy)
         for name in texts:
             check_destination(self.path / name, self._force, study.inputs)
         with located(self.path):

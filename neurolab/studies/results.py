@@ -1,7 +1,7 @@
 """What a study has found so far."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -223,52 +223,37 @@ class Results:
 
     @cached_property
     def cell_summaries(self) -> list[dict[str, Any]]:
-        summaries = []
-        for index, (cell, trials) in enumerate(zip(self.study.cells, self.by_cell, strict=True)):
-            successes = sum(map(self.is_success, trials.values()))
-            summaries.append(
-                {
-                    "label": cell.label,
-                    "settings": dict(zip(self.study.axes, cell.values, strict=True)),
-                    "runs": len(trials),
-                    "failed": sum("error" in trial for trial in trials.values()),
-                    "first_error": self.first_error(index) or None,
-                    "stopped_by": dict(
-                        Counter(
-                            trial["stopped_by"]
-                            for trial in trials.values()
-                            if "stopped_by" in trial
-                        )
-                    ),
-                    "median": self.median(index),
-                    "successes": successes,
-                    "success_interval": list(rate_interval(successes, len(trials))),
-                }
-            )
-        return summaries
+        return [self._summary_of(cell) for cell in range(len(self.study.cells))]
+
+    def _summary_of(self, index: int) -> dict[str, Any]:
+        cell, trials = self.study.cells[index], self.by_cell[index].values()
+        successes = sum(map(self.is_success, trials))
+        endings = Counter(trial["stopped_by"] for trial in trials if "stopped_by" in trial)
+        return {
+            "label": cell.label,
+            "settings": dict(zip(self.study.axes, cell.values, strict=True)),
+            "runs": len(trials),
+            "failed": sum("error" in trial for trial in trials),
+            "first_error": self.first_error(index) or None,
+            "stopped_by": dict(endings),
+            "median": self.median(index),
+            "successes": successes,
+            "success_interval": list(rate_interval(successes, len(trials))),
+        }
+
+    def _with_labels(self, pair: Comparison) -> dict[str, Any]:
+        """Return a comparison's figures, with the labels of its two sides and of the better."""
+        first, second = self.study.cells[pair.first].label, self.study.cells[pair.second].label
+        better = (second if pair.effect > 0 else first) if pair.is_claimed else None
+        return asdict(pair) | {"first": first, "second": second, "better": better}
 
     def summary(self) -> dict[str, Any]:
         """Return what `neurolab study --json` prints."""
-        labels = [cell.label for cell in self.study.cells]
-        comparisons = [
-            {
-                "first": labels[each.first],
-                "second": labels[each.second],
-                "effect": each.effect,
-                "low": each.low,
-                "high": each.high,
-                "p": each.p,
-                "better": labels[each.second if each.effect > 0 else each.first]
-                if each.is_claimed
-                else None,
-            }
-            for each in self.comparisons
-        ]
         return {
             "title": self.title,
             "measure": self.study.terms.measure,
             "cells": self.cell_summaries,
-            "comparisons": comparisons,
+            "comparisons": [self._with_labels(pair) for pair in self.comparisons],
             "why_no_verdict": self.why_no_verdict or None,
             "why_failed": self.why_failed or None,
             "why_not_repeatable": self.study.why_not_repeatable or None,

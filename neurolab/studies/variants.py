@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.settings import as_table, flat_table
 from neurolab.engine.experiment import Experiment
 from neurolab.files import world_file
@@ -75,11 +75,7 @@ def _parse(table: dict[str, Any], study_path: Path, shared: Mapping[str, Any]) -
         raise NeurolabError('variant: each needs a name, such as name = "mine"')
     start = path = None
     with located(f"variant {name!r:.40}"):
-        if unknown := [key for key in table if key not in _KEYS]:
-            raise NeurolabError(
-                f"{unknown[0]}: no such key. {suggestion(unknown[0], _KEYS)} Settings go in"
-                " set = { gravity = 5 }."
-            )
+        check_keys(table, _KEYS, "key", " Settings go in set = { gravity = 5 }.")
         if preset is not None:
             if not isinstance(preset, str):
                 raise NeurolabError("preset: must be the name or path of one")

@@ -114,12 +114,9 @@ class Ctrnn(CtrnnSettings):
         if self.weight_limit:
             largest = max(abs(parts[name]).max() for name in ("weights", "biases"))
             changes["weight_limit"] = max(self.weight_limit, float(largest))
-        if self.shortest_time_constant and self.longest_time_constant:
-            taus = [
-                *parts["time_constants"].tolist(),
-                self.shortest_time_constant,
-                self.longest_time_constant,
-            ]
+        shortest, longest = self.shortest_time_constant, self.longest_time_constant
+        if shortest and longest:
+            taus = [*parts["time_constants"].tolist(), shortest, longest]
             changes |= {"shortest_time_constant": min(taus), "longest_time_constant": max(taus)}
         return self.changed(**changes)
 

@@ -116,16 +116,9 @@ class SteppedEvaluator(Evaluator):
         genomes, episodes, frames = request.genomes, request.episodes, request.frames
         parts = _parts(len(genomes), len(episodes), self.threads)
         width, held = frames.shape[2] if len(frames) else 0, dict(request.held or {})
+        play = partial(_play_job, recipe, held, width, request.forbids_chance)
         jobs = [
-            partial(
-                _play_job,
-                recipe,
-                genomes[rows],
-                replace(episodes, starts=episodes.starts[columns]),
-                held,
-                width,
-                request.forbids_chance,
-            )
+            partial(play, genomes[rows], replace(episodes, starts=episodes.starts[columns]))
             for rows, columns in parts
         ]
         places = np.arange(len(genomes) * len(episodes)).reshape(len(genomes), len(episodes))
@@ -276,11 +269,11 @@ def _evaluator_in_worker(recipe: bytes) -> SteppedEvaluator:
 
 def _play_job(
     recipe: bytes,
-    genomes: np.ndarray,
-    episodes: Episodes,
     held: Held,
     width: int,
     forbids_chance: bool,
+    genomes: np.ndarray,
+    episodes: Episodes,
     cancel: Cancel,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Play episodes in a worker. Return the outcomes and, if `width` is not 0, the frames."""

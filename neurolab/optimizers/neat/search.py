@@ -1,6 +1,6 @@
 """NEAT's settings and its generation loop: speciation, and each species' share of the children."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from neurolab.core.genes import HIGH, LOW, GeneSpace
 from neurolab.core.links import LinkSpace
 from neurolab.core.measures import Measure
 from neurolab.core.settings import MAX_POPULATION, setting
-from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, SearchState, StateArray
+from neurolab.optimizers.base import RECORD, Population, Ranking, SearchState, StateArray
+from neurolab.optimizers.genetic import GeneticSearch
 from neurolab.optimizers.neat import chronicle
 from neurolab.optimizers.neat.breeding import (
     MOST_RANDOM_NEURONS,
@@ -41,13 +42,7 @@ _ARRAYS = {
 }
 
 
-class _Notes(NamedTuple):
-    space: LinkSpace
-    key: int
-    counters: np.ndarray
-
-
-class Neat(Optimizer):
+class Neat(GeneticSearch):
     """NEAT grows networks by adding neurons and links, and protects new topologies in species."""
 
     kind = "neat"
@@ -137,10 +132,6 @@ class Neat(Optimizer):
         label="First networks",
     )
 
-    @property
-    def generation_size(self) -> int:
-        return self.population_size
-
     def check(self, space: GeneSpace) -> None:
         if not isinstance(space, LinkSpace):
             raise NeurolabError(
@@ -178,13 +169,6 @@ class Neat(Optimizer):
     def views(self, state: SearchState, measures: tuple[Measure, ...]) -> list[SpeciesHistory]:
         return chronicle.views_of(state)
 
-    @property
-    def most_parents(self) -> int:
-        return self.population_size - 1
-
-    def with_parents(self, state: SearchState, genomes: np.ndarray) -> SearchState:
-        return state | {"picked": genomes}
-
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
         genomes = StateArray(np.float32, (None, space.size))
         return _ARRAYS | chronicle.ARRAYS | {"parents": genomes, "representatives": genomes}
@@ -211,7 +195,7 @@ class Neat(Optimizer):
                 innovations = new_innovations(3 * MOST_RANDOM_NEURONS * size, counters)
                 grow_at_random(~key, space.room, rates, innovations, population.genomes)
         population.stage = _AT_LIMIT if counters[REFUSED] else ""
-        population.notes = _Notes(space, key, counters)
+        population.notes = space, key, counters
         return population
 
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:
