@@ -6,17 +6,10 @@ A whole number has 64 bits. Where Python's would grow beyond that, the code give
 import ast
 import operator
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
-from neurolab.jit.python.builder import (
-    TOO_LARGE,
-    UNKNOWN,
-    Builder,
-    Value,
-    number_text,
-    static,
-    tag_for,
-)
+from neurolab.jit.python.builder import TOO_LARGE, UNKNOWN, Builder, Value, number_text, static
 from neurolab.jit.python.kinds import (
     BOOL,
     FLOAT,
@@ -72,7 +65,8 @@ def number_value(number: bool | int | float, more_tags: int = 0) -> Value:
     """
     if isinstance(number, int) and not _SMALLEST <= number < -_SMALLEST:
         return static(number)
-    kind = kind_with(tag_for(number) | more_tags)
+    tag = BOOL if isinstance(number, bool) else INT if isinstance(number, int) else FLOAT
+    kind = kind_with(tag | more_tags)
     return Value(kind, (number_text(kind.machine, number),), UNKNOWN if more_tags else number)
 
 
@@ -85,9 +79,7 @@ class Arithmetic(Builder):
         The result is marked as a NumPy scalar if any of `sources`, from which it was computed, is
         one.
         """
-        is_numpy = "false"
-        for source in sources:
-            is_numpy = self.either(is_numpy, self.has_tag(source, NUMPY))
+        is_numpy = reduce(self.either, (self.has_tag(each, NUMPY) for each in sources), "false")
         if is_numpy in ("true", "false"):
             return Value(kind_with(tag | NUMPY * (is_numpy == "true")), (operand,))
         chosen = self.emit(f"select i1 {is_numpy}, i8 {tag | NUMPY}, i8 {tag}")

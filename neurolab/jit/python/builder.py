@@ -4,12 +4,10 @@ import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple, NoReturn
 
 from neurolab.jit.python.kinds import (
-    BOOL,
-    FLOAT,
-    INT,
     MESSAGE,
     NONE,
     TRUTH,
@@ -227,10 +225,7 @@ class Builder:
         return values[0] if is_same else self.load_parts(kind, addresses)
 
     def joined_kind(self, values: Sequence[Value]) -> Kind:
-        kind = values[0].kind
-        for value in values[1:]:
-            kind = self.inference.join(kind, value.kind)
-        return kind
+        return reduce(self.inference.join, (value.kind for value in values))
 
     def store_parts(self, value: Value, addresses: Sequence[str], note: str = "") -> None:
         for slot, part, address in zip(value.kind.slots, value.parts, addresses, strict=True):
@@ -258,7 +253,8 @@ class Builder:
         assert isinstance(kind, Number) and isinstance(old, Number), (old, kind)
         if kind.machine == "double" and old.machine == "i64":
             self.require_exact(value)
-        return Value(kind, (self.as_machine(value, kind.machine), self.tag_of(value)))
+        tag = value.parts[1] if len(value.parts) > 1 else str(min(old.tags))
+        return Value(kind, (self.as_machine(value, kind.machine), tag))
 
     def split_maybe(self, value: Value) -> tuple[str, Value]:
         """Return whether a value is other than None, and what it is in that case."""
@@ -275,10 +271,6 @@ class Builder:
         flag, inner = self.split_maybe(value)
         self.fail_if(self.negation(flag))
         return inner
-
-    def tag_of(self, number: Value) -> str:
-        assert isinstance(number.kind, Number)
-        return number.parts[1] if len(number.parts) > 1 else str(min(number.kind.tags))
 
     def has_tag(self, number: Value, bits: int) -> str:
         assert isinstance(number.kind, Number)
@@ -328,7 +320,3 @@ class Builder:
     def _failure_label(self, reason: str) -> str:
         number = self.failures.setdefault(Failure(self.place, reason), len(self.failures) + 1)
         return f"failure{number}"
-
-
-def tag_for(number: Any) -> int:
-    return BOOL if isinstance(number, bool) else INT if isinstance(number, int) else FLOAT

@@ -17,7 +17,7 @@ from neurolab.jit.python.builder import (
     tuple_value,
     zeros_of,
 )
-from neurolab.jit.python.heap import ITEM, layout_of
+from neurolab.jit.python.heap import ITEM, layout_of, reference_kind
 from neurolab.jit.python.kinds import (
     MESSAGE,
     NONE,
@@ -28,7 +28,6 @@ from neurolab.jit.python.kinds import (
     Maybe,
     Member,
     Number,
-    Reference,
     Tuple,
     UnsupportedError,
 )
@@ -120,22 +119,21 @@ class ConstantPool:
             sizes = {"first": 0, "size": len(thing), "capacity": len(thing)}
             if cls is deque:
                 sizes |= {"limit": -1 if thing.maxlen is None else thing.maxlen, "changes": 0}
-            return self._object(thing, own, lambda: {"cells": self._buffer(list(thing))} | sizes)
+            return self._store(thing, own, lambda: {"cells": self._buffer(list(thing))} | sizes)
         if cls in (set, frozenset):
-            return self._object(thing, Set, lambda: {"members": sorted(thing, key=repr)})
+            return self._store(thing, Set, lambda: {"members": sorted(thing, key=repr)})
         may_be_fixed = cls is dict and thing and id(thing) not in self._inference.general_dicts
         if may_be_fixed and all(type(key) is str for key in thing):
-            record = self._object(thing, FixedKeyDict, lambda: thing)
-            assert isinstance(record.kind, Reference)
-            self._inference.note_keys(record.kind, {tuple(thing)}, {id(thing)})
+            record = self._store(thing, FixedKeyDict, lambda: thing)
+            self._inference.note_keys(reference_kind(record), {tuple(thing)}, {id(thing)})
             return record
         if cls is dict:
             parts = {"key_list": list(thing), "value_list": list(thing.values())}
-            return self._object(thing, Dict, lambda: parts)
+            return self._store(thing, Dict, lambda: parts)
         if self._is_own_class(cls):
             if not hasattr(thing, "__dict__"):
                 raise UnsupportedError(f"it uses a {cls.__name__} with __slots__ as a constant")
-            return self._object(thing, cls, lambda: vars(thing))
+            return self._store(thing, cls, lambda: vars(thing))
         return static(thing)
 
     def _array(self, array: np.ndarray) -> Value:
@@ -157,40 +155,32 @@ class ConstantPool:
         return thing if isinstance(thing, Value) else self.value_of(thing)
 
     def _buffer(self, things: list[Any], purpose: str = "") -> Value:
-        self._count_items(0 if purpose else len(things))
-        return self._store(id(things), things, Buffer, lambda: list(map(self.value_of, things)))
-
-    def _count_items(self, count: int) -> None:
-        self._item_count += count
+        self._item_count += 0 if purpose else len(things)
         if self._item_count > _MOST_ITEMS:
             raise UnsupportedError(f"its constants hold more than {_MOST_ITEMS:,} values")
+        return self._store(things, Buffer, lambda: things)
 
-    def _object(self, thing: Any, cls: type, read: Callable[[], dict[str, Any]]) -> Value:
-        def contents() -> dict[str, Value]:
-            return {name: self.as_value(each) for name, each in read().items()}
-
-        return self._store(id(thing), thing, cls, contents)
-
-    def _store(self, key: object, original: Any, cls: type, read: Callable[[], Any]) -> Value:
-        if key in self._stored:  # it refers to itself
+    def _store(self, original: Any, cls: type, read: Callable[[], Any]) -> Value:
+        """Add an object. `read` gives a buffer's list of items, or else a dict of fields."""
+        if (key := id(original)) in self._stored:  # it refers to itself
             return self._stored[key].value
         inference, number = self._inference, len(self._stored)
         kind = inference.reference(cls if self._is_own_class(cls) else ("constant", number), cls)
         kind.has_constants = inference.has_changed = True
         stored = self._stored[key] = _Stored(original, cls, Value(kind, (f"@c{number}",)), {})
-        stored.contents = read()
-        if isinstance(stored.contents, list):
+        if isinstance(things := read(), list):
+            stored.contents = list(map(self.value_of, things))
             inference.field(kind, ITEM)
             pairs = [(ITEM, each) for each in stored.contents]
         else:
+            stored.contents = {name: self.as_value(each) for name, each in things.items()}
             pairs = list(stored.contents.items())
         for name, each in pairs:
             inference.widen(inference.field(kind, name), each.kind)
         return stored.value
 
     def _definition(self, stored: _Stored) -> str:
-        assert isinstance(stored.value.kind, Reference)
-        kind, contents = stored.value.kind.root, stored.contents
+        kind, contents = reference_kind(stored.value), stored.contents
         if isinstance(contents, list):
             held = kind.fields[ITEM].kind
             items = ", ".join(_literal(each, held) for each in contents)

@@ -21,7 +21,7 @@ from neurolab.jit.python.builder import (
     truth_value,
     tuple_value,
 )
-from neurolab.jit.python.frames import Binding, Bound, Closure, Frame, Merge, Path
+from neurolab.jit.python.frames import Binding, Bound, Closure, Frame, Merge, Path, binding_on
 from neurolab.jit.python.intrinsics import Intrinsics
 from neurolab.jit.python.kinds import MESSAGE, Maybe, UnsupportedError
 from neurolab.jit.python.library.builtins import check_format
@@ -126,8 +126,7 @@ class Expressions(Intrinsics):
             case _:
                 return
         for path in paths:
-            found = path.variables.get(name)
-            binding = found.read(self) if isinstance(found, Merge) else found
+            binding = binding_on(path, name, self)
             if binding and isinstance(binding.value.kind, Maybe):
                 path.variables[name] = Binding(self.split_maybe(binding.value)[1])
 
@@ -176,20 +175,17 @@ class Expressions(Intrinsics):
             self.call_python(check_format, [value, *allowed])
 
     def _on_Name(self, node: ast.Name) -> Value:
-        return self.look_up_name(node.id)
-
-    def look_up_name(self, name: str) -> Value:
         """Return the value of a local, enclosing, global or built-in name."""
         frame: Frame | None = self.frame
         while frame:
-            if name in syntax.local_names(frame.function.definition):
-                return self.read_variable(frame.variables.get(name))
+            if node.id in syntax.local_names(frame.function.definition):
+                return self.read_variable(frame.variables.get(node.id))
             frame = frame.outer
         function = self.frame.function
         built_in = function.names.get("__builtins__", builtins)
         for names in (function.cells, function.names, getattr(built_in, "__dict__", built_in)):
-            if name in names:
-                return self.constants.value_of(names[name])
+            if node.id in names:
+                return self.constants.value_of(names[node.id])
         return self.fail()
 
     def _on_NamedExpr(self, node: ast.NamedExpr) -> Value:
@@ -242,11 +238,8 @@ class Expressions(Intrinsics):
                 left, result = right, self.compare(kind, left, right)
                 if is_last and not branches:
                     return result
-                yes: list[Path]
-                if is_last:
-                    yes, no = [], [self.frame.leave(self)]
-                else:
-                    yes, no = self.split(self.truth(result))
+                # The chain goes on only after a true comparison that is not its last.
+                yes, no = self.split("false" if is_last else self.truth(result))
                 branches.append((no, result))
                 self.frame.arrive(self, yes)
         return self._value_on(branches)

@@ -65,7 +65,7 @@ class Merge:
         paths = list(self.meeting.paths)
         # At a loop's head, only the first path cannot lead back to this same merge.
         entering = paths[:1] if self.place else paths
-        found = [_binding_on(path, self.name, builder) for path in entering]
+        found = [binding_on(path, self.name, builder) for path in entering]
         if self._is_read:  # reading a path has led round a loop to here
             return self._binding
         self._is_read = True
@@ -85,7 +85,7 @@ class Merge:
 
     def receive(self, builder: Builder, path: Path) -> None:
         """Emit code at the end of an incoming path to store its value in the merged variable."""
-        binding = _binding_on(path, self.name, builder)
+        binding = binding_on(path, self.name, builder)
         if binding and self.place:
             builder.inference.widen(self.place(), binding.value.kind)
         if self._binding is None:
@@ -111,7 +111,7 @@ class Merge:
         self._binding = Binding(value, is_set)
 
 
-def _binding_on(path: Path, name: str, builder: Builder) -> Binding | None:
+def binding_on(path: Path, name: str, builder: Builder) -> Binding | None:
     found = path.variables.get(name)
     return found.read(builder) if isinstance(found, Merge) else found
 

@@ -52,10 +52,7 @@ class Heap(Arithmetic):
         if kind in self.assumed_set:
             raise UnsupportedError(f"it makes another {cls.__name__}")
         size = self.size_of(f"%object{kind.root.number}", "1")
-        address = self._allocate(size)
-        if _has_flags(cls):
-            self._clear(address, size)
-        self.do(f"store ptr null, ptr {address}")
+        address = self._allocate(size, is_cleared=_has_flags(cls))
         if len(kind.root.classes) > 1:
             self.do(f"store i64 {kind.root.classes.index(cls)}, ptr {self.second_word(address)}")
         return Value(kind, (address,))
@@ -63,11 +60,8 @@ class Heap(Arithmetic):
     def new_buffer(self, kind: Reference, count: str) -> Value:
         self.inference.field(kind, ITEM)
         self.fail_if(self.emit(f"icmp ugt i64 {count}, {HALF_BYTES}"), OUT_OF_MEMORY)
-        size = self.buffer_size(kind, count)
-        address = self._allocate(size)
-        if holds_references(kind):  # the collector follows every item, used or not
-            self._clear(address, size)
-        self.do(f"store ptr null, ptr {address}")
+        # The collector follows every item, used or not.
+        address = self._allocate(self.buffer_size(kind, count), is_cleared=holds_references(kind))
         self.do(f"store i64 {count}, ptr {self.second_word(address)}")
         return Value(kind, (address,))
 
@@ -164,17 +158,17 @@ class Heap(Arithmetic):
         items = self.size_of(_structure(kind.root.fields[ITEM].kind), count)
         return self.emit(f"and i64 {self.emit(f'add i64 {items}, {8 * _HEADER_FIELDS + 7}')}, -8")
 
-    def _allocate(self, size: str) -> str:
+    def _allocate(self, size: str, is_cleared: bool) -> str:
         address = self.bookkeeping(TOP)
         top = self.emit(f"getelementptr i8, ptr {address}, i64 {size}")
         end = self.emit(f"getelementptr i8, ptr {self.bookkeeping(START)}, i64 {HALF_BYTES}")
         self.fail_if(self.emit(f"icmp ugt ptr {top}, {end}"), OUT_OF_MEMORY)
         self.set_bookkeeping(TOP, top)
+        if is_cleared:
+            arguments = ("ptr", address), ("i8", "0"), ("i64", size), ("i1", "false")
+            self.intrinsic("llvm.memset.p0.i64", "void", *arguments)
+        self.do(f"store ptr null, ptr {address}")  # the collector has not copied it
         return address
-
-    def _clear(self, address: str, size: str) -> None:
-        arguments = ("ptr", address), ("i8", "0"), ("i64", size), ("i1", "false")
-        self.intrinsic("llvm.memset.p0.i64", "void", *arguments)
 
     def is_outside(self, address: str) -> str:
         """Return a flag that says whether an address is outside the heap, as a constant's is."""

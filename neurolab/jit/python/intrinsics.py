@@ -22,7 +22,7 @@ from neurolab.jit.python.builder import (
     tuple_value,
 )
 from neurolab.jit.python.calls import classes_of
-from neurolab.jit.python.heap import ITEM
+from neurolab.jit.python.heap import ITEM, reference_kind
 from neurolab.jit.python.kinds import (
     BOOL,
     FLOAT,
@@ -83,6 +83,11 @@ class Intrinsics(Operators):
             return apply(kind, arguments[0], arguments[1])
         return None
 
+    _do_are_same = Operators.are_same
+    _do_empty_heap = Operators.empty_heap
+    _do_get_root = Operators.read_root
+    _do_set_root = Operators.write_root
+
     def _do_give_up(self, reason: Value) -> None:
         self.fail(reason.constant)
 
@@ -142,8 +147,7 @@ class Intrinsics(Operators):
         return Value(WHOLE, (self.emit(f"{operation.constant} i64 {operands}"),))
 
     def _do_zero_of(self, buffer: Value) -> Value:
-        assert isinstance(buffer.kind, Reference)
-        if (kind := buffer.kind.root.fields[ITEM].kind) is NEVER:
+        if (kind := reference_kind(buffer).fields[ITEM].kind) is NEVER:
             self.fail()
         assert isinstance(kind, Number)
         return number_value(0.0 if all(tag & FLOAT for tag in kind.tags) else 0, NUMPY)
@@ -151,12 +155,8 @@ class Intrinsics(Operators):
     def _do_letters_of(self, word: Value) -> Value:
         return self.read_field(self.constants.spellings(), ITEM, word.parts[0])
 
-    def _do_are_same(self, one: Value, other: Value) -> Value:
-        return self.are_same(one, other)
-
     def _do_holds_numbers(self, buffer: Value) -> Value:
-        assert isinstance(buffer.kind, Reference)
-        if (kind := buffer.kind.root.fields[ITEM].kind) is NEVER:
+        if (kind := reference_kind(buffer).fields[ITEM].kind) is NEVER:
             self.fail("an array is made from a list that is always empty")
         return number_value(isinstance(kind.inner if isinstance(kind, Maybe) else kind, Number))
 
@@ -175,17 +175,14 @@ class Intrinsics(Operators):
             self.fail()
 
     def _do_copy_keys(self, original: Value, copy: Value) -> None:
-        assert isinstance(original.kind, Reference) and isinstance(copy.kind, Reference)
-        source = original.kind.root
-        self.inference.note_keys(copy.kind, source.key_orders, source.origins)
+        source = reference_kind(original)
+        self.inference.note_keys(reference_kind(copy), source.key_orders, source.origins)
 
     def _do_needs_any_keys(self, record: Value) -> None:
-        assert isinstance(record.kind, Reference)
-        raise NotFixedError(record.kind)
+        raise NotFixedError(reference_kind(record))
 
     def _do_field_names(self, instance: Value, in_order: Value = NOTHING) -> Value:
-        assert isinstance(instance.kind, Reference)
-        kind = instance.kind.root
+        kind = reference_kind(instance)
         names: Sequence[str] = list(kind.fields)
         if in_order.constant:
             names = min(kind.key_orders)
@@ -209,15 +206,6 @@ class Intrinsics(Operators):
     def _do_assume_set(self, instance: Value, names: Value) -> None:
         assert isinstance(instance.kind, Reference)
         self.assumed_set[instance.kind] = frozenset(each.constant for each in items_of(names))
-
-    def _do_empty_heap(self) -> None:
-        self.empty_heap()
-
-    def _do_get_root(self) -> Value:
-        return self.read_root()
-
-    def _do_set_root(self, instance: Value) -> None:
-        self.write_root(instance)
 
     def _do_between_calls(self) -> None:
         self.collect_if_due()

@@ -45,15 +45,8 @@ from neurolab.jit.python.primitives import Buffer
 # The word in each operator's special methods, such as "add" for __add__, __radd__ and __iadd__.
 _NAMES = {kind: each.__name__.rstrip("_") for kind, each in OPERATORS.items()}
 _NAMES[ast.MatMult] = "matmul"
-# Each comparison's method, and the one that is tried on the other operand.
-_COMPARISONS: dict[type, tuple[str, str]] = {
-    ast.Eq: ("__eq__", "__eq__"),
-    ast.NotEq: ("__ne__", "__ne__"),
-    ast.Lt: ("__lt__", "__gt__"),
-    ast.LtE: ("__le__", "__ge__"),
-    ast.Gt: ("__gt__", "__lt__"),
-    ast.GtE: ("__ge__", "__le__"),
-}
+# For each ordering, the word in the method that is tried on the other operand.
+_REFLECTED: dict[type, str] = {ast.Lt: "gt", ast.LtE: "ge", ast.Gt: "lt", ast.GtE: "le"}
 _UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
 _MOST_REPEATS = 10_000
 _TRUE, _FALSE = truth_value("true"), truth_value("false")
@@ -149,7 +142,7 @@ class Operators(Attributes):
         left, right = self.operand_value(left), self.operand_value(right)
         if isinstance(left.kind, Number) and isinstance(right.kind, Number):
             return self.compare_numbers(kind, left, right)
-        name, reflected = _COMPARISONS[kind]
+        name, reflected = f"__{_NAMES[kind]}__", f"__{_REFLECTED[kind]}__"
         self._refuse_generated_comparison(left, name)
         if result := self._first_answer([(left, name, right), (right, reflected, left)]):
             return result
@@ -292,7 +285,7 @@ class Operators(Attributes):
             return self.compare_numbers(kind, left, right)
         if MESSAGE in (left.kind, right.kind):
             raise UnsupportedError(f"it reads {MESSAGE.name}")
-        name = _COMPARISONS[kind][0]
+        name = f"__{_NAMES[kind]}__"
         if result := self._first_answer([(left, name, right), (right, name, left)]):
             return result
         if kind is ast.NotEq:

@@ -69,11 +69,8 @@ def translate(
             declarations[name], needed, called = _shared(each)
             declarations |= needed
             waiting += called
-    layouts = [each for each in parts if each.startswith("%")]  # they must come before their uses
-    others = [each for each in parts if not each.startswith("%")]
-    return Translation(
-        "\n".join([*layouts, *others, *declarations.values()]), tuple(translator.failures)
-    )
+    parts.sort(key=lambda each: not each.startswith("%"))  # layouts must come before their uses
+    return Translation("\n".join([*parts, *declarations.values()]), tuple(translator.failures))
 
 
 def _settled(
@@ -84,40 +81,35 @@ def _settled(
     result: str = "i64",
 ) -> tuple[Translator, list[str]]:
     """Translate a function repeatedly, until the inferred types of its variables stop changing."""
+    values = [Value(kind, (f"%argument{at}",)) for at, kind in enumerate(given)]
+
+    def settle(inference: Inference) -> Translator:
+        keys: dict[object, int] = {}
+        constants = ConstantPool(inference, sources.own_classes)
+        for _ in range(_MOST_TRANSLATIONS):
+            inference.has_changed = False
+            translator = Translator(inference, constants, sources, keys)
+            if sources.most_turns:
+                translator.turns = translator.variable("i64")
+                translator.do(f"store i64 0, ptr {translator.turns}")
+            arguments = [*map(constants.value_of, known), *values]
+            with suppress(DeadEndError):
+                answer = translator.call_python(function, arguments)
+                returned = translator.as_machine(answer, result) if result == "double" else 0
+                translator.do(f"ret {result} {returned}")
+            if not inference.has_changed:
+                return translator
+        raise UnsupportedError("the kinds of its values never settle")
+
+    parameters = [f"{each.kind.slots[0]} {each.parts[0]}" for each in values]
     general_dicts: set[int] = set()
     while True:
         try:
-            return _settled_with(Inference(general_dicts), function, known, given, sources, result)
+            return settle(Inference(general_dicts)), parameters
         except NotFixedError as error:
             if error.origins <= general_dicts:
                 raise UnsupportedError("it uses a dict in two different ways") from None
             general_dicts |= error.origins
-
-
-def _settled_with(
-    inference: Inference,
-    function: Any,
-    known: Sequence[Any],
-    given: Sequence[Kind],
-    sources: ProgramSources,
-    result: str,
-) -> tuple[Translator, list[str]]:
-    keys: dict[object, int] = {}
-    constants = ConstantPool(inference, sources.own_classes)
-    values = [Value(kind, (f"%argument{at}",)) for at, kind in enumerate(given)]
-    for _ in range(_MOST_TRANSLATIONS):
-        inference.has_changed = False
-        translator = Translator(inference, constants, sources, keys)
-        if sources.most_turns:
-            translator.turns = translator.variable("i64")
-            translator.do(f"store i64 0, ptr {translator.turns}")
-        with suppress(DeadEndError):
-            answer = translator.call_python(function, [*map(constants.value_of, known), *values])
-            returned = translator.as_machine(answer, result) if result == "double" else 0
-            translator.do(f"ret {result} {returned}")
-        if not inference.has_changed:
-            return translator, [f"{each.kind.slots[0]} {each.parts[0]}" for each in values]
-    raise UnsupportedError("the kinds of its values never settle")
 
 
 @cache

@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 
 from neurolab.jit.python import syntax
 from neurolab.jit.python.attributes import is_plain_tuple
@@ -86,7 +86,7 @@ class Translator(CallExpressions):
         target = node.target
         store: Callable[[Value], None]
         if isinstance(target, ast.Name):
-            old, store = self.look_up_name(target.id), partial(self._assign, target)
+            old, store = self._on_Name(target), partial(self._assign, target)
         elif isinstance(target, ast.Attribute):
             owner, name = self.visit(target.value), attribute_name(target)
             old, store = self.attribute(owner, name), partial(self.set_attribute, owner, name)
@@ -176,11 +176,8 @@ class Translator(CallExpressions):
                 return self.truth(self.compare(ast.Eq, subject, self.visit(value)))
             case ast.MatchSingleton(value):
                 return self.truth(self.compare(ast.Is, subject, self.constants.value_of(value)))
-            case ast.MatchOr([first, *others]):
-                flag = self._matches(first, subject)
-                for each in others:
-                    flag = self.either(flag, self._matches(each, subject))
-                return flag
+            case ast.MatchOr(patterns):
+                return reduce(self.either, (self._matches(each, subject) for each in patterns))
             case ast.MatchAs(None, name):
                 if name:
                     self.bind(self.frame, name, subject)

@@ -82,11 +82,9 @@ def _fill_row(row: Any, values: Any, example: Any) -> None:
 def as_array(a: Any, dtype: Any = None) -> Any:
     if not isinstance(a, Array):
         return array_of(a, dtype)
-    if dtype is None or not a.size:
+    if dtype is None or not a.size or dtype_code(a.at(0, 0)) == dtype_code(example_of(dtype)):
         return a
-    if dtype_code(a.at(0, 0)) != dtype_code(example_of(dtype)):
-        return a.astype(dtype)
-    return a
+    return a.astype(dtype)
 
 
 @stands_for(np.float64)

@@ -314,8 +314,7 @@ class Vector(Array, VectorIndexing):
     def item_at(self, at: int) -> Any:
         return self.at(0, at)
 
-    def __len__(self) -> int:
-        return self.columns
+    __len__ = length
 
     @property
     def shape(self) -> Any:
@@ -380,8 +379,7 @@ class Matrix(Array, MatrixIndexing):
     def item_at(self, at: int) -> Any:
         return Vector(self.cells, self.place(at, 0), self.columns, self.column_step, True)
 
-    def __len__(self) -> int:
-        return self.rows
+    __len__ = length
 
     @property
     def shape(self) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 
 from neurolab.jit.python.kinds import BOOL, FLOAT, NUMPY, SINGLE
 from neurolab.jit.python.library.lists import Sequence, new_list
+from neurolab.jit.python.library.mappings import copy_fields
 from neurolab.jit.python.library.maths import rounded
 from neurolab.jit.python.library.sequences import Rest, Slice, Walkable
 from neurolab.jit.python.primitives import (
@@ -18,18 +19,14 @@ from neurolab.jit.python.primitives import (
     as_numpy,
     as_single,
     blank,
-    field_names,
     float_operation,
-    get_field,
     give_up,
-    has_field,
     has_special,
     has_tag,
     is_number,
     letters_of,
     members_of,
     parse_float,
-    set_field,
     stands_for,
     unsupported,
 )
@@ -207,9 +204,7 @@ def shallow_copy(value: Any) -> Any:
     if has_special(value, "__copy__") or isinstance(value, Walkable):
         unsupported("it copies an object that has its own way of being copied")
     made = blank(type(value))
-    for name in field_names(value):
-        if has_field(value, name):
-            set_field(made, name, get_field(value, name))
+    copy_fields(value, made)
     return made
 
 

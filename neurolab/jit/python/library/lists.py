@@ -97,8 +97,7 @@ class Sequence(Walkable):
             return False
         return all(are_same(mine, theirs) for mine, theirs in zip(self, other, strict=False))
 
-    def __len__(self) -> int:
-        return self.size
+    __len__ = length
 
     def __contains__(self, item: Item) -> bool:
         return self.place_of(item) >= 0

@@ -38,18 +38,13 @@ class View(Walkable):
     def walk(self) -> Any:
         return Guarded(self, self.changes)
 
-    @property
-    def changes(self) -> int:
-        return len(self.source)
-
     def length(self) -> int:
         return len(self.source)
 
-    def __len__(self) -> int:
-        return len(self.source)
+    __len__ = length
+    changes = property(length)  # a change of size is all that a loop over a dict notices
 
 
-@dataclass(frozen=True)
 class Keys(View):
     """The result of `keys`."""
 
@@ -57,7 +52,6 @@ class Keys(View):
         return self.source.key_at(at)
 
 
-@dataclass(frozen=True)
 class Values(View):
     """The result of `values`."""
 
@@ -65,7 +59,6 @@ class Values(View):
         return self.source.value_at(at)
 
 
-@dataclass(frozen=True)
 class Items(View):
     """A view of a dict's (key, value) pairs, which `dict.items()` returns in compiled code."""
 
@@ -171,10 +164,14 @@ class FixedKeyDict(Mapping):
     def copy(self) -> Any:
         made = blank(FixedKeyDict)
         copy_keys(self, made)
-        for name in field_names(self):
-            if has_field(self, name):
-                set_field(made, name, get_field(self, name))
+        copy_fields(self, made)
         return made
+
+
+def copy_fields(original: Any, copy: Any) -> None:
+    for name in field_names(original):
+        if has_field(original, name):
+            set_field(copy, name, get_field(original, name))
 
 
 class Dict(Mapping):

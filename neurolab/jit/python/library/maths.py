@@ -99,18 +99,16 @@ def with_sign(x: Any, y: Any) -> float:
     return float_operation("copysign", x, y)
 
 
-@stands_for(math.floor)
-def floor_of(x: Any) -> int:
-    if has_tag(x, FLOAT):
-        return as_int(float_operation("floor", x))
-    return as_int(x)
+def _rounding(original: Any, name: str) -> None:
+    @stands_for(original)
+    def apply(x: Any) -> int:
+        if has_tag(x, FLOAT):
+            return as_int(float_operation(name, x))
+        return as_int(x)
 
 
-@stands_for(math.ceil)
-def ceiling_of(x: Any) -> int:
-    if has_tag(x, FLOAT):
-        return as_int(float_operation("ceil", x))
-    return as_int(x)
+_rounding(math.floor, "floor")
+_rounding(math.ceil, "ceil")
 
 
 @stands_for(math.trunc)

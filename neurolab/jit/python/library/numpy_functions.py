@@ -32,9 +32,14 @@ _method(np.amin, "min")
 _method(np.amax, "max")
 
 
-@stands_for(np.ravel)
-def ravel(a: Any) -> Any:
-    return as_array(a).ravel()
+def _method_without_arguments(name: str) -> None:
+    @stands_for(getattr(np, name))
+    def apply(a: Any) -> Any:
+        return getattr(as_array(a), name)()
+
+
+for _name in ("ravel", "cumsum", "argsort"):
+    _method_without_arguments(_name)
 
 
 @stands_for(np.reshape)
@@ -45,16 +50,6 @@ def reshape(a: Any, shape: Any) -> Any:
 @stands_for(np.transpose)
 def transpose(a: Any) -> Any:
     return as_array(a).T
-
-
-@stands_for(np.cumsum)
-def cumsum(a: Any) -> Any:
-    return as_array(a).cumsum()
-
-
-@stands_for(np.argsort)
-def argsort(a: Any) -> Any:
-    return as_array(a).argsort()
 
 
 @stands_for(np.sort)

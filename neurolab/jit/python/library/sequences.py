@@ -115,8 +115,7 @@ class Range(Walkable):
     def item_at(self, at: int) -> int:
         return self.start + at * self.step
 
-    def __len__(self) -> int:
-        return self.size
+    __len__ = length
 
     def __getitem__(self, index: Any) -> int:
         if isinstance(index, Slice):
