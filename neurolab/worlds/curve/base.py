@@ -246,7 +246,7 @@ class TableWorld(CompiledWorld, Supervised, Editable):
 
     @cached_property
     def _split(self) -> Split:
-        return Split.holding_out(self.data.uses, self.held_out)
+        return Split(self.data.uses, self.held_out)
 
     @property
     def _lacks_test(self) -> bool:

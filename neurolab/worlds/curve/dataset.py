@@ -266,7 +266,9 @@ class Dataset:
         return KnownRows(np.vstack([*pairs, self.link.absent_rows] if self.link else pairs))
 
     def has_seen_tests_of(self, other: "Dataset") -> bool:
-        return self.known_rows.has_seen(fingerprints(other.rows[other.uses == TEST]))
+        """Say whether any test row of `other` was used here for training or validation."""
+        prints = fingerprints(other.rows[other.uses == TEST])
+        return bool((self.known_rows.uses_of(prints, TEST) != TEST).any())
 
     @property
     def inputs(self) -> int:

@@ -36,19 +36,14 @@ def fingerprints(rows: np.ndarray) -> np.ndarray:
 class Split:
     """The assignment of a table's rows to training, validation or test, and the count of each."""
 
-    def __init__(self, uses: np.ndarray) -> None:
-        self.uses = uses
-        self.counts: list[int] = np.bincount(uses, minlength=len(USES)).tolist()
-
-    @classmethod
-    def holding_out(cls, uses: np.ndarray, share: float) -> Self:
-        """Return a split in which a share of the training rows is moved to validation."""
-        uses, training = uses.copy(), np.flatnonzero(uses == TRAINING)
-        count = min(round(share * len(training)), len(training) - 1)
+    def __init__(self, uses: np.ndarray, held_out: float) -> None:
+        """Take each row's use, and move a share of the training rows to validation."""
+        self.uses, training = uses.copy(), np.flatnonzero(uses == TRAINING)
+        count = min(round(held_out * len(training)), len(training) - 1)
         if count > 0:
             order = uniform(key_for(0, "held out"), len(training)).argsort()
-            uses[training[order[:count]]] = VALIDATION
-        return cls(uses)
+            self.uses[training[order[:count]]] = VALIDATION
+        self.counts: list[int] = np.bincount(self.uses, minlength=len(USES)).tolist()
 
 
 class KnownRows:
@@ -83,10 +78,6 @@ class KnownRows:
         that row was for TRAINING, VALIDATION or TEST.
         """
         return self.pairs[~np.isin(self.pairs[:, 0], prints)]
-
-    def has_seen(self, prints: np.ndarray) -> bool:
-        """Return whether any row with one of these hashes was used for training or validation."""
-        return bool((self.uses_of(prints, TEST) != TEST).any())
 
 
 def split_at_random(

@@ -24,13 +24,20 @@ class Observations:
 
     def __init__(self, space: Any, scales: bool) -> None:
         self._gymnasium, self._space = import_extra("gymnasium", "gymnasium"), space
-        self._check()
+        # Each space that holds no others, with the keys that lead to it.
+        self.parts = list(_parts_of(space, ()))
+        for _, part in self.parts:
+            if not _is(part, "Box", "Discrete", "MultiDiscrete", "MultiBinary"):
+                raise NeurolabError(
+                    f"observations in a {type(part).__name__} space are not supported. They must be"
+                    " Box, Discrete, MultiDiscrete or MultiBinary, or a Tuple or Dict of those."
+                )
         self.size = int(self._gymnasium.spaces.flatdim(space))
         _check_size(self.size, "observations", space)
         self._is_box = _is(space, "Box")
         self._middle, self._scale = np.zeros(self.size), np.ones(self.size)
         if self._is_box and scales:
-            low, high = (np.ravel(edge).clip(-1e30, 1e30) for edge in self._edges(space))
+            low, high = np.array([space.low, space.high], float).reshape(2, -1).clip(-1e30, 1e30)
             has_bounds = (low < high) & (high - low < _WIDEST_RANGE)
             self._middle[has_bounds] = (low + high)[has_bounds] / 2
             reach = (high - low)[has_bounds] / 2
@@ -47,12 +54,11 @@ class Observations:
         if self._is_box:
             text = "senses[i] = (inputs[i] - MIDDLES[i]) * SCALES[i]"
             step = Assignment(text, (self.size,), "Scale the observation, as in evolution.")
-            return Listing(
-                {"MIDDLES": self._middle, "SCALES": self._scale}, steps=[step]
-            ), self.size
+            constants = {"MIDDLES": self._middle, "SCALES": self._scale}
+            return Listing(constants, steps=[step]), self.size
         steps, place, sensor = [], 0, 0
-        for _, part in self.parts():
-            if _is(part, "Box") or _is(part, "MultiBinary"):
+        for _, part in self.parts:
+            if _is(part, "Box", "MultiBinary"):
                 count = int(np.prod(part.shape))
                 steps.append(Assignment(f"senses[{sensor} + i] = inputs[{place} + i]", (count,)))
                 place, sensor = place + count, sensor + count
@@ -65,22 +71,6 @@ class Observations:
                 )
                 place, sensor = place + 1, sensor + count
         return Listing(steps=steps), place
-
-    def parts(self) -> list[tuple[tuple[Any, ...], Any]]:
-        """Return each space that holds no others, with the keys that lead to it."""
-        return list(_parts_of(self._space, ()))
-
-    @staticmethod
-    def _edges(space: Any) -> tuple[np.ndarray, np.ndarray]:
-        return space.low.astype(float), space.high.astype(float)
-
-    def _check(self) -> None:
-        for _, part in self.parts():
-            if not any(_is(part, k) for k in ("Box", "Discrete", "MultiDiscrete", "MultiBinary")):
-                raise NeurolabError(
-                    f"observations in a {type(part).__name__} space are not supported. They must be"
-                    " Box, Discrete, MultiDiscrete or MultiBinary, or a Tuple or Dict of those."
-                )
 
 
 class Actions:
@@ -102,6 +92,8 @@ class Actions:
                 " Box."
             )
         _check_size(self.size, "actions", space)
+        self.shape = tuple(map(int, space.shape))
+        self.is_whole = bool(np.issubdtype(space.dtype, np.integer))
 
     def action(self, outputs: np.ndarray) -> Any:
         if self._is_choice:
@@ -109,14 +101,6 @@ class Actions:
         space = self._space
         shares = np.fmin(np.fmax(outputs, 0.0), 1.0).reshape(space.shape)
         return (space.low + self._range * shares).astype(space.dtype)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(map(int, self._space.shape))
-
-    @property
-    def is_whole(self) -> bool:
-        return bool(np.issubdtype(self._space.dtype, np.integer))
 
     def listing(self) -> Listing:
         """Return exportable code that converts a brain's outputs to a Gymnasium action."""
@@ -160,7 +144,7 @@ class Actions:
 
 def code_adapter(observations: Observations, actions: Actions) -> Adapter:
     """Return exportable code that converts observations to senses, and brain outputs to actions."""
-    paths = tuple(keys for keys, _ in observations.parts())
+    paths = tuple(keys for keys, _ in observations.parts)
     if not all(type(key) in (str, int) for keys in paths for key in keys):
         raise NeurolabError("exported code needs a Dict space's keys to be strings or integers")
     reading, inputs = observations.listing()
@@ -176,15 +160,16 @@ def code_adapter(observations: Observations, actions: Actions) -> Adapter:
 
 
 def _parts_of(space: Any, keys: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], Any]]:
-    if _is(space, "Dict") or _is(space, "Tuple"):
+    if _is(space, "Dict", "Tuple"):
         for key, part in space.items() if _is(space, "Dict") else enumerate(space):
             yield from _parts_of(part, (*keys, key))
     else:
         yield keys, space
 
 
-def _is(space: Any, kind: str) -> bool:
-    return isinstance(space, getattr(import_extra("gymnasium", "gymnasium").spaces, kind))
+def _is(space: Any, *kinds: str) -> bool:
+    spaces = import_extra("gymnasium", "gymnasium").spaces
+    return any(isinstance(space, getattr(spaces, kind)) for kind in kinds)
 
 
 def _check_size(size: int, role: str, space: Any) -> None:

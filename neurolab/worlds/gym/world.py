@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field
@@ -157,6 +157,9 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     measures = (Measure("reward", "reward"),)
     success = "solved"
     public_fields = ("environment_id",)
+    result_names: ClassVar[tuple[str, ...]] = ("reward", "solved")
+    state_names: ClassVar[tuple[str, ...]] = ("reward",)
+    validates_target: ClassVar[bool] = True
 
     environment_id: str = ""  # empty where the environment was handed in as an object
     # These are read from the environment, so no form offers them.
@@ -228,18 +231,6 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     def ports(self) -> Ports:
         sensors = tuple(f"s{i + 1}" for i in range(self.sensors))
         return Ports(sensors, tuple(f"a{i + 1}" for i in range(self.actuators)), _TIME_STEP)
-
-    @property
-    def result_names(self) -> tuple[str, ...]:
-        return "reward", "solved"
-
-    @property
-    def state_names(self) -> tuple[str, ...]:
-        return ("reward",)
-
-    @property
-    def validates_target(self) -> bool:
-        return True
 
     @property
     def why_not_runnable(self) -> str:

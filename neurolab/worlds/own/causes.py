@@ -33,7 +33,7 @@ _ADVICE: dict[type[BaseException], str] = {
     SystemExit: "To end an episode, set self.done = True.",
 }
 _SHAPES = "Disc, Line, Polygon, Dots, Label and Gauge"
-RANDOM_ADVICE = "It has random, uniform, normal, randint, choice and shuffle."
+_RANDOM_ADVICE = "It has random, uniform, normal, randint, choice and shuffle."
 
 
 class StrayModuleError(ImportError):
@@ -45,19 +45,13 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return f"Did you mean {close[0]}?" if close else ""
 
 
-def unknown_name(name: str, known: Iterable[str], in_world: Iterable[str]) -> tuple[str, str]:
-    if name in in_world:
-        advice = f"Did you mean self.{name}?"
-    elif name in _IMPORTS:
-        advice = f"Put `{_IMPORTS[name]}` at the top of the file."
-    else:
-        advice = did_you_mean(name, [*known, *vars(builtins)]) or "Give it a value first."
-    return f"there is nothing called {name}.", advice
-
-
-def unknown_attribute(name: str, known: Iterable[str]) -> tuple[str, str]:
-    advice = did_you_mean(name, known) or "Give it its first value in start."
-    return f"self.{name} has no value.", advice
+def _advice_on_name(name: str, frame: FrameType) -> str:
+    if (world := frame.f_locals.get("self")) and name in dir(world):
+        return f"Did you mean self.{name}?"
+    if name in _IMPORTS:
+        return f"Put `{_IMPORTS[name]}` at the top of the file."
+    known = [*frame.f_locals, *frame.f_globals, *vars(builtins)]
+    return did_you_mean(name, known) or "Give it a value first."
 
 
 def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
@@ -69,15 +63,13 @@ def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
         advice = "If you trust it, put it beside the world's .py file, and open that file"
         return cause, f"{advice} or give it with --world."
     if isinstance(error, NameError) and error.name and frame:
-        world = frame.f_locals.get("self")
-        return unknown_name(
-            error.name, [*frame.f_locals, *frame.f_globals], dir(world) if world else ()
-        )
+        return f"there is nothing called {error.name}.", _advice_on_name(error.name, frame)
     if isinstance(error, AttributeError) and error.name:
         if isinstance(error.obj, World):
-            return unknown_attribute(error.name, dir(error.obj))
+            advice = did_you_mean(error.name, dir(error.obj)) or "Give it its first value in start."
+            return f"self.{error.name} has no value.", advice
         if isinstance(error.obj, Random):
-            return f"self.random has no {error.name}.", RANDOM_ADVICE
+            return f"self.random has no {error.name}.", _RANDOM_ADVICE
         if error.obj is shapes:
             return f"there is no shape called {error.name}.", f"The shapes are {_SHAPES}."
         return f"{error}.", did_you_mean(error.name, dir(error.obj)) or "Check its spelling."

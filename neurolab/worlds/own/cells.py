@@ -60,21 +60,17 @@ class Definition:
         node = self.members.get(name)
         if isinstance(node, ast.ClassDef):
             return inspect.isclass(value)
-        if isinstance(node, ast.FunctionDef) or function_in(value):
-            function = function_in(value)
-            if function is None:
-                return isinstance(node, ast.FunctionDef) and bool(node.decorator_list)
-            is_decorated = (
-                bool(getattr(node, "decorator_list", ())) and "." in function.__qualname__
-            )
-            return is_decorated or any(function is each for each in own_functions(self.value))
+        has_decorators = bool(getattr(node, "decorator_list", ()))
+        if function := function_in(value):
+            is_decorated = has_decorators and "." in function.__qualname__
+            return is_decorated or function in own_functions(self.value)
+        if isinstance(node, ast.FunctionDef):
+            return has_decorators
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setting"):
             node = next(iter(node.args), None)
         if isinstance(node, ast.Name):
             return self.visible.get(node.id) is value
-        if not isinstance(node, ast.expr):
-            return False
-        if any(isinstance(each, ast.Name) for each in ast.walk(node)):
+        if not isinstance(node, ast.expr) or _names_in(node):
             return False
         return repr(eval(ast.unparse(node), {})) == repr(value)  # it holds only literals
 
@@ -91,9 +87,8 @@ class Definition:
             for part in (function.body if isinstance(function.body, list) else [function.body])
             for each in ast.walk(part)
         }
-        for each in ast.walk(self.node):
-            is_visible = isinstance(each, ast.Name) and each.id in self.visible
-            if isinstance(each, ast.Name) and is_visible and not _is_local(each, self.node):
+        for each in _names_in(self.node):
+            if each.id in self.visible and not _is_local(each, self.node):
                 yield each.id, self.visible[each.id], id(each) not in later
 
     def submodules_used(self) -> Iterator[str]:
@@ -182,24 +177,24 @@ def _assigned(target: ast.expr, value: ast.expr) -> dict[str, ast.AST]:
         return {name: node for part in parts for name, node in part.items()}
     if isinstance(target, ast.Name):
         return {target.id: value}
-    names = [each for each in ast.walk(target) if isinstance(each, ast.Name)]
-    return {each.id: ast.Pass() for each in names if isinstance(each.ctx, ast.Store)}
+    return {name: ast.Pass() for name in _names_stored_in(target)}
+
+
+def _names_in(node: ast.AST) -> list[ast.Name]:
+    return [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+
+
+def _names_stored_in(node: ast.AST) -> list[str]:
+    return [each.id for each in _names_in(node) if isinstance(each.ctx, ast.Store)]
 
 
 def _is_local(name: ast.Name, definition: ast.AST) -> bool:
     """Check whether the function around a name has an argument or a variable of that name."""
     for function in ast.walk(definition):
-        is_function = isinstance(function, ast.FunctionDef | ast.Lambda)
-        nodes = list(ast.walk(function)) if is_function else []
-        if name in nodes:
+        if isinstance(function, ast.FunctionDef | ast.Lambda) and name in _names_in(function):
+            nodes = list(ast.walk(function))
             if any(isinstance(each, ast.Global) and name.id in each.names for each in nodes):
                 return False
-            stored = [
-                each.id
-                for each in nodes
-                if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
-            ]
-            return name.id in stored or any(
-                isinstance(each, ast.arg) and each.arg == name.id for each in nodes
-            )
+            arguments = [each.arg for each in nodes if isinstance(each, ast.arg)]
+            return name.id in arguments or name.id in _names_stored_in(function)
     return isinstance(name.ctx, ast.Store)

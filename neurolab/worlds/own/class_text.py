@@ -16,6 +16,7 @@ from neurolab.core.settings import setting
 
 Expression = Callable[[Any, str], str]  # returns code for a value, given a name for it in errors
 _SIMPLE_TYPES = ("bool", "int", "float", "str")
+_NAMED_TUPLE_PARTS = ("_fields", "_field_defaults", "_make", "_replace", "_asdict")
 
 
 def plain_attributes(owner: type) -> dict[str, Any]:
@@ -24,23 +25,14 @@ def plain_attributes(owner: type) -> dict[str, Any]:
         return {}
     generated = {"_declared", "_abc_impl", "_is_protocol"}
     if issubclass(owner, tuple):
-        generated |= {
-            *getattr(owner, "_fields", ()),
-            "_fields",
-            "_field_defaults",
-            "_make",
-            "_replace",
-            "_asdict",
-        }
+        generated |= {*getattr(owner, "_fields", ()), *_NAMED_TUPLE_PARTS}
     if dataclasses.is_dataclass(owner):
         generated |= {each.name for each in dataclasses.fields(owner)}
     return {
         name: value
         for name, value in vars(owner).items()
-        if not (
-            name in generated or name.startswith("__") or isinstance(value, MemberDescriptorType)
-        )
-        and not name.startswith(f"_{owner.__name__}__")
+        if not (name in generated or isinstance(value, MemberDescriptorType))
+        and not name.startswith(("__", f"_{owner.__name__}__"))
     }
 
 

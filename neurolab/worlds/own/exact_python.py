@@ -18,7 +18,6 @@ import numpy as np
 
 from neurolab.jit import exact_math as exact
 
-_SUMMING_METHODS = ("sum", "mean", "var", "std", "dot")
 # A world's code calls these in place of some operators. They act only in an exact copy.
 HOOKS: dict[str, Any] = {
     "_power_": operator.pow,
@@ -42,7 +41,7 @@ class _WithHooks(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
-        if isinstance(node.func, ast.Attribute) and node.func.attr in _SUMMING_METHODS:
+        if isinstance(node.func, ast.Attribute) and node.func.attr in _SUMMING:
             node.func.value = _call("_summing_", node.func.value, node.func.value)
         return node
 

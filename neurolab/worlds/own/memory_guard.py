@@ -105,9 +105,8 @@ def _lines_that_grow(name: str, node: ast.AST, function: str) -> Iterator[tuple[
         case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _GROWING_METHODS:
             if _name_of(target) == name:
                 yield function, node.lineno
-        case ast.AugAssign(target=ast.Name() | ast.Attribute() as target):
-            if _name_of(target) == name:
-                yield function, node.lineno
+        case ast.AugAssign(ast.Name() | ast.Attribute() as target) if _name_of(target) == name:
+            yield function, node.lineno
         case ast.Assign(targets=[target], value=value) if _name_of(target) == name:
             if isinstance(target, ast.Subscript) or name in map(_name_of, ast.walk(value)):
                 yield function, node.lineno

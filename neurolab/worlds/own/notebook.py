@@ -61,9 +61,8 @@ class _Gathered:
     def text(self) -> str:
         """Join the statements. Each keeps its line number if it can, so that errors are right."""
         line = max(line for line, _ in self._statements)
-        text = ("\n" if not line or len(self._values) < line - 1 else "; ").join(
-            self._values
-        ) + "\n"
+        separator = "\n" if not line or len(self._values) < line - 1 else "; "
+        text = separator.join(self._values) + "\n"
         for line, statement in self._statements:
             room = line - 1 - text.count("\n")
             if line and room == -1:  # the imports took the first line of its cell
@@ -101,12 +100,9 @@ class _Gathered:
             if isinstance(node, ast.Name) and node.id == base.__name__ and self._is_ours(base):
                 self.define(base)
         for name, each, is_needed_now in definition.names_used():
-            if each is value:
-                continue
-            if is_needed_now:
-                self._add(name, each)
-            else:
-                self._add_when_possible(name, each)
+            if each is not value:
+                add = self._add if is_needed_now else self._add_when_possible
+                add(name, each)
         for module in definition.submodules_used():
             self._add_import(f"import {module}")
 
@@ -267,21 +263,12 @@ def _restore(kind, attributes):
 
 def _module_with(value: Any) -> str:
     """Return the module from which a class or a function can be imported by its name, if any."""
+    if not isinstance(name := getattr(value, "__name__", None), str):
+        return ""
     owner = type(getattr(value, "__self__", None))  # `random.uniform` is a method of a generator
-    modules = (
-        getattr(value, "__module__", None),
-        owner.__module__,
-        "random",
-        "numpy",
-        "numpy.random",
-    )
-    name = getattr(value, "__name__", None)
-    for module in modules:
-        if (
-            module
-            and isinstance(name, str)
-            and getattr(sys.modules.get(module), name, None) is value
-        ):
+    own_module = getattr(value, "__module__", None)
+    for module in (own_module, owner.__module__, "random", "numpy", "numpy.random"):
+        if module and getattr(sys.modules.get(module), name, None) is value:
             return module
     return ""
 

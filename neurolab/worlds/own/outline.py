@@ -7,13 +7,7 @@ from numbers import Real
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import numpy as np
-from pydantic import (
-    Field,
-    SerializerFunctionWrapHandler,
-    field_validator,
-    model_serializer,
-    model_validator,
-)
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 from pydantic.fields import FieldInfo
 
 from neurolab.core.errors import NeurolabError
@@ -87,15 +81,10 @@ class Outline(Settings):
     def _as_first_written(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return {key: each for key, each in dump(self).items() if (key, each) != ("edition", 1)}
 
-    @field_validator("results")
-    @classmethod
-    def _fitness_is_first(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if names[0] != "fitness":
-            raise ValueError('must begin with "fitness"')
-        return names
-
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
+        if self.results[0] != "fitness":
+            raise ValueError('must begin with "fitness"')
         if not _BUILT_IN.keys() <= {each.name for each in self.settings}:
             raise ValueError("its settings lack steps or episodes")
         if not set(self.truths) <= set(self.results):
@@ -212,12 +201,9 @@ def _declared(script: WorldScript, name: str) -> Declared:
     if not low <= float(default) <= high or TYPES[kind](default) != default:
         words = "a whole number" if kind == "int" else "a number"
         raise script.mistake(line, f"{name} must be {words} from {low:,} to {high:,}.")
-    try:
-        values = {"default": TYPES[kind](default), "low": low, "high": high}
-        return Declared.parse({"name": name, "type": kind, "help": help, "unit": unit} | values)
-    except NeurolabError as error:
-        advice = 'Write it as: speed: float = setting(2.0, "What it is.", 0, 10, "m/s")'
-        raise script.mistake(line, f"this setting's {error}.", advice) from None
+    values = {"type": kind, "default": TYPES[kind](default), "low": low, "high": high}
+    advice = 'Write it as: speed: float = setting(2.0, "What it is.", 0, 10, "m/s")'
+    return _parsed(script, name, values | {"help": help, "unit": unit}, advice)
 
 
 def _declared_word(script: WorldScript, name: str, field: FieldInfo, choices: Any) -> Declared:
@@ -234,11 +220,15 @@ def _declared_word(script: WorldScript, name: str, field: FieldInfo, choices: An
         cause = f"{name} is {default!r:.40}, which is not one of its choices."
         raise script.mistake(line, cause, f"Choose from {', '.join(words):.200}.")
     values: dict[str, Any] = {"default": words[words.index(default)], "choices": words}
-    values |= {"low": 0, "high": 0, "unit": ""}
+    values |= {"type": "str", "help": field.description, "low": 0, "high": 0, "unit": ""}
+    return _parsed(script, name, values, advice)
+
+
+def _parsed(script: WorldScript, name: str, values: dict[str, Any], advice: str) -> Declared:
     try:
-        return Declared.parse({"name": name, "type": "str", "help": field.description} | values)
+        return Declared.parse({"name": name} | values)
     except NeurolabError as error:
-        raise script.mistake(line, f"this setting's {error}.", advice) from None
+        raise script.mistake(script.line_of(name), f"this setting's {error}.", advice) from None
 
 
 def _choices_of(world: type[World], name: str, field: FieldInfo) -> Any:

@@ -40,16 +40,15 @@ def why_not_replayable(script: WorldScript, settings: Mapping[str, Any]) -> Worl
     first = _play(fresh, settings)
     unseeded, clocks = _lines_where(script, _is_unseeded), _lines_where(script, _is_clock)
     cause = "the same seed and actions gave another episode"
+    advice = "Draw only from self.random, and set all of the state afresh in start."
     if _differ(first, _play(script.copy(), settings)):
         if unseeded:
             cause = "this draws random numbers that no seed decides"
             return _mistake(script, unseeded, cause, "Draw from self.random, in start or step.")
         if clocks:
             return _clock_mistake(script, clocks)
-        advice = "Draw only from self.random, and set all of the state afresh in start."
         return _mistake(script, [], cause, advice)
     if _differ(first, _play(fresh, settings)):
-        advice = "Draw only from self.random, and set all of the state afresh in start."
         if generators := _lines_where(script, _is_generator, in_functions=False):
             cause = "this generator goes on from one episode to the next"
         elif changes := _lines_that_change_shared_state(script):
@@ -74,10 +73,9 @@ def play_for_parent() -> None:
     if shift:
         _shift_clocks(shift)
     script = WorldScript(sources)
-    if isinstance(script.world.sensors, str):
-        script.world.sensors = (script.world.sensors,)
-    if isinstance(script.world.actuators, str):
-        script.world.actuators = (script.world.actuators,)
+    for side in ("sensors", "actuators"):
+        if isinstance(name := getattr(script.world, side), str):
+            setattr(script.world, side, (name,))
     with answers:
         pickle.dump(_play(script, settings), answers)
 
@@ -85,10 +83,8 @@ def play_for_parent() -> None:
 def _play(script: WorldScript, settings: Mapping[str, Any]) -> Played:
     trials = [TrialEpisode.of(script, settings, seed) for seed in _SEEDS]
     # Steady actions reach parts of a world that random ones, which cancel out, never do.
-    for level in (0.0, 1.0):
-        trials.append(
-            TrialEpisode.of(script, settings, _SEEDS[0], np.full_like(trials[0].actions, level))
-        )
+    steady = [np.full_like(trials[0].actions, level) for level in (0.0, 1.0)]
+    trials += [TrialEpisode.of(script, settings, _SEEDS[0], actions) for actions in steady]
     return [(each.senses, each.results if each.is_whole else None) for each in trials]
 
 
@@ -178,12 +174,11 @@ def _lines_where(
 
 def _lines_that_change_shared_state(script: WorldScript) -> list[SourceLine]:
     """Find where functions change a global, a class's attribute or a default argument."""
-    found = []
-    for code_name, tree in script.trees.items():
+    changes: set[ast.AST] = set()
+    for tree in script.trees.values():
         classes = [each for each in tree.body if isinstance(each, ast.ClassDef)]
         top_level = _names_set_by(tree.body) | {each.name for each in classes}
         on_classes = {f"self.{name}" for each in classes for name in _names_set_by(each.body)}
-        numbers = set()
         for function in (each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)):
             nodes = list(ast.walk(function))
             parameters = [each.arg for each in function.args.args]
@@ -195,9 +190,8 @@ def _lines_that_change_shared_state(script: WorldScript) -> list[SourceLine]:
             }
             for changed in filter(None, map(_changed_by, nodes)):
                 if any(ast.unparse(each) in shared for each in _owners_of(changed)):
-                    numbers.add(changed.lineno)
-        found += [SourceLine.of(number, code_name) for number in sorted(numbers)]
-    return found
+                    changes.add(changed)
+    return _lines_where(script, lambda node: node in changes)
 
 
 def _names_set_by(nodes: Iterable[ast.AST]) -> set[str]:

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import CancelledError, NeurolabError
+from neurolab.jit.python.syntax import Definition, definition_in
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.causes import cause_of
 from neurolab.worlds.own.console import print_aside, refuse_input
@@ -65,7 +66,7 @@ class WorldScript:
 
     Attributes:
         files: Each file by its code name, with the main file first.
-        code_name, globals, tree: Those of the main file.
+        code_name, globals: Those of the main file.
         builtins: What all of the world's modules have as their builtins.
     """
 
@@ -99,12 +100,6 @@ class WorldScript:
         copy = self.copy()
         make_exact(copy.builtins, [copy.globals, *map(vars, copy._importer.modules.values())])
         return copy
-
-    @property
-    def tree(self) -> ast.Module:
-        tree = self.files[self.code_name].tree
-        assert tree
-        return tree
 
     @property
     def trees(self) -> dict[str, ast.Module]:
@@ -169,17 +164,12 @@ class WorldScript:
             code_name = frame.f_code.co_filename if frame else None
             raise self.mistake(line, *cause_of(error, frame), code_name) from None
 
-    def definition_of(self, function: Any) -> ast.FunctionDef | None:
+    def definition_of(self, function: Any) -> Definition | None:
         """Return a function's syntax tree as it was written, or None if it is not the world's."""
         code = getattr(function, "__code__", None)
         if not (isinstance(code, CodeType) and code.co_filename in self.trees):
             return None
-        for node in ast.walk(self.trees[code.co_filename]):
-            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-                first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-                if first == code.co_firstlineno:
-                    return node
-        return None
+        return definition_in(self.trees[code.co_filename], code)
 
     def line_of(self, name: str) -> SourceLine | None:
         """Return the line where the world's class defines a name, or else where it begins."""
@@ -278,7 +268,8 @@ class WorldScript:
         last = [each for each in worlds if each not in parents]
         if len(last) == 1:
             return last[0]
-        lines = [node.lineno for node in self.tree.body if isinstance(node, ast.ClassDef)]
+        body = self.trees[self.code_name].body
+        lines = [node.lineno for node in body if isinstance(node, ast.ClassDef)]
         line = lines[-1] if lines else None
         if last:
             names = " and ".join(each.__name__ for each in last)

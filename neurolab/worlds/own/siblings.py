@@ -5,6 +5,7 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -31,10 +32,8 @@ def sources_in(folder: Path | None, file: str, source: str) -> Sources:
 def paths_to_watch(folder: Path, file: str, source: str) -> list[Path]:
     """Return every path at which a new or edited file would change the world's modules."""
     paths: list[Path] = []
-    try:
+    with suppress(NeurolabError):  # opening the world reports the error
         _gather(folder, file, source, paths.append)
-    except NeurolabError:
-        return paths  # opening the world reports the error
     return paths
 
 
@@ -53,14 +52,9 @@ def stray_module(name: str) -> Path | None:
 
     Anybody may have put a file in the current folder, such as whoever sent a preset.
     """
-    if name in sys.modules:
+    if name in sys.modules or (spec := importlib.util.find_spec(name)) is None:
         return None
-    spec = importlib.util.find_spec(name)
-    if spec is None:
-        return None
-    places = list(spec.submodule_search_locations or []) or [
-        str(spec.origin) if spec.has_location else ""
-    ]
+    places = spec.submodule_search_locations or [str(spec.origin) if spec.has_location else ""]
     chosen = {
         Path(each).resolve() for each in os.getenv("PYTHONPATH", "").split(os.pathsep) if each
     }

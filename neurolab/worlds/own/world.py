@@ -1,6 +1,7 @@
 """A user's world as the engine sees it. Its source is inert text until the user trusts it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -63,6 +64,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
     fitness_weights = OwnWeights
     mechanics = kernels.MECHANICS
     failure = FAILED
+    scratch_rows: ClassVar[int] = kernels.SCRATCH_ROWS
     outline: ClassVar[Outline]
 
     @classmethod
@@ -131,10 +133,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         if is_by_rule and other.episodes != declared.episodes:  # the edit states its own number
             changes.pop("episodes", None)
         for name, value in changes.items():
-            try:
+            with suppress(NeurolabError):  # the setting has gone, or no longer allows this value
                 new = new.changed(**{name: value})
-            except NeurolabError:  # the setting has gone, or no longer allows this value
-                continue
         return new
 
     @property
@@ -262,9 +262,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
             return notice(str(error))
         faint = ghosts_of(others, own)
         shapes = [each for each in own if not isinstance(each, Gauge)]
-        return Scene(
-            view, [*faint, *shapes], tuple(each for each in own if isinstance(each, Gauge))
-        )
+        gauges = tuple(each for each in own if isinstance(each, Gauge))
+        return Scene(view, [*faint, *shapes], gauges)
 
     @property
     def _identity(self) -> tuple[object, ...]:
@@ -290,10 +289,6 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
                 self.program, trajectory, seed_of(trajectory.states[0])
             )
         return _pictures[trajectory]
-
-    @property
-    def scratch_rows(self) -> int:
-        return kernels.SCRATCH_ROWS
 
     def constants(self) -> np.ndarray:
         assert self.program.constants is not None
@@ -321,9 +316,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return PlainEnvironment(self.program, self.outline)
 
     def worker_setup(self) -> Callable[[], None]:
-        if not self.is_trusted:
-            raise NeurolabError(self.why_not_runnable)
-        return partial(_set_up_worker, self.source_files, self.program.script.data_files.folder)
+        folder = self.program.script.data_files.folder  # raises unless it is trusted
+        return partial(_set_up_worker, self.source_files, folder)
 
 
 def _admit(sources: Sources, folder: Path | None) -> None:
@@ -340,11 +334,8 @@ def _set_up_worker(sources: Sources, folder: Path | None) -> None:
 
 def _name_fault(name: str) -> str:
     taken = ("file", "source", "sha256", "outline", "success", "is_compiled", "self")
-    if (
-        name in (*taken, "source_files", "imported_modules", "data_sha256")
-        or name.startswith("model_")
-        or hasattr(OwnWorld, name)
-    ):
+    of_sources = ("source_files", "imported_modules", "data_sha256")
+    if name in taken + of_sources or name.startswith("model_") or hasattr(OwnWorld, name):
         return f"a setting cannot be called {name}, which the laboratory uses."
     return "" if name == name.lower() else f"a setting's name is in lower case, unlike {name}."
 
