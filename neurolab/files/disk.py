@@ -182,9 +182,7 @@ def _move_unless_taken(temporary: Path, target: Path) -> bool:
     try:
         try:
             target.hardlink_to(temporary)
-        except FileExistsError:
-            raise
-        except OSError:  # some file systems, such as FAT, have no hard links
+        except OSError:  # the name is taken, or the file system has no hard links, as FAT has none
             target.touch(exist_ok=False)
             temporary.replace(target)
     except FileExistsError:

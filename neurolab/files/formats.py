@@ -29,7 +29,6 @@ class Format:
     brain: str = ""  # for another program's format, the one kind of brain that it holds
     keeps_held: bool = False  # whether it can store silenced or clamped neurons
     is_code: bool = False  # source code, which can be written but not read
-    is_partial: bool = False  # it may lack parts of a brain, which its module's `left_out` names
     refers_to_files: bool = False  # by their paths from the folder that it is saved in
 
     def read(self, path: Path) -> Preset:
@@ -46,17 +45,15 @@ class Format:
         return module.encode(saved, env) if self.is_code else module.encode(saved)
 
     def left_out(self, saved: Preset) -> list[str]:
-        """Name the parts of a brain that this format has no place for."""
+        """Name the parts of a brain that this format has no place for, if its module knows any."""
         module = import_module(f"neurolab.files.{self.module}")
-        return module.left_out(saved) if self.is_partial else []
+        return module.left_out(saved) if hasattr(module, "left_out") else []
 
 
 PRESET = Format("Preset", (".toml",), "preset", keeps_held=True, refers_to_files=True)
-OPENBRAIN = Format(
-    "OpenBrain brain", (".brain", ".bin", ""), "foreign.openbrain", brain="matrix", is_partial=True
-)
+OPENBRAIN = Format("OpenBrain brain", (".brain", ".bin", ""), "foreign.openbrain", brain="matrix")
 CONVNETJS = Format("ConvNetJS network", (".json",), "foreign.convnetjs", brain="layered")
-BEER = Format("CTRNN circuit", (".ns",), "foreign.beer", brain="ctrnn", is_partial=True)
+BEER = Format("CTRNN circuit", (".ns",), "foreign.beer", brain="ctrnn")
 PYTHON = Format("Python", (".py",), "code.python", keeps_held=True, is_code=True)
 C = Format("C", (".c",), "code.c", keeps_held=True, is_code=True)
 FORMATS = (PRESET, CONVNETJS, BEER, OPENBRAIN, PYTHON, C)

@@ -1,7 +1,6 @@
 """The whole manual: its contents, its pages, and a search through them."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 from neurolab.core.folders import bundled_folder
@@ -24,8 +23,8 @@ class Manual:
     The table of contents comes from the lists in index.md.
     """
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or bundled_folder("docs")
+    def __init__(self) -> None:
+        self.folder = bundled_folder("docs")
         self.contents = _contents((self.folder / HOME).read_text("utf-8"))
         self.pages: dict[str, Page] = {}
         for name in [HOME, *(entry.page for group in self.contents.values() for entry in group)]:

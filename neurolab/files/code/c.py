@@ -2,13 +2,12 @@
 
 import string
 from collections.abc import Iterable
-from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from neurolab.core.listing import FIRST_WORDS, Assignment
-from neurolab.files.code.program import Program, codes_name, number_texts
+from neurolab.files.code.program import Program, array_items, codes_name
 from neurolab.files.preset import Preset
 
 _PLAIN = frozenset((string.ascii_letters + string.digits + " _-+=.,:;()[]<>%'").encode())
@@ -138,13 +137,6 @@ def _declared(name: str, values: np.ndarray) -> str:
 
 
 def _array(values: np.ndarray, indent: int) -> str:
-    outer, inner = " " * indent, " " * (indent + 4)
-    if values.ndim == 2:
-        rows = "".join(f"{inner}{_array(row, indent + 4)},\n" for row in values)
-        return f"{{\n{rows}{outer}}}"
-    if not values.any():
+    if values.ndim == 1 and not values.any():
         return "{0}"
-    numbers = ", ".join(number_texts(values))
-    if len(numbers) > 60:
-        numbers = f"\n{fill(numbers, 100, initial_indent=inner, subsequent_indent=inner)}\n{outer}"
-    return f"{{{numbers}}}"
+    return f"{{{array_items(values, indent, _array)}}}"

@@ -1,7 +1,9 @@
 """What an exported brain computes, whatever the language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -96,7 +98,19 @@ class Program:
         )
 
 
-def number_texts(vector: np.ndarray) -> list[str]:
+def array_items(values: np.ndarray, indent: int, row_text: Callable[[np.ndarray, int], str]) -> str:
+    """Write what stands between an array's brackets. `row_text` writes each row of a matrix."""
+    outer, inner = " " * indent, " " * (indent + 4)
+    if values.ndim == 2:
+        rows = "".join(f"{inner}{row_text(row, indent + 4)},\n" for row in values)
+        return f"\n{rows}{outer}"
+    numbers = ", ".join(_number_texts(values))
+    if len(numbers) <= 60:
+        return numbers
+    return f"\n{fill(numbers, 100, initial_indent=inner, subsequent_indent=inner)}\n{outer}"
+
+
+def _number_texts(vector: np.ndarray) -> list[str]:
     """Write each number in the fewest digits that read back to the same bits."""
     if not np.isfinite(vector).all():
         raise NeurolabError("this brain has a number that is not finite")

@@ -1,12 +1,11 @@
 """A brain as one Python file."""
 
-from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from neurolab.core.listing import FIRST_WORDS, Adapter, Assignment
-from neurolab.files.code.program import Program, number_texts
+from neurolab.files.code.program import Program, array_items
 from neurolab.files.preset import Preset
 
 _MATHS = """\
@@ -141,14 +140,9 @@ def _lines(step: Assignment) -> list[str]:
 
 
 def _array(values: np.ndarray, indent: int) -> str:
-    outer, inner = " " * indent, " " * (indent + 4)
     if values.ndim == 2:
-        rows = "".join(f"{inner}{_array(row, indent + 4)},\n" for row in values)
-        return f"[\n{rows}{outer}]"
+        return f"[{array_items(values, indent, _array)}]"
     kind = "f" if values.dtype == np.float32 else "d"
     if not values.any():
         return f'array("{kind}", [0.0] * {len(values)})'
-    numbers = ", ".join(number_texts(values))
-    if len(numbers) > 60:
-        numbers = f"\n{fill(numbers, 100, initial_indent=inner, subsequent_indent=inner)}\n{outer}"
-    return f'array("{kind}", [{numbers}])'
+    return f'array("{kind}", [{array_items(values, indent, _array)}])'

@@ -96,7 +96,7 @@ def add(entries: Sequence[DesktopEntry], force: bool = False) -> list[str]:
     for entry in entries:
         entry.write()
         receipt[entry.name] = _digest(entry.content)
-        _write_receipt(receipt)
+        File(_receipt_path(), json.dumps(receipt, indent=1).encode()).write()
     return [entry.name for entry in entries]
 
 
@@ -134,7 +134,3 @@ def _read_receipt() -> dict[str, str]:
         return dict(json.loads(_receipt_path().read_bytes()))
     except (OSError, TypeError, ValueError):  # then nothing is known to be ours
         return {}
-
-
-def _write_receipt(receipt: dict[str, str]) -> None:
-    File(_receipt_path(), json.dumps(receipt, indent=1).encode()).write()

@@ -1,6 +1,7 @@
 """Randall Beer's .ns files: N; N time constants, biases and gains; weights with row = from."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -93,9 +94,7 @@ def left_out(preset: Preset) -> list[str]:
 
 
 def _number(word: str, place: int) -> float:
-    try:
+    with suppress(ValueError):
         if np.isfinite(number := float(word)):
             return number
-    except ValueError:
-        pass
     raise NeurolabError(f"number {place:,} is {word!r:.40}, which is not a finite number")

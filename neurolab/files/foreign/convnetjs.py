@@ -48,11 +48,8 @@ def from_json(
         with located(_SCALING):
             data = Dataset.parse(scaling | {"rows": []})
             outputs, activation = layers[-1]
-            if (data.inputs, data.targets, bool(data.classes)) != (
-                inputs,
-                outputs,
-                activation == "softmax",
-            ):
+            expected = inputs, outputs, activation == "softmax"
+            if (data.inputs, data.targets, bool(data.classes)) != expected:
                 raise NeurolabError("its columns do not match the network's inputs and outputs")
         parts = _rescaled(parts, -data.centres / data.scales, 1 / data.scales, data.inputs)
     experiment = experiment_for(layers, data)
@@ -118,15 +115,8 @@ def to_json(preset: Preset) -> dict[str, Any]:
     for number, (neurons, activation) in enumerate(all_layers, 1):
         weights, biases = parts[f"weights_{number}"], parts[f"biases_{number}"]
         details = {"num_inputs": weights.shape[1], "l1_decay_mul": 0, "l2_decay_mul": 1}
-        layers.append(
-            _layer(
-                "fc",
-                neurons,
-                **details,
-                filters=list(map(_volume, weights)),
-                biases=_volume(biases),
-            )
-        )
+        volumes = {"filters": list(map(_volume, weights)), "biases": _volume(biases)}
+        layers.append(_layer("fc", neurons, **details, **volumes))
         if activation not in ("linear", "softmax"):
             layers.append(_layer(activation, neurons))
     loss = "softmax" if output == "softmax" else "regression"

@@ -64,8 +64,7 @@ class AmbiguousDateError(Exception):
 
 
 def years_in(cell: str, style: DateStyle) -> float | None:
-    moment = _moment_in(cell, style)
-    if moment is None:
+    if (moment := _moment_in(cell, style)) is None:
         return None
     return 1970 + (moment - _EPOCH) / timedelta(days=1) / DAYS_IN_A_YEAR
 

@@ -24,11 +24,8 @@ def experiment_with(experiment: Experiment, data: Dataset, keeps_brain: bool) ->
         classic = bundled_preset("curve-fit").experiment
         for section, settings in _FOR_TABLES.items():
             ours, theirs = getattr(experiment, section), getattr(classic, section)
-            if (
-                type(ours) is type(theirs)
-                and section in tables
-                and not (keeps_brain and section == "brain")
-            ):
+            is_kept = keeps_brain and section == "brain"
+            if type(ours) is type(theirs) and section in tables and not is_kept:
                 tables[section] |= {
                     name: value
                     for name, value in settings.items()

@@ -19,7 +19,7 @@ from neurolab.files.tables.rows import WholeRows, link_to
 from neurolab.files.tables.structure import check_splittable, find_split, row_keys
 from neurolab.worlds.curve import Dataset, TableWorld
 from neurolab.worlds.curve.classifier import two_spirals
-from neurolab.worlds.curve.holdout import RowKeys
+from neurolab.worlds.curve.holdout import Holdout, RowKeys, SplitKind
 from neurolab.worlds.curve.split import TEST, UNKNOWN, fingerprints
 from neurolab.worlds.curve.variables import Variable, encode
 
@@ -84,21 +84,28 @@ def choices_of_fit(fit: Preset, table: Table) -> Choices | None:
     """
     data = curve_world(fit).data
     names = [each.name for each in data.variables]
-    if len(names) != len(data.input_variables) + 1 or not _has_all(table, names):
+    if len(names) != len(data.input_variables) + 1 or not (columns := _columns_named(table, names)):
         return None
-    *inputs, target = columns = [table.column(name) for name in names]
+    *inputs, target = columns
     marked = [
         at
         for at, variable in zip(columns, data.variables, strict=True)
         if variable.categories and table.columns[at].holds != "words"
     ]
     choices = Choices(inputs, target, set(marked) - {target}, classify=target in marked)
-    if (holdout := data.holdout) is None:
-        return choices
-    column = table.find(holdout.column) if holdout.column else None
-    if holdout.column and column is None:
-        return choices
-    return replace(choices, split=holdout.kind, split_column=column)
+    kind, column = _split_like(data.holdout, table)
+    return replace(choices, split=kind, split_column=column)
+
+
+def _split_like(holdout: Holdout | None, table: Table) -> tuple[SplitKind | None, int | None]:
+    """Return the kind of an earlier split, and its column in `table`.
+
+    Both are None if no split was recorded, or if the table lacks its column.
+    """
+    column = table.find(holdout.column) if holdout and holdout.column else None
+    if holdout is None or (holdout.column and column is None):
+        return None, None
+    return holdout.kind, column
 
 
 def opened_over(preset: Preset, plan: Plan, read: FitData, all_rows: bool) -> Preset:
@@ -237,11 +244,9 @@ def _keys_for_genome(
         prints = fingerprints(encode(data.variables, rows.values))
         if holdout is None and (data.known_rows.uses_of(prints) != UNKNOWN).all():
             return None
-        column = table.find(holdout.column) if holdout and holdout.column else None
-        if holdout and (column is not None or not holdout.column):
-            kind = holdout.kind
-            if column is None:
-                return row_keys(table, kind, None, rows.places)
+        kind, column = _split_like(holdout, table)
+        if kind and column is None:
+            return row_keys(table, kind, None, rows.places)
     targets = columns[len(data.input_variables) :]
     keys = row_keys(table, *find_split(table, targets, kind, column), rows.places)
     if holdout and holdout.kind == "group" and keys.kind != "group" and choices.split is None:
@@ -276,8 +281,8 @@ def input_columns(table: Table, data: Dataset) -> list[int]:
     """Return the columns to predict from: by name, or with no header the first ones."""
     names = [each.name for each in data.input_variables]
     _refuse_stray_heading(table, names)
-    if _has_all(table, names):
-        return [table.column(name) for name in names]
+    if columns := _columns_named(table, names):
+        return columns
     if table.has_header:
         raise _lacking(table, names, "Rename its columns, or delete its header to go by position.")
     if len(table.names) < len(names):
@@ -295,12 +300,9 @@ def _genome_columns(
     """Return the table's columns in the network's order. Ones the user chose may have new names."""
     names, count = [each.name for each in data.variables], len(data.input_variables)
     input_names, target_names = names[:count], names[count:]
-    if inputs is None and _has_all(table, input_names):
-        inputs = [table.column(name) for name in input_names]
-    if target is None and _has_all(table, target_names):
-        targets = [table.column(name) for name in target_names]
-    else:
-        targets = [] if target is None else [target]
+    if inputs is None:
+        inputs = _columns_named(table, input_names)
+    targets = _columns_named(table, target_names) if target is None else [target]
     if table.has_header and not (inputs and targets):
         needed = ([] if inputs else input_names) + ([] if targets else target_names)
         advice = "Rename its columns, or choose them in that order with --input and --target."
@@ -348,8 +350,9 @@ def _missing(table: Table, names: Sequence[str]) -> list[str]:
     ]
 
 
-def _has_all(table: Table, names: Sequence[str]) -> bool:
-    return not _missing(table, names)
+def _columns_named(table: Table, names: Sequence[str]) -> list[int]:
+    """Return the column of each name, or an empty list if any of them is missing."""
+    return [] if _missing(table, names) else [table.column(name) for name in names]
 
 
 def _lacking(table: Table, names: Sequence[str], advice: str) -> NeurolabError:

@@ -69,6 +69,7 @@ class _ColumnLooks:
         self._kinds = [[kind_of[cell] for cell in cells] for cells in sample]
         # Titles and headers are at the top, so the lower half is taken to be data.
         half = len(sample) // 2
+        can_know_categories = len(sample) >= _FEWEST_ROWS_TO_KNOW_CATEGORIES
         self.width = Counter(map(len, sample[half:])).most_common(1)[0][0]
         self._value_kinds: dict[int, set[str]] = {}
         self._categories: dict[int, Counter[str]] = {}
@@ -80,11 +81,7 @@ class _ColumnLooks:
             if kinds and 2 * kinds["word"] <= kinds.total():
                 bare = set() if "date" in kinds else {"number"}  # a cell may lack the unit
                 self._value_kinds[at] = (set(kinds) - {"word"}) | bare
-            elif (
-                kinds
-                and len(sample) >= _FEWEST_ROWS_TO_KNOW_CATEGORIES
-                and repeated >= 0.9 * len(lower)
-            ):
+            elif kinds and can_know_categories and repeated >= 0.9 * len(lower):
                 self._categories[at] = words
 
     def first_data_row(self, has_header: bool | None) -> int:

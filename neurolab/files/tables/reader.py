@@ -63,12 +63,9 @@ class ReadOptions:
 
     def stated(self) -> dict[str, Any]:
         """Return the options that were given, in the form that `parse` reads."""
-        values = asdict(self) | {"missing": list(self.missing) or None}
-        return {
-            name: value
-            for name, value in (values | {"year_first": self.year_first or None}).items()
-            if value is not None
-        }
+        values = asdict(self)
+        values.update(missing=list(self.missing) or None, year_first=self.year_first or None)
+        return {name: value for name, value in values.items() if value is not None}
 
     def with_date_order(self, order: Order | None) -> Self:
         day_first = None if order in (None, "year") else order == "day"

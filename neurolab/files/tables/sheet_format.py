@@ -2,8 +2,10 @@
 
 import re
 import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column), counted from 0
 
@@ -56,13 +58,13 @@ def _open_document_format(xml: bytes, sheet: str) -> SheetFormat:
     for table in ElementTree.fromstring(xml).iter(f"{_TABLE}table"):
         if table.get(f"{_TABLE}name") != sheet:
             continue
-        for column, places in _placed(list(table.iter(f"{_TABLE}table-column")), "columns"):
+        for column, places in _placed(table.iter(f"{_TABLE}table-column"), "columns"):
             if _is_hidden(column):
                 found.hidden_columns.append(places)
-        for row, rows in _placed(list(table.iter(f"{_TABLE}table-row")), "rows"):
+        for row, rows in _placed(table.iter(f"{_TABLE}table-row"), "rows"):
             if _is_hidden(row):
                 found.hidden_rows.append(rows)
-            for cell, columns in _placed(list(row), "columns"):
+            for cell, columns in _placed(row, "columns"):
                 down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
                 if down * across > 1:
                     last = rows.start + down - 1, columns.start + across - 1
@@ -70,21 +72,17 @@ def _open_document_format(xml: bytes, sheet: str) -> SheetFormat:
     return found
 
 
-def _placed(
-    elements: list[ElementTree.Element], direction: str
-) -> list[tuple[ElementTree.Element, range]]:
+def _placed(elements: Iterable[Element], direction: str) -> Iterator[tuple[Element, range]]:
     """Pair each element with the rows or columns that it stands for, since one may be repeated."""
-    placed, start = [], 0
+    end = 0
     for element in elements:
-        end = start + _count(element, f"{direction}-repeated")
-        placed.append((element, range(start, end)))
-        start = end
-    return placed
+        start, end = end, end + _count(element, f"{direction}-repeated")
+        yield element, range(start, end)
 
 
-def _count(element: ElementTree.Element, what: str) -> int:
+def _count(element: Element, what: str) -> int:
     return int(element.get(f"{_TABLE}number-{what}", "1"))
 
 
-def _is_hidden(element: ElementTree.Element) -> bool:
+def _is_hidden(element: Element) -> bool:
     return element.get(f"{_TABLE}visibility", "visible") != "visible"

@@ -125,10 +125,9 @@ def _subject_column(table: Table, others: Sequence[int], targets: Sequence[int])
     # Where there are several, such as pupils and their school subjects, the most varied is meant.
     candidates.sort(key=lambda at: -len(table.columns[at].labels))
     for is_meant in (_is_named_for_subjects, _is_named_as_labels):
-        if (
-            found := next((at for at in candidates if is_meant(table.columns[at])), None)
-        ) is not None:
-            return found
+        for at in candidates:
+            if is_meant(table.columns[at]):
+                return at
     return next((at for at in candidates if _behaves_like_subjects(table, at, targets)), None)
 
 

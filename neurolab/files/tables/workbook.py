@@ -39,16 +39,13 @@ def read_sheet(content: bytes, name: str | None) -> Grid:
     with _opened(content, checks_cells=True) as (book, names):
         if name is not None and name not in names:
             raise NeurolabError(f"has no sheet {name!r}. {suggestion(name, names)}")
-        formatting, archive = SheetFormat(), None
-        if content.startswith(b"PK"):
-            archive = zipfile.ZipFile(io.BytesIO(content))
+        archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
         is_excel = not (archive and is_open_document(archive))
         load = partial(book.get_sheet_by_name, load_merged_cells=is_excel)
         candidates = map(load, names if name is None else [name])
         sheet = next((each for each in candidates if min(each.height, each.width) > 1), None)
         sheet = sheet or load(name or names[0])
-        if archive:
-            formatting = format_of(archive, sheet.name)
+        formatting = format_of(archive, sheet.name) if archive else SheetFormat()
         if is_excel:
             formatting.merged = sheet.merged_cell_ranges
         top, left = sheet.start or (0, 0)
