@@ -5,16 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    File,
-    Force,
-    Trust,
-    WorldFile,
-    inputs_of,
-    load_preset,
-    report,
-)
+from neurolab.cli.arguments import AsJson, File, Force, OwnCode, inputs_of
+from neurolab.cli.console import report
 
 
 def convert(
@@ -28,14 +20,13 @@ def convert(
         ),
     ],
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Write a brain in another format."""
     from neurolab import api
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, world)):
-        api.save(load_preset(file, world, trust), out, force=force)
-    report(as_json, {"written": str(out)}, f"Saved as {out}.")
+    with checked_destination(out, force, inputs_of(file, code.world)):
+        api.save(code.load(file), out, force=force)
+    report(as_json, {}, "", written=out)

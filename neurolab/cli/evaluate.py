@@ -6,27 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    Assignments,
-    File,
-    Trust,
-    WorldFile,
-    compiling_shown,
-    load_preset,
-    parse_assignments,
-    progress_bar,
-    report,
-)
-from neurolab.cli.table_options import (
-    DayFirst,
-    Decimal,
-    Encoding,
-    Header,
-    Missing,
-    Sheet,
-    YearFirst,
-)
+from neurolab.cli.arguments import AsJson, Assignments, File, OwnCode, parse_assignments
+from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.cli.table_options import Reading
 
 if TYPE_CHECKING:
     from neurolab.api import Preset
@@ -40,15 +22,15 @@ Body = Annotated[
 
 
 def load_for_test(
-    file: str, body: str | None, settings: list[str] | None, world: Path | None, trust: bool
+    file: str, body: str | None, settings: list[str] | None, code: OwnCode
 ) -> "Preset":
     """Load the preset that FILE, --in, --set, --world and --trust describe together."""
     from neurolab.api.experiments import in_body, tried_under
 
     changes = parse_assignments(settings)
     if body:
-        return in_body(file, load_preset(body, world, trust), settings=changes)
-    return tried_under(load_preset(file, world, trust), changes)
+        return in_body(file, code.load(body), settings=changes)
+    return tried_under(code.load(file), changes)
 
 
 def evaluate(
@@ -61,18 +43,11 @@ def evaluate(
         Path | None,
         typer.Option(metavar="TABLE", help="Score a fit on all rows of this that are new to it."),
     ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    day_first: DayFirst = None,
-    year_first: YearFirst = False,
-    decimal: Decimal = None,
-    missing: Missing = None,
-    encoding: Encoding = None,
+    reading: Reading = Reading(),
     gymnasium: Annotated[
         bool, typer.Option("--gymnasium", help="Fly a lander in LunarLander-v3 too.")
     ] = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Score a preset's genome on episodes that no run has met."""
@@ -81,11 +56,8 @@ def evaluate(
     from neurolab.core.measures import with_measures
     from neurolab.worlds.capabilities import Supervised
 
-    preset = load_for_test(file, body, settings, world, trust)
-    reading = {"sheet": sheet, "header": header, "day_first": day_first, "decimal": decimal}
-    more = {"missing": missing, "encoding": encoding, "year_first": year_first or None}
-    given = {name: value for name, value in (reading | more).items() if value not in (None, [])}
-    preset = scored_on(preset, data, given)
+    preset = load_for_test(file, body, settings, code)
+    preset = scored_on(preset, data, reading.given())
     if data and preset.notice:
         print(preset.notice, file=sys.stderr)
     identity: dict[str, object] = {"genome_sha256": genome_sha256(preset.genome())}

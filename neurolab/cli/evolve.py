@@ -5,33 +5,21 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neurolab.cli.console import (
+from neurolab.cli.arguments import (
     AsJson,
     Assignments,
     File,
     Force,
-    Trust,
-    WorldFile,
-    compiling_shown,
+    OwnCode,
     inputs_of,
-    load_preset,
     parse_assignments,
-    progress_bar,
-    report,
 )
-from neurolab.cli.table_options import (
-    DayFirst,
-    Decimal,
-    Encoding,
-    Header,
-    Missing,
-    Sheet,
-    YearFirst,
-)
+from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.cli.table_options import Fitting, Reading
 from neurolab.core.errors import NeurolabError
 
 if TYPE_CHECKING:
@@ -60,48 +48,8 @@ def evolve(
     data: Annotated[
         Path | None, typer.Option(metavar="TABLE", help="Fit this CSV file or workbook.")
     ] = None,
-    inputs: Annotated[
-        list[str] | None,
-        typer.Option("--input", metavar="COLUMN", help="Default: all but the target."),
-    ] = None,
-    target: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: the last.")] = None,
-    classify: Annotated[
-        bool, typer.Option("--classify", help="Take the target's numbers as classes.")
-    ] = False,
-    categories: Annotated[
-        list[str] | None,
-        typer.Option("--category", metavar="COLUMN", help="Read this column as categories."),
-    ] = None,
-    numbers: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--number", metavar="COLUMN", help="Read this column as numbers, keeping every one."
-        ),
-    ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    day_first: DayFirst = None,
-    year_first: YearFirst = False,
-    decimal: Decimal = None,
-    missing: Missing = None,
-    encoding: Encoding = None,
-    split: Annotated[
-        str | None,
-        typer.Option(
-            metavar="random|time|group",
-            help="Hold out random rows, the latest, or whole subjects. Default: by the table.",
-        ),
-    ] = None,
-    group: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="The column of subjects, or with --split time the column of times.",
-        ),
-    ] = None,
-    all_rows: Annotated[
-        bool, typer.Option("--all-rows", help="Train on every row of --data, keeping none unseen.")
-    ] = False,
+    fitting: Fitting = Fitting(),
+    reading: Reading = Reading(),
     fine_tune: Annotated[
         int | None,
         typer.Option(
@@ -118,8 +66,7 @@ def evolve(
     ] = None,
     champion: ChampionPath = None,
     force: Force = False,
-    world: WorldFile = None,
-    trust: Trust = False,
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Evolve a preset's experiment, and test the champion on unseen episodes."""
@@ -128,27 +75,10 @@ def evolve(
     from neurolab.engine.kernel_lists import kernels_to_evolve
     from neurolab.files.disk import checked_destination
 
-    read = inputs_of(file, data, world)
-    for_table: dict[str, Any] = {
-        "inputs": inputs,
-        "target": target,
-        "all_rows": all_rows or None,
-        "classify": classify or None,
-        "categories": categories,
-        "numbers": numbers,
-        "sheet": sheet,
-        "header": header,
-        "day_first": day_first,
-        "decimal": decimal,
-        "missing": missing,
-        "year_first": year_first or None,
-        "encoding": encoding,
-        "split": split,
-        "group": group,
-    }
-    given = {name: value for name, value in for_table.items() if value not in (None, [])}
-    with champion_destination(champion, force, read), checked_destination(out, force, read):
-        preset = load_preset(file, world, trust)
+    read = inputs_of(file, data, code.world)
+    given = fitting.given() | reading.given()
+    with preset_destination(champion, force, read), checked_destination(out, force, read):
+        preset = code.load(file)
         if data:
             preset = api.with_data(preset, data, keep_genome=from_genome, **given)
             print(f"{preset.description}\n{preset.notice}".strip(), file=sys.stderr)
@@ -158,26 +88,22 @@ def evolve(
                 " given"
             )
         preset = configured(preset, parse_assignments(settings), seed, generations)
-        run_and_report(
-            partial(
-                api.evolve,
-                preset,
-                threads=threads,
-                fine_tune=fine_tune,
-                from_genome=from_genome,
-                out=out,
-                force=force,
-            ),
-            champion,
-            as_json,
-            kernels_to_evolve(preset.experiment),
+        run = partial(
+            api.evolve,
+            preset,
+            threads=threads,
+            fine_tune=fine_tune,
+            from_genome=from_genome,
+            out=out,
+            force=force,
         )
+        run_and_report(run, champion, as_json, kernels_to_evolve(preset.experiment))
 
 
-def champion_destination(
+def preset_destination(
     path: Path | None, force: bool, inputs: list[Path]
 ) -> AbstractContextManager[None]:
-    """Return the `checked_destination` for --champion, which must name a preset."""
+    """Return the `checked_destination` for an output that must be a preset."""
     from neurolab.files.disk import checked_destination
     from neurolab.files.formats import check_preset_name
 

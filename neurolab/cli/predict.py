@@ -6,25 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from neurolab.cli.console import (
-    AsJson,
-    File,
-    Force,
-    Trust,
-    WorldFile,
-    inputs_of,
-    load_preset,
-    report,
-)
-from neurolab.cli.table_options import (
-    DayFirst,
-    Decimal,
-    Encoding,
-    Header,
-    Missing,
-    Sheet,
-    YearFirst,
-)
+from neurolab.cli.arguments import AsJson, File, Force, OwnCode, inputs_of
+from neurolab.cli.console import report
+from neurolab.cli.table_options import Reading
 from neurolab.core.errors import NeurolabError
 
 _MOST_NOTES = 20
@@ -37,15 +21,8 @@ def predict(
         Path | None, typer.Option(metavar="CSV", help="Save the table with its predictions.")
     ] = None,
     force: Force = False,
-    sheet: Sheet = None,
-    header: Header = None,
-    day_first: DayFirst = None,
-    year_first: YearFirst = False,
-    decimal: Decimal = None,
-    missing: Missing = None,
-    encoding: Encoding = None,
-    world: WorldFile = None,
-    trust: Trust = False,
+    reading: Reading = Reading(),
+    code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Predict from the columns that the preset names, or with no header from the first ones."""
@@ -57,11 +34,9 @@ def predict(
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     with checked_destination(out, force, inputs_of(file, table)):
-        preset = load_preset(file, world, trust) if world or trust else load_without_rows(file)
+        preset = code.load(file) if code.given() else load_without_rows(file)
         predictor = Predictor(preset)
-        marks = tuple(missing or ())
-        options = ReadOptions(sheet, header, day_first, decimal, marks, encoding, year_first)
-        read = predictor.read(table, options)
+        read = predictor.read(table, ReadOptions.parse(reading.given()))
         predictions = predictor.for_table(read)
         if out:
             predictions.save(out, read)

@@ -45,7 +45,7 @@ class StateArray:
 def misdeclared_array(state: SearchState, declared: Mapping[str, StateArray]) -> str | None:
     """Return the name of the first array that is undeclared or has the wrong dtype or shape."""
     for name, array in state.items():
-        if name not in declared or not declared[name].fits(array):
+        if not (name in declared and hasattr(array, "dtype") and declared[name].fits(array)):
             return name
     return None
 
@@ -62,6 +62,10 @@ class Population:
     @classmethod
     def of_founders(cls, genomes: np.ndarray, stage: str = "") -> "Population":
         return cls(genomes, np.full((len(genomes), 2), NO_PARENT, np.int64), stage)
+
+    def renumber_parents(self, ranks: np.ndarray) -> None:
+        """Name each parent by its rank, where it was named by its index in `ranks`."""
+        self.parents = np.where(self.parents == NO_PARENT, NO_PARENT, ranks[self.parents])
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +93,7 @@ class Optimizer(Component):
     parentless: ClassVar[str] = "random"  # where an individual with no parents comes from
     needs_brain: ClassVar[str] = ""  # the only kind of brain that the search works on, if any
     why_no_family: ClassVar[str] = ""  # set if parents can come from older generations
+    founder_stages: ClassVar[tuple[str, ...]] = ()  # stages in which no individual has parents
     # Whether it compares scores across generations, which must then all meet the same episodes.
     needs_same_episodes: ClassVar[bool] = False
     # The types that `views` returns, so that their panels can be offered before a run begins.
@@ -194,7 +199,10 @@ class Optimizer(Component):
 
     @abstractmethod
     def ask(self, space: GeneSpace, state: SearchState, key: int, cancel: Cancel) -> Population:
-        """Breed the next population from `state`, taking all randomness from `key`."""
+        """Breed the next population from `state`, taking all randomness from `key`.
+
+        `key` is a signed 64-bit integer, as `uniform` and `normal` in `core.seeding` take it.
+        """
 
     @abstractmethod
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:

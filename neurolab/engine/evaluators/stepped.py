@@ -19,12 +19,14 @@ from neurolab.core.registry import providers_of
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.conditions import disturbed
 from neurolab.engine.episodes import Episodes
-from neurolab.engine.evaluators.base import FITNESS, LENGTH, RESULTS, Evaluator, Held, Request
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.processes import run_in_workers
+from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS, Held, Request
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.stepper import BrainStepper
-from neurolab.worlds.base import Environment, SteppedWorld
+from neurolab.worlds.base import SteppedWorld
 from neurolab.worlds.capabilities import Filmed
+from neurolab.worlds.environment import Environment
 
 _JOBS_PER_WORKER = 16  # episodes differ in length, and small jobs even that out
 _SEEDS_COMPARED = 16
@@ -114,16 +116,9 @@ class SteppedEvaluator(Evaluator):
         genomes, episodes, frames = request.genomes, request.episodes, request.frames
         parts = _parts(len(genomes), len(episodes), self.threads)
         width, held = frames.shape[2] if len(frames) else 0, dict(request.held or {})
+        play = partial(_play_job, recipe, held, width, request.forbids_chance)
         jobs = [
-            partial(
-                _play_job,
-                recipe,
-                genomes[rows],
-                replace(episodes, starts=episodes.starts[columns]),
-                held,
-                width,
-                request.forbids_chance,
-            )
+            partial(play, genomes[rows], replace(episodes, starts=episodes.starts[columns]))
             for rows, columns in parts
         ]
         places = np.arange(len(genomes) * len(episodes)).reshape(len(genomes), len(episodes))
@@ -274,11 +269,11 @@ def _evaluator_in_worker(recipe: bytes) -> SteppedEvaluator:
 
 def _play_job(
     recipe: bytes,
-    genomes: np.ndarray,
-    episodes: Episodes,
     held: Held,
     width: int,
     forbids_chance: bool,
+    genomes: np.ndarray,
+    episodes: Episodes,
     cancel: Cancel,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Play episodes in a worker. Return the outcomes and, if `width` is not 0, the frames."""

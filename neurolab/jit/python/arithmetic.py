@@ -6,17 +6,10 @@ A whole number has 64 bits. Where Python's would grow beyond that, the code give
 import ast
 import operator
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
-from neurolab.jit.python.builder import (
-    TOO_LARGE,
-    UNKNOWN,
-    Builder,
-    Value,
-    number_text,
-    static,
-    tag_for,
-)
+from neurolab.jit.python.builder import TOO_LARGE, UNKNOWN, Builder, Value, number_text, static
 from neurolab.jit.python.kinds import (
     BOOL,
     FLOAT,
@@ -28,13 +21,15 @@ from neurolab.jit.python.kinds import (
     kind_with,
 )
 
-_FOLDS: dict[type, Any] = {
+OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
     ast.RShift: operator.rshift,
     ast.BitAnd: operator.and_,
     ast.BitOr: operator.or_,
@@ -46,6 +41,8 @@ _FOLDS: dict[type, Any] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+# A power or a left shift of constants could be too large to work out while compiling.
+_FOLDED = OPERATORS.keys() - {ast.Pow, ast.LShift}
 _INSTRUCTIONS: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}
 _BITWISE: dict[type, str] = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
 _ON_NUMPY_TRUTHS: dict[type, str] = _BITWISE | {ast.Add: "or", ast.Mult: "and"}
@@ -68,7 +65,8 @@ def number_value(number: bool | int | float, more_tags: int = 0) -> Value:
     """
     if isinstance(number, int) and not _SMALLEST <= number < -_SMALLEST:
         return static(number)
-    kind = kind_with(tag_for(number) | more_tags)
+    tag = BOOL if isinstance(number, bool) else INT if isinstance(number, int) else FLOAT
+    kind = kind_with(tag | more_tags)
     return Value(kind, (number_text(kind.machine, number),), UNKNOWN if more_tags else number)
 
 
@@ -81,9 +79,7 @@ class Arithmetic(Builder):
         The result is marked as a NumPy scalar if any of `sources`, from which it was computed, is
         one.
         """
-        is_numpy = "false"
-        for source in sources:
-            is_numpy = self.either(is_numpy, self.has_tag(source, NUMPY))
+        is_numpy = reduce(self.either, (self.has_tag(each, NUMPY) for each in sources), "false")
         if is_numpy in ("true", "false"):
             return Value(kind_with(tag | NUMPY * (is_numpy == "true")), (operand,))
         chosen = self.emit(f"select i1 {is_numpy}, i8 {tag | NUMPY}, i8 {tag}")
@@ -252,10 +248,10 @@ class Arithmetic(Builder):
 
 def folded_operation(kind: type, left: Value, right: Value) -> Value | None:
     """Apply an operator to two constants while compiling. Return None if that is impossible."""
-    if kind in _FOLDS and left.constant is not UNKNOWN and right.constant is not UNKNOWN:
+    if kind in _FOLDED and left.constant is not UNKNOWN and right.constant is not UNKNOWN:
         # After an error here, the compiled code gives up if it reaches the operation.
         with suppress(ArithmeticError, TypeError, ValueError):
-            return number_value(_FOLDS[kind](left.constant, right.constant))
+            return number_value(OPERATORS[kind](left.constant, right.constant))
     return None
 
 

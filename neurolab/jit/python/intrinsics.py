@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import operator
 from collections.abc import Sequence
 from enum import EnumType
 from functools import reduce
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.jit.python import primitives
-from neurolab.jit.python.arithmetic import number_value
+from neurolab.jit.python.arithmetic import OPERATORS, number_value
 from neurolab.jit.python.attributes import ABSENT, is_plain_tuple, member_of
 from neurolab.jit.python.builder import (
     NOTHING,
@@ -23,7 +22,7 @@ from neurolab.jit.python.builder import (
     tuple_value,
 )
 from neurolab.jit.python.calls import classes_of
-from neurolab.jit.python.heap import ITEM
+from neurolab.jit.python.heap import ITEM, reference_kind
 from neurolab.jit.python.kinds import (
     BOOL,
     FLOAT,
@@ -47,26 +46,7 @@ from neurolab.jit.python.kinds import (
 from neurolab.jit.python.operators import Operators
 
 _INSPECTING = (len, isinstance, hasattr, getattr, setattr, type)
-_OPERATORS: dict[Any, type] = {
-    operator.add: ast.Add,
-    operator.sub: ast.Sub,
-    operator.mul: ast.Mult,
-    operator.truediv: ast.Div,
-    operator.floordiv: ast.FloorDiv,
-    operator.mod: ast.Mod,
-    operator.pow: ast.Pow,
-    operator.and_: ast.BitAnd,
-    operator.or_: ast.BitOr,
-    operator.xor: ast.BitXor,
-    operator.lshift: ast.LShift,
-    operator.rshift: ast.RShift,
-    operator.eq: ast.Eq,
-    operator.ne: ast.NotEq,
-    operator.lt: ast.Lt,
-    operator.le: ast.LtE,
-    operator.gt: ast.Gt,
-    operator.ge: ast.GtE,
-}
+_KINDS_OF_OPERATORS = {function: kind for kind, function in OPERATORS.items()}
 _TYPES_OF_TAGS: dict[int, type] = {
     FLOAT: float,
     INT: int,
@@ -97,11 +77,16 @@ class Intrinsics(Operators):
             is_conversion = function is str and len(arguments) == 1
             is_word = is_conversion and isinstance(arguments[0].kind, Word)
             return arguments[0] if is_word else Value(MESSAGE)
-        if function in _OPERATORS and len(arguments) == 2:
-            kind = _OPERATORS[function]
+        if function in _KINDS_OF_OPERATORS and len(arguments) == 2:
+            kind = _KINDS_OF_OPERATORS[function]
             apply = self.compare if issubclass(kind, ast.cmpop) else self.binary
             return apply(kind, arguments[0], arguments[1])
         return None
+
+    _do_are_same = Operators.are_same
+    _do_empty_heap = Operators.empty_heap
+    _do_get_root = Operators.read_root
+    _do_set_root = Operators.write_root
 
     def _do_give_up(self, reason: Value) -> None:
         self.fail(reason.constant)
@@ -162,8 +147,7 @@ class Intrinsics(Operators):
         return Value(WHOLE, (self.emit(f"{operation.constant} i64 {operands}"),))
 
     def _do_zero_of(self, buffer: Value) -> Value:
-        assert isinstance(buffer.kind, Reference)
-        if (kind := buffer.kind.root.fields[ITEM].kind) is NEVER:
+        if (kind := reference_kind(buffer).fields[ITEM].kind) is NEVER:
             self.fail()
         assert isinstance(kind, Number)
         return number_value(0.0 if all(tag & FLOAT for tag in kind.tags) else 0, NUMPY)
@@ -171,12 +155,8 @@ class Intrinsics(Operators):
     def _do_letters_of(self, word: Value) -> Value:
         return self.read_field(self.constants.spellings(), ITEM, word.parts[0])
 
-    def _do_are_same(self, one: Value, other: Value) -> Value:
-        return self.are_same(one, other)
-
     def _do_holds_numbers(self, buffer: Value) -> Value:
-        assert isinstance(buffer.kind, Reference)
-        if (kind := buffer.kind.root.fields[ITEM].kind) is NEVER:
+        if (kind := reference_kind(buffer).fields[ITEM].kind) is NEVER:
             self.fail("an array is made from a list that is always empty")
         return number_value(isinstance(kind.inner if isinstance(kind, Maybe) else kind, Number))
 
@@ -195,17 +175,14 @@ class Intrinsics(Operators):
             self.fail()
 
     def _do_copy_keys(self, original: Value, copy: Value) -> None:
-        assert isinstance(original.kind, Reference) and isinstance(copy.kind, Reference)
-        source = original.kind.root
-        self.inference.note_keys(copy.kind, source.key_orders, source.origins)
+        source = reference_kind(original)
+        self.inference.note_keys(reference_kind(copy), source.key_orders, source.origins)
 
     def _do_needs_any_keys(self, record: Value) -> None:
-        assert isinstance(record.kind, Reference)
-        raise NotFixedError(record.kind)
+        raise NotFixedError(reference_kind(record))
 
     def _do_field_names(self, instance: Value, in_order: Value = NOTHING) -> Value:
-        assert isinstance(instance.kind, Reference)
-        kind = instance.kind.root
+        kind = reference_kind(instance)
         names: Sequence[str] = list(kind.fields)
         if in_order.constant:
             names = min(kind.key_orders)
@@ -229,15 +206,6 @@ class Intrinsics(Operators):
     def _do_assume_set(self, instance: Value, names: Value) -> None:
         assert isinstance(instance.kind, Reference)
         self.assumed_set[instance.kind] = frozenset(each.constant for each in items_of(names))
-
-    def _do_empty_heap(self) -> None:
-        self.empty_heap()
-
-    def _do_get_root(self) -> Value:
-        return self.read_root()
-
-    def _do_set_root(self, instance: Value) -> None:
-        self.write_root(instance)
 
     def _do_between_calls(self) -> None:
         self.collect_if_due()

@@ -8,7 +8,7 @@ from functools import partial, reduce
 from types import FunctionType
 
 from neurolab.jit import exact_math
-from neurolab.jit.python.arithmetic import folded_operation, number_value
+from neurolab.jit.python.arithmetic import OPERATORS, folded_operation, number_value
 from neurolab.jit.python.attributes import Attributes, is_plain_tuple, member_of
 from neurolab.jit.python.builder import (
     UNKNOWN,
@@ -42,30 +42,11 @@ from neurolab.jit.python.library.maths import power
 from neurolab.jit.python.library.sequences import Slice
 from neurolab.jit.python.primitives import Buffer
 
-_NAMES: dict[type, str] = {
-    ast.Add: "add",
-    ast.Sub: "sub",
-    ast.Mult: "mul",
-    ast.Div: "truediv",
-    ast.FloorDiv: "floordiv",
-    ast.Mod: "mod",
-    ast.Pow: "pow",
-    ast.MatMult: "matmul",
-    ast.LShift: "lshift",
-    ast.RShift: "rshift",
-    ast.BitAnd: "and",
-    ast.BitOr: "or",
-    ast.BitXor: "xor",
-}
-# Each comparison's method, and the one that is tried on the other operand.
-_COMPARISONS: dict[type, tuple[str, str]] = {
-    ast.Eq: ("__eq__", "__eq__"),
-    ast.NotEq: ("__ne__", "__ne__"),
-    ast.Lt: ("__lt__", "__gt__"),
-    ast.LtE: ("__le__", "__ge__"),
-    ast.Gt: ("__gt__", "__lt__"),
-    ast.GtE: ("__ge__", "__le__"),
-}
+# The word in each operator's special methods, such as "add" for __add__, __radd__ and __iadd__.
+_NAMES = {kind: each.__name__.rstrip("_") for kind, each in OPERATORS.items()}
+_NAMES[ast.MatMult] = "matmul"
+# For each ordering, the word in the method that is tried on the other operand.
+_REFLECTED: dict[type, str] = {ast.Lt: "gt", ast.LtE: "ge", ast.Gt: "lt", ast.GtE: "le"}
 _UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
 _MOST_REPEATS = 10_000
 _TRUE, _FALSE = truth_value("true"), truth_value("false")
@@ -161,7 +142,7 @@ class Operators(Attributes):
         left, right = self.operand_value(left), self.operand_value(right)
         if isinstance(left.kind, Number) and isinstance(right.kind, Number):
             return self.compare_numbers(kind, left, right)
-        name, reflected = _COMPARISONS[kind]
+        name, reflected = f"__{_NAMES[kind]}__", f"__{_REFLECTED[kind]}__"
         self._refuse_generated_comparison(left, name)
         if result := self._first_answer([(left, name, right), (right, reflected, left)]):
             return result
@@ -304,7 +285,7 @@ class Operators(Attributes):
             return self.compare_numbers(kind, left, right)
         if MESSAGE in (left.kind, right.kind):
             raise UnsupportedError(f"it reads {MESSAGE.name}")
-        name = _COMPARISONS[kind][0]
+        name = f"__{_NAMES[kind]}__"
         if result := self._first_answer([(left, name, right), (right, name, left)]):
             return result
         if kind is ast.NotEq:
