@@ -38,7 +38,7 @@ class Projection:
         return cls(
             axes,
             outputs.mean(0),
-            tuple(f"pattern {i} ({share:.0%})" for i, share in enumerate(shares, 1)),
+            tuple(f"component {i} ({share:.0%})" for i, share in enumerate(shares, 1)),
         )
 
     def __call__(self, outputs: np.ndarray) -> np.ndarray:

@@ -54,12 +54,6 @@ class Block:
         return f"{source} → {neuron}" if self.title else f"{source} of {neuron}"
 
 
-def colour_limit(blocks: list[Block], genome: np.ndarray) -> float:
-    """Return the largest absolute weight, which ends a colour scale centred on zero."""
-    weights = [block.values(genome) for block in blocks if not block.unit]
-    return max(float(np.nan_to_num(np.abs(values)).max()) for values in weights) or 1.0
-
-
 @dataclass(frozen=True, eq=False)
 class Wiring:
     """A network's neurons, and which gene of the genome holds each weight or neuron property.

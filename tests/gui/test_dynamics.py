@@ -33,7 +33,7 @@ def test_one_cursor_moves_the_lander_the_traces_and_the_attractors(user):
         "resting points",
         "distance to go",
     ]
-    assert space.view.scene.axes[0].startswith("pattern 1 (")
+    assert space.view.scene.axes[0].startswith("component 1 (")
 
     user.choose(space.space, "actuators")
     user.until(lambda: "other neurons stay" in space.footnote.text())
