@@ -3,10 +3,56 @@
 import csv
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 import neurolab
 from tests.gui.driver import LEFT
+from tests.gui.test_compare import names, worlds
+
+
+def test_three_generations_are_pinned_and_compared_in_four_actions(user):
+    """An action is one click, double click or key, or the typing of one short text."""
+    user.set_all({"optimizer.population_size": 10, "world.episodes": 2})
+    user.evolve(200)
+    user.until(user.window.isActiveWindow)
+    qtbot, plot, focused = user.qtbot, user.panel("Fitness").plot, QApplication.focusWidget
+
+    def double_click(generation):
+        place = user.pixel(plot, (generation, np.mean(plot.chart.view[1::2])))
+        qtbot.mouseDClick(plot.viewport(), LEFT, pos=place)
+
+    by_both = [
+        lambda: user.click(user.find("Generation", "Fitness")),
+        lambda: qtbot.keyClicks(focused(), "5, 50, 200"),
+        lambda: user.push("Pin", "Fitness"),
+        lambda: user.push("Compare 3 pins ›", "Fitness"),
+    ]
+    by_keyboard = [
+        lambda: qtbot.keyClick(focused(), Qt.Key.Key_J, Qt.KeyboardModifier.ControlModifier),
+        lambda: qtbot.keyClicks(focused(), "5 50 200"),
+        lambda: qtbot.keyClick(focused(), Qt.Key.Key_Return),
+        lambda: qtbot.keyClick(focused(), Qt.Key.Key_4, Qt.KeyboardModifier.AltModifier),
+    ]
+    by_mouse = [
+        lambda: double_click(5),
+        lambda: double_click(50),
+        lambda: double_click(200),
+        lambda: user.go_to("Compare"),
+    ]
+    for actions in (by_both, by_keyboard, by_mouse):
+        assert not user.pins() and not user.is_showing("Compare")
+        for act in actions:
+            act()
+            user.window.tick()
+        assert user.is_showing("Compare")
+        views = worlds(user, "ABC")
+        assert list(names(user).values()) == ["Generation 5", "Generation 50", "Generation 200"]
+        first, second, third = (view.mapToGlobal(QPoint()) for view in views)
+        assert first.x() < second.x() < third.x() and first.y() == second.y() == third.y()
+        for _ in "ABC":
+            user.undo()
+        user.go_to("Evolve")
 
 
 def test_one_button_evolves_and_pauses(user):

@@ -72,7 +72,7 @@ class TimelineHeading:
         is_projected = self._panel.theme.scale > 1
         self.pace.setVisible(has_task and not (state or is_projected))
         self.compare.setText(f"Compare {len(lab.pins)} pins ›")
-        self.compare.setVisible(len(lab.pins) > 1)
+        self.compare.setVisible(len(lab.pins) > 1 and not lab.comparison.is_watched)
         self.hint.setVisible(is_typing)
         for each in (self.measure, self.compare, self.pace):  # the plot needs all the height
             each.setFixedHeight(self.hint.fontMetrics().height() + 6)
