@@ -145,7 +145,7 @@ class LessonPlayer:
         self._awaited_part, self._awaits_crowd = step.part, False
 
     def _hide_telling_score(self) -> None:
-        """Hide the shown brain's score during a question, unless the step is to change that brain."""
+        """Hide the score during a question, unless the step is to change the brain on show."""
         step = self.step
         assert step
         is_changed = step.edits or step.removals or step.later_removals

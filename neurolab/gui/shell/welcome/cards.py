@@ -50,11 +50,6 @@ class LoopingEpisode(SceneView):
             self.scene = self.recording.scene(self._cursor.frame)
             self.update()
 
-    def draw(self, painter: QPainter) -> None:
-        if self.scene is None or self.scene.axes:  # a plot has no sky of its own
-            painter.fillRect(self.rect(), self.theme.colour("sky"))
-        super().draw(painter)
-
 
 class _Frame(QWidget):
     """Lies over a card. It rounds the corners, and outlines the card that a click would open."""

@@ -50,7 +50,7 @@ class ContinueTile(QWidget):
     def __init__(self, reopen: Callable[[WorkRecord], None], browse: Callable[[], None]) -> None:
         super().__init__()
         self._reopen, self._browse = reopen, browse
-        self._works: Sequence[WorkRecord] = ()
+        self._works: Sequence[WorkRecord] = []
         self.name = Name(size="title", elastic=True)
         self.detail = Name(faint=True, elastic=True, size="small")
         self.button = styled(QPushButton("Continue"), "primary")
