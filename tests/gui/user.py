@@ -21,7 +21,7 @@ from neurolab.core.shapes import Line
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import file_name
 from neurolab.files.run.file import RunFile
-from neurolab.gui.widgets.pin_button import PinButton
+from neurolab.gui.panels.timeline.pin_button import PinButton
 from neurolab.lab.runner import PACES
 from tests.gui.driver import WindowDriver, named_in
 

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.timeline.generation_box import GenerationBox
 from neurolab.gui.style import styled
 from neurolab.gui.widgets.basic import Text, column, row
-from neurolab.gui.widgets.generation_box import GenerationBox
 from neurolab.gui.widgets.menu_button import MenuButton
 from neurolab.worlds.capabilities import Task
 
@@ -32,7 +32,8 @@ class CommandButton(QPushButton):
     """A button for one command at a time, such as Evolve and then Pause."""
 
     def __init__(self, panel: Panel, command: str) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._commands = panel.commands
         self.clicked.connect(lambda: self._commands[self.command].trigger())
         self.offer(command)
@@ -67,7 +68,7 @@ class TimelineControls:
         policy = self.live.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.live.setSizePolicy(policy)
-        self.pin = CommandButton(panel, "Pin")
+        self.pin: CommandButton = CommandButton(panel, "Pin")
         self.pin.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.tools = {name: panel.command_button(name) for name in _TOOLS}
         self.more = MenuButton("More", "The seed, Film, Fork Here and more", self._fill_more)

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QMenu, QSizePolicy
 from neurolab.core.measures import FITNESS, Measure
 from neurolab.core.shapes import Key
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.timeline.generation_box import HINT
+from neurolab.gui.panels.timeline.pin_button import PinButton
 from neurolab.gui.style import MARGIN, styled
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, button, capitalised, row
-from neurolab.gui.widgets.generation_box import HINT
 from neurolab.gui.widgets.menu_button import MenuButton, add_choice
-from neurolab.gui.widgets.pin_button import PinButton
 from neurolab.lab.runner import PACES, seconds_for_run
 from neurolab.worlds.capabilities import Task
 

@@ -10,10 +10,10 @@ from neurolab.figures import charts
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.timeline.controls import TimelineControls
 from neurolab.gui.panels.timeline.heading import TimelineHeading
+from neurolab.gui.panels.timeline.pin_button import PinButton
+from neurolab.gui.panels.timeline.plot import TimelinePlot
 from neurolab.gui.style import MARGIN
-from neurolab.gui.views.timeline_plot import TimelinePlot
 from neurolab.gui.widgets.basic import column, row, tooltip
-from neurolab.gui.widgets.pin_button import PinButton
 from neurolab.worlds.capabilities import Task
 
 _SECONDS_BETWEEN_REDRAWS = 0.4  # while evolving; a redraw takes time from the engine

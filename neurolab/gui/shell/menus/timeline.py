@@ -3,10 +3,10 @@
 from functools import partial
 from typing import cast
 
+from neurolab.gui.panels.timeline.pin_button import ask_to_rename
 from neurolab.gui.panels.timeline.strip import FitnessPanel
 from neurolab.gui.shell.command import Command, Rows
 from neurolab.gui.shell.menus.parts import WindowParts
-from neurolab.gui.widgets.pin_button import ask_to_rename
 
 
 def timeline_menu(parts: WindowParts) -> Rows:

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from neurolab.gui.panels.timeline.pin_button import PinButton
 from neurolab.gui.style import TYPE_SIZES
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.plots import ChartView
 from neurolab.gui.widgets.basic import Text
-from neurolab.gui.widgets.pin_button import PinButton
 
 _ABOVE_AXIS = 2  # pixels between the pins and the horizontal axis
 
