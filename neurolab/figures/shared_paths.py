@@ -22,7 +22,7 @@ class SharedAxes:
             outputs = [replay.trajectory.activity for replay in replays]
             components = Projection.onto_components(np.vstack(outputs), 2)
             for series, each in zip(self._series, outputs, strict=True):
-                series |= dict(zip(("pattern 1", "pattern 2"), components(each).T, strict=True))
+                series |= dict(zip(("component 1", "component 2"), components(each).T, strict=True))
         self.names = [name for name in self._series[0] if all(name in s for s in self._series)]
 
     @property
