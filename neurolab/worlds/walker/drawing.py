@@ -39,7 +39,7 @@ def one_leg(trajectory: Trajectory, frame: int, ghosts: Ghosts, time_step: float
         Disc(14, hip + 5, 3.6, "body"),
         Disc(15.3, hip + 5.8, 0.9, "sky"),
         Line([(14.5, hip + 8), (16, hip + 11.5), (19.5, hip + 12.5)], "body", 1.5),
-        Polygon(capsules([(0, hip), foot], (1.1, 0.6)), ink),
+        Line([(0, hip), foot], ink, 4.0),
         Disc(0, hip, 1.2, ink),
         Disc(*foot, 1.3, ink),
         *_footfalls(trajectory, frame, {"foot": "planted"}, (-42, -18, 48, -12), time_step),
