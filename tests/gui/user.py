@@ -180,7 +180,9 @@ class User(WindowDriver):
 
         def keep_name(dialog):
             field = dialog.findChild(QLineEdit, "fileNameEdit")
-            field.setText(str(folder / field.text()))
+            name = field.text()
+            dialog.setDirectory(str(folder))  # or Qt selects an earlier file of the same name
+            field.setText(str(folder / name))
             dialog.accept()
 
         self.will_answer(keep_name)
