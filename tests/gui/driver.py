@@ -121,6 +121,14 @@ class WindowDriver:
         QApplication.processEvents()
         self.window.tick()
 
+    def choose_tab(self, title):
+        """Click a panel's tab, in whichever header shows it."""
+        headers = [dock.header for dock in self.window.docks.widgets.values() if dock.header]
+        (header,) = [h for h in headers if title in h.tabs and not h.visibleRegion().isEmpty()]
+        self.click(header.tabs[title])
+        QApplication.processEvents()
+        self.window.tick()
+
     def find_command(self, words):
         """Choose the first result of the command search."""
         self.press("Find a Command")

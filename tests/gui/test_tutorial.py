@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
-    QDockWidget,
     QLabel,
     QTabBar,
     QTableView,
@@ -33,8 +32,6 @@ def words_on(widget):
         return [widget.currentText()]
     if isinstance(widget, QTabBar):
         return [widget.tabText(index) for index in range(widget.count())]
-    if isinstance(widget, QDockWidget):
-        return [widget.windowTitle().partition(":")[0]]
     if isinstance(widget, QTableView):
         rows = range(min(widget.model().rowCount(), 5))
         columns = list(enumerate(widget.model().columns))
@@ -91,11 +88,18 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     window.frames.setInterval(150)  # most of the time would go into painting
     window.welcome.appear()
     reader.turn_to("2. Evolve a lander")
-    reader.press("Evolve", window.welcome.cards[0])
+    user.click(window.welcome.cards[0])
+    user.settle()
+    reader.press("Evolve", user.panel("Fitness"))
     user.until(lambda: user.is_evolving)
     user.press("Full Speed")
     user.until_finished()
-    user.will_answer(tmp_path / "lander.toml")
+    user.until(lambda: not any("champion" in quote for quote in reader.look()))
+    user.type(user.find("Generation", "Fitness"), *reader.values)
+    user.go_to("Compare")
+    user.push("Show differences", "Compare")
+    reader.look()
+    user.will_answer(lambda dialog: dialog.accept())
     user.press("Save Champion")
 
     reader.turn_to("3. Make a lesion")
@@ -110,7 +114,7 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     user.click(weights.heatmap, next(at for at in names if weights.heatmap.element_at(at) == vy))
     reader.press("Cut", weights)
     user.until(lambda: surgery.score.text() == "Lands 0%")
-    reader.press("Undo", surgery)
+    reader.press("Restore", surgery)
     reader.press("Test every lesion", surgery)
     user.until(lambda: surgery.table.model().rowCount())
     first = [surgery.table.text(row, 1) for row in range(4)]
@@ -118,9 +122,11 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
 
     reader.turn_to("4. Run a study")
     generations, sizes, seeds = reader.values
-    user.find_command("Study")
-    user.set("run.generations", generations)
+    user.find_command("generations")
+    user.type(QApplication.focusWidget(), generations)
     reader.look()
+    user.go_to("Compare")
+    user.choose_tab("Study")
     study = user.panel("Study")
     reader.choose(study.keys[0], "Mutation size (search)")
     user.type(study.values[0], sizes)
@@ -141,7 +147,8 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     user.evolve(40)  # the champion is from generation 37, so the rest would only take time
 
     reader.turn_to("6. Make a figure")
-    user.find_command("Probe")
+    user.go_to("Understand")
+    user.choose_tab("Probe")
     probe = user.panel("Probe")
     reader.choose(probe.rows[0].quantity, "top speed")
     for field, value in zip(probe.rows[0].fields[:2], reader.values, strict=True):

@@ -23,7 +23,7 @@ class Header(QToolBar):
         self._commands, self._theme = commands, theme
         home = commands["Choose an Experiment"]
         self.home = styled(button("Home", "Go to the welcome screen", home.trigger), "quiet")
-        self.name = styled(TextField(), "quiet")
+        self.name = styled(_NameField(), "quiet")
         self.name.setProperty("type_size", "title")
         self.name.setAccessibleName("Name of this work")
         self.name.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -98,6 +98,18 @@ class Header(QToolBar):
         self.name.ensurePolished()
         metrics = self.name.fontMetrics()
         width = metrics.horizontalAdvance(self.name.text()) + round(20 * self._theme.scale)
-        self.name.setMaximumWidth(min(max(width, 3 * metrics.height()), 340))
-        self.name.setMinimumWidth(min(width, 3 * metrics.height()))
-        self.name.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.name.wanted_width = max(width, 3 * metrics.height())
+        self.name.updateGeometry()
+
+
+class _NameField(TextField):
+    """A field that takes the width that it is told to, or less if the window is narrow."""
+
+    wanted_width = 0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.wanted_width, super().sizeHint().height())
