@@ -108,7 +108,7 @@ def test_typed_values_and_a_second_table_are_predicted(user, tmp_path):
     user.until(lambda: "Saved" in panel.summary.text())
     first = next(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert first["region"] == "'=1+1"
-    assert f"{float(first['predicted y']):.6g}" == panel.table.text(0, 1)
+    assert f"{float(first['predicted y']):.4g}" == panel.table.text(0, 1)
 
 
 def test_gradients_follow_evolve_but_not_pause_step_or_opening(user):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 import neurolab
-from neurolab.core.shapes import Line
+from neurolab.core.shapes import Polygon
 
 
 def genes_of(**options):
@@ -23,7 +23,8 @@ def test_evolve_watch_save_and_reopen(user, tmp_path):
     user.evolve(40)
     assert user.genes().tobytes() == genes_of(generations=40)
     assert view.caption.startswith("Champion")
-    user.choose(user.find("Playback speed", "World"), 8.0)
+    speeds = user.find("Playback speed", "World").menu().actions()
+    next(each for each in speeds if each.text() == "8× speed").trigger()
     user.play_until(lambda: view.caption.startswith("Champion") and view.outcome, 0.1)
     assert view.outcome.text.startswith("Landed")
     user.until(lambda: "unseen" in user.verdict)
@@ -69,7 +70,7 @@ def test_an_episode_plays_to_its_end_before_the_next_champion(user):
     user.until(lambda: user.generations_done > 5)
     user.play_until(lambda: view.outcome)
     assert (view.caption, view.outcome.good) == ("Best of generation 1", False)
-    ghosts = next(shape for shape in view.scene.shapes if isinstance(shape, Line))
+    ghosts = next(s for s in view.scene.shapes if isinstance(s, Polygon) and s.opacity < 1)
     assert len(ghosts.points) == 20
     user.play_until(lambda: view.caption != "Best of generation 1")
 

@@ -152,7 +152,7 @@ class Captions:
 
         That line is the footer. A plot has its axis there, so it gets the end of its first line.
         """
-        left, right, top = float(self.margin), self._width - self.margin, self.footer_top
+        left, right, top = float(self.margin), float(self._width - self.margin), self.footer_top
         if is_plot:
             left = self._lines[0].box.right() + self._line if self._lines else left
             right, top = self.gauges.left(), self.heading.top()

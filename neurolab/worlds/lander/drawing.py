@@ -42,7 +42,7 @@ def scene(
     ship, is_over = trajectory.at(frame), frame >= len(trajectory) - 1
     shapes = list(_scenery(pad_half_width))
     if ghosts:
-        shapes.append(Polygon(_posed(_GHOST, ghosts.at(frame)), "faint", 0.12))
+        shapes.append(Polygon(_posed(_GHOST, ghosts.at(frame)), "faint", 0.16))
     start = trajectory.path("x", "y")[:1] + np.array([0, MIDDLE])
     shapes.append(Dots(start, "accent", 8.0, 0.45))
     shapes.append(

@@ -207,7 +207,10 @@ class Maze(CompiledWorld, Task, Editable, Miniature):
     def _scenery(self) -> Scene:
         """Draw the walls, the start and the goal, with the points by which they can be dragged."""
         plain, corners = self.behaviour_scenery(), walls.handles_of(self.walls)
-        marks = [Dots(corners, "faint", 5.0), Label(*self._label_place, "goal", "good")]
+        marks: list[Shape] = [
+            Dots(corners, "faint", 5.0),
+            Label(*self._label_place, "goal", "good"),
+        ]
         return Scene(plain.view, [*plain.shapes, *marks], handles=np.r_[self._places, corners])
 
     @property
