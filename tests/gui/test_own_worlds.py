@@ -188,7 +188,7 @@ def test_an_unsaved_edit_is_what_evolves_and_the_file_stays(user, path, command)
     user.press(command)
     user.until_finished()
     assert user.fitness_curves()["best"][0][1] > 90  # the saved code never scores above 0
-    assert "not saved" in user.panel("Code").message.text()
+    assert "its file does not have them" in user.panel("Code").message.text()
     assert (panel.name.text(), path.read_text()) == ("heater.py*", SOURCE)
     user.push("Revert", "Code")
     user.until_code_runs(SOURCE)
