@@ -104,9 +104,9 @@ def test_a_body_drawn_over_a_bundled_one_is_saved_under_its_own_name(user, tmp_p
     user.push("Flip", "Draw")
     user.until(lambda: "from before your latest drawing" in user.verdict)
     user.evolve(1)
-    user.will_answer(tmp_path / "mine.toml")
+    user.will_answer(tmp_path / "my-creature-champion.toml")  # the name that is suggested
     user.press("Save Champion")
-    saved = neurolab.load(tmp_path / "mine.toml")
+    saved = neurolab.load(tmp_path / "my-creature-champion.toml")
     assert (saved.title, saved.description) == ("My creature champion", "Adapted from “Worm”.")
 
 

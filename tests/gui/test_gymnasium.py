@@ -19,7 +19,7 @@ def test_an_environment_is_picked_evolved_and_seen(user):
     user.will_answer(pick)
     user.press("Open Gymnasium Environment")
     assert problems == ["No environment has that in its name."]
-    assert user.window.documents.name == "FrozenLake-v1"
+    assert user.title.startswith("FrozenLake-v1")
     user.evolve(generations=2)
     view = user.panel("World").view
     assert isinstance(view.scene.shapes[0], Bitmap)

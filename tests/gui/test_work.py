@@ -7,6 +7,7 @@ import neurolab
 from neurolab.files.run import autosaves
 from neurolab.files.run.file import RunFile
 from neurolab.files.work.folder import work_folder
+from neurolab.worlds.own import trust
 from tests.gui.test_own_worlds import EDITED, SOURCE
 
 
@@ -72,6 +73,28 @@ def test_code_comes_back_unsaved_and_only_agreed_code_runs(user, tmp_path):
     assert "Another program has changed the file" in user.text("Code")
     assert user.saved_preset().experiment.world.source == SOURCE
     assert not ran.exists()
+
+
+def test_work_whose_code_is_no_longer_trusted_asks_again(user, tmp_path, home):
+    ran = tmp_path / "ran"
+    (path := tmp_path / "heater.py").write_text(f"open({str(ran)!r}, 'w').close()\n{SOURCE}")
+    user.open(path)
+    user.set_weight("too_warm -> heater", 1)
+    user.press("Pin")
+    user.panel("Code").editor.insertPlainText("# mine\n")
+    user.quit()
+    ran.unlink()
+    shutil.rmtree(home / "trusted")
+    trust._agreed.clear()
+    user.launch()
+    user.continue_work()
+    user.press("Evolve")
+    assert "not agreed to run" in user.read_error()
+    assert not ran.exists()
+    user.push("Run This Code", "Code")
+    user.until(lambda: "# mine" in user.panel("Code").editor.toPlainText())
+    user.press("Show Edited Brain")
+    user.until(lambda: user.verdict.startswith("The edited brain"))
 
 
 def test_edits_to_a_file_that_never_opened_outlive_its_closing(user, tmp_path):

@@ -216,7 +216,7 @@ def _parse(path: Path) -> dict[str, Any]:
             " neurolab may open it"
         )
     for key, kind in (_HEADING | _CONTENTS).items():
-        if not isinstance(index[key], kind):  # type: ignore[arg-type]
+        if not isinstance(index[key], kind):
             raise TypeError(key)
     if not 0 <= index["changed"] < 2**35 or (
         index["run"] and not _RUN_NAME.fullmatch(index["run"])

@@ -39,7 +39,8 @@ class WorkListDialog(QDialog):
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search your work")
         self.search.textChanged.connect(self._keep_matching)
-        self.list = QTreeWidget(uniformRowHeights=True, expandsOnDoubleClick=False)
+        self.list = QTreeWidget()
+        self.list.setExpandsOnDoubleClick(False)
         self.list.setObjectName("work_list")
         self.list.setAccessibleName("Your work")
         self.list.setHeaderLabels(["Name", "What it holds", "Changed"])
@@ -142,6 +143,7 @@ class WorkListDialog(QDialog):
 
     def _delete(self, record: WorkRecord) -> None:
         item = self.list.currentItem()
+        assert item
         what = f"this earlier run of “{record.name}”" if item.parent() else f"“{record.name}”"
         question = f"Delete {what}{', with its earlier runs,' * bool(item.childCount())} for good?"
         if self._messages.ask(question, Button.Yes | Button.Cancel, Button.Cancel) == Button.Yes:
