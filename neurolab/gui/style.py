@@ -3,7 +3,7 @@
 from string import Template
 from typing import Literal, TypeVar
 
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QWidget
 
 from neurolab.core.folders import bundled_folder
@@ -41,7 +41,6 @@ _CONTROL_SIZES = {
     "wide_pad": 8,
     "corner": 6,
     "icon": 13,
-    "half_icon": 7,
     "arrow": 10,
     "arrow_box": 15,
     "knob_overhang": 5,
@@ -54,6 +53,19 @@ def styled(widget: _Widget, look: Look) -> _Widget:
     return widget
 
 
+def set_style_property(widget: QWidget, name: str, value: object) -> None:
+    """Change a property that the style sheet reads, on a widget that may be on show already."""
+    widget.setProperty(name, value)
+    widget.style().polish(widget)
+
+
+def small_font(font: QFont) -> QFont:
+    """Return a copy of a font in the "small" size, for text that a widget paints itself."""
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * TYPE_SIZES["small"])
+    return small
+
+
 def style_sheet(palette: Palette, is_dark: bool, points: float, scale: float) -> str:
     """Return the window's style sheet, for a font of this many points and controls × `scale`."""
     folder = bundled_folder("resources") / "style"
@@ -61,10 +73,10 @@ def style_sheet(palette: Palette, is_dark: bool, points: float, scale: float) ->
     knob = sizes["pad"] + 2 * sizes["knob_overhang"]
     sizes |= {"handle": knob + 2, "knob_width": knob - 2, "knob_radius": knob // 2}
     sizes |= {"gap": GAP, "margin": MARGIN, "radius": RADIUS}
-    values = {
+    values: dict[str, str] = {
         **vars(palette),
         **{name: f"{size}px" for name, size in sizes.items()},
-        **{name: f"{points * factor:.1f}pt" for name, factor in TYPE_SIZES.items()},
+        **{str(name): f"{points * factor:.1f}pt" for name, factor in TYPE_SIZES.items()},
         "dim": _mix(palette.faint, palette.paper, 0.45),
         "pale_accent": _mix(palette.accent, palette.paper, 0.72),
         "bright_accent": _mix(palette.accent, "#ffffff", 0.18),

@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
         )
         self.help = Help(self, self.theme, self.commands.shortcuts_page)
         self.search = CommandSearch(self, self.lab, self.commands, self.docks, self.documents)
-        self.projector = Projector(self, self.theme, self.docks, self.lesson_player)
+        self.projector = Projector(self, self.theme, self.docks)
         parts = WindowParts(
             window=self,
             lab=self.lab,
@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled_folder("resources") / "icon.svg")))
-        self.docks.arranged.connect(self.welcome.hide)
+        self.docks.requested.connect(self.welcome.hide)
         self.welcome.toggled.connect(self._make_way_for_welcome)
         QShortcut(QKeySequence("Esc"), self, self._escape)
         self._restore_geometry()

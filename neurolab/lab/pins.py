@@ -56,7 +56,8 @@ class Pin:
     @property
     def name(self) -> str:
         is_from_earlier_run = self.origin is not None and self.generation is None
-        return self.given_name or self.default_name + " (earlier run)" * is_from_earlier_run
+        suffix = " (earlier run)" if is_from_earlier_run else ""
+        return self.given_name or self.default_name + suffix
 
     @property
     def ink(self) -> Ink:
@@ -145,7 +146,7 @@ class Pins(LabPart):
 
     @property
     def work_summary(self) -> str:
-        return f"{len(self)} pins" if len(self) > 1 else "1 pin" * len(self)
+        return {0: "", 1: "1 pin"}.get(len(self), f"{len(self)} pins")
 
     def stored_state(self) -> PartState:
         return {"pins": [vars(pin) | {"agent": state_of_agent(pin.agent)} for pin in self.all]}

@@ -81,10 +81,6 @@ class Timeline(LabPart):
         """What is plotted. It is fitness if the open world lacks the measure that was chosen."""
         return next((each for each in self.offered_measures if each.name == self._chosen), FITNESS)
 
-    @property
-    def is_scoring(self) -> bool:
-        return self._scoring.busy
-
     def plot(self, name: str) -> None:
         """Choose the measure to plot, by its name."""
         self._chosen, self._scored_length = name, 0

@@ -96,6 +96,49 @@ def test_tabs_change_panels_and_any_panel_can_be_maximised(user):
     assert "Network" in on_screen(user)
 
 
+def close_panel(user, title):
+    """Choose Close from the menu of a panel's header."""
+    next(each for each in header_of(user, title).actions() if each.text() == "Close").trigger()
+    user.window.tick()
+
+
+def test_a_maximised_panel_stays_so_on_the_projector_and_gives_way_when_closed(user):
+    user.click(header_of(user, "Weights").maximise)
+    for _ in ("enter", "leave"):
+        user.press("Projector")
+        assert on_screen(user) == {"Weights", "Fitness"}
+    close_panel(user, "Weights")
+    assert on_screen(user) == FIRST_SIGHT - {"Weights"} | {"Network"}
+
+
+def test_a_workspace_with_every_panel_closed_says_how_to_get_them_back(user):
+    def is_advised():
+        labels = user.window.docks.findChildren(Text)
+        return any("Reset Workspace" in each.text() and each.isVisible() for each in labels)
+
+    for title in offered(user) - {"Fitness"}:
+        assert not is_advised()
+        close_panel(user, title)
+    assert is_advised()
+    user.press("Reset Workspace")
+    user.window.tick()
+    assert on_screen(user) == FIRST_SIGHT
+    assert not is_advised()
+
+
+def test_the_search_shows_a_panel_from_the_welcome_screen(user):
+    user.press("Choose an Experiment")
+    user.find_command("weights")
+    assert on_screen(user) == FIRST_SIGHT
+
+
+def test_all_settings_stay_on_show_when_a_setting_brings_other_panels(user):
+    user.push("All settings ›", "Experiment")
+    user.choose(user.panel("Experiment").kinds["optimizer"], "cma")
+    user.until(lambda: "Search" in offered(user))
+    assert user.button("‹ Main settings", "Experiment").isVisible()
+
+
 def test_preferences_of_the_first_release_open_in_the_first_sight(user):
     user.quit()
     shutil.copy(SAMPLES / "37768b5/window.ini", data_folder())

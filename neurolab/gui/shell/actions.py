@@ -1,5 +1,6 @@
 """Building the menus and shortcuts from the table of commands."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -105,7 +106,8 @@ class CommandActions:
 
 
 def plain_name(text: str) -> str:
-    return text.replace("&", "").rstrip("…")
+    """Return a menu entry's text as the user reads it, without its access key or ellipsis."""
+    return re.sub("&(.)", r"\1", text).rstrip("…")
 
 
 def _key_names(command: Command) -> str:

@@ -8,11 +8,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
 from neurolab.gui.shell.workspaces import Plan, titles_in
+from neurolab.gui.widgets.basic import Text
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _SIDE = Qt.DockWidgetArea.LeftDockWidgetArea  # with no central widget, one side fills the area
 # The area shows these cursors only over the gap between two docks.
 _SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
+_EMPTY = "No panel is open here. View ▸ Reset Workspace puts them back."
 
 
 class DockArea(QMainWindow):
@@ -25,12 +27,21 @@ class DockArea(QMainWindow):
         self.plan: Plan = ()
         self.is_rearranged = False  # whether the user has moved, resized, opened or closed a dock
         self._docks: Mapping[str, QDockWidget] = {}
+        self._advice = Text(_EMPTY, faint=True)
+        self._advice.setParent(self)
+        self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._advice.hide()
 
     def hold(self, docks: Mapping[str, QDockWidget]) -> None:
         self._docks = docks
         for dock in docks.values():
             dock.hide()
             dock.topLevelChanged.connect(self.note_rearranging)
+
+    def advise_if_empty(self) -> None:
+        """Say how to get the panels back, if every one of them is closed or floating."""
+        docks = self._docks.values()
+        self._advice.setVisible(all(dock.isHidden() or dock.isFloating() for dock in docks))
 
     def note_rearranging(self) -> None:
         self.is_rearranged = True
@@ -82,6 +93,7 @@ class DockArea(QMainWindow):
         self.resizeDocks(heads, [int(each.share * self.width()) for each in self.plan], _ACROSS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._advice.setGeometry(self.rect())
         self.keep_proportions()
 
     def event(self, event: QEvent) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QMenu, QSplitter
+from PySide6.QtWidgets import QApplication, QDockWidget, QMenu, QSplitter
 
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels import PANEL_GROUPS, PANELS
@@ -40,7 +40,7 @@ class _Panels(Mapping[str, Panel]):
 class Docks(QSplitter):
     """Holds every panel in a dock, arranges the docks, and refreshes the visible panels."""
 
-    arranged = Signal()  # emitted when the user goes to a workspace
+    requested = Signal()  # emitted when the user asks to see a workspace or a panel
 
     def __init__(self, context: Context) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
@@ -65,23 +65,25 @@ class Docks(QSplitter):
         self._asked_for: dict[str, list[str]] = {name: [] for name in WORKSPACES}
         self._planned_for: Experiment | None = None
         self._lesson_panels: list[str] = []
-        self._before_maximising: tuple[QByteArray, bool] | None = None
+        self._maximised = ""  # the title of the panel that has the whole area, if one has
+        self._before_maximising = QByteArray(), False  # the area's state and `is_rearranged`
+        self._details_set_for: tuple[object, ...] = ()
         self._timeline_share = 0.0  # of the height; 0 gives the timeline its least height
         self._seen = {TIMELINE}
         self.splitterMoved.connect(self._note_timeline_share)
         for title, dock in self._movable.items():
             assert dock.header
-            dock.closed.connect(self._area.note_rearranging)
+            dock.closed.connect(partial(self._note_closed, title))
             dock.toggleViewAction().triggered.connect(self._area.note_rearranging)
             dock.header.chosen.connect(self.bring_forward)
             dock.header.maximise_asked.connect(partial(self.toggle_maximised, title))
             dock.toggleViewAction().triggered.connect(dock.raise_)
             # A dock behind another's tab claims to be visible. Only this signal tells the truth.
-            dock.visibilityChanged.connect(partial(self._note, title))
+            dock.visibilityChanged.connect(partial(self._note_visibility, title))
 
     @property
     def is_maximised(self) -> bool:
-        return self._before_maximising is not None
+        return bool(self._maximised)
 
     @property
     def shows_lesson(self) -> bool:
@@ -91,6 +93,7 @@ class Docks(QSplitter):
         """Update the arrangement and the visible panels. The window calls this at every frame."""
         self._follow_experiment()
         self._size_timeline()
+        self._area.advise_if_empty()
         for title in list(self._seen):
             self._lab.problems.guard(self._catch_up, title)
 
@@ -133,11 +136,12 @@ class Docks(QSplitter):
 
     def focused(self) -> str:
         """Return the title of the panel that has the keyboard focus, or ""."""
-        widget = self.window().focusWidget()
-        return next(
-            (title for title, dock in self.widgets.items() if widget and dock.isAncestorOf(widget)),
-            "",
-        )
+        # A floating panel is a window of its own, so the main window does not know of its focus.
+        for widget in filter(None, (QApplication.focusWidget(), self.window().focusWidget())):
+            for title, dock in self.widgets.items():
+                if dock.isAncestorOf(widget):
+                    return title
+        return ""
 
     def focus_next(self) -> None:
         titles = [title for title, dock in self.widgets.items() if not dock.isHidden()]
@@ -148,10 +152,11 @@ class Docks(QSplitter):
         """Show a workspace, as the user last left it."""
         self.workspace = workspace
         self.show_workspace()
-        self.arranged.emit()
+        self.requested.emit()
 
     def bring_forward(self, title: str) -> Panel:
         """Show a panel. If it belongs to another workspace, go there, except during a lesson."""
+        self.requested.emit()
         if title != TIMELINE:
             if self.widgets[title].isHidden():
                 self._restore_from_maximised()
@@ -170,12 +175,23 @@ class Docks(QSplitter):
         if title == TIMELINE:
             self._timeline_share = 0.0 if self._timeline_share > 0.5 else 0.7
             return
+        self._maximised = title
         self._before_maximising = self._area.saveState(), self._area.is_rearranged
         self._area.note_rearranging()
         self._movable[title].setFloating(False)
         for other, dock in self._movable.items():
             dock.setVisible(other == title)
         self._raise(title).setFocus()
+
+    def set_projected(self, is_projected: bool) -> None:
+        """Arrange the panels for the projector or for a desk. A maximised panel stays maximised."""
+        maximised, self.is_projected = self._maximised, is_projected
+        if self.shows_lesson:
+            self.show_only(self._lesson_panels)
+        else:
+            self.show_workspace()
+        if maximised:
+            self.toggle_maximised(maximised)
 
     def show_workspace(self) -> None:
         """Arrange the panels for the current workspace, the open experiment and the projector."""
@@ -195,6 +211,7 @@ class Docks(QSplitter):
         """Undo the user's rearranging of the current workspace, or of a lesson's step."""
         self._restore_from_maximised()
         self._area.is_rearranged, self._timeline_share = False, 0.0
+        self._details_set_for = ()
         if self.shows_lesson:
             self.show_only(self._lesson_panels)
             return
@@ -232,7 +249,9 @@ class Docks(QSplitter):
         dock = self.widgets[title]
         dock.panel.catch_up()
         if dock.header:
-            dock.header.present(self._tabs_with(dock), dock.panel.note, self.is_maximised)
+            # A panel under a notice is not refreshed, so its note may be about an earlier brain.
+            note = dock.panel.note if dock.panel.notice.isHidden() else ""
+            dock.header.present(self._tabs_with(dock), note, self.is_maximised)
 
     def _tabs_with(self, dock: Dock) -> list[str]:
         """Return the titles of the open panels in a dock's stack, in the order of the plan."""
@@ -277,11 +296,18 @@ class Docks(QSplitter):
             self.show_workspace()
 
     def _restore_from_maximised(self) -> None:
-        if self._before_maximising is not None:
+        if self._maximised:
             state, was_rearranged = self._before_maximising
             self._area.restoreState(state)
-            self._before_maximising, self._area.is_rearranged = None, was_rearranged
+            self._maximised, self._area.is_rearranged = "", was_rearranged
             self._area.keep_proportions()
+
+    def _note_closed(self, title: str) -> None:
+        """Put the other panels back if the one that the user closed was maximised."""
+        if title == self._maximised:
+            self._restore_from_maximised()
+            self.widgets[title].hide()
+        self._area.note_rearranging()
 
     def _size_timeline(self) -> None:
         least = self.widgets[TIMELINE].minimumSizeHint().height()
@@ -296,14 +322,25 @@ class Docks(QSplitter):
         for dock in self.widgets.values():
             dock.point_at(False)
         self._area.arrange(plan, saved)
+        self._set_details(plan)
+        # Otherwise a button would take the focus, and with it Space and the arrow keys.
+        self.panels[self._area.main_title].setFocus()
+
+    def _set_details(self, plan: Plan) -> None:
+        """Show or hide the panels' details, after a change of workspace or of document.
+
+        Otherwise they stay as the user left them, because a changed setting can rearrange panels.
+        """
+        situation = (self.workspace, self.shows_lesson, self._lab.document.openings)
+        if situation == self._details_set_for:
+            return
+        self._details_set_for = situation
         is_detailed = WORKSPACES[self.workspace].is_detailed and not self.shows_lesson
         for title in titles_in(plan):
             if PANELS[title].has_details:
                 self.panels[title].show_details(is_detailed)
-        # Otherwise a button would take the focus, and with it Space and the arrow keys.
-        self.panels[self._area.main_title].setFocus()
 
-    def _note(self, title: str, is_seen: bool) -> None:
+    def _note_visibility(self, title: str, is_seen: bool) -> None:
         if is_seen:
             self._seen.add(title)
         else:

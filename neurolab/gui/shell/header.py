@@ -11,6 +11,7 @@ from neurolab.gui.style import GAP, styled
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.basic import Text, button, row
 from neurolab.gui.widgets.fields import TextField
+from neurolab.gui.widgets.menu_button import menu_button
 
 
 class Header(QToolBar):
@@ -40,9 +41,7 @@ class Header(QToolBar):
         buttons.setSpacing(0)
         self.search = self._button("Find a command", "Find a Command")
         self.search.setProperty("is_faint", True)
-        self.share = QPushButton("Share")
-        self.share.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.share.setMenu(menu := QMenu(self.share))
+        self.share = menu_button("Share", "Export a figure or a brain", menu := QMenu(self))
         menu.addActions([action for action, each in commands.rows.items() if each.is_for_sharing])
         self.present = self._button("Present", "Projector")
 

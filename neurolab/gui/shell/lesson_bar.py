@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QToolBar, Q
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.finished_lessons import FinishedLessons
-from neurolab.gui.style import GAP, MARGIN, styled
-from neurolab.gui.widgets.basic import Text, button, column, row
+from neurolab.gui.style import GAP, MARGIN, set_style_property, styled
+from neurolab.gui.widgets.basic import Text, button, column, literal, row
 from neurolab.lab.lessons.lesson import read_lesson
 from neurolab.lab.lessons.player import LessonPlayer
 
@@ -166,8 +166,7 @@ class LessonBar(QToolBar):
         self.forward_button.setText("Finish" if player.is_finished else _FORWARD[player.phase])
         self._offer(script.choices if player.phase == "asking" else [])
         is_next_step = player.phase != "running" and not self.choices
-        self.forward_button.setProperty("look", "primary" if is_next_step else None)
-        self.forward_button.style().polish(self.forward_button)
+        set_style_property(self.forward_button, "look", "primary" if is_next_step else None)
 
     def _fit(self) -> None:
         """Divide the width between the columns so that the card is as low as it can be.
@@ -216,7 +215,7 @@ class LessonBar(QToolBar):
             self.choices[-1].hide()
             self.choices.pop().deleteLater()
         for number, words in enumerate(choices, 1):
-            self.choices.append(choice := styled(QPushButton(words.replace("&", "&&")), "choice"))
+            self.choices.append(choice := styled(QPushButton(literal(words)), "choice"))
             choice.clicked.connect(partial(self._choose, number))
             self._choice_row.insertWidget(number - 1, choice)
             choice.show()

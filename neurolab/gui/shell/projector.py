@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QMainWindow
 
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.theme import Theme
-from neurolab.lab.lessons.player import LessonPlayer
 
 
 class Projector(QObject):
@@ -13,12 +12,9 @@ class Projector(QObject):
 
     toggled = Signal(bool)
 
-    def __init__(
-        self, window: QMainWindow, theme: Theme, docks: Docks, lesson_player: LessonPlayer
-    ) -> None:
+    def __init__(self, window: QMainWindow, theme: Theme, docks: Docks) -> None:
         super().__init__(window)
         self._window, self._theme, self._docks = window, theme, docks
-        self._lesson_player = lesson_player
         self._geometry_before: QByteArray | None = None
 
     @property
@@ -40,7 +36,7 @@ class Projector(QObject):
         self._theme.set_scale(1.0)
         self._window.showNormal()
         self._window.restoreGeometry(geometry)
-        self._arrange_panels()
+        self._docks.set_projected(False)
 
     def _enter(self) -> None:
         window = self._window
@@ -50,11 +46,4 @@ class Projector(QObject):
         # Scale with the screen's height, so that the same amount fits on any projector.
         self._theme.set_scale(max(window.screen().size().height() / 560, 1.3))
         window.showFullScreen()
-        self._arrange_panels()
-
-    def _arrange_panels(self) -> None:
-        self._docks.is_projected = self.is_on
-        if self._lesson_player.panels:
-            self._docks.show_only(self._lesson_player.panels)
-        else:
-            self._docks.show_workspace()
+        self._docks.set_projected(True)

@@ -1,11 +1,10 @@
 """Widgets that arrange their contents to suit a panel of any shape."""
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QRect, QSize
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neurolab.gui.style import GAP, MARGIN
-from neurolab.gui.widgets.basic import Text, row, tooltip
+from neurolab.gui.widgets.basic import row
 
 _SPACING = 4  # between two lines of controls
 _ARRANGING = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
@@ -13,35 +12,11 @@ _SIDE_LINES = 14  # the width of the column beside a chart, in lines of text
 _LEAST_SHARE = 0.58  # of the height, that a chart keeps before the words below it are left out
 
 
-def inset(layout: QLayout, spacing: int = _SPACING) -> QLayout:
-    """Give a panel's layout the margins of a card, and return the layout."""
-    layout.setContentsMargins(MARGIN, 2, MARGIN, GAP // 2)
-    layout.setSpacing(spacing)
-    return layout
-
-
 def phrase(*parts: QWidget) -> QWidget:
     """Return a widget that keeps a few controls and their labels together on one line."""
     whole = QWidget()
     whole.setLayout(row(*parts, grow=parts[-1], margin=0))
     return whole
-
-
-class OneLine(Text):
-    """A label that ends in an ellipsis where it has no room. Its tooltip has the whole text."""
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, super().minimumSizeHint().height())
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), int(self.alignment()), text)
 
 
 class ControlRow(QWidget):

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPalette
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurolab.gui.style import MARGIN, TypeSize, styled
+from neurolab.gui.style import GAP, MARGIN, TypeSize, styled
 
 
 class Text(QLabel):
@@ -51,6 +51,23 @@ class Text(QLabel):
             self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
 
+class OneLine(Text):
+    """A label that ends in an ellipsis where it has no room. Its tooltip has the whole text."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
 def capitalised(text: str) -> str:
     """Make the first letter upper case. Unlike `str.capitalize`, keep names such as NEAT."""
     return text[:1].upper() + text[1:]
@@ -59,6 +76,16 @@ def capitalised(text: str) -> str:
 def tooltip(text: str) -> str:
     """Escape `text` as HTML for a tooltip, so that Qt never mistakes any of it for markup."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>"
+
+
+def shortened(text: str, longest: int) -> str:
+    """Return `text`, cut short with an ellipsis if it has more than `longest` characters."""
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def literal(text: str) -> str:
+    """Escape `text` for a button or a menu, where & marks an access key and a tab a shortcut."""
+    return " ".join(text.split()).replace("&", "&&")
 
 
 def button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
@@ -93,10 +120,12 @@ def column(*items: QWidget | QLayout, grow: QWidget | None = None, margin: int =
     return _fill(QVBoxLayout(), items, grow, margin, spacing=margin)
 
 
-def padded(*items: QWidget | QLayout, grow: QWidget | None = None) -> QBoxLayout:
-    """Lay out a panel's contents in a column, clear of its card's sides and bottom."""
-    layout = _fill(QVBoxLayout(), items, grow, MARGIN, spacing=MARGIN // 2)
-    layout.setContentsMargins(MARGIN, 0, MARGIN, 2 * MARGIN // 3)
+def padded(
+    *items: QWidget | QLayout, grow: QWidget | None = None, spacing: int = MARGIN // 2
+) -> QBoxLayout:
+    """Lay out a panel's contents in a column, clear of its card's edges."""
+    layout = _fill(QVBoxLayout(), items, grow, MARGIN, spacing)
+    layout.setContentsMargins(MARGIN, 2, MARGIN, GAP // 2)
     return layout
 
 

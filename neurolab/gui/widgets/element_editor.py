@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from neurolab.brains.base import Element
 from neurolab.engine.replay import Agent
 from neurolab.gui.style import styled
-from neurolab.gui.widgets.arranging import OneLine
-from neurolab.gui.widgets.basic import button, row, tooltip
+from neurolab.gui.widgets.basic import OneLine, button, row, tooltip
 from neurolab.gui.widgets.fields import NumberField
 from neurolab.lab.editing import is_lesioned
 from neurolab.lab.lab import Lab
@@ -71,9 +70,8 @@ class ElementEditor(QStackedWidget):
             self.value.show_value(None if value is None else float(f"{value:.4g}"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.done.setVisible(
-            self.width() > 20 * self.fontMetrics().height()
-        )  # the name comes first
+        # In a narrow panel, the name needs the room more than this button does.
+        self.done.setVisible(self.width() > 20 * self.fontMetrics().height())
         super().resizeEvent(event)
 
     def _set(self, value: Any) -> None:

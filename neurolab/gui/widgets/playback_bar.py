@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from neurolab.engine.replay import Replay
@@ -43,8 +43,10 @@ class TimeBar(QWidget):
     def show_time(self, reading: str, longest_reading: str) -> None:
         """Follow the cursor. The clock keeps room for its longest reading, so nothing shifts."""
         cursor = self._cursor
-        if self._look != (look := (cursor.playing, cursor.speed, self._theme.palette)):
+        look = (cursor.playing, cursor.speed, self._theme.palette, self._theme.scale)
+        if self._look != look:
             self._look = look
+            self.play.setIconSize(QSize(18, 18) * self._theme.scale)
             self.play.setIcon(self._theme.icon("pause" if cursor.playing else "play"))
             self._set_speed(cursor.speed)
         with QSignalBlocker(self.slider):

@@ -7,8 +7,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.views.diagram import Diagram
 from neurolab.gui.views.weight_key import WeightKey
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import column
+from neurolab.gui.widgets.basic import padded
 from neurolab.gui.widgets.element_editor import ElementEditor
 from neurolab.optimizers.views import SpeciesHistory
 
@@ -33,7 +32,7 @@ class NetworkPanel(Panel):
         self.diagram.hovered.connect(lambda part: self.key.read_out(self._describe(part)))
         self.simplify = SimplifyButton(self.lab)
         self.editor = ElementEditor(self.lab, self.key, self.simplify)
-        self.setLayout(inset(column(self.diagram, self.editor, grow=self.diagram), spacing=0))
+        self.setLayout(padded(self.diagram, self.editor, grow=self.diagram, spacing=0))
 
     def refresh(self) -> None:
         playback = self.lab.playback

@@ -9,8 +9,7 @@ from neurolab.figures.traces import part_of, signal_traces
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import styled
 from neurolab.gui.views.traces import StripChart
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import button, column, row, scrolling
+from neurolab.gui.widgets.basic import button, padded, row, scrolling
 
 _GROUPS = {
     "neurons": "The output of each neuron",
@@ -52,7 +51,7 @@ class NeuronsPanel(Panel):
             choice.setProperty("type_size", "small")
         choices = row(*self.groups.values(), margin=0)
         choices.setSpacing(0)
-        self.setLayout(inset(column(self._area, choices, grow=self._area), spacing=2))
+        self.setLayout(padded(self._area, choices, grow=self._area, spacing=2))
 
     def refresh(self) -> None:
         replay, cursor = self.lab.playback.replay, self.lab.playback.cursor

@@ -7,8 +7,7 @@ from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.job_button import JobButton
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import Text, column, row
+from neurolab.gui.widgets.basic import Text, padded, row
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.worlds.capabilities import Supervised, Task
 
@@ -36,7 +35,7 @@ class RobustnessPanel(Panel):
         self.table = DataTable("Checks", RULE, wraps=True)
         self.table.horizontalHeader().setSortIndicatorShown(False)  # which leaves room for Why
         top = row(self.summary, self.job, grow=self.summary, margin=0)
-        self.setLayout(inset(column(top, self.table, grow=self.table)))
+        self.setLayout(padded(top, self.table, grow=self.table))
 
     def why_empty(self) -> str:
         replay = self.lab.playback.replay

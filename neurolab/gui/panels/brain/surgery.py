@@ -12,8 +12,8 @@ from neurolab.gui.panels.brain.lesion_table import LesionTable
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.panels.brain.timed_lesion import TimedLesionRow
 from neurolab.gui.style import GAP, styled
-from neurolab.gui.widgets.arranging import ControlRow, OneLine, inset
-from neurolab.gui.widgets.basic import button, column, row
+from neurolab.gui.widgets.arranging import ControlRow
+from neurolab.gui.widgets.basic import OneLine, button, padded, row
 from neurolab.worlds.capabilities import Task
 
 _TEST = "Test every lesion"
@@ -59,7 +59,7 @@ class SurgeryPanel(Panel):
         history = (styled(self.undo, "quiet"), styled(self.redo, "quiet"))
         tools = ControlRow(self.test, self.simplify, self.timing, *history)
         self.setLayout(
-            inset(column(scores, self.detail, tools, self.timed, self.table, grow=self.table), 3)
+            padded(scores, self.detail, tools, self.timed, self.table, grow=self.table, spacing=3)
         )
 
     def why_empty(self) -> str:

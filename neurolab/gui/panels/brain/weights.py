@@ -8,8 +8,7 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import styled
 from neurolab.gui.views.heatmap import Heatmap
 from neurolab.gui.views.weight_key import WeightKey
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import button, column, tooltip
+from neurolab.gui.widgets.basic import button, padded, tooltip
 from neurolab.gui.widgets.element_editor import ElementEditor
 
 _ORDER = "As in Network: in order from sensors to actuators, without what is not connected"
@@ -37,7 +36,7 @@ class WeightsPanel(Panel):
         self.ordered = styled(button("As in Network", _ORDER, lambda: None), "quiet")
         self.ordered.setCheckable(True)
         self.editor = ElementEditor(self.lab, self.key, self.ordered)
-        self.setLayout(inset(column(self.heatmap, self.editor, grow=self.heatmap), spacing=0))
+        self.setLayout(padded(self.heatmap, self.editor, grow=self.heatmap, spacing=0))
 
     def export_choices(self) -> dict[str, object]:
         return {"weights": self.ordered.isChecked()}

@@ -14,7 +14,8 @@ from neurolab.files.preset import Preset
 from neurolab.files.user_library import LibraryEntry
 from neurolab.gui.shell.documents import BRAINS, Documents
 from neurolab.gui.style import GAP, MARGIN, styled
-from neurolab.gui.widgets.basic import Text, column, tooltip
+from neurolab.gui.widgets.basic import Text, column, literal, shortened
+from neurolab.gui.widgets.menu_button import add_choice, menu_button
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.lab import Lab
 
@@ -50,7 +51,8 @@ class AddMenu(QMenu):
         for entry in self.read_library(_SECONDS_TO_WAIT_FOR_LIBRARY):
             if entry.preset and entry.preset.genes is not None:
                 menu = self if entry.preset.experiment.world.kind == kind else self._elsewhere
-                menu.addAction(_plain(entry.title), partial(attempt, self._add_file, entry.path))
+                title = literal(shortened(entry.title, _LONGEST_TITLE))
+                menu.addAction(title, partial(attempt, self._add_file, entry.path))
         if not self._elsewhere.isEmpty():
             self.addMenu(self._elsewhere)
 
@@ -80,25 +82,14 @@ class AddMenu(QMenu):
         self._lab.comparison.choose(self._lab.pins.add(replace(preset.agent(), label=name)))
 
 
-class PinMenu(QMenu):
-    """Lists every pin, with a tick on those that are being compared."""
-
-    def __init__(self, parent: QWidget, lab: Lab) -> None:
-        super().__init__(parent)
-        self._lab = lab
-        self.aboutToShow.connect(self._fill)
-
-    def _fill(self) -> None:
-        self.clear()
-        comparison = self._lab.comparison
-        for pin in self._lab.pins:
-            is_chosen = pin in comparison.chosen
-            choose = partial(comparison.choose, pin, not is_chosen)
-            action = self.addAction(f"{pin.letter}   {_plain(pin.name)}", choose)
-            action.setCheckable(True)
-            action.setChecked(is_chosen)
-        self.addSeparator()
-        self.addAction("Up to four are shown. A fifth replaces the oldest.").setEnabled(False)
+def list_pins(lab: Lab, menu: QMenu) -> None:
+    """Add an entry for every pin, with a tick on those that are being compared."""
+    for pin in lab.pins:
+        is_chosen = pin in lab.comparison.chosen
+        choose = partial(lab.comparison.choose, pin, not is_chosen)
+        add_choice(menu, f"{pin.letter}: {pin.name}", is_chosen, choose)
+    menu.addSeparator()
+    menu.addAction("Up to four are shown. A fifth replaces the oldest.").setEnabled(False)
 
 
 class Invitation(QWidget):
@@ -148,17 +139,3 @@ class Invitation(QWidget):
         for pin in lab.pins:
             if pin.generation in numbers:
                 lab.comparison.choose(pin)
-
-
-def menu_button(text: str, tip: str, menu: QMenu) -> QPushButton:
-    made = QPushButton(text)
-    made.setAccessibleName(text)
-    made.setToolTip(tooltip(tip))
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setMenu(menu)
-    return made
-
-
-def _plain(title: str) -> str:
-    """Return a user's title as a menu's text, in which & and a tab would have meanings."""
-    return " ".join(title.split())[:_LONGEST_TITLE].replace("&", "&&")

@@ -18,6 +18,7 @@ from neurolab.gui.views.heatmap import Heatmap
 from neurolab.gui.views.scene_view import SceneView
 from neurolab.gui.widgets.basic import Text, button, capitalised, column, row, tooltip
 from neurolab.gui.widgets.fields import TextField
+from neurolab.gui.widgets.pin_disc import draw_pin_disc
 from neurolab.lab.analyses.compared_brains import ComparedBrain, UnseenScore
 from neurolab.lab.analyses.comparison import Difference
 from neurolab.lab.pins import LONGEST_NAME, Pin
@@ -41,21 +42,16 @@ class LetterButton(QAbstractButton):
         return QSize(side, side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour, box, font = self._theme.colour, QRectF(self.rect()), QFont(self.font())
+        colour, box = self._theme.colour, QRectF(self.rect())
         rim = box.height() / 8
-        font.setBold(True)
-        font.setPointSizeF(0.88 * font.pointSizeF())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.is_on_show or self.hasFocus():
                 painter.setPen(QPen(colour("accent" if self.hasFocus() else self.ink), 1.2))
                 painter.drawEllipse(box.adjusted(0.7, 0.7, -0.7, -0.7))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour(self.ink))
-            painter.drawEllipse(box.adjusted(rim, rim, -rim, -rim))
-            painter.setFont(font)
-            painter.setPen(colour("paper"))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text())
+            box.adjust(rim, rim, -rim, -rim)
+            draw_pin_disc(painter, self._theme, box, self.text(), self.ink)
 
 
 class NameField(TextField):
@@ -151,8 +147,8 @@ class BrainColumn(QObject):
             widget.setAccessibleName(f"{name} {pin.letter}")
 
     def show_score(self, brain: ComparedBrain, score: UnseenScore | str | None) -> None:
-        """Take the score's words. `place_score` then shows them."""
-        self._note, self._score, tip = brain.note, "Testing…" * brain.can_be_scored, ""
+        """Put a brain's score into words, which `place_score` shows in or under the header."""
+        self._note, self._score, tip = brain.note, "Testing…" if brain.can_be_scored else "", ""
         if isinstance(score, str):
             self._score, tip = "No score", capitalised(score)
         elif score and (headline := score.overall.headline):

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLayout, QPushButton, Q
 from neurolab.engine.replay import Replay
 from neurolab.figures.weight_scale import WeightScale, genome_limit
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.panels.compare.adding import AddMenu, Invitation, PinMenu, menu_button
+from neurolab.gui.panels.compare.adding import AddMenu, Invitation, list_pins
 from neurolab.gui.panels.compare.column import BrainColumn
 from neurolab.gui.panels.compare.summary import Summary
 from neurolab.gui.style import GAP, MARGIN, styled
 from neurolab.gui.widgets.basic import Text, column, row, tooltip
+from neurolab.gui.widgets.menu_button import menu_button, refilled_menu
 from neurolab.gui.widgets.playback_bar import PlaybackBar
 from neurolab.lab.analyses.compared_brains import ComparedBrain
 from neurolab.lab.analyses.comparison import MOST_COMPARED
@@ -108,7 +109,8 @@ class ComparePanel(Panel):
         for switch in (self.differences, *self.pages.values()):
             switch.setCheckable(True)
             switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still plays
-        self.choose = menu_button("Choose pins", "Which pins to compare", PinMenu(self, self.lab))
+        pins = refilled_menu(self, partial(list_pins, self.lab))
+        self.choose = menu_button("Choose pins", "Which pins to compare", pins)
         self.add = menu_button("Add a brain", "From the Library or a file", self.add_menu)
         self._buttons = row(*self.pages.values(), margin=0)
         for control in (self.differences, self.choose, self.add):

@@ -19,7 +19,7 @@ from neurolab.lab.analyses.compared_brains import ComparedBrain
 from neurolab.lab.analyses.comparison import Comparison
 from neurolab.worlds.capabilities import Task
 
-_AXIS_TIP = "A neuron's output, a sensor or time. Patterns are the mixes of neurons that vary most."
+_AXIS_TIP = "A neuron, a sensor or time. Components are the mixes of neurons that vary most."
 
 
 class Summary(QWidget):

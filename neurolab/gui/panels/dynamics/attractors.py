@@ -7,8 +7,7 @@ from neurolab.engine.experiment import Experiment
 from neurolab.figures.traces import attractor_traces
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.traces import StripChart
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import Text, column, scrolling, tooltip
+from neurolab.gui.widgets.basic import Text, column, padded, scrolling, tooltip
 
 _HINT = (
     "An attractor is where the brain would end up if its sensors froze. A1, A2 and so on are its"
@@ -34,7 +33,7 @@ class AttractorsPanel(Panel):
         self.chart.setToolTip(tooltip(_HINT))
         self.verdict = Text(wrap=True, elastic=True, size="small")
         content = QWidget()
-        content.setLayout(inset(column(self.chart, self.verdict, grow=self.chart)))
+        content.setLayout(padded(self.chart, self.verdict, grow=self.chart))
         self.setLayout(column(scrolling(content)))
 
     def refresh(self) -> None:

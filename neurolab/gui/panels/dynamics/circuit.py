@@ -11,8 +11,7 @@ from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import GAP
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import Text, column, row, scrolling, slider
+from neurolab.gui.widgets.basic import Text, padded, row, scrolling, slider
 from neurolab.gui.widgets.fields import ChoiceField
 
 _NOTCHES = 2000
@@ -42,7 +41,7 @@ class CircuitPanel(Panel):
         self._moved: int | None = None
         self._area = scrolling(QWidget())
         top = row(self.hint, self.neuron, grow=self.hint, margin=0)
-        self.setLayout(inset(column(top, self._area, grow=self._area)))
+        self.setLayout(padded(top, self._area, grow=self._area))
 
     def refresh(self) -> None:
         agent = self.lab.playback.agent

@@ -8,8 +8,7 @@ from neurolab.core.rounding import rounded
 from neurolab.core.systems import singular
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
-from neurolab.gui.widgets.arranging import inset
-from neurolab.gui.widgets.basic import Text, column, tooltip
+from neurolab.gui.widgets.basic import Text, padded, tooltip
 from neurolab.gui.widgets.frozen_sensors import FrozenSensors
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 
@@ -30,7 +29,7 @@ class EquilibriaPanel(Panel):
     def build(self) -> None:
         self.summary, self.table = Text(wrap=True, elastic=True), DataTable("Equilibria")
         self.sensors = FrozenSensors(self.lab.analysis.chosen_senses)
-        self.setLayout(inset(column(self.sensors, self.summary, self.table, grow=self.table)))
+        self.setLayout(padded(self.sensors, self.summary, self.table, grow=self.table))
 
     def refresh(self) -> None:
         analysis = self.lab.analysis

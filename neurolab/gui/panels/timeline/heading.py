@@ -13,7 +13,7 @@ from neurolab.gui.panels.timeline.generation_box import HINT
 from neurolab.gui.panels.timeline.pin_button import PinButton
 from neurolab.gui.style import MARGIN, styled
 from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, button, capitalised, row
+from neurolab.gui.widgets.basic import Text, button, capitalised, row, shortened
 from neurolab.gui.widgets.menu_button import MenuButton, add_choice
 from neurolab.lab.runner import PACES, seconds_for_run
 from neurolab.worlds.capabilities import Task
@@ -63,7 +63,7 @@ class TimelineHeading:
         lab, runner = self._lab, self._lab.run.runner
         has_task = Task.of(lab.document.experiment.world) is not None
         name = self._name_of(lab.timeline.measure)
-        self.measure.show_choice(name[:_LONGEST_CHOICE] + "…" * (len(name) > _LONGEST_CHOICE))
+        self.measure.show_choice(shortened(name, _LONGEST_CHOICE))
         self.measure.setVisible(has_task)
         self.pace.show_choice("Full speed" if runner.full_speed else self._duration(runner.pace))
         state = self._state() if has_task else ""

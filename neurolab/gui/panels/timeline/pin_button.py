@@ -6,7 +6,6 @@ from typing import Literal
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QFont,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -17,10 +16,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from neurolab.gui.dialogs.choices import ask_text
-from neurolab.gui.style import TYPE_SIZES
+from neurolab.gui.style import small_font
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import CENTRE
 from neurolab.gui.widgets.basic import tooltip
+from neurolab.gui.widgets.pin_disc import draw_pin_disc
 from neurolab.lab.lab import Lab
 from neurolab.lab.pins import Pin
 
@@ -48,11 +48,14 @@ class PinButton(QAbstractButton):
 
     @property
     def diameter(self) -> int:
-        return QFontMetrics(_small_font()).height() + round(6 * self._theme.scale)
+        return _small_metrics().height() + round(6 * self._theme.scale)
 
     @property
     def name_width(self) -> int:
-        return QFontMetrics(_small_font()).horizontalAdvance(self.pin.name) + _NAME_PADDING
+        return (
+            _small_metrics().horizontalAdvance(self.pin.name)
+            + _NAME_PADDING
+        )
 
     @property
     def shown_name(self) -> str:
@@ -72,12 +75,12 @@ class PinButton(QAbstractButton):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour, side, font = self._theme.colour, self.height(), _small_font()
+        colour, side = self._theme.colour, self.height()
         is_before = self._name_side == "before"
         disc = QRectF(self.width() - side if is_before else 0, 0, side, side)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(font)
+            painter.setFont(small_font(QApplication.font()))
             if self._name_side:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour("paper", 0.75))
@@ -86,12 +89,8 @@ class PinButton(QAbstractButton):
                 words = QRectF(2 if is_before else side - 2, 0, self.width() - side, side)
                 painter.drawText(words, CENTRE, self.pin.name)
             painter.setPen(QPen(colour("text" if self.hasFocus() else "paper"), 1.5))
-            painter.setBrush(colour(self.pin.ink))
-            painter.drawEllipse(disc.adjusted(1, 1, -1, -1))
-            font.setBold(True)
-            painter.setFont(font)
-            painter.setPen(colour("paper"))
-            painter.drawText(disc, CENTRE, self.pin.letter)
+            disc.adjust(1, 1, -1, -1)
+            draw_pin_disc(painter, self._theme, disc, self.pin.letter, self.pin.ink)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._rename()
@@ -124,7 +123,5 @@ class PinButton(QAbstractButton):
         self._lab.pins.remove(self.pin)
 
 
-def _small_font() -> QFont:
-    font = QApplication.font()
-    font.setPointSizeF(font.pointSizeF() * TYPE_SIZES["small"])
-    return font
+def _small_metrics() -> QFontMetrics:
+    return QFontMetrics(small_font(QApplication.font()))

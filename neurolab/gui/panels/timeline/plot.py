@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from neurolab.gui.panels.timeline.pin_button import PinButton
-from neurolab.gui.style import TYPE_SIZES
+from neurolab.gui.style import small_font
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.plots import ChartView
 from neurolab.gui.widgets.basic import Text
@@ -77,9 +77,7 @@ class TimelinePlot(ChartView):
 
     def _restyle(self) -> None:
         super()._restyle()
-        font = QApplication.font()
-        if not self.is_tall:
-            font.setPointSizeF(font.pointSizeF() * TYPE_SIZES["small"])
+        font = QApplication.font() if self.is_tall else small_font(QApplication.font())
         metrics = QFontMetrics(font)
         margins = (0, metrics.height() // 3, metrics.horizontalAdvance("000,"), 4 * self.is_tall)
         self.getPlotItem().layout.setContentsMargins(*margins)

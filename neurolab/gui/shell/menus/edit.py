@@ -5,6 +5,7 @@ from typing import Any, cast
 from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.shell.command import Command, Rows
 from neurolab.gui.shell.menus.parts import WindowParts
+from neurolab.gui.widgets.basic import literal
 from neurolab.lab.undo import Edit
 
 
@@ -12,7 +13,7 @@ def edit_menu(parts: WindowParts) -> Rows:
     history = parts.lab.undo_history
 
     def text(verb: str, edit: Edit[Any] | None) -> str:
-        return f"&{verb} {edit.name.replace('&', '&&')}" if edit else ""
+        return f"&{verb} {literal(edit.name)}" if edit else ""
 
     return [
         Command(

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QLayout,
     QMenu,
     QPushButton,
@@ -20,28 +18,16 @@ from PySide6.QtWidgets import (
 from neurolab.files.work.records import WorkRecord
 from neurolab.gui.shell.finished_lessons import FinishedLessons
 from neurolab.gui.shell.making import Maker
-from neurolab.gui.style import GAP, MARGIN, styled
+from neurolab.gui.style import GAP, MARGIN, set_style_property, styled
 from neurolab.gui.theme import Theme
-from neurolab.gui.widgets.basic import Text, column, row, tooltip
+from neurolab.gui.widgets.basic import OneLine, Text, column, literal, row, shortened, tooltip
+from neurolab.gui.widgets.menu_button import refilled_menu
 from neurolab.lab.lessons.lesson import bundled_lessons
 
 _Button = TypeVar("_Button", QPushButton, QToolButton)
 _TICK = "✓"
 _EARLIER_LINKS = 2  # the rest of the earlier work is in a menu
 _LONGEST_LINK = 20  # characters
-
-
-class Name(Text):
-    """A line of text that ends in an ellipsis where it has too little room."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.setPen(self.palette().color(self.foregroundRole()))
-            painter.drawText(self.rect(), self.alignment(), text)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, super().sizeHint().height())
 
 
 class ContinueTile(QWidget):
@@ -51,8 +37,8 @@ class ContinueTile(QWidget):
         super().__init__()
         self._reopen, self._browse = reopen, browse
         self._works: Sequence[WorkRecord] = []
-        self.name = Name(size="title", elastic=True)
-        self.detail = Name(faint=True, elastic=True, size="small")
+        self.name = OneLine(size="title", elastic=True)
+        self.detail = OneLine(faint=True, elastic=True, size="small")
         self.button = styled(QPushButton("Continue"), "primary")
         self.button.clicked.connect(lambda: reopen(self._works[0]))
         self.earlier: list[QPushButton] = []
@@ -75,7 +61,7 @@ class ContinueTile(QWidget):
         self.detail.setText(_details_of(works[0]))
         self.button.setAccessibleName(f"Continue {works[0].name}")
         for index, work in enumerate(works[1 : 1 + _EARLIER_LINKS]):
-            link = styled(QPushButton(_shortened(work.name, _LONGEST_LINK)), "link")
+            link = styled(QPushButton(literal(shortened(work.name, _LONGEST_LINK))), "link")
             link.setToolTip(tooltip(f"{work.name}\n{_details_of(work)}"))
             link.clicked.connect(lambda _=False, work=work: self._reopen(work))
             self._earlier_row.insertWidget(index, link)
@@ -84,7 +70,7 @@ class ContinueTile(QWidget):
 
     def _list_all(self, menu: QMenu) -> None:
         for work in self._works[1:]:
-            words = f"{_shortened(work.name, 40)}\t{_details_of(work)}"
+            words = f"{literal(shortened(work.name, 40))}\t{literal(_details_of(work))}"
             menu.addAction(words, partial(self._reopen, work))
         menu.addSeparator()
         menu.addAction("All Your Work…", self._browse)
@@ -97,8 +83,8 @@ class LessonTile(QWidget):
         super().__init__()
         self._finished, self._open_lesson = finished, open_lesson
         self._lessons = list(bundled_lessons().items())
-        self.name = Name(size="title", elastic=True)
-        self.detail = Name(faint=True, elastic=True, size="small")
+        self.name = OneLine(size="title", elastic=True)
+        self.detail = OneLine(faint=True, elastic=True, size="small")
         self.all_button = _with_menu(styled(QPushButton("All lessons"), "link"), self._list_all)
         self.button = QPushButton("Start")
         self.button.clicked.connect(lambda: open_lesson(self._lessons[self._next][1]))
@@ -122,7 +108,7 @@ class LessonTile(QWidget):
             chip.setText(_TICK if is_finished else str(number))
             chip.setAccessibleName(words)
             chip.setToolTip(tooltip(words))
-            _restyle(chip, "is_finished", is_finished)
+            set_style_property(chip, "is_finished", is_finished)
         title, path = self._lessons[self._next]
         self.name.setText(title)
         self.detail.setText(
@@ -131,7 +117,7 @@ class LessonTile(QWidget):
             else f"Lesson {self._next + 1} of {count}, about five minutes"
         )
         self.button.setAccessibleName(f"Start the lesson {title}")
-        _restyle(self.button, "look", "primary" if is_main_offer else "choice")
+        set_style_property(self.button, "look", "primary" if is_main_offer else "choice")
 
     @property
     def _next(self) -> int:
@@ -180,20 +166,12 @@ class MakeTile(QWidget):
 
 def _with_menu(button: _Button, fill: Callable[[QMenu], None]) -> _Button:
     """Give a button a menu that is filled afresh each time it opens, and return the button."""
-    menu = QMenu(button)
-    menu.aboutToShow.connect(menu.clear)
-    menu.aboutToShow.connect(lambda: fill(menu))
-    button.setMenu(menu)
+    button.setMenu(refilled_menu(button, fill))
     return button
 
 
 def _details_of(work: WorkRecord) -> str:
     return " · ".join(filter(None, (work.when, work.summary)))
-
-
-def _shortened(name: str, longest: int) -> str:
-    """Return a name of at most `longest` characters, which a button or a menu shows as it is."""
-    return (name if len(name) <= longest else f"{name[: longest - 1]}…").replace("&", "&&")
 
 
 def _offer(name: Text, detail: Text, button: QPushButton) -> QLayout:
@@ -212,8 +190,3 @@ def _lay_out(tile: QWidget, caption: str, link: QPushButton | None, *rows: QLayo
         layout.addStretch(1)
     layout.setSpacing(GAP)
     layout.setContentsMargins(MARGIN + 4, GAP, MARGIN + 4, MARGIN + 2)
-
-
-def _restyle(button: QAbstractButton, name: str, value: object) -> None:
-    button.setProperty(name, value)
-    button.style().polish(button)
