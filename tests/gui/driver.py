@@ -134,6 +134,7 @@ class WindowDriver:
         self.press("Find a Command")
         self.qtbot.keyClicks(self.window.search.query, words)
         self.qtbot.keyClick(self.window.search.query, Qt.Key.Key_Return)
+        self.window.activateWindow()  # with no window manager, a pop-up keeps the focus
         QApplication.processEvents()
         self.window.tick()
 

@@ -134,8 +134,8 @@ def test_the_search_shows_a_panel_from_the_welcome_screen(user):
 
 def test_all_settings_stay_on_show_when_a_setting_brings_other_panels(user):
     user.push("All settings ›", "Experiment")
-    user.choose(user.panel("Experiment").kinds["optimizer"], "cma")
-    user.until(lambda: "Search" in offered(user))
+    user.choose(user.panel("Experiment").kinds["optimizer"], "map-elites")
+    user.until(lambda: "Map" in offered(user))
     assert user.button("‹ Main settings", "Experiment").isVisible()
 
 
