@@ -297,7 +297,7 @@ class BrainEditor(LabPart):
         if after.identity == original.identity:
             after = replace(after, label=original.label, edits=(_RESTORED,))
         self._record(name, before, after, continues)
-        self._selection.pin(after, rewind=False)
+        self._selection.show_brain(after, rewind=False)
 
     def _record(self, name: str, before: Agent, after: Agent, continues: bool = False) -> None:
         edit = Edit("brain", name, after.lineage, before, after, partial(self._restore, self._run))
@@ -310,7 +310,7 @@ class BrainEditor(LabPart):
             agent = replace(agent, generation=None)
         if shown.episodes is agent.episodes:  # stay in the episode that is playing
             agent = replace(agent, episode=shown.episode, pokes=shown.pokes)
-        self._selection.pin(agent, rewind=shown.episodes is not agent.episodes)
+        self._selection.show_brain(agent, rewind=shown.episodes is not agent.episodes)
 
 
 def is_lesioned(agent: Agent, element: Element) -> bool:

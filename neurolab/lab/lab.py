@@ -391,7 +391,7 @@ class Lab:
         first, shown = first_agent(self.document.preset), self.playback.agent
         self.editor.move_to(first.evaluator)
         if self._keeps_shown and shown:
-            self.selection.pin(shown.under(first.evaluator))
+            self.selection.show_brain(shown.under(first.evaluator))
         else:
             self.playback.show(first)
         self.scorer.score_pilot(self.document.experiment)

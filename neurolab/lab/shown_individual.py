@@ -72,7 +72,7 @@ class ShownIndividual(LabPart):
         if state["generation"]:
             self.select(int(state["generation"]))
         elif state["brain"]:
-            self.pin(self.restored_agent(state["brain"]))
+            self.show_brain(self.restored_agent(state["brain"]))
         self._playback.cursor.playing = True
 
     def restored_agent(self, state: PartState, is_of_run: bool = True) -> Agent:
@@ -87,7 +87,7 @@ class ShownIndividual(LabPart):
         self._follow(awaited=0)
         self._playback.cursor.playing = True
 
-    def pin(self, agent: Agent, rewind: bool = True) -> None:
+    def show_brain(self, agent: Agent, rewind: bool = True) -> None:
         """Show this brain, and keep it on show whatever the run does."""
         self.is_live, self.selected, self._film, self._shows_recalled = False, None, None, False
         self._playback.show(agent, rewind)
@@ -95,7 +95,7 @@ class ShownIndividual(LabPart):
     def hold_still(self) -> None:
         """Keep the current brain on show, so that newer generations do not replace it."""
         if self._playback.agent:
-            self.pin(self._playback.agent, rewind=False)
+            self.show_brain(self._playback.agent, rewind=False)
 
     def move_to(self, evaluator: Evaluator) -> None:
         """Show the brain under changed settings. A past generation stays in its own world."""
@@ -106,7 +106,7 @@ class ShownIndividual(LabPart):
 
     def play_best(self) -> None:
         if agent := self._champion():
-            self.pin(agent)
+            self.show_brain(agent)
             self._playback.cursor.playing = True
 
     def select(self, number: int) -> None:
@@ -139,7 +139,7 @@ class ShownIndividual(LabPart):
             chosen = Agent.of_individual(self.shown_generation, rank)
             is_same_size = not agent.is_unseen and len(agent.episodes) == len(chosen.episodes)
             is_same_set = is_same_size and agent.generation == chosen.generation
-            self.pin(replace(chosen, episode=agent.episode if is_same_set else 0))
+            self.show_brain(replace(chosen, episode=agent.episode if is_same_set else 0))
 
     def toggle_film(self) -> None:
         """Start or stop a slide show of the run, with each generation's best individual in turn.

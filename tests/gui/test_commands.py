@@ -20,10 +20,11 @@ def test_one_row_brings_a_menu_entry_a_key_and_help(user, monkeypatch):
 
 
 def test_a_submenu_lists_its_entries_once_however_often_it_opens(user):
-    for title in ("Panels", "Export Panel as PNG"):
+    closable = [title for title in user.panel_titles if title != "Fitness"]  # the timeline stays
+    for title, panels in (("Panels", closable), ("Export Panel as PNG", user.panel_titles)):
         menu = user.window.commands.menus[title]
         for _ in range(2):
             menu.aboutToShow.emit()
         groups = [action.menu() for action in menu.actions() if action.menu()] or [menu]
         listed = [action.text() for group in groups for action in group.actions()]
-        assert listed == list(user.window.docks.panels)
+        assert listed == panels

@@ -86,7 +86,7 @@ def test_a_generation_that_is_no_longer_wanted_is_not_waited_for(
     if goes_on_to == "a film":
         lab.selection.toggle_film()
     else:
-        lab.selection.pin(neurolab.load("lander-champion").agent())
+        lab.selection.show_brain(neurolab.load("lander-champion").agent())
     lab.tick(0)
     release.set()
     assert not lab.selection.busy

@@ -88,7 +88,7 @@ class Ancestry(LabPart):
         if (recalled := self._recall.take()) and self.chosen:
             generation, self.changes = recalled
             self._selection.shown_generation = generation
-            self._selection.pin(Agent.of_individual(generation, self.chosen.rank))
+            self._selection.show_brain(Agent.of_individual(generation, self.chosen.rank))
             self._playback.cursor.playing = True
 
     def close(self) -> None:

@@ -124,7 +124,7 @@ class Explorer(LabPart):
         if cell in shown.view.filled:
             agent = self._past.elite(shown.generation, shown.view, cell)
             self._chosen = _Choice(agent, shown.view.grid, cell, self.selected)
-            self._selection.pin(agent)
+            self._selection.show_brain(agent)
             self._playback.cursor.playing = True
 
     def close(self) -> None:

@@ -119,7 +119,7 @@ class GenerationGrid(LabPart):
         """Show the brain of this rank in every panel."""
         if self.board:
             self._selection.shown_generation = self.board.recording.generation
-            self._selection.pin(Agent.of_individual(self.board.recording.generation, rank))
+            self._selection.show_brain(Agent.of_individual(self.board.recording.generation, rank))
             self._playback.cursor.playing = True
 
     def start_picking(self) -> None:

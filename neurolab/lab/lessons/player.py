@@ -213,7 +213,7 @@ class LessonPlayer:
             lab.selection.play_best()
             champion, evolution = lab.playback.agent, lab.run.evolution
             if script.crowd and champion and evolution and evolution.latest:
-                lab.selection.pin(among_generation(champion, evolution.latest))
+                lab.selection.show_brain(among_generation(champion, evolution.latest))
         for gene, value in step.edits.items():
             lab.editor.set_gene(gene, value)
         for element in step.removals:

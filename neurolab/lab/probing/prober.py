@@ -85,12 +85,12 @@ class Prober(LabPart):
             for sweep, wanted in zip(probe.sweeps, place, strict=False)
         )
         self._replayed = probe.agent, probe.agent_at(point), point
-        self._selection.pin(self._replayed[1])
+        self._selection.show_brain(self._replayed[1])
         self._playback.cursor.playing = True
 
     def leave_point(self) -> None:
         if self._replayed and self.replayed_point is not None:
-            self._selection.pin(self._replayed[0])
+            self._selection.show_brain(self._replayed[0])
 
     def tick(self, seconds: float) -> None:
         self.result = self.probing.take() or self.result
