@@ -55,14 +55,22 @@ class Pin:
 
     @property
     def name(self) -> str:
-        is_from_earlier_run = self.origin is not None and self.generation is None
-        suffix = " (earlier run)" if is_from_earlier_run else ""
-        return self.given_name or self.default_name + suffix
+        return self.given_name or self.default_name + self._run_suffix
+
+    @property
+    def agent_to_show(self) -> Agent:
+        """The pinned brain, with a label that cannot be taken for a generation of the open run."""
+        suffix = self._run_suffix
+        return replace(self.agent, label=self.agent.label + suffix) if suffix else self.agent
 
     @property
     def ink(self) -> Ink:
         """The name of the pin's colour, for `Palette.ink`."""
         return series(_SERIES[LETTERS.index(self.letter) % len(_SERIES)])
+
+    @property
+    def _run_suffix(self) -> str:
+        return " (earlier run)" if self.origin and self.generation is None else ""
 
 
 class Pins(LabPart):

@@ -149,7 +149,7 @@ class Timeline(LabPart):
         if pin.generation and not pin.agent.rank:
             self._selection.select(pin.generation)
         elif self._can_show(pin):
-            self._selection.show_brain(pin.agent)
+            self._selection.show_brain(pin.agent_to_show)
         else:
             raise NeurolabError(f"{pin.name} is from another world. Look at it in Compare.")
 

@@ -74,6 +74,7 @@ def test_a_pin_has_a_place_only_in_a_run_that_contains_its_generation(lab, drive
     assert lab.timeline.shown_pin.letter == "B"
     lab.timeline.shift_pin(1)
     assert lab.timeline.shown_pin.letter == "A"
+    assert lab.playback.agent.label == "Best of generation 2 (earlier run)"
     driver.open("seeker")
     assert not lab.pins
 
