@@ -77,6 +77,7 @@ def style_sheet(palette: Palette, is_dark: bool, points: float, scale: float) ->
         **vars(palette),
         **{name: f"{size}px" for name, size in sizes.items()},
         **{str(name): f"{points * factor:.1f}pt" for name, factor in TYPE_SIZES.items()},
+        "body": f"{points:.1f}pt",
         "dim": _mix(palette.faint, palette.paper, 0.45),
         "pale_accent": _mix(palette.accent, palette.paper, 0.72),
         "bright_accent": _mix(palette.accent, "#ffffff", 0.18),

@@ -111,6 +111,18 @@ def test_a_maximised_panel_stays_so_on_the_projector_and_gives_way_when_closed(u
     assert on_screen(user) == FIRST_SIGHT - {"Weights"} | {"Network"}
 
 
+def test_type_has_its_usual_size_again_after_the_projector(user):
+    user.go_to("Understand")
+    user.go_to("Evolve")
+    buttons = [header_of(user, "Surgery").tabs["Surgery"], user.window.welcome.learn.button]
+    user.press("Choose an Experiment")
+    sizes = [each.font().pointSizeF() for each in buttons]
+    user.press("Projector")
+    assert all(each.font().pointSizeF() > max(sizes) for each in buttons)
+    user.press("Projector")
+    assert [each.font().pointSizeF() for each in buttons] == sizes
+
+
 def test_a_workspace_with_every_panel_closed_says_how_to_get_them_back(user):
     def is_advised():
         labels = user.window.docks.findChildren(Text)
