@@ -40,7 +40,7 @@ class VerdictReader:
             return Verdict()
         test, now = lab.scorer.shown(_SECONDS_TO_WAIT), time.monotonic()
         if test:
-            self._last = Verdict(self._headline(test), self._sentence(agent, test))
+            self._last = Verdict(self._headline(agent, test), self._sentence(agent, test))
             self._last_opening, self._last_read = lab.document.openings, now
             return self._last
         is_testing = can_be_tested(agent) and lab.scorer.is_testing_shown
@@ -49,7 +49,7 @@ class VerdictReader:
             return self._last
         return Verdict(_TESTING if is_testing else None, self._sentence(agent, None))
 
-    def _headline(self, test: Assessment) -> Headline | None:
+    def _headline(self, agent: Agent, test: Assessment) -> Headline | None:
         if test.headline is None:
             return None
         score, basis = test.headline
@@ -57,7 +57,16 @@ class VerdictReader:
             basis += ", before your latest drawing"
         elif not self._lab.shown_brain_fits:
             basis += ", under its earlier settings"
+        elif before := self._score_before_edits(agent):
+            basis = f"Before your edit: {before[:1].lower()}{before[1:]}"
         return Headline(score, basis)
+
+    def _score_before_edits(self, agent: Agent) -> str:
+        """Return the headline's score for an edited brain as it was unedited, or else ""."""
+        if agent.unedited is None or agent.identity == agent.unedited.identity:
+            return ""
+        test = self._lab.scorer.unedited()
+        return test.headline.score if test and test.headline else ""
 
     def _sentence(self, agent: Agent, test: Assessment | None) -> str:
         lab, who = self._lab, "This brain"

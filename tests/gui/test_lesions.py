@@ -28,6 +28,8 @@ def test_a_cut_synapse_is_marked_everywhere_and_can_be_restored(user, tmp_path):
     user.click(heatmap, box.center().toPoint())
     user.push("Cut", "Weights")
     user.until(lambda: surgery.score.text() == "Lands 0%" and "lands 99" in surgery.detail.text())
+    world = user.panel("World").view
+    user.until(lambda: world.headline.basis.startswith("Before your edit: lands 99"))
     user.settle()
     assert heatmap.box_of(HeatmapCell(heatmap.table.blocks[0], 0, 3)) == box
     centre = heatmap.grab().toImage().pixelColor(box.center().toPoint())

@@ -26,7 +26,7 @@ class PresetNameDialog(QDialog):
         self, parent: QWidget, preset: Preset, title: str, earlier: tuple[Path, str] | None
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Save Preset")
+        self.setWindowTitle("Save to the Library")
         self.wants_file = False  # the user chose to pick a folder themselves
         self._taken = user_library.titles()
         if earlier:

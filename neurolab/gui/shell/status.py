@@ -1,5 +1,7 @@
 """The status bar, which shows the run's progress and the shown brain's score."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from neurolab.gui.style import GAP, MARGIN
@@ -54,9 +56,23 @@ class Status(QStatusBar):
             return
         self.verdict.setText(self._verdicts.read().sentence if is_brain_visible else "")
         self._make_room()
-        rate = run.evolution.steps_per_second if run.evolution and is_open else 0
+        rate = run.evolution.steps_per_second if run.evolution and run.running and is_open else 0
         amount = f"{rate / 1e6:.1f} M" if rate >= 1e6 else f"{rate:,.0f}"
         self.speed.setText(f"{amount} steps/s" if rate else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Write a passing message in the place and the type of the labels that it hides."""
+        left = self.contentsMargins().left() + 2
+        right = self.speed.x() if self.speed.text() else self.width()
+        with QPainter(self) as painter:
+            painter.setFont(self.progress.font())
+            painter.setPen(self.palette().windowText().color())
+            words = painter.fontMetrics().elidedText(
+                self.currentMessage(), Qt.TextElideMode.ElideRight, right - left
+            )
+            painter.drawText(
+                left, 0, right - left, self.height(), Qt.AlignmentFlag.AlignVCenter, words
+            )
 
     def _make_room(self) -> None:
         """Give a long score text a second line, and keep it so that the panels do not jump."""

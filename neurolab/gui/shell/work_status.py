@@ -35,7 +35,8 @@ class WorkStatus:
         lab, work, header = self._lab, self._lab.work, self._header
         broken = None if lab.code.is_of_open_world else lab.code.file
         name = broken.name if broken else work.name
-        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – neurolab")
+        title = "Welcome" if header.isHidden() else name.replace("[*]", "[*][*]")
+        self._window.setWindowTitle(f"{title}[*] – neurolab")
         self._window.setWindowModified(bool(work.failure))
         header.name.setReadOnly(broken is not None)
         if not header.name.hasFocus() and header.name.text() != name:

@@ -109,6 +109,8 @@ class FitnessPanel(Panel):
             return "Evolving the first generation…"
         if experiment.why_not_evolvable:
             return "There is no run to plot."
+        if lab.document.preset.genes is not None:
+            return "Press Evolve to go on from this brain."
         return "Press Evolve, and each generation appears here."
 
     def _show_pins(self) -> None:

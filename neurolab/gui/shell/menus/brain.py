@@ -4,7 +4,7 @@ from functools import partial
 
 from neurolab.gui.dialogs.choices import ask_text
 from neurolab.gui.shell.command import Command, Rows, Submenu
-from neurolab.gui.shell.menus.parts import WindowParts
+from neurolab.gui.shell.menus.parts import WindowParts, is_broken, off_while
 
 
 def brain_menu(parts: WindowParts) -> Rows:
@@ -27,6 +27,9 @@ def brain_menu(parts: WindowParts) -> Rows:
         parts.docks.bring_forward("Surgery")
         parts.docks.bring_forward("Network")
 
+    save = Command(
+        "Save This &Brain…", "", "Name it, and keep it in the Library", documents.presets.save
+    )
     return [
         Command("Select &Part…", "Ctrl+G", "By name, to edit it", select_part),
         Submenu("Put This Brain in a Bod&y", documents.list_bodies),
@@ -56,6 +59,7 @@ def brain_menu(parts: WindowParts) -> Rows:
             lab.playback.show_worst_episode,
         ),
         None,
+        *off_while(partial(is_broken, lab), [save]),
         Command(
             "&Evolve from This Brain",
             "",

@@ -37,6 +37,13 @@ def view_menu(parts: WindowParts) -> Rows:
             lambda: theme.set_dark(not theme.is_dark),
             checked=lambda: theme.is_dark,
         ),
+        Command(
+            "Li&ght Theme",
+            "",
+            "Dark text on white",
+            lambda: theme.set_dark(False),
+            checked=lambda: not theme.is_dark,
+        ),
         None,
         *(_workspace_command(parts, name) for name in WORKSPACES),
         None,

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QPushButton, QWidget
 
+from neurolab.files import user_library
 from neurolab.files.work.records import WorkRecord
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
@@ -18,7 +19,7 @@ from neurolab.gui.shell.welcome.tiles import ContinueTile, LessonTile, MakeTile
 from neurolab.gui.shell.workspaces import first_workspace
 from neurolab.gui.style import GAP, MARGIN, styled
 from neurolab.gui.theme import Theme
-from neurolab.gui.widgets.basic import Text, column, row, scrolling
+from neurolab.gui.widgets.basic import Text, column, row, scrolling, tooltip
 from neurolab.lab.lab import Lab
 
 _IDEA = (
@@ -47,6 +48,7 @@ class Welcome(QWidget):
         super().__init__(window)
         self._window, self._lab, self._documents, self._docks = window, lab, documents, docks
         self._shown_for: tuple[object, ...] = ()
+        self._state_at_launch = self._state()
         self._last_frame = time.monotonic()
         styled(self, "backdrop").setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.work = ContinueTile(
@@ -59,10 +61,17 @@ class Welcome(QWidget):
         self.grid.selection.clicked.connect(self._show_selection)
         self.open_button = QPushButton("Open a file…")
         self.open_button.clicked.connect(lambda: lab.attempt(documents.ask_and_open))
+        self.back_button = styled(QPushButton("‹ Back"), "quiet")
+        self.back_button.setToolTip(tooltip("Go back to what is open (Esc)"))
+        self.back_button.clicked.connect(self.hide)
+        self.saved_button = QPushButton("Saved brains")
+        self.saved_button.setToolTip(tooltip("Find what you have saved, in the Library"))
+        self.saved_button.clicked.connect(self._show_library)
         self._idea = Text(_IDEA, faint=True, elastic=True)
         words = column(Text("Watch small neural networks evolve", size="headline"), self._idea)
         words.setSpacing(2)
-        banner = row(words, self.open_button, grow=self, margin=0)
+        buttons = self.back_button, self.saved_button, self.open_button
+        banner = row(words, *buttons, grow=self, margin=0)
         banner.setStretch(0, 1)
         tiles = row(self.work, self.learn, self.make, grow=self, margin=0)
         tiles.setSpacing(GAP)
@@ -83,6 +92,8 @@ class Welcome(QWidget):
         works = self._documents.recent_work(_MOST_WORK)
         self.work.present(works)
         self.learn.present(is_main_offer=not works)
+        self.back_button.setVisible(self._shown_for != self._state_at_launch)
+        self.saved_button.setVisible(bool(user_library.stamps()))
         self.show()
         self.raise_()
         self._place()
@@ -147,6 +158,10 @@ class Welcome(QWidget):
         self.hide()
         self._docks.go_to(first_workspace(lab.document.experiment))
         return True
+
+    def _show_library(self) -> None:
+        self.hide()
+        self._docks.bring_forward("Library")
 
     def _show_selection(self) -> None:
         if self._open(self.cards[0].starter.path):
