@@ -154,6 +154,13 @@ class Docks(QSplitter):
         self.show_workspace()
         self.requested.emit()
 
+    def begin_experiment(self) -> None:
+        """Go to a new experiment's first workspace, with its description and sliders in front."""
+        self.go_to(first_workspace(self._lab.document.experiment))
+        if not self.widgets["Experiment"].isHidden():
+            self.bring_forward("Experiment")
+            self.panels[self._area.main_title].setFocus()
+
     def bring_forward(self, title: str) -> Panel:
         """Show a panel. If it belongs to another workspace, go there, except during a lesson."""
         self.requested.emit()

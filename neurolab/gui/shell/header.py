@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFocusEvent, QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QToolBar, QWidget
 
 from neurolab.gui.shell.actions import CommandActions
@@ -105,10 +106,22 @@ class _NameField(TextField):
     """A field that takes the width that it is told to, or less if the window is narrow."""
 
     wanted_width = 0
+    _is_entered_by_click = False
 
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_entered_by_click = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Select the whole name at the first click, so that typing replaces it."""
+        super().mouseReleaseEvent(event)
+        if self._is_entered_by_click and not self.hasSelectedText():
+            self.selectAll()
+        self._is_entered_by_click = False
 
     def sizeHint(self) -> QSize:
         return QSize(self.wanted_width, super().sizeHint().height())

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu
 from neurolab.files.preset import Preset
 from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
-from neurolab.gui.shell.workspaces import first_workspace
 from neurolab.lab.blanks import blank_creature, blank_fit, blank_maze
 from neurolab.lab.lab import Lab
 
@@ -42,6 +41,6 @@ class Maker:
         if not self._documents.may_drop_work():
             return False
         self._lab.open(preset)
-        self._docks.go_to(first_workspace(preset.experiment))
+        self._docks.begin_experiment()
         self._docks.bring_forward(panel)
         return True

@@ -29,7 +29,7 @@ class WeightsPanel(Panel):
     def build(self) -> None:
         self.heatmap, self.key = (
             Heatmap(self.theme),
-            WeightKey(self.theme, "Click a cell to cut it"),
+            WeightKey(self.theme, "Click a synapse, then Cut"),
         )
         self.heatmap.picked.connect(self.lab.playback.select)
         self.heatmap.dragged.connect(lambda *drag: self.lab.attempt(self._drag, *drag))

@@ -58,6 +58,7 @@ class WorldPanel(Panel):
             self.view.update()
         if replay and self.is_stale("picture", replay, frame, self.lab.playback.selected_part):
             self.view.show_replay(replay, frame, replay.agent.label)
+            self._explain_picture(replay)
             self._show_actuators(replay, frame)
             editable = Editable.of(replay.agent.experiment.world)
             self._show_key(editable.brushes if editable else ())
@@ -67,6 +68,17 @@ class WorldPanel(Panel):
     @property
     def _brush(self) -> int:
         return self.brush.currentData() or 0
+
+    def _explain_picture(self, replay: Replay) -> None:
+        """Say in the footer what the ghosts are, or how to draw in a world that is still new."""
+        view, agent = self.view, replay.agent
+        if not (agent.is_animated and view.detail):
+            return
+        is_new = self.lab.document.preset.genes is None and not self.lab.run.has_begun
+        if len(agent.ghosts) and agent.experiment.world.shows_ghosts:
+            view.detail += " · The faint ones are other brains"
+        elif is_new and view.hint and Editable.of(agent.experiment.world):
+            view.detail = view.hint
 
     def _show_actuators(self, replay: Replay, frame: int) -> None:
         """Make the actuators clickable, and highlight the one whose neuron is selected."""

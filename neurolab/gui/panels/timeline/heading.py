@@ -65,7 +65,8 @@ class TimelineHeading:
         name = self._name_of(lab.timeline.measure)
         self.measure.show_choice(shortened(name, _LONGEST_CHOICE))
         self.measure.setVisible(has_task)
-        self.pace.show_choice("Full speed" if runner.full_speed else self._duration(runner.pace))
+        pace = "Full speed" if runner.full_speed else f"Pace: {self._duration(runner.pace)}"
+        self.pace.show_choice(pace)
         state = self._state() if has_task else ""
         self.state.setText(state)
         self.state.setVisible(bool(state))

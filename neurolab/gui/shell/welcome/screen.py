@@ -16,7 +16,6 @@ from neurolab.gui.shell.lesson_bar import LessonBar
 from neurolab.gui.shell.making import Maker
 from neurolab.gui.shell.welcome.cards import CardGrid
 from neurolab.gui.shell.welcome.tiles import ContinueTile, LessonTile, MakeTile
-from neurolab.gui.shell.workspaces import first_workspace
 from neurolab.gui.style import GAP, MARGIN, styled
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.basic import Text, column, row, scrolling, tooltip
@@ -26,7 +25,7 @@ _IDEA = (
     "Nobody designs these brains. The best of each generation have children, which vary a little."
 )
 _INVITATION = "Click one to evolve it from random brains. Each card plays a real champion."
-_MOST_WORK = 12  # pieces of work on offer
+_MOST_WORK = 3  # pieces of work on offer
 _WIDEST = 110  # lines of text. In a wider window, the margins take the rest.
 
 
@@ -156,7 +155,7 @@ class Welcome(QWidget):
         if lab.document.openings == openings:
             return False
         self.hide()
-        self._docks.go_to(first_workspace(lab.document.experiment))
+        self._docks.begin_experiment()
         return True
 
     def _show_library(self) -> None:

@@ -26,7 +26,7 @@ from neurolab.lab.lessons.lesson import bundled_lessons
 
 _Button = TypeVar("_Button", QPushButton, QToolButton)
 _TICK = "✓"
-_EARLIER_LINKS = 2  # the rest of the earlier work is in a menu
+_EARLIER_LINKS = 2  # the rest of the earlier work is in a dialog
 _LONGEST_LINK = 20  # characters
 
 
@@ -35,7 +35,7 @@ class ContinueTile(QWidget):
 
     def __init__(self, reopen: Callable[[WorkRecord], None], browse: Callable[[], None]) -> None:
         super().__init__()
-        self._reopen, self._browse = reopen, browse
+        self._reopen = reopen
         self._works: Sequence[WorkRecord] = []
         self.name = OneLine(size="title", elastic=True)
         self.detail = OneLine(faint=True, elastic=True, size="small")
@@ -44,7 +44,8 @@ class ContinueTile(QWidget):
         self.earlier: list[QPushButton] = []
         self._earlier_row = row(margin=0)
         self._earlier_row.setSpacing(MARGIN)
-        self.all_button = _with_menu(styled(QPushButton("Earlier work"), "link"), self._list_all)
+        self.all_button = styled(QPushButton("All your work"), "link")
+        self.all_button.clicked.connect(lambda _=False: browse())
         offer = _offer(self.name, self.detail, self.button)
         _lay_out(self, "Your work", self.all_button, offer, self._earlier_row)
 
@@ -59,6 +60,7 @@ class ContinueTile(QWidget):
             return
         self.name.setText(works[0].name)
         self.detail.setText(_details_of(works[0]))
+        self.detail.setToolTip(tooltip(self.detail.text()))
         self.button.setAccessibleName(f"Continue {works[0].name}")
         for index, work in enumerate(works[1 : 1 + _EARLIER_LINKS]):
             link = styled(QPushButton(literal(shortened(work.name, _LONGEST_LINK))), "link")
@@ -67,13 +69,6 @@ class ContinueTile(QWidget):
             self._earlier_row.insertWidget(index, link)
             self.setTabOrder(self.earlier[-1] if self.earlier else self.button, link)
             self.earlier.append(link)
-
-    def _list_all(self, menu: QMenu) -> None:
-        for work in self._works[1:]:
-            words = f"{literal(shortened(work.name, 40))}\t{literal(_details_of(work))}"
-            menu.addAction(words, partial(self._reopen, work))
-        menu.addSeparator()
-        menu.addAction("All Your Work…", self._browse)
 
 
 class LessonTile(QWidget):
