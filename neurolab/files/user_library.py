@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -90,18 +90,25 @@ def stamps() -> list[tuple[Path, int]]:
     return sorted(found, key=lambda each: -each[1])
 
 
-def entries(known: Iterable[LibraryEntry] = ()) -> list[LibraryEntry]:
+def entries(
+    known: Iterable[LibraryEntry] = (),
+    report: Callable[[list[LibraryEntry]], None] = lambda so_far: None,
+) -> list[LibraryEntry]:
     """Return the user's presets, the newest first, and then the bundled ones world by world.
 
     A file that is unchanged since one of the `known` entries was made is not read again.
+    `report` is given the list so far, each time that it grows.
     """
     unchanged = {(entry.path, entry.modified): entry for entry in known}
-    own = [unchanged.get(stamp) or _entry(*stamp, is_own=True) for stamp in stamps()]
+    files = [(*stamp, True) for stamp in stamps()]
+    files += [(path, 0, False) for path in bundled_presets().values()]
     groups: dict[str, list[LibraryEntry]] = {}
-    for path in bundled_presets().values():
-        entry = unchanged.get((path, 0)) or _entry(path, 0, is_own=False)
+    listed: list[LibraryEntry] = []
+    for path, modified, is_own in files:
+        entry = unchanged.get((path, modified)) or _entry(path, modified, is_own)
         groups.setdefault(entry.group, []).append(entry)
-    return own + [entry for group in groups.values() for entry in group]
+        report(listed := [each for group in groups.values() for each in group])
+    return listed
 
 
 def titles() -> dict[str, Path]:

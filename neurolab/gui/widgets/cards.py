@@ -42,6 +42,8 @@ class CardList(QListWidget):
         self.entries: list[LibraryEntry] = []
         self.pictures: dict[LibraryEntry, QPixmap] = {}  # of the cards that have been in view
         self._query = ""
+        self._read_so_far: list[LibraryEntry] = []  # replaced whole by the reader's thread
+        self._has_loaded = False
         self._reader: BackgroundJob[list[LibraryEntry]] = BackgroundJob("library")
         self._painter: BackgroundJob[tuple[LibraryEntry, Scene]] = BackgroundJob("thumbnail")
         self.setAccessibleName(name)
@@ -57,8 +59,8 @@ class CardList(QListWidget):
         return item.data(_ENTRY) if item else None
 
     def load(self) -> None:
-        known = self.entries
-        self._reader.start(lambda cancel: user_library.entries(known))
+        known, report = self.entries, partial(setattr, self, "_read_so_far")
+        self._reader.start(lambda cancel: user_library.entries(known, report))
 
     def keep_matching(self, query: str) -> None:
         """List the presets that hold every word of the query, and select the first."""
@@ -71,10 +73,13 @@ class CardList(QListWidget):
 
     def tick(self, may_simulate: bool) -> None:
         if (entries := self._reader.take()) is not None:
-            new = [each for each in entries if self.entries and each not in self.entries]
-            self.entries = entries
+            new = [each for each in entries if self._has_loaded and each not in self.entries]
+            self.entries, self._has_loaded = entries, True
             self.pictures = {each: self.pictures[each] for each in entries if each in self.pictures}
             self._fill(new[0] if new else self.current)
+        elif not self._has_loaded and len(self._read_so_far) > len(self.entries):
+            self.entries = self._read_so_far
+            self._fill(self.current)
         try:
             drawn = self._painter.take()
         except NeurolabError:  # the card keeps its blank picture, and opening it says what is wrong
@@ -83,7 +88,8 @@ class CardList(QListWidget):
             side = _PICTURE * self.fontMetrics().height() * self.devicePixelRatioF()
             self.pictures[drawn[0]] = thumbnail(self.theme, drawn[1], side, side)
             self.viewport().update()
-        if may_simulate and not self._painter.busy and (entry := self._next_to_draw()):
+        is_free = self._has_loaded and not self._painter.busy  # titles come before pictures
+        if may_simulate and is_free and (entry := self._next_to_draw()):
             self.pictures[entry] = QPixmap()
             draw = partial(preview_scene, entry.preset)
             self._painter.start(lambda cancel: (entry, draw(cancel)))
@@ -107,7 +113,7 @@ class CardList(QListWidget):
         words = self._query.casefold().split()
         matching = [each for each in self.entries if all(word in each.words for word in words)]
         self.clear()
-        if not matching and self.entries:
+        if not matching and self._has_loaded:
             self._add_words(_NO_MATCH, is_heading=False)
         elif matching and not (words or matching[0].is_own):
             self._add_words(OWN_GROUP, is_heading=True)

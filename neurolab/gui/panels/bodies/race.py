@@ -22,6 +22,7 @@ from neurolab.worlds.plain_scenes import notice
 
 _INVITATION = "Enter some creatures with the buttons above."
 _SECONDS_BETWEEN_STANDINGS = 0.25  # so that they can be read, and clicked
+_SECONDS_IN_LANE = 2.0  # of the race, before the lanes go to the latest leaders
 
 
 class RacePanel(Panel):
@@ -48,7 +49,7 @@ class RacePanel(Panel):
             "Presets…": ("Enter some saved champions", self._add_files),
             "Folder…": ("Enter every preset that a class has handed in", self._add_folder),
             "Clear": ("Take every entry out. No file is changed.", line_up.clear),
-            "Save GIF…": ("Save the visible lanes as an animation", self._save),
+            "Save GIF…": ("Save the selected lanes, or the best, as an animation", self._save),
         }
         self.buttons = {
             name: button(name, tip, partial(lab.attempt, command))
@@ -154,7 +155,7 @@ class RacePanel(Panel):
         if race is None:
             view.scene = notice("Lining up…" if self.lab.line_up.busy else _INVITATION)
         else:
-            view.scene = race.scene(frame, self._chosen())
+            view.scene = race.scene(frame, self._chosen() or _leaders(race, frame))
 
     def _show_progress(self) -> None:
         self._saved = self.filming.take() or self._saved
@@ -187,3 +188,11 @@ class RacePanel(Panel):
 
         self._saved = ""
         self.filming.begin(film)
+
+
+def _leaders(race: Race, frame: int) -> list[Finisher]:
+    """Return the runners in their recent order. Lanes given to the winners would give them away."""
+    if len(race.finishers) <= MOST_LANES or frame >= race.frames - 1:
+        return list(race.finishers)
+    spell = max(round(_SECONDS_IN_LANE / race.finishers[0].world.ports.time_step), 1)
+    return [each.finisher for each in race.standings(frame - frame % spell)]
