@@ -29,12 +29,11 @@ from scripts._clipping import cut_off
 WIDTH, HEIGHT = 1366, 768
 TITLE_BAR = 28
 GENERATIONS = 12
-PINNED = (1, 5, GENERATIONS)
 TABLE = Path(__file__).parents[1] / "tests" / "samples" / "f2820c5" / "harvest.csv"
 UNBUNDLED: dict[str, Callable[[], Preset]] = {
     "own": lambda: template_preset("Phototaxis"),
     "table": lambda: neurolab.with_data("curve-fit", TABLE),
-    "gymnasium": lambda: preset_of_id("CartPole-v1"),
+    "gymnasium": lambda: preset_of_id("Acrobot-v1"),
 }
 
 
@@ -95,7 +94,8 @@ def survey(window: MainWindow, name: str, preset: Preset, folder: Path) -> None:
         spin_until(lambda: lab.run.finished)
         wait_for_loading()
         print(f"{name}: the world's picture takes {world_share(window):.1%}", flush=True)
-        for generation in PINNED:
+        last = lab.run.generations_done
+        for generation in (1, max(last // 3, 1), last):
             lab.pins.add_generation(generation)
         spin_until(lambda: not lab.pins.awaited)
     spin_until(lambda: lab.playback.replay and not lab.playback.busy)

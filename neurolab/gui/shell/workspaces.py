@@ -81,16 +81,17 @@ def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     world = offer("World", "Generation", "Population")
     brain, activity = offer("Weights", "Network"), offer("Neurons")
     family = offer("Family tree", "Spread", "Founders")
-    # A search or a fit that has a picture of its own progress gives it the best place.
+    # These shares give the world's picture at least a third of a 1366×768 window.
+    # A search or a fit that has a picture of its own progress shows it beside the world.
     progress = offer("Map", "Coverage", "Explored", "Species", "Search", "Fit", "Predict")
     if _latest(asked_for, world + family) in ("Generation", *family):
         lineage = offer("Family tree", "Founders", "Experiment")
         right = column(0.36, (0.42, offer("Spread") + brain), (0.58, lineage))
         return [column(0.64, (1, world)), right]
     if progress:
-        right = column(0.33, (0.57, progress), (0.43, brain + activity))
-        return [settings, column(0.49, (1, world)), right]
-    return [settings, column(0.54, (1, world)), column(0.28, (0.5, brain), (0.5, activity))]
+        right = column(0.255, (0.57, progress), (0.43, brain + activity))
+        return [settings, column(0.565, (1, world)), right]
+    return [settings, column(0.555, (1, world)), column(0.265, (0.5, brain), (0.5, activity))]
 
 
 def _understand(offer: Offer, asked_for: Sequence[str]) -> list[Column]:

@@ -29,7 +29,7 @@ class Canvas(QWidget):
         super().__init__()
         self.theme = theme
         self.dirty = self.rect()  # the rectangle that is being repainted
-        self._backdrop: tuple[QRectF, QPixmap] | None = None
+        self._backdrop: tuple[object, QPixmap] | None = None
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -51,11 +51,12 @@ class Canvas(QWidget):
     ) -> None:
         """Paint the static parts from a cached pixmap.
 
-        `draw_still_parts` is called again only after `drop_backdrop`, or when the visible area
-        changes.
+        `draw_still_parts` is called again only after `drop_backdrop`, or when the visible area,
+        the widget's size or its font changes.
         """
         box, ratio = self.visible_box(), self.devicePixelRatioF()
-        if self._backdrop is None or self._backdrop[0] != box:
+        look = box, self.size(), self.font()
+        if self._backdrop is None or self._backdrop[0] != look:
             pixmap = QPixmap((box.size() * ratio).toSize())
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(self.theme.colour("paper"))
@@ -64,7 +65,7 @@ class Canvas(QWidget):
                 still.setRenderHint(QPainter.RenderHint.Antialiasing)
                 still.translate(-box.topLeft())
                 draw_still_parts(still)
-            self._backdrop = box, pixmap
+            self._backdrop = look, pixmap
         painter.drawPixmap(box.topLeft(), self._backdrop[1])
 
     def drop_backdrop(self) -> None:
@@ -124,6 +125,9 @@ def draw_lines(painter: QPainter, points: np.ndarray, pen: QPen) -> None:
     """
     painter.setPen(pen)
     whole, length = polygon(points), points.shape[-2]
+    if length == 2:
+        painter.drawLines(whole.toList())
+        return
     piece = max(length, 1) if pen.widthF() <= 1 else 48
     for copy in range(0, whole.size(), length or 1):
         for first in range(0, length - 1, piece):

@@ -37,9 +37,10 @@ class HeatmapLayout:
         blocks, rows, line = table.blocks, len(table.neurons), small.height
         below = (line + 2 if has_captions else 0) + _EDGE
         longest = small.width(*(name for block in blocks for name in block.columns))
-        self.name_height = min(longest, max(0.26 * height, 2 * line), 9 * line)
+        spare = height - NAME_GAP - below - 1.1 * line * rows  # once every row can be named
+        self.name_height = min(longest, max(0.28 * height, 2 * line, spare), 9 * line)
         pitch = (height - self.name_height - NAME_GAP - below) / rows
-        self.name_width = min(Lettering.for_pitch(font, pitch).width(*table.labels), 0.24 * width)
+        self.name_width = min(Lettering.for_pitch(font, pitch).width(*table.labels), 0.27 * width)
         gaps = [0.55 * line if block.title else 0.3 * line for block in blocks[:-1]]
         room = max(width - self.name_width - NAME_GAP - _EDGE - sum(gaps), 1)
         columns = sum(len(block.columns) for block in blocks)

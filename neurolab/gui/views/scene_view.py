@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QFont, QPainter, QPixmap
 
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Label, Outcome, Scene, Shape
@@ -21,6 +21,7 @@ from neurolab.worlds.capabilities import Editable, Headline, Pokable, Task
 
 _SKY_SHARE = 0.85  # of any spare height, in a scene that has a horizon; the rest is ground
 _USUAL_READING = "000.0 m/s"  # gauges are at least this wide, so that they do not twitch
+_LEAST_AXIS_NAME = 0.7  # the smallest type for a long axis name, as a share of the usual size
 
 
 class SceneView(Canvas):
@@ -98,6 +99,8 @@ class SceneView(Canvas):
             return box
         captions = self._captions()
         top = max(captions.heading.bottom(), captions.heading.top() + line) + 0.6 * line
+        if not (self.caption or self.headline or self.detail or self._has_footer):
+            top = 0.6 * line
         bottom = 2.2 * line + captions.margin / 2
         return self.beside_ticks(box.adjusted(4.3 * line, top, -captions.margin, -bottom))
 
@@ -108,7 +111,7 @@ class SceneView(Canvas):
         names, is_log = self.scene.ticks[1], self.scene.is_log
         ticks = axis_ticks(self.font(), names, (bottom, top), box.height(), False, is_log)
         widest = max((self.text_width(label) for _, label in ticks), default=0)
-        return box.adjusted(max(1.3 * self.line_height + widest + 4 - box.left(), 0), 0, 0, 0)
+        return box.adjusted(max(1.5 * self.line_height + widest + 4 - box.left(), 0), 0, 0, 0)
 
     def draw(self, painter: QPainter) -> None:
         scene = self.scene
@@ -157,25 +160,40 @@ class SceneView(Canvas):
                 "faint",
                 RIGHT,
             )
-        self.write(
-            painter,
-            QRectF(box.left(), box.bottom() + 1.2 * line, box.width(), line),
-            across,
-            "text",
-            CENTRE,
-        )
+        # A name that is longer than its axis runs on beside the other axis's labels.
+        font, length = painter.font(), self._fit_name(painter, across, box.width(), box.right())
+        place = QRectF(box.right() - length, box.bottom() + 1.2 * line, length, line)
+        self.write(painter, place, across, "text", CENTRE)
         widest = max((self.text_width(name) for _, name in ticks), default=0)
-        # A name that is longer than its axis runs on below it.
-        length = min(max(box.height(), self.text_width(up)), self.height() - box.top())
-        foot = QPointF(max(box.left() - widest - 1.1 * line, 0.7 * line), box.top() + length)
+        length = self._fit_name(painter, up, box.height(), self.height() - box.top())
+        foot = QPointF(max(box.left() - widest - 1.1 * line, 0.6 * line), box.top() + length)
         self.write_upward(painter, foot, length, up, "text", CENTRE)
+        painter.setFont(font)
         draw_events(painter, scene.events, self.theme, self.to_pixels, box)
 
     def draw_shapes(self, painter: QPainter, shapes: Sequence[Shape]) -> None:
-        painter.setClipRect(self.plot_box())
+        painter.setClipRect(box := self.plot_box())
         for shape in shapes:
-            draw_shape(painter, shape, self.theme, self.to_pixels)
+            if not (isinstance(shape, Label) and self._is_off_the_side(painter, shape, box)):
+                draw_shape(painter, shape, self.theme, self.to_pixels)
         painter.setClipping(False)
+
+    def _is_off_the_side(self, painter: QPainter, label: Label, box: QRectF) -> bool:
+        """Return whether a label has left the picture, or a short one is leaving it."""
+        x = label.x * self._scale[0] + self._offset[0]
+        inside = min(x - box.left(), box.right() - x)
+        if not 0 <= inside <= self.line_height:
+            return bool(inside < 0)
+        return bool(inside < painter.fontMetrics().horizontalAdvance(label.text) / 2)
+
+    def _fit_name(self, painter: QPainter, name: str, axis: float, room: float) -> float:
+        """Give the painter type in which an axis's name fits `room`, and return its length."""
+        font, width = QFont(self.font()), self.text_width(name)
+        if width > room:
+            share = max(0.96 * room / width, _LEAST_AXIS_NAME)
+            font.setPixelSize(int(self.fontInfo().pixelSize() * share))
+        painter.setFont(font)
+        return min(max(axis, width), room)
 
     def _draw_captions(self, painter: QPainter, scene: Scene) -> None:
         captions, theme, hint = self._captions(), self.theme, self.hint if self.underMouse() else ""
@@ -216,7 +234,7 @@ class SceneView(Canvas):
             return box
         # A fixed width, where the words fit it, keeps the picture still as they change.
         side = max(captions.heading.right(), 18 * self.line_height)
-        below = box.adjusted(0, captions.heading.bottom(), 0, 0)
+        below = box.adjusted(0, captions.heading.bottom() + 0.2 * self.line_height, 0, 0)
         between = box.adjusted(side, 0, captions.gauges.left() - box.right(), 0)
         return max(
             (below, between),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QBrush, QImage, QLinearGradient, QPainter, QPen
 
 from neurolab.core.shapes import Bitmap, Disc, Dots, Event, Label, Line, Polygon, Raster, Shape
 from neurolab.figures.axes import place_labels
@@ -17,6 +17,7 @@ _CROSS = np.array([[(-0.5, -0.5), (0.5, 0.5)], [(-0.5, 0.5), (0.5, -0.5)]])
 _RING = 0.5 * np.exp(2j * np.pi * np.arange(11) / 10)[:, None].view(float)
 _TURN = np.array([(1, -1), (1, 1)]) / np.sqrt(2)  # into the frame of a painter turned by 45°
 _MANY_DOTS = 100  # more are drawn with a thin pen, which is far quicker
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
 def fill_sky(painter: QPainter, box: QRectF, theme: Theme, has_horizon: bool = False) -> None:
@@ -53,8 +54,9 @@ def draw_shape(
         painter.setOpacity(1)
         return
     colour = theme.colour(shape.ink, shape.opacity)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
+    if isinstance(shape, Polygon | Disc):
+        painter.setPen(_NO_PEN)
+        painter.setBrush(QBrush(colour))
     match shape:
         case Line():
             style = Qt.PenStyle.DashLine if shape.is_dashed else Qt.PenStyle.SolidLine
@@ -70,6 +72,9 @@ def draw_shape(
         case Polygon():
             points = to_pixels(shape.points)
             copies, corners = polygon(points), points.shape[-2]
+            if points.ndim == 2:
+                painter.drawPolygon(copies)
+                return
             for first in range(0, copies.size(), corners or 1):
                 painter.drawPolygon(copies.mid(first, corners))
         case Disc():

@@ -37,8 +37,8 @@ def scene(trajectory: Trajectory, frame: int, ghosts: Ghosts, avoid: str) -> Sce
         Line(outline, ink, 2.0),
         Line([(-_SLIDER_HALF, _SLIDER_Y), (_SLIDER_HALF, _SLIDER_Y)], "faint", 3.0),
         Dots([knob], ink, 12.0),
-        Label(-_SLIDER_HALF - 45, _SLIDER_Y, "circle", "faint"),
-        Label(_SLIDER_HALF + 55, _SLIDER_Y, avoid, "faint"),
+        Label(-_SLIDER_HALF - 68, _SLIDER_Y, "circle", "faint"),
+        Label(_SLIDER_HALF + 80, _SLIDER_Y, avoid, "faint"),
         *_paths(trajectory, frame),
     ]
     key = (("━", _ink_of(0), "circles: catch"), ("━", _ink_of(1), f"{avoid}s: avoid"))

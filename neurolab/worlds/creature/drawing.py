@@ -1,6 +1,7 @@
 """A creature's picture, from a camera that follows it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from neurolab.worlds.outlines import hills
 View = tuple[float, float, float, float]
 
 _SMOOTHING = 20  # frames each way, so that the camera does not rock with the gait
+_UNDERFOOT = np.linspace(-1, 1, 201)  # where the ground's height is averaged, in body sizes
 _DEPTH = 100.0  # m of earth under the lowest ground
 # The ghosts that are drawn, from the back: each one's place among them by rank, and its ink.
 _GHOSTS = tuple(
@@ -40,18 +42,26 @@ _KEY = (
 def ground_shapes(ground: Ground, view: View) -> list[Shape]:
     """Draw the ground and its distance marks, well beyond the view, since a panel may be wider."""
     left, bottom, right, top = view
-    width, line = right - left, outline(ground)
-    floor = line[:, 1].min() - _DEPTH
+    width = right - left
     spacing = 1 if width < 12 else 5
     first, last = math.floor((left - width) / spacing), math.ceil((right + width) / spacing)
-    marks = spacing * np.arange(first, last + 1.0)
-    tops, tick = np.c_[marks, heights(ground, marks)], 0.03 * (top - bottom)
-    near = _between(line, left - 4 * width, right + 4 * width)
-    return [
+    tick, reach = round(0.03 * (top - bottom), 4), math.ceil(4 * width)
+    return list(
+        _stretch_of(ground, range(first * spacing, last * spacing + 1, spacing), tick, reach)
+    )
+
+
+@lru_cache(32)  # the camera takes many frames to pass a mark
+def _stretch_of(ground: Ground, marks: range, tick: float, reach: int) -> tuple[Shape, ...]:
+    """Draw these marks, each `tick` long, and the ground for `reach` metres beyond them."""
+    line, across = outline(ground), np.array(marks, float)
+    floor, tops = line[:, 1].min() - _DEPTH, np.c_[across, heights(ground, across)]
+    near = _between(line, marks[0] - reach, marks[-1] + reach)
+    return (
         Polygon(np.r_[near, [(near[-1, 0], floor), (near[0, 0], floor)]], "ground"),
         Line(np.stack([tops, tops - (0, tick)], 1), "text", 1.0, 0.4),
         *(Label(x, y - 2.4 * tick, f"{x:z.0f} m", "text", 0.55) for x, y in tops.tolist()),
-    ]
+    )
 
 
 def view_around(x: float, floor: float, size: float, headroom: float = 0.0) -> View:
@@ -69,9 +79,12 @@ def follow(body: Body, ground: Ground, trajectory: Trajectory, frame: int) -> Vi
     x, y = trajectory["x"], trajectory["y"]
     frame = min(frame, len(x) - 1)
     near = x[np.arange(frame - _SMOOTHING, frame + _SMOOTHING + 1).clip(0, len(x) - 1)]
-    floor = heights(ground, near.mean() + np.linspace(-body.size, body.size, 201)).mean()
-    headroom = float((y - heights(ground, x)).max()) + 0.5 * body.size
-    return view_around(float(near.mean()), float(floor), body.size, headroom)
+    middle, size = float(near.sum()) / len(near), body.size
+    floor, clearance = 0.0, y
+    if ground:
+        floor = float(heights(ground, middle + size * _UNDERFOOT).mean())
+        clearance = y - heights(ground, x)
+    return view_around(middle, floor, size, float(clearance.max()) + 0.5 * size)
 
 
 def scene(

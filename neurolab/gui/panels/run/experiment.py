@@ -165,7 +165,7 @@ class ExperimentPanel(Panel):
         if old and old.kind is kind:
             return old
         if old:
-            self.help.setText("")
+            self.help.setText(_HINT)
             old.hide()
             old.deleteLater()
         form = self.forms[section] = Form(kind)
