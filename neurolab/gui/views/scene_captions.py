@@ -14,7 +14,7 @@ from neurolab.worlds.capabilities import Headline
 
 # Lengths are in lines of the view's font, so that they grow with it on the projector.
 _ROOMY = (26, 17)  # the least width and height at which the headline has its full size
-_CRAMPED_HEIGHT = 14  # below this, the line under the headline and the detail are left out
+_CRAMPED_HEIGHT = 14  # below this, the detail is left out
 _LEAST_HEADING = 11  # the width that gauges must leave for a heading that needs it
 # Sizes of type, as multiples of the view's font.
 _HEADLINE, _SMALL = TYPE_SIZES["headline"], TYPE_SIZES["small"]
@@ -60,7 +60,12 @@ class Captions:
             large = _resized(font, _HEADLINE if is_roomy else _SMALL_HEADLINE, is_bold=True)
             small = font if is_roomy else self._small
             rows = [(caption, small, "faint"), (headline.score, large, "text")]
-            rows += [] if self.is_cramped else [(headline.basis, small, "faint")]
+            if self._height >= _ROOMY[1] * line:  # in a lower picture it would cover the action
+                fits = (
+                    QFontMetricsF(small).horizontalAdvance(headline.basis)
+                    <= self._width - 2 * self.margin
+                )
+                rows.append((headline.basis, small if fits else self._small, "faint"))
         room = self._width - 2.0 * self.margin
         wanted = max((QFontMetricsF(each).horizontalAdvance(t) for t, each, _ in rows), default=0)
         gauge_width = max(map(self._metrics.horizontalAdvance, gauge_widths), default=0) + line

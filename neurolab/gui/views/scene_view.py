@@ -197,6 +197,8 @@ class SceneView(Canvas):
 
     def _draw_captions(self, painter: QPainter, scene: Scene) -> None:
         captions, theme, hint = self._captions(), self.theme, self.hint if self.underMouse() else ""
+        if not (scene.axes or scene.has_horizon):  # a floor's pattern would show through the words
+            painter.fillRect(captions.heading, theme.colour("sky"))
         captions.draw_heading(painter, theme)
         captions.draw_gauges(painter, theme, scene.gauges)
         if (outcome := self.outcome) and outcome.text:

@@ -69,7 +69,7 @@ def draw_shape(
             _draw_dots(
                 painter, to_pixels(shape.points), shape, QPen(colour, 2), shape.size * theme.scale
             )
-        case Polygon():
+        case Polygon() if np.size(shape.points):
             points = to_pixels(shape.points)
             copies, corners = polygon(points), points.shape[-2]
             if points.ndim == 2:

@@ -101,6 +101,8 @@ class SurgeryPanel(Panel):
         is_edited = agent.unedited is not None and agent.identity != agent.unedited.identity
         self.restore.setVisible(is_edited)
         basis = after.headline.basis if after and after.headline else ""
+        if self.edits.fontMetrics().horizontalAdvance(basis) > self.edits.width():
+            basis = ""  # the status bar says it in full
         self.edits.setText("; ".join(reversed(agent.edits[-6:])) if is_edited else basis)
         if after is None:
             score, detail = "Testing…" if _has_test(agent) else "No score", ""
