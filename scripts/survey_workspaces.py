@@ -72,6 +72,10 @@ def photograph(window: MainWindow, views: dict[str, Callable[[], None]], folder:
                 window.setGeometry(0, 0, WIDTH, height)  # there may be no window manager to do it
                 show()
             wait_for_loading()
+            if window.docks.workspace == "Compare" and window.docks.isVisible():
+                # A Gymnasium world is played and scored in other processes.
+                spin_until(lambda: len(window.lab.comparison.scores) == len(window.lab.pins))
+                spin(0.1)
             picture = ImageQt.fromqpixmap(window.grab())
             sheets[name].paste(picture, (WIDTH * is_projected, HEIGHT * is_light))
             for fault in [] if is_light else cut_off(window, WIDTH, height):

@@ -3,15 +3,33 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
+import qtawesome
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLayout,
+    QToolButton,
+    QWidget,
+)
 
 from neurolab.core.errors import NeurolabError
 from neurolab.gui.widgets.basic import Text, column
 
 Buttons = QDialogButtonBox.StandardButton
 _Dialog = TypeVar("_Dialog", bound=QDialog)
+# Where the system has no file chooser, Qt's own has black icons, which a dark theme would hide.
+_CHOOSER_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "format-list-bulleted",
+}
 
 
 class OkCancelDialog(QDialog):
@@ -96,7 +114,12 @@ class PathChooser:
 
     def _dialog(self, title: str, kinds: str) -> QFileDialog:
         folder: Any = self._preferences.value("folder", str(Path.home()), str)
-        return QFileDialog(self._window, title, folder, kinds)
+        dialog = QFileDialog(self._window, title, folder, kinds)
+        colour = self._window.palette().text().color()
+        for name, icon in _CHOOSER_ICONS.items():
+            if control := dialog.findChild(QToolButton, name):
+                control.setIcon(qtawesome.icon(f"mdi6.{icon}", color=colour))
+        return dialog
 
     def _ask(self, dialog: QFileDialog) -> Path | None:
         if not accepted(dialog):

@@ -322,4 +322,5 @@ def _grid(name: str) -> QTableWidget:
     grid.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
     grid.setTabKeyNavigation(False)
     grid.setWordWrap(False)
+    grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     return grid

@@ -55,6 +55,7 @@ class ExportDialog(OkCancelDialog):
             row(Text("Title"), self.heading, grow=self.heading, margin=0),
             self.form,
         )
+        self.setMinimumWidth(26 * self.fontMetrics().height())
 
     def _offer_formats(self, kind: str) -> None:
         suffixes = export_named(kind).suffixes

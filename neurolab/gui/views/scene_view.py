@@ -20,6 +20,7 @@ from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Editable, Headline, Pokable, Task
 
 _SKY_SHARE = 0.85  # of any spare height, in a scene that has a horizon; the rest is ground
+_WORTH_MOVING = 1.1  # how much larger a picture must become, to go beside the heading
 _USUAL_READING = "000.0 m/s"  # gauges are at least this wide, so that they do not twitch
 _LEAST_AXIS_NAME = 0.7  # the smallest type for a long axis name, as a share of the usual size
 
@@ -37,6 +38,7 @@ class SceneView(Canvas):
         self.scene: Scene | None = None
         self.caption = self.detail = self.hint = ""
         self.headline: Headline | None = None  # shown large, under the caption
+        self.waiting_note = ""  # shown while there is no scene
         self.is_bare = False  # whether to leave out the axes, gauges and text
         self.shows_key = False  # off for plots that have a separate legend
         self.outcome: Outcome | None = None
@@ -117,6 +119,7 @@ class SceneView(Canvas):
         scene = self.scene
         if scene is None:
             fill_sky(painter, QRectF(self.rect()), self.theme)
+            self.write(painter, QRectF(self.rect()), self.waiting_note, "faint", CENTRE)
             return
         self.fit(scene, room := self._room_for(scene))
         painter.setFont(self.font() if scene.axes else label_font(self.font(), room))
@@ -221,8 +224,8 @@ class SceneView(Canvas):
     def _room_for(self, scene: Scene) -> QRectF:
         """Return the box that the scene's view must fit, so that no caption hides the action.
 
-        Captions may lie over a sky. Any other picture goes below them or between them, whichever
-        leaves it larger.
+        Captions may lie over a sky. Any other picture goes below them, or between them if that
+        leaves it clearly larger.
         """
         box = self.plot_box()
         if scene.axes or self.is_bare:
@@ -235,13 +238,14 @@ class SceneView(Canvas):
         if not captions.heading.height():
             return box
         # A fixed width, where the words fit it, keeps the picture still as they change.
-        side = max(captions.heading.right(), 18 * self.line_height)
+        side = max(captions.heading.right() + self.line_height, 18 * self.line_height)
         below = box.adjusted(0, captions.heading.bottom() + 0.2 * self.line_height, 0, 0)
         between = box.adjusted(side, 0, captions.gauges.left() - box.right(), 0)
-        return max(
-            (below, between),
-            key=lambda room: min(room.width() / (right - left), room.height() / (top - bottom)),
-        )
+
+        def scale_in(room: QRectF) -> float:
+            return min(room.width() / (right - left), room.height() / (top - bottom))
+
+        return between if scale_in(between) > _WORTH_MOVING * scale_in(below) else below
 
     def _draw_background(self, painter: QPainter, scene: Scene, shapes: Sequence[Shape]) -> int:
         """Paint the sky or the axes, and the shapes that stay still. Return how many those are."""

@@ -119,6 +119,9 @@ class ChoiceField(QComboBox):
         room = self.style().subControlRect(whole, option, field, self).width()
         middle = Qt.TextElideMode.ElideMiddle
         option.currentText = self.fontMetrics().elidedText(self.currentText(), middle, room)
+        if option.currentText == self.currentText():
+            super().paintEvent(event)
+            return
         with QStylePainter(self) as painter:
             painter.drawComplexControl(whole, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

@@ -97,6 +97,7 @@ class BrainColumn(QObject):
         self.details = Text(faint=True, wrap=True, size="small")
         self.view, self.problem = SceneView(theme), Text(faint=True, wrap=True)
         self.view.setMinimumSize(40, 40)
+        self.view.waiting_note = "Getting ready…"
         self.view.setCursor(Qt.CursorShape.PointingHandCursor)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.problem.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -30,8 +31,12 @@ class _Maps(QWidget):
         for view in views:
             view.setMinimumSize(0, 0)
             view.setParent(self)
+        self.invitation = Text(_HINT, faint=True, wrap=True)
+        self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.invitation.setParent(self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invitation.setGeometry(self.rect())
         columns = max(
             (each for each in range(1, COUNT + 1) if COUNT % each == 0),
             key=lambda each: min(self.width() / each, self.height() * each / COUNT),
@@ -72,7 +77,8 @@ class LandscapesPanel(Panel):
             phrase(Text("over", faint=True), *self.sensors),
             phrase(self.generations, self.seeds, self.stop),
         )
-        self.setLayout(column(ChartFrame([controls], _Maps(self.views), [self.legend])))
+        self._maps = _Maps(self.views)
+        self.setLayout(column(ChartFrame([controls], self._maps, [self.legend])))
 
     def refresh(self) -> None:
         landscapes, replay = self.lab.landscapes, self.lab.playback.replay
@@ -89,7 +95,8 @@ class LandscapesPanel(Panel):
         found, survey = landscapes.found[:], landscapes.survey
         if not self.is_stale("maps", survey, len(found), landscapes.busy):
             return
-        self.legend.setText(_HINT)
+        self.legend.show_entries(())
+        self._maps.invitation.setVisible(not (found or landscapes.busy))
         for index, view in enumerate(self.views):
             if survey and index < len(found):
                 label, landscape = found[index]

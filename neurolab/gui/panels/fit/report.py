@@ -33,31 +33,33 @@ class FitPanel(Panel):
         self.heading = Text(elastic=True, bold=True)
         grid = QGridLayout()
         self.cells = [
-            [Text(faint=row == 0, bold=row > 0 and at == 1, elastic=at > 0) for at in range(3)]
+            [Text(faint=row == 0, bold=row > 0 and at == 1, elastic=at > 1) for at in range(3)]
             for row in range(1 + _MOST_SCORES)
         ]
         for row, cells in enumerate(self.cells):
             for at, cell in enumerate(cells):
                 grid.addWidget(cell, row, at)
-                grid.setColumnStretch(at, at)
+                grid.setColumnStretch(at, at // 2)
         grid.setVerticalSpacing(0)
-        grid.setHorizontalSpacing(14)
+        grid.setHorizontalSpacing(10)
         self.caveat = Text(wrap=True)
         self.caveat.setForegroundRole(QPalette.ColorRole.BrightText)
         self.plot, self.legend = ChartView(self.theme, "Fit plot"), Legend(self.theme)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.notes = Text(faint=True, wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        content = QWidget()
+        # Beside wrapped text, a layout would overlook the least height of the bare plot.
+        content, frame = QWidget(), QWidget()
+        frame.setLayout(column(self.plot))
         content.setLayout(
             padded(
                 self.heading,
                 grid,
                 self.caveat,
-                self.plot,
+                frame,
                 self.legend,
                 self.notes,
-                grow=self.plot,
+                grow=frame,
             )
         )
         self.setLayout(column(scrolling(content)))

@@ -69,7 +69,8 @@ class PopulationPanel(Panel):
         )
         self.plot = ChartView(self.theme, "Diversity")
         self.plot.setFixedHeight(8 * self.fontMetrics().height())
-        strip = row(self.episodes, self.worst, grow=self.episodes, margin=0)
+        self._strip_name = Text("Its episodes", faint=True)
+        strip = row(self._strip_name, self.episodes, self.worst, grow=self.episodes, margin=0)
         self.setLayout(padded(self.heading, self.table, strip, self.plot, grow=self.table))
 
     def why_empty(self) -> str:
