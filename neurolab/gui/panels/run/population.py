@@ -98,7 +98,7 @@ class PopulationPanel(Panel):
             task = Task.of(agent.experiment.world)
             successes = outcomes[task.success][0] > 0 if outcomes and task else np.empty(0, bool)
             self.episodes.present(successes, agent.episode)
-            for widget in (self.episodes, self.worst):
+            for widget in (self._strip_name, self.episodes, self.worst):
                 widget.setVisible(agent.is_animated)
         if self.is_due("diversity", 1.0) and self.is_stale(
             "diversity", lab.run.history, lab.run.generations_done
