@@ -43,6 +43,8 @@ class NumberField(QAbstractSpinBox):
 
     def show_value(self, value: Any) -> None:
         self._value = value
+        if self.lineEdit().selectedText() == self._as_text(value) != "":
+            return  # the user is about to type over it
         self.lineEdit().setText(self._as_text(value))
         # Show the start of a number that is too long, so that its sign stays visible.
         self.lineEdit().setCursorPosition(0)
