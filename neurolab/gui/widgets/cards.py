@@ -17,7 +17,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.shapes import Scene
 from neurolab.files import user_library
 from neurolab.files.user_library import OWN_GROUP, LibraryEntry
-from neurolab.gui.style import GAP, RADIUS, TYPE_SIZES
+from neurolab.gui.style import GAP, RADIUS, small_font
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.scene_view import thumbnail
 from neurolab.gui.widgets.basic import tooltip
@@ -190,9 +190,8 @@ class _Card(QStyledItemDelegate):
         is_small: bool = True,
     ) -> None:
         """Draw as much of the text as fits in `rows` lines, and move the box's top below them."""
-        font = QFont(self._cards.font())
+        font = small_font(self._cards.font()) if is_small else QFont(self._cards.font())
         font.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
-        font.setPointSizeF(font.pointSizeF() * (TYPE_SIZES["small"] if is_small else 1))
         painter.setFont(font)
         painter.setPen(self._cards.theme.colour(ink))
         metrics, words = painter.fontMetrics(), text[:400].split()

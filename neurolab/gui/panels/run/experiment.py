@@ -94,7 +94,7 @@ class ExperimentPanel(Panel):
         """Scroll to the field of a setting such as "world.gravity", and put the keyboard there."""
         section, _, name = key.partition(".")
         self.show_details(True)
-        self._show_values()
+        self.refresh()  # or the next frame would fill the field again, and undo its selection
         field = self.forms[section].fields[name]
         field.show()
         field.setFocus()
