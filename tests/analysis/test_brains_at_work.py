@@ -119,7 +119,10 @@ def test_phases_come_from_the_thrust():
 
 def test_components_explain_what_they_say():
     outputs = np.random.default_rng(0).normal(size=(20_000, 3)) * (1, 3, 0)
-    assert Projection.onto_components(outputs, 2).names == ("component 1 (90%)", "component 2 (10%)")
+    assert Projection.onto_components(outputs, 2).names == (
+        "component 1 (90%)",
+        "component 2 (10%)",
+    )
 
 
 def test_the_bundled_landers_show_what_they_are_named_for():

@@ -52,10 +52,7 @@ class PinButton(QAbstractButton):
 
     @property
     def name_width(self) -> int:
-        return (
-            _small_metrics().horizontalAdvance(self.pin.name)
-            + _NAME_PADDING
-        )
+        return _small_metrics().horizontalAdvance(self.pin.name) + _NAME_PADDING
 
     @property
     def shown_name(self) -> str:
