@@ -81,6 +81,8 @@ class BrainColumn(QObject):
         self.letter = LetterButton(theme)
         self.letter.clicked.connect(self.picked)
         self.name = styled(NameField(), "quiet")
+        self.letter.setAccessibleName("Show this brain")  # until the column has a pin
+        self.name.setAccessibleName("Name of this brain")
         self.name.setMaxLength(LONGEST_NAME)
         self.name.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.name.edited.connect(self.renamed)
