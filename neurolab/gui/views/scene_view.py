@@ -20,6 +20,8 @@ from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Editable, Headline, Pokable, Task
 
 _SKY_SHARE = 0.85  # of any spare height, in a scene that has a horizon; the rest is ground
+_NARROW = 32  # lines of text; in a narrower picture the heading reaches the middle
+_OPEN_SKY = 0.08  # the share of a picture's height, at its top, in which little happens
 _WORTH_MOVING = 1.1  # how much larger a picture must become, to go beside the heading
 _USUAL_READING = "000.0 m/s"  # gauges are at least this wide, so that they do not twitch
 _LEAST_AXIS_NAME = 0.7  # the smallest type for a long axis name, as a share of the usual size
@@ -232,6 +234,8 @@ class SceneView(Canvas):
             return box
         captions, (left, bottom, right, top) = self._captions(), scene.view
         if scene.has_horizon:  # the footer lies on the ground, which a small picture must deepen
+            if self.headline and box.width() < _NARROW * self.line_height:
+                box.setTop(max(captions.heading.bottom() - _OPEN_SKY * box.height(), 0))
             return box.adjusted(0, 0, 0, -max(1.6 * self.line_height - 0.08 * box.height(), 0))
         if self._has_footer:
             box.setBottom(captions.footer_top)
