@@ -92,7 +92,9 @@ def test_captions_never_overlap_or_leave_the_picture(qapp):
             assert all(box.bottom() <= captions.footer_top for box in boxes)
 
 
-def test_a_race_gives_its_result_only_at_the_finish(user):
+def test_a_race_gives_its_result_only_at_the_finish(user, monkeypatch):
+    for module in ("engine.race", "gui.panels.bodies.race"):
+        monkeypatch.setattr(f"neurolab.{module}.MOST_LANES", 2)
     user.open_bundled("creature")
     user.set("world.steps", 180)
     user.stop_clock()
@@ -106,6 +108,9 @@ def test_a_race_gives_its_result_only_at_the_finish(user):
         return [panel.order.item(at).text() for at in range(5)]
 
     assert all(text.endswith("Ready") and text[0].isalpha() for text in rows_at(0))
+    labels = " ".join(getattr(shape, "text", "") for shape in panel.view.scene.shapes)
+    has_lane = [text.partition("\n")[0] in labels for text in rows_at(0)]
+    assert has_lane == [True, True, False, False, False]  # the first entries, and not the winners
     panel.order.item(0).setSelected(True)
     picked = rows_at(0)[0].partition("\n")[0]
     so_far = [float(text.split()[-4]) for text in rows_at(90)]

@@ -152,7 +152,7 @@ class DockHeader(QWidget):
         spare = self.width() - self.maximise.sizeHint().width() - sum(widths.values()) - 2 * MARGIN
         hidden = []
         if spare < 0:
-            spare -= self.more.sizeHint().width()
+            spare -= self.more.sizeHint().width() + MARGIN
         for title in reversed(self._titles):
             if spare < 0 and title != self._dock.title:
                 hidden.append(title)

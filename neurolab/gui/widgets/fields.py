@@ -120,7 +120,7 @@ class ChoiceField(QComboBox):
         whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(whole, option, field, self).width()
         middle = Qt.TextElideMode.ElideMiddle
-        option.currentText = self.fontMetrics().elidedText(self.currentText(), middle, room)
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), middle, room + 3)
         if option.currentText == self.currentText():
             super().paintEvent(event)
             return

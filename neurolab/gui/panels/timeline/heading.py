@@ -76,7 +76,9 @@ class TimelineHeading:
         self.compare.setVisible(len(lab.pins) > 1 and not lab.comparison.is_watched)
         self.hint.setVisible(is_typing)
         for each in (self.measure, self.compare, self.pace):  # the plot needs all the height
-            each.setFixedHeight(self.hint.fontMetrics().height() + 6)
+            each.setFixedHeight(
+                self.hint.fontMetrics().height() + round(7 * self._panel.theme.scale) - 1
+            )
         self.legend.setVisible(not is_typing)
         if self._panel.is_stale("legend", self._key, is_tall, self.legend.width()):
             self._fit_legend(is_tall)
