@@ -45,7 +45,7 @@ class OkCancelDialog(QDialog):
         self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
 
     def arrange(self, *items: QWidget | QLayout) -> None:
-        buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
+        buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel, parent=self)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(*items, self.problem, buttons, margin=10))

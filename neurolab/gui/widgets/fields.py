@@ -124,7 +124,8 @@ class ChoiceField(QComboBox):
         if option.currentText == self.currentText():
             super().paintEvent(event)
             return
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(whole, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
@@ -187,4 +188,8 @@ def field_for(described: Description) -> Field:
         return ChoiceField({choice: choice for choice in described.choices})
     if described.type is bool:
         return SwitchField()
-    return TextField() if described.type is str else NumberField(described)
+    if described.type is not str:
+        return NumberField(described)
+    field = TextField()
+    field.setPlaceholderText("default" if described.default == "" else "")
+    return field
