@@ -9,9 +9,9 @@ from typing import Any
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
 from neurolab.files import world_file
 from neurolab.files.champion import run_as_preset
-from neurolab.files.disk import write_bytes
+from neurolab.files.disk import read_text, write_bytes
 from neurolab.files.gymnasium import environment_id_in, preset_of_id
-from neurolab.files.preset import Preset
+from neurolab.files.preset import IsAssignmentError, Preset
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.tables import workbook
 from neurolab.worlds.capabilities import Supervised
@@ -76,7 +76,7 @@ def read_any(path: Path, reads_rows: bool = True) -> Preset:
                 raise NeurolabError(
                     f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"
                 )
-            found = _format_to_read(path).read(path)
+            found = _read_by_format(path)
         world_file.look_for_data_beside(path, [found.experiment])
         if Supervised.of(found.experiment.world):
             from neurolab.files.tables.linked import with_linked_table  # only a fit needs it
@@ -125,6 +125,16 @@ def check_preset_name(path: Path) -> None:
     is_other_brain = _format_of(path) not in (PRESET, OPENBRAIN, None)
     if is_other_brain or path.suffix.lower() in (*TABLE_SUFFIXES, SUFFIX, world_file.SUFFIX):
         raise NeurolabError(f"{path}: a preset's name should end in .toml")
+
+
+def _read_by_format(path: Path) -> Preset:
+    """Read a file in whichever format it has. An assignment gives its starting preset."""
+    try:
+        return _format_to_read(path).read(path)
+    except IsAssignmentError:
+        from neurolab.files.assignment import parse_assignment  # few commands need it
+
+        return parse_assignment(read_text(path), path.stem).preset
 
 
 def _format_of(path: Path) -> Format | None:

@@ -28,6 +28,8 @@ from neurolab.worlds.base import World
 
 FORMAT = 1
 MOST_SLIDERS = 3
+HAND_IN_SECTION = "hand_in"  # what a hand-in adds to a preset
+ASSIGNMENT_KEY = "brief"  # the key by which an assignment is known
 _KEYS = ("format", "title", "description", "sliders", *SECTIONS, "origin", "held", "genome")
 # A saved preset ends with a fixed line, so that we can tell when the file has been cut short.
 _FIRST_LINE = (
@@ -37,6 +39,10 @@ _LAST_LINE = "# end of preset"
 _LONG_BASE64 = re.compile(r"[A-Za-z0-9+/=]{200,}")
 
 PathText = Callable[[Path], str]  # how the path of another file is written
+
+
+class IsAssignmentError(NeurolabError):
+    """The text that was to be read as a preset is an assignment."""
 
 
 class Origin(Settings):
@@ -165,6 +171,11 @@ def encode(preset: Preset, folder: Path | None = None) -> bytes:
 
 
 def parse_preset(text: str, default_title: str = "") -> Preset:
+    return preset_of_tables(parse_tables(text), default_title)
+
+
+def parse_tables(text: str) -> dict[str, Any]:
+    """Read the TOML of a preset, an assignment or a hand-in, and check that it is whole."""
     if text.startswith(_FIRST_LINE) and _LAST_LINE not in map(str.strip, text.splitlines()):
         raise NeurolabError(
             f"is cut short{_place(text, len(text.splitlines()))}: its last line should be"
@@ -176,6 +187,14 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
             f"format: is {version}, and this neurolab reads format {FORMAT}. A newer neurolab"
             " may open it."
         )
+    return tables
+
+
+def preset_of_tables(tables: dict[str, Any], default_title: str = "") -> Preset:
+    """Build a preset from what `parse_tables` returned. A hand-in's own section is passed over."""
+    tables = {key: value for key, value in tables.items() if key != HAND_IN_SECTION}
+    if ASSIGNMENT_KEY in tables:
+        raise IsAssignmentError("is an assignment. Open it, and press Hand In to make an entry.")
     if "step" in tables:
         raise NeurolabError("is a lesson. Open it from the Learn menu.")
     if "vary" in tables or "variant" in tables:
@@ -192,7 +211,7 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
     held = as_table(tables.pop("held", {}), "held")
     sliders = tables.pop("sliders", [])
     experiment = Experiment.parse(tables)
-    genes = None if genome is None else _parse_genome(genome, experiment)
+    genes = None if genome is None else parse_genome(genome, experiment)
     experiment = experiment if genes is None else experiment.for_genome(genes)
     return Preset(
         heading.title or default_title,
@@ -206,10 +225,17 @@ def parse_preset(text: str, default_title: str = "") -> Preset:
     )
 
 
-def format_preset(preset: Preset, path_text: PathText = attrgetter("name")) -> str:
-    """Write all that a preset holds as TOML. By default, other files go by their names alone."""
-    tables: dict[str, Any] = preset.experiment.tables()
-    _add_plugin_notes(tables, preset.experiment)
+def format_preset(
+    preset: Preset,
+    path_text: PathText = attrgetter("name"),
+    more_heading: str = "",
+    more_sections: dict[str, Any] | None = None,
+) -> str:
+    """Write all that a preset holds as TOML. By default, other files go by their names alone.
+
+    An assignment adds the lines of `more_heading`, and a hand-in adds `more_sections`.
+    """
+    tables = (more_sections or {}) | stored_tables(preset.experiment)
     if preset.origin:
         tables["origin"] = preset.origin.model_dump(exclude_defaults=True)
     if preset.held:
@@ -222,7 +248,7 @@ def format_preset(preset: Preset, path_text: PathText = attrgetter("name")) -> s
     if sliders := [key for key in preset.sliders if key in _number_keys(preset.experiment)]:
         heading += tomli_w.dumps({"sliders": sliders})
     sections = [_format_section(name, table, path_text) for name, table in tables.items()]
-    return "\n".join([f"{_FIRST_LINE}\n{heading}", *sections, f"{_LAST_LINE}\n"])
+    return "\n".join([f"{_FIRST_LINE}\n{heading}{more_heading}", *sections, f"{_LAST_LINE}\n"])
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -245,17 +271,19 @@ def _unpickle(text: str, providers: list[Provider]) -> Preset:
     return parse_preset(text)
 
 
-def _add_plugin_notes(tables: dict[str, Any], experiment: Experiment) -> None:
-    """Add a note to each TOML section whose part, such as the world, comes from a plug-in.
+def stored_tables(experiment: Experiment) -> dict[str, Any]:
+    """Return an experiment's sections, with a note in each whose part comes from a plug-in.
 
     The note names the plug-in, and lets the file be opened where the plug-in is not installed.
     """
+    tables = experiment.tables()
     for (section, registry), part in zip(REGISTRIES.items(), experiment.parts, strict=True):
         if not registry.is_built_in(part.kind) and PLUGIN_KEY not in tables[section]:
             from neurolab.engine.missing_parts import plugin_note  # few commands need it
 
             source = registry.source_name(type(part))
             tables[section][PLUGIN_KEY] = plugin_note(part, source, experiment.network)
+    return tables
 
 
 def _place(text: str, line: int) -> str:
@@ -273,7 +301,7 @@ def _place(text: str, line: int) -> str:
     return f" at {name}" if name else ""
 
 
-def _parse_genome(table: Any, experiment: Experiment) -> np.ndarray:
+def parse_genome(table: Any, experiment: Experiment) -> np.ndarray:
     parts = as_table(table, "genome")
     try:
         return experiment.network.space.join(parts)
