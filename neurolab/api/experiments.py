@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from neurolab.api.notebooks import PlayableTrajectory, notebook_html
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.genes import genome_sha256
@@ -18,6 +19,7 @@ from neurolab.core.trajectory import Trajectory
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import MAX_THREADS, default_threads
+from neurolab.engine.history import History
 from neurolab.engine.stopping import StopReason
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import checked_destination
@@ -48,7 +50,7 @@ class Options(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """The outcome of a run, as `evolve` and `resume` return it.
+    """The outcome of a run, as `evolve` and `resume` return it. A notebook shows it as a player.
 
     Attributes:
         champion: A preset with the genome that did best in validation.
@@ -82,6 +84,13 @@ class Result:
     evaluations: int = 0
     notice: str = ""
     map: EliteMap | None = None
+    highlights: History | None = field(default=None, repr=False)  # an abridged run, for pages
+
+    def _repr_html_(self) -> str | None:
+        return notebook_html(self.champion, self.highlights)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"highlights": None}  # a history cannot be pickled
 
     def elites(self) -> dict[tuple[int, int], Preset]:
         """Return the brain in each filled cell of a MAP-Elites run's grid, keyed by (column, row).
@@ -248,7 +257,7 @@ def replay(
         A trajectory, whose `senses` is (frames, sensors), `actions` (frames, actuators) and
         `activity` (frames, neurons). Each part of the world's state is (frames,), by its name.
         `fitness` and the dict `results` are the episode's scores. A measure in `results` has
-        the same sign as in `evaluate` and `probe`.
+        the same sign as in `evaluate` and `probe`. A notebook shows it as a player.
 
     Example:
         flight = neurolab.replay("lander-champion", episode=3)
@@ -266,8 +275,9 @@ def replay(
         preset.genome()[None], episodes.only(options.episode), held=preset.held
     )
     if task := Task.of(evaluator.world):  # a kernel writes a penalty, such as a distance, negated
-        return replace(trajectory, results=trajectory.results | task.measured(trajectory.results))
-    return trajectory
+        results = trajectory.results | task.measured(trajectory.results)
+        trajectory = replace(trajectory, results=results)
+    return PlayableTrajectory.of(trajectory, preset, options.episode, options.seed)
 
 
 def as_preset(source: Source) -> Preset:

@@ -26,6 +26,7 @@ def race(
     rules: Source = "creature",
     settings: Mapping[str, Any] | None = None,
     gif: str | Path | None = None,
+    page: str | Path | None = None,
     force: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Any]:
@@ -37,6 +38,7 @@ def race(
         rules: The preset whose ground, task, time and physics every entry gets.
         settings: Changes to the rules, such as {"task": "jump"}.
         gif: Where to write a .gif or .mp4 film of the best six.
+        page: Where to write an .html page, which plays the best six and lists every entry.
         force: Replace a file that exists.
         progress: Called with the number of frames filmed so far, and the total.
 
@@ -48,9 +50,9 @@ def race(
         found = neurolab.race("creature-champion", "creature-worm-champion")
         print([entry["name"] for entry in found["order"]])
     """
-    film = Path(gif) if gif else None
-    result = run_race(entries, rules, settings or {}, film, force, progress)
-    return race_figures(result) | ({"written": str(film)} if film else {})
+    film, web = (Path(each) if each else None for each in (gif, page))
+    result = run_race(entries, rules, settings or {}, film, force, progress, web)
+    return race_figures(result) | ({"written": str(film or web)} if film or web else {})
 
 
 def run_race(
@@ -60,15 +62,18 @@ def run_race(
     film: Path | None,
     force: bool,
     progress: Callable[[int, int], None],
+    page: Path | None = None,
 ) -> Race:
-    """Run a race, and film it if `film` is given. Raise if no entry can run."""
+    """Run a race, and write its `film` and its `page` if given. Raise if no entry can run."""
     # Unlike `as_preset`, `read_any` never runs a world's .py file.
     preset = read_any(locate(rules)) if isinstance(rules, str | Path) else as_preset(rules)
     experiment = preset.experiment.changed(settings)
     world = Raceable.require(experiment.world)
     if film and film.suffix.lower() not in ANIMATIONS:
         raise NeurolabError(f"{film}: the name must end in .gif or .mp4")
-    with checked_destination(film, force):
+    if page and page.suffix.lower() != ".html":
+        raise NeurolabError(f"{page}: the name must end in .html")
+    with checked_destination(film, force), checked_destination(page, force):
         result = Race.run(experiment, [each for entry in entries for each in _read(entry, world)])
         if not result.finishers:
             raise NeurolabError("\n".join(["no entry could run.", *refusal_lines(result)]))
@@ -76,6 +81,10 @@ def run_race(
             from neurolab.figures.printing.animation import write_race
 
             write_race(film, result, Style(), Cancel(), progress)
+        if page:
+            from neurolab.figures.web.race_page import race_page
+
+            race_page(result).write(page, progress=progress)
     return result
 
 

@@ -7,6 +7,7 @@ from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.highlights import abridged
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.champion import champion_preset
 from neurolab.files.run.autosaves import create_autosave
@@ -85,6 +86,7 @@ class RunDriver:
             history.evaluations,
             history.notice,
             PastGenerations(history).last_view(EliteMap),
+            abridged(history),
         )
 
     def _save(self, file: RunFile, may_skip: bool) -> None:

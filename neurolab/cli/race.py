@@ -28,6 +28,9 @@ def race(
     gif: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Film the best six, as .gif or .mp4.")
     ] = None,
+    page: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write a page for the web, as .html.")
+    ] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -35,11 +38,11 @@ def race(
     from neurolab.api.races import race_figures, refusal_lines, run_race
 
     with compiling_shown(), progress_bar("Filming") as update:
-        result = run_race(files, rules, parse_assignments(settings), gif, force, update)
+        result = run_race(files, rules, parse_assignments(settings), gif, force, update, page)
     lines = [f"{result.world.race_rules}. {result.lanes_note if gif else result.ranking_note}"]
     lines += [
         f"{each.place:3}. {result.score_text(each):>9}  {each.entry.name}"
         for each in result.finishers
     ]
     lines += refusal_lines(result)
-    report(as_json, race_figures(result), "\n".join(lines), written=gif)
+    report(as_json, race_figures(result), "\n".join(lines), written=gif or page)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from neurolab.files.bundled import bundled_headings, bundled_presets, table_of
+from neurolab.files.bundled import bundled_headings, bundled_of_kind, bundled_presets, table_of
 from neurolab.worlds import WORLDS
 from neurolab.worlds.base import World
 
@@ -31,6 +31,12 @@ def true_heading(
     if _stem(title) in {_stem(each) for each, _ in headings.values()}:
         title = f"My {world.title.lower()}"
     return title, f"Adapted from “{starter_title}”."
+
+
+def is_bundled_design(world: World) -> bool:
+    """Return whether a world's rows, walls or body are those of a bundled preset."""
+    presets = bundled_of_kind(world.kind).values()
+    return any(world.design_sha256 == _design_of(path.stem) for path in presets)
 
 
 def _stem(title: str) -> str:

@@ -13,8 +13,13 @@ from neurolab.core.palette import DARK, LIGHT, Palette
 from neurolab.figures.web.parts import Part, Text, Writing, escaped
 from neurolab.files.disk import write_bytes
 
-PAGES = (".html",)
-_SCRIPTS = ("page.js",)  # in resources/web, joined in this order
+_TICKS = 100  # of progress, for each part
+_SCRIPTS = (
+    "page.js",
+    "scene.js",
+    "cards.js",
+    "player.js",
+)  # in resources/web, joined in this order
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +41,16 @@ class Page:
 
     def html(self, cancel: Cancel | None = None, progress: Progress = no_progress) -> str:
         """Return the whole file. Its policy lets a browser run its one script, and load nothing."""
-        writing, body = Writing(cancel or Cancel(), self.includes_rows), []
+        body: list[str] = []
+
+        def advance(done: int, total: int) -> None:
+            progress(_TICKS * len(body) + _TICKS * done // total, _TICKS * len(self.parts))
+
+        writing = Writing(cancel or Cancel(), self.includes_rows, advance)
         for part in self.parts:
             writing.cancel.check()
             body.append(part.html(writing))
-            progress(len(body), len(self.parts))
+            advance(0, 1)
         style, script = _style_sheet(), "\n".join(map(_resource, _SCRIPTS))
         policy = (
             f"default-src 'none'; script-src {_hashed(script)}; style-src {_hashed(style)};"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.errors import NeurolabError
 from neurolab.core.rounding import rounded
 from neurolab.core.text import printable
@@ -32,6 +32,7 @@ class Writing:
 
     cancel: Cancel = field(default_factory=Cancel)
     includes_rows: bool = False  # whether pictures may show the rows of a user's table
+    progress: Progress = no_progress  # through the part that is being written
 
 
 class Part(Protocol):

@@ -2,28 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from neurolab.core.shapes import Scene
-from neurolab.engine.replay import Replay
-from neurolab.figures.web.parts import Text, Writing
-from neurolab.worlds.capabilities import Headline
+from neurolab.figures.web.episode import Clip, episode_data
+from neurolab.figures.web.parts import Writing, escaped
+from neurolab.figures.web.reel import MOST_FRAMES, packed, reel_of
+from neurolab.figures.weight_scale import WeightScale
+
+__all__ = ["Chart", "Clip", "Player", "frames_for_each", "player_html"]
+
+FRAMES_PER_PLAYER = 12_000
 
 
-@dataclass(frozen=True, eq=False)
-class Clip:
-    """One episode for a player.
+def frames_for_each(episodes: int) -> int:
+    """Return the most frames that an episode may have, if a player holds this many."""
+    return min(FRAMES_PER_PLAYER // max(episodes, 1), MOST_FRAMES)
 
-    Attributes:
-        label: Names the episode. By default it is the label of the replay's agent.
-        headline: A test score to show large, such as `assess(...).headline`.
-        weight_limit: The end of the weights' colour scale. By default the clips of a player share
-            a scale that covers them all.
+
+def player_html(outline: dict[str, Any], episodes: Sequence[str], labels: Sequence[str]) -> str:
+    """Return a player's element, which resources/web/player.js fills.
+
+    Args:
+        outline: Says how the reader moves between the episodes.
+        episodes: Each one's data, from `packed`. The script unpacks one when it is first shown.
+        labels: What a reader whose browser runs no scripts is told that the player holds.
     """
-
-    replay: Replay
-    label: str = ""
-    headline: Headline | None = None
-    weight_limit: float | None = None
+    names = escaped(", ".join(labels))
+    notice = f'<p class="text faint">A browser that runs JavaScript plays this: {names}</p>'
+    return f'<section class="player">{packed(outline)}{"".join(episodes)}{notice}</section>'
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +47,19 @@ class Player:
     shows_brain: bool = True
 
     def html(self, writing: Writing) -> str:
-        return Text(", ".join(each.label or each.replay.agent.label for each in self.clips)).html(
-            writing
+        if not self.clips:
+            return ""
+        limits = (
+            each.weight_limit or WeightScale.of(each.replay.agent).limit for each in self.clips
         )
+        shared, episodes = max(limits), []
+        for clip in self.clips:
+            scale = WeightScale(clip.weight_limit or shared) if self.shows_brain else None
+            data = episode_data(clip, writing, scale, frames_for_each(len(self.clips)))
+            episodes.append(packed(data))
+            writing.progress(len(episodes), len(self.clips))
+        labels = [clip.name for clip in self.clips]
+        return player_html({"labels": labels, "sideBySide": self.side_by_side}, episodes, labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,4 +70,5 @@ class Chart:
     title: str = ""
 
     def html(self, writing: Writing) -> str:
-        return Text(self.title).html(writing)
+        data = {"label": self.title, "reel": reel_of([self.scene], writing.cancel), "steps": [0]}
+        return player_html({"labels": [self.title], "isChart": True}, [packed(data)], [self.title])

@@ -1,0 +1,62 @@
+"""Showing results and replays in a notebook, with the player of exported pages."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from neurolab.core.errors import NeurolabError
+from neurolab.core.trajectory import Trajectory
+from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.history import History
+from neurolab.engine.replay import Agent
+from neurolab.files.preset import Preset
+
+_HEIGHT, _TIMELINE_HEIGHT = 540, 110  # pixels
+
+
+def notebook_html(
+    preset: Preset, history: History | None = None, episode: int = 0, seed: int = 0
+) -> str | None:
+    """Return a frame with a player in it, or None so that the notebook falls back to plain text.
+
+    The frame's sandbox keeps the page and the notebook apart. Lesions are left out, for speed.
+    """
+    # These are imported here, since no command needs them.
+    from neurolab.figures.web.page import Page
+    from neurolab.figures.web.parts import escaped
+    from neurolab.figures.web.run_page import RunPlayer
+
+    if preset.experiment.why_not_runnable:
+        return None
+    try:
+        evaluator = evaluator_for(preset.experiment)
+        episodes = evaluator.test_episodes(episode + 1, seed)
+        agent = Agent(preset.title, evaluator, preset.genome(), episodes, episode, held=preset.held)
+        page = Page("", [RunPlayer(agent, history, has_lesions=False)]).html()
+    except NeurolabError:
+        return None
+    return (
+        f'<iframe sandbox="allow-scripts" title="{escaped(preset.title)}" srcdoc="{escaped(page)}"'
+        f' style="width: 100%; height: {_HEIGHT + _TIMELINE_HEIGHT * bool(history)}px; border: 0">'
+        "</iframe>"
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PlayableTrajectory(Trajectory):
+    """A trajectory that knows which episode it is, so that a notebook can play it."""
+
+    _origin: tuple[Preset, int, int] | None = None  # with the episode's number and seed
+
+    @classmethod
+    def of(cls, trajectory: Trajectory, preset: Preset, episode: int, seed: int) -> Trajectory:
+        return cls(**vars(trajectory), _origin=(preset, episode, seed))
+
+    def _repr_html_(self) -> str | None:
+        if self._origin is None:
+            return None
+        preset, episode, seed = self._origin
+        return notebook_html(preset, None, episode, seed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the numbers alone, as a plain trajectory."""
+        return Trajectory, tuple(getattr(self, each.name) for each in fields(Trajectory))
