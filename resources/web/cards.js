@@ -61,6 +61,11 @@ function partName(name, { part, ink }, lesions, ...contents) {
   return ink ? inked(made, ink) : made;
 }
 
+function leaveRoomForNames(target, named) {
+  const longest = Math.max(3, ...named.map(({ name }) => name.length));
+  target.style.setProperty("--names", `calc(${Math.min(longest, 12)}ch + 10px)`);
+}
+
 /** The heatmap, with a row for each neuron and a column for each source. */
 class WeightsCard {
   constructor() {
@@ -89,6 +94,8 @@ class WeightsCard {
     const header = inBlocks((column) => element("th", { scope: "col" }, name("column", column)));
     this.scale.textContent = scale;
     this.table.style.setProperty("--columns", columns.length);
+    this.table.classList.toggle("dense", rows.length > 10);
+    leaveRoomForNames(this.table, rows);
     this.table.replaceChildren(
       element("tr", {}, element("td.corner"), ...header),
       ...rows.map((row, at) => element("tr", {},
@@ -119,7 +126,9 @@ class TracesCard {
     for (const tab of this.tabs) {
       tab.setAttribute("aria-pressed", tab.textContent.toLowerCase() === this.group);
     }
-    const rows = episode.traces.filter(({ group }) => group === this.group).map((signal) => {
+    const signals = episode.traces.filter(({ group }) => group === this.group);
+    leaveRoomForNames(this.rows, signals);
+    const rows = signals.map((signal) => {
       const row = partName("trace", signal, lesions, element("span", {}, signal.name));
       row.classList.toggle("dead", signal.isDead);
       if (signal.heights) row.append(this.curve(signal));
