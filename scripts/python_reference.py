@@ -18,6 +18,7 @@ GROUPS = {
     "Analysis": "probe ProbeResult robustness Robustness simplify Simplified analyze bifurcations"
     " study",
     "Your own world": "World Random setting shapes check trust with_world",
+    "Teaching": "mark",
     "Plug-ins": "register",
     "Tables": "with_data predict",
     "Policies and Gymnasium": "policy Policy gymnasium_return evolve_gymnasium",

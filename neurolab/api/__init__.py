@@ -13,6 +13,7 @@ _HOMES = {
     "api.environments": ("evolve_gymnasium", "gymnasium_return"),
     "api.experiments": ("Result", "evaluate", "in_body", "presets", "replay", "save"),
     "api.exports": ("export",),
+    "api.marking": ("mark",),
     "api.net": ("Net",),
     "api.policies": ("Policy", "policy"),
     "api.probes": ("probe", "robustness"),
@@ -39,6 +40,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.environments import evolve_gymnasium, gymnasium_return
     from neurolab.api.experiments import Result, evaluate, in_body, presets, replay, save
     from neurolab.api.exports import export
+    from neurolab.api.marking import mark
     from neurolab.api.net import Net
     from neurolab.api.policies import Policy, policy
     from neurolab.api.probes import probe, robustness

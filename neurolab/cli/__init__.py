@@ -25,6 +25,7 @@ COMMANDS = {
     "check": ("check:check", "Look for mistakes in a world of your own."),
     "study": ("study:study", "Run many seeds under several settings, and compare them."),
     "race": ("race:race", "Race creatures on the same ground."),
+    "mark": ("mark:mark", "Score what a class has handed in, under your rules."),
     "predict": ("predict:predict", "Use a fit to predict a table's rows."),
     "convert": ("convert:convert", "Write a brain in another format."),
     "export": ("export:export", "Make a figure, a table or an animation."),

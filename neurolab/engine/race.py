@@ -75,8 +75,13 @@ class Race:
 
     @classmethod
     def run(
-        cls, rules: Experiment, entries: Iterable[RaceEntry | Refusal], cancel: Cancel | None = None
+        cls,
+        rules: Experiment,
+        entries: Iterable[RaceEntry | Refusal],
+        cancel: Cancel | None = None,
+        seed: int = 0,
     ) -> "Race":
+        """Run the race, on the test episodes that `seed` chooses."""
         Raceable.require(rules.world)
         finishers, refusals = [], []
         for number, entry in enumerate(entries):
@@ -84,7 +89,7 @@ class Race:
                 refusals.append(entry)
                 continue
             try:
-                finishers.append(_finisher(rules, entry, number, cancel))
+                finishers.append(_finisher(rules, entry, number, cancel, seed))
             except NeurolabError as error:
                 refusals.append(Refusal(entry.name, str(error)))
         placed = [
@@ -184,7 +189,9 @@ def _count_of_starts(rules: Experiment) -> int:
     return course.test_episodes if trials_differ else 1
 
 
-def _finisher(rules: Experiment, entry: RaceEntry, number: int, cancel: Cancel | None) -> Finisher:
+def _finisher(
+    rules: Experiment, entry: RaceEntry, number: int, cancel: Cancel | None, seed: int
+) -> Finisher:
     course, own = Raceable.require(rules.world), entry.experiment.world
     if not isinstance(own, type(course)):
         raise NeurolabError(f"is not a {course.title.lower()}")
@@ -194,7 +201,7 @@ def _finisher(rules: Experiment, entry: RaceEntry, number: int, cancel: Cancel |
         entry.experiment, world=world, fitness=rules.fitness, conditions=conditions
     )
     evaluator = evaluator_for(experiment).for_genome(entry.genes)
-    genomes, starts = entry.genes[None], evaluator.test_episodes(_count_of_starts(rules))
+    genomes, starts = entry.genes[None], evaluator.test_episodes(_count_of_starts(rules), seed)
     trials, measure = evaluator.score_each(genomes, starts, cancel, entry.held), course.race_measure
     means = {name: float(trials[name].mean(dtype=float)) for name in trials.result_names}
     if not math.isfinite(score := means[measure.name]):

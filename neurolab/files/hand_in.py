@@ -8,6 +8,7 @@ import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, check_keys, located
+from neurolab.core.genes import genome_sha256
 from neurolab.core.settings import MAX_POPULATION, Settings, as_table
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import SECTIONS, Experiment
@@ -49,6 +50,7 @@ class _Heading(Settings):
     assignment: str
     episodes: int = 0
     generations: int = 0
+    genome_sha256: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,7 @@ class HandIn:
         generations: The run's length, with steps of fine-tuning. It is 0 if there was no run.
         spans: The run's settings, from generation 1 and from each later change.
         ancestor: The genome that the run began from, or None if it began from random brains.
+        is_edited: Whether the file's genome differs from the checksum that was saved with it.
     """
 
     preset: Preset
@@ -73,6 +76,7 @@ class HandIn:
     generations: int = 0
     spans: tuple[RunSpan, ...] = ()
     ancestor: np.ndarray | None = None
+    is_edited: bool = False
 
     @classmethod
     def of_work(
@@ -213,6 +217,7 @@ def hand_in_of_tables(tables: dict[str, Any]) -> HandIn:
         heading.generations,
         spans,
         ancestor,
+        heading.genome_sha256 not in ("", _checksum(preset)),
     )
 
 
@@ -229,9 +234,14 @@ def format_hand_in(hand_in: HandIn) -> str:
         "answers": hand_in.answers,
         "episodes": hand_in.episodes,
         "generations": hand_in.generations,
+        "genome_sha256": _checksum(hand_in.preset),
         _SPANS_KEY: spans,
     }
     return format_preset(hand_in.preset, more_sections={HAND_IN_SECTION: table})
+
+
+def _checksum(preset: Preset) -> str:
+    return "" if preset.genes is None else genome_sha256(preset.genes)
 
 
 def _table_of(span: RunSpan, preset: Preset, final: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,193 @@
+"""Marks a class: scores every entry afresh under the teacher's rules, and ranks them."""
+
+import math
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from neurolab.core.cancel import Cancel, Progress, no_progress
+from neurolab.core.errors import NeurolabError
+from neurolab.core.rounding import rounded
+from neurolab.core.seeding import MAX_SEED
+from neurolab.engine.assessment import assess
+from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.evaluators.base import Evaluator
+from neurolab.engine.evaluators.threads import default_threads
+from neurolab.marking.entries import ClassEntry, NoBrainError, read_entry
+from neurolab.marking.likeness import with_likeness_flags
+from neurolab.marking.repeats import repeat_run
+from neurolab.marking.results import ClassMarks, Flag, Mark, Unmarked
+from neurolab.marking.rules import Rules
+from neurolab.marking.students import student_in
+from neurolab.marking.submissions import SubmittedFile, one_line, submitted_files
+
+_PREFERENCE = {"hand-in": 2, "run": 1, "preset": 0}  # among one student's entries
+_MOST_LISTED = 5  # files, in a message
+_NO_ENTRY = "is not a hand-in, a preset or a run"
+
+
+def mark_class(
+    rules: Rules,
+    source: Path,
+    seed: int | None = None,
+    cancel: Cancel | None = None,
+    progress: Progress = no_progress,
+    rules_file: Path | None = None,
+) -> ClassMarks:
+    """Mark every entry in a folder or a zip. An entry that cannot be marked is refused by name.
+
+    Args:
+        seed: Chooses the starts. By default it is drawn now, so that no student could know it.
+        rules_file: The file of the rules, which is no entry if it lies in the folder.
+    """
+    cancel = cancel or Cancel()
+    files = submitted_files(source, cancel)
+    rules.check()
+    seed = 1 + secrets.randbelow(MAX_SEED) if seed is None else seed
+    marks, refused, others = [], [], []
+    for done, file in enumerate(files):
+        cancel.check()
+        progress(done, len(files))
+        try:
+            entry = None if _is_file(file, source, rules_file) else read_entry(file, rules)
+            if entry:
+                marks.append(_mark(entry, rules, seed, cancel))
+            else:
+                others.append(file.name)
+        except NoBrainError as error:
+            refused.append(Unmarked(file.name, str(error), error.work))
+        except (NeurolabError, OSError, MemoryError) as error:
+            reason = getattr(error, "strerror", "") or str(error) or "needs too much memory"
+            refused.append(Unmarked(file.name, one_line(reason)))
+    refused += _lacking_entries(others, [m.entry.file for m in marks] + [r.file for r in refused])
+    if not (marks or refused):
+        raise NeurolabError(
+            f"{source}: has no hand-ins, presets or runs, only {_listed(others)}. Their names end"
+            " in .toml or .nlrun."
+        )
+    ranked = _ranked(with_likeness_flags(_with_replacements(marks), rules, cancel))
+    progress(len(files), len(files))
+    named = {each.file for each in refused}
+    ignored = tuple(name for name in others if name not in named)
+    return ClassMarks(rules, seed, tuple(ranked), tuple(refused), ignored)
+
+
+def with_runs_repeated(
+    marks: ClassMarks, seconds: float, cancel: Cancel, progress: Progress = no_progress
+) -> ClassMarks:
+    """Repeat every entry's run, each for at most `seconds`."""
+    checked = []
+    for done, mark in enumerate(marks.marks):
+        progress(done, len(marks.marks))
+        check = repeat_run(mark.entry, marks.rules, seconds, cancel)
+        checked.append(replace(mark, run_check=check))
+    progress(len(checked), len(checked))
+    return replace(marks, marks=tuple(checked))
+
+
+def _is_file(file: SubmittedFile, folder: Path, path: Path | None) -> bool:
+    """Return whether a file of the class's folder is the one at `path`."""
+    if path is None or PurePosixPath(file.name).name != path.name:
+        return False
+    return (folder / file.name).resolve() == path.resolve()
+
+
+def _mark(entry: ClassEntry, rules: Rules, seed: int, cancel: Cancel) -> Mark:
+    preset = entry.work.preset
+    experiment = rules.applied_to(preset.experiment).for_genome(entry.genes)
+    evaluator = evaluator_for(experiment, default_threads())
+    test = assess(evaluator, entry.genes, None, seed, cancel, preset.held)
+    if not math.isfinite(test.fitness):
+        raise NeurolabError("has a brain whose fitness is not a number")
+    findings = (*_signs_of_editing(entry, evaluator, cancel), *_remarks(entry, rules))
+    return Mark(entry, experiment, test, tuple(rules.broken_by(entry.work)), findings)
+
+
+def _signs_of_editing(entry: ClassEntry, evaluator: Evaluator, cancel: Cancel) -> Iterator[Flag]:
+    """Look for held neurons, and for a stored checksum or score that the genome does not have."""
+    preset = entry.work.preset
+    if entry.work.is_edited:
+        yield Flag("Edited", "The genome was changed after Hand In saved it.")
+    if preset.held:
+        yield Flag("Edited", "Some of the brain's neurons are held at a value by hand.")
+    claimed = preset.origin.test_fitness if preset.origin else None
+    is_comparable = preset.experiment.rules == evaluator.experiment.rules
+    if claimed is None or not (is_comparable and evaluator.world.is_exact):
+        return
+    scores = evaluator.score(entry.genes[None], evaluator.test_episodes(), cancel, preset.held)
+    if not math.isclose(found := float(scores.fitness[0]), claimed, rel_tol=1e-6, abs_tol=1e-9):
+        yield Flag(
+            "Edited",
+            f"The file says that its brain's test fitness is {rounded(claimed, 7)}, but the same"
+            f" test gives {rounded(found, 7)}. So it was edited after neurolab saved it.",
+        )
+
+
+def _remarks(entry: ClassEntry, rules: Rules) -> Iterator[Flag]:
+    assignment, work = rules.assignment, entry.work
+    if entry.student and entry.student.is_late:
+        yield Flag("Late", "Canvas marked this file as late.")
+    if rules.is_plain_preset:
+        return
+    if entry.kind == "hand-in":
+        if work.assignment != assignment.title:
+            title = one_line(work.assignment)
+            yield Flag("Other assignment", f'This was handed in for "{title:.100}".')
+        if assignment.budget and not work.spans:
+            yield Flag("No run", "The brain was handed in without a run that evolved it.")
+        return
+    lacks = ["answers"] if assignment.questions else []
+    lacks += ["count of its episodes"] if assignment.budget and entry.kind == "preset" else []
+    if lacks:
+        yield Flag("Not a hand-in", f"This is a {entry.kind}, so it has no {' or '.join(lacks)}.")
+
+
+def _lacking_entries(others: Sequence[str], entered: Sequence[str]) -> Iterator[Unmarked]:
+    """Refuse each student who handed in only other files, so that nobody goes missing."""
+    with_entry = {student.key for name in entered if (student := student_in(name))}
+    files: dict[object, list[str]] = defaultdict(list)
+    for name in others:
+        if student := student_in(name):
+            if student.key not in with_entry:
+                files[student.key].append(name)
+        elif name.lower().endswith(".py"):
+            yield Unmarked(name, "is Python code, which marking never runs. Hand in the champion.")
+    for first, *rest in files.values():
+        yield Unmarked(first, f"{_NO_ENTRY}, and nor is {_listed(rest)}" if rest else _NO_ENTRY)
+
+
+def _with_replacements(marks: list[Mark]) -> list[Mark]:
+    """Where one student has several entries, let the latest count, but a hand-in before others."""
+
+    def order(entry: ClassEntry) -> tuple[object, ...]:
+        upload = entry.student.upload if entry.student else 0
+        return _PREFERENCE[entry.kind], upload, entry.modified, len(entry.file), entry.file
+
+    entries = sorted((mark.entry for mark in marks), key=order)
+    latest = {entry.student.key: entry for entry in entries if entry.student}
+    noted = []
+    for mark in marks:
+        student = mark.entry.student
+        if student and (counted := latest[student.key]) is not mark.entry:
+            flag = Flag("Replaced", f"The student also handed in {counted.file}, which counts.")
+            noted.append(replace(mark, replaced_by=counted.file, findings=(*mark.findings, flag)))
+        else:
+            noted.append(mark)
+    return noted
+
+
+def _ranked(marks: list[Mark]) -> list[Mark]:
+    """Sort marks by fitness, and give each a place. Entries that tie share one."""
+    ordered = sorted(marks, key=lambda each: (bool(each.replaced_by), -each.test.fitness))
+    places: dict[float, int] = {}
+    return [
+        each if each.replaced_by else replace(each, place=places.setdefault(each.test.fitness, at))
+        for at, each in enumerate(ordered, 1)
+    ]
+
+
+def _listed(files: Sequence[str]) -> str:
+    names = ", ".join(PurePosixPath(name).name for name in files[:_MOST_LISTED])
+    return f"{names} and others" if len(files) > _MOST_LISTED else names
