@@ -229,7 +229,7 @@ class MainWindow(QMainWindow):
         self.layout().activate()  # type: ignore[union-attr]  # the panels are arranged next
 
     def _follow_code(self) -> None:
-        """Show the Code panel when it needs attention."""
+        """Show the Code panel when it needs attention, and an assignment when it is opened."""
         lab = self.lab
         is_opened = self._openings != lab.document.openings
         is_alerted = self._code_alerts != lab.code.alerts
@@ -237,6 +237,9 @@ class MainWindow(QMainWindow):
         if is_alerted or (is_opened and lab.consent.withheld):
             self.welcome.hide()
             self.docks.bring_forward("Code")
+        elif is_opened and lab.document.assignment:
+            self.welcome.hide()
+            self.docks.bring_forward("Assignment")
 
     def _refresh_labels(self) -> None:
         self.lab.problems.guard(self._work_status.refresh)

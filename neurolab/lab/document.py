@@ -4,10 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
+from neurolab.files.assignment import DESIGN, Assignment
 from neurolab.files.disk import file_name
 from neurolab.files.preset import Preset
 from neurolab.lab.part import PartState, StoredPart
+from neurolab.lab.setting_edits import label_of
 from neurolab.lab.stored_brains import preset_from, state_of_preset
 from neurolab.lab.undo import UndoHistory
 
@@ -73,6 +79,7 @@ class Document(StoredPart):
         """Open a preset, with a new undo history. `path` is the user's file that it came from."""
         self.preset = self.opened = preset
         self.path = path
+        self.assignment: Assignment | None = None  # whose rules every change must keep
         self.openings += 1
         self.saved_files: dict[Path, SavedFile] = {}
         self.undo_history.clear()
@@ -106,8 +113,39 @@ class Document(StoredPart):
         self.opened = preset
         self.preset = preset.with_experiment(self.experiment)
 
+    def is_locked(self, key: str) -> bool:
+        """Return whether the assignment locks a setting such as "world.gravity", or `DESIGN`."""
+        return self.assignment is not None and not self.assignment.allows(key)
+
+    def check_rules(self, experiment: Experiment) -> None:
+        """Refuse settings that the open assignment does not allow.
+
+        `use` calls this, so no change can get round it. Call it earlier too, if a refusal must
+        come before something that cannot be taken back.
+        """
+        if self.assignment and (breaks := self.assignment.broken_rules(experiment)):
+            key, start = breaks[0].key, self.assignment.experiment
+            what = "the design of this world" if key == DESIGN else f"“{label_of(start, key)}”"
+            raise NeurolabError(
+                f"The assignment locks {what}. The Assignment panel lists what you may change."
+            )
+
+    def check_usable(self, experiment: Experiment) -> None:
+        """Refuse settings that break the assignment's rules, or that need too much memory."""
+        self.check_rules(experiment)
+        check_memory(experiment)
+
+    def check_ancestor(self, genes: np.ndarray | None) -> None:
+        """Refuse to begin a run from a brain that the open assignment did not give."""
+        if self.assignment and not self.assignment.allows_ancestor(genes):
+            raise NeurolabError(
+                "In an assignment, a run cannot begin from a brain that you have edited, evolved"
+                " or loaded. Choose Run ▸ Start from Random Brains."
+            )
+
     def use(self, experiment: Experiment) -> None:
         """Switch to other settings. The opened genome is kept, or restored, if it fits them."""
+        self.check_rules(experiment)
         if experiment.world.kind != self.experiment.world.kind:
             # The file and the edits belong to the other world. Edited brains are kept.
             self.path = None

@@ -79,7 +79,9 @@ class RunStarter(LabPart):
 
     def _begin(self, brain: Preset, words: str) -> None:
         self._run.check_runnable()
+        self._document.check_ancestor(brain.genes)
         ancestor = as_ancestor(brain)
+        self._document.check_rules(ancestor.experiment)
         if self._run.evolution is not None:
             self._run.reset()
         if brain.held:

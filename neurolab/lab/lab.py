@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
@@ -20,6 +19,7 @@ from neurolab.lab.bodies.line_up import LineUp
 from neurolab.lab.code.compile_queue import CompileQueue
 from neurolab.lab.code.consent import Consent
 from neurolab.lab.code.world_code import WorldCode
+from neurolab.lab.coursework import Coursework
 from neurolab.lab.document import Document
 from neurolab.lab.editing import BrainEditor
 from neurolab.lab.generations.ancestry import Ancestry
@@ -77,6 +77,7 @@ class Lab:
         self.drawing = DrawingBoard(self.document)
         self.line_up = LineUp(self.document)
         self.saver = Saver(self.document, self.run, self.playback, self.scorer, self.drawing)
+        self.coursework = Coursework(self.document, self.run, self.saver)
         self.grid = GenerationGrid(self.run, self.selection, self.playback)
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
         self.explorer = Explorer(self.run, self.selection, self.playback)
@@ -117,6 +118,7 @@ class Lab:
             self.prober,
             self.landscapes,
             self.notes,
+            self.coursework,
             self.view,
             self.work,
         )
@@ -207,7 +209,7 @@ class Lab:
         old, evolution = self.document.experiment, self.run.evolution
         if new == old:
             return
-        check_memory(new)
+        self.document.check_usable(new)
         if evolution and new.can_follow(old):
             self.run.continue_with(new)
             self.document.use(new)
@@ -271,7 +273,7 @@ class Lab:
         """
         self.drawing.check()
         new = self.drawing.experiment()
-        check_memory(new)
+        self.document.check_usable(new)
         self.overlay_run()
         self.enter_champion()
         self.run.reset()

@@ -12,6 +12,7 @@ from neurolab.engine.generation import Generation
 from neurolab.engine.history import Champion, History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.ancestor import as_ancestor
+from neurolab.files.hand_in import episodes_used, next_episodes
 from neurolab.files.run.autosaves import summarise
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
@@ -89,7 +90,21 @@ class RunControl(LabPart):
     def finished(self) -> bool:
         if self.evolution is None or self.running:
             return False
+        if self.has_begun and self.is_out_of_budget:
+            return True
         return self.generations_done >= self.goal or self.evolution.stopped_early
+
+    @property
+    def episodes_used(self) -> int:
+        return episodes_used(history) if (history := self.history) else 0
+
+    @property
+    def is_out_of_budget(self) -> bool:
+        """Whether one more generation would use more episodes than the assignment allows."""
+        assignment, history = self._document.assignment, self.history
+        if assignment is None or assignment.budget is None or history is None:
+            return False
+        return episodes_used(history) + next_episodes(history) > assignment.budget
 
     @property
     def can_evolve(self) -> bool:
@@ -148,6 +163,7 @@ class RunControl(LabPart):
         self.check_runnable()
         experiment = self._document.experiment
         evolution = self._claim()
+        self._check_budget()
         if evolution.is_complete_at(self.goal):
             self._steer(experiment, fine_tuning=False)
             self.goal = self.generations_done + experiment.run.generations
@@ -243,14 +259,25 @@ class RunControl(LabPart):
             self.fine_tune()
         if self._wanted is not None:
             until, self._wanted = self._wanted, None
-            self.runner.start(self.evolution, until)
+            self.runner.start(self.evolution, until, lambda: not self.is_out_of_budget)
 
     def close(self) -> None:
         self.reset()
         self.runner.close()
         self._fork.close()
 
+    def _check_budget(self) -> None:
+        assignment, history = self._document.assignment, self.history
+        if not (self.is_out_of_budget and assignment and history is not None):
+            return
+        advice = "Hand it in, or press Reset to try again" if history else "Make it smaller"
+        raise NeurolabError(
+            f"This run has used {self.episodes_used:,} of the assignment's {assignment.budget:,}"
+            f" episodes, and its next generation needs {next_episodes(history):,}. {advice}."
+        )
+
     def _start(self, until: int) -> None:
+        self._check_budget()
         self._wanted = until
         self._playback.cursor.playing = True
 

@@ -38,6 +38,7 @@ def seconds_for_run(experiment: Experiment, pace: float) -> float:
 class _Job:
     evolution: Evolution
     until: int
+    may_go_on: Callable[[], bool]  # asked before each generation
     cancel: Cancel = field(default_factory=Cancel)
 
 
@@ -96,10 +97,12 @@ class Runner:
         self.full_speed = False
         self.pace = PACES[min(max(PACES.index(self.pace) + notches, 0), len(PACES) - 1)]
 
-    def start(self, evolution: Evolution, until: int) -> None:
+    def start(
+        self, evolution: Evolution, until: int, may_go_on: Callable[[], bool] = lambda: True
+    ) -> None:
         with self._lock:
             self.stop()
-            self._job = _Job(evolution, until)
+            self._job = _Job(evolution, until, may_go_on)
             self._lock.notify_all()
 
     def stop(self) -> None:
@@ -142,11 +145,14 @@ class Runner:
 
         def after_each() -> None:
             nonlocal began
+            if not job.may_go_on():
+                raise CancelledError
             has_just_stopped = evolution.stopped_early and not had_stopped
             if len(evolution.history) < job.until and not has_just_stopped:
                 began = self._linger(job, began)
 
-        evolution.run(job.until, job.cancel, after_each)
+        if job.may_go_on():
+            evolution.run(job.until, job.cancel, after_each)
 
     def _linger(self, job: _Job, began: float) -> float:
         """Wait out the newest generation's time on screen, and return when that time ended."""

@@ -25,11 +25,14 @@ def changes_between(old: Experiment, new: Experiment) -> dict[str, Any]:
     return changes
 
 
+def label_of(experiment: Experiment, key: str) -> str:
+    """Return the label that a setting has in its form, or "Settings" if it has none."""
+    section, _, name = experiment.full_key(key).partition(".")
+    labels = {each.name: each.label for each in getattr(experiment, section).describe()}
+    return (labels | {"kind": _KIND_LABELS.get(section, "Settings")}).get(name, "Settings")
+
+
 def name_of_change(experiment: Experiment, keys: Collection[str]) -> str:
     """Return a name such as "Change Gravity", from the label that the setting has in its form."""
-    label = "Settings"
-    if len(keys) == 1:
-        section, _, name = experiment.full_key(*keys).partition(".")
-        labels = {each.name: each.label for each in getattr(experiment, section).describe()}
-        label = (labels | {"kind": _KIND_LABELS.get(section, label)}).get(name, label)
+    label = label_of(experiment, *keys) if len(keys) == 1 else "Settings"
     return " ".join(word[:1].upper() + word[1:] for word in f"change {label}".split())

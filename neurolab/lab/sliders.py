@@ -1,6 +1,7 @@
 """The few settings that the Experiment panel shows as sliders, and the values that they offer."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neurolab.core.settings import Description
@@ -23,11 +24,12 @@ class Slider:
     stops: tuple[float, ...]  # in rising order; `value` is one of them
 
 
-def sliders_for(preset: Preset, opened: Experiment) -> list[Slider]:
+def sliders_for(preset: Preset, opened: Experiment, first: Sequence[str] = ()) -> list[Slider]:
     """Return the sliders that a preset names, or else the usual ones for its world.
 
     A name that no longer applies, as after a change of search, gives way to another setting. The
     stops are spread around the values in `opened`, so that they stay put while a slider is used.
+    The settings in `first`, which an assignment frees, come before the preset's.
     """
     experiment = preset.experiment
     numbers, first_numbers = _numbers_of(experiment), _numbers_of(opened)
@@ -35,7 +37,16 @@ def sliders_for(preset: Preset, opened: Experiment) -> list[Slider]:
     search = [key for key in common if key.startswith("optimizer.")]
     world = [key for key in common if key.startswith("world.") and key not in _LENGTHS]
     named = preset.sliders or sliders_of_world(experiment.world.kind)
-    keys = dict.fromkeys([*named, *search[:1], *world, *search, *_LENGTHS])
+    keys = dict.fromkeys(
+        [
+            *(key for key in first if key != "run.seed"),
+            *named,
+            *search[:1],
+            *world,
+            *search,
+            *_LENGTHS,
+        ]
+    )
     sliders = []
     for key in [key for key in keys if key in numbers][:MOST_SLIDERS]:
         described, value = numbers[key]

@@ -1,5 +1,6 @@
 """Assignments and hand-ins: their files, their rules, and repeating a run."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,17 @@ import pytest
 import neurolab
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.evolution import Evolution
-from neurolab.files.assignment import Assignment, format_assignment, parse_assignment
+from neurolab.files.assignment import (
+    Assignment,
+    bundled_assignments,
+    format_assignment,
+    parse_assignment,
+    read_assignment,
+)
 from neurolab.files.hand_in import HandIn, format_hand_in, parse_hand_in
 from neurolab.files.library import load
 from neurolab.files.world_file import template_preset
+from tests.manuals import DOCS
 
 BY_HAND = """
 format = 1
@@ -130,3 +138,9 @@ def test_fine_tuning_and_grown_networks_are_repeated(name):
     hand_in = parse_hand_in(format_hand_in(made))
     assert not hand_in.broken_rules(Assignment(preset))
     assert np.array_equal(hand_in.repeat().champion.genes, hand_in.preset.genes)
+
+
+def test_the_course_has_every_ready_assignment():
+    course = (DOCS / "teaching.md").read_text("utf-8")
+    numbers = [read_assignment(path).title.split()[0] for path in bundled_assignments().values()]
+    assert numbers == re.findall(r"^\*\*(\d[ab]\.)\*\*", course, re.MULTILINE)

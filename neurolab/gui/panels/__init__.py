@@ -20,6 +20,7 @@ from neurolab.gui.panels.dynamics.landscapes import LandscapesPanel
 from neurolab.gui.panels.dynamics.state_space import StateSpacePanel
 from neurolab.gui.panels.fit.predict import PredictPanel
 from neurolab.gui.panels.fit.report import FitPanel
+from neurolab.gui.panels.run.assignment import AssignmentPanel
 from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.panels.run.experiment import ExperimentPanel
 from neurolab.gui.panels.run.fly import FlyPanel
@@ -36,7 +37,7 @@ from neurolab.gui.panels.study.results import StudyResultsPanel
 from neurolab.gui.panels.timeline.strip import FitnessPanel
 
 PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
-    "Set Up": (ExperimentPanel, LibraryPanel, NotesPanel, CodePanel),
+    "Set Up": (ExperimentPanel, LibraryPanel, NotesPanel, CodePanel, AssignmentPanel),
     "Behaviour": (WorldPanel, ComparePanel, FlyPanel, ProbePanel, RobustnessPanel),
     "Evolution": (
         GenerationPanel,

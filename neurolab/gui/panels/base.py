@@ -47,6 +47,7 @@ class Panel(QWidget):
     needs_kernels: ClassVar[bool] = True
     needs_world: ClassVar[bool] = True
     needs_body: ClassVar[bool] = True
+    needs_assignment: ClassVar[bool] = False  # if so, workspaces offer it only in an assignment
     has_details: ClassVar[bool] = False  # whether the panel overrides `show_details`
 
     def __init__(self, context: Context) -> None:

@@ -276,8 +276,9 @@ class Docks(QSplitter):
 
     def _plan_for(self, workspace: str, wanted: str = "") -> Plan:
         asked_for = [*self._asked_for[workspace], wanted]
+        document = self._lab.document
         return WORKSPACES[workspace].plan(
-            self._lab.document.experiment, asked_for, self.is_projected
+            document.experiment, asked_for, self.is_projected, document.assignment is not None
         )
 
     def _make_place_for(self, title: str) -> None:

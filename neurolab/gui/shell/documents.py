@@ -26,6 +26,7 @@ from neurolab.gui.dialogs.choices import PathChooser, accepted
 from neurolab.gui.dialogs.columns import ColumnsDialog
 from neurolab.gui.dialogs.environments import EnvironmentDialog
 from neurolab.gui.dialogs.messages import Messages
+from neurolab.gui.shell.assignment_files import AssignmentFiles
 from neurolab.gui.shell.preset_files import PresetFiles
 from neurolab.gui.shell.work_files import WorkFiles
 from neurolab.gui.shell.world_files import WorldFiles
@@ -60,6 +61,9 @@ class Documents:
             window, lab, messages, self.paths, self.may_drop_work, self._remember
         )
         self.presets = PresetFiles(window, lab, self.paths, self._remember)
+        self.assignments = AssignmentFiles(
+            window, lab, self.paths, self.worlds, self.may_drop_work, self._remember
+        )
         self.works: WorkFiles = WorkFiles(window, lab, messages, self.worlds, lesson_player)
 
     @property
@@ -249,6 +253,8 @@ class Documents:
             self._open_preset(load(path), None)
         elif path.suffix.lower() in TABLE_SUFFIXES:
             self._open_preset(self._fit_table(path), None)
+        elif self.assignments.is_one(path):
+            self.assignments.open(path)
         else:
             preset, own = load(path), None if path in bundled_presets().values() else path
             self.worlds.when_compiled(preset.experiment, partial(self._open_preset, preset, own))

@@ -105,6 +105,8 @@ class Status(QStatusBar):
         if evolution and run.finished and done < run.goal and not evolution.reached_target:
             is_stuck = evolution.has_stagnated or evolution.has_stalled
             state = ", stopped: no longer improving" if is_stuck else ", stopped: out of time"
+        if run.finished and run.is_out_of_budget and (done < run.goal or state == ", finished"):
+            state = ", stopped: the budget is used up"
         if self._lab.document.experiment.why_not_evolvable:
             state = ", cannot go on here"
         if run.is_following:

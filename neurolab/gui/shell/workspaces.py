@@ -43,12 +43,19 @@ class Workspace:
         return not self.needs_task or Task.of(experiment.world) is not None
 
     def plan(
-        self, experiment: Experiment, asked_for: Sequence[str] = (), is_projected: bool = False
+        self,
+        experiment: Experiment,
+        asked_for: Sequence[str] = (),
+        is_projected: bool = False,
+        has_assignment: bool = False,
     ) -> Plan:
         """Return the arrangement of the panels that suit an experiment, with no empty places."""
 
         def offer(*titles: str) -> tuple[str, ...]:
             suited = [title for title in titles if PANELS[title].suits(experiment)]
+            suited = [
+                each for each in suited if has_assignment or not PANELS[each].needs_assignment
+            ]
             return tuple(sorted(suited, key=lambda title: not PANELS[title].leads(experiment)))
 
         plan = tuple(each for each in self.arrange(offer, asked_for) if each.stacks)
@@ -67,10 +74,10 @@ def titles_in(plan: Plan) -> list[str]:
 def _build(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     editors, result = offer("Code", "Draw"), offer("World") or offer("Circuit")
     if editors:
-        side = offer("Experiment", "Library", "Notes")
+        side = offer("Assignment", "Experiment", "Library", "Notes")
         return [column(0.6, (1, editors)), column(0.4, (0.52, result), (0.48, side))]
     return [
-        column(0.24, (1, offer("Library"))),
+        column(0.24, (1, offer("Assignment", "Library"))),
         column(0.3, (1, offer("Experiment", "Notes"))),
         column(0.46, (1, result)),
     ]
@@ -84,10 +91,13 @@ def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     # These shares give the world's picture at least a third of a 1366×768 window.
     # A search or a fit that has a picture of its own progress shows it beside the world.
     progress = offer("Map", "Coverage", "Explored", "Species", "Search", "Fit", "Predict")
-    if _latest(asked_for, world + family) in ("Generation", *family):
+    if _latest(asked_for, (*world, *family, "Assignment")) in ("Generation", *family):
         lineage = offer("Family tree", "Founders", "Experiment")
         right = column(0.36, (0.42, offer("Spread") + brain), (0.58, lineage))
         return [column(0.64, (1, world)), right]
+    if assignment := offer("Assignment"):  # its brief and answers need a whole column
+        right = column(0.3, (1, assignment + progress + brain + activity))
+        return [settings, column(0.52, (1, world)), right]
     if progress:
         right = column(0.255, (0.57, progress), (0.43, brain + activity))
         return [settings, column(0.565, (1, world)), right]
@@ -101,7 +111,7 @@ def _understand(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     return [
         column(0.33, (0.52, subject), (0.48, offer("Surgery", "Robustness", "Equilibria"))),
         column(0.34, (0.55, brain), (0.45, offer("Neurons", "Attractors"))),
-        column(0.33, (1, charts)),
+        column(0.33, (1, offer("Assignment") + charts)),
     ]
 
 

@@ -51,15 +51,25 @@ class Form(QWidget):
                 grid.addWidget(field, line, 1)
 
     def show_values(
-        self, settings: Settings, with_rare: bool = True, changed: Collection[str] = ()
+        self,
+        settings: Settings,
+        with_rare: bool = True,
+        changed: Collection[str] = (),
+        unlocked: Collection[str] | None = None,
     ) -> None:
-        """Show the settings' values, and mark those whose names are in `changed`."""
+        """Show the settings' values, and mark those whose names are in `changed`.
+
+        If `unlocked` is given, the settings that it does not name are greyed out.
+        """
+        # In a form that is partly locked, the user must be able to find the free settings.
+        notable = {*changed, *(unlocked if unlocked and len(unlocked) < len(self.fields) else ())}
         for described in self.kind.describe():
             name, value = described.name, getattr(settings, described.name)
             field, label = self.fields[name], self.labels[name]
-            is_notable = field.hasFocus() or value != described.default or name in changed
+            is_notable = field.hasFocus() or value != described.default or name in notable
             for widget in (label, field):
                 widget.setVisible(with_rare or is_notable or not described.rare)
+                widget.setEnabled(unlocked is None or name in unlocked)
             mark_changed(label, _label_of(described), name in changed)
             field.show_value(value)
 

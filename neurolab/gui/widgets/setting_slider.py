@@ -27,9 +27,11 @@ class SettingSlider(QWidget):
         self.setLayout(lines := column(words, self.slider))
         lines.setSpacing(3)
 
-    def present(self, shown: Slider, is_changed: bool) -> None:
+    def present(self, shown: Slider, is_changed: bool, is_locked: bool = False) -> None:
         self._shown, described = shown, shown.described
-        mark_changed(self.label, described.label, is_changed)
+        label = f"{described.label} (locked)" if is_locked else described.label
+        mark_changed(self.label, label, is_changed)
+        self.setEnabled(not is_locked)
         self.slider.setAccessibleName(f"{described.label} slider")
         self.setToolTip(tooltip(described.help))
         with QSignalBlocker(self.slider):

@@ -71,6 +71,8 @@ class DrawingBoard(LabPart):
         old = self._document.experiment
         world = old.world.changed(**self._changes)
         brain = self._restored_brains.get(old.brain, old.brain).with_room_for(world.ports)
+        if assignment := self._document.assignment:
+            brain = assignment.brain_for(world, brain)
         return Experiment.parse(old.tables() | {"world": world.table(), "brain": brain.table()})
 
     def check(self) -> None:

@@ -230,7 +230,8 @@ class WorldCode(LabPart):
             self.printed.take()
             fresh = preset_of_sources(file.sources(source))
             if self.is_of_open_world:
-                _ = self._carried_over(fresh).world.why_not_runnable  # compiles it
+                self._document.check_rules(new := self._carried_over(fresh))
+                _ = new.world.why_not_runnable  # compiles it
             return fresh
 
         def done(fresh: Preset) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QMenu, QToolButton, QWidget
 
 from neurolab.engine.experiment import Experiment
+from neurolab.files.assignment import DESIGN
 from neurolab.files.bundled import bundled_of_kind
 from neurolab.files.library import load
 from neurolab.gui.panels.base import Panel
@@ -54,11 +55,13 @@ class DrawPanel(Panel):
         self.setLayout(padded(self._tools, self._edits, self.view, self.hint, foot, grow=self.view))
 
     def why_empty(self) -> str:
+        if self.board.sketch and self.lab.document.is_locked(DESIGN):
+            return "The assignment locks this body, so it cannot be redrawn."
         self.board.watch()
         return "" if self.board.sketch else "This world has no body to draw."
 
     def next_step(self) -> str:
-        return "Draw a Creature"
+        return "" if self.board.sketch else "Draw a Creature"
 
     def refresh(self) -> None:
         board, view, sketch = self.board, self.view, self.board.sketch

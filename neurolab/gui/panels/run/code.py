@@ -5,6 +5,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from neurolab.engine.experiment import Experiment
+from neurolab.files.assignment import DESIGN
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.widgets.basic import Text, button, column, row
@@ -94,7 +95,7 @@ class CodePanel(Panel):
         else:
             self._show_text(file, file.text if file else "")
             self.name.setText(file.name + ("*" if file.is_modified else "") if file else "")
-        is_editable = file is not None and not withheld
+        is_editable = file is not None and not (withheld or self._is_locked)
         if self.is_stale("editable", is_editable):
             self.editor.setReadOnly(not is_editable)
             # Code that awaits consent must not be able to hide beyond the right edge.
@@ -105,8 +106,13 @@ class CodePanel(Panel):
         self.revert.setEnabled(code.is_modified)
         self.check.setEnabled(not self.lab.compiling.busy)
         self._show_question(len(withheld))
-        self._show_printed(is_relevant=is_editable)
+        self._show_printed(is_relevant=file is not None and not withheld)
         self._show_message(is_withheld=bool(withheld))
+
+    @property
+    def _is_locked(self) -> bool:
+        """Whether an assignment locks the code. Code that differs stays open, to be put back."""
+        return self.lab.document.is_locked(DESIGN) and not self.lab.code.has_unapplied_code
 
     def _show_text(self, file: SourceFile | None, text: str) -> None:
         if (file, text) == self._shown:
@@ -190,6 +196,8 @@ class CodePanel(Panel):
         code = self.lab.code
         if code.file is None:
             return _NO_CODE
+        if self._is_locked:
+            return "The assignment locks this code."
         if code.remark:
             return code.remark
         if code.waiting:

@@ -57,6 +57,8 @@ class ExperimentPanel(Panel):
         self._slots: dict[str, QBoxLayout] = {}
         sections = column(row(self.fewer_settings, margin=0))
         sections.setSpacing(GAP)
+        self.locks = Text("Grey settings are locked by the assignment.", faint=True, wrap=True)
+        sections.addWidget(self.locks)
         for section in sorted(SECTIONS, key=lambda name: name not in _FIRST):
             box = self._boxes[section] = QWidget()
             self._slots[section] = column(self._heading(section))
@@ -132,11 +134,12 @@ class ExperimentPanel(Panel):
 
     def _show_sliders(self, changed: Set[str]) -> None:
         document = self.lab.document
-        shown = sliders_for(document.preset, document.opened.experiment)
+        free = document.assignment.may_change if document.assignment else ()
+        shown = sliders_for(document.preset, document.opened.experiment, free)
         for widget, slider in zip_longest(self.sliders, shown):
             widget.setVisible(slider is not None)
             if slider:
-                widget.present(slider, slider.key in changed)
+                widget.present(slider, slider.key in changed, document.is_locked(slider.key))
         others = changed - {slider.key for slider in shown}
         # Another kind of brain or search is one change, whatever settings it brings along.
         new_parts = tuple(key.removesuffix("kind") for key in others if key.endswith(".kind"))
@@ -144,7 +147,9 @@ class ExperimentPanel(Panel):
         self.all_settings.setText(f"All settings, {count} changed ›" if count else "All settings ›")
 
     def _show_forms(self, changed: Set[str]) -> None:
-        sections = self.lab.document.experiment.sections()
+        document = self.lab.document
+        sections = document.experiment.sections()
+        self.locks.setVisible(document.assignment is not None)
         for section, box in self._boxes.items():
             has_settings = section in sections and bool(sections[section].describe())
             box.setVisible(has_settings or section in REGISTRIES)
@@ -152,13 +157,16 @@ class ExperimentPanel(Panel):
             is_new_kind = f"{section}.kind" in changed
             mark_changed(self._headings[section], heading_of(section), is_new_kind)
             names = [key.partition(".")[2] for key in changed if key.startswith(f"{section}.")]
-            self._form_for(section, type(settings)).show_values(
-                settings, self.everything.isChecked(), () if is_new_kind else names
+            form = self._form_for(section, type(settings))
+            free = [name for name in form.fields if not document.is_locked(f"{section}.{name}")]
+            form.show_values(
+                settings, self.everything.isChecked(), () if is_new_kind else names, free
             )
             if isinstance(settings, Component):
                 kinds = REGISTRIES[section].offered() | {settings.kind: settings.title}
                 self.kinds[section].offer(kinds)
                 self.kinds[section].show_value(settings.kind)
+                self.kinds[section].setEnabled(not document.is_locked(f"{section}.kind"))
 
     def _form_for(self, section: str, kind: type[Settings]) -> Form:
         old = self.forms.get(section)

@@ -145,6 +145,7 @@ class StudyPanel(Panel):
             key: labels.get(key, key)
             for key in (*extra_keys, *labels)
             if key != "run.seed" and not key.startswith("fine_tune")
+            if base is not self.lab.document.preset or not self.lab.document.is_locked(key)
         }
         for line, field in enumerate(self.keys):
             chosen = field.currentData()
@@ -253,6 +254,9 @@ class StudyPanel(Panel):
         study, path = self._question()
         if reason := study.why_not_runnable:
             raise NeurolabError(reason)
+        if not self._opened:  # a study's file has its own preset, which is no part of an assignment
+            for cell in study.cells:
+                self.lab.document.check_rules(cell.experiment)
         self.study.show(study, path)
         self.study.start()
 

@@ -114,5 +114,23 @@ def file_menu(parts: WindowParts) -> Rows:
         None,
         *off_while(partial(nothing_runs, lab), exporting),
         None,
+        Command(
+            "Set an Assignment…",
+            "",
+            "Turn this work into a file for students, with a brief, questions and locked settings",
+            documents.assignments.ask_and_set,
+            enabled=lambda: not is_broken(lab),
+            is_for_sharing=True,
+        ),
+        Command(
+            "Hand &In…",
+            "",
+            "Make one file for your teacher, with your name, answers and champion",
+            documents.assignments.ask_and_hand_in,
+            enabled=lambda: lab.document.assignment is not None,
+            visible=lambda: lab.document.assignment is not None,
+            is_for_sharing=True,
+        ),
+        None,
         Command("&Quit", "Ctrl+Q", "Close neurolab", parts.window.close),
     ]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from neurolab.gui.shell.command import Command, Rows
+from neurolab.gui.shell.command import Command, Rows, Submenu
 from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.lab.lessons.lesson import bundled_lessons
 from neurolab.worlds.capabilities import Flyable
@@ -38,6 +38,8 @@ def learn_menu(parts: WindowParts) -> Rows:
             for number, (title, path) in enumerate(bundled_lessons().items(), 1)
         ),
         Command("&Open Lesson…", "", "One of your own", lessons.ask_and_open),
+        None,
+        Submenu("A&ssignments", parts.documents.assignments.list_bundled),
         None,
         Command("&Forward", "PgDown", "Go on in the lesson; outside one, evolve", forward),
         Command(
