@@ -7,7 +7,6 @@ kind of export is then made in every format, and searched with its compressed pa
 import hashlib
 import io
 import re
-import shutil
 import tomllib
 import zlib
 from contextlib import suppress
@@ -26,7 +25,6 @@ from neurolab.files.champion import run_as_preset
 from neurolab.files.run.file import RunFile
 
 WORD, NUMBER = "Zqxprivate", "73.19583"
-FILMS = ANIMATIONS if shutil.which("ffmpeg") else (".gif",)
 WORLD = f'''\
 """{WORD} in the module's docstring."""
 
@@ -112,7 +110,7 @@ def export_everything(source, private, public):
     replay = Replay.of(run_as_preset(run).agent(), Cancel())
     shown = ExportSource("", replay, 0, run.history)
     for record in (each for each in all_exports() if each.is_available(shown)):
-        for suffix in set(record.suffixes) & {*FIGURES, *FILMS}:
+        for suffix in set(record.suffixes) & {*FIGURES, *ANIMATIONS}:
             path = public / f"{record.name}{suffix}"
             neurolab.export(run_path, path, what=record.name, resolution=30)
     for name in ("brain.py", "brain.c"):

@@ -1,6 +1,4 @@
 import csv
-import shutil
-import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -133,15 +131,6 @@ def test_a_gif_lasts_as_long_as_the_episode(tmp_path, champion):
         assert b"seed 6" in gif.info["comment"]
 
 
-@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
-def test_an_mp4_plays(tmp_path):
-    neurolab.export(neurolab.evolve("lander", generations=1), tmp_path / "e.mp4", resolution=31)
-    subprocess.run(
-        ["ffmpeg", "-v", "error", "-xerror", "-i", tmp_path / "e.mp4", "-f", "null", "-"],
-        check=True,
-    )
-
-
 def test_a_cancelled_export_leaves_the_old_file(tmp_path, champion):
     (path := tmp_path / "e.gif").write_text("old")
     cancel, material = Cancel(), ExportSource("", Replay.of(champion.agent(), Cancel()), 0)
@@ -161,10 +150,8 @@ def test_a_cancelled_export_leaves_the_old_file(tmp_path, champion):
         ("f.gif", {"what": "weights"}, "must end in one of .png"),
         ("f.png", {"width": 500}, "width: must be from 4 to 50 cm"),
         ("f.gif", {"width": 50, "resolution": 600}, r"too much memory. Ask for at most \d+ dpi"),
-        ("f.mp4", {}, "needs ffmpeg"),
     ],
 )
-def test_mistakes_are_named(tmp_path, monkeypatch, name, options, message):
-    monkeypatch.setenv("PATH", "")
+def test_mistakes_are_named(tmp_path, name, options, message):
     with pytest.raises(NeurolabError, match=message):
         neurolab.export("lander-champion", tmp_path / name, **options)

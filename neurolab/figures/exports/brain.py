@@ -17,6 +17,8 @@ from neurolab.files.tables.writer import traces_sheet
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from neurolab.figures.printing.animation import Clip
+
 
 def _in_circuit_order(source: ExportSource) -> bool:
     return bool(source.options.get("weights"))
@@ -35,10 +37,10 @@ def _draw_network(figure: "Figure", source: ExportSource, job: ExportJob) -> Non
     draw_network(figure, source.replay, job.style.palette)
 
 
-def _animate_episode(source: ExportSource, job: ExportJob) -> None:
-    from neurolab.figures.printing.animation import write_animation
+def _animate_episode(source: ExportSource, job: ExportJob) -> "Clip":
+    from neurolab.figures.printing.animation import episode_clip
 
-    write_animation(job.path, source.replay, job.style, job.cancel, job.progress, job.heading)
+    return episode_clip(source.replay, job.heading)
 
 
 def _probe(source: ExportSource) -> tuple[ProbeResult, Measure]:

@@ -3,16 +3,18 @@
 matplotlib is imported only when a figure is drawn.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.shapes import Scene
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.exports import choose_export
@@ -22,6 +24,10 @@ from neurolab.files.tables.writer import Sheet, write_csv
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from neurolab.figures.printing.animation import Clip
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,7 @@ class ExportSource:
     generation: int | None = None  # the selected generation; None means the last
     senses: np.ndarray | None = None  # readings that the user has set in place of the frame's
     options: Mapping[str, Any] = field(default_factory=dict)  # each export's own, by its name
+    _results: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def run(self) -> History:
@@ -42,6 +49,13 @@ class ExportSource:
         if not self.history:
             raise NeurolabError("that needs a run with at least one generation")
         return self.history
+
+    def once(self, name: str, work: Callable[[], _Result]) -> _Result:
+        """Return the result of slow work, which previews and the export itself then share."""
+        if name not in self._results:
+            self._results[name] = work()
+        result: _Result = self._results[name]
+        return result
 
 
 @dataclass(frozen=True)
@@ -64,7 +78,7 @@ class Export:
         scenes: Returns the charts of a figure, which are printed one above the other.
         draw: Draws on a matplotlib figure, for a layout that `scenes` cannot give.
         table: Returns the header and rows of a CSV file.
-        animate: Writes a GIF or an MP4.
+        animate: Returns the animation that is written as an MP4 or a GIF.
         needs_run: Whether it shows a run, and so cannot be made from a preset.
         needs_episode: Whether it needs a world that can be run.
         applies: Tests any further need. The window offers only the exports that apply. The API
@@ -74,6 +88,7 @@ class Export:
             except `step`. Returns this export's entry in `ExportSource.options`.
         default_frame: The frame that is shown if no `step` is given. -1 is the last.
         agent: Returns the brain that the title and the metadata describe.
+        title: Returns the default title, or "" to name the run or the brain.
         aspect: The figure's height divided by its width.
         label: Returns what the window's dialog calls it, or "" to use its name.
     """
@@ -82,7 +97,7 @@ class Export:
     scenes: Callable[[ExportSource, ExportJob], Sequence[Scene]] | None = None
     draw: Callable[["Figure", ExportSource, ExportJob], None] | None = None
     table: Callable[[ExportSource, ExportJob], Sheet] | None = None
-    animate: Callable[[ExportSource, ExportJob], None] | None = None
+    animate: Callable[[ExportSource, ExportJob], "Clip"] | None = None
     needs_run: bool = False
     needs_episode: bool = False
     applies: Callable[[ExportSource], bool] = lambda source: True
@@ -90,6 +105,7 @@ class Export:
     parse_options: Callable[..., Any] = lambda replay, **given: given
     default_frame: int = 0
     agent: Callable[[ExportSource], Agent] = lambda source: source.replay.agent
+    title: Callable[[ExportSource], str] = lambda source: ""
     aspect: float = 0.62
     label: Callable[[ExportSource], str] = lambda source: ""
 
@@ -105,6 +121,8 @@ class Export:
         return not (lacks_run or lacks_episode) and self.applies(source)
 
     def default_title(self, source: ExportSource) -> str:
+        if own := self.title(source):
+            return own
         return source.title if self.needs_run else self.agent(source).titled(source.title)
 
     def write(self, source: ExportSource, job: ExportJob) -> None:
@@ -116,22 +134,35 @@ class Export:
             if self.table and suffix == ".csv":
                 write_csv(job.path, self.table(source, job))
             elif self.animate and suffix in ANIMATIONS:
-                self.animate(source, job)
+                self.animate(source, job).write(job.path, job.style, job.cancel, job.progress)
             else:
                 self._write_figure(source, job)
 
-    def _write_figure(self, source: ExportSource, job: ExportJob) -> None:
+    @contextmanager
+    def drawn(self, source: ExportSource, job: ExportJob) -> Iterator["Figure"]:
+        """Yield the figure with its title and footer. Save it or show it inside the block."""
         from neurolab.figures.printing import canvas, printer
 
-        subject = source.run.eras[-1] if self.needs_run else self.agent(source)
-        title = self.default_title(source)
-        heading = title if job.heading is None else job.heading
-        with canvas.page(job.style, self.aspect) as figure:
+        experiment = self._experiment(source)
+        heading = self.default_title(source) if job.heading is None else job.heading
+        with canvas.page(job.style, self.aspect, cancel=job.cancel) as figure:
             if heading:
                 figure.suptitle(heading, x=0.01, ha="left")
+            canvas.sign(figure, experiment, job.style)
             if self.draw:
                 self.draw(figure, source, job)
             elif self.scenes:
                 printer.draw_stack(figure, self.scenes(source, job), job.style.palette)
             job.cancel.check()
-            canvas.save(figure, job.path, heading or title, subject.experiment, job.style)
+            canvas.clean_texts(figure)
+            yield figure
+
+    def _experiment(self, source: ExportSource) -> Experiment:
+        return (source.run.eras[-1] if self.needs_run else self.agent(source)).experiment
+
+    def _write_figure(self, source: ExportSource, job: ExportJob) -> None:
+        from neurolab.figures.printing.canvas import save
+
+        with self.drawn(source, job) as figure:
+            title = job.heading or self.default_title(source)
+            save(figure, job.path, title, self._experiment(source), job.style)

@@ -53,7 +53,7 @@ def _fitness_table(source: ExportSource, job: ExportJob) -> Sheet:
 
 def _censuses(source: ExportSource, job: ExportJob) -> Sequence[Census]:
     """Recompute every generation's individuals and parents, which a run does not store."""
-    return Lineage.whole(source.run, job.cancel, job.progress)
+    return source.once("censuses", lambda: Lineage.whole(source.run, job.cancel, job.progress))
 
 
 FITNESS = Export(

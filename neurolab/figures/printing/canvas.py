@@ -1,32 +1,34 @@
 """The page that every figure is drawn on, and saving it with a record of what it shows."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from neurolab.core.cancel import Cancel
 from neurolab.core.text import printable
 from neurolab.engine.experiment import Experiment
 from neurolab.figures.printing.provenance import SOFTWARE, provenance
 from neurolab.figures.printing.style import Style
 from neurolab.files.disk import replacing
 
+_PRESS = threading.RLock()  # matplotlib's settings are global, so threads take turns to print
+
 
 @contextmanager
 def page(
-    style: Style,
-    aspect: float,
-    is_film: bool = False,
-    layout: Literal["constrained"] | None = "constrained",
+    style: Style, aspect: float, suffix: str = ".png", cancel: Cancel | None = None
 ) -> Iterator[Figure]:
     """Yield a blank figure in this style. `aspect` is its height divided by its width.
 
     Draw and save the figure inside the block, because matplotlib's settings hold only there.
+    `suffix` chooses the default resolution, and `cancel` ends a wait for another thread's figure.
     """
     colours, inches = style.palette, style.width / 2.54
     settings: Any = {
@@ -45,10 +47,16 @@ def page(
         ),
         "axes.edgecolor": colours.faint,
     }
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
-        # A crowded layout or a missing letter is visible in the figure, and needs no warning.
-        warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
-        yield Figure((inches, inches * aspect), style.dpi(is_film), layout=layout)
+    while not _PRESS.acquire(timeout=0.05):
+        if cancel:
+            cancel.check()
+    try:
+        with matplotlib.rc_context(settings), warnings.catch_warnings():
+            # A crowded layout or a missing letter is visible in the figure, and needs no warning.
+            warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
+            yield Figure((inches, inches * aspect), style.dpi(suffix), layout="constrained")
+    finally:
+        _PRESS.release()
 
 
 def clean_texts(figure: Figure) -> None:
@@ -57,13 +65,18 @@ def clean_texts(figure: Figure) -> None:
         text.set_text(printable(text.get_text()))
 
 
+def sign(figure: Figure, experiment: Experiment, style: Style, seeds: str = "") -> None:
+    """Finish a figure with a footer that gives the seed and neurolab's version."""
+    footer = f"{seeds or f'seed {experiment.run.seed}'} · {SOFTWARE}"
+    figure.supxlabel(footer, x=0.995, ha="right", fontsize="x-small", color=style.palette.faint)
+    clean_texts(figure)
+
+
 def save(
     figure: Figure, path: Path, title: str, experiment: Experiment, style: Style, seeds: str = ""
 ) -> None:
     """Save a figure with its footer, and with its title and provenance as metadata."""
-    footer = f"{seeds or f'seed {experiment.run.seed}'} · {SOFTWARE}"
-    figure.supxlabel(footer, x=0.995, ha="right", fontsize="x-small", color=style.palette.faint)
-    clean_texts(figure)
+    sign(figure, experiment, style, seeds)
     kind = path.suffix.lower()[1:]
     record = {
         "Title": printable(title),

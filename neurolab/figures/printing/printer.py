@@ -68,29 +68,31 @@ def draw_scene(axes: Axes, scene: Scene, colours: Palette, aspect: float = 0.55)
     for artist in (*axes.collections, *axes.patches, *axes.texts, *axes.images, *axes.artists):
         artist.remove()
     for order, shape in enumerate(scene.shapes):
-        _draw_shape(axes, shape, colours, {"alpha": shape.opacity, "zorder": 1 + order / 1000})
-    left, bottom, right, top = scene.view
+        draw_shape(axes, shape, colours).set_zorder(1 + order / 1000)
+    if scene.axes and scene.is_log:
+        axes.set_yscale("log")
+    show_view(axes, scene, aspect)
     if scene.axes:
-        if scene.is_log:
-            axes.set_yscale("log")
-        axes.set(xlim=(left, right), ylim=(bottom, top), xlabel=scene.axes[0], ylabel=scene.axes[1])
+        axes.set(xlabel=scene.axes[0], ylabel=scene.axes[1])
         _set_ticks(axes.xaxis, scene.ticks[0], is_whole=scene.is_whole_across)
         _set_ticks(axes.yaxis, scene.ticks[1], is_log=scene.is_log)
         _draw_events(axes, scene.events, colours)
         return
-    half = max(right - left, (top - bottom) / aspect) / 2
-    x, y = (left + right) / 2, (bottom + top) / 2
-    axes.set(
-        xlim=(x - half, x + half),
-        ylim=(y - half * aspect, y + half * aspect),
-        xticks=[],
-        yticks=[],
-        aspect="equal",
-    )
-    axes.set_facecolor(colours.sky)
+    axes.set(xticks=[], yticks=[], aspect="equal", facecolor=colours.sky)
     axes.spines[:].set_visible(False)
     if scene.has_horizon:
         _draw_graded_sky(axes, colours)
+
+
+def show_view(axes: Axes, scene: Scene, aspect: float) -> None:
+    """Set the axes' limits to a chart's view, or to a world's view widened to suit `aspect`."""
+    left, bottom, right, top = scene.view
+    if not scene.axes:
+        half = max(right - left, (top - bottom) / aspect) / 2
+        x, y = (left + right) / 2, (bottom + top) / 2
+        left, bottom, right, top = x - half, y - half * aspect, x + half, y + half * aspect
+    axes.set_xlim(left, right)
+    axes.set_ylim(bottom, top)
 
 
 def _draw_graded_sky(axes: Axes, colours: Palette) -> None:
@@ -238,15 +240,16 @@ class _EventLabels(Artist):
             texts[index].draw(renderer)
 
 
-def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, Any]) -> None:
+def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
+    """Add a shape to the axes, and return its artist."""
+    common: dict[str, Any] = {"alpha": shape.opacity}
     if isinstance(shape, Bitmap):
         left, bottom, right, top = shape.extent
-        axes.imshow(shape.pixels, extent=(left, right, bottom, top), aspect="auto", **common)
-        return
+        return axes.imshow(shape.pixels, extent=(left, right, bottom, top), aspect="auto", **common)
     if isinstance(shape, Raster):
         left, bottom, right, top = shape.extent
         pixels = colours.paint(shape.cells, shape.inks)
-        axes.imshow(
+        return axes.imshow(
             pixels,
             origin="lower",
             extent=(left, right, bottom, top),
@@ -254,11 +257,11 @@ def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, An
             interpolation="nearest",
             **common,
         )
-        return
     colour = colours.ink(shape.ink)
     match shape:
         case Disc():
-            axes.add_patch(Circle((shape.x, shape.y), shape.radius, facecolor=colour, **common))
+            disc = Circle((shape.x, shape.y), shape.radius, facecolor=colour, **common)
+            return axes.add_artist(disc)
         case Dots():
             across, up = np.reshape(shape.points, (-1, 2)).T
             area = (shape.size * _POINTS_PER_PIXEL) ** 2
@@ -268,7 +271,7 @@ def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, An
                 if shape.symbol == "ring"
                 else {"c": colour}
             )
-            axes.scatter(
+            return axes.scatter(
                 across,
                 up,
                 area,
@@ -279,17 +282,15 @@ def _draw_shape(axes: Axes, shape: Shape, colours: Palette, common: dict[str, An
             )
         case Line():
             width, dashes = shape.width * _POINTS_PER_PIXEL, "--" if shape.is_dashed else "-"
-            axes.add_collection(
-                LineCollection(
-                    _outlines(shape), colors=colour, linewidths=width, linestyles=dashes, **common
-                )
+            lines = LineCollection(
+                _outlines(shape), colors=colour, linewidths=width, linestyles=dashes, **common
             )
+            return axes.add_collection(lines, autolim=False)
         case Polygon():
-            axes.add_collection(
-                PolyCollection(_outlines(shape), facecolors=colour, linewidths=0, **common)
-            )
+            polygons = PolyCollection(_outlines(shape), facecolors=colour, linewidths=0, **common)
+            return axes.add_collection(polygons, autolim=False)
         case Label():
-            axes.text(
+            return axes.text(
                 shape.x,
                 shape.y,
                 shape.text,

@@ -5,8 +5,9 @@ from typing import Literal
 from neurolab.core.palette import DARK, LIGHT, Palette
 from neurolab.core.settings import Settings, setting
 
-FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
-FIGURE_RESOLUTION, FILM_RESOLUTION = 300, 100  # dpi, where the user has not asked for one
+FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".mp4", ".gif")
+# In dpi, where the user has not asked for a resolution.
+_FIGURE_RESOLUTION, _FILM_RESOLUTIONS = 300, {".mp4": 200, ".gif": 100}
 
 
 class Style(Settings):
@@ -15,7 +16,7 @@ class Style(Settings):
     width: float = setting(16.0, "The figure's width.", 4, 50, "cm")
     resolution: int | None = setting(
         None,
-        f"By default it is {FIGURE_RESOLUTION} for a figure, and {FILM_RESOLUTION} for a film.",
+        "By default it is 300 for a figure, 200 for an MP4 and 100 for a GIF.",
         30,
         600,
         "dpi",
@@ -27,6 +28,6 @@ class Style(Settings):
     def palette(self) -> Palette:
         return LIGHT if self.background == "white" else DARK
 
-    def dpi(self, is_film: bool = False) -> int:
-        """Return the resolution that the user asked for, or else the default."""
-        return self.resolution or (FILM_RESOLUTION if is_film else FIGURE_RESOLUTION)
+    def dpi(self, suffix: str = ".png") -> int:
+        """Return the resolution that the user asked for, or else the default for a format."""
+        return self.resolution or _FILM_RESOLUTIONS.get(suffix, _FIGURE_RESOLUTION)

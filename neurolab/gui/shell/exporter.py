@@ -12,7 +12,7 @@ from neurolab.figures.exports import all_exports, export_named
 from neurolab.figures.exports.record import ExportJob, ExportSource
 from neurolab.figures.exports.run import FitnessOptions
 from neurolab.figures.printing.provenance import provenance
-from neurolab.figures.printing.style import ANIMATIONS, Style
+from neurolab.figures.printing.style import Style
 from neurolab.files.disk import file_name, replacing
 from neurolab.gui.dialogs.choices import OkCancelDialog, PathChooser, accepted
 from neurolab.gui.widgets.basic import Text, capitalised, row
@@ -71,7 +71,7 @@ class ExportDialog(OkCancelDialog):
 
     def _show_style(self) -> None:
         """Show the resolution that will be used. Its default depends on the format."""
-        dpi = self.look.dpi(is_film=self.format.currentData() in ANIMATIONS)
+        dpi = self.look.dpi(self.format.currentData())
         self.form.show_values(self.look.changed(resolution=dpi))
 
     def _change(self, name: str, value: Any) -> None:

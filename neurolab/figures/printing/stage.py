@@ -1,0 +1,143 @@
+"""Drawing the frames of an animation, without drawing again what has not changed.
+
+matplotlib takes tens of milliseconds to draw a figure's axes, ticks and labels. So a `Stage` keeps
+two pictures: the figure with no shapes on it, and that with the shapes and captions that stand
+still. Each frame starts from a copy of the second.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from PIL import Image
+
+from neurolab.core.palette import Palette
+from neurolab.core.shapes import Outcome, Scene, Shape
+from neurolab.core.text import printable
+from neurolab.figures.printing.canvas import clean_texts
+from neurolab.figures.printing.printer import draw_scene, draw_shape, show_view
+
+
+@dataclass(frozen=True)
+class Shot:
+    """What one frame shows: a scene on each of some axes, and the words of some texts."""
+
+    scenes: Mapping[Axes, Scene]
+    captions: Mapping[Text, str] = field(default_factory=dict)  # these lie beside the scenes
+    overlays: Mapping[Text, str | Outcome] = field(default_factory=dict)  # and these on top
+
+
+def lay_out(figure: Figure, shot: Shot, colours: Palette) -> dict[Axes, float]:
+    """Make room for a shot's axes and captions. Return each axes' height divided by its width."""
+    for axes, scene in shot.scenes.items():
+        draw_scene(axes, replace(scene, shapes=[]), colours)
+        axes.set_aspect("auto")  # so that a world takes all the room that it is given
+    for text, words in shot.captions.items():
+        text.set_text(words)
+    clean_texts(figure)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    return {axes: axes.bbox.height / axes.bbox.width for axes in shot.scenes}
+
+
+def draw_shot(figure: Figure, shot: Shot, colours: Palette) -> None:
+    """Draw one shot's scenes and captions as a still figure, which may be saved as vectors."""
+    for axes, aspect in lay_out(figure, shot, colours).items():
+        draw_scene(axes, shot.scenes[axes], colours, aspect)
+
+
+class Stage:
+    """Turns shots into pictures of one figure, which is laid out once, to suit `typical`."""
+
+    def __init__(self, figure: Figure, typical: Shot, colours: Palette) -> None:
+        self._figure, self._canvas = figure, FigureCanvasAgg(figure)
+        aspects = lay_out(figure, typical, colours)
+        figure.set_layout_engine("none")
+        self._panes = {axes: _Pane(axes, aspect, colours) for axes, aspect in aspects.items()}
+        self._colours = colours
+        for text in (*typical.captions, *typical.overlays):
+            text.set_animated(True)  # which leaves it out when the whole figure is drawn
+        self._blank = self._kept = None
+        self._kept_parts: list[tuple[Artist, object]] = []
+
+    def picture_of(self, shot: Shot) -> Image.Image:
+        """Draw a shot, and return it as an RGBA picture that is valid until the next call."""
+        canvas, scenes = self._canvas, [(self._panes[at], each) for at, each in shot.scenes.items()]
+        if any(pane.needs_new_axes(scene) for pane, scene in scenes):
+            for pane, scene in scenes:
+                pane.set_up_axes(scene)
+            clean_texts(self._figure)
+            canvas.draw()
+            self._blank, self._kept = canvas.copy_from_bbox(self._figure.bbox), None
+        still: list[tuple[Artist, object]] = []
+        moving: list[Artist] = []
+        for pane, scene in scenes:
+            resting = pane.show(scene)
+            still += [(artist, scene.view) for artist in pane.artists[:resting]]
+            moving += pane.artists[resting:]
+        for text, words in shot.captions.items():
+            text.set_text(printable(words))
+            still.append((text, words))
+        for text, overlay in shot.overlays.items():
+            if isinstance(overlay, Outcome):
+                text.set_color(self._colours.ink(overlay.ink))
+            text.set_text(printable(overlay.text if isinstance(overlay, Outcome) else overlay))
+            moving.append(text)
+        if self._kept is not None and still == self._kept_parts:
+            canvas.restore_region(self._kept)
+        else:
+            canvas.restore_region(self._blank)
+            for artist, _ in still:
+                self._figure.draw_artist(artist)
+            self._kept, self._kept_parts = canvas.copy_from_bbox(self._figure.bbox), still
+        for artist in moving:
+            self._figure.draw_artist(artist)
+        pixels = canvas.buffer_rgba()
+        return Image.frombuffer("RGBA", pixels.shape[1::-1], pixels, "raw", "RGBA", 0, 1)
+
+
+class _Pane:
+    """One axes of a stage. It keeps a shape's artist for as long as the scenes keep the shape."""
+
+    def __init__(self, axes: Axes, aspect: float, colours: Palette) -> None:
+        self._axes, self._aspect, self._colours = axes, aspect, colours
+        self._look: object = None
+        self._view: object = None
+        self._shapes: list[Shape] = []
+        self.artists: list[Artist] = []  # one for each shape
+
+    def needs_new_axes(self, scene: Scene) -> bool:
+        return _look_of(scene) != self._look
+
+    def set_up_axes(self, scene: Scene) -> None:
+        """Give the axes the scene's sky, or its ticks and labels, and no shapes."""
+        draw_scene(self._axes, replace(scene, shapes=[]), self._colours, self._aspect)
+        self._look, self._shapes, self.artists = _look_of(scene), [], []
+
+    def show(self, scene: Scene) -> int:
+        """Make the scene's artists. Return how many of the first ones have not moved."""
+        old, spare = self.artists, dict(zip(map(id, self._shapes), self.artists, strict=True))
+        self.artists = [spare.pop(id(shape), None) or self._new(shape) for shape in scene.shapes]
+        for artist in set(old) - set(self.artists):
+            artist.remove()
+        has_panned, self._view, self._shapes = scene.view != self._view, scene.view, [*scene.shapes]
+        show_view(self._axes, scene, self._aspect)  # also because an image sets limits of its own
+        is_same = [was is now for was, now in zip(old, self.artists, strict=False)]
+        return 0 if has_panned else [*is_same, False].index(False)
+
+    def _new(self, shape: Shape) -> Artist:
+        artist = draw_shape(self._axes, shape, self._colours)
+        if isinstance(artist, Text):
+            artist.set_text(printable(artist.get_text()))
+        return artist
+
+
+def _look_of(scene: Scene) -> object:
+    """Return whatever decides how a scene's axes look before any shape is drawn on them."""
+    if scene.axes:
+        return scene.axes, scene.view, scene.ticks, scene.is_log, scene.events
+    return (scene.has_horizon,)
