@@ -11,6 +11,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.replay import Agent
 
+KIND_NAMES = {"neuron": "neuron", "sensor": "sensor", "gene": "synapse"}  # by `Element.kind`
 _AT_ONCE = 16
 
 

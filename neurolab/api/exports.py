@@ -1,7 +1,8 @@
 """Exporting figures, tables and animations from a preset or a run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ def export(
     vary: str | None = None,
     between: tuple[float, float] | None = None,
     circuit_order: bool = False,
+    pins: Sequence[int] = (),
+    differences: bool = False,
     force: bool = False,
     world: str | Path | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
@@ -51,6 +54,9 @@ def export(
         vary: For "bifurcation": a sensor ("vy"), a bias ("bias of n4") or a weight ("vy -> main").
         between: The lowest and highest value of `vary`.
         circuit_order: Put "weights" in the order of "network", without what is not connected.
+        pins: Generations whose best brains "comparison" shows, up to four. By default, an early,
+            a middle and the latest one. "film" plays them as well as its usual ones.
+        differences: Subtract the first brain's weights from the others' in "comparison".
         force: Replace a file that exists.
         world: A .py file to run as the preset's own world, as for `with_world`.
         style: `width` in cm, `resolution` in dpi, `font_size` in points, and `background`, which
@@ -67,6 +73,8 @@ def export(
         "vary": vary or None,
         "between": between,
         "circuit_order": circuit_order or None,
+        "pins": _generations(pins) or None,
+        "differences": differences or None,
         "step": step,
     }
     given = {name: value for name, value in arguments.items() if value is not None}
@@ -107,3 +115,10 @@ def export(
             options={record.name: record.parse_options(replay, **given)},
         )
         record.write(shown, ExportJob(out, look, Cancel(), progress, title))
+
+
+def _generations(pins: Any) -> list[int]:
+    numbers = list(pins) if isinstance(pins, Iterable) else [pins]
+    if not all(isinstance(number, Integral) for number in numbers):
+        raise NeurolabError(f"pins: expected generations' numbers, such as [1, 50], not {pins!r}")
+    return [int(number) for number in numbers]

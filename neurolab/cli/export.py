@@ -38,8 +38,14 @@ def export(
     circuit_order: Annotated[
         bool, typer.Option("--circuit-order", help="Put weights in the order of network.")
     ] = False,
+    pin: Annotated[
+        list[int] | None, typer.Option(help="A generation for comparison or film. Repeat it.")
+    ] = None,
+    differences: Annotated[
+        bool, typer.Option("--differences", help="Show how the weights of comparison differ.")
+    ] = False,
     width: Annotated[float, typer.Option(help="The figure's width, in centimetres.")] = 16.0,
-    dpi: Annotated[int | None, typer.Option(help="Default: 300, or 100 for a film.")] = None,
+    dpi: Annotated[int | None, typer.Option(help="Default: 300; MP4 200; GIF 100.")] = None,
     font_size: Annotated[float, typer.Option(help="In points.")] = 9.0,
     dark: Annotated[bool, typer.Option("--dark", help="Draw on a dark background.")] = False,
     force: Force = False,
@@ -64,6 +70,8 @@ def export(
             vary=vary,
             between=between,
             circuit_order=circuit_order,
+            pins=pin or (),
+            differences=differences,
             force=force,
             world=code.world,
             progress=update,

@@ -1,6 +1,6 @@
 """A genome as blocks of coloured cells, with a row for each neuron."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,12 +8,13 @@ from neurolab.analysis.circuit import Circuit
 from neurolab.analysis.circuit_layout import lay_out
 from neurolab.analysis.damage import UNDAMAGED, Damage
 from neurolab.brains.base import NO_GENE, Block, Element
-from neurolab.core.shapes import Dots, Polygon, Raster, Scene, Shape, box, heat
+from neurolab.core.shapes import Dots, Line, Polygon, Raster, Scene, Shape, box, heat
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
 from neurolab.files.tables.writer import Sheet
 
 _SHADES = tuple(heat(value) for value in np.linspace(-1, 1, 255))
+_LONGEST_NAME = 12  # beside a small heatmap
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,19 +106,52 @@ def block_chart(
         bars: list[Shape] = [Polygon(outlines, "faint")]
         axes = (f"{block.columns[0]} ({block.unit})", "to neuron")
         return Scene((0, -0.5, float(lengths.max()) or 1.0, top), bars, axes=axes, ticks=((), rows))
-    shades = ((values / limit).clip(-1, 1) + 1) / 2 * (len(_SHADES) - 1)
+    is_cut = table.cut_cells(block, damage)[::-1]
+    return _heatmap(values / limit, is_cut, (block.title, "to neuron"), (block.columns, rows))
+
+
+def weights_chart(
+    experiment: Experiment, genome: np.ndarray, limit: float, damage: Damage = UNDAMAGED
+) -> Scene:
+    """Draw all of a genome's weights and biases as one heatmap, for a small place on a page."""
+    table = WeightTable.of(experiment, damage.undone(genome)).without_blanks()
+    blocks = [block for block in table.blocks if not block.unit]
+    values = np.hstack([block.values(genome) for block in blocks])[::-1]
+    is_cut = np.hstack([table.cut_cells(block, damage) for block in blocks])[::-1]
+    columns = tuple(name[:_LONGEST_NAME] for block in blocks for name in block.columns)
+    rows = tuple(name[:_LONGEST_NAME] for name in reversed(table.labels))
+    scene = _heatmap(values / limit, is_cut, ("from", "to"), (columns, rows))
+    edges = np.cumsum([len(block.columns) for block in blocks])[:-1] - 0.5
+    gaps = Line([[(edge, -0.5), (edge, len(rows) - 0.5)] for edge in edges], "paper", 2.5)
+    return replace(scene, shapes=[*scene.shapes, gaps])
+
+
+def _heatmap(
+    shares: np.ndarray,
+    is_cut: np.ndarray,
+    axes: tuple[str, str],
+    ticks: tuple[tuple[str, ...], tuple[str, ...]],
+) -> Scene:
+    """Colour cells by their shares of the scale, with the first row at the bottom."""
+    shades = (shares.clip(-1, 1) + 1) / 2 * (len(_SHADES) - 1)
     cells = np.nan_to_num(shades, nan=-1).round().clip(-1, len(_SHADES) - 1).astype(int)
-    view = (-0.5, -0.5, len(block.columns) - 0.5, top)
+    view = (-0.5, -0.5, cells.shape[1] - 0.5, len(cells) - 0.5)
     shapes: list[Shape] = [Raster(cells, _SHADES, 1.0, view)]
-    if len(cut := np.argwhere(table.cut_cells(block, damage)[::-1])):
+    if len(cut := np.argwhere(is_cut)):
         shapes.append(Dots(cut[:, ::-1], "text", 7.0, symbol="cross"))
-    return Scene(view, shapes, axes=(block.title, "to neuron"), ticks=(block.columns, rows))
+    return Scene(view, shapes, axes=axes, ticks=ticks)
 
 
 def colour_bar(limit: float) -> Scene:
     view = (0, -limit, 1, limit)
     raster = Raster(np.arange(len(_SHADES))[:, None], _SHADES, 1.0, view)
     return Scene(view, [raster], axes=("", "weight"), ticks=(("",), ()))
+
+
+def level_colour_bar(limit: float, label: str) -> Scene:
+    view = (-limit, 0, limit, 1)
+    raster = Raster(np.arange(len(_SHADES))[None], _SHADES, 1.0, view)
+    return Scene(view, [raster], axes=(label, ""))
 
 
 def weights_sheet(agent: Agent, in_circuit_order: bool) -> Sheet:

@@ -34,5 +34,5 @@ def test_it_offers_a_new_record_once_its_needs_are_met(user, monkeypatch, tmp_pa
     user.will_answer(fill_in, path)
     user.press("Export")
     user.until(path.exists)
-    assert seen[1] == ["CSV"]
+    assert seen[1] == ["CSV table"]
     assert path.read_text("utf-8-sig").split() == ["generations", "2"]

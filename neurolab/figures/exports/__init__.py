@@ -34,6 +34,9 @@ EXPORTS: "dict[str, Export | str]" = {
     "map": "search:MAP",
     "coverage": "search:COVERAGE",
     "search": "search:PICTURE",
+    "lesions": "lesions:LESIONS",
+    "comparison": "comparison:COMPARISON",
+    "film": "film:FILM",
 }
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib import rcParams
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from neurolab.analysis.attractors import phase_portrait
@@ -19,7 +20,7 @@ from neurolab.figures import state_scenes
 from neurolab.figures.network import NetworkDiagram
 from neurolab.figures.printing.printer import draw_key, draw_scene, draw_stack
 from neurolab.figures.traces import attractor_traces, signal_traces, trace_charts
-from neurolab.figures.weights import WeightTable, block_chart, colour_bar
+from neurolab.figures.weights import WeightTable, block_chart, colour_bar, level_colour_bar
 from neurolab.worlds.capabilities import Task
 
 
@@ -39,6 +40,18 @@ def draw_weights(
         if width < sum(widths) / 5:  # so that a narrow block's title stays clear of the next block
             axes.set_xlabel(axes.get_xlabel().replace("from ", "from\n"))
     figure.align_xlabels(panels)
+    draw_upright_colour_bar(bar, limit, colours)
+
+
+def draw_level_colour_bar(bar: Axes, limit: float, label: str, colours: Palette) -> None:
+    draw_scene(bar, level_colour_bar(limit, label), colours)
+    bar.set_yticks([])
+    bar.tick_params(labelsize="x-small")
+    bar.xaxis.label.set_fontsize("small")
+    bar.spines[:].set_visible(False)
+
+
+def draw_upright_colour_bar(bar: Axes, limit: float, colours: Palette) -> None:
     draw_scene(bar, colour_bar(limit), colours)
     bar.set_xticks([])
     bar.yaxis.set(ticks_position="right", label_position="right")

@@ -45,9 +45,17 @@ def lay_out(figure: Figure, shot: Shot, colours: Palette) -> dict[Axes, float]:
 
 
 def draw_shot(figure: Figure, shot: Shot, colours: Palette) -> None:
-    """Draw one shot's scenes and captions as a still figure, which may be saved as vectors."""
+    """Draw one shot as a still figure, which may be saved as vectors."""
     for axes, aspect in lay_out(figure, shot, colours).items():
         draw_scene(axes, shot.scenes[axes], colours, aspect)
+    _write_overlays(shot, colours)
+
+
+def _write_overlays(shot: Shot, colours: Palette) -> None:
+    for text, overlay in shot.overlays.items():
+        if isinstance(overlay, Outcome):
+            text.set_color(colours.ink(overlay.ink))
+        text.set_text(printable(overlay.text if isinstance(overlay, Outcome) else overlay))
 
 
 class Stage:
@@ -82,11 +90,8 @@ class Stage:
         for text, words in shot.captions.items():
             text.set_text(printable(words))
             still.append((text, words))
-        for text, overlay in shot.overlays.items():
-            if isinstance(overlay, Outcome):
-                text.set_color(self._colours.ink(overlay.ink))
-            text.set_text(printable(overlay.text if isinstance(overlay, Outcome) else overlay))
-            moving.append(text)
+        _write_overlays(shot, self._colours)
+        moving += shot.overlays
         if self._kept is not None and still == self._kept_parts:
             canvas.restore_region(self._kept)
         else:

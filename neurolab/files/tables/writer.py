@@ -21,8 +21,8 @@ def write_csv(path: Path, sheet: Sheet) -> None:
         temporary.open("w", encoding="utf-8-sig", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        writer.writerow(map(cell_text, header))
+        writer.writerows(map(cell_text, row) for row in rows)
 
 
 def fitness_sheet(history: History) -> Sheet:
@@ -41,7 +41,7 @@ def traces_sheet(replay: Replay) -> Sheet:
     )
 
 
-def _cell(value: Any) -> Any:
+def cell_text(value: Any) -> str:
     """Format one cell. Text that a spreadsheet would run is marked as text, and NaN is empty."""
     if isinstance(value, str):
         is_formula = value.lstrip().startswith(("=", "+", "-", "@"))

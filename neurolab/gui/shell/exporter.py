@@ -2,85 +2,26 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QLineEdit, QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from neurolab.core.errors import NeurolabError
-from neurolab.figures.exports import all_exports, export_named
+from neurolab.figures.exports import export_named
+from neurolab.figures.exports.preview import Preview
 from neurolab.figures.exports.record import ExportJob, ExportSource
 from neurolab.figures.exports.run import FitnessOptions
 from neurolab.figures.printing.provenance import provenance
 from neurolab.figures.printing.style import Style
 from neurolab.files.disk import file_name, replacing
-from neurolab.gui.dialogs.choices import OkCancelDialog, PathChooser, accepted
-from neurolab.gui.widgets.basic import Text, capitalised, row
-from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.gui.widgets.forms import Form
+from neurolab.gui.dialogs.choices import PathChooser, accepted
+from neurolab.gui.dialogs.export import ExportDialog
+from neurolab.gui.shell.panel_pictures import sharp_picture
+from neurolab.gui.theme import Theme
+from neurolab.lab.analyses.comparison_export import comparison_options
 from neurolab.lab.jobs import ProgressJob
 from neurolab.lab.lab import Lab
-
-
-class ExportDialog(OkCancelDialog):
-    """Asks what to export, in which format and style.
-
-    `titles` has each export's default title, and `labels` its entry in the list.
-    """
-
-    def __init__(
-        self,
-        parent: QWidget,
-        titles: dict[str, str],
-        labels: dict[str, str],
-        first: str,
-        look: Style,
-    ) -> None:
-        super().__init__(parent, "Export")
-        self.look, self._titles = look, titles
-        self.kind = ChoiceField({kind: capitalised(label) for kind, label in labels.items()})
-        self.heading = QLineEdit(placeholderText="No title")
-        self.heading.setAccessibleName("Title")
-        self.format = ChoiceField({})
-        self.kind.setAccessibleName("What to export")
-        self.format.setAccessibleName("Format")
-        self.form = Form(Style)
-        self.form.edited.connect(self._change)
-        self.kind.edited.connect(self._offer_formats)
-        self.format.edited.connect(self._enable_style)
-        self.kind.show_value(first)
-        self._offer_formats(first)
-        self.arrange(
-            row(Text("Export"), self.kind, Text("as"), self.format, grow=self.kind, margin=0),
-            row(Text("Title"), self.heading, grow=self.heading, margin=0),
-            self.form,
-        )
-        self.setMinimumWidth(26 * self.fontMetrics().height())
-
-    def _offer_formats(self, kind: str) -> None:
-        suffixes = export_named(kind).suffixes
-        self.format.offer({suffix: suffix[1:].upper() for suffix in suffixes})
-        if not self.heading.isModified():
-            self.heading.setText(self._titles[kind])
-        self._enable_style(suffixes[0])
-
-    def _enable_style(self, suffix: str) -> None:
-        self.form.setEnabled(suffix != ".csv")
-        self.heading.setEnabled(suffix != ".csv")
-        self._show_style()
-
-    def _show_style(self) -> None:
-        """Show the resolution that will be used. Its default depends on the format."""
-        dpi = self.look.dpi(self.format.currentData())
-        self.form.show_values(self.look.changed(resolution=dpi))
-
-    def _change(self, name: str, value: Any) -> None:
-        try:
-            self.look = self.look.changed(**{name: value})
-            self.problem.clear()
-        except NeurolabError as error:
-            self.problem.setText(str(error))
-        self._show_style()
 
 
 class Exporter(QObject):
@@ -103,6 +44,8 @@ class Exporter(QObject):
         self._choices, self._kinds_on_show = choices, kinds_on_show
         self._window, self._lab, self._paths, self._look = window, lab, paths, Style()
         self.task: ProgressJob[None] = ProgressJob("export")
+        self._theme = cast(Theme, window.findChild(Theme))
+        self._previews: ProgressJob[Preview] = ProgressJob("preview")
         self.progress = QProgressDialog("Exporting…", "Cancel", 0, 0, window)
         self.progress.setWindowTitle("neurolab")
         self.progress.setAutoReset(False)
@@ -114,14 +57,9 @@ class Exporter(QObject):
     def ask_and_export(self) -> None:
         """Ask what to export and where, then export what was shown before the dialogs opened."""
         source = self.source()
-        available = [record for record in all_exports() if record.is_available(source)]
-        titles = {record.name: record.default_title(source) for record in available}
-        labels = {
-            each.name: each.label(source) or each.name.replace("-", " ") for each in available
-        }
-        on_show = [kind for kind in self._kinds_on_show() if kind in titles]
-        first = on_show[0] if on_show else next(iter(titles))
-        dialog = ExportDialog(self._window, titles, labels, first, self._look)
+        dialog = ExportDialog(
+            self._window, self._theme, source, self._kinds_on_show(), self._look, self._previews
+        )
         if not accepted(dialog):
             return
         self._look = dialog.look
@@ -139,6 +77,11 @@ class Exporter(QObject):
         overlays = lab.comparison.overlays_for(lab.document.experiment)
         history = lab.run.history.snapshot() if lab.run.history else None
         plotted = FitnessOptions(overlays, lab.scorer.pilot_fitness, lab.timeline.measure)
+        options = {
+            "fitness": plotted,
+            "comparison": comparison_options(lab.comparison, lab.run.history),
+            "film": [pin.generation for pin in lab.pins if pin.origin and pin.generation],
+        }
         return ExportSource(
             lab.document.preset.title,
             lab.playback.replay,
@@ -146,7 +89,7 @@ class Exporter(QObject):
             history,
             generation=lab.explorer.selected,
             senses=lab.analysis.senses,
-            options={"fitness": plotted} | self._choices(),
+            options=options | self._choices(),
         )
 
     def start(
@@ -162,7 +105,7 @@ class Exporter(QObject):
         self._poll.start()
 
     def export_panel(self, title: str, panel: QWidget) -> None:
-        picture = panel.grab().toImage()
+        picture = sharp_picture(panel)
         replay = self._lab.playback.replay
         experiment = replay.agent.experiment if replay else self._lab.document.experiment
         picture.setText("Description", provenance(experiment))
@@ -177,6 +120,7 @@ class Exporter(QObject):
         self._poll.stop()
         self.progress.reset()
         self.task.close()
+        self._previews.close()
 
     def _show_progress(self) -> None:
         try:

@@ -29,6 +29,7 @@ class Canvas(QWidget):
         super().__init__()
         self.theme = theme
         self.dirty = self.rect()  # the rectangle that is being repainted
+        self.ratio = 1.0  # pixels to a unit of what is being painted: the screen, or a sharp copy
         self._backdrop: tuple[object, QPixmap] | None = None
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -54,8 +55,8 @@ class Canvas(QWidget):
         `draw_still_parts` is called again only after `drop_backdrop`, or when the visible area,
         the widget's size or its font changes.
         """
-        box, ratio = self.visible_box(), self.devicePixelRatioF()
-        look = box, self.size(), self.font()
+        box, ratio = self.visible_box(), self.ratio
+        look = box, self.size(), self.font(), ratio
         if self._backdrop is None or self._backdrop[0] != look:
             pixmap = QPixmap((box.size() * ratio).toSize())
             pixmap.setDevicePixelRatio(ratio)
@@ -98,6 +99,7 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, self.dirty = QPainter(self), event.rect()
+        self.ratio = max(painter.deviceTransform().m11(), self.devicePixelRatioF())
         try:
             painter.fillRect(event.rect(), self.theme.colour("paper"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

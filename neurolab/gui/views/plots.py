@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QPainter, QTransform
 from PySide6.QtWidgets import QApplication, QLabel
 
 from neurolab.core.shapes import Key, Scene
@@ -17,6 +17,7 @@ from neurolab.gui.views.canvas import axis_ticks
 from neurolab.gui.views.shape_painter import draw_events, draw_shape
 
 _BLANK = Scene((0, 0, 1, 1), [])
+_LEAST_DRAG = 5  # pixels
 
 
 class ChartView(pg.PlotWidget):
@@ -27,6 +28,7 @@ class ChartView(pg.PlotWidget):
     hovered = Signal(QPointF)
     event_margin = 0  # pixels at the bottom that the events' labels leave free
     _is_pointing = False
+    _pressed_at = QPointF()
 
     def __init__(self, theme: Theme, name: str) -> None:
         axes = {side: _Axis(side) for side in ("bottom", "left")}
@@ -42,6 +44,9 @@ class ChartView(pg.PlotWidget):
         self.setAccessibleName(name)
         self.viewport().setAccessibleName(name)
         self.setMinimumSize(150, 110)
+        # A drag with the right button zooms, so the panel's menu waits for a click to end.
+        for widget in (self, self.viewport()):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.mark(None)
         self.present(None)
 
@@ -101,6 +106,7 @@ class ChartView(pg.PlotWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place, reset = self.mapToScene(event.position().toPoint()), self.getPlotItem().autoBtn
+        self._pressed_at = event.position()
         is_on_button = reset.isVisible() and reset.sceneBoundingRect().contains(place)
         self._is_pointing = event.button() == Qt.MouseButton.LeftButton and not is_on_button
         if self._is_pointing:
@@ -119,6 +125,14 @@ class ChartView(pg.PlotWidget):
         if not self._is_pointing:
             super().mouseReleaseEvent(event)
         self._is_pointing = False
+        is_click = (event.position() - self._pressed_at).manhattanLength() < _LEAST_DRAG
+        if (
+            is_click
+            and event.button() == Qt.MouseButton.RightButton
+            and (on := self.parentWidget())
+        ):
+            place, reason = event.globalPosition().toPoint(), QContextMenuEvent.Reason.Mouse
+            QApplication.sendEvent(on, QContextMenuEvent(reason, on.mapFromGlobal(place), place))
 
 
 class _Picture(pg.GraphicsObject):

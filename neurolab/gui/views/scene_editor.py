@@ -62,6 +62,11 @@ class SceneEditor(SceneView):
                 painter.drawLine(QPointF(*self.to_pixels(self._line_start)), self._dragged_to)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        # A right click on a handle removes it, and so must not also open the panel's menu.
+        is_on_handle, policies = self.handle_at(event.position()) is not None, Qt.ContextMenuPolicy
+        self.setContextMenuPolicy(
+            policies.PreventContextMenu if is_on_handle else policies.DefaultContextMenu
+        )
         if self.lines is not None and event.button() == Left:
             self.picked.emit(self.line_at(event.position()))
         if self.scene is None or self.scene.handles is None:

@@ -30,6 +30,7 @@ class SketchView(SceneView):
         self.setAccessibleName("Drawing")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # a right click deletes
         self._board = board
         self.tool = ""
         self.notes: list[Note] = []

@@ -105,7 +105,7 @@ class TileGrid(Canvas):
 
     def _lay_out(self) -> None:
         board = self.board
-        wanted = (board, self.size(), self.theme.palette, self.theme.scale)
+        wanted = (board, self.size(), self.theme.palette, self.theme.scale, self.ratio)
         if board is None or wanted == self._laid_out_for:
             return
         before, self._laid_out_for, count = self._laid_out_for, wanted, len(board.tiles)
@@ -132,9 +132,8 @@ class TileGrid(Canvas):
         self._captions = None
 
     def _blank(self, width: float, height: float) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        pixmap = QPixmap(round(width * ratio), round(height * ratio))
-        pixmap.setDevicePixelRatio(ratio)
+        pixmap = QPixmap(round(width * self.ratio), round(height * self.ratio))
+        pixmap.setDevicePixelRatio(self.ratio)
         return pixmap
 
     def _mapping(self, scene: Scene, top: float = 0) -> Callable[[ArrayLike], np.ndarray]:
@@ -181,6 +180,8 @@ class TileGrid(Canvas):
     def _draw_pictures(self, board: Board) -> bool:
         """Redraw outdated tiles until this frame's time is up. Return whether all were done."""
         recording, deadline = board.recording, time.perf_counter() + _DRAWING_SECONDS
+        if self.ratio > self.devicePixelRatioF():  # a copy has only this one frame
+            deadline = math.inf
         is_drawn_at_once = Miniature.of(recording.world) is not None
         for _ in board.tiles:
             place, tile = self._next, board.tiles[self._next]

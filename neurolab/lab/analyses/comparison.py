@@ -9,6 +9,7 @@ from neurolab.core.cancel import Cancel
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.engine.replay import Replay
+from neurolab.figures.lineup import MOST_COMPARED
 from neurolab.lab.analyses.compared_brains import ComparedBrain, UnseenScore, bring_together
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.part import LabPart, PartState
@@ -16,7 +17,6 @@ from neurolab.lab.pins import Pin, Pins
 from neurolab.lab.stored_curves import curve_from, state_of_curve
 from neurolab.lab.time_cursor import TimeCursor
 
-MOST_COMPARED = 4
 MOST_OVERLAYS = 6
 _TICKS_WATCHED = 3
 

@@ -5,12 +5,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from neurolab.analysis.lesions import Lesion
+from neurolab.analysis.lesions import KIND_NAMES, Lesion
 from neurolab.core.rounding import rounded
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.tables import DataColumn, DataTable, Index
 
-_KINDS = {"gene": "synapse", "neuron": "neuron", "sensor": "sensor"}
 _EMPTY = "A lesion removes one part. Test every one, to find the parts that matter most."
 _LOSS = 3  # the column
 
@@ -39,7 +38,7 @@ class LesionTable(DataTable):
         columns = [
             DataColumn("Rank", np.arange(1, len(lesions) + 1)),
             DataColumn("Without", np.array([lesion.name for lesion in lesions])),
-            DataColumn("Kind", np.array([_KINDS[lesion.element.kind] for lesion in lesions])),
+            DataColumn("Kind", np.array([KIND_NAMES[lesion.element.kind] for lesion in lesions])),
             DataColumn("Fitness lost", losses, loss),
         ]
         self._bars.shares = np.nan_to_num(losses / (greatest or 1)).clip(0, 1)

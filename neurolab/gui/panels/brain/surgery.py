@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QSize
 
+from neurolab.analysis.lesions import Lesion
 from neurolab.core.rounding import rounded
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.experiment import Experiment
@@ -24,6 +25,7 @@ class SurgeryPanel(Panel):
 
     title = "Surgery"
     about = "which parts matter"
+    export_kinds = ("lesions",)
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -84,10 +86,7 @@ class SurgeryPanel(Panel):
         self.simplify.refresh()
         self.timing.setVisible(agent.is_animated)
         self.timed.refresh(is_wanted=self.timing.isChecked())
-        # Keep the ranking while the tested brain is being edited, but hide it for any other brain.
-        tested = editor.lesioned
-        is_about = tested and (agent.unedited or agent).genes is (tested.unedited or tested).genes
-        lesions = editor.lesions if is_about else []
+        lesions = self._ranking_for(agent)
         if self.is_stale("lesions", id(lesions) if lesions else None):
             self.table.show_lesions(lesions)
             self.redraw("row")
@@ -95,6 +94,17 @@ class SurgeryPanel(Panel):
             records = [at for at, lesion in enumerate(lesions) if lesion.element == tried]
             self.table.select(records[0] if records else None)
         self.note = "Click a row to try it" if lesions else ""
+
+    def export_choices(self) -> dict[str, object]:
+        agent = self.lab.playback.agent
+        lesions = self._ranking_for(agent) if agent else []
+        return {"lesions": (self.lab.editor.lesioned, lesions)} if lesions else {}
+
+    def _ranking_for(self, agent: Agent) -> list[Lesion]:
+        """Return the ranking if it is of this brain, edited or not, and otherwise nothing."""
+        tested = self.lab.editor.lesioned
+        is_about = tested and (agent.unedited or agent).genes is (tested.unedited or tested).genes
+        return self.lab.editor.lesions if is_about else []
 
     def _show_score(self, agent: Agent) -> None:
         before, after = self.lab.scorer.unedited(), self.lab.scorer.shown()

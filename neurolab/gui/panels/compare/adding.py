@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from neurolab.core.errors import NeurolabError
+from neurolab.figures.lineup import early_middle_and_latest
 from neurolab.files import user_library, world_file
 from neurolab.files.formats import read_any
 from neurolab.files.preset import Preset
@@ -131,9 +132,7 @@ class Invitation(QWidget):
         self.begin.setVisible(has_generations)
 
     def _begin(self) -> None:
-        lab, last = self._lab, self._lab.run.generations_done
-        # Most is learnt early, so the middle one comes a quarter of the way through.
-        numbers = dict.fromkeys((1, max(last // 4, 2), last))
+        lab, numbers = self._lab, early_middle_and_latest(self._lab.run.generations_done)
         for number in numbers:
             lab.pins.add_generation(number)
         for pin in lab.pins:

@@ -18,6 +18,7 @@ from neurolab.gui.widgets.menu_button import menu_button, refilled_menu
 from neurolab.gui.widgets.playback_bar import PlaybackBar
 from neurolab.lab.analyses.compared_brains import ComparedBrain
 from neurolab.lab.analyses.comparison import MOST_COMPARED
+from neurolab.lab.analyses.comparison_export import comparison_options
 from neurolab.lab.pins import Pin
 
 # Lengths in lines of text, so that they grow on the projector.
@@ -39,6 +40,7 @@ class ComparePanel(Panel):
 
     title = "Compare"
     about = "up to four brains, from the same start"
+    export_kinds = ("comparison",)
 
     def build(self) -> None:
         lab, comparison = self.lab, self.lab.comparison
@@ -91,6 +93,12 @@ class ComparePanel(Panel):
         self._refresh_worlds()
         if len(brains) < 2:
             self.invitation.present(has_one=bool(brains))
+
+    def export_choices(self) -> dict[str, object]:
+        options = comparison_options(self.lab.comparison, self.lab.run.history)._replace(
+            shows_differences=self.differences.isChecked(), path_axes=self.summary.wanted_axes
+        )
+        return {"comparison": options}
 
     def close_down(self) -> None:
         self.add_menu.close_down()

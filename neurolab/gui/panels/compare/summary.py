@@ -31,7 +31,7 @@ class Summary(QWidget):
         self._axes: SharedAxes | None = None
         self._drawn: list[tuple[Replay, Ink]] = []
         self._paths: list[np.ndarray] = []
-        self._wanted: tuple[str, str] | None = None  # the axes that the user chose
+        self.wanted_axes: tuple[str, str] | None = None  # those that the user chose
         self.plot = PlotView(theme, "Paths in state space")
         self.plot.setMinimumSize(80, 80)
         self.across, self.up = ChoiceField({}, "Across"), ChoiceField({}, "Up")
@@ -122,14 +122,14 @@ class Summary(QWidget):
         return "\n".join(lines)
 
     def _choose_axes(self) -> None:
-        self._wanted = self.across.currentData(), self.up.currentData()
+        self.wanted_axes = self.across.currentData(), self.up.currentData()
         self._draw_paths()
 
     def _draw_paths(self) -> None:
         if (axes := self._axes) is None:
             self._paths = []
             return
-        wanted = self._wanted
+        wanted = self.wanted_axes
         names = wanted if wanted and set(wanted) <= set(axes.names) else axes.first_choice
         self.across.show_value(names[0])
         self.up.show_value(names[1])

@@ -24,7 +24,9 @@ def command_table(parts: WindowParts) -> dict[str, Rows]:
     return {
         "&File": file_menu(parts),
         "&Edit": off_while(
-            lambda: is_broken(lab) or lab.compiling.busy, edit_menu(parts), but=["&Find in Code…"]
+            lambda: is_broken(lab) or lab.compiling.busy,
+            edit_menu(parts),
+            but=["&Copy Panel as a Picture", "&Find in Code…"],
         ),
         "&Run": off_while(is_blocked, run_menu(parts), but=["&Evolve"]),
         "&Timeline": off_while(is_blocked, timeline_menu(parts)),

@@ -5,12 +5,13 @@ from typing import Any, cast
 from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.shell.command import Command, Rows
 from neurolab.gui.shell.menus.parts import WindowParts
+from neurolab.gui.shell.panel_pictures import PanelCopier
 from neurolab.gui.widgets.basic import literal
 from neurolab.lab.undo import Edit
 
 
 def edit_menu(parts: WindowParts) -> Rows:
-    history = parts.lab.undo_history
+    history, copier = parts.lab.undo_history, PanelCopier(parts.window, parts.docks)
 
     def text(verb: str, edit: Edit[Any] | None) -> str:
         return f"&{verb} {literal(edit.name)}" if edit else ""
@@ -33,6 +34,15 @@ def edit_menu(parts: WindowParts) -> Rows:
             current_text=lambda: text("Redo", history.next_redo),
         ),
         None,
+        Command(
+            "&Copy Panel as a Picture",
+            "Ctrl+Shift+C",
+            "Copy the panel that you are in, to paste into a slide",
+            copier.copy,
+            enabled=lambda: not parts.welcome.isVisible(),
+            current_text=lambda: f"&Copy Panel as a Picture ({copier.current})",
+            is_for_sharing=True,
+        ),
         Command(
             "&Find in Code…",
             "Ctrl+F",
