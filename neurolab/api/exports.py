@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.api.experiments import Options, Source, as_preset, files_of
+from neurolab.api.lessons import export_lesson, lesson_named
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.past_generations import PastGenerations
@@ -65,6 +66,19 @@ def export(
     Example:
         neurolab.export("lander-champion", "weights.svg", what="weights")
     """
+    if lesson := lesson_named(source):
+        others = {"what": what not in (None, "page"), "generation": generation, "episode": episode}
+        others |= {"step": step, "world": world}
+        export_lesson(
+            lesson,
+            Path(out),
+            title=title,
+            include_rows=False,
+            force=force,
+            progress=progress,
+            others=others,
+        )
+        return
     out, look, options = Path(out), Style.parse(style), Options.parse({"episode": episode})
     is_run = isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX
     record = choose_export(out, what, is_run)

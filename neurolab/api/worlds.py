@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.api.experiments import Source, as_preset
+from neurolab.api.lessons import experiments_in_lesson, lesson_named
 from neurolab.core.errors import NeurolabError
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import SUFFIX, RunFile
@@ -59,7 +60,9 @@ def trust(source: Source) -> None:
         from_a_friend = neurolab.load("moon.nlrun")
         neurolab.trust(from_a_friend)
     """
-    if isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX:
+    if lesson := lesson_named(source):
+        experiments = experiments_in_lesson(lesson)
+    elif isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX:
         experiments = [era.experiment for era in RunFile.open(Path(source)).run.history.eras]
     else:
         experiments = [as_preset(source).experiment]

@@ -11,6 +11,7 @@ from neurolab.files import world_file
 from neurolab.files.champion import run_as_preset
 from neurolab.files.disk import read_text, write_bytes
 from neurolab.files.gymnasium import environment_id_in, preset_of_id
+from neurolab.files.lessons import archive
 from neurolab.files.preset import IsAssignmentError, Preset
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.tables import workbook
@@ -72,6 +73,8 @@ def read_any(path: Path, reads_rows: bool = True) -> Preset:
         found = run_as_preset(RunFile.open(path).run)
     else:
         with located(path):
+            if archive.is_packed(path):
+                raise NeurolabError("is a lesson. Open it in the window, or export it as a page.")
             if path.suffix.lower() in TABLE_SUFFIXES:
                 raise NeurolabError(
                     f"is a table. To fit it: neurolab evolve curve-fit --data {path.name}"

@@ -33,6 +33,7 @@ from neurolab.gui.shell.exporter import Exporter
 from neurolab.gui.shell.finished_lessons import FinishedLessons
 from neurolab.gui.shell.header import Header
 from neurolab.gui.shell.lesson_bar import LessonBar
+from neurolab.gui.shell.lesson_editor.commands import LessonMaking
 from neurolab.gui.shell.making import Maker
 from neurolab.gui.shell.menus import command_table
 from neurolab.gui.shell.menus.parts import WindowParts
@@ -92,6 +93,7 @@ class MainWindow(QMainWindow):
         self.lessons = LessonBar(
             self.lesson_player, self.documents, self.docks, FinishedLessons(self.preferences)
         )
+        self.lesson_making = LessonMaking(self, self.lab, self.docks, self.documents, self.lessons)
         maker = Maker(self.lab, self.documents, self.docks)
         self.welcome = Welcome(
             self, self.lab, self.theme, self.documents, self.docks, self.lessons, maker
@@ -110,6 +112,7 @@ class MainWindow(QMainWindow):
             exporter=self.exporter,
             lesson_player=self.lesson_player,
             lessons=self.lessons,
+            lesson_making=self.lesson_making,
             maker=maker,
             welcome=self.welcome,
             help=self.help,
@@ -170,7 +173,9 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.frames.isActive() and not self.documents.may_drop_work():
+        if self.frames.isActive() and not (
+            self.lesson_making.may_close() and self.documents.may_drop_work()
+        ):
             event.ignore()
             return
         self.lab.work.leave()  # before the lesson ends, which changes the pace
@@ -187,6 +192,7 @@ class MainWindow(QMainWindow):
         self.exporter.close()
         self.study.close()
         self.lesson_player.close()
+        self.lesson_making.close()
         self.help.close()
         self.docks.close_down()
         self.lab.close()
@@ -217,6 +223,7 @@ class MainWindow(QMainWindow):
         if self.welcome.isVisible():
             self.welcome.refresh()
         self.lessons.refresh(is_covered=self.welcome.isVisible())
+        self.lesson_making.refresh()
         self.header.refresh()
         self.docks.catch_up()
         self._frames_drawn += 1

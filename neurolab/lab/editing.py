@@ -253,17 +253,11 @@ class BrainEditor(LabPart):
 
     def _lesion_of(self, agent: Agent, element: Element) -> tuple[str, str, dict[str, Any]]:
         """Return the name and the description of a lesion, and the fields that it changes."""
-        name = self.name_of(element)
+        name, after = self.name_of(element), with_lesion(agent, element)
         if element.kind == "neuron":
-            return (
-                f"Silence {name}",
-                f"{name} silenced",
-                {"held": agent.held | {element.index: 0.0}},
-            )
-        genes = agent.genes.copy()
-        genes[_genes_of(agent, element)] = 0
+            return f"Silence {name}", f"{name} silenced", {"held": after.held}
         words = f"sensor {name} cut" if element.kind == "sensor" else f"{name} cut"
-        return f"Cut {name}", words, {"genes": genes, "cut": _cuts_after(agent, genes)}
+        return f"Cut {name}", words, {"genes": after.genes, "cut": after.cut}
 
     def _edit(
         self,
@@ -311,6 +305,15 @@ class BrainEditor(LabPart):
         if shown.episodes is agent.episodes:  # stay in the episode that is playing
             agent = replace(agent, episode=shown.episode, pokes=shown.pokes)
         self._selection.show_brain(agent, rewind=shown.episodes is not agent.episodes)
+
+
+def with_lesion(agent: Agent, element: Element) -> Agent:
+    """Return a brain with a neuron silenced, or a synapse or all of a sensor's synapses cut."""
+    if element.kind == "neuron":
+        return replace(agent, held=agent.held | {element.index: 0.0})
+    genes = agent.genes.copy()
+    genes[_genes_of(agent, element)] = 0
+    return replace(agent, genes=genes, cut=_cuts_after(agent, genes))
 
 
 def is_lesioned(agent: Agent, element: Element) -> bool:

@@ -44,6 +44,7 @@ OPENS_A_DIALOG = (
     "Help",
     "Shortcuts",
     "Glossary",
+    "as a Step",
     "Draw a Creature",  # these three leave the world under test
     "Draw a Maze",
     "Draw Points to Fit",

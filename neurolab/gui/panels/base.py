@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QToolButton, QWidget
 
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.study.session import StudySession
@@ -15,6 +15,8 @@ from neurolab.gui.shell.documents import Documents
 from neurolab.gui.theme import Theme
 from neurolab.gui.widgets.notice import Notice
 from neurolab.lab.lab import Lab
+
+ViewControls = dict[str, QComboBox | QAbstractButton]
 
 
 class Commands(Protocol):
@@ -132,6 +134,13 @@ class Panel(QWidget):
         """Return the options that make each exported figure match what this panel shows.
 
         The keys are the names of the exports.
+        """
+        return {}
+
+    def view_controls(self) -> ViewControls:
+        """Return the controls that only choose what the panel draws. A lesson's step records them.
+
+        Lessons store the keys, so those must not change.
         """
         return {}
 

@@ -65,6 +65,7 @@ class Docks(QSplitter):
         self._asked_for: dict[str, list[str]] = {name: [] for name in WORKSPACES}
         self._planned_for: Experiment | None = None
         self._lesson_panels: list[str] = []
+        self.lesson_plan: Plan = ()  # how a step's panels lay when it was recorded
         self._maximised = ""  # the title of the panel that has the whole area, if one has
         self._before_maximising = QByteArray(), False  # the area's state and `is_rearranged`
         self._details_set_for: tuple[object, ...] = ()
@@ -239,13 +240,15 @@ class Docks(QSplitter):
         self._lesson_panels = titles
         first, *others = [title for title in titles if title != TIMELINE] or ["World"]
         # A lesson's card and the timeline leave too little height to stack panels, up to three.
-        sides = [each for each in (others[:1], others[1:]) if each]
+        half = max(len(others) // 2, 1)
+        sides = [each for each in (others[:half], others[half:]) if each]
         share = 0.38 if len(sides) == 2 else 0.54
         beside = (
             column((1 - share) / len(sides), *((1 / len(side), (title,)) for title in side))
             for side in sides
         )
-        self._arrange((column(share, (1, (first,))), *beside))
+        is_recorded = sorted(titles_in(self.lesson_plan)) == sorted([first, *others])
+        self._arrange(self.lesson_plan if is_recorded else (column(share, (1, (first,))), *beside))
         self.widgets[titles[0]].point_at(True)
         self._timeline_share = 0.5 if titles[0] == TIMELINE else 0.28 * (TIMELINE in titles)
 

@@ -16,6 +16,7 @@ from neurolab.files.bundled import bundled_presets, starter_for
 from neurolab.files.disk import file_name
 from neurolab.files.formats import TABLE_SUFFIXES, Format, foreign_format, write_as
 from neurolab.files.gymnasium import environment_id_in
+from neurolab.files.lessons import archive
 from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import SUFFIX, RunFile
@@ -65,6 +66,7 @@ class Documents:
             window, lab, self.paths, self.worlds, self.may_drop_work, self._remember
         )
         self.works: WorkFiles = WorkFiles(window, lab, messages, self.worlds, lesson_player)
+        self.open_lesson: Callable[[Path], None]  # the lesson's card sets this
 
     @property
     def recent(self) -> list[Path]:
@@ -249,6 +251,9 @@ class Documents:
                 self._compile_run(RunFile.open(path))
         elif path.suffix.lower() == world_file.SUFFIX:
             self.worlds.open(locate(path))
+        elif archive.is_lesson(path):
+            self.open_lesson(path)
+            self._remember(path)
         elif environment_id_in(path) is not None:
             self._open_preset(load(path), None)
         elif path.suffix.lower() in TABLE_SUFFIXES:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from neurolab.brains.base import Element
 from neurolab.core.errors import NeurolabError
-from neurolab.files.preset import Preset
+from neurolab.engine.replay import Agent
 from neurolab.lab.highlight import Highlight
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.lab import Lab
@@ -31,8 +31,11 @@ class LessonPlayer:
         self.readings: dict[str, float] = {}
         self.setups = 0  # goes up whenever a step is set up
         self._plan: Iterator[None] = iter(())
+        self._showing: Iterator[None] | None = None  # brings a recorded view back
         self._measuring: BackgroundJob[dict[str, float]] = BackgroundJob("readings")
         self._lesson_work: tuple[object, ...] = ()
+        self._lesson_pins: list[object] = []
+        self._awaits_consent = False
         self._awaited_part: Element | None = None
         self._awaits_crowd = False
         self._opening = 0  # `Document.openings` when the lesson last opened a preset
@@ -48,7 +51,14 @@ class LessonPlayer:
         if self.step is None:
             return []
         script = self.step.script
+        if self._awaits_consent:
+            return ["Code", "World"]
         return script.panels if self.phase == "asking" else script.then_panels
+
+    @property
+    def is_view_shown(self) -> bool:
+        """Whether the step is a recorded view, and the lab now shows all of it."""
+        return bool(self.step and self.step.view) and self._showing is None
 
     @property
     def is_finished(self) -> bool:
@@ -64,23 +74,16 @@ class LessonPlayer:
     @property
     def verdict(self) -> str:
         step = self.step
-        if step is None or self.phase != "told":
-            return ""
-        script, words = step.script, [step.result(self.readings)]
-        if script.choices and script.answer:
-            opening = "Right" if self.choice == script.answer else "The answer"
-            words.insert(0, f"{opening}: {script.choices[script.answer - 1]}.")
-        if broken := step.broken_claims(self.readings):
-            words.append(f"But this run does not bear out: {', '.join(broken)}.")
-        return " ".join(words)
+        return step.verdict(self.readings, self.choice) if step and self.phase == "told" else ""
 
-    def begin(self, lesson: Lesson) -> None:
+    def begin(self, lesson: Lesson, index: int = 0) -> None:
         self.lesson = lesson
-        self.go_to(0)
+        self.go_to(index)
 
     def end(self) -> None:
         self._measuring.cancel()
         self.lesson, self._plan, self._opening = None, iter(()), 0
+        self._showing = None
         self._lab.highlight = Highlight()
         self._lab.run.runner.pace, self._lab.run.runner.full_speed = DEFAULT_PACE, False
 
@@ -89,17 +92,26 @@ class LessonPlayer:
         assert self.lesson
         self._measuring.cancel()
         self.index, self.phase, self.choice, self._plan = index, "asking", None, iter(())
-        self._open(self.lesson.steps[index])
+        self._open(step := self.lesson.steps[index])
         self._lab.playback.cursor.playing = False
         self._lab.run.runner.full_speed = False
-        self._awaits_crowd = self.lesson.steps[index].script.crowd
+        self._awaits_crowd = step.script.crowd
         self.setups, self._lesson_work = self.setups + 1, self._work()
+        if step.view and not step.script.has_question:
+            self.run()
         self._hide_telling_score()
 
     def run(self, choice: int | None = None) -> None:
-        """Run the step with its own settings, discarding whatever the user tried meanwhile."""
+        """Run the step with its own settings, discarding whatever the user tried meanwhile.
+
+        A recorded view has nothing to run, so it only gives its answer.
+        """
         step = self.step
         assert step
+        if step.view:
+            self.phase = "running" if step.readings_used else "told"
+            self.choice, self._plan = choice, self._finish_view(step)
+            return
         self._open(step)
         self.phase, self.choice, self._plan = "running", choice, self._carry_out(step)
         self._lesson_work = self._work()
@@ -112,17 +124,21 @@ class LessonPlayer:
     def resume(self) -> None:
         """Go on with the step's run if the user has paused it, but never beyond the step's end."""
         run = self._lab.run
-        if run.evolution and not (run.running or run.finished):
+        is_recorded = self.step and self.step.view
+        if run.evolution and not (run.running or run.finished or is_recorded):
             run.evolve()
 
     def tick(self) -> None:
         if self.lesson and self._lab.document.openings != self._opening:  # the user has moved on
             self.end()
         if self.lesson:
+            self._follow_consent()
             self._hide_telling_score()
             self._gather_crowd()
             self._select_part()
-        if self.phase == "running" and self.lesson:
+        if self.step and self.step.view:
+            self._follow_view()
+        elif self.phase == "running" and self.lesson:
             if (
                 not self.has_only_lesson_work
             ):  # the user has taken over, so the text would not be true
@@ -139,10 +155,42 @@ class LessonPlayer:
         self._measuring.close()
 
     def _open(self, step: LessonStep) -> None:
-        self._lab.open(self._preset_of(step))
-        self._opening = self._lab.document.openings
+        lab = self._lab
+        if step.view:
+            step.view.open_in(lab, step.preset)
+        else:
+            lab.open(step.preset_to_run)
+        self._showing = step.view.show_in(lab) if step.view else None
+        self._opening, self._generations = lab.document.openings, lab.run.generations_done
+        self._awaits_consent, self._lesson_pins = bool(lab.consent.withheld), []
         self._lab.highlight, self._lab.playback.selected_part = step.highlight, None
         self._awaited_part, self._awaits_crowd = step.part, False
+
+    def _follow_consent(self) -> None:
+        """Set the step up again, once the user has agreed to its code and that is compiled."""
+        consent = self._lab.consent
+        if self._awaits_consent and not (consent.withheld or consent.is_changing):
+            self.go_to(self.index)
+
+    def _follow_view(self) -> None:
+        """Bring a recorded view back over a few frames, and afterwards carry out its plan."""
+        try:
+            if self._showing is None:
+                next(self._plan, None)
+                return
+            if next(self._showing, "done"):
+                self._showing = None
+            self._lesson_pins = self._pins()
+        except NeurolabError:
+            self.phase = "asking"
+            raise
+
+    def _finish_view(self, step: LessonStep) -> Iterator[None]:
+        assert step.view
+        if step.script.play:
+            self._lab.playback.cursor.playing = self._lab.comparison.cursor.playing = True
+        if step.readings_used and not self._awaits_consent:
+            yield from self._measure(step, step.view.agent())
 
     def _hide_telling_score(self) -> None:
         """Hide the score during a question, unless the step is to change the brain on show."""
@@ -178,21 +226,18 @@ class LessonPlayer:
         is_running = self._is_open() and self.phase == "running"
         is_extended = not is_running and lab.run.generations_done > self._generations
         is_lessons = self.has_only_lesson_work and not is_extended
-        return (lab.document, lab.run, lab.editor) if is_lessons else ()
+        pins = (lab.pins,) if self._pins() == self._lesson_pins else ()
+        return (lab.document, lab.run, lab.editor, *pins) if is_lessons else ()
+
+    def _pins(self) -> list[object]:
+        return [(pin.letter, pin.given_name, pin.agent.identity) for pin in self._lab.pins]
 
     def _work(self) -> tuple[object, ...]:
         lab = self._lab
         return (
             lab.document.preset,
-            lab.run.evolution,
+            lab.run.history,
             [each.identity for each in lab.editor.edited_brains],
-        )
-
-    def _preset_of(self, step: LessonStep) -> Preset:
-        script = step.script
-        lengths = {"run.generations": script.evolve, "fine_tune.steps": script.fine_tune}
-        return step.preset.with_experiment(
-            step.preset.experiment.changed({key: n for key, n in lengths.items() if n})
         )
 
     def _carry_out(self, step: LessonStep) -> Iterator[None]:
@@ -225,12 +270,16 @@ class LessonPlayer:
                 yield
             lab.editor.lesion(element)
             self._awaited_part = element
-        lab.playback.cursor.playing, agent, history = True, lab.playback.agent, lab.run.history
+        lab.playback.cursor.playing, agent = True, lab.playback.agent
         assert agent
         if step.readings_used & {"switches", "most_attractors"}:
             lab.playback.show_episode(agent.episode)  # those readings describe only this episode
         if script.stage and lab.run.generations_done > 1:
             lab.grid.show_stage(lab.run.generations_done - 1, script.stage)
+        yield from self._measure(step, agent)
+
+    def _measure(self, step: LessonStep, agent: Agent) -> Iterator[None]:
+        history = self._lab.run.history
         self._measuring.start(
             lambda cancel: take_readings(agent, history, step.readings_used, cancel)
         )

@@ -6,7 +6,7 @@ from functools import partial
 from neurolab.brains.base import Element
 from neurolab.engine.replay import Replay
 from neurolab.figures.traces import part_of, signal_traces
-from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.base import Panel, ViewControls
 from neurolab.gui.style import styled
 from neurolab.gui.views.traces import StripChart
 from neurolab.gui.widgets.basic import button, padded, row, scrolling
@@ -52,6 +52,9 @@ class NeuronsPanel(Panel):
         choices = row(*self.groups.values(), margin=0)
         choices.setSpacing(0)
         self.setLayout(padded(self._area, choices, grow=self._area, spacing=2))
+
+    def view_controls(self) -> ViewControls:
+        return {**self.groups}
 
     def refresh(self) -> None:
         replay, cursor = self.lab.playback.replay, self.lab.playback.cursor

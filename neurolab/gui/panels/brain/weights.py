@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 
 from neurolab.analysis.damage import Damage
 from neurolab.figures.weight_scale import WeightScale
-from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.base import Panel, ViewControls
 from neurolab.gui.style import styled
 from neurolab.gui.views.heatmap import Heatmap
 from neurolab.gui.views.weight_key import WeightKey
@@ -40,6 +40,9 @@ class WeightsPanel(Panel):
 
     def export_choices(self) -> dict[str, object]:
         return {"weights": self.ordered.isChecked()}
+
+    def view_controls(self) -> ViewControls:
+        return {"ordered": self.ordered}
 
     def refresh(self) -> None:
         replay, part = self.lab.playback.replay, self.lab.playback.selected_part

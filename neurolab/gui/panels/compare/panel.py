@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLayout, QPushButton, Q
 
 from neurolab.engine.replay import Replay
 from neurolab.figures.weight_scale import WeightScale, genome_limit
-from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.base import Panel, ViewControls
 from neurolab.gui.panels.compare.adding import AddMenu, Invitation, list_pins
 from neurolab.gui.panels.compare.column import BrainColumn
 from neurolab.gui.panels.compare.summary import Summary
@@ -99,6 +99,9 @@ class ComparePanel(Panel):
             shows_differences=self.differences.isChecked(), path_axes=self.summary.wanted_axes
         )
         return {"comparison": options}
+
+    def view_controls(self) -> ViewControls:
+        return {"differences": self.differences, **self.pages}
 
     def close_down(self) -> None:
         self.add_menu.close_down()

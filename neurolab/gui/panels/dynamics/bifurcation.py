@@ -8,7 +8,7 @@ from neurolab.brains.base import NO_GENE, Element, Wiring
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.figures.dynamics.bifurcation import NOW_KEY, BifurcationView, usual_parameter
-from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.base import Panel, ViewControls
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.arranging import ChartFrame, ControlRow, phrase
@@ -69,6 +69,9 @@ class BifurcationPanel(Panel):
             self.legend.show_entries((*scene.key, NOW_KEY) if scene else ())
         if self.is_stale("cursor", chosen, replay, frame):
             self.view.show_moving(chosen.marker(replay, frame))
+
+    def view_controls(self) -> ViewControls:
+        return {"parameter": self.parameter, "neuron": self.neuron}
 
     def export_choices(self) -> dict[str, object]:
         dynamics = self.lab.analysis.dynamics if self.lab.playback.replay else None

@@ -11,7 +11,7 @@ from neurolab.engine.replay import Replay
 from neurolab.figures.dynamics.state_space import Moment, StateSpace, StateSpaceView
 from neurolab.figures.exports.dynamics import StateSpaceOptions
 from neurolab.figures.state_scenes import first_colouring
-from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.base import Panel, ViewControls
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.arranging import ChartFrame, ControlRow
@@ -84,6 +84,11 @@ class StateSpacePanel(Panel):
             self.view.show_moving(picture.moving_shapes(Moment(frame, portrait, field, releases)))
             self.footnote.setText(self._footnote(picture, portrait))
         self._show_key(picture, portrait)
+
+    def view_controls(self) -> ViewControls:
+        axes = {f"axis {number}": field for number, field in enumerate(self.neurons, 1)}
+        layers = {"3d": self.in_3d, "many": self.overlay, "flow": self.flow, "basins": self.basins}
+        return {"space": self.space, "colouring": self.colouring, **axes, **layers}
 
     def export_choices(self) -> dict[str, object]:
         if (replay := self.lab.playback.replay) is None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from neurolab.gui.shell.command import Command, Rows, Submenu
+from neurolab.gui.shell.lesson_editor.dialog import ADD_KEY
 from neurolab.gui.shell.menus.parts import WindowParts
 from neurolab.lab.lessons.lesson import bundled_lessons
 from neurolab.worlds.capabilities import Flyable
@@ -37,7 +38,10 @@ def learn_menu(parts: WindowParts) -> Rows:
             )
             for number, (title, path) in enumerate(bundled_lessons().items(), 1)
         ),
+        Submenu("Your &Lessons", lessons.list_own),
         Command("&Open Lesson…", "", "One of your own", lessons.ask_and_open),
+        None,
+        *_making_lessons(parts),
         None,
         Submenu("A&ssignments", parts.documents.assignments.list_bundled),
         None,
@@ -56,6 +60,28 @@ def learn_menu(parts: WindowParts) -> Rows:
             "By keyboard, against the champion",
             partial(parts.docks.bring_forward, "Fly"),
             enabled=lambda: Flyable.of(lab.document.experiment.world) is not None,
+        ),
+    ]
+
+
+def _making_lessons(parts: WindowParts) -> Rows:
+    making, player = parts.lesson_making, parts.lesson_player
+    return [
+        Command(
+            "Add This &View as a Step",
+            ADD_KEY,
+            "Record what is on show, as a step of a lesson of your own",
+            making.add_view,
+            enabled=lambda: not (parts.lab.why_nothing_runs or parts.welcome.isVisible()),
+        ),
+        Command("Lesson &Editor…", "", "Write, reorder and save your steps", making.show_editor),
+        Command("Edit a Lesso&n…", "", "Open a saved lesson in the editor", making.ask_and_edit),
+        Command(
+            "Export Lesson as &Page…",
+            "",
+            "The lesson on show, with its questions, as one file for the web",
+            lambda: player.lesson and making.sharing.export_page(player.lesson),
+            enabled=lambda: player.lesson is not None,
         ),
     ]
 

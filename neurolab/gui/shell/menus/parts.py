@@ -14,6 +14,7 @@ from neurolab.gui.shell.docks import Docks
 from neurolab.gui.shell.documents import Documents
 from neurolab.gui.shell.exporter import Exporter
 from neurolab.gui.shell.lesson_bar import LessonBar
+from neurolab.gui.shell.lesson_editor.commands import LessonMaking
 from neurolab.gui.shell.making import Maker
 from neurolab.gui.shell.projector import Projector
 from neurolab.gui.shell.welcome.screen import Welcome
@@ -36,6 +37,7 @@ class WindowParts:
     exporter: Exporter
     lesson_player: LessonPlayer
     lessons: LessonBar
+    lesson_making: LessonMaking
     maker: Maker
     welcome: Welcome
     help: Help

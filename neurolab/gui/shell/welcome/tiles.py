@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neurolab.files.lessons.known import known_lessons
 from neurolab.files.work.records import WorkRecord
 from neurolab.gui.shell.finished_lessons import FinishedLessons
 from neurolab.gui.shell.making import Maker
@@ -28,6 +29,7 @@ _Button = TypeVar("_Button", QPushButton, QToolButton)
 _TICK = "✓"
 _EARLIER_LINKS = 2  # the rest of the earlier work is in a dialog
 _LONGEST_LINK = 20  # characters
+_LONGEST_TITLE = 60
 
 
 class ContinueTile(QWidget):
@@ -82,7 +84,7 @@ class LessonTile(QWidget):
         self.detail = OneLine(faint=True, elastic=True, size="small")
         self.all_button = _with_menu(styled(QPushButton("All lessons"), "link"), self._list_all)
         self.button = QPushButton("Start")
-        self.button.clicked.connect(lambda: open_lesson(self._lessons[self._next][1]))
+        self.button.clicked.connect(lambda: open_lesson(self._offered))
         self.numbers = [styled(QPushButton(), "chip") for _ in self._lessons]
         chips = row(*self.numbers, grow=self, margin=0)
         chips.setSpacing(3)
@@ -105,12 +107,15 @@ class LessonTile(QWidget):
             chip.setToolTip(tooltip(words))
             set_style_property(chip, "is_finished", is_finished)
         title, path = self._lessons[self._next]
+        detail = f"Lesson {self._next + 1} of {count}, about five minutes"
+        if path in self._finished:
+            detail = f"You have finished all {count} lessons."
+        # The user's latest lesson of their own comes first, until they have finished it.
+        if (own := next(iter(known_lessons().items()), None)) and own[0] not in self._finished:
+            (path, title), detail = own, f"From {own[0].name}"
+        self._offered = path
         self.name.setText(title)
-        self.detail.setText(
-            f"You have finished all {count} lessons."
-            if path in self._finished
-            else f"Lesson {self._next + 1} of {count}, about five minutes"
-        )
+        self.detail.setText(detail)
         self.button.setAccessibleName(f"Start the lesson {title}")
         set_style_property(self.button, "look", "primary" if is_main_offer else "choice")
 
@@ -121,9 +126,15 @@ class LessonTile(QWidget):
         return next((index for index, path in enumerate(paths) if path not in self._finished), 0)
 
     def _list_all(self, menu: QMenu) -> None:
-        for number, (title, path) in enumerate(self._lessons, 1):
+        def add(words: str, path: Path) -> None:
             tick = f"  {_TICK}" if path in self._finished else ""
-            menu.addAction(f"{number}.  {title}{tick}", partial(self._open_lesson, path))
+            menu.addAction(words + tick, partial(self._open_lesson, path))
+
+        for number, (title, path) in enumerate(self._lessons, 1):
+            add(f"{number}.  {title}", path)
+        menu.addSeparator()
+        for path, title in known_lessons().items():
+            add(literal(shortened(title, _LONGEST_TITLE)), path)
 
 
 class MakeTile(QWidget):
