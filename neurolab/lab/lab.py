@@ -27,6 +27,7 @@ from neurolab.lab.generations.explorer import Explorer
 from neurolab.lab.generations.grid import GenerationGrid
 from neurolab.lab.going_on import RunStarter
 from neurolab.lab.highlight import Highlight
+from neurolab.lab.marking import Marking
 from neurolab.lab.notes import Notes
 from neurolab.lab.part import EachTick, LabPart
 from neurolab.lab.pins import Pins
@@ -76,6 +77,7 @@ class Lab:
         self.notes, self.view = Notes(), WindowView(self.run.runner)
         self.drawing = DrawingBoard(self.document)
         self.line_up = LineUp(self.document)
+        self.marking = Marking(self.document)
         self.saver = Saver(self.document, self.run, self.playback, self.scorer, self.drawing)
         self.coursework = Coursework(self.document, self.run, self.saver)
         self.grid = GenerationGrid(self.run, self.selection, self.playback)
@@ -101,6 +103,7 @@ class Lab:
             self.drawing,
             EachTick(self._follow_drawing),
             self.line_up,
+            self.marking,
             EachTick(self._show_first_brain),
             self.run,
             self.starter,

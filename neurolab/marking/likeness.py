@@ -18,6 +18,9 @@ from neurolab.marking.rules import Rules
 _WORDS = {
     "Copy": "The brain is the same as {}.",
     "Near copy": "The brain is nearly the same as {}.",
+    "Bundled champion": (
+        "The brain is the same as {}. The default seed and settings evolve that brain too."
+    ),
     "Default seed": (
         "The student kept the default seed, so the brain is like {}. One seed always gives the"
         " same run, so that alone is no sign of copying."
@@ -32,6 +35,7 @@ class _Source(NamedTuple):
     words: str  # how a flag refers to it
     seed: int
     typed_name: str = ""
+    is_bundled: bool = False
     needs_other_settings: bool = False  # a bundled champion that the rules as given do not evolve
 
 
@@ -47,6 +51,7 @@ def with_likeness_flags(marks: Sequence[Mark], rules: Rules, cancel: Cancel) -> 
             name,
             f"the bundled {name}",
             preset.experiment.run.seed,
+            is_bundled=True,
             needs_other_settings=not preset.experiment.breeds_like(rules.experiment),
         )
         for name, preset in champions.items()
@@ -89,7 +94,7 @@ def _flags(
         shares_name = bool(source.typed_name) and source.typed_name == entry.work.student
         is_unexplained = shares_name or (is_exact and source.needs_other_settings)
         if has_default_seed and source.seed == entry.seed and not is_unexplained:
-            label = "Default seed"
+            label = "Bundled champion" if is_exact and source.is_bundled else "Default seed"
         named[label].append(source.words)
     more = ", and perhaps others" if len(matches) == MOST_NAMED else ""
     return [

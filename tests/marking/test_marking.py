@@ -254,5 +254,6 @@ def test_a_world_with_one_start_claims_no_unseen_ones():
     put("xor.toml", neurolab.load("xor-champion"))
     found = neurolab.mark("xor", "class")
     assert found["entries"][0]["same_as"] == ["xor-champion"]
+    assert labels(found["entries"][0]) == ["Bundled champion"]
     assert not found["unseen"]
     assert "no unseen starts" in found["note"]

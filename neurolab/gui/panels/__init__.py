@@ -20,6 +20,7 @@ from neurolab.gui.panels.dynamics.landscapes import LandscapesPanel
 from neurolab.gui.panels.dynamics.state_space import StateSpacePanel
 from neurolab.gui.panels.fit.predict import PredictPanel
 from neurolab.gui.panels.fit.report import FitPanel
+from neurolab.gui.panels.marking.panel import MarkingPanel
 from neurolab.gui.panels.run.assignment import AssignmentPanel
 from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.panels.run.experiment import ExperimentPanel
@@ -62,6 +63,6 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
     ),
     "Creatures": (DrawPanel, RacePanel),
     "Your Data": (FitPanel, PredictPanel),
-    "Many Runs": (StudyPanel, StudyResultsPanel),
+    "Many Runs": (StudyPanel, StudyResultsPanel, MarkingPanel),
 }
 PANELS = {kind.title: kind for group in PANEL_GROUPS.values() for kind in group}

@@ -117,6 +117,7 @@ def _understand(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
 
 def _compare(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     contests = offer("Compare", "Race", "Study", "Fly")
+    contests += ("Marking",) if "Marking" in asked_for else ()  # only a teacher needs it
     if _latest(asked_for, (*contests, "Study results")) in ("Study", "Study results"):
         return [column(0.3, (1, contests)), column(0.7, (1, offer("Study results")))]
     return [column(1, (1, contests))]

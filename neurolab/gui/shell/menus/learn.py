@@ -44,6 +44,12 @@ def learn_menu(parts: WindowParts) -> Rows:
         *_making_lessons(parts),
         None,
         Submenu("A&ssignments", parts.documents.assignments.list_bundled),
+        Command(
+            "&Mark a Class",
+            "",
+            "Score what your students have handed in",
+            partial(parts.docks.bring_forward, "Marking"),
+        ),
         None,
         Command("&Forward", "PgDown", "Go on in the lesson; outside one, evolve", forward),
         Command(

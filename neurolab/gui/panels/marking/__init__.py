@@ -1,0 +1,1 @@
+"""The panel in which a teacher marks a class."""
