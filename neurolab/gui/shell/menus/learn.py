@@ -72,6 +72,11 @@ def learn_menu(parts: WindowParts) -> Rows:
 
 def _making_lessons(parts: WindowParts) -> Rows:
     making, player = parts.lesson_making, parts.lesson_player
+
+    def export_page() -> None:
+        if player.lesson:
+            making.sharing.export_page(player.lesson)
+
     return [
         Command(
             "Add This &View as a Step",
@@ -86,7 +91,7 @@ def _making_lessons(parts: WindowParts) -> Rows:
             "Export Lesson as &Page…",
             "",
             "The lesson on show, with its questions, as one file for the web",
-            lambda: player.lesson and making.sharing.export_page(player.lesson),
+            export_page,
             enabled=lambda: player.lesson is not None,
         ),
     ]

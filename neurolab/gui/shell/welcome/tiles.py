@@ -80,6 +80,7 @@ class LessonTile(QWidget):
         super().__init__()
         self._finished, self._open_lesson = finished, open_lesson
         self._lessons = list(bundled_lessons().items())
+        self._offered = self._lessons[0][1]
         self.name = OneLine(size="title", elastic=True)
         self.detail = OneLine(faint=True, elastic=True, size="small")
         self.all_button = _with_menu(styled(QPushButton("All lessons"), "link"), self._list_all)
