@@ -6,7 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from neurolab.api.experiments import Options, Source, as_preset, files_of
+from neurolab.api.experiments import Options, Result, Source, as_preset, files_of
 from neurolab.api.lessons import export_lesson, lesson_named
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
@@ -36,12 +36,14 @@ def export(
     circuit_order: bool = False,
     pins: Sequence[int] = (),
     differences: bool = False,
+    include_code: bool = False,
+    include_rows: bool = False,
     force: bool = False,
     world: str | Path | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
     **style: Any,
 ) -> None:
-    """Write a figure, a table or an animation. The name's ending chooses the format.
+    """Write a figure, a table, an animation or a web page. The name's ending chooses the format.
 
     Args:
         source: As for `evolve`, or a run file.
@@ -58,6 +60,8 @@ def export(
         pins: Generations whose best brains "comparison" shows, up to four. By default, an early,
             a middle and the latest one. "film" plays them as well as its usual ones.
         differences: Subtract the first brain's weights from the others' in "comparison".
+        include_code: For a page of your own world, add its source code.
+        include_rows: For a page of a fit, draw the rows of your table.
         force: Replace a file that exists.
         world: A .py file to run as the preset's own world, as for `with_world`.
         style: `width` in cm, `resolution` in dpi, `font_size` in points, and `background`, which
@@ -68,12 +72,12 @@ def export(
     """
     if lesson := lesson_named(source):
         others = {"what": what not in (None, "page"), "generation": generation, "episode": episode}
-        others |= {"step": step, "world": world}
+        others |= {"step": step, "world": world, "include code": include_code}
         export_lesson(
             lesson,
             Path(out),
             title=title,
-            include_rows=False,
+            include_rows=include_rows,
             force=force,
             progress=progress,
             others=others,
@@ -89,6 +93,8 @@ def export(
         "circuit_order": circuit_order or None,
         "pins": _generations(pins) or None,
         "differences": differences or None,
+        "include_code": include_code or None,
+        "include_rows": include_rows or None,
         "step": step,
     }
     given = {name: value for name, value in arguments.items() if value is not None}
@@ -120,11 +126,16 @@ def export(
         if step is not None and not (isinstance(step, int) and 0 <= step <= last):
             raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
         frame = given.pop("step", record.default_frame) % (last + 1)
+        history = run.history if run else None
+        if record.page and world:  # the run's generations would play in the code that it holds
+            history = None
+        elif record.page and isinstance(source, Result):
+            history = source.highlights
         shown = ExportSource(
             run.preset.title if run else preset.title,
             replay,
             frame,
-            run.history if run else None,
+            history,
             generation,
             options={record.name: record.parse_options(replay, **given)},
         )

@@ -13,7 +13,7 @@ from neurolab.figures.exports import EXPORTS
 def export(
     file: File,
     out: Annotated[
-        Path, typer.Argument(metavar="OUT", help=".png, .svg, .pdf, .csv, .gif or .mp4.")
+        Path, typer.Argument(metavar="OUT", help=".png, .svg, .pdf, .csv, .gif, .mp4 or .html.")
     ],
     what: Annotated[str | None, typer.Option(help=f"One of: {', '.join(EXPORTS)}.")] = None,
     generation: Annotated[
@@ -44,6 +44,12 @@ def export(
     differences: Annotated[
         bool, typer.Option("--differences", help="Show how the weights of comparison differ.")
     ] = False,
+    include_code: Annotated[
+        bool, typer.Option("--include-code", help="Put your world's source code on a page.")
+    ] = False,
+    include_rows: Annotated[
+        bool, typer.Option("--include-rows", help="Draw your table's rows on a page.")
+    ] = False,
     width: Annotated[float, typer.Option(help="The figure's width, in centimetres.")] = 16.0,
     dpi: Annotated[int | None, typer.Option(help="Default: 300; MP4 200; GIF 100.")] = None,
     font_size: Annotated[float, typer.Option(help="In points.")] = 9.0,
@@ -52,7 +58,7 @@ def export(
     code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
-    """Make a figure, a table or an animation from a run or a preset, with no screen."""
+    """Make a figure, a table, an animation or a web page from a run or a preset, with no screen."""
     from neurolab import api
 
     if code.trust:
@@ -72,6 +78,8 @@ def export(
             circuit_order=circuit_order,
             pins=pin or (),
             differences=differences,
+            include_code=include_code,
+            include_rows=include_rows,
             force=force,
             world=code.world,
             progress=update,

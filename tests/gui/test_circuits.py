@@ -105,4 +105,4 @@ def test_export_offers_what_is_on_show(user):
     user.panel("Bifurcation")
     assert offered() == "bifurcation"
     named = {kind for panel in user.window.docks.panels.values() for kind in panel.export_kinds}
-    assert named == set(EXPORTS)
+    assert named == set(EXPORTS) - {"page"}  # which has a command of its own

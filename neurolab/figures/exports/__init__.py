@@ -34,6 +34,7 @@ EXPORTS: "dict[str, Export | str]" = {
     "map": "search:MAP",
     "coverage": "search:COVERAGE",
     "search": "search:PICTURE",
+    "page": "page:PAGE",
     "lesions": "lesions:LESIONS",
     "comparison": "comparison:COMPARISON",
     "film": "film:FILM",

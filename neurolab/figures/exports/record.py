@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from neurolab.figures.printing.animation import Clip
+    from neurolab.figures.web.page import Page
 
 _Result = TypeVar("_Result")
 
@@ -79,6 +80,7 @@ class Export:
         draw: Draws on a matplotlib figure, for a layout that `scenes` cannot give.
         table: Returns the header and rows of a CSV file.
         animate: Returns the animation that is written as an MP4 or a GIF.
+        page: Returns a page for the web.
         needs_run: Whether it shows a run, and so cannot be made from a preset.
         needs_episode: Whether it needs a world that can be run.
         applies: Tests any further need. The window offers only the exports that apply. The API
@@ -108,12 +110,14 @@ class Export:
     title: Callable[[ExportSource], str] = lambda source: ""
     aspect: float = 0.62
     label: Callable[[ExportSource], str] = lambda source: ""
+    page: Callable[[ExportSource, ExportJob], "Page"] | None = None
 
     @property
     def suffixes(self) -> tuple[str, ...]:
         """The endings of the file names that it can write."""
         figures = FIGURES if self.scenes or self.draw else ()
-        return figures + ((".csv",) if self.table else ()) + (ANIMATIONS if self.animate else ())
+        tables, pages = (".csv",) * bool(self.table), (".html",) * bool(self.page)
+        return figures + tables + (ANIMATIONS if self.animate else ()) + pages
 
     def is_available(self, source: ExportSource) -> bool:
         lacks_run = self.needs_run and not source.history
@@ -126,13 +130,15 @@ class Export:
         return source.title if self.needs_run else self.agent(source).titled(source.title)
 
     def write(self, source: ExportSource, job: ExportJob) -> None:
-        """Write a figure, a table or an animation, as the ending of the job's path asks."""
+        """Write a figure, a table, an animation or a page, as the job's path asks."""
         choose_export(job.path, self.name)  # refuses a format that this export lacks
         check_writable(job.path)
         suffix = job.path.suffix.lower()
         with watching(job.path):
             if self.table and suffix == ".csv":
                 write_csv(job.path, self.table(source, job))
+            elif self.page and suffix == ".html":
+                self.page(source, job).write(job.path, job.cancel, job.progress)
             elif self.animate and suffix in ANIMATIONS:
                 self.animate(source, job).write(job.path, job.style, job.cancel, job.progress)
             else:

@@ -50,7 +50,8 @@ class ExportDialog(OkCancelDialog):
     ) -> None:
         super().__init__(parent, "Export")
         self.look, self._source, self._previews = look, source, previews
-        self._records = {each.name: each for each in all_exports() if each.is_available(source)}
+        offered = (each for each in all_exports() if each.suffixes != (".html",))  # see Web Page
+        self._records = {each.name: each for each in offered if each.is_available(source)}
         self._previewed: tuple[object, ...] = ()  # the choices of the latest preview that was begun
         labels = {
             name: capitalised(record.label(source) or name.replace("-", " "))

@@ -7,6 +7,7 @@ from typing import Any, cast
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from neurolab.core.cancel import Cancel, Progress
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.exports import export_named
 from neurolab.figures.exports.preview import Preview
@@ -96,11 +97,15 @@ class Exporter(QObject):
         self, path: Path, kind: str, source: ExportSource, heading: str | None = None
     ) -> None:
         record, look = export_named(kind), self._look
-        self.task.begin(
+        self.in_background(
             lambda cancel, progress: record.write(
                 source, ExportJob(path, look, cancel, progress, heading)
             )
         )
+
+    def in_background(self, write: Callable[[Cancel, Progress], None]) -> None:
+        """Start writing a file, behind a dialog that shows the progress and can cancel it."""
+        self.task.begin(write)
         self.progress.reset()
         self._poll.start()
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 from neurolab.files import formats
 from neurolab.gui.shell.command import Command, Rows, Submenu
 from neurolab.gui.shell.menus.parts import WindowParts, is_broken, nothing_runs, off_while
+from neurolab.gui.shell.page_export import ask_and_export_page
 
 
 def file_menu(parts: WindowParts) -> Rows:
@@ -53,6 +54,13 @@ def file_menu(parts: WindowParts) -> Rows:
             "Ctrl+E",
             "A figure, a table or an animation",
             parts.exporter.ask_and_export,
+            is_for_sharing=True,
+        ),
+        Command(
+            "Web Page…",
+            "",
+            "One file that plays this run, a comparison or a race in any browser",
+            partial(ask_and_export_page, parts.window, lab, documents.paths, parts.exporter, docks),
             is_for_sharing=True,
         ),
         Submenu("Export &Panel as PNG", list_panels),
