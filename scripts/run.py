@@ -160,10 +160,21 @@ def install_system_libraries(for_x11: bool, is_needed: "Callable[[], bool]" = la
         missing["a font"] = "fonts-dejavu-core"
     if missing and is_needed():
         say(f"Installing what Qt needs: {' '.join(missing.values())}")
-        advice = qt["how_to_install"](missing)
-        command = ["apt-get", "install", "-y", "--no-install-recommends", *missing.values()]
-        set_up("apt-get", "update", "-qq", advice=advice)
-        set_up("env", "DEBIAN_FRONTEND=noninteractive", *command, advice=advice)
+        install_packages(*missing.values(), advice=qt["how_to_install"](missing))
+
+
+def install_chromium() -> None:
+    """The browser for the tests of pages. Anyone who cannot install it has those tests skipped."""
+    find = runpy.run_path(str(ROOT / "scripts" / "_chromium.py"))["find_chromium"]
+    if can_install_packages() and not find():
+        say("Installing Chromium, for the tests of web pages")
+        install_packages("chromium", advice="Install Chromium, or name one in NEUROLAB_CHROMIUM.")
+
+
+def install_packages(*names: str, advice: str) -> None:
+    command = ["apt-get", "install", "-y", "--no-install-recommends", *names]
+    set_up("apt-get", "update", "-qq", advice=advice)
+    set_up("env", "DEBIAN_FRONTEND=noninteractive", *command, advice=advice)
 
 
 def opens_window(arguments: "list[str]") -> bool:
@@ -203,6 +214,7 @@ def main(arguments: "list[str]") -> int:
         return python("-m", "scripts.check_pins", folder=ROOT)
     if command == "test":
         install_system_libraries(for_x11=False)
+        install_chromium()
         install("test")
         return python("-m", "pytest", *rest, folder=ROOT)
     if command == "dask":
