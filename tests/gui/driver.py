@@ -109,9 +109,7 @@ class WindowDriver:
 
     def panel(self, title):
         """Bring a panel to the front, and return it."""
-        dock = self.window.docks.widgets[title]
-        dock.show()
-        dock.raise_()
+        self.window.docks.open_here(title)
         QApplication.processEvents()
         self.window.tick()
         return self.window.docks.panels[title]

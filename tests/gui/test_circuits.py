@@ -99,8 +99,8 @@ def test_export_offers_what_is_on_show(user):
     user.evolve(1)
     assert offered() == "fitness"
     user.find_command("Probe")
-    assert offered() == "world"  # as nothing has been probed
-    user.go_to("Understand")
+    assert offered() == "weights"  # as nothing has been probed
+    user.choose_tab("State space")
     assert offered() == "state-space"
     user.panel("Bifurcation")
     assert offered() == "bifurcation"

@@ -8,10 +8,10 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 def edit_menu(user):
-    """Return the entries of the Edit menu that can be chosen, by their text."""
+    """Return the Edit menu's Undo and Redo entries that can be chosen, by their text."""
     user.settle()
     entries = user.window.commands.menus["Edit"].actions()
-    return {each.text().replace("&", ""): each for each in entries if each.isEnabled()}
+    return {each.text().replace("&", ""): each for each in entries if each.isEnabled() and each.text().startswith(("&Undo", "&Redo"))}
 
 
 def choose(user, text):
@@ -20,6 +20,7 @@ def choose(user, text):
 
 
 def field(user, section, name):
+    user.panel("Experiment").all_settings.click()
     return user.panel("Experiment").forms[section].fields[name]
 
 
@@ -77,8 +78,7 @@ def test_an_undo_that_ends_the_run_keeps_it(user):
 
 def test_undoing_a_setting_keeps_code_that_was_edited_since(user, tmp_path):
     (path := tmp_path / "heater.py").write_text(SOURCE)
-    user.window.documents.open(path)
-    user.until(lambda: "power" in user.panel("Experiment").forms["world"].fields)
+    user.open(path)
     user.set("world.power", 7)
     user.until(lambda: "Undo Change Power" in edit_menu(user))
     path.write_text(SOURCE.replace("Of the heater.", "Its strength."))

@@ -49,8 +49,9 @@ class DockArea(QMainWindow):
     def arrange(self, plan: Plan, saved: QByteArray | None = None) -> None:
         """Arrange the docks by a plan, or as the user had rearranged that plan."""
         docks, self.plan = self._docks, plan
-        for dock in docks.values():
-            dock.setFloating(False)
+        for dock in filter(self._has_place, docks.values()):
+            if dock.isFloating():
+                dock.setFloating(False)
             self.removeDockWidget(dock)
         heads = [docks[each.stacks[0].titles[0]] for each in plan]
         for head in heads:
@@ -65,15 +66,20 @@ class DockArea(QMainWindow):
                 for title in stack.titles:
                     docks[title].show()
                 front.raise_()
-        widest = docks[self.main_title]
-        # The other panels wait, closed, behind the widest column. The View menu opens them there.
-        for title in docks.keys() - set(titles_in(plan)):
-            self.addDockWidget(_SIDE, docks[title])
-            self.tabifyDockWidget(widest, docks[title])
-            docks[title].hide()
-        widest.raise_()
         self.is_rearranged = saved is not None and self.restoreState(saved)
         self.keep_proportions()
+
+    def open(self, dock: QDockWidget) -> None:
+        """Bring a dock to the front. One that the plan left out joins the widest column."""
+        if not self._has_place(dock):
+            self.addDockWidget(_SIDE, dock)
+            if self.plan and not (main := self._docks[self.main_title]).isFloating():
+                self.tabifyDockWidget(main, dock)
+        dock.show()
+        dock.raise_()
+
+    def _has_place(self, dock: QDockWidget) -> bool:
+        return self.dockWidgetArea(dock) != Qt.DockWidgetArea.NoDockWidgetArea
 
     @property
     def main_title(self) -> str:

@@ -74,10 +74,8 @@ class Docks(QSplitter):
         for title, dock in self._movable.items():
             assert dock.header
             dock.closed.connect(partial(self._note_closed, title))
-            dock.toggleViewAction().triggered.connect(self._area.note_rearranging)
             dock.header.chosen.connect(self.bring_forward)
             dock.header.maximise_asked.connect(partial(self.toggle_maximised, title))
-            dock.toggleViewAction().triggered.connect(dock.raise_)
             # A dock behind another's tab claims to be visible. Only this signal tells the truth.
             dock.visibilityChanged.connect(partial(self._note_visibility, title))
 
@@ -126,8 +124,11 @@ class Docks(QSplitter):
 
     def list_panels(self, menu: QMenu) -> None:
         for group, kinds in PANEL_GROUPS.items():
-            docks = [self._movable.get(kind.title) for kind in kinds]
-            menu.addMenu(group).addActions([dock.toggleViewAction() for dock in docks if dock])
+            submenu = menu.addMenu(group)
+            for title in (kind.title for kind in kinds if kind.title != TIMELINE):
+                entry = submenu.addAction(title, partial(self._toggle, title))
+                entry.setCheckable(True)
+                entry.setChecked(not self.widgets[title].isHidden())
 
     def raise_floating(self) -> None:
         for dock in self._movable.values():
@@ -146,7 +147,7 @@ class Docks(QSplitter):
     def focus_next(self) -> None:
         titles = [title for title, dock in self.widgets.items() if not dock.isHidden()]
         following = titles.index(self.focused()) + 1 if self.focused() in titles else 0
-        self._raise(titles[following % len(titles)]).setFocus()
+        self.open_here(titles[following % len(titles)]).setFocus()
 
     def go_to(self, workspace: str) -> None:
         """Show a workspace, as the user last left it."""
@@ -169,9 +170,16 @@ class Docks(QSplitter):
                 self._restore_from_maximised()
             if not self.shows_lesson:
                 self._make_place_for(title)
-        panel = self._raise(title)
+        panel = self.open_here(title)
         panel.setFocus()
         return panel
+
+    def open_here(self, title: str) -> Panel:
+        """Bring a panel to the front of the current arrangement, whichever workspace offers it."""
+        if title != TIMELINE:
+            self._area.open(self.widgets[title])
+        self._catch_up(title)
+        return self.panels[title]
 
     def toggle_maximised(self, title: str = "") -> None:
         """Give one panel the whole area, by default the focused one, or put the others back."""
@@ -188,7 +196,7 @@ class Docks(QSplitter):
         self._movable[title].setFloating(False)
         for other, dock in self._movable.items():
             dock.setVisible(other == title)
-        self._raise(title).setFocus()
+        self.open_here(title).setFocus()
 
     def set_projected(self, is_projected: bool) -> None:
         """Arrange the panels for the projector or for a desk. A maximised panel stays maximised."""
@@ -212,7 +220,7 @@ class Docks(QSplitter):
         self._arrange(plan, self.arrangements.get(repr(plan)))
         for title in self._asked_for[self.workspace]:
             if not self.widgets[title].isHidden():
-                self._raise(title).setFocus()
+                self.open_here(title).setFocus()
 
     def reset(self) -> None:
         """Undo the user's rearranging of the current workspace, or of a lesson's step."""
@@ -268,11 +276,13 @@ class Docks(QSplitter):
             each for each in dict.fromkeys([*titles_in(self._area.plan), *PANELS]) if each in titles
         ]
 
-    def _raise(self, title: str) -> Panel:
-        self.widgets[title].show()
-        self.widgets[title].raise_()
-        self._catch_up(title)
-        return self.panels[title]
+    def _toggle(self, title: str) -> None:
+        if self.widgets[title].isHidden():
+            self._restore_from_maximised()
+            self._area.note_rearranging()
+            self.open_here(title)
+        else:
+            self.widgets[title].close()
 
     def _plan_for(self, workspace: str, wanted: str = "") -> Plan:
         asked_for = [*self._asked_for[workspace], wanted]

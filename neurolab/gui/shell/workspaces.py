@@ -142,7 +142,6 @@ WORKSPACES = {
         "Open a brain up, change it, and see why it works",
         "Alt+3",
         _understand,
-        main_chart="Weights",
     ),
     "Compare": Workspace(
         "Put brains, or whole settings, side by side", "Alt+4", _compare, needs_task=True
