@@ -11,7 +11,11 @@ def edit_menu(user):
     """Return the Edit menu's Undo and Redo entries that can be chosen, by their text."""
     user.settle()
     entries = user.window.commands.menus["Edit"].actions()
-    return {each.text().replace("&", ""): each for each in entries if each.isEnabled() and each.text().startswith(("&Undo", "&Redo"))}
+    return {
+        each.text().replace("&", ""): each
+        for each in entries
+        if each.isEnabled() and each.text().startswith(("&Undo", "&Redo"))
+    }
 
 
 def choose(user, text):

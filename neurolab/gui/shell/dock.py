@@ -3,8 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QDockWidget, QMenu, QToolButton, QWidget
+from PySide6.QtGui import QCloseEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QDockWidget, QMenu, QSizePolicy, QSpacerItem, QToolButton, QWidget
 
 from neurolab.gui.panels import PANELS
 from neurolab.gui.panels.base import Context, Panel
@@ -84,8 +84,14 @@ class DockHeader(QWidget):
         self._tab_row.setSpacing(0)
         layout = row(self._tab_row, self.more, self.note, self.maximise, grow=self.note)
         layout.setContentsMargins(MARGIN - 7, 5, MARGIN // 2, 2)
-        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
-        self.setLayout(layout)
+        # The tabs lie outside the header's own layout, so that they never widen the panel. A
+        # `sizeHint` in Python would do the same, but Qt asks for it thousands of times.
+        self._contents, self._room = QWidget(self), QSpacerItem(0, 0)
+        self._contents.setLayout(layout)
+        self._own_layout = column()
+        self._own_layout.addItem(self._room)
+        self.setLayout(self._own_layout)
+        self._fit_height()
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for text, act in (
             ("Maximise or Restore", self.maximise_asked.emit),
@@ -100,6 +106,7 @@ class DockHeader(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
+        self._fit_height()
         if titles != self._titles:
             self._make_tabs(titles)
         side = round(14 * self._theme.scale)
@@ -117,14 +124,17 @@ class DockHeader(QWidget):
         self.note.setText(note if fits else "")
         self.setToolTip(tooltip(note) if note and not fits else "")
 
-    def sizeHint(self) -> QSize:
-        return QSize(100, self.fontMetrics().height() + round(17 * self._theme.scale**0.5))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._contents.resize(self.size())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.maximise_asked.emit()
+
+    def _fit_height(self) -> None:
+        height = self.fontMetrics().height() + round(17 * self._theme.scale**0.5)
+        if height != self._room.sizeHint().height():
+            self._room.changeSize(100, height, QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+            self._own_layout.invalidate()
 
     def _make_tabs(self, titles: list[str]) -> None:
         self._titles = titles
