@@ -17,13 +17,46 @@ from benchmarks._window import open_window, spin, spin_until
 from neurolab.gui.panels.bodies.draw import DrawPanel
 from neurolab.gui.panels.study.design import StudyPanel
 from neurolab.gui.window import MainWindow
+from neurolab.lab.time_cursor import TimeCursor
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 GENERATIONS = 40
+COMPARED = (5, 50, 200)
 _FRAME_MS = 100
 
 
-def film(window: MainWindow) -> None:
+def film_evolving(window: MainWindow) -> None:
+    """The lander goes from crashes to landings, and then three of its generations are compared."""
+    lab = window.lab
+    frames: list[Image.Image] = []
+    durations: list[int] = []
+
+    def play(cursor: TimeCursor) -> None:
+        spin_until(lambda: not (lab.playback.busy or lab.selection.busy))
+        spin(1.5)  # for the scores
+        for frame in [*range(0, min(cursor.last_frame, 230), 8), cursor.last_frame]:
+            cursor.seek(frame)
+            window.tick()
+            spin(0.02)
+            frames.append(ImageQt.fromqpixmap(window.grab()).convert("RGB"))
+            durations.append(_FRAME_MS)
+        durations[-1] = 1100
+
+    lab.run.runner.full_speed = True
+    lab.run.evolve()
+    spin_until(lambda: lab.run.finished)
+    for generation in COMPARED:
+        lab.pins.add_generation(generation)
+        if generation != COMPARED[-1]:
+            lab.selection.select(generation)
+            play(lab.playback.cursor)
+    window.docks.go_to("Compare")
+    spin_until(lambda: len(lab.comparison.replays) == len(COMPARED))
+    play(lab.comparison.cursor)
+    save_gif(frames, durations, IMAGES / "window.gif")
+
+
+def film_selection(window: MainWindow) -> None:
     """From the welcome screen: the first generation's stages, and then a late generation."""
     lab, grid = window.lab, window.lab.grid
     frames: list[Image.Image] = []
@@ -67,7 +100,7 @@ def film(window: MainWindow) -> None:
     spin_until(lambda: grid.board and grid.board.recording.generation.number == GENERATIONS)
     spin(1.5)
     play_grid()
-    save_gif(frames, durations, IMAGES / "lander.gif")
+    save_gif(frames, durations, IMAGES / "selection.gif")
 
 
 def film_creature(window: MainWindow) -> None:
@@ -136,6 +169,7 @@ def follow_tutorial(window: MainWindow, folder: Path) -> None:
         spin(1.5)  # for the scores
         lab.playback.cursor.playing = False
         lab.playback.cursor.seek(frame)
+        lab.comparison.cursor.seek(frame)
         spin(0.3)
         save_png(ImageQt.fromqpixmap(window.grab()), name)
 
@@ -143,6 +177,12 @@ def follow_tutorial(window: MainWindow, folder: Path) -> None:
     lab.run.evolve()
     spin_until(lambda: lab.run.finished)
     shoot("tutorial-run", 110)
+
+    for generation in COMPARED:
+        lab.pins.add_generation(generation)
+    docks.go_to("Compare")
+    spin_until(lambda: len(lab.comparison.replays) == len(COMPARED))
+    shoot("tutorial-compare", 110)
 
     docks.go_to("Understand")
     lab.editor.test_lesions()
@@ -194,11 +234,13 @@ def save_gif(frames: list[Image.Image], durations: list[int], path: Path) -> Non
 
 
 if __name__ == "__main__":
-    with open_window(1200, 680) as window, tempfile.TemporaryDirectory() as folder:
+    with open_window() as window, tempfile.TemporaryDirectory() as folder:
         follow_tutorial(window, Path(folder))
     with open_window(1280, 700) as window:
-        film(window)
-    with open_window(1100, 620) as window:
+        film_evolving(window)
+    with open_window(1280, 700) as window:
+        film_selection(window)
+    with open_window(1200, 660) as window:
         film_creature(window)
     neurolab.export(
         "lander-attractors-champion",

@@ -55,6 +55,8 @@ class PairedScore:
             verdict = f"{second} is better than {first} by"
         elif high < 0:
             verdict, gain, low, high = f"{first} is better than {second} by", -gain, -high, -low
+        elif self.episodes == 1:  # one episode cannot show how far the difference varies
+            verdict = f"In the one episode, {second} − {first} is"
         else:
             verdict = f"No clear difference: {second} − {first} is"
         interval = f" ({_number(low)} to {_number(high)})" if self.has_interval else ""

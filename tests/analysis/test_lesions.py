@@ -41,3 +41,5 @@ def test_the_paired_interval_agrees_with_scipy():
     )
     assert score.describe().startswith("B is better")
     assert PairedScore.of(first, first).describe().startswith("No clear difference")
+    once = PairedScore.of(np.array([1.0]), np.array([9.0]))
+    assert once.describe() == "In the one episode, B − A is 8."

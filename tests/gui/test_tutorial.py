@@ -123,8 +123,8 @@ def test_the_tutorial_can_be_followed(user, tmp_path, monkeypatch, capsys):
     reader.turn_to("4. Run a study")
     generations, sizes, seeds = reader.values
     user.find_command("generations")
-    user.type(QApplication.focusWidget(), generations)
     reader.look()
+    user.type(QApplication.focusWidget(), generations)
     user.go_to("Compare")
     user.choose_tab("Study")
     study = user.panel("Study")

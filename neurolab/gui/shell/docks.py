@@ -110,6 +110,7 @@ class Docks(QSplitter):
         """Return the names of the exports that the visible panels offer, most prominent first.
 
         The workspace's main chart comes first, and the others follow from largest to smallest.
+        The timeline is always on show, so it is last unless it is the main chart.
         """
         seen = [panel for panel in self._built() if panel.title in self._seen]
         experiment, main = self._lab.document.experiment, WORKSPACES[self.workspace].main_chart
@@ -117,6 +118,7 @@ class Docks(QSplitter):
             key=lambda panel: (
                 not panel.leads(experiment),
                 panel.title != main,
+                panel.title == TIMELINE,
                 -panel.width() * panel.height(),
             )
         )

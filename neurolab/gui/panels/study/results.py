@@ -129,6 +129,7 @@ class StudyResultsPanel(Panel):
             preset = self._shown.preset_to_repeat(*self._runs[distances.argmin()])
             if distances.min() <= _GRIP and self.documents.may_drop_work():
                 self.documents.open_and_evolve(preset)
+                self.show_panel("World")
 
     def _export(self, suffix: str) -> None:
         if (results := self._shown) is None:
