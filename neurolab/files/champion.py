@@ -8,6 +8,8 @@ from neurolab.engine.history import History
 from neurolab.files.preset import Origin, Preset
 from neurolab.files.run.schema import Run
 
+ANCESTOR_NOTE = "The run began from another genome."
+
 
 def champion_preset(source: Preset, history: History, test: Assessment | None) -> Preset:
     """Return a history's champion as a preset. `source` has the run's latest settings."""
@@ -15,7 +17,7 @@ def champion_preset(source: Preset, history: History, test: Assessment | None) -
     assert champion is not None
     eras = [era for era in history.eras if era.first <= champion.generation]
     if eras[0].ancestor is not None:
-        notes.append("The run began from another genome.")
+        notes.append(ANCESTOR_NOTE)
     if any(era.fine_tuning for era in eras):
         notes.append("Fine-tuned by gradient descent.")
     if not all(era.experiment.breeds_like(source.experiment) for era in eras):

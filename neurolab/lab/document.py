@@ -91,9 +91,10 @@ class Document(StoredPart):
 
     def drop_genome(self) -> None:
         """Keep the settings, and put away the brain that was opened with them."""
-        experiment = self.experiment
-        if self.opened.genes is not None:
-            self.opened = Preset(*self.opened.heading_without_brain(), self.opened.experiment)
+        experiment, opened = self.experiment, self.opened
+        if opened.genes is not None:
+            heading = opened.heading_without_brain()
+            self.opened = Preset(*heading, opened.experiment, sliders=opened.sliders)
             self.preset = self.opened.with_experiment(experiment)
 
     def branch(self, preset: Preset) -> None:

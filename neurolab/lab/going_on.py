@@ -22,6 +22,7 @@ from neurolab.lab.run_control import RunControl
 _EDIT_IS_LEFT_OUT = (
     "The run goes on without your edits. Brain ▸ Evolve from This Brain starts one with them."
 )
+_SILENCE_STAYS = " Its silenced neurons stay silent in every run, until you clear Lesion neurons."
 
 
 class RunStarter(LabPart):
@@ -85,7 +86,8 @@ class RunStarter(LabPart):
         if brain.held:
             self._document.use(ancestor.experiment)
         self._run.begin_from(ancestor.genome())
-        self._check.start(partial(_remark_on, ancestor.experiment, ancestor.genome(), words))
+        remark = partial(_remark_on, ancestor.experiment, ancestor.genome(), words)
+        self._check.start(lambda cancel: remark(cancel) + (_SILENCE_STAYS if brain.held else ""))
 
 
 def _remark_on(experiment: Experiment, genes: np.ndarray, words: str, cancel: Cancel) -> str:

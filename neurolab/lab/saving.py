@@ -8,7 +8,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, identity_of
 from neurolab.files import user_library
-from neurolab.files.champion import champion_preset
+from neurolab.files.champion import ANCESTOR_NOTE, champion_preset
 from neurolab.files.disk import stamp_of
 from neurolab.files.formats import PRESET, check_preset_name, write_as
 from neurolab.files.preset import Origin, Preset
@@ -64,8 +64,10 @@ class Saver:
             return Draft(champion_preset(preset, history, test), contest)
         if preset.genes is not None and agent.identity == identity_of(preset.genes, preset.held):
             return Draft(preset, agent.identity)
-        origin = Origin(seed=experiment.run.seed, generation=agent.generation)
-        origin = origin.changed(note="; ".join((agent.label, *agent.edits[-20:])))
+        note = "; ".join((agent.label, *agent.edits[-20:]))
+        if history and agent.generation and history.eras[0].ancestor is not None:
+            note += f". {ANCESTOR_NOTE}"
+        origin = Origin(seed=experiment.run.seed, generation=agent.generation, note=note)
         saved = Preset(
             agent.titled(preset.title),
             preset.heading_without_brain()[1],

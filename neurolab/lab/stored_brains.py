@@ -17,6 +17,7 @@ def state_of_preset(preset: Preset) -> PartState:
         "title": preset.title,
         "description": preset.description,
         "origin": preset.origin and preset.origin.table(),
+        "sliders": preset.sliders,
         **_state_of_genome(preset),
     }
 
@@ -24,7 +25,9 @@ def state_of_preset(preset: Preset) -> PartState:
 def preset_from(state: PartState) -> Preset:
     experiment, genes, held = _genome_from(state)
     origin = None if state["origin"] is None else Origin.parse(state["origin"])
-    return Preset(str(state["title"]), str(state["description"]), experiment, genes, origin, held)
+    heading = str(state["title"]), str(state["description"])
+    sliders = tuple(map(str, state.get("sliders", ())))
+    return Preset(*heading, experiment, genes, origin, held, sliders=sliders)
 
 
 def state_of_agent(agent: Agent) -> PartState:

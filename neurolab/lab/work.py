@@ -18,7 +18,6 @@ from neurolab.lab.problems import Problems
 from neurolab.lab.run_control import RunControl
 
 LONGEST_NAME = 80
-_DAMAGE = (NeurolabError, ValueError, TypeError, LookupError, AttributeError)  # from a bad state
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_BETWEEN_RETRIES = 5.0
 _CAUSE = "work"
@@ -80,7 +79,7 @@ class Work(LabPart):
         """Return the preset that the lab must open before it takes up this work."""
         try:
             return Document.preset_in(stored.state.parts[Document.stored_as])
-        except _DAMAGE:
+        except (NeurolabError, ValueError, TypeError, LookupError, AttributeError, OverflowError):
             raise NeurolabError(
                 "This work cannot be opened: its settings are damaged. Its files are left as they"
                 f" are, in {stored.index.parent}"
@@ -120,15 +119,16 @@ class Work(LabPart):
         self._collect()
 
     def keep_run(self) -> None:
-        """Keep the open run among the work's earlier runs, because it is about to be dropped."""
+        """Save the open run with its settings, because it is about to be dropped.
+
+        The next write lists it among the work's earlier runs.
+        """
         history = self._run.history
         if not (self._is_open and history) or history is self._left_run:
             return
         self._run.pause()
         self._left_run = history
-        self._collect()
-        self._start_write(may_skip=False, is_leaving_run=True)
-        self._collect()
+        self.flush()
 
     def keep_apart(self, name: str, part: StoredPart) -> None:
         """Store the settings and one part as a piece of work of their own, or raise an error."""
@@ -178,22 +178,15 @@ class Work(LabPart):
     def _has_changed(self, state: WorkState) -> bool:
         return not are_same(_fingerprint(state), self._written)
 
-    def _start_write(self, may_skip: bool, is_leaving_run: bool = False) -> None:
+    def _start_write(self, may_skip: bool) -> None:
         if not self._is_worth_keeping:
             return
         state = self._state()
-        if not (is_leaving_run or self._has_changed(state)):
+        if not self._has_changed(state):
             return
         folder = self._folder = self._folder or WorkFolder()
-
-        def write(cancel: object) -> bool:
-            is_whole = folder.write(state, may_skip)
-            if is_leaving_run:
-                folder.keep_as_earlier_run()
-            return is_whole
-
         self._written = _fingerprint(state)
-        self._writing.start(write)
+        self._writing.start(lambda cancel: folder.write(state, may_skip))
 
     def _collect(self, patience: float | None = None) -> None:
         """Collect the result of the background write. By default, wait until it is done."""
@@ -218,7 +211,7 @@ class Work(LabPart):
             if (state := self._unrestored.pop(part.stored_as, None)) is not None:
                 try:
                     part.restore_state(state)
-                except _DAMAGE as error:
+                except Exception as error:  # whatever the cause, the stored part must not be lost
                     self._go_on_as_copy(f"its {part.stored_as} cannot be restored ({error})")
             self._restored[part.stored_as] = part.stored_state()
 

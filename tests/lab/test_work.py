@@ -1,5 +1,6 @@
 import json
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,14 +9,14 @@ import neurolab
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.files.run.file import RunFile
-from neurolab.files.work import records
+from neurolab.files.work import folder, records
 from neurolab.files.work.folder import read_work
 from neurolab.lab.lab import Lab
 from neurolab.optimizers import OPTIMIZERS
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name[0] != "."}
+def contents(work):
+    return {path.name: path.read_bytes() for path in work.iterdir() if path.name[0] != "."}
 
 
 @pytest.fixture
@@ -75,10 +76,17 @@ def test_work_that_cannot_be_read_is_refused_and_left_alone(lab, index, pattern,
     assert contents(index.parent) == before
 
 
-@pytest.mark.parametrize(("pattern", "old"), [("*.nlrun", b"SQLite"), ("work.json", b'"pace"')])
-def test_work_that_is_partly_damaged_opens_as_a_copy(lab, driver, index, pattern, old):
+@pytest.mark.parametrize(
+    ("pattern", "old", "new"),
+    [
+        ("*.nlrun", b"SQLite", b"broken"),
+        ("work.json", b'"pace"', b'"gone"'),
+        ("work.json", b'"goal": 3', b'"goal": 1e999'),
+    ],
+)
+def test_work_that_is_partly_damaged_opens_as_a_copy(lab, driver, index, pattern, old, new):
     (path,) = index.parent.glob(pattern)
-    path.write_bytes(path.read_bytes().replace(old, b'"gone"'))
+    path.write_bytes(path.read_bytes().replace(old, new))
     before = contents(index.parent)
     lab.open_work(read_work(index))
     (problem,) = lab.problems.take()
@@ -107,6 +115,31 @@ def test_files_that_nothing_needs_are_removed_but_not_an_earlier_runs(lab, drive
     assert len(list(lab.work.folder.glob("*.toml"))) == 3  # as opened, as run, and as it is now
     (earlier,) = records.earlier_runs(lab.work.folder)
     assert len(read_work(earlier.path).state.run.history) == 2
+
+
+def test_a_run_that_is_reset_while_the_disk_fails_stays_an_earlier_run(lab, index, monkeypatch):
+    def fail(path, content):
+        raise NeurolabError("the disk is full")
+
+    lab.open_work(read_work(index))
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "write_bytes", fail)
+        lab.run.reset()
+        lab.work.flush()
+    assert "the disk is full" in str(*lab.problems.take())
+    lab.work.flush()
+    (earlier,) = records.earlier_runs(index.parent)
+    assert len(read_work(earlier.path).state.run.history) == 3
+
+
+def test_a_presets_sliders_outlast_continuing_and_putting_its_brain_away(lab):
+    lab.open(replace(neurolab.load("lander-champion"), sliders=("world.gravity",)))
+    lab.work.rename("Mine")
+    lab.work.leave()
+    lab.open_work(read_work(records.list_work()[0].path))
+    assert lab.document.preset.sliders == ("world.gravity",)
+    lab.document.drop_genome()
+    assert lab.document.preset.sliders == ("world.gravity",)
 
 
 def test_an_opened_run_is_kept_if_another_takes_its_files_place(lab, driver, tmp_path):
@@ -144,6 +177,15 @@ def test_a_run_goes_on_from_the_opened_brain_or_says_why_not(lab, driver, kind):
     assert is_kept == (kind != "cma") == ("may score less" not in lab.problems.remark)
 
 
+def test_every_brain_of_a_run_that_went_on_says_so_when_it_is_saved(lab, driver):
+    driver.open("lander-champion")
+    lab.step()
+    driver.until(lambda: lab.selection.shown_generation)
+    for show in (lambda: lab.selection.select_rank(9), lab.selection.play_best):
+        show()
+        assert "began from another genome" in lab.saver.brain_draft().preset.origin.note
+
+
 def test_a_new_run_goes_on_from_the_edited_brain_on_show(lab, driver):
     driver.open("lander-champion")
     lab.editor.set_gene(0, 0.5)
@@ -151,3 +193,4 @@ def test_a_new_run_goes_on_from_the_edited_brain_on_show(lab, driver):
     lab.step()
     (era,) = lab.run.history.eras
     assert era.ancestor[0] == 0.5 and era.experiment.conditions.lesion_neurons.strip(", ") == "n6"
+    driver.until(lambda: "until you clear Lesion neurons" in lab.problems.remark)

@@ -95,7 +95,7 @@ class WorkFolder:
             if stored.index.exists() and folder.claim() and stamp_of(stored.index) == stored.stamp:
                 if stored.run_file:
                     stored.run_file.claim()
-                folder._run_file = stored.run_file
+                folder._run_file, folder._index = stored.run_file, read_index(stored.index)
                 return folder
         folder.close()
         return None
@@ -110,6 +110,7 @@ class WorkFolder:
     def write(self, state: WorkState, may_skip: bool = False) -> bool:
         """Store the work. The index is replaced last, so a crash leaves the previous state whole.
 
+        If the state has left the run that was last written, that run is kept as an earlier run.
         With `may_skip`, new generations are left for later if writing them has been slow or the
         run's file is busy. Returns whether the run's file was brought up to date.
         """
@@ -132,16 +133,10 @@ class WorkFolder:
         }
         write_index(self.path / INDEX, index)
         earlier, self._index = self._index, index
-        if earlier.get("files") != index["files"]:
+        if self._earlier_files is None or earlier.get("files") != index["files"]:
             with suppress(OSError, NeurolabError):  # a damaged earlier run keeps every file
                 self._remove_unused(files)
         return is_whole
-
-    def keep_as_earlier_run(self) -> None:
-        """Keep the state that was last written beside its run, which is about to be left."""
-        if self._run_file and self._index:
-            write_index(self._run_file.path.with_suffix(".json"), self._index)
-            self._earlier_files = None
 
     def close(self) -> None:
         self._release_run()
@@ -150,6 +145,7 @@ class WorkFolder:
     def _write_run(self, run: Run | None, may_skip: bool) -> bool:
         file = self._run_file
         if file and not (run and run.history is file.run.history and file.path.exists()):
+            self._keep_as_earlier_run(file.path)
             self._release_run()
         if run is None:
             return True
@@ -164,6 +160,12 @@ class WorkFolder:
             file.save(may_skip)
             return file.generations_stored >= length
         return True
+
+    def _keep_as_earlier_run(self, run: Path) -> None:
+        """Put the index that was last written beside its run, so that the run can be reopened."""
+        if self._index.get("run") == run.name and run.exists():
+            write_index(run.with_suffix(".json"), self._index)
+            self._earlier_files = None
 
     def _release_run(self) -> None:
         if self._run_file:

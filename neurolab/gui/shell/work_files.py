@@ -64,6 +64,7 @@ class WorkFiles:
             self._lab.work.rename(name)
 
     def list_earlier_runs(self, menu: QMenu) -> None:
+        self._lab.work.flush()
         folder = self._lab.work.folder
         for record in earlier_runs(folder)[:_MOST_EARLIER_RUNS] if folder else ():
             text = f"{record.when}: {record.summary}".replace("&", "&&")

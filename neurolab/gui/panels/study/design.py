@@ -133,8 +133,8 @@ class StudyPanel(Panel):
         experiment = base.experiment
         self._base = Preset(base.title, base.description, experiment)
         self.introduction.setText(
-            f"Many seeds of “{base.title}”, with its present settings. Click a run's point to open"
-            " it."
+            f"Many seeds of “{base.title}”, with its present settings. Each run starts from"
+            " random brains. Click a run's point to open it."
         )
         labels = {"optimizer.kind": "The kind of search", "brain.kind": "The kind of brain"} | {
             f"{section}.{each.name}": f"{each.label} ({heading_of(section).split()[0].lower()})"
