@@ -123,7 +123,7 @@ class Xor(CompiledWorld, Task):
     def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
         if scores["solved"] == 1:
             return Headline("Solves XOR", "with all 4 training answers right, in any order")
-        return Headline(f"Gets {scores['right']:.2g} of 4 right", "of XOR's training answers")
+        return Headline(f"Gets {scores['right']:.3g} of 4 right", "of XOR's training answers")
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
         if measures["solved"] == 1:
