@@ -22,18 +22,18 @@ from neurolab.gui.window import MainWindow
 SECONDS = 10.0
 
 
-def play(window: MainWindow, preset: Preset, layout: str, full_speed: bool) -> None:
+def play(window: MainWindow, preset: Preset, panel: str, full_speed: bool) -> None:
     lab = window.lab
     lab.open(preset)
-    window.docks.use_layout(layout)
+    window.docks.bring_forward(panel)
     lab.run.runner.full_speed = full_speed
     lab.run.evolve()
-    spin_until(lambda: lab.grid.board if layout == "Selection" else lab.run.has_begun)
+    spin_until(lambda: lab.grid.board if panel == "Generation" else lab.run.has_begun)
     began = time.thread_time()
     gaps = frame_gaps(window, SECONDS)
     work = (time.thread_time() - began) / len(gaps)
     print(
-        f"{layout}, {'full speed' if full_speed else 'usual pace'}:"
+        f"{panel}, {'full speed' if full_speed else 'usual pace'}:"
         f" {1 / np.mean(gaps):.1f} frames/s; longest gap {1000 * max(gaps):.0f} ms;"
         f" {1000 * work:.1f} ms of the window's CPU time a frame"
     )
@@ -70,9 +70,9 @@ def main(generations: str = "4000", name: str = "lander") -> None:
     with open_window() as window:
         spin_until(lambda: window.lab.is_ready)
         fast = preset.with_experiment(preset.experiment.changed(endless))
-        play(window, preset, "Watch", full_speed=False)
-        play(window, preset, "Selection", full_speed=False)
-        play(window, fast, "Selection", full_speed=True)
+        play(window, preset, "World", full_speed=False)
+        play(window, preset, "Generation", full_speed=False)
+        play(window, fast, "Generation", full_speed=True)
         open_tree(window, fast, int(generations))
 
 

@@ -188,15 +188,17 @@ def test_random_use(user, monkeypatch, preset, seed, actions):
     user.press("Evolve")
     rng = random.Random(seed)
     files = Files(user, monkeypatch)
-    for number in range(1, 4 * actions):
-        if number > actions and len(files.known) > 3:  # how soon it saves depends on timing too
-            break
+    for number in range(1, actions + 1):
         act(user, rng)
+        if number % (actions // 4) == 0:  # chance alone might save too seldom to test anything
+            user.will_answer(f"Action {number}")
+            user.press("Save Preset")
         files.check()
         check_one_brain(user)
         user.qtbot.wait(rng.choice([1, 1, 1, 30]))
         if number % 10 == 0:
             check_agreement(user)
+            user.window.study.task.cancel()  # a whole study would take minutes
     assert len(files.known) > 3
     assert [
         repr(error)

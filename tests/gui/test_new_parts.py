@@ -25,7 +25,7 @@ def registered(monkeypatch, tmp_path):
 def test_each_gets_its_form_and_the_world_its_picture(user, tmp_path):
     panel = user.panel("Experiment")
     for section, part in PARTS.items():
-        user.choose(panel.kinds[section], part.kind)
+        user.set(f"{section}.kind", part.kind)
     for key, value in {"world.gravity": 6, "brain.limit": 9, "optimizer.tries": 30}.items():
         user.set(key, value)
     assert list(panel.forms["fitness"].fields) == ["gap"]

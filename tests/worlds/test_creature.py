@@ -7,6 +7,7 @@ from numba.core import event
 import neurolab
 from benchmarks._creature_checks import drift_in, places_in, random_body, stretch_in
 from neurolab.core.errors import NeurolabError
+from neurolab.core.shapes import Line
 from neurolab.core.trajectory import Ghosts, Poke
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
@@ -289,7 +290,8 @@ def test_each_miniature_follows_its_own_creature():
     evaluator = evaluator_for(champion.experiment)
     genomes = np.r_[champion.genes[None], evaluator.network.space.sample(1, 1)]
     played = evaluator.record(genomes, evaluator.test_episodes(1))
-    *_, last_bone = evaluator.world.miniatures(Ghosts(played), 300)
+    shapes = evaluator.world.miniatures(Ghosts(played), 300)
+    *_, last_bone = (shape for shape in shapes if isinstance(shape, Line))
     for drawn, trial in zip(last_bone.points, played, strict=True):
         frame = min(300, len(trial) - 1)
         expected = places_in(trial, DEFAULT)[frame, 5:] - (trial["x"][frame], 0)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
-from neurolab.gui.shell.workspaces import Plan, titles_in
+from neurolab.gui.shell.workspaces import Plan
 from neurolab.gui.widgets.basic import Text
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

@@ -85,9 +85,9 @@ def scores_as_python(result, path):
     return neurolab.evaluate(neurolab.with_world(result, path), episodes=result.test.episodes)
 
 
-@pytest.mark.parametrize("first", range(0, 36, 12))
-def test_generated_worlds_agree_with_python(first):
-    verdicts = [verdict_for(seed) for seed in range(first, first + 12)]
+def test_generated_worlds_agree_with_python():
+    """The `own_agreement` benchmark makes the same check on two thousand worlds."""
+    verdicts = [verdict_for(seed) for seed in range(12)]
     assert not [each for each in verdicts if each.startswith(DIFFERS)]
     assert verdicts.count(AGREES) >= 9
 
