@@ -22,7 +22,7 @@ from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.stored_brains import state_of_agent
 from neurolab.lab.undo import Edit, UndoHistory
 
-_RESTORED = "restored"  # the only edit that is listed for a brain that is again as it was
+RESTORED = "restored"  # the only edit that is listed for a brain that is again as it was
 
 
 class BrainEditor(LabPart):
@@ -162,7 +162,7 @@ class BrainEditor(LabPart):
         if original := self._agent.unedited:
             kept = ("genes", "held", "cut", "evaluator", "own_settings")
             changes = {name: getattr(original, name) for name in kept}
-            self._edit("Restore Brain", _RESTORED, **changes)
+            self._edit("Restore Brain", RESTORED, **changes)
 
     def lesion_from_cursor(self, kind: str, what: str) -> None:
         """Add a lesion that begins at the time cursor, in place of any earlier timed lesion.
@@ -289,13 +289,13 @@ class BrainEditor(LabPart):
             shown,
             label=f"{original.label}, edited",
             unedited=original,
-            edits=(*(each for each in earlier if each != _RESTORED), words),
+            edits=(*(each for each in earlier if each != RESTORED), words),
             lineage=shown.lineage or secrets.token_hex(8),
             is_placeholder=False,
             **changes,
         )
         if after.identity == original.identity:
-            after = replace(after, label=original.label, edits=(_RESTORED,))
+            after = replace(after, label=original.label, edits=(RESTORED,))
         self._record(name, before, after, continues)
         self._selection.show_brain(after, rewind=False)
 

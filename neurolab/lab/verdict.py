@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from neurolab.core.rounding import rounded
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.replay import Agent
+from neurolab.lab.editing import RESTORED
 from neurolab.lab.lab import Lab
 from neurolab.lab.scoring import can_be_tested
 from neurolab.worlds.capabilities import Headline
@@ -71,7 +72,7 @@ class VerdictReader:
     def _sentence(self, agent: Agent, test: Assessment | None) -> str:
         lab, who = self._lab, "This brain"
         if agent.edits:
-            who = "The edited brain"
+            who = "The restored brain" if agent.edits == (RESTORED,) else "The edited brain"
         elif lab.run.history and agent.is_champion_of(lab.run.history):
             who = "The champion"
         if lab.drawing.has_unapplied_edits:

@@ -77,7 +77,7 @@ class PlaybackBar(TimeBar):
         episode = styled(counter("Episode"), "quiet")
         super().__init__(theme, cursor, episode, *extras)
         self.episode, self._extras = episode, extras
-        episode.setPrefix("Start ")
+        episode.setPrefix("Episode ")
         episode.setAlignment(Qt.AlignmentFlag.AlignRight)
         episode.setToolTip("Which of the brain's episodes to play")
         episode.valueChanged.connect(lambda number: show_episode(number - 1))
