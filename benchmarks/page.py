@@ -5,6 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psutil
+
 import neurolab
 from benchmarks._measure import describe_machine, seconds_of
 from scripts._chromium import chromium, find_chromium
@@ -37,12 +39,15 @@ def measure(name: str, folder: Path) -> bool:
     run, page = folder / f"{name}.nlrun", folder / f"{name}.html"
     neurolab.evolve(name, out=run)
     command = [sys.executable, "-m", "neurolab", "export", run, page, "--force", "--json"]
+    before = sum(psutil.Process().cpu_times()[2:4])  # of child processes
     seconds = min(seconds_of(lambda: subprocess.check_output(command)) for _ in range(2))
+    working = (sum(psutil.Process().cpu_times()[2:4]) - before) / 2
     megabytes = page.stat().st_size / 1e6
     with chromium() as browser:
         rates = [frame_rate(browser, page, *screen) for screen in ((1366, 768, 1), (390, 844, 3))]
     print(
-        f"{name}: {megabytes:.2f} MB, written in {seconds:.1f} s with the command's start-up;"
+        f"{name}: {megabytes:.2f} MB, written in {seconds:.1f} s with the command's start-up"
+        f" ({working:.1f} s of processor time);"
         f" {rates[0]:.0f} frames/s at 1366×768 and {rates[1]:.0f} on a phone's screen, with no GPU",
         flush=True,
     )

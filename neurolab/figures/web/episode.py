@@ -76,7 +76,7 @@ def episode_data(
         writing.cancel.check()
         scenes.append(scene_at(step))
     notes = [clip.note, ROWS_LEFT_OUT * hides_rows, _size_note(agent) if scale else ""]
-    data = {
+    data: dict[str, Any] = {
         "label": clip.name,
         "headline": clip.headline,
         "note": " ".join(filter(None, notes)),

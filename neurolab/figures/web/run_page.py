@@ -62,7 +62,8 @@ class RunPlayer:
             tests.append(test := _test(agent, writing))
             is_lesion = len(episodes) >= len(stops)
             note = _comparison(test, tests[champion]) if is_lesion else ""
-            clip = Clip(Replay.of(agent, writing.cancel), "", test and test.headline, note=note)
+            headline = test.headline if test else None
+            clip = Clip(Replay.of(agent, writing.cancel), headline=headline, note=note)
             most = frames_for_each(len(lesions) if is_lesion else len(stops))
             episodes.append(packed(episode_data(clip, writing, scale, most)))
             writing.progress(len(episodes), len(agents))
