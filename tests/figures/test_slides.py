@@ -75,7 +75,7 @@ def test_a_film_plays_stored_bests_from_one_start_and_ends_with_the_champion(run
 
 
 def test_a_films_weights_change_and_its_curve_grows(run, tmp_path):
-    neurolab.export(run, tmp_path / "f.mp4", what="film", resolution=50, title="")
+    neurolab.export(run, tmp_path / "f.mp4", what="film", resolution=40, title="")
     _, frames = decoded(tmp_path / "f.mp4")
     _, height, width, _ = frames.shape
     weights = frames[:, : height // 3, 2 * width // 3 : 5 * width // 6]

@@ -109,8 +109,9 @@ def steps_to_film(last_step: int, experiment: Experiment, most: int = MOST_FRAME
 def outcome_of(replay: Replay) -> Outcome:
     """Return how an episode ended. A fit, or a world with no task, has no words for that."""
     task = Task.of(replay.agent.experiment.world)
-    is_told = task and replay.agent.is_animated
-    return task.outcome(replay.trajectory.results) if task and is_told else NO_OUTCOME
+    if task is None or not replay.agent.is_animated:
+        return NO_OUTCOME
+    return task.outcome(replay.trajectory.results)
 
 
 def gauge_readings(scene: Scene) -> str:
@@ -167,7 +168,7 @@ def _scene_clip(
         middle = figure.text(0.5, 0.62, "", ha="center", fontweight="bold", fontsize="x-large")
 
         def shot(frame: int) -> Shot:
-            scene, is_last = _with_headroom(scene_at(steps[frame])), frame == len(steps) - 1
+            scene, is_last = with_headroom(scene_at(steps[frame])), frame == len(steps) - 1
             return Shot(
                 {axes: scene},
                 overlays={
@@ -182,7 +183,7 @@ def _scene_clip(
     return Clip(experiment, arrange, len(steps), typical_frame=len(steps) // 2)
 
 
-def _with_headroom(scene: Scene) -> Scene:
+def with_headroom(scene: Scene) -> Scene:
     """Leave room for the heading above a picture that has no sky to write on."""
     if scene.axes or scene.has_horizon or isinstance(next(iter(scene.shapes), None), Bitmap):
         return scene

@@ -18,7 +18,13 @@ from neurolab.core.palette import Palette
 from neurolab.core.shapes import Dots, Outcome, Scene, Shape
 from neurolab.engine.replay import Replay
 from neurolab.figures.lineup import LinedUpBrain
-from neurolab.figures.printing.animation import Clip, Shots, outcome_of, steps_to_film
+from neurolab.figures.printing.animation import (
+    Clip,
+    Shots,
+    outcome_of,
+    steps_to_film,
+    with_headroom,
+)
 from neurolab.figures.printing.pages import draw_level_colour_bar
 from neurolab.figures.printing.stage import Shot, draw_shot
 from neurolab.figures.shared_paths import SharedAxes, paths_scene
@@ -29,6 +35,7 @@ ASPECT = 0.5625
 _PATHS_WIDTH = 1.1  # as a multiple of a brain's column
 _ENDING_STYLE: dict[str, Any] = {
     "ha": "center",
+    "va": "top",
     "size": "x-small",
     "weight": "bold",
     "in_layout": False,
@@ -72,7 +79,9 @@ class ComparisonPicture:
     def _arrange(self, figure: Figure, colours: Palette, moments: Sequence[float]) -> Shots:
         count, paths = len(self.brains), self._paths()
         widths = [1.0] * count + [_PATHS_WIDTH] * bool(paths)
-        grid = figure.add_gridspec(3, len(widths), width_ratios=widths, height_ratios=(1, 1, 0.06))
+        grid = figure.add_gridspec(
+            3, len(widths), width_ratios=widths, height_ratios=(1.1, 1, 0.06)
+        )
         letters = figure.get_figwidth() * 72 / sum(widths) / (0.56 * rcParams["font.size"])
         worlds = [figure.add_subplot(grid[0, at]) for at in range(count)]
         for axes, brain, score in zip(worlds, self.brains, self.scores, strict=True):
@@ -80,15 +89,16 @@ class ComparisonPicture:
         still = self._arrange_weights(figure, grid, colours)
         space = figure.add_subplot(grid[:2, count]) if paths else None
         if space:
-            space.set_title("State space")
+            space.set_title("State space", size="small")
+            space.tick_params(labelsize="small")
         endings = [
-            figure.text(0.5, 0.8, "", transform=axes.transAxes, **_ENDING_STYLE) for axes in worlds
+            figure.text(0.5, 0.97, "", transform=axes.transAxes, **_ENDING_STYLE) for axes in worlds
         ]
 
         def shot(frame: int) -> Shot:
             steps = self._steps_at(moments[frame])
             scenes = {
-                axes: replay.scene(step)
+                axes: _for_column(replay.scene(step))
                 for axes, replay, step in zip(worlds, self.replays, steps, strict=True)
             }
             if space and paths:
@@ -169,6 +179,15 @@ class ComparisonPicture:
             Dots([path[steps[at]]], self.brains[at].ink, 8.0) for at, path in paths.items()
         ]
         return replace(scene, shapes=scene.shapes + dots)
+
+
+def _for_column(scene: Scene) -> Scene:
+    """Give a world room for its outcome, and dots that suit a small picture."""
+    shapes = [
+        replace(shape, size=0.6 * shape.size) if isinstance(shape, Dots) else shape
+        for shape in scene.shapes
+    ]
+    return with_headroom(replace(scene, shapes=shapes))
 
 
 def _seconds_of(replay: Replay) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from matplotlib import rcParams
@@ -10,8 +10,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import Collection, LineCollection, PolyCollection
 from matplotlib.figure import FigureBase
+from matplotlib.font_manager import font_scalings
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 from matplotlib.text import Text
@@ -42,6 +43,7 @@ _MARKERS = {"disc": "o", "ring": "o", "cross": "x", "diamond": "D"}
 _KEY_MARKERS = {"•": ".", "●": "o", "×": "x", "▆": "s", "░": "s", "○": "o", "◆": "D"}
 _KEY_ROWS = 6
 _SKY_BANDS = 24
+_FULL_LABELS_WIDTH = 18  # in font sizes; a narrower picture has smaller labels
 
 
 def draw_stack(figure: FigureBase, scenes: Sequence[Scene], colours: Palette) -> None:
@@ -290,6 +292,7 @@ def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
             polygons = PolyCollection(_outlines(shape), facecolors=colour, linewidths=0, **common)
             return axes.add_collection(polygons, autolim=False)
         case Label():
+            room = min(max(_length_of(axes.xaxis) / _FULL_LABELS_WIDTH, 0.45), 1)
             return axes.text(
                 shape.x,
                 shape.y,
@@ -297,10 +300,18 @@ def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
                 color=colour,
                 ha="center",
                 va="center",
-                fontsize="small",
+                fontsize=room * font_scalings["small"] * rcParams["font.size"],
                 clip_on=True,
                 **common,
             )
+
+
+def move_shape(artist: Artist, shape: Polygon | Line | Dots) -> None:
+    """Give a shape's points to the artist of an earlier shape that differed only in its points."""
+    if isinstance(shape, Dots):
+        cast(Collection, artist).set_offsets(np.reshape(shape.points, (-1, 2)))
+    else:
+        cast(PolyCollection | LineCollection, artist).set_verts(_outlines(shape))
 
 
 def _outlines(shape: Line | Polygon) -> list[np.ndarray]:

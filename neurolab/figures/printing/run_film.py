@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
+from matplotlib import rcParams
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from neurolab.core.palette import Palette
 from neurolab.core.shapes import Scene
@@ -35,15 +37,22 @@ def run_clip(film: RunFilm, limit: float, heading: str, colours: Palette) -> Cli
         world, weights = figure.add_subplot(grid[:, 0]), figure.add_subplot(grid[0, 1])
         fitness = figure.add_subplot(grid[1, 1:])
         weights.tick_params(length=0, pad=2)
+        for axis in (weights.xaxis, weights.yaxis, fitness.xaxis, fitness.yaxis):
+            axis.label.set_fontsize("small")
         fitness.tick_params(labelsize="small")
         draw_upright_colour_bar(figure.add_subplot(grid[0, 2]), limit, colours)
         draw_key(fitness, film.curves, colours, is_above=True)
-        caption = world.set_title("", loc="left", weight="bold")
-        score = world.set_title("", loc="right")
-        on_world = world.transAxes
+        on_world, line = world.transAxes, rcParams["font.size"]
+        caption = world.set_title("", weight="bold", pad=1.7 * line)  # above the score
+        score = figure.text(
+            0, 1, "", transform=offset_copy(on_world, figure, 0, line / 2, "points")
+        )
         gauges = figure.text(0.98, 0.98, "", transform=on_world, va="top", ha="right", size="small")
         speed = figure.text(0.02, 0.98, "", transform=on_world, va="top", size="small")
-        ending = figure.text(0.5, 0.62, "", transform=on_world, ha="center", weight="bold")
+        badge = {"color": colours.paper, "alpha": 0.85, "boxstyle": "round"}
+        ending = figure.text(
+            0.5, 0.05, "", transform=on_world, ha="center", weight="bold", bbox=badge
+        )
 
         def shot(number: int) -> Shot:
             frame = film.frames[number]

@@ -5,9 +5,13 @@ two pictures: the figure with no shapes on it, and that with the shapes and capt
 still. Each frame starts from a copy of the second.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -16,10 +20,10 @@ from matplotlib.text import Text
 from PIL import Image
 
 from neurolab.core.palette import Palette
-from neurolab.core.shapes import Outcome, Scene, Shape
+from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene, Shape
 from neurolab.core.text import printable
 from neurolab.figures.printing.canvas import clean_texts
-from neurolab.figures.printing.printer import draw_scene, draw_shape, show_view
+from neurolab.figures.printing.printer import draw_scene, draw_shape, move_shape, show_view
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,11 @@ class Shot:
     scenes: Mapping[Axes, Scene]
     captions: Mapping[Text, str] = field(default_factory=dict)  # these lie beside the scenes
     overlays: Mapping[Text, str | Outcome] = field(default_factory=dict)  # and these on top
+
+    def is_like(self, other: "Shot") -> bool:
+        """Return whether two shots of one figure have the very same scenes, and equal words."""
+        has_same_words = (self.captions, self.overlays) == (other.captions, other.overlays)
+        return has_same_words and all(each is other.scenes[at] for at, each in self.scenes.items())
 
 
 def lay_out(figure: Figure, shot: Shot, colours: Palette) -> dict[Axes, float]:
@@ -69,11 +78,20 @@ class Stage:
         self._colours = colours
         for text in (*typical.captions, *typical.overlays):
             text.set_animated(True)  # which leaves it out when the whole figure is drawn
-        self._blank = self._kept = None
+        self._shown: Shot | None = None
+        self._blank: Any = None  # the two kept pictures
+        self._kept: Any = None
         self._kept_parts: list[tuple[Artist, object]] = []
 
     def picture_of(self, shot: Shot) -> Image.Image:
         """Draw a shot, and return it as an RGBA picture that is valid until the next call."""
+        if not (self._shown and shot.is_like(self._shown)):
+            self._draw(shot)
+        self._shown, pixels = shot, self._canvas.buffer_rgba()
+        height, width, _ = np.shape(pixels)
+        return Image.frombuffer("RGBA", (width, height), pixels, "raw", "RGBA", 0, 1)
+
+    def _draw(self, shot: Shot) -> None:
         canvas, scenes = self._canvas, [(self._panes[at], each) for at, each in shot.scenes.items()]
         if any(pane.needs_new_axes(scene) for pane, scene in scenes):
             for pane, scene in scenes:
@@ -101,8 +119,6 @@ class Stage:
             self._kept, self._kept_parts = canvas.copy_from_bbox(self._figure.bbox), still
         for artist in moving:
             self._figure.draw_artist(artist)
-        pixels = canvas.buffer_rgba()
-        return Image.frombuffer("RGBA", pixels.shape[1::-1], pixels, "raw", "RGBA", 0, 1)
 
 
 class _Pane:
@@ -125,20 +141,38 @@ class _Pane:
 
     def show(self, scene: Scene) -> int:
         """Make the scene's artists. Return how many of the first ones have not moved."""
-        old, spare = self.artists, dict(zip(map(id, self._shapes), self.artists, strict=True))
-        self.artists = [spare.pop(id(shape), None) or self._new(shape) for shape in scene.shapes]
-        for artist in set(old) - set(self.artists):
+        same = dict(zip(map(id, self._shapes), range(len(self._shapes)), strict=True))
+        places = [same.pop(id(shape), None) for shape in scene.shapes]
+        spare: dict[object, list[Artist]] = defaultdict(list)
+        for place in set(range(len(self._shapes))).difference(places):
+            spare[_paint_of(self._shapes[place])].append(self.artists[place])
+        self.artists = [
+            self._artist_for(shape, spare[_paint_of(shape)]) if at is None else self.artists[at]
+            for shape, at in zip(scene.shapes, places, strict=True)
+        ]
+        for artist in chain.from_iterable(spare.values()):
             artist.remove()
         has_panned, self._view, self._shapes = scene.view != self._view, scene.view, [*scene.shapes]
-        show_view(self._axes, scene, self._aspect)  # also because an image sets limits of its own
-        is_same = [was is now for was, now in zip(old, self.artists, strict=False)]
-        return 0 if has_panned else [*is_same, False].index(False)
+        if has_panned or self._axes.images:  # a new image sets limits of its own
+            show_view(self._axes, scene, self._aspect)
+        return 0 if has_panned else next(at for at, was in enumerate([*places, None]) if at != was)
 
-    def _new(self, shape: Shape) -> Artist:
+    def _artist_for(self, shape: Shape, spare: list[Artist]) -> Artist:
+        """Move a spare artist that is painted alike, which is quicker than making a new one."""
+        if spare and isinstance(shape, Polygon | Line | Dots):
+            move_shape(artist := spare.pop(), shape)
+            return artist
         artist = draw_shape(self._axes, shape, self._colours)
         if isinstance(artist, Text):
             artist.set_text(printable(artist.get_text()))
         return artist
+
+
+def _paint_of(shape: Shape) -> object:
+    """Return everything about an outline or some dots but their points, or else None."""
+    if isinstance(shape, Polygon | Line | Dots):
+        return type(shape), *(value for name, value in vars(shape).items() if name != "points")
+    return None
 
 
 def _look_of(scene: Scene) -> object:
