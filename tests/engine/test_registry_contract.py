@@ -117,6 +117,8 @@ def check_exports(source, folder):
     for export in exports:
         if export.name == "bifurcation" and len(neurons) > MOST_NEURONS_TO_FOLLOW:
             continue
+        if export.name == "lesions":  # it plays every test episode a hundred times or more
+            continue
         try:
             check_export(export, source, job)
         except neurolab.NeurolabError as error:

@@ -20,10 +20,12 @@ from matplotlib.text import Text
 from PIL import Image
 
 from neurolab.core.palette import Palette
-from neurolab.core.shapes import Dots, Line, Outcome, Polygon, Scene, Shape
+from neurolab.core.shapes import Dots, Label, Line, Outcome, Polygon, Scene, Shape
 from neurolab.core.text import printable
 from neurolab.figures.printing.canvas import clean_texts
 from neurolab.figures.printing.printer import draw_scene, draw_shape, move_shape, show_view
+
+_LEAST_LETTERS = 20  # that fit across any picture
 
 
 @dataclass(frozen=True)
@@ -141,21 +143,33 @@ class _Pane:
 
     def show(self, scene: Scene) -> int:
         """Make the scene's artists. Return how many of the first ones have not moved."""
+        has_panned, self._view = scene.view != self._view, scene.view
+        if has_panned:
+            show_view(self._axes, scene, self._aspect)
+        shapes = [shape for shape in scene.shapes if not self._is_far_off(shape)]
         same = dict(zip(map(id, self._shapes), range(len(self._shapes)), strict=True))
-        places = [same.pop(id(shape), None) for shape in scene.shapes]
+        places = [same.pop(id(shape), None) for shape in shapes]
         spare: dict[object, list[Artist]] = defaultdict(list)
         for place in set(range(len(self._shapes))).difference(places):
             spare[_paint_of(self._shapes[place])].append(self.artists[place])
         self.artists = [
             self._artist_for(shape, spare[_paint_of(shape)]) if at is None else self.artists[at]
-            for shape, at in zip(scene.shapes, places, strict=True)
+            for shape, at in zip(shapes, places, strict=True)
         ]
         for artist in chain.from_iterable(spare.values()):
             artist.remove()
-        has_panned, self._view, self._shapes = scene.view != self._view, scene.view, [*scene.shapes]
-        if has_panned or self._axes.images:  # a new image sets limits of its own
+        self._shapes = shapes
+        if self._axes.images:  # a new image sets limits of its own
             show_view(self._axes, scene, self._aspect)
         return 0 if has_panned else next(at for at, was in enumerate([*places, None]) if at != was)
+
+    def _is_far_off(self, shape: Shape) -> bool:
+        """Return whether a shape is a label well outside the picture. Text is slow to draw."""
+        if not isinstance(shape, Label):
+            return False
+        left, right = self._axes.get_xlim()
+        letters_away = (abs(2 * shape.x - left - right) / (right - left) - 1) * _LEAST_LETTERS / 2
+        return letters_away > len(shape.text) / 2
 
     def _artist_for(self, shape: Shape, spare: list[Artist]) -> Artist:
         """Move a spare artist that is painted alike, which is quicker than making a new one."""
