@@ -22,7 +22,7 @@ _MP4_OPTIONS = (
 
 def write_gif(path: Path, frames: Iterator[Image.Image], count: int, comment: str) -> None:
     pictures = (
-        frame.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        frame.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         for frame in frames
     )
     durations = [1000 // FRAMES_PER_SECOND] * (count - 1) + [1200]
