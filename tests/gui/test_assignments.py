@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+import neurolab
 from neurolab.files.assignment import read_assignment
 from neurolab.files.hand_in import read_hand_in
 from tests.gui.driver import named_in
@@ -94,6 +96,45 @@ def test_a_student_keeps_the_rules_and_continues_later(user, tmp_path):
     assert (user.genes() == champion).all()
     assert not user.is_showing("Assignment")
     assert user._field("world.gravity").isEnabled()
+
+
+def test_an_assignment_is_set_handed_in_three_times_and_marked(user, tmp_path):
+    (folder := tmp_path / "class").mkdir()
+    set_assignment(user, rules := tmp_path / "task.toml")
+    eased = tmp_path / "eased.toml"
+    eased.write_text(rules.read_text("utf-8").replace("gravity = 10.0", "gravity = 2.0"), "utf-8")
+    entries = {}
+    for number, source in enumerate((rules, rules, eased), 1):
+        user.open(source)
+        user.type(user.find("Your name", "Assignment"), name := f"Student {number}")
+        user.qtbot.keyClicks(user.find("Answer 2", "Assignment"), f"Reason {number}")
+        user.set("run.seed", 10 + number)
+        user.evolve()
+        entries[name] = hand_in(user, folder)[0]
+
+    user.open(rules)
+    user.press("Mark a Class")
+    user.will_answer(folder)
+    user.push("Folder…", "Marking")
+    user.until(lambda: user.table("Marking"))
+    user.push("Repeat All", "Marking")
+    user.until(lambda: all(row[5] for row in user.table("Marking")))
+    rows = user.table("Marking")
+    assert {row[1]: (row[4], row[5]) for row in rows} == {
+        "Student 1": ("", "Confirmed"),
+        "Student 2": ("", "Confirmed"),
+        "Student 3": ("Rules changed", "Confirmed"),
+    }
+    # The eased entry is scored under the teacher's gravity. The marking's starts are its own.
+    for row in rows:
+        champion = neurolab.load(entries[row[1]])
+        fair = champion.with_experiment(champion.experiment.changed({"gravity": 10.0}))
+        shown = float(row[3].replace("−", "-"))
+        assert shown == pytest.approx(neurolab.evaluate(fair)["fitness"], rel=0.15)
+    table = user.find("Marks", "Marking")
+    user.click(table.viewport(), table.visualRect(table.model().index(0, 1)).center())
+    details = user.find("Flags and answers", "Marking").toPlainText()
+    assert f"2. Why?\nReason {rows[0][1][-1]}" in details
 
 
 def test_a_ready_assignment_opens_from_the_learn_menu(user):
