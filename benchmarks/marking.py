@@ -1,6 +1,7 @@
 """Marking classes of 200 and 2,000 landers with the command, and refusing zips that are too big."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -43,12 +44,19 @@ def write_download(path: Path, work: list[HandIn], copies: int) -> None:
             archive.writestr(f"Student {number}_{number}_assignsubmission_file/lander.toml", text)
 
 
-def mark_with_command(path: Path) -> tuple[float, int]:
-    """Return the seconds that the whole command takes, and how many entries it finds alike."""
+def mark_with_command(path: Path) -> tuple[float, float, int]:
+    """Return the command's seconds, its processor time, and how many entries it finds alike."""
     command = [sys.executable, "-m", "neurolab", "mark", "lander", str(path), "--json"]
-    began = time.perf_counter()
+    began, used = time.perf_counter(), processor_time_of_children()
     entries = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))["entries"]
-    return time.perf_counter() - began, sum(bool(each["same_as"]) for each in entries)
+    alike = sum(bool(each["same_as"]) for each in entries)
+    return time.perf_counter() - began, processor_time_of_children() - used, alike
+
+
+def processor_time_of_children() -> float:
+    """Return the seconds that finished child processes have used. Windows always gives 0."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def seconds_to_refuse(path: Path) -> float:
@@ -72,10 +80,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for copies in (1, 10):
             write_download(path := Path(folder, f"{copies}.zip"), work, copies)
-            seconds, alike = mark_with_command(path)
-            times.append(seconds)
-            print(f"{copies * _CLASS:,} landers: {seconds:.1f} s, and {alike:,} are like another")
-        print(f"ten times the class takes {times[1] / times[0]:.1f} times as long")
+            seconds, used, alike = mark_with_command(path)
+            times.append(used or seconds)
+            print(
+                f"{copies * _CLASS:,} landers: {seconds:.1f} s, with {used:.1f} s of processor"
+                f" time; {alike:,} are like another"
+            )
+        print(f"ten times the class costs {times[1] / times[0]:.1f} times as much")
         print(f"a zip of 600 MB is refused in {seconds_to_refuse(Path(folder, 'large.zip')):.2f} s")
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from neurolab.core.cancel import Cancel, Progress, no_progress
-from neurolab.core.errors import NeurolabError
+from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.rounding import rounded
 from neurolab.core.seeding import MAX_SEED
 from neurolab.engine.assessment import assess
@@ -58,9 +58,10 @@ def mark_class(
                 others.append(file.name)
         except NoBrainError as error:
             refused.append(Unmarked(file.name, str(error), error.work))
-        except (NeurolabError, OSError, MemoryError) as error:
-            reason = getattr(error, "strerror", "") or str(error) or "needs too much memory"
-            refused.append(Unmarked(file.name, one_line(reason)))
+        except CancelledError:
+            raise
+        except Exception as error:  # whatever one file does, the rest of the class is marked
+            refused.append(Unmarked(file.name, one_line(_reason_for(error))))
     refused += _lacking_entries(others, [m.entry.file for m in marks] + [r.file for r in refused])
     if not (marks or refused):
         raise NeurolabError(
@@ -85,6 +86,12 @@ def with_runs_repeated(
         checked.append(replace(mark, run_check=check))
     progress(len(checked), len(checked))
     return replace(marks, marks=tuple(checked))
+
+
+def _reason_for(error: Exception) -> str:
+    if isinstance(error, NeurolabError | OSError):
+        return getattr(error, "strerror", "") or str(error)
+    return f"could not be marked, because of {error!r:.200}"
 
 
 def _is_file(file: SubmittedFile, folder: Path, path: Path | None) -> bool:

@@ -64,7 +64,10 @@ def repeat_run(entry: ClassEntry, rules: Rules, seconds: float, cancel: Cancel) 
 
 def _compare(entry: ClassEntry, rules: Rules, history: History) -> RunCheck:
     work, episodes, origin = entry.work, episodes_used(history), entry.work.preset.origin
-    found = (history.champion and history.champion.genes, history.stored_best(len(history)))
+    found = (
+        history.champion.genes if history.champion else None,
+        history.stored_best(len(history)),
+    )
     if any(genes is not None and np.array_equal(genes, entry.genes) for genes in found):
         if not rules.assignment.allows_ancestor(work.ancestor):
             text = "The run repeats, but it began from a brain whose own run is not in the file."

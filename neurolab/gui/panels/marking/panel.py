@@ -1,5 +1,6 @@
 """The Marking panel: a class's marks beside the selected entry, or beside the class's race."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from neurolab.gui.widgets.basic import (
     shortened,
 )
 from neurolab.gui.widgets.playback_bar import PlaybackBar, TimeBar
-from neurolab.marking.results import ClassMarks
+from neurolab.marking.results import ClassMarks, Mark, Unmarked
 from neurolab.marking.rules import read_rules
 from neurolab.worlds.capabilities import Raceable
 from neurolab.worlds.plain_scenes import notice
@@ -45,7 +46,7 @@ class MarkingPanel(Panel):
 
     def build(self) -> None:
         lab, marking = self.lab, self.lab.marking
-        commands = {
+        commands: dict[str, tuple[str, Callable[[], object]]] = {
             "Folder…": ("Mark every entry in a folder", self._mark_folder),
             "Zip…": ("Mark every entry in a zip, as from Moodle or Canvas", self._mark_zip),
             "Rules…": ("Take the rules from an assignment's or a preset's file", self._ask_rules),
@@ -176,7 +177,7 @@ class MarkingPanel(Panel):
         names = [*(each.entry.name for each in marks.marks), *(r.name for r in marks.refused)]
         self.table.select(selected)
         self.name.setText("" if selected is None else names[selected])
-        rows = (*marks.marks, *marks.refused)
+        rows: list[Mark | Unmarked] = [*marks.marks, *marks.refused]
         self.details.show_entry(None if selected is None else rows[selected])
 
     def _show_episode(self) -> None:
