@@ -46,7 +46,7 @@ def export(
     """Write a figure, a table, an animation or a web page. The name's ending chooses the format.
 
     Args:
-        source: As for `evolve`, or a run file.
+        source: As for `evolve`, or a run file, or a lesson to write as a page.
         what: Which picture or table, as for `neurolab export --what`.
         generation: Show this generation's best in a training episode, and not the champion in a
             test episode.
@@ -71,8 +71,8 @@ def export(
         neurolab.export("lander-champion", "weights.svg", what="weights")
     """
     if lesson := lesson_named(source):
-        others = {"what": what not in (None, "page"), "generation": generation, "episode": episode}
-        others |= {"step": step, "world": world, "include code": include_code}
+        others: dict[str, object] = {"what": what not in (None, "page"), "generation": generation}
+        others |= {"episode": episode, "step": step, "world": world, "include code": include_code}
         export_lesson(
             lesson,
             Path(out),

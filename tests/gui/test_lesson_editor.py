@@ -13,6 +13,7 @@ from neurolab.lab.lessons.lesson import read_lesson
 from neurolab.worlds.own import loading
 from tests.gui.driver import named_in
 from tests.gui.test_own_worlds import SOURCE
+from tests.lab.test_lesson_draft import LESSON
 
 
 def add_step(user, title):
@@ -165,6 +166,23 @@ def test_a_preview_leads_back_to_the_work_and_a_removed_step_comes_back(user):
     assert user.setting("world.gravity") == "12"
     user.press("Projector")
     assert not editor.isVisible()
+
+
+def test_a_lesson_that_was_written_by_hand_opens_is_edited_and_exports(user, tmp_path):
+    (path := tmp_path / "mine.toml").write_text(LESSON + 'remove = ["vy"]')
+    user.open(path)
+    assert user.window.lessons.heading.text() == "One"
+    user.press("Choose an Experiment")
+    assert user.window.welcome.learn.name.text() == "Mine"
+    user.will_answer(path)
+    user.press("Edit a Lesson")
+    editor = user.window.lesson_making.editor
+    assert editor.form.kept.text().endswith("stay as they are: remove.")
+    user.qtbot.keyClicks(editor.form.text, "No brakes")
+    user.will_answer(page := tmp_path / "page.html")
+    user.click(editor.page_button)
+    assert "No brakes" in page.read_text("utf-8")
+    assert b'"vy"' in save(user, tmp_path / "mine.nllesson")
 
 
 @pytest.mark.parametrize("answer", ["No", "Yes"])

@@ -258,7 +258,10 @@ class Docks(QSplitter):
             for side in sides
         )
         is_recorded = sorted(titles_in(self.lesson_plan)) == sorted([first, *others])
-        self._arrange(self.lesson_plan if is_recorded else (column(share, (1, (first,))), *beside))
+        plan = self.lesson_plan if is_recorded else (column(share, (1, (first,))), *beside)
+        if self.is_projected and len(others) > 3:  # there is no room to stack so many
+            plan = tuple(column(each.share, (1, tuple(titles_in((each,))))) for each in plan)
+        self._arrange(plan)
         self.widgets[titles[0]].point_at(True)
         self._timeline_share = 0.5 if titles[0] == TIMELINE else 0.28 * (TIMELINE in titles)
 

@@ -244,7 +244,7 @@ class LessonBar(QToolBar):
             layout.invalidate()
         buttons = self._buttons.sizeHint()
         room = width - 2 * (GAP + MARGIN + self._columns.spacing()) - buttons.width()
-        picture = self.picture.fit_into(width // 4, self.window().height() // 5)
+        picture = self.picture.fit_into(width // 4, self.window().height() // 6)
         room -= picture.width() + self._columns.spacing() if picture.width() else 0
 
         def height_with(share: int) -> int:
