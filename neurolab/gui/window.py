@@ -88,7 +88,12 @@ class MainWindow(QMainWindow):
         centre.setLayout(column(self.docks))
         centre.setContentsMargins(GAP, 0, GAP, 0)
         self.exporter = Exporter(
-            self, self.lab, self.documents.paths, self.docks.export_choices, self.docks.export_kinds
+            self,
+            self.lab,
+            self.theme,
+            self.documents.paths,
+            self.docks.export_choices,
+            self.docks.export_kinds,
         )
         self.lessons = LessonBar(
             self.lesson_player, self.documents, self.docks, FinishedLessons(self.preferences)

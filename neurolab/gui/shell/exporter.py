@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -37,6 +37,7 @@ class Exporter(QObject):
         self,
         window: QWidget,
         lab: Lab,
+        theme: Theme,
         paths: PathChooser,
         choices: Callable[[], dict[str, Any]],
         kinds_on_show: Callable[[], list[str]],
@@ -45,7 +46,7 @@ class Exporter(QObject):
         self._choices, self._kinds_on_show = choices, kinds_on_show
         self._window, self._lab, self._paths, self._look = window, lab, paths, Style()
         self.task: ProgressJob[None] = ProgressJob("export")
-        self._theme = cast(Theme, window.findChild(Theme))
+        self._theme = theme
         self._previews: ProgressJob[Preview] = ProgressJob("preview")
         self.progress = QProgressDialog("Exporting…", "Cancel", 0, 0, window)
         self.progress.setWindowTitle("neurolab")
