@@ -163,6 +163,11 @@ for (const section of document.querySelectorAll(".player")) {
   const [first, ...templates] = section.querySelectorAll("template");
   const outline = await unpacked(first);
   if (outline.timeline) outline.timeline.reel = await unwound(outline.timeline.reel);
-  await new Player(section, outline, templates).choose(outline.first ?? 0);
+  const player = new Player(section, outline, templates);
+  await player.choose(outline.first ?? 0);
+  if (typeof outline.pausedAt === "number") {
+    player.clock.setPlaying(false);
+    player.clock.goTo(outline.pausedAt);
+  }
 }
 root.dataset.ready = "";

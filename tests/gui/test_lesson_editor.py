@@ -14,6 +14,7 @@ from neurolab.worlds.own import loading
 from tests.gui.driver import named_in
 from tests.gui.test_own_worlds import SOURCE
 from tests.lab.test_lesson_draft import LESSON
+from tests.web.pages import data_in
 
 
 def add_step(user, title):
@@ -147,6 +148,8 @@ def test_three_recorded_steps_play_to_the_same_pictures_for_another_user(
 
     neurolab.export(path, page := tmp_path / "page.html")
     assert "Does it land?" in page.read_text("utf-8")
+    pauses = [each["pausedAt"] for each in data_in(page) if "pausedAt" in each]
+    assert pauses == pytest.approx([0.02 * frame for frame in (25, 60, 20)])
 
 
 def test_a_preview_leads_back_to_the_work_and_a_removed_step_comes_back(user):

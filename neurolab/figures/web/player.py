@@ -40,11 +40,13 @@ class Player:
     Attributes:
         side_by_side: Show all the clips at once. Otherwise the reader chooses one by its label.
         shows_brain: Show the weights and the neurons beside the world.
+        paused_at: Wait at this many seconds for the reader to press play. Otherwise it plays.
     """
 
     clips: Sequence[Clip]
     side_by_side: bool = False
     shows_brain: bool = True
+    paused_at: float | None = None
 
     def html(self, writing: Writing) -> str:
         if not self.clips:
@@ -59,7 +61,8 @@ class Player:
             episodes.append(packed(data))
             writing.progress(len(episodes), len(self.clips))
         labels = [clip.name for clip in self.clips]
-        return player_html({"labels": labels, "sideBySide": self.side_by_side}, episodes, labels)
+        outline = {"labels": labels, "sideBySide": self.side_by_side, "pausedAt": self.paused_at}
+        return player_html(outline, episodes, labels)
 
 
 @dataclass(frozen=True, eq=False)

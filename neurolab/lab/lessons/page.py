@@ -77,10 +77,11 @@ def _pictures_of(
     panels = {title.lower() for title in titles}
     pins = step.view.compared_pins() if step.view and "compare" in panels else []
     if pins:
-        episode = step.view.compared_moment[0] if step.view and step.view.compared_moment else 0
+        episode, frame = (step.view and step.view.compared_moment) or (0, 0)
         recorded = [(each.pin.name, each.record(episode, cancel)) for each in bring_together(pins)]
         clips = [Clip(replay, name) for name, replay in recorded if isinstance(replay, Replay)]
-        yield from [Player(clips, side_by_side=True)] if clips else ()
+        if clips:
+            yield Player(clips, side_by_side=True, paused_at=_pause_of(step, pins[0].agent, frame))
         yield from (Text(f"{name}: {why}") for name, why in recorded if isinstance(why, str))
     else:
         hides_score = step.view is not None and step.script.has_question
@@ -100,7 +101,14 @@ def _player_of(
         headline = assess(agent.evaluator, agent.genes, cancel=cancel, held=agent.held).headline
     clip = Clip(Replay.of(agent, cancel), "", headline, WeightScale.of(agent, history).limit)
     panels = map(str.lower, [*step.script.panels, *step.script.then_panels])
-    return Player([clip], shows_brain=not _BRAIN_PANELS.isdisjoint(panels))
+    pause = _pause_of(step, agent, step.view.frame) if step.view else None
+    return Player([clip], shows_brain=not _BRAIN_PANELS.isdisjoint(panels), paused_at=pause)
+
+
+def _pause_of(step: LessonStep, agent: Agent, frame: int) -> float | None:
+    """Return the second at which a recorded step waits, or None if it plays at once."""
+    waits = step.script.has_question or not step.script.play
+    return frame / agent.experiment.world.replay_speed if waits and agent.is_animated else None
 
 
 def _outcome_of(step: LessonStep, cancel: Cancel) -> tuple[Agent, History | None]:
