@@ -19,6 +19,8 @@ from neurolab.engine.replay import Replay
 from neurolab.figures.exports import all_exports
 from neurolab.figures.exports.record import ExportJob, ExportSource
 from neurolab.figures.printing.style import Style
+from neurolab.figures.web.page import Page
+from neurolab.figures.web.player import Clip, Player
 from neurolab.files.bundled import starter_for
 from neurolab.files.run.file import RunFile
 from neurolab.files.world_file import template_preset
@@ -136,6 +138,8 @@ def check_export(export, source, job):
         assert scenes, export.name
         for left, bottom, right, top in (scene.view for scene in scenes):
             assert left < right and bottom < top, export.name
+    if export.page:  # one episode stands for the page's many
+        assert Page("", [Player([Clip(source.replay)])]).html()
     if export.draw:
         export.draw(figure := Figure(), source, job)
         assert figure.axes, export.name
