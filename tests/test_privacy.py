@@ -111,8 +111,8 @@ def export_everything(source, private, public):
     shown = ExportSource("", replay, 0, run.history)
     for record in (each for each in all_exports() if each.is_available(shown)):
         for suffix in set(record.suffixes) & {*FIGURES, *ANIMATIONS}:
-            if suffix in ANIMATIONS and record.name != "world":
-                continue  # these are slow, and every animation's metadata has one source
+            if record.name in ("lesions", "comparison", "film") and suffix != ".svg":
+                continue  # these are slow, and the other exports cover each format's metadata
             path = public / f"{record.name}{suffix}"
             neurolab.export(run_path, path, what=record.name, resolution=30)
     for name in ("brain.py", "brain.c"):

@@ -122,3 +122,15 @@ def test_mistakes_are_named(run, tmp_path, name, options, message):
 def test_a_preset_says_what_it_lacks(tmp_path, name, kind, message):
     with pytest.raises(neurolab.NeurolabError, match=message):
         neurolab.export(name, tmp_path / "f.png", what=kind)
+
+
+def test_a_run_that_cannot_be_played_here_is_still_filmed_and_compared(tmp_path):
+    layers = [{"type": "input", "out_depth": 1}, {"type": "regression", "num_neurons": 1}]
+    trainer = neurolab.GATrainer(neurolab.Net(layers), population_size=4)
+    for _ in range(2):
+        trainer.train(lambda net: float(net.forward([1.0])[0]))
+    trainer.save(path := tmp_path / "r.nlrun")
+    for kind in ("film", "comparison"):
+        neurolab.export(path, tmp_path / f"{kind}.gif", what=kind, resolution=30)
+        with Image.open(tmp_path / f"{kind}.gif") as gif:
+            assert len(gif.getcolors()) > 50

@@ -12,9 +12,9 @@ from neurolab.figures.exports.preview import Preview, preview_of
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.figures.printing.style import ANIMATIONS, FIGURES, Style
 from neurolab.gui.dialogs.choices import OkCancelDialog
+from neurolab.gui.dialogs.export_preview import PreviewPane
 from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.theme import Theme
-from neurolab.gui.views.export_preview import PreviewPane
 from neurolab.gui.widgets.basic import Text, capitalised, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.forms import Form

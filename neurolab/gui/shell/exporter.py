@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from neurolab.core.cancel import Cancel, Progress
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.exports import export_named
+from neurolab.figures.exports.page import PageOptions
 from neurolab.figures.exports.preview import Preview
 from neurolab.figures.exports.record import ExportJob, ExportSource
 from neurolab.figures.exports.run import FitnessOptions
 from neurolab.figures.printing.provenance import provenance
 from neurolab.figures.printing.style import Style
+from neurolab.figures.web.run_page import Stop
 from neurolab.files.disk import file_name, replacing
 from neurolab.gui.dialogs.choices import PathChooser, accepted
 from neurolab.gui.dialogs.export import ExportDialog
@@ -79,7 +81,9 @@ class Exporter(QObject):
         overlays = lab.comparison.overlays_for(lab.document.experiment)
         history = lab.run.history.snapshot() if lab.run.history else None
         plotted = FitnessOptions(overlays, lab.scorer.pilot_fitness, lab.timeline.measure)
+        stops = [Stop(pin.agent, pin.given_name, pin.letter, pin.ink) for pin in lab.pins]
         options = {
+            "page": PageOptions(pins=stops),
             "fitness": plotted,
             "comparison": comparison_options(lab.comparison, lab.run.history),
             "film": [pin.generation for pin in lab.pins if pin.origin and pin.generation],

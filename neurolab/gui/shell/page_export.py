@@ -10,7 +10,6 @@ from neurolab.engine.race import Race
 from neurolab.figures.exports.page import PageOptions
 from neurolab.figures.web.privacy import has_private_rows
 from neurolab.figures.web.race_page import race_page
-from neurolab.figures.web.run_page import Stop
 from neurolab.figures.weight_scale import WeightScale
 from neurolab.files.disk import file_name, watching
 from neurolab.gui.dialogs.choices import OkCancelDialog, PathChooser, accepted
@@ -84,7 +83,6 @@ def ask_and_export_page(
         worlds["race"] = []
     seen = (name for name in _PANELS if name in worlds and docks.widgets[_PANELS[name]].isVisible())
     dialog = PageDialog(window, worlds, next(seen, next(iter(worlds))), source.title)
-    stops = [Stop(pin.agent, pin.given_name, pin.letter, pin.ink) for pin in lab.pins]
     if not accepted(dialog):
         return
     subject, title = dialog.subject.currentData(), dialog.heading.text().strip()
@@ -93,7 +91,7 @@ def ask_and_export_page(
     if not (path := paths.to_save("Web Page", name, ".html")):
         return
     if subject not in _PANELS:
-        options = {"page": PageOptions(has_code, has_rows, stops)}
+        options = {"page": PageOptions(has_code, has_rows, source.options["page"].pins)}
         exporter.start(path, "page", replace(source, options=options), title)
         return
 
