@@ -1,7 +1,9 @@
 """Assignments: a starting preset with a brief, questions and the rules that students must keep."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -33,6 +35,7 @@ ALWAYS_FREE = ("run.generations", "run.stagnation", "run.max_seconds", "fine_tun
 MOST_QUESTIONS = 50
 LONGEST_TEXT = 20_000  # characters, of a brief, a question or an answer
 LARGEST_BUDGET = 10**15
+_SUFFIXES = (".toml", ".txt")  # some editors add the second
 _OWN_KEYS = (ASSIGNMENT_KEY, "questions", "may_change", "budget", "preset", "set")
 _HEADING_KEYS = ("format", "title", "description", "sliders")
 _PRESET_SECTIONS = (*SECTIONS, "origin", "held", "genome")
@@ -155,9 +158,13 @@ def bundled_assignments() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
-def is_assignment(text: str) -> bool:
-    """Return whether a file's text is an assignment. Raise if it looks like one but is damaged."""
-    return bool(_BRIEF_LINE.search(text)) and ASSIGNMENT_KEY in parse_tables(text)
+def is_assignment_file(path: Path) -> bool:
+    """Return whether a file is an assignment. Faults are left for its reader to report."""
+    if path.suffix.lower() in _SUFFIXES and os.path.isfile(path):
+        with suppress(NeurolabError, OSError):
+            text = read_text(path)
+            return bool(_BRIEF_LINE.search(text)) and ASSIGNMENT_KEY in parse_tables(text)
+    return False
 
 
 def read_assignment(path: Path) -> Assignment:

@@ -1,5 +1,6 @@
 """The open preset: its settings as they are now, where it came from, and where it was saved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -113,6 +114,14 @@ class Document(StoredPart):
         """Replace the opened preset after its file has changed, and keep the user's settings."""
         self.opened = preset
         self.preset = preset.with_experiment(self.experiment)
+
+    def accepts(self, changes: Mapping[str, Any]) -> bool:
+        """Return whether these changes to the settings are valid."""
+        try:
+            self.experiment.changed(changes)
+        except NeurolabError:
+            return False
+        return True
 
     def is_locked(self, key: str) -> bool:
         """Return whether the assignment locks a setting such as "world.gravity", or `DESIGN`."""

@@ -14,6 +14,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.conditions import LESIONS
 from neurolab.engine.evaluators import evaluator_under
 from neurolab.engine.evaluators.base import Evaluator
+from neurolab.engine.lesioning import cuts_after, genes_of, with_lesion
 from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import ProgressJob
 from neurolab.lab.part import LabPart, PartState
@@ -153,7 +154,7 @@ class BrainEditor(LabPart):
             return
         agent, name = self._agent, self.name_of(element)
         genes = agent.genes.copy()
-        for gene in agent.cut.keys() & _genes_of(agent, element):
+        for gene in agent.cut.keys() & genes_of(agent, element):
             genes[gene] = agent.cut[gene]
         self._edit(f"Restore {name}", f"{name} restored", genes=genes)
 
@@ -278,7 +279,7 @@ class BrainEditor(LabPart):
         original = shown.unedited or shown
         earlier = before.edits if earlier is None else earlier
         if "genes" in changes and "cut" not in changes:
-            changes["cut"] = _cuts_after(before, changes["genes"])
+            changes["cut"] = cuts_after(before, changes["genes"])
         after = replace(
             shown,
             label=f"{original.label}, edited",
@@ -307,36 +308,12 @@ class BrainEditor(LabPart):
         self._selection.show_brain(agent, rewind=shown.episodes is not agent.episodes)
 
 
-def with_lesion(agent: Agent, element: Element) -> Agent:
-    """Return a brain with a neuron silenced, or a synapse or all of a sensor's synapses cut."""
-    if element.kind == "neuron":
-        return replace(agent, held=agent.held | {element.index: 0.0})
-    genes = agent.genes.copy()
-    genes[_genes_of(agent, element)] = 0
-    return replace(agent, genes=genes, cut=_cuts_after(agent, genes))
-
-
 def is_lesioned(agent: Agent, element: Element) -> bool:
     """Return whether `BrainEditor.restore` has anything to put back for this part."""
     if element.kind == "neuron":
         return element.index in agent.held
-    genes = _genes_of(agent, element)
+    genes = genes_of(agent, element)
     return bool(agent.cut.keys() & genes) and not agent.genes[genes].any()
-
-
-def _genes_of(agent: Agent, element: Element) -> list[int]:
-    """Return the gene of a synapse, or those of all the synapses of a sensor."""
-    if element.kind == "gene":
-        return [element.index]
-    return list(agent.experiment.network.wiring.genes_of_sensor(element.index).tolist())
-
-
-def _cuts_after(agent: Agent, genes: np.ndarray) -> dict[int, float]:
-    """Return the weight that each cut synapse had, once an agent's genome becomes `genes`."""
-    synapses = agent.experiment.network.wiring.connections
-    zeroed = synapses[(agent.genes[synapses] != 0) & (genes[synapses] == 0)]
-    earlier = {gene: weight for gene, weight in agent.cut.items() if not genes[gene]}
-    return earlier | {int(gene): float(agent.genes[gene]) for gene in zeroed}
 
 
 def _checked(name: str, value: object, low: float, high: float) -> float:

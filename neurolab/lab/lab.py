@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
@@ -188,14 +187,6 @@ class Lab:
             self.run.open_run(run)
             self.consent.open(run.history)
         self.work.take_up(stored)
-
-    def accepts(self, changes: Mapping[str, Any]) -> bool:
-        """Return whether these changes to the settings are valid."""
-        try:
-            self.document.experiment.changed(changes)
-        except NeurolabError:
-            return False
-        return True
 
     def restarts(self, changes: Mapping[str, Any]) -> bool:
         """Return whether these changes would end the current run, or raise if they are invalid."""

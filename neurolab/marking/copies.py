@@ -55,8 +55,8 @@ def find_matches(
     """Return up to `MOST_NAMED` matches for each specimen, exact ones first, in order of index.
 
     Args:
-        given: A genome that everyone started from. Genes that still have its values are ignored
-            in the search for near copies.
+        given: A genome that everyone started from. The search for near copies then compares the
+            changes that were made to it, since honest runs all stay close to it.
     """
     twins: dict[bytes, list[int]] = defaultdict(list)
     for index, each in enumerate(specimens):
@@ -122,15 +122,15 @@ def _near_pairs(
 
 
 def _evolved_part(specimen: Specimen, given: np.ndarray | None) -> np.ndarray:
-    """Return each gene's distance from its usual value, or 0 where unrelated brains often agree.
+    """Return how far each gene has moved from the given genome, or else from its usual value.
 
-    They agree on genes that never vary, are zero or at a bound, or are as the teacher gave them.
+    The result is 0 where unrelated brains often agree: for genes that never vary, or that are zero
+    or at a bound.
     """
     genes, space = specimen.genes, specimen.space
     low, high = space.bounds(slice(None))
     is_telling = np.zeros(len(genes), bool)
     is_telling[space.variable] = True
     is_telling &= (genes != 0) & (genes > low) & (genes < high)
-    if given is not None and len(given) == len(genes):
-        is_telling &= genes != given
-    return np.where(is_telling, genes - space.centre, np.float32(0))
+    start = given if given is not None and len(given) == len(genes) else space.centre
+    return np.where(is_telling, genes - start, np.float32(0))

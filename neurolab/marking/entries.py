@@ -12,7 +12,7 @@ from neurolab.core.seeding import MAX_SEED
 from neurolab.core.settings import as_table
 from neurolab.engine.history import History
 from neurolab.files.disk import decode_text
-from neurolab.files.hand_in import HandIn, RunSpan, hand_in_of_tables
+from neurolab.files.hand_in import LONGEST_NAME, HandIn, RunSpan, hand_in_of_tables
 from neurolab.files.preset import (
     ASSIGNMENT_KEY,
     HAND_IN_SECTION,
@@ -23,11 +23,10 @@ from neurolab.files.preset import (
 from neurolab.files.run import file as run_file
 from neurolab.files.run.schema import Run
 from neurolab.marking.rules import Rules
-from neurolab.marking.students import Student, student_in
+from neurolab.marking.students import Student
 from neurolab.marking.submissions import SubmittedFile, one_line
 
 EntryKind = Literal["hand-in", "run", "preset"]
-_LONGEST_NAME = 200  # characters
 
 
 class NoBrainError(NeurolabError):
@@ -53,7 +52,7 @@ class ClassEntry:
         """The student's name, or else the file's."""
         typed = one_line(self.work.student)
         name = self.student.name_beside(typed) if self.student else typed
-        return (name or str(PurePosixPath(self.file).with_suffix("")))[:_LONGEST_NAME]
+        return (name or str(PurePosixPath(self.file).with_suffix("")))[:LONGEST_NAME]
 
     @property
     def genes(self) -> np.ndarray:
@@ -66,7 +65,7 @@ class ClassEntry:
         return first.experiment.run.seed
 
 
-def read_entry(file: SubmittedFile, rules: Rules) -> ClassEntry | None:
+def read_entry(file: SubmittedFile, student: Student | None, rules: Rules) -> ClassEntry | None:
     """Read a file as an entry, or return None if it is some other file, such as a report."""
     if file.fault:
         raise NeurolabError(file.fault)
@@ -83,7 +82,7 @@ def read_entry(file: SubmittedFile, rules: Rules) -> ClassEntry | None:
     preset = replace(work.preset, experiment=rules.with_own_world(work.preset.experiment))
     spans = [replace(each, experiment=rules.with_own_world(each.experiment)) for each in work.spans]
     work = replace(work, preset=preset, spans=tuple(spans))
-    return ClassEntry(file.name, kind, work, student_in(file.name), file.modified)
+    return ClassEntry(file.name, kind, work, student, file.modified)
 
 
 def _is_saved_by_neurolab(file: SubmittedFile) -> bool:
@@ -102,7 +101,8 @@ def _work_of_text(text: str, rules: Rules) -> tuple[EntryKind, HandIn]:
         work = hand_in_of_tables(tables)
     else:
         kind, work = "preset", _work_of_preset(preset_of_tables(tables))
-    rules.check_same_world(work.preset.experiment.world.public_table())
+    for each in (work.preset, *work.spans):  # repeating the run would play every span's world
+        rules.check_same_world(each.experiment.world.public_table())
     return kind, work
 
 

@@ -26,6 +26,7 @@ _WORDS = {
         " same run, so that alone is no sign of copying."
     ),
 }
+_SAME_SEED = " (which has the same seed, and one seed always gives the same run)"
 
 
 class _Source(NamedTuple):
@@ -95,7 +96,8 @@ def _flags(
         is_unexplained = shares_name or (is_exact and source.needs_other_settings)
         if has_default_seed and source.seed == entry.seed and not is_unexplained:
             label = "Bundled champion" if is_exact and source.is_bundled else "Default seed"
-        named[label].append(source.words)
+        shares_seed = label in ("Copy", "Near copy") and source.seed == entry.seed
+        named[label].append(source.words + _SAME_SEED * (shares_seed and not is_unexplained))
     more = ", and perhaps others" if len(matches) == MOST_NAMED else ""
     return [
         Flag(label, _WORDS[label].format(", ".join(names) + more)) for label, names in named.items()

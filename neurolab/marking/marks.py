@@ -3,7 +3,7 @@
 import math
 import secrets
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -15,17 +15,19 @@ from neurolab.engine.assessment import assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
+from neurolab.engine.experiment import Experiment
 from neurolab.marking.entries import ClassEntry, NoBrainError, read_entry
 from neurolab.marking.likeness import with_likeness_flags
 from neurolab.marking.repeats import repeat_run
 from neurolab.marking.results import ClassMarks, Flag, Mark, Unmarked
 from neurolab.marking.rules import Rules
-from neurolab.marking.students import student_in
+from neurolab.marking.students import Student, students_in
 from neurolab.marking.submissions import SubmittedFile, one_line, submitted_files
 
 _PREFERENCE = {"hand-in": 2, "run": 1, "preset": 0}  # among one student's entries
 _MOST_LISTED = 5  # files, in a message
 _NO_ENTRY = "is not a hand-in, a preset or a run"
+_IS_CODE = "is Python code, which marking never runs. Hand in the champion."
 
 
 def mark_class(
@@ -46,23 +48,26 @@ def mark_class(
     files = submitted_files(source, cancel)
     rules.check()
     seed = 1 + secrets.randbelow(MAX_SEED) if seed is None else seed
+    students = students_in([file.name for file in files])
     marks, refused, others = [], [], []
     for done, file in enumerate(files):
         cancel.check()
         progress(done, len(files))
         try:
-            entry = None if _is_file(file, source, rules_file) else read_entry(file, rules)
+            is_rules = _is_file(file, source, rules_file)
+            entry = None if is_rules else read_entry(file, students[file.name], rules)
             if entry:
                 marks.append(_mark(entry, rules, seed, cancel))
             else:
                 others.append(file.name)
         except NoBrainError as error:
-            refused.append(Unmarked(file.name, str(error), error.work))
+            refused.append(Unmarked(file.name, students[file.name], str(error), error.work))
         except CancelledError:
             raise
         except Exception as error:  # whatever one file does, the rest of the class is marked
-            refused.append(Unmarked(file.name, one_line(_reason_for(error))))
-    refused += _lacking_entries(others, [m.entry.file for m in marks] + [r.file for r in refused])
+            refused.append(Unmarked(file.name, students[file.name], one_line(_reason_for(error))))
+    entered = [mark.entry.file for mark in marks] + [each.file for each in refused]
+    refused += _lacking_entries(others, entered, students)
     if not (marks or refused):
         raise NeurolabError(
             f"{source}: has no hand-ins, presets or runs, only {_listed(others)}. Their names end"
@@ -108,7 +113,11 @@ def _mark(entry: ClassEntry, rules: Rules, seed: int, cancel: Cancel) -> Mark:
     test = assess(evaluator, entry.genes, None, seed, cancel, preset.held)
     if not math.isfinite(test.fitness):
         raise NeurolabError("has a brain whose fitness is not a number")
-    findings = (*_signs_of_editing(entry, evaluator, cancel), *_remarks(entry, rules))
+    findings = (
+        *_signs_of_editing(entry, evaluator, cancel),
+        *_limits_of_score(preset.experiment, experiment, rules),
+        *_remarks(entry, rules),
+    )
     return Mark(entry, experiment, test, tuple(rules.broken_by(entry.work)), findings)
 
 
@@ -132,6 +141,22 @@ def _signs_of_editing(entry: ClassEntry, evaluator: Evaluator, cancel: Cancel) -
         )
 
 
+def _limits_of_score(own: Experiment, scored: Experiment, rules: Rules) -> Iterator[Flag]:
+    """Say where a choice that the assignment allows makes a score unfair to compare."""
+    if undone := "; ".join(map(str, rules.choices_not_scored(own, scored))):
+        yield Flag(
+            "Own world",
+            "The brain was scored in your world, which it was not evolved for, so its score may be"
+            f" too low. The assignment allows the student's changes: {undone}.",
+        )
+    if kept := "; ".join(map(str, rules.conditions_kept(scored))):
+        yield Flag(
+            "Own conditions",
+            "The brain was scored under the student's conditions, so its task may be easier or"
+            f" harder than yours. The assignment allows these changes: {kept}.",
+        )
+
+
 def _remarks(entry: ClassEntry, rules: Rules) -> Iterator[Flag]:
     assignment, work = rules.assignment, entry.work
     if entry.student and entry.student.is_late:
@@ -151,18 +176,21 @@ def _remarks(entry: ClassEntry, rules: Rules) -> Iterator[Flag]:
         yield Flag("Not a hand-in", f"This is a {entry.kind}, so it has no {' or '.join(lacks)}.")
 
 
-def _lacking_entries(others: Sequence[str], entered: Sequence[str]) -> Iterator[Unmarked]:
+def _lacking_entries(
+    others: Sequence[str], entered: Sequence[str], students: Mapping[str, Student | None]
+) -> Iterator[Unmarked]:
     """Refuse each student who handed in only other files, so that nobody goes missing."""
-    with_entry = {student.key for name in entered if (student := student_in(name))}
+    with_entry = {student.key for name in entered if (student := students[name])}
     files: dict[object, list[str]] = defaultdict(list)
     for name in others:
-        if student := student_in(name):
+        if student := students[name]:
             if student.key not in with_entry:
                 files[student.key].append(name)
         elif name.lower().endswith(".py"):
-            yield Unmarked(name, "is Python code, which marking never runs. Hand in the champion.")
+            yield Unmarked(name, None, _IS_CODE)
     for first, *rest in files.values():
-        yield Unmarked(first, f"{_NO_ENTRY}, and nor is {_listed(rest)}" if rest else _NO_ENTRY)
+        reason = f"{_NO_ENTRY}, and nor is {_listed(rest)}" if rest else _NO_ENTRY
+        yield Unmarked(first, students[first], reason)
 
 
 def _with_replacements(marks: list[Mark]) -> list[Mark]:

@@ -14,7 +14,7 @@ from neurolab.files.hand_in import HandIn
 from neurolab.marking.entries import ClassEntry
 from neurolab.marking.repeats import RunCheck
 from neurolab.marking.rules import Rules
-from neurolab.marking.students import Student, student_in
+from neurolab.marking.students import Student
 from neurolab.marking.submissions import one_line
 from neurolab.worlds.capabilities import Raceable, Supervised, Task
 
@@ -72,12 +72,9 @@ class Unmarked(NamedTuple):
     """A file that got no mark, and the reason."""
 
     file: str
+    student: Student | None  # as Moodle or Canvas named them
     reason: str
     work: HandIn | None = None  # if the file could be read, but has no brain
-
-    @property
-    def student(self) -> Student | None:
-        return student_in(self.file)
 
     @property
     def answers(self) -> tuple[str, ...]:

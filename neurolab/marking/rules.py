@@ -4,18 +4,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from neurolab.core.errors import NeurolabError, located
+from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.files.assignment import (
     DESIGN,
     Assignment,
     RuleBreak,
     bundled_assignments,
-    is_assignment,
+    is_assignment_file,
     read_assignment,
 )
 from neurolab.files.bundled import bundled_presets
-from neurolab.files.disk import read_text
 from neurolab.files.formats import read_any
 from neurolab.files.gymnasium import environment_id_in
 from neurolab.files.hand_in import HandIn
@@ -86,6 +85,24 @@ class Rules:
             assignment = Assignment.of_preset(Preset(self.title, "", self.applied_to(own)))
         return [each for each in work.broken_rules(assignment) if each.key != "ancestor"]
 
+    def choices_not_scored(self, own: Experiment, scored: Experiment) -> list[RuleBreak]:
+        """List a student's allowed changes to the task that the scoring has undone.
+
+        The fitness and the number of training episodes are left out. They guide the search, but
+        do not change what the brain meets in an episode.
+        """
+        return [
+            each
+            for each in _rule_differences(scored, own)
+            if self.assignment.allows(each.key)
+            and not (each.key.startswith("fitness.") or each.key == "world.episodes")
+        ]
+
+    def conditions_kept(self, scored: Experiment) -> list[RuleBreak]:
+        """List the conditions in which an entry was scored that are not the teacher's."""
+        differences = _rule_differences(self.experiment, scored)
+        return [each for each in differences if each.key.startswith("conditions.")]
+
     def applied_to(self, experiment: Experiment) -> Experiment:
         """Return the experiment in which an entry's brain is scored. It has no student's code."""
         kept = {
@@ -127,18 +144,18 @@ class Rules:
 def read_rules(source: str | Path) -> Rules:
     """Read an assignment, a preset or a run, by its path or its bundled name. No code is run."""
     path = locate_rules(source)
-    if path.suffix.lower() in (".toml", ".txt"):
-        with located(path):
-            is_set_work = is_assignment(read_text(path))
-        if is_set_work:
-            return Rules.of(read_assignment(path))
-    return Rules.of(read_any(path))
+    return Rules.of(read_assignment(path) if is_assignment_file(path) else read_any(path))
 
 
 def locate_rules(source: str | Path) -> Path:
     if environment_id_in(source) is not None:
         return locate(source)
     return find_file(source, {**bundled_assignments(), **bundled_presets()}, "assignment or preset")
+
+
+def _rule_differences(wanted: Experiment, found: Experiment) -> list[RuleBreak]:
+    """List how the world, the fitness and the conditions of `found` differ from `wanted`."""
+    return Assignment.of_preset(Preset("", "", wanted)).broken_rules(found)
 
 
 def _with_needed_settings(ours: World, theirs: World, free: list[str]) -> World:

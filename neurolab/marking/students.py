@@ -1,6 +1,8 @@
 """Finds out whose file this is, from the names that Moodle and Canvas give to downloads."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 # Moodle names a folder NAME_ID_assignsubmission_file, with a final underscore before version 4.1.
@@ -41,6 +43,29 @@ class Student:
             word in self.name for word in words
         )
         return typed if is_same else self.name
+
+
+def students_in(paths: Sequence[str]) -> dict[str, Student | None]:
+    """Return the student that each of a class's paths names, if it names one.
+
+    Canvas gives every upload a number of its own. So names that share a number, such as
+    task_1_2027_a.toml and task_1_2027_b.toml, only look like Canvas's, and name no student.
+    """
+    students = {path: student_in(path) for path in paths}
+    uploads: dict[Student, set[str]] = defaultdict(set)
+    for path, student in students.items():
+        if student and student.upload:
+            uploads[student].add(next(part for part in path.split("/") if student_in(part)))
+    lookalikes = {each.key for each, names in uploads.items() if _are_several(names)}
+    return {
+        path: None if student and student.key in lookalikes else student
+        for path, student in students.items()
+    }
+
+
+def _are_several(names: set[str]) -> bool:
+    """Return whether these name several uploads. A zip and its unpacked folder are one."""
+    return len({name.lower().removesuffix(".zip") for name in names}) > 1
 
 
 def student_in(path: str) -> Student | None:

@@ -89,16 +89,21 @@ def submitted_files(source: Path, cancel: Cancel) -> list[SubmittedFile]:
             found = _files_in_zip(partial(_open_on_disk, source), "", _Allowance(), 1, cancel)
         else:
             found = iter([_file_on_disk(source, source.name)])
-        files = list(islice(found, MOST_FILES + 1))
-        if len(files) > MOST_FILES:
-            raise NeurolabError(_TOO_MANY)
-        if not files:
+        if not (files := _within_limit(found)):
             raise NeurolabError("has no files to mark")
     return files
 
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def _within_limit(found: Iterator[SubmittedFile]) -> list[SubmittedFile]:
+    """List files, but raise as soon as there are more than `MOST_FILES`."""
+    files = list(islice(found, MOST_FILES + 1))
+    if len(files) > MOST_FILES:
+        raise NeurolabError(_TOO_MANY)
+    return files
 
 
 def _files_in_folder(folder: Path, cancel: Cancel) -> Iterator[SubmittedFile]:
@@ -137,7 +142,7 @@ def _inner_zip(
     try:
         if depth > _DEEPEST_ZIP:
             raise NeurolabError(f"is inside {_DEEPEST_ZIP} other zips, which is too deep")
-        files = list(_files_in_zip(opener, f"{name}/", allowance, depth, cancel))
+        files = _within_limit(_files_in_zip(opener, f"{name}/", allowance, depth, cancel))
     except NeurolabError as error:
         return [SubmittedFile(name, fault=str(error))]
     return files or [SubmittedFile(name, fault="is a zip with no files in it")]

@@ -96,6 +96,24 @@ def test_the_latest_of_a_students_canvas_uploads_counts(tmp_path):
     assert rows == {"501": "", "502": "Late"}
 
 
+def test_names_that_only_look_like_canvas_do_not_merge_two_students(tmp_path):
+    files = {"task_1_2027_first.toml": entry(1), "task_1_2027_second.toml": entry(2)}
+    entries = mark(tmp_path, zipped(files))["entries"]
+    assert [each["place"] for each in entries] == [1, 2]
+    assert {f"{each['name']}.toml" for each in entries} == files.keys()
+
+
+def test_a_students_zips_with_too_many_files_together_refuse_only_them(tmp_path, monkeypatch):
+    monkeypatch.setattr("neurolab.marking.submissions.MOST_FILES", 3)
+    inner = zipped({"a.pdf": b"", "b.pdf": b""})
+    bad = zipped({"one.zip": inner, "two.zip": inner})
+    found = mark(tmp_path, zipped({"good.toml": entry(1), "bad.zip": bad}))
+    assert [each["file"] for each in found["entries"] + found["refused"]] == [
+        "good.toml",
+        "bad.zip",
+    ]
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [

@@ -12,11 +12,19 @@ import pytest
 
 import neurolab
 from neurolab.cli import main
+from neurolab.core.cancel import Cancel
 from neurolab.core.folders import bundled_folder
 from neurolab.engine.evolution import Evolution
-from neurolab.files.assignment import Assignment, format_assignment
-from neurolab.files.hand_in import HandIn, format_hand_in
+from neurolab.files.assignment import (
+    Assignment,
+    bundled_assignments,
+    format_assignment,
+    read_assignment,
+)
+from neurolab.files.hand_in import HandIn, RunSpan, format_hand_in
 from neurolab.files.preset import encode
+from neurolab.marking.copies import Specimen, find_matches
+from neurolab.marking.rules import Rules
 
 SMALL = {"population_size": 10, "world.episodes": 16}
 QUESTIONS = ("Why?",)
@@ -180,6 +188,50 @@ def test_a_free_setting_of_the_rules_counts_only_if_it_is_done_to_the_brain():
     (entry,) = neurolab.mark("rules.toml", "class", seed=5)["entries"]
     alone = neurolab.evaluate(work.preset, seed=5, settings={"gravity": 10})
     assert (entry["fitness"], entry["rule_changes"]) == (alone["fitness"], [])
+    assert labels(entry) == ["Own world", "Own conditions"]
+    assert "world.gravity is 2.0, not 10.0" in entry["flags"][0]["text"]
+
+
+def test_choices_that_only_guide_the_search_are_not_flagged():
+    assignment = set_assignment(may_change=("seed", "fitness", "episodes"))
+    hand_in(assignment, "free", 2, **{"fitness.landed": 0, "episodes": 2})
+    assert neurolab.mark("rules.toml", "class")["entries"][0]["flags"] == []
+
+
+def test_a_ready_assignment_does_not_reward_handing_its_own_brain_back():
+    name = "3a-what-a-lander-needs"
+    assignment = read_assignment(bundled_assignments()[name])
+    hand_in(assignment, "eased", 2, generations=1, sensors_off="")
+    put("untouched.toml", assignment.preset)
+    entries = by_file(neurolab.mark(name, "class"))
+    assert entries["untouched"]["landed"] < 0.2
+    assert "Own conditions" in labels(entries["eased"])
+    assert "Edited" not in labels(entries["untouched"])
+
+
+def test_code_that_a_student_may_change_is_flagged_as_not_scored():
+    assignment = read_assignment(bundled_assignments()["6a-a-catcher-in-python"])
+    ours = assignment.experiment
+    theirs = ours.changed({"world.source": f"{ours.world.source}\nCHANGED = True\n"})
+    (undone,) = Rules.of(assignment).choices_not_scored(theirs, ours)
+    assert undone.key == "design"
+
+
+def test_small_changes_to_a_given_brain_are_no_sign_of_copying():
+    given = neurolab.load("lander-champion")
+    space, random = given.experiment.network.space, np.random.default_rng(1)
+    first, second, jitter = random.normal(0, 0.03, (3, len(given.genes))).astype(np.float32)
+    changes = (first, second, first + jitter / 100)
+    brains = [Specimen(given.genes + each, space, at) for at, each in enumerate(changes)]
+    matches = find_matches(brains, given.genes, Cancel())
+    assert [[match.other for match in each] for each in matches] == [[2], [], [0]]
+
+
+def test_a_hand_in_whose_run_was_in_another_world_is_refused():
+    work = hand_in(set_assignment(), "entry", 2)
+    spans = (RunSpan(1, neurolab.load("seeker").experiment),)
+    Path("class/entry.toml").write_text(format_hand_in(replace(work, spans=spans)), "utf-8")
+    assert "another world" in neurolab.mark("rules.toml", "class")["refused"][0]["reason"]
 
 
 def test_names_and_answers_stay_text_and_answers_stay_off_the_page_unless_asked():

@@ -11,6 +11,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.highlights import highlights
 from neurolab.engine.history import History
+from neurolab.engine.lesioning import with_lesion
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures import charts
@@ -113,15 +114,10 @@ class RunPlayer:
 def lesions_of(agent: Agent) -> Iterator[tuple[Element, Agent]]:
     """Yield each neuron and sensor that a page shows, with the brain that lacks it."""
     wiring, sensors = agent.experiment.network.wiring, agent.experiment.world.ports.sensors
-    for index, name in enumerate(wiring.neurons[:MOST_SHOWN]):
-        held = agent.held | {index: 0.0}
-        yield Element("neuron", index), replace(agent, label=f"Without neuron {name}", held=held)
-    for index, name in enumerate(sensors[:MOST_SHOWN]):
-        genes, lost = agent.genes.copy(), wiring.genes_of_sensor(index).tolist()
-        cut = {gene: float(genes[gene]) for gene in lost} | agent.cut
-        genes[lost] = 0
-        label = f"Without sensor {name}"
-        yield Element("sensor", index), replace(agent, label=label, genes=genes, cut=cut)
+    parts = [(Element("neuron", at), name) for at, name in enumerate(wiring.neurons[:MOST_SHOWN])]
+    parts += [(Element("sensor", at), name) for at, name in enumerate(sensors[:MOST_SHOWN])]
+    for part, name in parts:
+        yield part, replace(with_lesion(agent, part), label=f"Without {part.kind} {name}")
 
 
 def _is_same(first: Agent, second: Agent) -> bool:

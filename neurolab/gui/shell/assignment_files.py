@@ -1,8 +1,6 @@
 """Setting, opening and handing in assignments, from the window."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +11,10 @@ from neurolab.files.assignment import (
     Assignment,
     bundled_assignments,
     format_assignment,
-    is_assignment,
     read_assignment,
 )
 from neurolab.files.bundled import table_of
-from neurolab.files.disk import file_name, read_text, write_bytes
+from neurolab.files.disk import file_name, write_bytes
 from neurolab.files.formats import check_preset_name
 from neurolab.files.preset import Preset
 from neurolab.gui.dialogs.assignment import AssignmentDialog
@@ -26,8 +23,6 @@ from neurolab.gui.dialogs.hand_in import HandInDialog
 from neurolab.gui.shell.world_files import WorldFiles
 from neurolab.gui.widgets.basic import literal
 from neurolab.lab.lab import Lab
-
-_SUFFIXES = (".toml", ".txt")  # some editors add the second
 
 
 class AssignmentFiles:
@@ -51,14 +46,6 @@ class AssignmentFiles:
         self._may_drop_work, self._remember = may_drop_work, remember
         # What the teacher last wrote in the dialog, and for which of the document's openings.
         self._last_set: tuple[int, Assignment] | None = None
-
-    @staticmethod
-    def is_one(path: Path) -> bool:
-        """Return whether a file is an assignment. Faults are left for its reader to report."""
-        if path.suffix.lower() in _SUFFIXES and os.path.isfile(path):
-            with suppress(NeurolabError, OSError):
-                return is_assignment(read_text(path))
-        return False
 
     def open(self, path: Path) -> None:
         assignment = read_assignment(path)

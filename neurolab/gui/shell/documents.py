@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from neurolab.core.errors import NeurolabError
 from neurolab.files import world_file
+from neurolab.files.assignment import is_assignment_file
 from neurolab.files.bundled import bundled_presets, starter_for
 from neurolab.files.disk import file_name
 from neurolab.files.formats import TABLE_SUFFIXES, Format, foreign_format, write_as
@@ -206,7 +207,7 @@ class Documents:
         """Undo or redo an edit, with the same checks as when its settings are changed by hand."""
         if self._lab.compiling.busy:  # an earlier change is not in the history yet
             return
-        if self._lab.accepts(changes):
+        if self._lab.document.accepts(changes):
             self._change(changes, command)
         else:
             command()  # the history skips the edit, and says why
@@ -258,7 +259,7 @@ class Documents:
             self._open_preset(load(path), None)
         elif path.suffix.lower() in TABLE_SUFFIXES:
             self._open_preset(self._fit_table(path), None)
-        elif self.assignments.is_one(path):
+        elif is_assignment_file(path):
             self.assignments.open(path)
         else:
             preset, own = load(path), None if path in bundled_presets().values() else path

@@ -8,6 +8,7 @@ from neurolab.core.errors import NeurolabError, located
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.history import History
+from neurolab.engine.lesioning import with_lesion
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures import charts
 from neurolab.figures.web.page import Page
@@ -16,7 +17,6 @@ from neurolab.figures.web.player import Chart, Clip, Player
 from neurolab.figures.weight_scale import WeightScale
 from neurolab.files.ancestor import as_ancestor
 from neurolab.lab.analyses.compared_brains import bring_together
-from neurolab.lab.editing import with_lesion
 from neurolab.lab.lessons.crowd import among_generation
 from neurolab.lab.lessons.lesson import Lesson, LessonStep
 from neurolab.lab.lessons.readings import take_readings
