@@ -111,7 +111,8 @@ def test_three_recorded_steps_play_to_the_same_pictures_for_another_user(
     assert "step 2 (Cut): answer: pick the right choice" in editor.remark.text()
     for _ in range(2):
         user.qtbot.keyClick(editor.form.answer, Qt.Key.Key_Down)
-    content = save(user, path := tmp_path / "brakes.nllesson")
+    assert b"Wait here" not in save(user, tmp_path / "for students.nllesson", "No")
+    content = save(user, path := tmp_path / "brakes.nllesson", "Yes")
     assert str(home).encode() not in content
     assert str(tmp_path).encode() not in content
 

@@ -260,8 +260,8 @@ class LessonEditor(QDialog):
                 self._documents.continue_work(record)
         self._show_step(self._at)
 
-    def _save(self, includes_notes: bool = True) -> None:
-        if path := self._sharing.save(self._lesson(), includes_notes):
+    def _save(self) -> None:
+        if path := self._sharing.save(self._lesson()):
             self._say(f"Saved {path.name}. That one file is the whole lesson.")
 
     def _export_page(self) -> None:
@@ -271,8 +271,6 @@ class LessonEditor(QDialog):
         def add(text: str, command: Callable[..., object], *arguments: Any) -> None:
             menu.addAction(text, lambda: self.attempt(command, *arguments))
 
-        add("Save Without Speaker’s Notes…", self._save, False)
-        menu.addSeparator()
         add("New Lesson", self._switch_to, LessonDraft())
         add("Edit a Lesson…", self.ask_and_edit)
         add("Delete This Draft…", self._delete)

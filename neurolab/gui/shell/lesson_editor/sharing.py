@@ -25,6 +25,10 @@ _IN_A_FILE = (
     "Anyone who has the lesson could then read that. Without it, a fit shows its brain but no rows,"
     " scores or run, and a world cannot be played, unless your files are beside the lesson."
 )
+_ABOUT_NOTES = (
+    "Include your speaker’s notes?\n\nAnyone who has the lesson could then read them. Choose Yes"
+    " for a copy to present from, and No for one to hand out. The draft keeps them either way."
+)
 _ON_A_PAGE = "Anyone who sees the page could then read those rows from its pictures."
 
 
@@ -34,11 +38,14 @@ class LessonSharing:
     def __init__(self, window: QWidget, documents: Documents) -> None:
         self._window, self._documents = window, documents
 
-    def save(self, lesson: Lesson, includes_notes: bool = True) -> Path | None:
+    def save(self, lesson: Lesson) -> Path | None:
         """Return the path of the saved file, or None if the user cancelled."""
         experiments = [each for step in lesson.steps for each in step.experiments]
         data = [words for each in experiments for words in own_data_of(each)]
         if (includes_data := self._may_include(data, _IN_A_FILE)) is None:
+            return None
+        has_notes = any(step.script.notes.strip() for step in lesson.steps)
+        if (includes_notes := has_notes and self._ask(_ABOUT_NOTES)) is None:
             return None
         if path := self._documents.paths.to_save("Save lesson", file_name(lesson.title), SUFFIX):
             wait_for(lambda: save_lesson(lesson, path, includes_data, includes_notes))
@@ -81,7 +88,10 @@ class LessonSharing:
         if not data:
             return False
         listed = "\n".join(list(dict.fromkeys(data))[:_MOST_LISTED])
-        question = f"This lesson uses data of your own. Include it?\n\n{listed}\n\n{consequence}"
+        return self._ask(f"This lesson uses data of your own. Include it?\n\n{listed}\n\n{consequence}")
+
+    def _ask(self, question: str) -> bool | None:
+        """Return whether the user answers Yes, or None if they cancel."""
         buttons = Button.Yes | Button.No | Button.Cancel
         answer = self._documents.messages.ask(question, buttons, Button.No)
         return None if answer == Button.Cancel else answer == Button.Yes
