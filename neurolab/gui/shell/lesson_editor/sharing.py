@@ -88,7 +88,9 @@ class LessonSharing:
         if not data:
             return False
         listed = "\n".join(list(dict.fromkeys(data))[:_MOST_LISTED])
-        return self._ask(f"This lesson uses data of your own. Include it?\n\n{listed}\n\n{consequence}")
+        return self._ask(
+            f"This lesson uses data of your own. Include it?\n\n{listed}\n\n{consequence}"
+        )
 
     def _ask(self, question: str) -> bool | None:
         """Return whether the user answers Yes, or None if they cancel."""
