@@ -101,8 +101,9 @@ def _work_of_text(text: str, rules: Rules) -> tuple[EntryKind, HandIn]:
         work = hand_in_of_tables(tables)
     else:
         kind, work = "preset", _work_of_preset(preset_of_tables(tables))
-    for each in (work.preset, *work.spans):  # repeating the run would play every span's world
-        rules.check_same_world(each.experiment.world.public_table())
+    # Repeating the run would play every span's world, so those are checked too.
+    for experiment in (work.preset.experiment, *(span.experiment for span in work.spans)):
+        rules.check_same_world(experiment.world.public_table())
     return kind, work
 
 
