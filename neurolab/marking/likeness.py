@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ _WORDS = {
     ),
 }
 _SAME_SEED = " (which has the same seed, and one seed always gives the same run)"
+_TELLING_ANSWER = 40  # characters; two students could well write the same shorter answer
 
 
 class _Source(NamedTuple):
@@ -38,6 +40,7 @@ class _Source(NamedTuple):
     typed_name: str = ""
     is_bundled: bool = False
     needs_other_settings: bool = False  # a bundled champion that the rules as given do not evolve
+    answers: frozenset[str] = frozenset()  # those that are too long to agree by chance
 
 
 def with_likeness_flags(marks: Sequence[Mark], rules: Rules, cancel: Cancel) -> list[Mark]:
@@ -58,7 +61,10 @@ def with_likeness_flags(marks: Sequence[Mark], rules: Rules, cancel: Cancel) -> 
         for name, preset in champions.items()
     ]
     sources += [
-        _Source(each.file, _words_for(each), each.seed, each.work.student) for each in entries
+        _Source(
+            each.file, _words_for(each), each.seed, each.work.student, answers=_long_answers(each)
+        )
+        for each in entries
     ]
     default_seeds = {RunSettings().seed}
     if not (rules.is_plain_preset and rules.assignment.preset.origin):  # or it is a champion's
@@ -87,21 +93,42 @@ def _is_the_given_brain(entry: ClassEntry, given: np.ndarray | None) -> bool:
 def _flags(
     entry: ClassEntry, matches: list[Match], sources: list[_Source], has_default_seed: bool
 ) -> list[Flag]:
-    """Describe an entry's matches. A shared seed does not explain a shared name."""
+    """Describe an entry's matches, and excuse those that the default seed is enough to explain."""
+    answers, was_steered = _long_answers(entry), bool(matches) and _was_steered(entry)
     named: dict[str, list[str]] = defaultdict(list)
     for other, is_exact in matches:
         label = "Copy" if is_exact else "Near copy"
         source = sources[other]
         shares_name = bool(source.typed_name) and source.typed_name == entry.work.student
-        is_unexplained = shares_name or (is_exact and source.needs_other_settings)
+        evidence = ""
+        if not answers.isdisjoint(source.answers):
+            evidence = " (which has an answer in the very same words)"
+        elif is_exact and was_steered:
+            evidence = " (although this run was changed by hand as it went)"
+        is_unexplained = shares_name or evidence or (is_exact and source.needs_other_settings)
         if has_default_seed and source.seed == entry.seed and not is_unexplained:
             label = "Bundled champion" if is_exact and source.is_bundled else "Default seed"
         shares_seed = label in ("Copy", "Near copy") and source.seed == entry.seed
-        named[label].append(source.words + _SAME_SEED * (shares_seed and not is_unexplained))
+        words = source.words + evidence + _SAME_SEED * (shares_seed and not is_unexplained)
+        if words not in named[label]:  # another student may have handed in several files
+            named[label].append(words)
     more = ", and perhaps others" if len(matches) == MOST_NAMED else ""
     return [
         Flag(label, _WORDS[label].format(", ".join(names) + more)) for label, names in named.items()
     ]
+
+
+def _long_answers(entry: ClassEntry) -> frozenset[str]:
+    answers = (" ".join(each.split()) for each in entry.work.answers)
+    return frozenset(each for each in answers if len(each) >= _TELLING_ANSWER)
+
+
+def _was_steered(entry: ClassEntry) -> bool:
+    """Return whether a run was changed as it went, which two students seldom do at one moment."""
+    return any(
+        later.parents or not later.experiment.breeds_like(earlier.experiment)
+        for earlier, later in pairwise(entry.work.spans)
+    )
 
 
 def _specimen(preset: Preset, owner: object) -> Specimen:

@@ -142,3 +142,17 @@ def test_a_ready_assignment_opens_from_the_learn_menu(user):
     user.settle()
     assert "You may change: Population size; Seed." in user.text("Assignment")
     assert "Gravity (locked)" in user.text("Experiment")
+
+
+def test_opening_an_assignment_again_says_where_the_answers_are(user, tmp_path):
+    set_assignment(user, path := tmp_path / "task.toml")
+    user.open(path)
+    said = []
+    user.window.statusBar().messageChanged.connect(said.append)
+    user.qtbot.keyClicks(user.find("Answer 1", "Assignment"), "Nothing at all")
+    assert not any("earlier answers" in each for each in said)
+    user.open(path)
+    user.until(lambda: any("earlier answers are in File ▸ Your Work" in each for each in said))
+    user.press("Add This View as a Step")
+    (step,) = user.window.lesson_making.editor.draft.steps
+    assert "Assignment" not in step["panels"]

@@ -309,3 +309,26 @@ def test_a_world_with_one_start_claims_no_unseen_ones():
     assert labels(found["entries"][0]) == ["Bundled champion"]
     assert not found["unseen"]
     assert "no unseen starts" in found["note"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "changes", "label"),
+    [
+        ("Yes", {"run.generations": 500}, "Default seed"),
+        ("Yes", {"optimizer.mutation_size": 0.9}, "Copy"),
+        ("It brakes late, because falling costs no fuel at all.", {}, "Copy"),
+    ],
+)
+def test_a_renamed_copy_is_told_from_another_run_of_the_default_seed(answer, changes, label):
+    assignment = set_assignment()
+    evolution = Evolution.start(assignment.experiment, 1)
+    evolution.run(1)
+    evolution.steer(assignment.experiment.changed(changes))
+    evolution.step()
+    for number, file in ((1, "a"), (1, "b"), (2, "c")):
+        work = HandIn.of_work(assignment, f"Student {number}", (answer,), evolution.history)
+        name = f"Student {number}_{number}_assignsubmission_file_{file}.toml"
+        Path("class", name).write_text(format_hand_in(work), "utf-8")
+    (entry,) = (e for e in neurolab.mark("rules.toml", "class")["entries"] if e["id"] == "2")
+    (flag,) = (each for each in entry["flags"] if "Student 1" in each["text"])
+    assert (flag["label"], flag["text"].count("Student 1")) == (label, 1)

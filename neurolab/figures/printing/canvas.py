@@ -4,11 +4,13 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
 from neurolab.core.cancel import Cancel
@@ -19,6 +21,15 @@ from neurolab.figures.printing.style import Style
 from neurolab.files.disk import replacing
 
 _PRESS = threading.RLock()  # matplotlib's settings are global, so threads take turns to print
+_FIRST_EAST_ASIAN = "\u2e80"
+# Matplotlib's own font has no Chinese, Japanese or Korean. These TrueType fonts are common.
+_EAST_ASIAN_FONTS = (
+    "Droid Sans Fallback",
+    "Microsoft YaHei",
+    "Yu Gothic",
+    "Malgun Gothic",
+    "Arial Unicode MS",
+)
 
 
 @contextmanager
@@ -60,9 +71,18 @@ def page(
 
 
 def clean_texts(figure: Figure) -> None:
-    """Take control characters out of every title, label and key. Call it just before drawing."""
+    """Take control characters out of every text, and find fonts for it. Call it before drawing."""
     for text in figure.findobj(Text):
         text.set_text(printable(text.get_text()))
+        if max(text.get_text(), default="") >= _FIRST_EAST_ASIAN:
+            text.set_fontfamily(["sans-serif", *east_asian_fonts()])
+
+
+@cache
+def east_asian_fonts() -> tuple[str, ...]:
+    """Return the installed fonts that supply the letters which matplotlib's own font lacks."""
+    installed = set(fontManager.get_font_names())
+    return tuple(name for name in _EAST_ASIAN_FONTS if name in installed)
 
 
 def sign(figure: Figure, experiment: Experiment, style: Style, seeds: str = "") -> None:

@@ -17,6 +17,7 @@ from neurolab.files.bundled import table_of
 from neurolab.files.disk import file_name, write_bytes
 from neurolab.files.formats import check_preset_name
 from neurolab.files.preset import Preset
+from neurolab.files.work.records import list_work
 from neurolab.gui.dialogs.assignment import AssignmentDialog
 from neurolab.gui.dialogs.choices import PathChooser, accepted
 from neurolab.gui.dialogs.hand_in import HandInDialog
@@ -79,6 +80,10 @@ class AssignmentFiles:
             return
         self._lab.open(assignment.preset)
         self._lab.coursework.begin(assignment)
+        if _has_earlier_answers(assignment):
+            self._lab.problems.remark = (
+                "This is a fresh start. Your earlier answers are in File ▸ Your Work."
+            )
         if notice := assignment.preset.notice:
             self._lab.problems.add(NeurolabError(notice))
         if path not in bundled_assignments().values():
@@ -113,3 +118,11 @@ class AssignmentFiles:
         genes = None if lab.run.has_begun else document.preset.genes
         preset = Preset(lab.work.name, "", document.experiment, genes)
         return Assignment(preset, may_change=("run.seed",))
+
+
+def _has_earlier_answers(assignment: Assignment) -> bool:
+    """Return whether stored work has answers, and goes by this assignment's title."""
+    return any(
+        assignment.title in f"{each.name} {each.summary}" and "answers" in each.summary.lower()
+        for each in list_work()
+    )

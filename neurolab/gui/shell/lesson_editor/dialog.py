@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QMenu, QPushButton, QWidget
 
@@ -72,6 +72,7 @@ class LessonEditor(QDialog):
         self.steps = QListWidget()
         self.steps.setAccessibleName("Steps")
         self.steps.setSpacing(2)
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.steps.setFixedWidth(14 * self.fontMetrics().height())
         self.steps.currentRowChanged.connect(lambda at: self.attempt(self._show_step, at))
         self.steps.itemDoubleClicked.connect(lambda: self.attempt(self._preview))

@@ -11,6 +11,10 @@ from neurolab.lab.lessons.lesson import MOST_PANELS
 from neurolab.lab.lessons.view import Arrangement, RecordedView
 
 _TALL_TIMELINE = 0.25  # of the height
+_PRIVATE_PANELS = (
+    "Assignment",
+    "Marking",
+)  # a step holds nothing of theirs, so they would be empty
 
 
 def record_window(lab: Lab, docks: Docks) -> tuple[Preset, RecordedView, StepTable]:
@@ -44,7 +48,7 @@ def _panels_on_show(docks: Docks) -> list[str]:
     seen = {
         title: dock.width() * dock.height()
         for title, dock in docks.widgets.items()
-        if not dock.visibleRegion().isEmpty()
+        if not dock.visibleRegion().isEmpty() and title not in _PRIVATE_PANELS
     }
     if docks.widgets[TIMELINE].height() < _TALL_TIMELINE * docks.height():
         seen.pop(TIMELINE, None)
