@@ -45,6 +45,7 @@ def hand_in(user, folder):
     seen = []
 
     def read(dialog):
+        assert dialog.focusWidget() is dialog.name
         seen.append(f"{dialog.contents.text()}\n{dialog.warnings.text()}")
         dialog.accept()
 

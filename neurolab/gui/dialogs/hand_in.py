@@ -25,6 +25,7 @@ class HandInDialog(OkCancelDialog):
         heading = Text(hand_in.assignment[:200], wrap=True, size="title")
         self.arrange(heading, self.contents, self.warnings, self.name)
         self.warnings.setVisible(bool(warnings))
+        self.name.setFocus()
         if buttons := self.findChild(QDialogButtonBox):
             buttons.button(Buttons.Ok).setText("Save…")
         self.setMinimumWidth(_WIDTH * self.fontMetrics().height())
