@@ -120,6 +120,8 @@ class Pins(LabPart):
         letter = next((each for each in LETTERS if not self.lettered(each)), None)
         if letter is None:
             raise NeurolabError(f"there can be at most {len(LETTERS)} pins. Remove one first.")
+        if agent.is_placeholder:  # Save leaves a placeholder out, but the user has chosen this one
+            agent = replace(agent, is_placeholder=False, label="A random brain")
         origin = self._origin_of(agent)
         default_name = name or self._name_for(agent, origin)
         self._edit(f"Pin {default_name}", letter, Pin(letter, agent, default_name, origin=origin))

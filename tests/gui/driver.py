@@ -151,6 +151,8 @@ class WindowDriver:
     def menu_entry(self, path):
         """Return the action at a path such as "File ▸ Export", or None."""
         menu = self.window.menuBar()
+        if path.startswith("Share ▸ "):
+            menu, path = self.window.header.share.menu(), path.removeprefix("Share ▸ ")
         for name in path.split(" ▸ "):
             named = {each.text().replace("&", "").rstrip("…"): each for each in menu.actions()}
             if (action := named.get(name)) is None:

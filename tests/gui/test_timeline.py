@@ -121,3 +121,13 @@ def test_any_measure_is_plotted_and_exported_in_place_of_fitness(user, tmp_path)
     user.pick("What to plot", "Fitness")
     user.enlarge_timeline()
     assert {"validation", "scripted controller"} < set(user.fitness_curves())
+
+
+def test_a_pinned_random_brain_is_the_one_that_is_saved(user):
+    pinned = user.genes()
+    user.press("Pin")
+    user.press("New Seed")
+    assert user.genes().tolist() != pinned.tolist()
+    user.press("Next Pin")
+    assert user.genes().tolist() == pinned.tolist()
+    assert user.saved_preset().genome().tolist() == pinned.tolist()

@@ -1,5 +1,6 @@
 """The view that paints a world's scene."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -90,7 +91,9 @@ class SceneView(Canvas):
 
     def to_world(self, point: QPointF) -> tuple[float, float]:
         x, y = (np.array([point.x(), point.y()]) - self._offset) / self._scale
-        return float(x), float(10**y if self.scene and self.scene.is_log else y)
+        if self.scene and self.scene.is_log:
+            y = 10 ** min(y, sys.float_info.max_10_exp)  # a drag can go far beyond a small plot
+        return float(x), float(y)
 
     @property
     def hint_top(self) -> float:

@@ -28,7 +28,7 @@ class FitnessPanel(Panel):
 
     title = "Fitness"
     about = "the timeline: how well each generation did"
-    export_kinds = ("fitness",)
+    export_kinds = ("fitness", "film")
     # No notice may cover Evolve, which also reloads mended code and takes up a finished drawing.
     needs_kernels = needs_world = needs_body = False
 
