@@ -65,5 +65,7 @@ def test_a_score_does_not_give_the_answer_away(user):
     user.until_scored()
     assert user.verdict == ""
     assert user.panel("World").view.headline is None
+    assert "Fitness" not in user.text("Surgery")
     user.click(bar.choices[0])
     user.until(lambda: "0.0%" in user.verdict)
+    user.until(lambda: "Fitness" in user.text("Surgery"))

@@ -128,3 +128,22 @@ def test_the_code_panel_says_which_line_is_not_compiled(user, tmp_path):
     user.until_code_runs(path.read_text())
     assert user.saved_preset().experiment.world.is_compiled
     user.until(lambda: not (panel.slowness.isVisible() or panel.editor.extraSelections()))
+
+
+def test_find_goes_from_match_to_match_and_wraps_around(user, tmp_path):
+    open_tank(user, tmp_path)
+    user.press("Find in Code")
+    field, editor = user.find("Find in the code", "Code"), user.find("Code", "Code")
+    lines = editor.toPlainText().splitlines()
+    expected = [number for number, line in enumerate(lines, 1) if "rate" in line.lower()]
+    user.qtbot.keyClicks(field, "rate")
+    found = []
+    for _ in range(3):
+        assert editor.textCursor().selectedText() == "RATE"
+        found.append(editor.textCursor().blockNumber() + 1)
+        user.qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert found == [*expected, expected[0]]
+    user.qtbot.keyClicks(field, "x")
+    assert "Not found" in user.text("Code")
+    user.qtbot.keyClick(field, Qt.Key.Key_Escape)
+    assert not field.isVisible()

@@ -114,7 +114,9 @@ class SurgeryPanel(Panel):
         if self.edits.fontMetrics().horizontalAdvance(basis) > self.edits.width():
             basis = ""  # the status bar says it in full
         self.edits.setText("; ".join(reversed(agent.edits[-6:])) if is_edited else basis)
-        if after is None:
+        if self.lab.highlight.hides_score:  # it would answer a lesson's question
+            score, detail = "", ""
+        elif after is None:
             score, detail = "Testing…" if _has_test(agent) else "No score", ""
         else:
             score, detail = _headline(after), f"Fitness {rounded(after.fitness)}."
