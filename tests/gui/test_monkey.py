@@ -264,6 +264,11 @@ def test_random_kills_lose_at_most_the_last_two_seconds(user, tmp_path, preset, 
         assert {path: path.read_bytes() for path in user_library.own_presets()} == library
         # A machine that is too busy to draw many frames gets its allowance in frames.
         recent = [each for each in frames[:-20] if each[0] > frames[-1][0] - 2] + frames[-20:]
+        for _, work, _ in recent:
+            # The run may be written a moment before the view. If the generation on show was lost
+            # with that moment, the last one that was kept is shown.
+            if isinstance(work["shown"], int):
+                work["shown"] = min(work["shown"], user.window.lab.run.generations_done) or None
         for part, restored in work_in(user.window).items():
             assert restored in [work[part] for _, work, _ in recent], part
         history = user.window.lab.run.history
