@@ -11,13 +11,13 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks._world_generator import world_source
 from neurolab.jit.python.kinds import UnsupportedError
+from neurolab.usercode.siblings import sources_in
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.compiling import comparing
 from neurolab.worlds.own.compiling.compiler import compile_world, setting_numbers
 from neurolab.worlds.own.layout import StateLayout
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldScript
-from neurolab.worlds.own.siblings import sources_in
 from neurolab.worlds.own.trial import TrialEpisode, random_actions
 
 EPISODES = 4

@@ -29,9 +29,9 @@ from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
 from neurolab.files.transplant import transplanted
 from neurolab.files.world_file import preset_of_sources
+from neurolab.usercode.notebook import sources_of_class
 from neurolab.worlds.capabilities import Supervised, Task
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.notebook import sources_of_class
 
 MAX_TEST_EPISODES = 100_000
 

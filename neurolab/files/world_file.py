@@ -12,12 +12,12 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.files.disk import read_bytes, read_text, write_bytes
 from neurolab.files.preset import Preset
+from neurolab.usercode.data_files import files_tried_in, folder_of, note_folder
+from neurolab.usercode.siblings import paths_to_watch, sources_in
+from neurolab.usercode.sources import Sources
+from neurolab.usercode.trust import is_trusted
 from neurolab.worlds.capabilities import Programmed
-from neurolab.worlds.own.data_files import files_tried_in, folder_of, note_folder
-from neurolab.worlds.own.siblings import paths_to_watch, sources_in
 from neurolab.worlds.own.small_runs import small_run_episodes, small_run_tables, states_episodes
-from neurolab.worlds.own.trust import is_trusted
-from neurolab.worlds.sources import Sources
 
 if TYPE_CHECKING:  # it brings the compiler of users' worlds, which most commands do not need
     from neurolab.worlds.own.world import OwnWorld

@@ -7,7 +7,7 @@ import neurolab
 from neurolab.files.run import autosaves
 from neurolab.files.run.file import RunFile
 from neurolab.files.work.folder import work_folder
-from neurolab.worlds.own import trust
+from neurolab.usercode import trust
 from tests.gui.test_own_worlds import EDITED, SOURCE
 
 

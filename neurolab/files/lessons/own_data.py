@@ -13,10 +13,10 @@ from neurolab.files.headings import is_bundled_design
 from neurolab.files.lessons.archive import attach
 from neurolab.files.preset import Preset
 from neurolab.files.tables.linked import with_linked_table
+from neurolab.usercode.data_files import folder_of, note_folder, sha256_of_file
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.capabilities import Programmed
 from neurolab.worlds.curve import Dataset, TableWorld
-from neurolab.worlds.own.data_files import folder_of, note_folder, sha256_of_file
-from neurolab.worlds.sources import Sources
 
 _DATA = ".data"
 _MOST_FOLDERS_UP = 8

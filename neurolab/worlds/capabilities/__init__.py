@@ -7,6 +7,7 @@ A world inherits the capabilities that it has. General code asks for one, and ne
 """
 
 # ruff: noqa: F401
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.capabilities.base import Capability
 from neurolab.worlds.capabilities.display import Filmed, Miniature, Phased, Powered, effort_in
 from neurolab.worlds.capabilities.interaction import Drawable, Editable, Flyable, Pokable
@@ -25,4 +26,3 @@ from neurolab.worlds.capabilities.tasks import (
     Supervised,
     Task,
 )
-from neurolab.worlds.sources import Sources

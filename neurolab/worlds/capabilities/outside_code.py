@@ -8,8 +8,8 @@ import numpy as np
 
 from neurolab.core.listing import Adapter
 from neurolab.core.trajectory import Trajectory
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.capabilities.base import Capability
-from neurolab.worlds.sources import Sources
 
 Controller = Callable[[np.ndarray], np.ndarray]  # from one step's readings to its actions
 

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from pydantic.fields import FieldInfo
-
 from neurolab.core.shapes import Shape
-from neurolab.worlds.own.randomness import Random
+from neurolab.usercode.base import UserClass
+from neurolab.usercode.randomness import Random
 
 
-class World:
+class World(UserClass):
     """The base class of a world of your own.
 
     An episode is `start`; then `sense`, the brain and `step`, until `done` or `steps`; then
@@ -60,13 +59,6 @@ class World:
 
     done = False
     random: Random
-    _declared: ClassVar[dict[str, FieldInfo]] = {}
-
-    def __init_subclass__(cls) -> None:
-        own = {name: each for name, each in vars(cls).items() if isinstance(each, FieldInfo)}
-        cls._declared = cls._declared | own
-        for name, field in own.items():
-            setattr(cls, name, field.default)
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         self.random = Random(seed)

@@ -9,10 +9,10 @@ import numpy as np
 from neurolab.core.palette import LIGHT
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Shape
 from neurolab.core.trajectory import Trajectory
+from neurolab.usercode.randomness import not_disturbing
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.program import WorldProgram
-from neurolab.worlds.own.randomness import not_disturbing
 
 MAX_SHAPES = 5000
 _INKS = "text, faint, sky, ground, body, accent, flame, good or bad"

@@ -8,11 +8,11 @@ import numpy as np
 from neurolab.core.chance import ChanceAtStartError, ChanceError
 from neurolab.core.state_changes import StateChange
 from neurolab.core.trajectory import Trajectory
+from neurolab.usercode.patrol import patrolling
 from neurolab.worlds.environment import Environment
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.outline import Outline
-from neurolab.worlds.own.patrol import patrolling
 from neurolab.worlds.own.program import Play, WorldProgram
 
 FAILED = " failed"  # a result that no measure can be called: 0 unless the user's code raised

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.chance import has_generator
+from neurolab.usercode.causes import did_you_mean
+from neurolab.usercode.randomness import Random, playing
+from neurolab.usercode.weighing import weight_of
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.causes import did_you_mean
-from neurolab.worlds.own.randomness import Random, playing
 from neurolab.worlds.own.script import WorldError, WorldScript
-from neurolab.worlds.own.weighing import weight_of
 
 LARGEST = 1e30  # of a sense or a result, which a brain holds as float32
 _NUMBERS = (Real, np.bool_)

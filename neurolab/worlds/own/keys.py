@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from neurolab.core.keyboard import Keyboard
-from neurolab.worlds.sources import Sources
+from neurolab.usercode.sources import Sources
 
 _SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _WORDS = {

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from neurolab.worlds.own.data_files import holds_data, note_folder
+from neurolab.usercode.data_files import holds_data, note_folder
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldError, WorldScript
-from neurolab.worlds.sources import Sources
 
 Loaded = tuple[WorldScript, Outline]
 _MOST_LEVELS = 50  # a whole number with few values may be the number of a level, or of a map

@@ -1,62 +1,26 @@
 """The description of a user's world that files store, so that they open without running code."""
 
 import inspect
-import math
 from collections.abc import Sequence
 from numbers import Real
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
-from pydantic.fields import FieldInfo
 
-from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings
+from neurolab.usercode.causes import did_you_mean
+from neurolab.usercode.declared import Declared, declared
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.causes import did_you_mean
 from neurolab.worlds.own.script import WorldScript
 from neurolab.worlds.own.trial import TrialEpisode
 
-TYPES = {"float": float, "int": int, "bool": bool, "str": str}
-_MOST_CHOICES = 200
-_WIDEST = 10**9  # the bounds of a setting that has none
 _TAKEN_MEASURES = ("episodes", "generations", "genome_sha256")
 _BUILT_IN = {
     "episodes": ("Fresh starts that each individual meets in a generation.", MAX_EPISODES),
     "steps": ("The longest that an episode may last.", MAX_STEPS),
 }
 Names = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_PORTS)]
-
-
-class Declared(Settings):
-    """One setting that a user's world declares."""
-
-    name: Annotated[str, Field(pattern=r"^[^\W\d_]\w*$")]
-    type: Literal["float", "int", "bool", "str"]
-    default: bool | int | float | str
-    help: str
-    low: int | float
-    high: int | float
-    unit: str
-    choices: Annotated[tuple[str, ...], Field(max_length=_MOST_CHOICES)] = ()
-
-    @model_serializer(mode="wrap")
-    def _without_empty_choices(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Omit an empty `choices` when saving, so that numeric settings keep their older format."""
-        return {key: each for key, each in dump(self).items() if key != "choices" or each}
-
-    @model_validator(mode="after")
-    def _is_in_range(self) -> Self:
-        if self.type == "str" or isinstance(self.default, str):
-            if self.type != "str" or self.default not in self.choices:
-                raise ValueError(f"{self.name} is not one of its own choices")
-        elif not (math.isfinite(self.default) and self.low <= self.default <= self.high):
-            raise ValueError(f"{self.name} is outside its own range")
-        if self.name in _BUILT_IN:
-            most = _BUILT_IN[self.name][1]
-            if self.type != "int" or self.low < 1 or self.high > most:
-                raise ValueError(f"{self.name} must be a whole number from 1 to {most:,}")
-        return self
 
 
 class Outline(Settings):
@@ -87,6 +51,10 @@ class Outline(Settings):
             raise ValueError('must begin with "fitness"')
         if not _BUILT_IN.keys() <= {each.name for each in self.settings}:
             raise ValueError("its settings lack steps or episodes")
+        for each in self.settings:
+            most = _BUILT_IN[each.name][1] if each.name in _BUILT_IN else 0
+            if most and (each.type != "int" or each.low < 1 or each.high > most):
+                raise ValueError(f"{each.name} must be a whole number from 1 to {most:,}")
         if not set(self.truths) <= set(self.results):
             raise ValueError("its truths are not among its results")
         if self.success and self.success not in self.results:
@@ -105,7 +73,9 @@ class Outline(Settings):
         if not (isinstance(world.time_step, Real) and 0 < world.time_step <= 1e6):
             advice = "Give the seconds in one step, such as 0.05."
             raise script.mistake(script.line_of("time_step"), "time_step must be above 0.", advice)
-        settings = tuple(_declared(script, name) for name in _BUILT_IN | world._declared)
+        settings = tuple(
+            declared(script, name, _BUILT_IN.get(name)) for name in _BUILT_IN | world._declared
+        )
         results = TrialEpisode.of(script, {each.name: each.default for each in settings}).results
         _check_measures(script, list(results))
         return cls(
@@ -181,86 +151,3 @@ def _check_measures(script: WorldScript, names: list[str]) -> None:
     if script.world.success and script.world.success not in names:
         cause = "success must be the name of a measure that score returns."
         raise script.mistake(script.line_of("success"), cause, f"Choose from {', '.join(names)}.")
-
-
-def _declared(script: WorldScript, name: str) -> Declared:
-    world, line = script.world, script.line_of(name)
-    default, field = getattr(world, name), world._declared.get(name)
-    if field and name not in _BUILT_IN:
-        choices = _choices_of(world, name, field)
-        if choices or isinstance(default, str):
-            return _declared_word(script, name, field, choices)
-    kind = "int" if name in _BUILT_IN else _type_of(world, name, default)
-    if not isinstance(default, Real):
-        cause = f"the setting {name} must be a number, True or False, or a word with choices."
-        raise script.mistake(line, cause)
-    low, high, help, unit = _terms(field, name)
-    if low > high:
-        cause = f"{name} cannot go from {low:,} to {high:,}."
-        raise script.mistake(line, cause, "Give its least value first, and then its greatest.")
-    if not low <= float(default) <= high or TYPES[kind](default) != default:
-        words = "a whole number" if kind == "int" else "a number"
-        raise script.mistake(line, f"{name} must be {words} from {low:,} to {high:,}.")
-    values = {"type": kind, "default": TYPES[kind](default), "low": low, "high": high}
-    advice = 'Write it as: speed: float = setting(2.0, "What it is.", 0, 10, "m/s")'
-    return _parsed(script, name, values | {"help": help, "unit": unit}, advice)
-
-
-def _declared_word(script: WorldScript, name: str, field: FieldInfo, choices: Any) -> Declared:
-    default, line = getattr(script.world, name), script.line_of(name)
-    advice = f'Write it as: {name}: str = setting("easy", "What it is.", choices=["easy", "hard"])'
-    is_list = isinstance(choices, list | tuple | dict) and len(choices) > 0
-    if not (is_list and all(isinstance(each, str) and each.strip() for each in choices)):
-        cause = f"the setting {name} needs a list of words as its choices."
-        raise script.mistake(line, cause, advice)
-    words = tuple(dict.fromkeys(map(str.__str__, choices)))  # an enum's member becomes its value
-    if len(words) > _MOST_CHOICES:
-        raise script.mistake(line, f"{name} has too many choices. The limit is {_MOST_CHOICES}.")
-    if default not in words:
-        cause = f"{name} is {default!r:.40}, which is not one of its choices."
-        raise script.mistake(line, cause, f"Choose from {', '.join(words):.200}.")
-    values: dict[str, Any] = {"default": words[words.index(default)], "choices": words}
-    values |= {"type": "str", "help": field.description, "low": 0, "high": 0, "unit": ""}
-    return _parsed(script, name, values, advice)
-
-
-def _parsed(script: WorldScript, name: str, values: dict[str, Any], advice: str) -> Declared:
-    try:
-        return Declared.parse({"name": name} | values)
-    except NeurolabError as error:
-        raise script.mistake(script.line_of(name), f"this setting's {error}.", advice) from None
-
-
-def _choices_of(world: type[World], name: str, field: FieldInfo) -> Any:
-    """Return the choices that `setting` was given, or else those of a `Literal` annotation."""
-    assert isinstance(field.json_schema_extra, dict)
-    if "choices" in field.json_schema_extra:
-        return field.json_schema_extra["choices"]
-    hints = (inspect.get_annotations(each).get(name) for each in world.__mro__)
-    words = next((get_args(hint) for hint in hints if get_origin(hint) is Literal), ())
-    return words if all(isinstance(each, str) for each in words) else ()
-
-
-def _terms(field: FieldInfo | None, name: str) -> tuple[Any, Any, Any, Any]:
-    """Return a setting's least value, greatest value, help and unit."""
-    if field is None:
-        return 1, _BUILT_IN[name][1], _BUILT_IN[name][0], ""
-    limits = {}
-    for rule in field.metadata:
-        for side in ("ge", "le"):
-            if isinstance(getattr(rule, side, None), Real):
-                limits[side] = getattr(rule, side)
-    low, high = limits.get("ge", -_WIDEST), limits.get("le", _WIDEST)
-    if name in _BUILT_IN:
-        low, high = max(low, 1), min(high, _BUILT_IN[name][1])
-    assert isinstance(field.json_schema_extra, dict)
-    return low, high, field.description or "", field.json_schema_extra["unit"]
-
-
-def _type_of(world: type[World], name: str, default: Any) -> str:
-    """Return the name of a setting's type, from its annotation or else from its default."""
-    for each in world.__mro__:
-        hint = inspect.get_annotations(each).get(name)
-        if (words := getattr(hint, "__name__", hint)) in ("float", "int", "bool"):
-            return words
-    return "bool" if isinstance(default, bool) else "int" if isinstance(default, int) else "float"

@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.worlds.own.script import SourceLine, WorldError, WorldScript
+from neurolab.usercode.script import SourceLine
+from neurolab.worlds.own.script import WorldError, WorldScript
 from neurolab.worlds.own.trial import TrialEpisode
 
 Played = list[tuple[list[np.ndarray], dict[str, Any] | None]]  # each episode's senses and results

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,26 +18,26 @@ from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
 from neurolab.core.rounding import percent
 from neurolab.core.seeding import uniform
-from neurolab.core.settings import Settings, as_table, setting
+from neurolab.core.settings import Settings, as_table
 from neurolab.core.shapes import Gauge, Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
+from neurolab.usercode.data_files import note_folder
+from neurolab.usercode.sources import Sources
+from neurolab.usercode.trust import is_trusted, trust
 from neurolab.worlds.base import CompiledWorld, SteppedWorld
 from neurolab.worlds.capabilities import Flyable, Headline, Programmed, Task
 from neurolab.worlds.environment import Environment
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
-from neurolab.worlds.own.data_files import note_folder
 from neurolab.worlds.own.drawing import EpisodePicture, ghosts_of
 from neurolab.worlds.own.environment import FAILED, PlainEnvironment, play_of, seed_of
 from neurolab.worlds.own.keys import keyboard_for
 from neurolab.worlds.own.loading import read, read_afresh
-from neurolab.worlds.own.outline import TYPES, Outline
+from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.program import WorldProgram, keep_to_python, prepare
 from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.small_runs import small_run_episodes
-from neurolab.worlds.own.trust import is_trusted, trust
 from neurolab.worlds.plain_scenes import notice, plot_over_time
-from neurolab.worlds.sources import Sources
 
 _pictures: WeakKeyDictionary[Trajectory, EpisodePicture] = WeakKeyDictionary()
 
@@ -353,10 +353,7 @@ def _class_for(sources: Sources, outline: Outline) -> type[OwnWorld]:
     for each in outline.settings:
         if fault := _name_fault(each.name):
             raise NeurolabError(f"world.outline: {fault}")
-        low, high = (None, None) if each.type in ("bool", "str") else (each.low, each.high)
-        default = TYPES[each.type](each.default)
-        kind: Any = Literal[each.choices] if each.type == "str" else TYPES[each.type]
-        fields[each.name] = kind, setting(default, each.help, low, high, each.unit)
+        fields[each.name] = each.field()
     made = create_model("OwnWorld", __base__=OwnWorld, __module__=__name__, **fields)
     made.source_files, made.source, made.file = sources, sources.main, sources.file
     made.outline, made.title = outline, outline.title

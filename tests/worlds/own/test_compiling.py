@@ -197,8 +197,8 @@ def test_a_draw_in_an_index_is_made_once(write):
     ],
 )
 def test_code_that_runs_away_only_in_a_run_gets_its_line(write, monkeypatch, code, words):
-    monkeypatch.setattr("neurolab.worlds.own.script.MOST_LOOPS", 100_000)
-    monkeypatch.setattr("neurolab.worlds.own.memory_guard.MOST_BYTES", 50_000_000)
+    monkeypatch.setattr("neurolab.usercode.script.MOST_LOOPS", 100_000)
+    monkeypatch.setattr("neurolab.usercode.memory_guard.MOST_BYTES", 50_000_000)
     path = write(WHEN_FAR + code)
     with pytest.raises(WorldError) as caught:
         neurolab.evolve(path, generations=30, settings=SMALL, threads=1)

@@ -3,8 +3,8 @@
 import pytest
 
 from neurolab.core.ports import Ports
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.own.keys import keyboard_for
-from neurolab.worlds.sources import Sources
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ MISTAKES = [
 @pytest.fixture(autouse=True)
 def _few_turns(monkeypatch):
     """Tracing two million turns of a loop takes seconds."""
-    monkeypatch.setattr("neurolab.worlds.own.script.MOST_LOOPS", 10_000)
+    monkeypatch.setattr("neurolab.usercode.script.MOST_LOOPS", 10_000)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from types import ModuleType
 import pytest
 
 import neurolab
-from neurolab.worlds.own.notebook import sources_of_class
+from neurolab.usercode.notebook import sources_of_class
 from neurolab.worlds.own.script import WorldScript
 
 DRONE = """

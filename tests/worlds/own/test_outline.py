@@ -7,8 +7,8 @@ import pytest
 
 from neurolab.core.errors import NeurolabError
 from neurolab.files.world_file import templates
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.own.world import OwnWorld
-from neurolab.worlds.sources import Sources
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 import neurolab
 from neurolab.engine.evaluators import evaluator_for
-from neurolab.worlds.own import memory_guard, patrol, script, watch
+from neurolab.usercode import memory_guard, patrol, script, watch
 from neurolab.worlds.own.script import WorldError
 
 WORLD = """\

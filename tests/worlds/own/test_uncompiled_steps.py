@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from neurolab.usercode.siblings import sources_in
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.script import WorldError, WorldScript
-from neurolab.worlds.own.siblings import sources_in
 
 WORLD = """\
 from decimal import Decimal

@@ -12,13 +12,15 @@ from neurolab.jit.python.calls import ProgramSources
 from neurolab.jit.python.kinds import WHOLE, Pointer
 from neurolab.jit.python.machine_code import MachineCode
 from neurolab.jit.python.program import translate
-from neurolab.worlds.own import randomness
-from neurolab.worlds.own import script as scripts
+from neurolab.usercode import randomness
+from neurolab.usercode import script as scripts
+from neurolab.usercode.base import UserClass
+from neurolab.usercode.declared import Declared
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.compiling import driver
 from neurolab.worlds.own.compiling.driver import UnrolledTuple, WorldPlan
 from neurolab.worlds.own.layout import StateLayout
-from neurolab.worlds.own.outline import Declared, Outline
+from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldScript
 
 _LIBRARY_FILES = frozenset(map(inspect.getfile, (driver, randomness)))
@@ -44,7 +46,7 @@ def compile_world(script: WorldScript, layout: StateLayout, outline: Outline) ->
     """
 
     def is_own_class(cls: type) -> bool:
-        return cls.__module__ in script.files or cls in (World, randomness.Random)
+        return cls.__module__ in script.files or cls in (World, UserClass, randomness.Random)
 
     sources = ProgramSources(
         script.trees, is_own_class, _LIBRARY_FILES, driver.REPLACEMENTS, scripts.MOST_LOOPS

@@ -35,6 +35,7 @@ from neurolab.jit.python.primitives import (
     set_root,
     wrapping,
 )
+from neurolab.usercode.randomness import COMPILED_FORMS, Random, current_random
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.kernels import (
     CHANCE,
@@ -49,7 +50,6 @@ from neurolab.worlds.own.kernels import (
     START,
     STEP,
 )
-from neurolab.worlds.own.randomness import COMPILED_FORMS, Random, current_random
 
 _COMPARING, _TAKING, _SHOWING = range(3)  # the stages of `_exchange_state`
 

@@ -18,11 +18,11 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
-from neurolab.worlds.own.base import World
-from neurolab.worlds.own.cells import Definition, definition_of, function_in, own_functions
-from neurolab.worlds.own.class_text import class_text, plain_attributes
-from neurolab.worlds.own.siblings import sources_in
-from neurolab.worlds.sources import Sources
+from neurolab.usercode.base import UserClass
+from neurolab.usercode.cells import Definition, definition_of, function_in, own_functions
+from neurolab.usercode.class_text import class_text, plain_attributes
+from neurolab.usercode.siblings import sources_in
+from neurolab.usercode.sources import Sources
 
 
 def sources_of_class(world: type) -> Sources:
@@ -123,8 +123,12 @@ class _Gathered:
             self.define(value)
         elif not self._is_ours(value) and (module := _module_with(value)):
             self._add_import(f"from {module} import {own_name} as {name}")
-            is_world = inspect.isclass(value) and issubclass(value, World) and value is not World
-            if is_world and (definition := definition_of(value)):
+            is_users = inspect.isclass(value) and issubclass(value, UserClass)
+            if (
+                is_users
+                and UserClass not in value.__bases__
+                and (definition := definition_of(value))
+            ):
                 self._add_later_changes(value, definition, name)
         else:
             statement = f"{name} = {self._expression(value, name)}"
@@ -150,7 +154,7 @@ class _Gathered:
                     continue
                 raise
             self._statements.append((0, f"{name}.{attribute} = {expression}"))
-        if issubclass(owner, World):
+        if issubclass(owner, UserClass):
             for attribute in sorted(definition.members.keys() - vars(owner).keys()):
                 if not attribute.startswith("__"):
                     self._statements.append((0, f"del {name}.{attribute}"))

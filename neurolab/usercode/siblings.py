@@ -11,7 +11,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from neurolab.core.errors import NeurolabError
-from neurolab.worlds.sources import MAX_MODULES, Sources
+from neurolab.usercode.sources import MAX_MODULES, Sources
 
 # A file beside a world never stands in for one of these.
 _RESERVED = {"neurolab", "numpy", "math", "random", "os", "__future__", *sys.builtin_module_names}

@@ -18,7 +18,7 @@ from typing import Any
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.folders import data_folder
-from neurolab.worlds.sources import Pairs, Sources
+from neurolab.usercode.sources import Pairs, Sources
 
 # The name of a script's `DataFiles` among its builtins, by which the hook knows the world's frames.
 BUILTIN_NAME = "__data_files__"

@@ -9,9 +9,9 @@ from types import FrameType
 
 import psutil
 
-from neurolab.worlds.own.importing import Files, trees_of
-from neurolab.worlds.own.runaway import RunawayError
-from neurolab.worlds.own.weighing import Collection, collections_in
+from neurolab.usercode.importing import Files, trees_of
+from neurolab.usercode.runaway import RunawayError
+from neurolab.usercode.weighing import Collection, collections_in
 
 SECONDS_BETWEEN_LOOKS = 0.02
 MOST_BYTES = 500_000_000  # that a growing collection may add to the process

@@ -8,9 +8,9 @@ from types import FrameType
 
 from neurolab.core import shapes
 from neurolab.core.errors import NeurolabError
-from neurolab.worlds.own.base import World
-from neurolab.worlds.own.data_files import DataFileError
-from neurolab.worlds.own.randomness import Random
+from neurolab.usercode.base import UserClass
+from neurolab.usercode.data_files import DataFileError
+from neurolab.usercode.randomness import Random
 
 _IMPORTS = {
     "math": "import math",
@@ -65,7 +65,7 @@ def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
     if isinstance(error, NameError) and error.name and frame:
         return f"there is nothing called {error.name}.", _advice_on_name(error.name, frame)
     if isinstance(error, AttributeError) and error.name:
-        if isinstance(error.obj, World):
+        if isinstance(error.obj, UserClass):
             advice = did_you_mean(error.name, dir(error.obj)) or "Give it its first value in start."
             return f"self.{error.name} has no value.", advice
         if isinstance(error.obj, Random):

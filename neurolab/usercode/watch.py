@@ -7,9 +7,9 @@ from types import CodeType, FrameType
 from typing import Any
 
 from neurolab.core.interrupt import stop_if_cancelled
-from neurolab.worlds.own.importing import Files, trees_of
-from neurolab.worlds.own.memory_guard import MemoryGuard
-from neurolab.worlds.own.runaway import RunawayError, user_frames
+from neurolab.usercode.importing import Files, trees_of
+from neurolab.usercode.memory_guard import MemoryGuard
+from neurolab.usercode.runaway import RunawayError, user_frames
 
 # A loop whose turns are slow, such as one that sleeps, would take hours to use up its turns.
 # Its time counts from a later turn, so that importing a library in its first turn is not counted.

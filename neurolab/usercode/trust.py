@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from neurolab.core.folders import data_folder
-from neurolab.worlds.sources import sha256_of
+from neurolab.usercode.sources import sha256_of
 
 _agreed: set[Path] = set()  # in this process, in case the folder cannot be written
 

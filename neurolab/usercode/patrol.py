@@ -16,9 +16,9 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from neurolab.worlds.own.memory_guard import SECONDS_BETWEEN_LOOKS
-from neurolab.worlds.own.runaway import user_frames
-from neurolab.worlds.own.script import WorldScript
+from neurolab.usercode.memory_guard import SECONDS_BETWEEN_LOOKS
+from neurolab.usercode.runaway import user_frames
+from neurolab.usercode.script import Script
 
 _SECONDS_UNTRACED = 0.5
 # The signal is only simulated, so any will do that the system has and that nothing else uses.
@@ -29,7 +29,7 @@ else:
 
 
 @contextmanager
-def patrolling(script: WorldScript) -> Iterator[None]:
+def patrolling(script: Script) -> Iterator[None]:
     """Stop endless loops and runaway memory in a user's code, by interrupting it periodically.
 
     Use this context in the main thread, where signal handlers run.
@@ -56,7 +56,7 @@ def patrolling(script: WorldScript) -> Iterator[None]:
 class _Patrol:
     """A signal handler that inspects the user's running code at each interrupt."""
 
-    def __init__(self, script: WorldScript) -> None:
+    def __init__(self, script: Script) -> None:
         self._script = script
         self._call: FrameType | None = None  # the user's outermost frame, at the last look
         self._called_at = 0.0

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from types import CodeType, ModuleType
 from typing import Any
 
-from neurolab.worlds.own.causes import StrayModuleError
-from neurolab.worlds.own.randomness import SEEDED_MODULES
-from neurolab.worlds.own.siblings import stray_module
+from neurolab.usercode.causes import StrayModuleError
+from neurolab.usercode.randomness import SEEDED_MODULES
+from neurolab.usercode.siblings import stray_module
 
 IMPORT_LOCK = threading.RLock()  # the copies of a script use the same names in `sys.modules`
 
