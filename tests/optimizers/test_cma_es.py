@@ -20,13 +20,22 @@ def ellipsoid(points):
     return ((np.array(points) - 1) ** 2 * 10 ** np.linspace(0, 3, len(points[0]))).sum(1)
 
 
-@pytest.mark.parametrize("genes", [6, 60])
-def test_rebuilding_the_strategy_each_generation_loses_nothing(genes):
-    """It keeps in step with one strategy that is never interrupted."""
+def states_of(optimizer, genes, fitness_of, generations, reread=lambda state: state):
+    space = GeneSpace(Part("genes", (genes,)))
+    state = optimizer.begin(space, None)
+    for key in range(generations):
+        population = optimizer.ask(space, state, key, Cancel())
+        fitness = fitness_of(population.genomes)
+        state = reread(optimizer.tell(state, population, Ranking.of(fitness, fitness)))
+        yield state
+
+
+@pytest.mark.parametrize(("genes", "parents"), [(6, None), (60, None), (12, 1), (12, 3)])
+def test_it_keeps_in_step_with_the_cma_package(genes, parents):
     keys = iter(range(999))
     options = {"randn": lambda *shape: normal(next(keys), *shape), "seed": np.nan, "verbose": -9}
-    plain = cma.CMAEvolutionStrategy(np.zeros(genes), 0.5, options)
-    optimizer, space = CmaEs(), GeneSpace(Part("genes", (genes,)))
+    plain = cma.CMAEvolutionStrategy(np.zeros(genes), 0.5, options | {"CMA_mu": parents})
+    optimizer, space = CmaEs(parents=parents), GeneSpace(Part("genes", (genes,)))
     state = optimizer.begin(space, None)
     for key in range(60):
         points, population = plain.ask(), optimizer.ask(space, state, key, Cancel())
@@ -35,6 +44,47 @@ def test_rebuilding_the_strategy_each_generation_loses_nothing(genes):
         state = optimizer.tell(
             state, population, Ranking.of(-ellipsoid(points), np.zeros(len(points)))
         )
+
+
+def test_a_state_that_is_read_again_goes_on_to_the_same_bits():
+    """With 200 genes the matrix is decomposed every few generations, and copies miss the cache."""
+
+    def copied(state):
+        return {name: array.copy() for name, array in state.items()}
+
+    optimizer, fitness_of = CmaEs(mirrored=True, parents=4), lambda points: -ellipsoid(points)
+    *_, kept = states_of(optimizer, 200, fitness_of, 12)
+    *_, reread = states_of(optimizer, 200, fitness_of, 12, copied)
+    assert 1 < kept["counts"][3] < 6
+    assert {n: a.tobytes() for n, a in kept.items()} == {n: a.tobytes() for n, a in reread.items()}
+
+
+def test_mirrored_pairs_lie_on_opposite_sides_of_the_mean_and_find_the_optimum():
+    optimizer, space = CmaEs(mirrored=True), GeneSpace(Part("genes", (6,)))
+    states = list(states_of(optimizer, 6, lambda points: -ellipsoid(points), 200))
+    genomes = optimizer.ask(space, states[5], 0, Cancel()).genomes
+    assert len(genomes) == 10
+    np.testing.assert_allclose((genomes[::2] + genomes[1::2]) / 2, [states[5]["mean"]] * 5, 1e-5)
+    assert min(ellipsoid([each["mean"]])[0] for each in states if "mean" in each) < 1e-6
+
+
+def test_under_random_selection_mirrored_paths_are_as_long_as_a_random_walk():
+    optimizer, random = CmaEs(population_size=8, mirrored=True), np.random.default_rng(1)
+    states = states_of(optimizer, 40, lambda points: random.random(len(points)), 400)
+    squares = [np.mean(state["adapt_sigma.ps"] ** 2) for state in states]
+    assert np.mean(squares[20:]) == pytest.approx(1, abs=0.07)  # 0.77 without the correction
+
+
+def test_more_parents_than_half_of_the_population_are_refused(lander):
+    settings = {"optimizer.kind": "cma", "optimizer.population_size": 10, "optimizer.parents": 6}
+    with pytest.raises(NeurolabError, match=r"optimizer\.parents: must be at most 5"):
+        lander.changed(settings)
+
+
+def test_a_large_brains_run_file_holds_less_than_one_covariance_matrix(tmp_path):
+    path, settings = tmp_path / "r.nlrun", {"optimizer.kind": "cma", "neurons": 24}
+    result = neurolab.evolve("lander", generations=15, settings=settings, out=path)
+    assert path.stat().st_size < 8 * len(result.champion.experiment.network.space.variable) ** 2
 
 
 def test_it_restarts_after_a_time_with_no_record():
