@@ -9,6 +9,7 @@ from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.highlights import abridged
 from neurolab.engine.past_generations import PastGenerations
+from neurolab.engine.stage_progress import unfinished_stages
 from neurolab.files.champion import champion_preset
 from neurolab.files.run.autosaves import create_autosave
 from neurolab.files.run.file import RunFile
@@ -84,7 +85,7 @@ class RunDriver:
             evolution.reached_target,
             evolution.stopped_by,
             history.evaluations,
-            history.notice,
+            " ".join(filter(None, (history.notice, unfinished_stages(history)))),
             PastGenerations(history).last_view(EliteMap),
             abridged(history),
         )

@@ -10,11 +10,13 @@ import psutil
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Era, History, Picks
+from neurolab.engine.stage_progress import era_after, upcoming_era
 from neurolab.engine.stopping import StopReason, StopRules
 from neurolab.jit.kernels import seconds_waited
 from neurolab.worlds.capabilities import Task
@@ -24,7 +26,7 @@ _POPULATIONS_ALIVE = 4  # the one bred, its parents, the last one, and the one o
 
 
 class Evolution:
-    """Extends a run's history: it evolves, and then fine-tunes by gradient descent if that is due.
+    """Extends a run's history: it evolves through any stages, and then fine-tunes if that is due.
 
     One thread at a time may evolve or steer a run. Any thread may read it.
     """
@@ -40,6 +42,7 @@ class Evolution:
         self.until = 0  # the generation that the latest call of `run` was to reach
         self._threads = threads or default_threads()
         self._current_breeder: Breeder | None = None
+        self._final_evaluator: Evaluator | None = None  # made only while a stage is in force
         self._breeder_lock = threading.Lock()
         self._stop_rules: StopRules | None = None
 
@@ -53,7 +56,7 @@ class Evolution:
     ) -> "Evolution":
         Task.require(experiment.world)
         check_memory(experiment)
-        return cls(History([Era(1, experiment, ancestor=ancestor)]), threads, environment)
+        return cls(History([Era.opening(experiment, ancestor=ancestor)]), threads, environment)
 
     @property
     def era(self) -> Era:
@@ -61,10 +64,25 @@ class Evolution:
 
     @property
     def experiment(self) -> Experiment:
-        return self.era.experiment
+        """The latest settings that the user chose. In a stage, `era` has the ones in force."""
+        return self.era.chosen
 
     @property
     def evaluator(self) -> Evaluator:
+        """The evaluator that tests a champion, under the experiment's own settings."""
+        breeder = self._breeder
+        if breeder.era.stage is None:
+            return breeder.evaluator
+        with self._breeder_lock:
+            final, chosen = self._final_evaluator, breeder.era.chosen
+            if final is None or final.experiment != chosen:
+                final = evaluator_for(chosen, self._threads, environment=self._environment)
+                self._final_evaluator = final
+            return final
+
+    @property
+    def breeding_evaluator(self) -> Evaluator:
+        """The evaluator with the settings in force, which are a stage's while one lasts."""
         return self._breeder.evaluator
 
     @property
@@ -146,18 +164,11 @@ class Evolution:
         eras = [era for era in history.eras if era.first <= len(history)]
         last = eras[-1] if eras else None
         if last is None or history.champion is None:
-            eras = [Era(1, experiment, fine_tuning, ancestor=history.eras[0].ancestor)]
-        elif last.fine_tuning != fine_tuning or not experiment.breeds_like(last.experiment):
-            restarts = fine_tuning != last.fine_tuning or (
-                not fine_tuning and not experiment.optimizer.can_follow(last.experiment.optimizer)
-            )
-            ancestor = history.champion.genes if restarts else None
-            rescores = not experiment.scores_like(last.experiment)
-            eras.append(
-                Era(len(history) + 1, experiment, fine_tuning, restarts, ancestor, rescores)
-            )
-        elif experiment != last.experiment:  # only the length of the run differs
-            eras[-1] = replace(last, experiment=experiment)
+            eras = [Era.opening(experiment, fine_tuning, history.eras[0].ancestor)]
+        elif following := era_after(history, last, experiment, fine_tuning):
+            eras.append(following)
+        elif experiment != last.chosen:  # only the length of the run differs
+            eras[-1] = last.under(experiment, last.stage)
         if self.era.first > len(history) and (picks := self.era.picks):
             eras = self._with_picks(eras, picks)
         history.eras = eras
@@ -193,7 +204,9 @@ class Evolution:
         self.history.eras = self._with_picks(self.history.eras, picks)
 
     def step(self, cancel: Cancel | None = None) -> None:
-        """Breed, score and record one generation. A cancelled step changes nothing."""
+        """Breed, score and record one generation. A cancelled step records none."""
+        if (upcoming := upcoming_era(self.history)) is not self.era:  # a stage has ended
+            self.history.eras = [*self.history.eras, upcoming]
         history, breeder, cancel = self.history, self._breeder, cancel or Cancel()
         began, before = time.perf_counter() - seconds_waited(), history.checkpoint
         generation, state = breeder.breed(before.generation + 1, before.state, cancel)
@@ -235,7 +248,9 @@ class Evolution:
         last, first = eras[-1], len(self.history) + 1
         if last.first == first:
             return last
-        return Era(first, last.experiment, last.fine_tuning, restarts=False, rescores=False)
+        return era_after(self.history, last, last.chosen, last.fine_tuning) or replace(
+            last, first=first, restarts=False, ancestor=None, rescores=False, picks=None
+        )
 
     def _with_picks(self, eras: list[Era], picks: Picks) -> list[Era]:
         era = self._next_era(eras)
@@ -268,7 +283,8 @@ class Evolution:
 
 
 def check_memory(experiment: Experiment) -> None:
-    individuals, genes = experiment.optimizer.generation_size, experiment.network.space.size
+    individuals = max(each.optimizer.generation_size for each in (experiment, *experiment.staged))
+    genes = experiment.network.space.size
     needed, free = _POPULATIONS_ALIVE * individuals * genes * 4, psutil.virtual_memory().available
     if needed > free:
         raise NeurolabError(

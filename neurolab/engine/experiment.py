@@ -10,7 +10,7 @@ import numpy as np
 
 from neurolab.brains import BRAINS
 from neurolab.brains.base import Brain, Network
-from neurolab.core.errors import NeurolabError, check_keys, suggestion
+from neurolab.core.errors import NeurolabError, check_keys, located, suggestion
 from neurolab.core.measures import Measure
 from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
 from neurolab.core.seeding import MAX_SEED
@@ -24,6 +24,7 @@ from neurolab.core.settings import (
 )
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
+from neurolab.engine.stages import STAGE_TABLE, STAGES, Stage, parse_stages, stage_tables
 from neurolab.optimizers import OPTIMIZERS
 from neurolab.optimizers.base import Optimizer
 from neurolab.worlds import WORLDS
@@ -32,6 +33,8 @@ from neurolab.worlds.capabilities import Programmed, Supervised, Task
 
 REGISTRIES: dict[str, Any] = {"world": WORLDS, "brain": BRAINS, "optimizer": OPTIMIZERS}
 SECTIONS = ("world", "fitness", "conditions", "brain", "optimizer", "fine_tune", "run")
+TABLES = (*SECTIONS, STAGE_TABLE)  # all that a file holds of an experiment
+_STAGED_SECTIONS = ("world", "fitness", "conditions", "optimizer")
 
 
 class RunSettings(Settings):
@@ -86,6 +89,7 @@ class Experiment:
     fine_tune: Descent
     run: RunSettings
     conditions: Conditions = field(default_factory=Conditions)
+    stages: tuple[Stage, ...] = ()  # a run goes through these first, and then has the above
 
     def __post_init__(self) -> None:
         """Raise NeurolabError if the parts do not fit together."""
@@ -115,6 +119,43 @@ class Experiment:
     @cached_property
     def network(self) -> Network:
         return self.brain.connect(self.world.ports)
+
+    @cached_property
+    def staged(self) -> tuple["Experiment", ...]:
+        """The settings in force during each stage. Raises NeurolabError if a stage cannot run."""
+        if not self.stages:
+            return ()
+        own, found = replace(self, stages=()), []
+        for number, stage in enumerate(self.stages, 1):
+            with located(f"stage {number}"):
+                found.append(own._changed_by(stage))
+        return tuple(found)
+
+    def in_stage(self, index: int | None) -> "Experiment":
+        """Return the settings in force during one stage, or with None, after the last one."""
+        return self if index is None else self.staged[index]
+
+    def _changed_by(self, stage: Stage) -> "Experiment":
+        experiment = self.changed(stage.changes)
+        for key in map(experiment.full_key, stage.changes):
+            section, _, name = key.partition(".")
+            if section not in _STAGED_SECTIONS or key in ("world.kind", "optimizer.target_fitness"):
+                raise NeurolabError(
+                    f"{key}: holds for the whole run. A stage can change the world's settings, the"
+                    " fitness, the conditions and the search, and it ends by its `until`."
+                )
+            if name not in (
+                "kind",
+                *(each.name for each in getattr(experiment, section).describe()),
+            ):
+                raise NeurolabError(f"{key}: is part of the world's design, which a stage keeps")
+        if not experiment.can_follow(self):
+            raise NeurolabError(
+                "needs another brain, or other sensors or actuators, so the run could not go on"
+                " from it"
+            )
+        stage.until.check(experiment.world)
+        return experiment
 
     def for_genome(self, genome: np.ndarray) -> "Experiment":
         """Return an equal experiment whose network has only this genome's neurons and links."""
@@ -161,7 +202,8 @@ class Experiment:
         A plug-in for its world, brain or optimizer may be missing, or the world may be unable to
         run, as when its code is not trusted.
         """
-        return self.missing_plugins or self.why_not_runnable
+        reasons = (each.missing_plugins or each.why_not_runnable for each in (self, *self.staged))
+        return next(filter(None, reasons), "")
 
     @classmethod
     def parse(cls, tables: Mapping[str, Any]) -> "Experiment":
@@ -169,11 +211,11 @@ class Experiment:
 
         Missing settings take their defaults.
         """
-        check_keys(tables, SECTIONS, "section")
+        check_keys(tables, TABLES, "section")
         world = parse_part("world", tables.get("world", {}))
         optimizer = parse_part("optimizer", tables.get("optimizer", {}))
         needed = {"kind": optimizer.needs_brain} if optimizer.needs_brain else {}
-        return cls(
+        experiment = cls(
             world,
             world.fitness_weights.parse(tables.get("fitness", {}), "fitness"),
             parse_part("brain", needed | as_table(tables.get("brain", {}), "brain")),
@@ -181,24 +223,32 @@ class Experiment:
             Descent.parse(tables.get("fine_tune", {}), "fine_tune"),
             RunSettings.parse(tables.get("run", {}), "run"),
             Conditions.parse(tables.get("conditions", {}), "conditions"),
+            parse_stages(tables.get(STAGE_TABLE, ())),
         )
+        _ = experiment.staged
+        return experiment
 
     def sections(self) -> dict[str, Settings]:
         """Return the sections of settings that apply to this experiment, by name."""
         applies = {"fine_tune": self.can_fine_tune, "conditions": self.world.ports.has_time}
         return {name: getattr(self, name) for name in SECTIONS if applies.get(name, True)}
 
-    def tables(self) -> dict[str, dict[str, Any]]:
-        tables = {name: section.table() for name, section in self.sections().items()}
+    def tables(self) -> dict[str, Any]:
+        """Return a table for each section, and a list of tables for any stages."""
+        tables: dict[str, Any] = {
+            name: section.table() for name, section in self.sections().items()
+        }
         if not self.conditions.are_on:
             tables.pop("conditions", None)
+        if self.stages:
+            tables[STAGE_TABLE] = stage_tables(self.stages)
         return tables
 
     def changed(self, changes: Mapping[str, Any]) -> "Experiment":
         """Return a copy with settings changed by key: `world.gravity`, or `gravity` if unambiguous.
 
         A new `kind` resets its section to that kind's defaults. A search that needs one kind of
-        brain also changes the brain.
+        brain also changes the brain. The key `stages` takes a list, which replaces all the stages.
         """
         if not (changes := flat_table(changes, "changes")):
             return self
@@ -209,7 +259,9 @@ class Experiment:
             if str(kind).lower() != tables[section]["kind"]:
                 tables[section] = {"kind": kind}
                 if section == "world":
-                    tables["fitness"], tables["conditions"] = {}, {}
+                    tables["fitness"], tables["conditions"], tables[STAGE_TABLE] = {}, {}, []
+        if STAGES in changes and self.full_key(STAGES) == STAGES:
+            tables[STAGE_TABLE] = changes.pop(STAGES)
         needed = parse_part("optimizer", tables["optimizer"]).needs_brain
         if needed and needed != tables["brain"]["kind"] and not chooses_brain:
             tables["brain"] = {"kind": needed}
@@ -222,7 +274,8 @@ class Experiment:
         """Return a setting's name with its section, such as `world.gravity` for `gravity`."""
         if key in REGISTRIES:
             return f"{key}.kind"
-        if "." in key:
+        # A user's world may have a setting of its own that is called stages.
+        if "." in key or (key == STAGES and key not in type(self.world).model_fields):
             return key
         # A fit has settings for fine-tuning, even while its present brain cannot use them.
         unused: dict[str, Any] = {"fine_tune": {}} if Supervised.of(self.world) else {}
@@ -254,7 +307,7 @@ class Experiment:
             self.optimizer.changed(target_fitness=None),
             self.fine_tune.changed(steps=1, patience=0, automatic=False),
         )
-        return *self._scoring(), *endless, self.run.validate_every
+        return *self._scoring(), *endless, self.run.validate_every, self.stages
 
     def scores_like(self, other: "Experiment") -> bool:
         """Return whether a genome's validation score means the same in both experiments."""

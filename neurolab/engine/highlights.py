@@ -21,8 +21,8 @@ def highlights(history: History) -> dict[int, str]:
         return {}
     found, marks = dict[int, str](), milestones(history)
     spread = np.geomspace(1, len(history), _SPREAD).round().astype(int).tolist()
-    changes = [mark.generation for mark in marks if mark.kind == "change"][-_MOST_CHANGES:]
-    for number in (*spread, *changes):
+    changes = [mark.generation for mark in marks if mark.kind in ("change", "stage")]
+    for number in (*spread, *changes[-_MOST_CHANGES:]):
         if stored := history.stored_best_up_to(number):
             found[stored] = ""
     for mark in marks:

@@ -3,7 +3,7 @@
 import math
 import threading
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.fine_tuning import FineTuning
+from neurolab.engine.stages import FINAL_STAGE
 from neurolab.engine.thinned import ThinnedStore
 from neurolab.optimizers.base import Optimizer, SearchState
 
@@ -51,12 +52,36 @@ class Era:
     """A span of generations under one set of settings, beginning at generation `first`."""
 
     first: int
-    experiment: Experiment
+    experiment: Experiment  # the settings in force
     fine_tuning: bool = False
     restarts: bool = True  # the search begins anew, from `ancestor` if there is one
     ancestor: np.ndarray | None = None
     rescores: bool = True  # earlier scores mean something else, and are never ranked with these
     picks: Picks | None = None  # the parents of its first generation
+    stage: int | None = None  # the index of one of the stages that `staged_from` lists
+    staged_from: Experiment | None = None
+
+    @classmethod
+    def opening(
+        cls, chosen: Experiment, fine_tuning: bool = False, ancestor: np.ndarray | None = None
+    ) -> "Era":
+        """Return a run's first era, which is in the first stage if there are any."""
+        stage = 0 if chosen.stages and not fine_tuning else None
+        return cls(1, chosen, fine_tuning, ancestor=ancestor).under(chosen, stage)
+
+    def under(self, chosen: Experiment, stage: int | None) -> "Era":
+        """Return a copy with the settings of an experiment, or of one of its stages."""
+        source = None if stage is None else chosen
+        return replace(self, experiment=chosen.in_stage(stage), stage=stage, staged_from=source)
+
+    @property
+    def chosen(self) -> Experiment:
+        """The experiment as the user gave it, with its own settings and all of its stages."""
+        return self.staged_from or self.experiment
+
+    @property
+    def stage_name(self) -> str:
+        return FINAL_STAGE if self.stage is None else self.chosen.stages[self.stage].name
 
     @cached_property
     def search(self) -> Optimizer | FineTuning:
@@ -330,12 +355,12 @@ def era_at(eras: list[Era], generation: int) -> Era:
 def without_unrun_settings(eras: list[Era], generations: int) -> list[Era]:
     """Drop the last span of a run (`Era`) if its new settings have yet to run a generation.
 
-    An era that only picks parents or begins fine-tuning has no new settings, so it stays.
+    An era that only picks parents, or begins a stage or fine-tuning, has no new settings. It stays.
     """
     *earlier, last = eras
     if not earlier or last.first <= generations:
         return eras
-    return eras if last.experiment.breeds_like(earlier[-1].experiment) else earlier
+    return eras if last.chosen.breeds_like(earlier[-1].chosen) else earlier
 
 
 def _beats(score: float, record: float) -> bool:

@@ -1,4 +1,4 @@
-"""Notable generations of a run: records, the first success, and changes of settings."""
+"""Notable generations of a run: records, the first success, stages and changes of settings."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,6 +8,7 @@ import numpy as np
 
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.engine.stage_progress import stage_spans
 from neurolab.worlds.capabilities import Programmed
 
 _MOST_RECORDS = 60
@@ -20,20 +21,22 @@ class Milestone:
     """A generation that is worth marking on the fitness plot."""
 
     generation: int
-    kind: Literal["success", "record", "change"]
+    kind: Literal["success", "record", "change", "stage"]
     text: str
     score: float | None = None  # of a record
 
 
 def milestones(history: History) -> list[Milestone]:
     statistics, eras = history.statistics, history.eras
-    found = [
+    stages = {span.first: span.name for span in stage_spans(history)}
+    found = [Milestone(first, "stage", name) for first, name in stages.items()]
+    found += [  # the search's own phases
         Milestone(generation, "change", stage or "Evolution")
         for generation, stage in history.stages
-        if generation > 1
+        if generation > 1 and generation not in stages
     ]
     for before, era in pairwise(eras):
-        if changes := describe_changes(before.experiment, era.experiment):
+        if changes := describe_changes(before.chosen, era.chosen):
             found.append(Milestone(era.first, "change", changes))
         if era.picks:
             found.append(Milestone(era.first, "change", "bred by hand"))
@@ -48,7 +51,7 @@ def milestones(history: History) -> list[Milestone]:
 
 
 def describe_changes(old: Experiment, new: Experiment) -> str:
-    words = []
+    words = ["new stages"] if old.stages != new.stages else []
     for section, settings in new.sections().items():
         before = old.sections().get(section, settings)
         if isinstance(before, Programmed) and isinstance(settings, Programmed):

@@ -44,7 +44,9 @@ def next_stage(history: History, last: Era, chosen: Experiment) -> int | None:
     if last.stage_name in names:
         index = names.index(last.stage_name)
         index += _has_ended(history, last, chosen, index)
-    else:  # it was renamed or removed, so take up whatever follows the stages that are done
+    elif len(names) == len(earlier):  # it was renamed
+        index = last.stage
+    else:  # it was removed, so take up whatever follows the stages that are done
         done = earlier[: last.stage]
         index = max((place + 1 for place, name in enumerate(names) if name in done), default=0)
     return index if index < len(names) else None

@@ -10,7 +10,8 @@ from typing import Any
 
 from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.settings import MAX_GENERATIONS, Settings, as_table, flat_table, setting
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.base import World
+from neurolab.worlds.capabilities import Programmed, Task
 
 STAGE_TABLE = "stage"  # a file lists its stages as [[stage]]
 STAGES = "stages"  # the key that stands for the whole list, in a change of settings
@@ -58,14 +59,17 @@ class Until(Settings):
         }
         return ", or ".join(phrases[name].format(value) for name, value in self.table().items())
 
-    def check(self, task: Task) -> None:
-        """Raise NeurolabError if one of the conditions can never be met in this task."""
+    def check(self, world: World) -> None:
+        """Raise NeurolabError if one of the conditions can never be met in this world."""
+        task = Task.require(world)
         if self.fitness is not None and self.fitness > 0 and task.fitness_is_error:
             raise NeurolabError(
                 f"until.fitness: can never reach {self.fitness:g}, because fitness in this world is"
                 f" minus the error. For an error of {self.fitness:g}, write {-self.fitness:g}."
             )
-        if self.success is not None and all(each.name != task.success for each in task.measures):
+        # A built-in world always has a success, but a user's world need not name one.
+        has_success = not Programmed.of(world) or task.success in (m.name for m in task.measures)
+        if self.success is not None and not has_success:
             raise NeurolabError(
                 "until.success: can never be met, because this world names none of its measures as"
                 " its `success`. Use until.fitness."

@@ -19,6 +19,8 @@ class StopRules:
         self.has_target = self._ends_on_success or self._target is not None
         self._seeks_target = self.has_target and not era.fine_tuning
         self._patience = self._run.stagnation
+        if era.stage is not None:  # success at an easier task must not end the run
+            self._seeks_target, self._patience = False, None
         if era.fine_tuning:
             self._patience = experiment.fine_tune.patience if task.validates_target else None
 

@@ -17,6 +17,7 @@ from neurolab.worlds.capabilities import Task
 Overlay = tuple[str, History]  # another run, and its name
 _BINS = 600
 _MOST_EVENTS = 12
+_EVENT_INKS = {"success": "good", "change": "faint", "stage": "accent"}
 _STRIP_WIDTHS = {"accent": 2.0, "faint": 1.0}  # of lines, by their colour
 _LEAST_ERROR = 1e-15  # a log axis has no zero
 _QUARTILES, _SCRIPTED = "25th to 75th percentile", "scripted controller"
@@ -134,7 +135,7 @@ def simplified(scene: Scene, also: str = "") -> Scene:
 
     The best's curve is filled, beside the median and any other runs. The shape named `also` stays
     too. So does a fit's validation error, which shows overfitting. Changes of settings keep their
-    lines, without words.
+    lines, without words. Stages keep their names.
     """
     dropped = {_QUARTILES, _SCRIPTED, "record", *["validation"] * (not scene.is_log)} - {also}
     shapes = [
@@ -154,13 +155,17 @@ def simplified(scene: Scene, also: str = "") -> Scene:
         shapes = [Polygon(np.r_[points, feet], "accent", 0.14), *shapes]
     if len(points) == 1:  # one generation makes no line
         shapes.append(Dots(points, "accent", 5.0))
-    events = tuple(replace(event, text="") for event in scene.events if event.ink != "good")
+    events = tuple(
+        event if event.ink == _EVENT_INKS["stage"] else replace(event, text="")
+        for event in scene.events
+        if event.ink != _EVENT_INKS["success"]
+    )
     return replace(plain, view=view, shapes=shapes, key=plain.key[::-1], events=events)
 
 
 def _events_of(marks: Sequence[Milestone]) -> tuple[Event, ...]:
     events = tuple(
-        Event(mark.generation, mark.text[:32], "good" if mark.kind == "success" else "faint")
+        Event(mark.generation, mark.text[:32], _EVENT_INKS[mark.kind])
         for mark in marks
         if mark.kind != "record"
     )

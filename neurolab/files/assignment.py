@@ -15,7 +15,8 @@ from neurolab.brains.base import Brain
 from neurolab.core.errors import NeurolabError, check_keys, located, suggestion
 from neurolab.core.folders import bundled_folder
 from neurolab.core.settings import Settings
-from neurolab.engine.experiment import SECTIONS, Experiment
+from neurolab.engine.experiment import SECTIONS, TABLES, Experiment
+from neurolab.engine.stages import STAGES
 from neurolab.files import world_file
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import check_format, read_text
@@ -38,7 +39,7 @@ LARGEST_BUDGET = 10**15
 _SUFFIXES = (".toml", ".txt")  # some editors add the second
 _OWN_KEYS = (ASSIGNMENT_KEY, "questions", "may_change", "budget", "preset", "set")
 _HEADING_KEYS = ("format", "title", "description", "sliders")
-_PRESET_SECTIONS = (*SECTIONS, "origin", "held", "genome")
+_PRESET_SECTIONS = (*TABLES, "origin", "held", "genome")
 _BRIEF_LINE = re.compile(rf"""^\s*["']?{ASSIGNMENT_KEY}["']?\s*=""", re.IGNORECASE | re.MULTILINE)
 
 
@@ -58,8 +59,8 @@ class Assignment:
     """What a teacher sets. Its title is that of its starting preset.
 
     Attributes:
-        may_change: Whole keys such as "world.gravity", sections such as "fitness", and `DESIGN`.
-            A key may be given without its section, which is then filled in.
+        may_change: Whole keys such as "world.gravity", sections such as "fitness", `DESIGN` and
+            `STAGES`. A key may be given without its section, which is then filled in.
         budget: The most training episodes that the run which is handed in may use, or None.
     """
 
@@ -86,7 +87,7 @@ class Assignment:
     @classmethod
     def of_preset(cls, preset: Preset) -> "Assignment":
         """Return the rules that a plain preset stands for: its world, fitness and conditions."""
-        return cls(preset, may_change=("brain", "optimizer", "fine_tune", "run"))
+        return cls(preset, may_change=("brain", "optimizer", "fine_tune", "run", STAGES))
 
     @property
     def title(self) -> str:
@@ -115,7 +116,7 @@ class Assignment:
         if not self.allows(DESIGN) and ours != theirs and not _have_same_design(ours, theirs):
             text = "the world's design (its body, walls, rows or code) is not the assignment's"
             breaks.insert(0, RuleBreak(DESIGN, text))
-        return breaks
+        return breaks + self._broken_by_stages(experiment)
 
     def allows_ancestor(self, genes: np.ndarray | None) -> bool:
         """Return whether a run may begin from this genome: none, or the assignment's own."""
@@ -128,6 +129,25 @@ class Assignment:
             free = [name for name in _setting_names(brain) if self.allows(f"brain.{name}")]
             brain = self.experiment.brain.changed(**{name: getattr(brain, name) for name in free})
         return brain.with_room_for(world.ports)
+
+    def _broken_by_stages(self, experiment: Experiment) -> list[RuleBreak]:
+        """List how a student's stages break the rules. They are no way round a lock.
+
+        A stage may give a locked setting only a value that it has in one of the teacher's stages.
+        """
+        ours = self.experiment
+        if experiment.stages == ours.stages:
+            return []
+        if not self.allows(STAGES):
+            return [RuleBreak(STAGES, "the stages are not the assignment's")]
+        given = {each for staged in ours.staged for each in self._differences(staged)}
+        given |= set(self._differences(experiment))  # these are reported already
+        return [
+            RuleBreak(each.key, f"in the stage {stage.name!r}, {each}")
+            for stage, staged in zip(experiment.stages, experiment.staged, strict=True)
+            for each in self._differences(staged)
+            if not (self.allows(each.key) or each in given)
+        ]
 
     def _differences(self, experiment: Experiment) -> Iterator[RuleBreak]:
         sections = experiment.sections()
@@ -255,7 +275,7 @@ def _bundled_tables(name: Any, own_keys: Iterable[str]) -> dict[str, Any]:
 def _permission(name: str, experiment: Experiment) -> str:
     """Return an entry of `may_change` as a section, a whole key or `DESIGN`."""
     name = name.strip().lower()
-    if name in SECTIONS:
+    if name in SECTIONS or name == STAGES:
         return name
     if name == DESIGN:
         if not design_of(experiment.world):

@@ -20,8 +20,10 @@ def champion_preset(source: Preset, history: History, test: Assessment | None) -
         notes.append(ANCESTOR_NOTE)
     if any(era.fine_tuning for era in eras):
         notes.append("Fine-tuned by gradient descent.")
-    if not all(era.experiment.breeds_like(source.experiment) for era in eras):
+    if not all(era.chosen.breeds_like(source.experiment) for era in eras):
         notes.append("Settings changed during the run; these are the latest.")
+    if eras[-1].stage is not None:
+        notes.append(f"Bred in the stage {eras[-1].stage_name!r}, before the final settings.")
     if history.libraries:
         used = " and ".join(history.libraries)
         notes.append(f"Evolved with {used}, so another processor may evolve another genome.")
@@ -51,7 +53,7 @@ def run_as_preset(run: Run) -> Preset:
         return run.preset
     if not history.has_unrun_settings:
         return champion_preset(run.preset, history, None)
-    ran = replace(run.preset, experiment=history.era_of(len(history)).experiment)
+    ran = replace(run.preset, experiment=history.era_of(len(history)).chosen)
     notice = (
         "this run also holds settings that no generation ran under. They are left out here, and"
         " apply only if it is resumed."

@@ -11,8 +11,10 @@ from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.genes import genome_sha256
 from neurolab.core.settings import MAX_POPULATION, Settings, as_table
 from neurolab.engine.evolution import Evolution
-from neurolab.engine.experiment import SECTIONS, Experiment
+from neurolab.engine.experiment import SECTIONS, TABLES, Experiment
 from neurolab.engine.history import History
+from neurolab.engine.stage_progress import upcoming_era
+from neurolab.engine.stages import STAGE_TABLE
 from neurolab.files import world_file
 from neurolab.files.assignment import Assignment, RuleBreak, check_texts
 from neurolab.files.champion import champion_preset
@@ -103,15 +105,13 @@ class HandIn:
         spans = tuple(
             RunSpan(
                 era.first,
-                era.experiment,
+                era.chosen,
                 era.fine_tuning,
                 tuple(era.picks.ranks.tolist()) if era.picks else (),
             )
             for era in eras
         )
-        source = Preset(
-            assignment.title, "", eras[-1].experiment, sliders=assignment.preset.sliders
-        )
+        source = Preset(assignment.title, "", eras[-1].chosen, sliders=assignment.preset.sliders)
         preset = replace(champion_preset(source, work, None), title=title)
         return cls(preset, *heading, episodes_used(work), len(work), spans, eras[0].ancestor)
 
@@ -172,7 +172,7 @@ def next_episodes(history: History) -> int:
 
     Until two generations have run under the latest settings, this is the search's own estimate.
     """
-    era = history.eras[-1]
+    era = upcoming_era(history)
     if len(history) > era.first:
         return history.latest_statistics.episodes
     individuals = 1 if era.fine_tuning else era.experiment.optimizer.generation_size
@@ -253,6 +253,8 @@ def _table_of(span: RunSpan, preset: Preset, final: dict[str, Any]) -> dict[str,
         if getattr(span.experiment, section) != getattr(preset.experiment, section)
         and (section in tables or section in final)
     }
+    if span.experiment.stages != preset.experiment.stages:
+        table[STAGE_TABLE] = tables.get(STAGE_TABLE, [])
     if span.fine_tuning:
         table["fine_tuning"] = True
     if span.parents:
@@ -270,7 +272,7 @@ def _parse_spans(
         )
     if generations and "1" not in stored:
         raise NeurolabError(f"{_SPANS_KEY}.1: is missing")
-    sections = {name: tables[name] for name in SECTIONS if name in tables}
+    sections = {name: tables[name] for name in TABLES if name in tables}
     spans, ancestor = {}, None
     for key, values in stored.items():
         place = f"{_SPANS_KEY}.{key:.20}"
@@ -289,7 +291,7 @@ def _parse_spans(
 def _parse_span(
     first: int, table: dict[str, Any], sections: dict[str, Any], final: Experiment
 ) -> RunSpan:
-    check_keys(table, (*SECTIONS, "fine_tuning", "parents"), "key or section")
+    check_keys(table, (*TABLES, "fine_tuning", "parents"), "key or section")
     fine_tuning, parents = table.pop("fine_tuning", False), table.pop("parents", [])
     if not isinstance(fine_tuning, bool):
         raise NeurolabError(f"fine_tuning: must be true or false, not {fine_tuning!r:.40}")

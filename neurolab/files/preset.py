@@ -19,8 +19,9 @@ from neurolab.core.registry import PLUGIN_KEY, Provider, providers_of
 from neurolab.core.settings import Settings, as_table
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.evaluators import evaluator_for
-from neurolab.engine.experiment import REGISTRIES, SECTIONS, Experiment
+from neurolab.engine.experiment import REGISTRIES, TABLES, Experiment
 from neurolab.engine.replay import Agent
+from neurolab.engine.stages import STAGE_TABLE
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
@@ -30,7 +31,7 @@ FORMAT = 1
 MOST_SLIDERS = 3
 HAND_IN_SECTION = "hand_in"  # what a hand-in adds to a preset
 ASSIGNMENT_KEY = "brief"  # the key by which an assignment is known
-_KEYS = ("format", "title", "description", "sliders", *SECTIONS, "origin", "held", "genome")
+_KEYS = ("format", "title", "description", "sliders", *TABLES, "origin", "held", "genome")
 # A saved preset ends with a fixed line, so that we can tell when the file has been cut short.
 _FIRST_LINE = (
     "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
@@ -342,10 +343,25 @@ def _parse_held(table: dict[str, Any], experiment: Experiment) -> dict[int, floa
     return {int(number) - 1: float(value) for number, value in table.items()}
 
 
-def _format_section(name: str, table: dict[str, Any], path_text: PathText) -> str:
-    lines, inner = [f"[{name}]\n"], []
+def _format_stage(name: str, table: dict[str, Any]) -> str:
+    """Write one of a list of stages, with its settings and its conditions each on one line."""
+    lines = [f"[[{name}]]\n"]
     for key, value in table.items():
         if isinstance(value, dict):
+            pairs = (tomli_w.dumps({inner: each}).strip() for inner, each in value.items())
+            lines.append(f"{key} = {{ {', '.join(pairs)} }}\n")
+        else:
+            lines.append(tomli_w.dumps({key: value}))
+    return "".join(lines)
+
+
+def _format_section(name: str, table: Any, path_text: PathText) -> str:
+    if isinstance(table, list):
+        return "\n".join(_format_stage(name, each) for each in table)
+    lines, inner = [f"[{name}]\n"], []
+    for key, value in table.items():
+        is_stages = key == STAGE_TABLE and isinstance(value, list) and value  # in a hand-in
+        if isinstance(value, dict) or is_stages:
             inner.append("\n" + _format_section(f"{name}.{key}", value, path_text))
         elif isinstance(value, np.ndarray):
             lines.append(f"{key} = {_format_array(value)}\n")

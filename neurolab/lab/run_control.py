@@ -253,7 +253,7 @@ class RunControl(LabPart):
             NeurolabError
         ):  # the file is gone, replaced or damaged, so the work must keep the run
             self._source = None
-        if self.evolution.era is not era:  # another program has changed the settings
+        if self._source and self.evolution.era is not era:  # another program changed the settings
             self._document.preset, self.goal = run.preset, run.history.goal
         if self._is_about_to_tune:
             self.fine_tune()

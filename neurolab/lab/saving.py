@@ -54,10 +54,14 @@ class Saver:
         if agent is None or self._playback.is_outdated or agent.is_placeholder:
             return self.settings_draft()
         experiment = agent.experiment
+        # A stage's rules must not replace the final ones, so its score does not hold for the file.
+        is_in_stage = experiment.rules != settings.rules and any(
+            each.rules == experiment.rules for each in settings.staged
+        )
         if experiment.shares_genomes_with(settings):
-            experiment = settings.under_rules_of(experiment)
+            experiment = settings if is_in_stage else settings.under_rules_of(experiment)
         preset = self._document.preset.with_experiment(experiment)
-        test = self._scorer.shown(_SECONDS_TO_WAIT_FOR_A_TEST)
+        test = None if is_in_stage else self._scorer.shown(_SECONDS_TO_WAIT_FOR_A_TEST)
         history = self._run.history.snapshot() if self._run.history else None
         if history and agent.is_champion_of(history):
             contest = self._run.history, _scoring_began(history)

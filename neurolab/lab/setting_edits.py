@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from neurolab.engine.experiment import REGISTRIES, SECTIONS, Experiment
+from neurolab.engine.stages import STAGES, stage_tables
 
 _KIND_LABELS = {"brain": "Brain", "optimizer": "Search"}
 
@@ -13,7 +14,7 @@ def changes_between(old: Experiment, new: Experiment) -> dict[str, Any]:
 
     The result includes side effects, such as the brain that a new kind of search brings along.
     """
-    changes = {}
+    changes: dict[str, Any] = {}
     for section in SECTIONS:
         was, now = getattr(old, section), getattr(new, section)
         is_new_kind = section in REGISTRIES and was.kind != now.kind
@@ -22,12 +23,16 @@ def changes_between(old: Experiment, new: Experiment) -> dict[str, Any]:
         for name in type(now).model_fields:
             if is_new_kind or getattr(was, name, None) != getattr(now, name):
                 changes[f"{section}.{name}"] = getattr(now, name)
+    if old.stages != new.stages:
+        changes[STAGES] = stage_tables(new.stages)
     return changes
 
 
 def label_of(experiment: Experiment, key: str) -> str:
     """Return the label that a setting has in its form, or "Settings" if it has none."""
     section, _, name = experiment.full_key(key).partition(".")
+    if section == STAGES:
+        return "Stages"
     labels = {each.name: each.label for each in getattr(experiment, section).describe()}
     return (labels | {"kind": _KIND_LABELS.get(section, "Settings")}).get(name, "Settings")
 

@@ -199,7 +199,7 @@ class ShownIndividual(LabPart):
         self._followed, self._awaited, self._shows_recalled = newest, None, False
         if latest and not shows_champion:
             self.shown_generation = latest
-            playback.show(Agent.of_individual(latest).under(self._evolution.evaluator))
+            playback.show(Agent.of_individual(latest).under(self._evolution.breeding_evaluator))
         elif champion := self._champion():
             playback.show(champion)
 

@@ -116,6 +116,7 @@ class Rules:
             world=self._world_for(experiment.world),
             fitness=self.experiment.fitness,
             conditions=conditions.changed(**kept) if kept else conditions,
+            stages=(),
         )
 
     def _world_for(self, theirs: World) -> World:
@@ -155,7 +156,8 @@ def locate_rules(source: str | Path) -> Path:
 
 def _rule_differences(wanted: Experiment, found: Experiment) -> list[RuleBreak]:
     """List how the world, the fitness and the conditions of `found` differ from `wanted`."""
-    return Assignment.of_preset(Preset("", "", wanted)).broken_rules(found)
+    rules = Assignment.of_preset(Preset("", "", wanted))
+    return rules.broken_rules(replace(found, stages=()))  # stages play no part in scoring
 
 
 def _with_needed_settings(ours: World, theirs: World, free: list[str]) -> World:

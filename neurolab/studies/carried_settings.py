@@ -9,6 +9,7 @@ from typing import Any
 
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.stages import STAGES
 
 
 def with_full_keys(changes: Mapping[str, Any], experiment: Experiment) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def edited_settings(opened: Experiment, edited: Experiment) -> dict[str, Any]:
 
 def has_setting(experiment: Experiment, key: str) -> bool:
     section, _, name = key.partition(".")
-    return name in type(getattr(experiment, section)).model_fields
+    return key == STAGES or name in type(getattr(experiment, section)).model_fields
 
 
 def lost_settings(asked: Mapping[str, Any], experiment: Experiment) -> dict[str, Any]:
@@ -67,7 +68,8 @@ def _holds(experiment: Experiment, key: str, value: Any) -> bool:
     present = getattr(getattr(experiment, section), name, None)
     if isinstance(present, int | float | str) and present == value:
         return True
-    if section not in experiment.sections():  # such as fine-tuning, for a network that grows
+    # A section may not apply, such as fine-tuning for a network that grows.
+    if section not in (*experiment.sections(), STAGES):
         return False
     # The value may have been tidied as it was read, so see whether giving it changes anything.
     try:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -122,8 +122,10 @@ def _difference(old: Experiment, new: Experiment) -> str:
     old = old.changed({"run.seed": new.run.seed})
     if old == new:
         return ""
+    if old.stages != new.stages:
+        return "the stages have changed"
     old_tables = old.tables()
-    for section, table in new.tables().items():
+    for section, table in replace(new, stages=()).tables().items():
         for name, value in table.items():
             was = old_tables.get(section, {}).get(name)
             if isinstance(value, int | float | str) and was != value:

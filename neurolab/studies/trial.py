@@ -13,7 +13,9 @@ from neurolab.core.genes import genome_sha256
 from neurolab.core.registry import Provider
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
+from neurolab.engine.stage_progress import stage_spans
 from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
 from neurolab.worlds.capabilities import Programmed
@@ -54,7 +56,7 @@ def run_trial(
     if not math.isfinite(test.fitness):
         return failure(ArithmeticError("its champion's fitness is not a finite number"))
     kept = np.unique(np.linspace(0, len(statistics) - 1, _CURVE_POINTS).round().astype(int))
-    episodes = statistics["episodes"].cumsum()
+    episodes, spans = statistics["episodes"].cumsum(), stage_spans(evolution.history)
     return {
         "figures": {
             **({COVERAGE.name: elites.coverage} if elites else {}),
@@ -64,6 +66,7 @@ def run_trial(
             "generations": len(statistics),
         },
         **({"map_coverage": elites.coverage} if elites else {}),
+        **({"stages": [list(span) for span in spans]} if spans else {}),
         "code": code_identity(),
         "reached_target": evolution.reached_target if evolution.has_target else None,
         "stopped_by": evolution.stopped_by,
@@ -75,9 +78,16 @@ def run_trial(
         "curve": {
             "generations": (kept + 1).tolist(),
             "evaluations": episodes[kept].tolist(),
-            "validation": np.fmax.accumulate(statistics["validation"])[kept].tolist(),
+            "validation": _best_so_far(evolution.history)[kept].tolist(),
         },
     }
+
+
+def _best_so_far(history: History) -> np.ndarray:
+    """Return the champion's validation score after each generation. A stage may start it anew."""
+    starts = [era.first - 1 for era in history.eras[1:] if era.rescores]
+    pieces = np.split(history.statistics["validation"], starts)
+    return np.concatenate([np.fmax.accumulate(piece) for piece in pieces])
 
 
 def failure(error: BaseException) -> RunResult:

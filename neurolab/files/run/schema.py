@@ -64,7 +64,7 @@ class Run:
     @property
     def preset(self) -> Preset:
         """The run's latest settings, as a preset with no genome."""
-        experiment = self.history.eras[-1].experiment
+        experiment = self.history.eras[-1].chosen
         heading = true_heading(self.title, self.description, experiment.world)
         return Preset(*heading, experiment, notice=experiment.missing_plugins)
 
@@ -98,6 +98,8 @@ def write_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> Sync
         "strides": strides,
         "champion": champion and [champion.generation, champion.validation],
     }
+    if staged := [(era.first, era.stage) for era in update.eras if era.stage is not None]:
+        summary["staged_eras"] = staged  # each one's index among the stages of its preset
     database.execute("DELETE FROM summary")
     database.execute(
         "INSERT INTO summary VALUES (?, ?)",
@@ -163,7 +165,8 @@ def read_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> SyncP
     A damaged file raises ValueError, TypeError or LookupError, before `run` is changed.
     """
     summary, history, since = read_summary(database), run.history, (mark.generation,)
-    eras, length = _read_eras(database, mark), summary["generations"]
+    eras = _read_eras(database, mark, dict(summary.get("staged_eras", ())))
+    length = summary["generations"]
     size = eras[1][0].experiment.network.space.size
 
     def genes(blob: bytes) -> np.ndarray:
@@ -245,7 +248,7 @@ def _write_eras(
         if era.first in mark.eras and mark.eras[era.first][0] is era:
             written[era.first] = mark.eras[era.first]
             continue
-        text = _seal(format_preset(Preset("", "", era.experiment, era.ancestor), str).encode())
+        text = _seal(format_preset(Preset("", "", era.chosen, era.ancestor), str).encode())
         database.execute(
             "REPLACE INTO eras VALUES (?, ?, ?, ?, ?)", (era.first, text, *_flags(era))
         )
@@ -276,14 +279,17 @@ def _fingerprint(*sealed: bytes) -> bytes:
     return b"".join(blob[-4:] for blob in sealed)
 
 
-def _read_eras(database: sqlite3.Connection, mark: SyncPoint) -> dict[int, tuple[Era, bytes]]:
+def _read_eras(
+    database: sqlite3.Connection, mark: SyncPoint, stage_of: dict[int, int]
+) -> dict[int, tuple[Era, bytes]]:
     eras = {}
     rows = database.execute("SELECT * FROM picks") if _has_table(database, "picks") else ()
     picks = {first: blobs for first, *blobs in rows}
     for first, text, *flags in database.execute("SELECT * FROM eras ORDER BY first"):
         known = mark.eras.get(first)
         fingerprint = _fingerprint(text, *picks.get(first, ()))
-        if known and known[1] == fingerprint and _flags(known[0]) == flags:
+        stage = stage_of.get(first)
+        if known and (known[1], _flags(known[0]), known[0].stage) == (fingerprint, flags, stage):
             eras[first] = known
             continue
         with located(f"the settings from generation {first}"):
@@ -294,6 +300,8 @@ def _read_eras(database: sqlite3.Connection, mark: SyncPoint) -> dict[int, tuple
         if eras and not preset.experiment.can_follow(eras[1][0].experiment):
             raise ValueError("its settings do not belong together")
         era = Era(first, preset.experiment, fine_tuning, restarts, preset.genes, rescores)
+        if stage is not None:
+            era = era.under(preset.experiment, stage)
         if first in picks:
             era = replace(era, picks=_read_picks(era, *picks[first]))
         eras[first] = era, fingerprint

@@ -7,6 +7,7 @@ from typing import Any
 
 from neurolab.engine.history import History
 from neurolab.engine.replay import Replay
+from neurolab.engine.stage_progress import stage_spans
 from neurolab.files.disk import replacing
 from neurolab.files.tables.numbers import amount_in
 
@@ -28,9 +29,13 @@ def write_csv(path: Path, sheet: Sheet) -> None:
 def fitness_sheet(history: History) -> Sheet:
     statistics = history.statistics
     names = [name for name in statistics.dtype.names or () if name != "checksum"]
-    return ["generation", *names], (
-        (n, *record) for n, record in enumerate(statistics[names].tolist(), 1)
-    )
+    rows = ((n, *record) for n, record in enumerate(statistics[names].tolist(), 1))
+    if not (spans := stage_spans(history)):
+        return ["generation", *names], rows
+    stages = (span.name for span in spans for _ in range(span.first, span.last + 1))
+    # The run may have gained generations since its statistics were read.
+    staged = ((*row, stage) for row, stage in zip(rows, stages, strict=False))
+    return ["generation", *names, "stage"], staged
 
 
 def traces_sheet(replay: Replay) -> Sheet:

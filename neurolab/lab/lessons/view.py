@@ -84,7 +84,7 @@ class RecordedView:
 
     @property
     def experiments(self) -> list[Experiment]:
-        found = [era.experiment for era in self.run.history.eras] if self.run else []
+        found = [era.chosen for era in self.run.history.eras] if self.run else []
         _mapped(self.state, found.append)
         return found
 
@@ -93,7 +93,7 @@ class RecordedView:
         run = self.run and _copy_of(self.run)
         if run:
             eras = run.history.eras
-            run.history.eras = [replace(era, experiment=change(era.experiment)) for era in eras]
+            run.history.eras = [era.under(change(era.chosen), era.stage) for era in eras]
         return RecordedView(**_mapped(self.state, change), run=run)
 
     def check(self, preset: Preset) -> None:
