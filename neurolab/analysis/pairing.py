@@ -40,6 +40,13 @@ class PairedScore:
             repeats,
         )
 
+    @classmethod
+    def of_totals(
+        cls, first: float, second: float, episodes: int, repeats: Repeats | None = None
+    ) -> "PairedScore":
+        """Compare two scores that are not means of episodes, and so have no interval."""
+        return cls(episodes, first, second, second - first, second - first, repeats)
+
     @property
     def has_interval(self) -> bool:
         """Whether the difference varies between episodes by enough to be given an interval."""

@@ -19,6 +19,7 @@ from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.repeats import find_repeats
 from neurolab.engine.replay import Agent
+from neurolab.worlds.capabilities import HasTrials
 
 KEPT = 0.9
 SENSOR_NOISE = 0.05
@@ -84,14 +85,20 @@ def check_robustness(
     disconnected = genes.copy()
     disconnected[usual.network.wiring.connections] = 0.0
     count = len(agent.evaluator.test_episodes(episodes, seed))
+    # Trials are combined into one fitness, so a copy's share must be whole rounds of them.
+    round_size = len(trials.trial_plan.test_numbers) if (trials := HasTrials.of(world)) else 1
 
     def score(experiment: Experiment, copies: np.ndarray) -> _Score:
         """Score copies of a genome. If there are enough episodes, each copy plays a share."""
         evaluator = evaluator_for(experiment, threads)
         tests = evaluator.test_episodes(episodes, seed)
         jobs = [(copies, tests)]
-        if count >= len(copies):
-            shares = (Episodes(tests.starts[first :: len(copies)]) for first in range(len(copies)))
+        rounds = np.arange(len(tests)) // round_size
+        if count // round_size >= len(copies):
+            shares = (
+                Episodes(tests.starts[rounds % len(copies) == first])
+                for first in range(len(copies))
+            )
             jobs = list(zip(copies[:, None], shares, strict=True))
         scored = [evaluator.score(genomes, own, cancel, agent.held) for genomes, own in jobs]
         means = [(each.fitness.mean(), evaluator.successes(each).mean()) for each in scored]

@@ -36,10 +36,14 @@ class Assessment:
         """Return the fitness and the reported measures by name, as a report gives them.
 
         If the test repeats training episodes, `different_episodes` says how many were distinct.
+        If it has trials that were bred on, `training_trials` says how many.
         """
         if self.repeats is None:
             return self.scores()
-        return with_measures({"different_episodes": self.repeats.different}, self.scores())
+        ours = {"different_episodes": self.repeats.different}
+        if self.repeats.training_trials:
+            ours["training_trials"] = self.repeats.training_trials
+        return with_measures(ours, self.scores())
 
 
 def assess(

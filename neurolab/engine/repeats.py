@@ -8,7 +8,7 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators.base import Evaluator
-from neurolab.worlds.capabilities import Supervised, Task
+from neurolab.worlds.capabilities import HasTrials, Supervised, Task
 
 _FEWEST_COMPARED = 16  # a world with a handful of starts must repeat one among so many
 # Now and then two episodes agree in any world, as when both end before anything has happened.
@@ -24,6 +24,8 @@ class Repeats:
 
     different: int
     compared: int
+    training_trials: int = 0  # in a world with trials, how many of the tested ones were bred on
+    trial_words: str = ""  # and what the test was on, such as "6 training trials"
 
     @property
     def is_one_episode(self) -> bool:
@@ -34,6 +36,8 @@ class Repeats:
 
         It takes the place of a phrase such as "1,000 unseen episodes".
         """
+        if self.trial_words:
+            return self.trial_words
         if self.is_one_episode:
             return "one episode only (every episode is the training episode)"
         noun = "episode" if episodes == 1 else "episodes"
@@ -55,11 +59,18 @@ def find_repeats(
 
     Return a count of the distinct ones if they do, or None if the test episodes are unseen.
 
-    A table's rows are not judged here: its split says which of them are unseen.
+    A table's rows are not judged here: its split says which of them are unseen. Trials are judged
+    by their values.
     """
     world, cancel = evaluator.world, cancel or Cancel()
     if (task := Task.of(world)) is None or Supervised.of(world):
         return None
+    if with_trials := HasTrials.of(world):
+        count, seen = (
+            len(evaluator.test_episodes(episodes, seed)),
+            with_trials.trial_plan.seen_in_test,
+        )
+        return Repeats(count, count, seen, with_trials.describe_test(count)) if seen else None
     tests = evaluator.test_episodes(max(episodes or world.test_episodes, _FEWEST_COMPARED), seed)
     if world.starts_are_seeds:
         different = _count_by_playing(evaluator, genes, tests, cancel, held)

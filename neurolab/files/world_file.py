@@ -163,7 +163,7 @@ def _preset_of(world: "OwnWorld") -> Preset:
         "brain": {"neurons": len(world.ports.actuators) + _SPARE_NEURONS},
     }
     if not (world.would_compile or world.is_compiled):  # a template is compiled later
-        if not states_episodes(world.program.script.world):
+        if not (world.outline.trials or states_episodes(world.program.script.world)):
             tables["world"]["episodes"] = small_run_episodes(world.steps)
         tables |= small_run_tables()
     return Preset(world.title, world.outline.description, Experiment.parse(tables))

@@ -16,7 +16,7 @@ from neurolab.marking.repeats import RunCheck
 from neurolab.marking.rules import Rules
 from neurolab.marking.students import Student
 from neurolab.marking.submissions import one_line
-from neurolab.worlds.capabilities import Raceable, Supervised, Task
+from neurolab.worlds.capabilities import HasTrials, Raceable, Supervised, Task
 
 _REPEAT_LABELS = {
     "differs": "Run differs",
@@ -124,6 +124,11 @@ class ClassMarks:
             return (
                 f"Every entry was scored on the same {count:,} {fit.episodes_name('test')}. The"
                 " rules hold those rows, so a student could have known them."
+            )
+        if trials := HasTrials.of(self.rules.experiment.world):
+            return (
+                f"Every entry was scored on the same {trials.describe_test(count)}. The rules list"
+                " those trials, so a student could have known them."
             )
         if not self.starts_are_unseen:
             return (

@@ -32,6 +32,7 @@ from neurolab.engine.evaluators.scores import (
 )
 from neurolab.engine.experiment import Experiment
 from neurolab.worlds.base import Purpose
+from neurolab.worlds.capabilities import HasTrials
 
 _RECORDING_BYTES = 64_000_000  # of the episodes that `fingerprints` records at once
 _OUTCOMES_AT_ONCE = 2**22  # bounds the memory that optional measures take, in numbers
@@ -59,8 +60,12 @@ class Evaluator(ABC):
         neurons = self.network.wiring.neurons  # a scripted pilot has none to silence
         self._silenced = conditions.silenced(neurons) if neurons else {}
         self._fixed_episodes: dict[Purpose, Episodes | None] = {}
+        self._trials = HasTrials.of(world)
+        # The trials' plan, if a genome's fitness is not simply the mean over its episodes.
+        plan = self._trials.trial_plan if self._trials else None
+        self._combining = plan if plan and plan.combine != "mean" else None
         # Whether it is still worth trying if an episode can do without its seed.
-        self._may_lack_chance = world.starts_are_seeds
+        self._may_lack_chance = world.starts_are_seeds and not self._trials
 
     @property
     def why_not_runnable(self) -> str:
@@ -80,7 +85,7 @@ class Evaluator(ABC):
     def training_episodes(self, generation: int) -> Episodes:
         if self._are_training_episodes_fixed:
             return self._first_training_episodes
-        return self._episodes("training", self.experiment.run.seed, generation, self.world.episodes)
+        return self._episodes("training", self.experiment.run.seed, generation, self._per_genome)
 
     def validation_episodes(self) -> Episodes:
         return self._validation_episodes
@@ -99,7 +104,7 @@ class Evaluator(ABC):
         cancel: Cancel | None = None,
         held: Held = None,
     ) -> Scores:
-        """Return each genome's mean outcome over the episodes."""
+        """Return each genome's mean outcome, with its fitness combined as any trials ask."""
         return self._scores(
             Request(genomes, episodes, cancel or Cancel(), held, NOT_KEPT, NOT_KEPT)
         )
@@ -237,8 +242,8 @@ class Evaluator(ABC):
             once = self.play_if_repeated(
                 request.genomes, request.episodes, request.cancel, request.held
             )
-        if once is None and self.world.has_optional_measures:
-            return Scores(self.result_names, means, self._average_optional(request, means))
+        if once is None and (self.world.has_optional_measures or self._combining):
+            return Scores(self.result_names, means, self._combine_outcomes(request, means))
         if once is None:
             return Scores(
                 self.result_names, means, average_sums(self._run(request), 1, count, means)
@@ -247,10 +252,10 @@ class Evaluator(ABC):
             request.outcomes[:] = once
         return Scores(self.result_names, means, average_sums(once, count, count, means))
 
-    def _average_optional(self, request: Request, means: np.ndarray) -> int:
-        """Fill `means` for a world whose measures may be NaN. Return the steps simulated.
+    def _combine_outcomes(self, request: Request, means: np.ndarray) -> int:
+        """Fill `means` from each episode's outcome. Return the steps simulated.
 
-        One NaN spoils a sum, so each episode's outcome is kept until its genome's mean is known.
+        Sums will not do where a measure may be NaN, or where trials are not combined by a mean.
         """
         genomes, count = request.genomes, len(request.episodes)
         is_kept = len(request.outcomes) > 0
@@ -264,6 +269,12 @@ class Evaluator(ABC):
             steps += average_sums(self._run(part), 1, count, means[rows])
             if np.isnan(means[rows]).any():
                 average_where_applicable(part.outcomes, means[rows])
+            if self._trials and self._combining and not is_kept:
+                numbers = self._trials.trial_numbers(request.episodes.starts)
+                fitness = self._combining.combined(part.outcomes[..., FITNESS], numbers)
+                means[rows, FITNESS] = fitness
+                if "fitness" in self.result_names:
+                    means[rows, RESULTS + self.result_names.index("fitness")] = fitness
         return steps
 
     def _held_after_lesion(self, held: Held) -> Held:
@@ -282,7 +293,11 @@ class Evaluator(ABC):
 
     @cached_property
     def _first_training_episodes(self) -> Episodes:
-        return self._episodes("training", self.experiment.run.seed, 1, self.world.episodes)
+        return self._episodes("training", self.experiment.run.seed, 1, self._per_genome)
+
+    @property
+    def _per_genome(self) -> int:
+        return self._trials.episodes_in_training if self._trials else self.world.episodes
 
     @cached_property
     def _validation_episodes(self) -> Episodes:
@@ -293,9 +308,15 @@ class Evaluator(ABC):
         if purpose not in self._fixed_episodes:
             starts = self.world.fixed_starts(purpose)
             self._fixed_episodes[purpose] = None if starts is None else Episodes(starts)
-        if (fixed := self._fixed_episodes[purpose]) is not None:
+        # Sensor noise makes each round of trials different, so a test then plays several.
+        is_noisy_test = purpose == "test" and self.experiment.conditions.sensor_noise
+        fixed = self._fixed_episodes[purpose]
+        if fixed is not None and not (self._trials and is_noisy_test):
             return fixed
-        return Episodes(self.world.starts(key_for(seed, purpose, generation), count))
+        key = key_for(seed, purpose, generation)
+        if self._trials:
+            return Episodes(self._trials.starts_in_rounds(purpose, key, count))
+        return Episodes(self.world.starts(key, count))
 
     def _frames(
         self,

@@ -13,7 +13,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent, Replay
 from neurolab.lab.pins import Pin
-from neurolab.worlds.capabilities import Raceable, Task
+from neurolab.worlds.capabilities import HasTrials, Raceable, Task
 
 _BRAIN_LESIONS = ("lesion_neurons", "lesion_sensors")
 
@@ -71,6 +71,9 @@ class ComparedBrain:
         repeats = [found for found in (host_score.overall.repeats, overall.repeats) if found]
         most_varied = max(repeats, key=lambda found: found.different) if len(repeats) == 2 else None
         paired = PairedScore.of(host_score.fitness, each.fitness[0], most_varied)
+        if (trials := HasTrials.of(evaluator.world)) and trials.trial_plan.combine != "mean":
+            totals = host_score.overall.fitness, overall.fitness
+            paired = PairedScore.of_totals(*totals, paired.episodes, most_varied)
         return UnseenScore(overall, each.fitness[0], paired)
 
 

@@ -26,3 +26,4 @@ from neurolab.worlds.capabilities.tasks import (
     Supervised,
     Task,
 )
+from neurolab.worlds.capabilities.trials import HasTrials

@@ -21,6 +21,11 @@ class World(UserClass):
         steps: The most steps of an episode. By default, 200.
         episodes: How many score each brain in each generation. By default, 16.
         success: The name of the measure that is true where an episode went well.
+        trials: Optional. A list of dicts, such as [{"size": 20}, {"size": 30}]. Each generation
+            plays every trial `episodes` times, which is then once by default.
+        test_trials: Optional. Trials that test the champion, and are never bred on.
+        combine: How the trials' scores make the fitness: "mean" (the default), "min" or "product".
+        trial: The dict of the trial that this episode plays, if the world lists `trials`.
         compiled: Set it to False to run as ordinary Python even where it could be compiled.
         done: Set it to True to end the episode.
         random: The episode's random numbers: `random`, `uniform`, `normal`, `randint`, `choice`
@@ -59,6 +64,7 @@ class World(UserClass):
 
     done = False
     random: Random
+    trial: Any  # no value is given here, since a world may use the name for its own state
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         self.random = Random(seed)

@@ -14,6 +14,7 @@ from neurolab.usercode.causes import did_you_mean
 from neurolab.usercode.randomness import Random, playing
 from neurolab.usercode.weighing import weight_of
 from neurolab.worlds.own.base import World
+from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.script import WorldError, WorldScript
 
 LARGEST = 1e30  # of a sense or a result, which a brain holds as float32
@@ -46,6 +47,8 @@ def new_world(script: WorldScript, settings: Mapping[str, Any], seed: int) -> Wo
     world = script.world.__new__(script.world)
     World.__init__(world, seed)
     vars(world).update(settings)  # not as keywords, since one of them may be called seed
+    if trials := trials_of(script):
+        world.trial = trials.for_seed(seed)
     if script.world.__init__ is not World.__init__:
         first_random = playing.random = world.random
         with script.running():
@@ -84,9 +87,10 @@ class Episode:
 
     @property
     def state(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self.world).items() if not isinstance(value, Random)
-        }
+        state = vars(self.world).copy()
+        if trials_of(self._script):
+            state.pop("trial", None)  # the seed decides it
+        return {name: value for name, value in state.items() if not isinstance(value, Random)}
 
     def sense(self) -> np.ndarray:
         return np.array(self.readings(), float)

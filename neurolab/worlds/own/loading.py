@@ -10,6 +10,7 @@ from pathlib import Path
 from neurolab.usercode.data_files import holds_data, note_folder
 from neurolab.usercode.sources import Sources
 from neurolab.worlds.own.episode import Episode
+from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldError, WorldScript
 
@@ -49,10 +50,12 @@ def read_afresh(sources: Sources) -> Loaded:
 
 
 def _try_other_settings(script: WorldScript, outline: Outline) -> None:
-    """Start an episode with each choice of each setting, since it may choose a data file."""
+    """Start an episode with each trial and each choice of a setting, which may name a data file."""
     if not script.data_files.places:
         return
     defaults = {each.name: each.default for each in outline.settings}
+    for seed in range(len(trials.dicts) if (trials := trials_of(script)) else 0):
+        Episode(script, defaults, seed)
     for each in outline.settings:
         values: Sequence[object] = each.choices or ((False, True) if each.type == "bool" else ())
         if each.type == "int" and each.high - each.low < _MOST_LEVELS:

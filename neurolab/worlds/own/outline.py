@@ -9,10 +9,13 @@ import numpy as np
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings
+from neurolab.core.trials import TrialPlan
 from neurolab.usercode.causes import did_you_mean
 from neurolab.usercode.declared import Declared, declared
 from neurolab.worlds.own.base import World
+from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.script import WorldScript
+from neurolab.worlds.own.small_runs import states_episodes
 from neurolab.worlds.own.trial import TrialEpisode
 
 _TAKEN_MEASURES = ("episodes", "generations", "genome_sha256")
@@ -20,6 +23,7 @@ _BUILT_IN = {
     "episodes": ("Fresh starts that each individual meets in a generation.", MAX_EPISODES),
     "steps": ("The longest that an episode may last.", MAX_STEPS),
 }
+_ROUNDS_HELP = "How many times each individual plays each trial in a generation."
 Names = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_PORTS)]
 
 
@@ -40,10 +44,12 @@ class Outline(Settings):
     # An outline from 0.2.0 or earlier says nothing here. Such a world, if it was not compiled, goes
     # on drawing from the real `random` modules, so that its runs can be replayed.
     edition: Literal[1, 2] = 1
+    trials: TrialPlan | None = None
 
     @model_serializer(mode="wrap")
     def _as_first_written(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return {key: each for key, each in dump(self).items() if (key, each) != ("edition", 1)}
+        absent = (("edition", 1), ("trials", None))
+        return {key: each for key, each in dump(self).items() if (key, each) not in absent}
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -76,6 +82,8 @@ class Outline(Settings):
         settings = tuple(
             declared(script, name, _BUILT_IN.get(name)) for name in _BUILT_IN | world._declared
         )
+        if trials := trials_of(script):
+            settings = tuple(_with_rounds(each, world) for each in settings)
         results = TrialEpisode.of(script, {each.name: each.default for each in settings}).results
         _check_measures(script, list(results))
         return cls(
@@ -92,15 +100,29 @@ class Outline(Settings):
             ),
             success=world.success,
             edition=2,
+            trials=trials.plan if trials else None,
         )
 
     def runs_like(self, other: "Outline") -> bool:
-        """Return whether two outlines agree in ports, time step, results and setting types."""
-        return self._shape() == other._shape()
+        """Return whether two outlines agree in ports, time step, results, settings and trials."""
+        return self._shape() == other._shape() and self._trial_shape() == other._trial_shape()
+
+    def _trial_shape(self) -> object:
+        """Describe the trials without their values, whose last bits may depend on the computer."""
+        plan = self.trials
+        return plan and (plan.variables, len(plan.training), len(plan.test), plan.combine)
 
     def _shape(self) -> tuple[object, ...]:
         settings = [(each.name, each.type) for each in self.settings]
         return self.sensors, self.actuators, self.time_step, self.compiled, self.results, settings
+
+
+def _with_rounds(each: Declared, world: type[World]) -> Declared:
+    """Make `episodes` count rounds of the trials, of which there is one unless the class says."""
+    if each.name != "episodes" or "episodes" in world._declared:
+        return each
+    default = each.default if states_episodes(world) else 1
+    return each.model_copy(update={"default": default, "help": _ROUNDS_HELP})
 
 
 def _port_names(script: WorldScript, side: str) -> tuple[str, ...]:

@@ -36,6 +36,7 @@ from neurolab.worlds.own.loading import read, read_afresh
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.program import WorldProgram, keep_to_python, prepare
 from neurolab.worlds.own.script import WorldError
+from neurolab.worlds.own.seeded_trials import SeededTrials
 from neurolab.worlds.own.small_runs import small_run_episodes
 from neurolab.worlds.plain_scenes import notice, plot_over_time
 
@@ -79,7 +80,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         trust(sources.code)
         script, outline = read_afresh(sources)
         for each in outline.settings:
-            if fault := _name_fault(each.name):
+            if fault := _name_fault(each.name, outline):
                 raise script.mistake(script.line_of(each.name), fault, "Choose another name.")
         return _class_for(replace(script.sources, folder=None), outline)()
 
@@ -339,10 +340,16 @@ def _set_up_worker(sources: Sources, folder: Path | None) -> None:
     keep_to_python(sources.sha256)  # a worker is only ever asked to step a world
 
 
-def _name_fault(name: str) -> str:
+def _bases_for(outline: Outline) -> tuple[Any, ...]:
+    """Return the base classes of a world, with one for each optional feature that it uses."""
+    return (SeededTrials, OwnWorld) if outline.trials else (OwnWorld,)
+
+
+def _name_fault(name: str, outline: Outline) -> str:
+    is_ours = any(hasattr(base, name) for base in _bases_for(outline))
     taken = ("file", "source", "sha256", "outline", "success", "is_compiled", "self")
     of_sources = ("source_files", "imported_modules", "data_sha256")
-    if name in taken + of_sources or name.startswith("model_") or hasattr(OwnWorld, name):
+    if name in taken + of_sources or name.startswith("model_") or is_ours:
         return f"a setting cannot be called {name}, which the laboratory uses."
     return "" if name == name.lower() else f"a setting's name is in lower case, unlike {name}."
 
@@ -351,10 +358,10 @@ def _name_fault(name: str) -> str:
 def _class_for(sources: Sources, outline: Outline) -> type[OwnWorld]:
     fields: dict[str, Any] = {}
     for each in outline.settings:
-        if fault := _name_fault(each.name):
+        if fault := _name_fault(each.name, outline):
             raise NeurolabError(f"world.outline: {fault}")
         fields[each.name] = each.field()
-    made = create_model("OwnWorld", __base__=OwnWorld, __module__=__name__, **fields)
+    made = create_model("OwnWorld", __base__=_bases_for(outline), __module__=__name__, **fields)
     made.source_files, made.source, made.file = sources, sources.main, sources.file
     made.outline, made.title = outline, outline.title
     made.measures = tuple(Measure(name, name.replace("_", " ")) for name in outline.results[1:])

@@ -20,6 +20,7 @@ from neurolab.worlds.own.base import World
 from neurolab.worlds.own.compiling import driver
 from neurolab.worlds.own.compiling.driver import UnrolledTuple, WorldPlan
 from neurolab.worlds.own.layout import StateLayout
+from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldScript
 
@@ -76,17 +77,20 @@ def _plan(script: WorldScript, layout: StateLayout, outline: Outline) -> WorldPl
         (each.path, each.shape, each.kind is float, row)
         for each, row in zip(layout.state, rows, strict=False)
     )
+    trials = trials_of(script)
+    set_by_us = ("random", "trial") if trials else ("random",)
     return WorldPlan(
         world=world,
         has_own_init=world.__init__ is not World.__init__,
         settings=UnrolledTuple((each.name, _example(each)) for each in outline.settings),
         defaults=UnrolledTuple(defaults.items()),
-        set_by_start=UnrolledTuple(sorted({*layout.set_by_start, *defaults, "random"})),
+        set_by_start=UnrolledTuple(sorted({*layout.set_by_start, *defaults, *set_by_us})),
         sensor_count=len(outline.sensors),
         actuators=UnrolledTuple(range(len(outline.actuators))),
         results=UnrolledTuple(outline.results),
         recorded=recorded,
         recorded_count=len(layout.names),
+        trials=trials.dicts if trials else None,
     )
 
 

@@ -72,6 +72,7 @@ class WorldPlan:
     results: UnrolledTuple  # their names
     recorded: UnrolledTuple  # each is a path, a shape, whether it holds floats, and its first row
     recorded_count: int
+    trials: list[dict[str, Any]] | None  # an episode's seed chooses one
 
 
 class LaneWorlds:
@@ -151,6 +152,8 @@ def _start(plan: WorldPlan, lane: int, seed: int, settings: Any) -> None:
         at += 1  # noqa: SIM113
     for name, value in plan.defaults:
         set_field(world, name, value)
+    if plan.trials is not None:
+        world.trial = plan.trials[seed % len(plan.trials)].copy()
     if plan.has_own_init:
         world.__init__()
         chances = episodes.randoms[lane]._chances
