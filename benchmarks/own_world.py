@@ -6,8 +6,6 @@ It first gives the cost of an uncompiled step, beside that of the bare class or 
 import runpy
 from functools import partial
 
-import gymnasium
-
 import neurolab
 from benchmarks._measure import describe_machine, keep_to_one_core, least_seconds, race
 from neurolab.core.folders import bundled_folder
@@ -82,32 +80,16 @@ def step_bare_class(cart_pole) -> int:
     return 40 * cart_pole.steps
 
 
-def step_bare_environment() -> int:
-    env, steps = gymnasium.make("CartPole-v1"), 0
-    for seed in range(20):
-        (observation, _), has_ended = env.reset(seed=seed), False
-        while not has_ended:
-            action = int(observation[2] + observation[3] > 0)
-            observation, _, has_fallen, is_cut_off, _ = env.step(action)
-            has_ended, steps = has_fallen or is_cut_off, steps + 1
-    return steps
-
-
 def report_uncompiled_steps() -> None:
     source = CART_POLE.read_text("utf-8") + "\nCartPole.compiled = False\n"
-    bare_class = partial(step_bare_class, runpy.run_path(str(CART_POLE))["CartPole"])
-    pairs = {
-        "uncompiled cart and pole": (preset_of_source(source, CART_POLE.name), bare_class),
-        "Gymnasium's CartPole-v1": (neurolab.load("gymnasium:CartPole-v1"), step_bare_environment),
-    }
-    for name, (preset, step_bare) in pairs.items():
-        bare = step_cost(step_bare)
-        for generation in (1, 12):  # the first generation's episodes are short
-            cost = step_cost_in_evaluator(preset, generation)
-            print(
-                f"{name}, generation {generation:>2}: {cost:5.2f} µs a step,"
-                f" {cost / bare:.2f}× the {bare:.2f} µs that it takes alone"
-            )
+    preset = preset_of_source(source, CART_POLE.name)
+    bare = step_cost(partial(step_bare_class, runpy.run_path(str(CART_POLE))["CartPole"]))
+    for generation in (1, 12):  # the first generation's episodes are short
+        cost = step_cost_in_evaluator(preset, generation)
+        print(
+            f"uncompiled cart and pole, generation {generation:>2}: {cost:5.2f} µs a step,"
+            f" {cost / bare:.2f}× the {bare:.2f} µs that it takes alone"
+        )
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from neurolab.core.ports import Ports
 from neurolab.jit.kernels import Indices, Matrix32, Vector32, kernel
 from neurolab.jit.rows import aligned_rows, call, pointer_to, rows_of
 
+_DOUBLE = np.dtype(float)
+
 
 @kernel
 def _wake(
@@ -60,7 +62,10 @@ class BrainStepper:
             struct.Struct(row * len(ports.sensors)).pack_into, self._senses.data.cast("B"), 0
         )
         self.hold(held)
-        self.reset()
+        waking = network.wake.address, self._genes, network.sizes, ports.time_step, self._memory
+        self._memory.fill(0.0)
+        _wake(*waking)
+        self._wake = partial(_wake.unchecked, *waking)
 
     @staticmethod
     def compile(network: Network) -> None:
@@ -82,19 +87,17 @@ class BrainStepper:
         """Fix these neurons' outputs at the given values from the next step, and free the rest."""
         network, rows = self._network, (self._senses, self._memory, self._actions)
         pairs = pack_held(held, network)
-        # Checking the arrays' types would take most of a step. `reset` checks the network's own.
+        # Checking the arrays' types would take most of a step. `__init__` checks the network's own.
         arguments = network.think.address, self._genes, network.sizes, pairs, *rows
         self._think = partial(_think.unchecked, *arguments)
 
+    def load(self, genes: np.ndarray) -> None:
+        """Take another genome of the same network. Call `reset` before the next step."""
+        self._genes[:] = genes
+
     def reset(self) -> None:
         self._memory.fill(0.0)
-        _wake(
-            self._network.wake.address,
-            self._genes,
-            self._network.sizes,
-            self._ports.time_step,
-            self._memory,
-        )
+        self._wake()
 
     def __call__(self, senses: np.ndarray | Sequence[float]) -> np.ndarray:
         if isinstance(senses, np.ndarray):
@@ -102,4 +105,4 @@ class BrainStepper:
         else:
             self._pack_senses(*senses)  # NumPy takes several times as long to read a tuple
         self._think()
-        return self._first_actions.astype(float)
+        return self._first_actions.astype(_DOUBLE)

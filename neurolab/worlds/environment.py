@@ -13,6 +13,9 @@ from neurolab.core.state_changes import StateChange
 class Environment(ABC):
     """A running simulation of a `SteppedWorld`, in which episodes are played one after another."""
 
+    # Whether it may draw from `random` or `np.random`, which a worker then seeds for each episode.
+    uses_shared_generators = True
+
     @abstractmethod
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         """Begin an episode from one row of the world's `starts`, for the brain with those genes."""

@@ -77,6 +77,25 @@ def test_an_episode_does_not_depend_on_those_before_it():
     np.testing.assert_array_equal(forwards, backwards[::-1])
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Acrobot-v1",
+        "Blackjack-v1",
+        "Pendulum-v1",
+        pytest.param("LunarLander-v3", marks=needs_box2d),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:builtin type")
+def test_an_environment_that_is_reused_plays_as_a_new_copy_does(name):
+    experiment = neurolab.load(f"gymnasium:{name}").experiment.changed({"world.steps": 120})
+    reused = evaluator_for(experiment, environment=experiment.world.environment())
+    genomes, episodes = reused.network.space.sample(1, 3), reused.test_episodes(2)
+    last = reused.record(genomes, episodes)[-1]
+    new = evaluator_for(experiment, environment=experiment.world.environment())
+    np.testing.assert_array_equal(last.senses, new.record(genomes[2:], episodes.only(1))[0].senses)
+
+
 def test_observations_are_one_hot_or_scaled_by_their_bounds():
     assert Observations(Corridor.observation_space, True).senses(6).tolist() == [0, 1, 0]
     low, high = np.float32([[0, 0, 0, -np.inf, 2, -3e38], [0.5, 6, 200, 5, 2, 3e38]])

@@ -4,7 +4,7 @@ import pickle
 import random
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
@@ -131,22 +131,27 @@ class SteppedEvaluator(Evaluator):
     def _play_here(self, request: Request) -> None:
         episodes, frames = request.episodes, request.frames
         held, cancel = request.held, request.cancel
-        begin = _without_chance if request.forbids_chance else _as_usual
-        ports = self.world.ports
+        genomes, names, has_faults = request.genomes, self.result_names, len(self._faults) > 0
         is_stepped = self.world.steps > 0 or len(frames) > 0  # a fitness function takes no steps
+        brain = None
+        if is_stepped and len(genomes):
+            brain = BrainStepper(self.network, self.world.ports, genomes[0], held)
         with (
             self._environment() as environment,
             environment.in_worker() if self._is_in_worker else nullcontext(),
         ):
-            for index, genes in enumerate(request.genomes):
-                brain = BrainStepper(self.network, ports, genes, held) if is_stepped else None
+            is_seeded = self._is_in_worker and environment.uses_shared_generators
+            begin = _without_chance if request.forbids_chance else _as_usual
+            for index, genes in enumerate(genomes):
+                if brain:
+                    brain.load(genes)
                 for episode, start in enumerate(episodes.starts):
                     record = frames[index * len(episodes) + episode] if len(frames) else None
                     cancel.check()
-                    if self._is_in_worker:
+                    if is_seeded:
                         _seed_shared_generators(start)
                     outcome = request.outcomes[index, episode]
-                    key = int(episodes.keys[episode]) if len(self._faults) else 0
+                    key = int(episodes.keys[episode]) if has_faults else 0
                     with begin(environment, start, genes):
                         outcome[LENGTH] = (
                             self._play(environment, brain, held, key, cancel, record)
@@ -154,7 +159,7 @@ class SteppedEvaluator(Evaluator):
                             else 0
                         )
                         results = environment.score()
-                    outcome[RESULTS:] = [results[name] for name in self.result_names]
+                    outcome[RESULTS:] = [results[name] for name in names]
 
     def _play(
         self,
@@ -214,10 +219,11 @@ class SteppedEvaluator(Evaluator):
         self._idle.append(environment)
 
 
-@contextmanager
-def _as_usual(environment: Environment, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
+def _as_usual(
+    environment: Environment, start: np.ndarray, genes: np.ndarray
+) -> AbstractContextManager[None]:
     environment.reset(start, genes)
-    yield
+    return nullcontext()
 
 
 @contextmanager

@@ -10,6 +10,13 @@ from typing import Any
 
 from neurolab.core.errors import NeurolabError, how_to_install, import_extra, suggestion
 
+# Gymnasium's own environments in these modules forget an episode when they are reset, and take
+# every random number from their own generator. Box2D's BipedalWalker does not forget.
+_SELF_CONTAINED = tuple(
+    f"gymnasium.envs.{name}"
+    for name in ("classic_control.", "toy_text.", "mujoco.", "box2d.lunar_lander")
+)
+
 
 def registered() -> dict[str, Any]:
     """Return each registered environment's specification, by its ID."""
@@ -29,13 +36,15 @@ def spec_of(name: str) -> Any:
     Gymnasium's own lookup is avoided because it would import the module in `module:Name-v0`.
     """
     specs = registered()
+    if name in specs:
+        return specs[name]
     known = {each.lower(): each for each in specs}
     if name.lower() not in known:
         hint = suggestion(name, specs, most=0)
         if ":" in name:
             hint = "An ID cannot import a module: import it yourself, in Python."
         raise NeurolabError(f"Gymnasium has no environment called {name!r:.60}. {hint}".strip())
-    return specs[name if name in specs else known[name.lower()]]
+    return specs[known[name.lower()]]
 
 
 def make_env(name: str, **options: Any) -> Any:
@@ -46,6 +55,15 @@ def make_env(name: str, **options: Any) -> Any:
             return gymnasium.make(spec.id, disable_env_checker=True, **options)
     except Exception as error:  # an environment's own code may raise anything
         raise NeurolabError(f"{spec.id} cannot be made: {why_not_made(error)}") from error
+
+
+def is_self_contained(env: Any) -> bool:
+    """Return whether each episode of a newly made environment is known to depend on its seed alone.
+
+    One copy can then play them all. Making a copy costs more than a short episode does.
+    """
+    is_known = type(env.unwrapped).__module__.startswith(_SELF_CONTAINED)
+    return is_known and not env.spec.additional_wrappers
 
 
 def why_not_made(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """Gymnasium's spaces as a brain's sensors and actuators."""
 
 from collections.abc import Iterator
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from neurolab.core.settings import MAX_PORTS
 _WIDEST_RANGE = 1e4  # bounds that are further apart stand for no bounds
 # Bounds are extremes. Shrinking a wide range to ±1 would leave its usual values too faint.
 _LEAST_REACH, _MOST_REACH = 1, 10
+_MOST_IN_A_LIST = 16  # for more numbers than this, NumPy is quicker than Python
 
 
 class Observations:
@@ -42,12 +44,24 @@ class Observations:
             self._middle[has_bounds] = (low + high)[has_bounds] / 2
             reach = (high - low)[has_bounds] / 2
             self._scale[has_bounds] = reach.clip(_LEAST_REACH, _MOST_REACH) / reach
+        self._is_centred, self._is_scaled = self._middle.any(), (self._scale != 1).any()
+        is_short = self._is_box and self.size <= _MOST_IN_A_LIST and not self._is_centred
+        self._scale_list = self._scale.tolist() if is_short and self._is_scaled else None
 
     def senses(self, observation: Any) -> np.ndarray:
-        if self._is_box:
-            # NumPy is slow to subtract arrays of two types, so the types are made equal first.
-            return (np.asarray(observation, float).ravel() - self._middle) * self._scale
-        return self._gymnasium.spaces.flatten(self._space, observation)
+        if not self._is_box:
+            return self._gymnasium.spaces.flatten(self._space, observation)
+        # NumPy is slow to subtract arrays of two types, so the types are made equal first.
+        senses = np.asarray(observation, float).ravel()
+        if self._is_centred:
+            senses = senses - self._middle
+        return senses * self._scale if self._is_scaled else senses
+
+    def quick_senses(self, observation: Any) -> np.ndarray | list[float]:
+        """Return the same numbers as `senses`, as a list where that is quicker than NumPy."""
+        if self._scale_list and type(observation) is np.ndarray and observation.ndim == 1:
+            return list(map(mul, observation.tolist(), self._scale_list))
+        return self.senses(observation)
 
     def listing(self) -> tuple[Listing, int]:
         """Return exportable code that converts an observation to senses, and its input count."""

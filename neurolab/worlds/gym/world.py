@@ -2,16 +2,15 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import closing
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.chance import ChanceAtStartError, ChanceError, has_generator
-from neurolab.core.errors import CancelledError, NeurolabError
+from neurolab.core.errors import NeurolabError
 from neurolab.core.film import Film
 from neurolab.core.listing import Adapter
 from neurolab.core.measures import Measure
@@ -24,9 +23,9 @@ from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.base import SteppedWorld, World, steps_setting
 from neurolab.worlds.capabilities import Filmed, HasSpaces, Headline, Task
 from neurolab.worlds.environment import Environment
+from neurolab.worlds.gym.environment import GymEnvironment, OwnEnvironment
 from neurolab.worlds.gym.registry import make_env, registration_of, spec_of
-from neurolab.worlds.gym.spaces import Actions, Observations, code_adapter
-from neurolab.worlds.gym.undecided import UndecidedGenerator
+from neurolab.worlds.gym.spaces import Actions, Observations
 from neurolab.worlds.plain_scenes import plot_over_time
 
 _TIME_STEP = 0.02
@@ -39,110 +38,6 @@ class GymWeights(Settings):
     """The fitness is the sum of an episode's rewards."""
 
     reward: float = setting(1.0, "For the sum of an episode's rewards.", -1e6, 1e6)
-
-
-class GymEnvironment(Environment):
-    """A Gymnasium environment, as the stepped evaluator drives it."""
-
-    def __init__(self, env: Any, world: "Gymnasium") -> None:
-        self._env, self._solved_at = env, world.solved_at
-        self._observations = Observations(env.observation_space, world.scale_observations)
-        self._actions = Actions(env.action_space)
-        self._has_begun = False
-        self._undecided: UndecidedGenerator | None = None
-        sizes = self._observations.size, self._actions.size
-        if sizes != (world.sensors, world.actuators):
-            raise NeurolabError(
-                f"this environment has {sizes[0]} sensors and {sizes[1]} actuators, and the brain"
-                f" is for {world.sensors} and {world.actuators}"
-            )
-
-    @classmethod
-    def for_run(cls, env: Any, world: World) -> Self:
-        if not isinstance(world, Gymnasium):
-            raise NeurolabError("env: this run was not made in a Gymnasium environment")
-        return cls(make_env(env) if isinstance(env, str) else env, world)
-
-    def code_adapter(self) -> Adapter:
-        return code_adapter(self._observations, self._actions)
-
-    def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
-        self._renew()
-        self._begin(int(start[0]))
-
-    @contextmanager
-    def without_chance(self, start: np.ndarray, genes: np.ndarray) -> Iterator[None]:
-        self._renew()
-        if not hasattr(self._env, "unwrapped"):
-            raise ChanceAtStartError
-        if not self._has_begun:  # Gymnasium's checker breaks if the very first reset raises
-            self._begin(int(start[0]))
-        core, undecided = self._env.unwrapped, UndecidedGenerator()
-        usual, core.np_random, self._undecided = core.np_random, undecided, undecided
-        error: type[ChanceError] = ChanceAtStartError
-        try:
-            self._begin(seed=None)  # a seed would replace the generator
-            if undecided.has_mattered or has_generator(_attributes_of(self._env)):
-                raise error
-            error = ChanceError
-            yield
-            if undecided.has_mattered or has_generator(_attributes_of(self._env)):
-                raise error
-        except CancelledError:
-            raise
-        except Exception:  # a real error is raised again when the episode has its seed
-            raise error from None
-        finally:
-            core.np_random, self._undecided = usual, None
-
-    def sense(self) -> np.ndarray:
-        return self._observations.senses(self._observation)
-
-    def step(self, actions: np.ndarray) -> bool:
-        action = self._actions.action(actions)
-        self._observation, reward, has_ended, is_cut_off, _ = self._env.step(action)
-        self._reward += float(reward)
-        if self._undecided and self._undecided.has_mattered:
-            raise ChanceError
-        return bool(has_ended or is_cut_off)
-
-    def score(self) -> Mapping[str, float]:
-        is_solved = self._solved_at is not None and self._reward >= self._solved_at
-        return {"reward": self._reward, "solved": float(is_solved)}
-
-    def state(self) -> np.ndarray:
-        return np.array([self._reward])
-
-    def _renew(self) -> None:
-        """Get the environment ready for another episode."""
-
-    def _begin(self, seed: int | None) -> None:
-        self._observation, _ = self._env.reset(seed=seed)
-        self._reward, self._has_begun = 0.0, True
-
-
-def _attributes_of(env: Any) -> Iterator[object]:
-    """Yield the attributes of an environment and of each wrapper around it."""
-    yield from vars(env).values()
-    if env is not env.unwrapped:
-        yield from _attributes_of(env.env)
-
-
-class _RenewedEnvironment(GymEnvironment):
-    """An environment that is made anew for each episode.
-
-    Some environments, such as BipedalWalker, keep traces of the previous episode.
-    """
-
-    def __init__(self, world: "Gymnasium") -> None:
-        self._name, self._is_used = world.environment_id, False
-        super().__init__(make_env(self._name), world)
-
-    def _renew(self) -> None:
-        if self._is_used:
-            self._env.close()
-            self._env = make_env(self._name)
-        self._is_used = True
 
 
 class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
@@ -179,8 +74,8 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
     )
     reuse_environment: bool = setting(
         False,
-        "Reset one copy, and make no new one for each episode. It is quicker, but in some"
-        " environments a run can then not be repeated.",
+        "Reset one copy, even of an environment that is not known to forget its last episode. It"
+        " is quicker, but in some environments a run can then not be repeated.",
         rare=True,
     )
     episodes: int = setting(
@@ -247,9 +142,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces):
         return ""
 
     def environment(self) -> Environment:
-        if self.reuse_environment:
-            return GymEnvironment(make_env(self.environment_id), self)
-        return _RenewedEnvironment(self)
+        return OwnEnvironment(self)
 
     def code_adapter(self, env: Any = None) -> Adapter:
         if env is not None:
