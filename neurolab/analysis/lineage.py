@@ -54,6 +54,8 @@ class Inheritance:
         swaps = (second.sum(1) > first.sum(1))[:, None]
         origins[first | second] = FROM_SECOND
         origins[np.where(swaps, second, first)] = FROM_FIRST
+        if normaliser := generation.evaluator.network.normaliser:  # measured, and never mutated
+            origins[np.ix_(parents[:, 0] != NO_PARENT, normaliser.genes)] = FROM_FIRST
         return cls(np.where(swaps, parents[:, ::-1], parents), origins)
 
     @property

@@ -62,8 +62,8 @@ class Result:
         fine_tune_steps: How many gradient steps were taken. Each has a record in `statistics` too.
         saving_failure: What went wrong with the run file, and where the run is instead.
         reached_target: Whether the run reached `target_fitness`, or solved its world.
-        stopped_by: "target", "stagnation" or "time"; or else "generations" or "fine_tune_steps",
-            if the run went to its planned end.
+        stopped_by: "target", "stagnation", "time" or "steps"; or else "generations" or
+            "fine_tune_steps", if the run went to its planned end.
         evaluations: How many genomes were scored. A gradient step scores one.
         notice: A message from the search, such as that it reached a size limit.
         map: After MAP-Elites, each cell's `fitness` and `behaviour`, and its `coverage`.

@@ -150,11 +150,16 @@ def _warn_of_faulty_past(history: History, path: str | Path) -> None:
 
 
 def _check_limits(evolution: Evolution, path: str | Path) -> None:
-    """Raise if the time limit or the stagnation limit would stop the run at once."""
+    """Raise if a limit of time, steps or stagnation would stop the run at once."""
     if evolution.is_out_of_time:
         raise NeurolabError(
             f"{path}: has used its time, {evolution.history.seconds:.3g} s. To go on, set"
             " run.max_seconds higher, or to none."
+        )
+    if evolution.is_out_of_steps:
+        raise NeurolabError(
+            f"{path}: has used its steps, {evolution.history.statistics['steps'].sum():,}. To go"
+            " on, set run.max_steps higher, or to none."
         )
     if evolution.has_stagnated:
         raise NeurolabError(

@@ -10,6 +10,7 @@ BRAINS: Registry[Brain] = Registry(
         "ctrnn": "ctrnn:Ctrnn",
         "matrix": "matrix:MatrixBrain",
         "layered": "layered:Layered",
+        "shortcut": "shortcut:Shortcut",
         "grown": "grown:Grown",
     },
 )

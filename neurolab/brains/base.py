@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from neurolab.brains.normaliser import Normaliser
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.genes import GeneSpace, Part
 from neurolab.core.listing import Assignment, Listing
@@ -181,6 +182,7 @@ class Network:
     # Set if genomes differ in topology. It returns a network with one genome's wiring, rule and
     # listing, which still runs any genome. The unspecialised wiring has every possible neuron.
     of_genome: "Callable[[np.ndarray], Network] | None" = None
+    normaliser: Normaliser | None = None  # set if the engine is to measure its sensors in a run
 
     @classmethod
     def scripted(cls, think: StepKernel, numbers: int, sizes: np.ndarray) -> "Network":

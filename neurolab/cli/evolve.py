@@ -30,6 +30,7 @@ _ENDINGS = {
     "target": ", reaching its target",
     "stagnation": ", stopping as it no longer improved",
     "time": ", stopping at its time limit",
+    "steps": ", stopping at its step limit",
 }
 Threads = Annotated[
     int | None, typer.Option(help="Default: one for each core. The number never changes a result.")

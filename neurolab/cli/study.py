@@ -64,7 +64,7 @@ def _lines(found: dict[str, Any]) -> list[str]:
         failed = f", {cell['failed']} FAILED" if cell["failed"] else ""
         stopped = "".join(
             f", {cell['stopped_by'][reason]} stopped by {reason}"
-            for reason in ("stagnation", "time")
+            for reason in ("stagnation", "time", "steps")
             if reason in cell["stopped_by"]
         )
         lines.append(

@@ -112,6 +112,10 @@ class Evolution:
         return "time" in self._early_stops()
 
     @property
+    def is_out_of_steps(self) -> bool:
+        return "steps" in self._early_stops()
+
+    @property
     def stopped_early(self) -> bool:
         return bool(self._early_stops())
 
@@ -119,12 +123,14 @@ class Evolution:
     def stopped_by(self) -> StopReason | None:
         """The reason that the run has ended, or None if it has not.
 
-        It may have reached its target, stagnated, run out of time, or done all of its generations
-        or fine-tuning steps.
+        It may have reached its target, stagnated, run out of time or steps, or done all of its
+        generations or fine-tuning steps.
         """
         stops = self._early_stops()
         if self.is_out_of_time and self._tunes_next:
             return "time"
+        if self.is_out_of_steps and self._tunes_next:
+            return "steps"
         if len(self.history) >= self.history.goal and "target" not in stops:
             return "fine_tune_steps" if self.era.fine_tuning else "generations"
         return stops[0] if stops else None
@@ -132,7 +138,7 @@ class Evolution:
     @property
     def is_due_for_tuning(self) -> bool:
         """Whether evolution has finished, and planned or automatic fine-tuning is still to come."""
-        if not self._tunes_next or self.is_out_of_time:
+        if not self._tunes_next or self.is_out_of_time or self.is_out_of_steps:
             return False
         return self.era.fine_tuning or self.stopped_by is not None
 
@@ -214,7 +220,7 @@ class Evolution:
         stored = None if breeder.era.is_exact else generation.arrays_to_store()
         if breeder.libraries:
             history.note_libraries(breeder.libraries)
-        history.append(statistics, generation.best, state, generation.population.stage, stored)
+        history.append(statistics, generation.candidate, state, generation.population.stage, stored)
         self.latest = generation
         self.steps += statistics.steps
         seconds = time.perf_counter() - seconds_waited() - began

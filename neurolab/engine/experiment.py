@@ -40,6 +40,8 @@ _STAGED_SECTIONS = ("world", "fitness", "conditions", "optimizer")
 class RunSettings(Settings):
     """A run's seed and length, and how its champion is chosen."""
 
+    added_later = ("validate_first", "confirming_episodes", "step_cost")
+
     seed: int = setting(1, "One seed always gives the same run.", 0, MAX_SEED)
     generations: int = setting(200, "How long to evolve.", 1, MAX_GENERATIONS)
     stagnation: int | None = setting(
@@ -57,6 +59,14 @@ class RunSettings(Settings):
         "s",
         label="Time limit",
     )
+    max_steps: int | None = setting(
+        None,
+        "Stop before the run has simulated this many steps in all, those of validation included.",
+        1,
+        10**15,
+        rare=True,
+        label="Step limit",
+    )
     validation_episodes: int = setting(
         128,
         "Fixed episodes, never bred on, that choose the champion.",
@@ -67,15 +77,42 @@ class RunSettings(Settings):
     )
     validate_every: int = setting(
         1,
-        "Generations between validations. The first five such spans are validated throughout.",
+        "Generations between validations, after the first few.",
         1,
         1000,
         rare=True,
         label="Pick champion every",
     )
+    validate_first: int | None = setting(
+        None,
+        "Generations at the start that are all validated. None takes five times validate_every.",
+        1,
+        MAX_GENERATIONS,
+        rare=True,
+        label="Pick in all of the first",
+    )
+    confirming_episodes: int = setting(
+        0,
+        "A validation that reaches the target is replaced by the score in up to this many fresh"
+        " episodes, so that luck does not end the run.",
+        0,
+        MAX_EPISODES,
+        rare=True,
+        label="Tries to confirm target",
+    )
+    step_cost: float = setting(
+        0.0,
+        "Taken from an individual's fitness for each step, only to rank it. It cancels a reward for"
+        " merely staying alive.",
+        -1e6,
+        1e6,
+        rare=True,
+        label="Ranking cost per step",
+    )
 
     def validates(self, generation: int) -> bool:
-        return generation <= 5 * self.validate_every or generation % self.validate_every == 0
+        first = self.validate_first or 5 * self.validate_every
+        return generation <= first or generation % self.validate_every == 0
 
 
 @dataclass(frozen=True)
@@ -307,7 +344,9 @@ class Experiment:
             self.optimizer.changed(target_fitness=None),
             self.fine_tune.changed(steps=1, patience=0, automatic=False),
         )
-        return *self._scoring(), *endless, self.run.validate_every, self.stages
+        run = self.run
+        choosing = run.validate_every, run.validate_first, run.confirming_episodes, run.step_cost
+        return *self._scoring(), *endless, *choosing, self.stages
 
     def scores_like(self, other: "Experiment") -> bool:
         """Return whether a genome's validation score means the same in both experiments."""

@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import KeysView
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,12 +12,14 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import GeneSpace, diversity
 from neurolab.core.seeding import key_for
+from neurolab.engine.confirming import confirmed
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator
-from neurolab.engine.evaluators.scores import Scores
+from neurolab.engine.evaluators.scores import LENGTH, Scores
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.history import Era, Statistics
+from neurolab.engine.normalising import first_normalisation, next_normalisation, normalised
 from neurolab.optimizers.base import RECORD, Population, Ranking, SearchState, misdeclared_array
 from neurolab.worlds.environment import Environment
 
@@ -35,6 +37,13 @@ class Generation:
     scores: Scores
     ranking: Ranking
     best: np.ndarray
+    mean: np.ndarray | None = None  # of the search's distribution afterwards, if it offers that
+    normalising_steps: int = 0  # simulated in addition, to measure the sensors
+
+    @property
+    def candidate(self) -> np.ndarray:
+        """The genome that stands for this generation: it is validated, and may become champion."""
+        return self.best if self.mean is None else self.mean
 
     @property
     def checksum(self) -> int:
@@ -43,6 +52,8 @@ class Generation:
     def arrays_to_store(self) -> dict[str, np.ndarray]:
         """Return the arrays that another machine might not be able to recompute."""
         arrays = {"genomes": self.population.genomes, "parents": self.population.parents}
+        if self.mean is not None:
+            arrays["mean"] = self.mean
         return arrays if self.evaluator.world.is_exact else arrays | {"scores": self.scores.values}
 
 
@@ -67,13 +78,15 @@ class Breeder:
 
         If the generation's stored scores are passed as `known`, no episodes are played.
         """
-        era, search, space = self.era, self.era.search, self.evaluator.network.space
+        era, search, network = self.era, self.era.search, self.evaluator.network
+        space = network.space
         if number == era.first and era.restarts:
-            state = search.begin(space, era.ancestor)
+            state = search.begin(space, era.ancestor) | first_normalisation(network, era.ancestor)
         elif number == era.first and era.rescores:
             state = {name: array for name, array in state.items() if name != RECORD}
         key = _breeding_keys(self._seed, number // _KEYS_AT_ONCE)[number % _KEYS_AT_ONCE]
         picks = era.picks if number == era.first else None
+        before = state
         if picks:
             state = era.experiment.optimizer.with_parents(state, picks.genomes)
         population = search.ask(space, state, key, cancel)
@@ -81,16 +94,32 @@ class Breeder:
             population.genomes = _usable_genomes(population.genomes, space)
         if picks:
             population.renumber_parents(picks.ranks)
-        space.complete(population.genomes)
+        population.genomes = normalised(network, before, space.complete(population.genomes))
         generation = self.score(number, population, cancel, known)
-        state = search.tell(state, population, generation.ranking)
+        ranking = generation.ranking
+        if era.experiment.run.step_cost:
+            ranking = replace(ranking, fitness=self._less_step_cost(generation.scores))
+        state = search.tell(state, population, ranking)
+        if network.normaliser:
+            normalisation, generation.normalising_steps = next_normalisation(
+                self.evaluator,
+                population.genomes[ranking.order],
+                generation.episodes,
+                number,
+                cancel,
+            )
+            state = state | normalisation
         if state.keys() != self._checked_names:  # fail now, not when the run file is opened
-            if name := misdeclared_array(state, search.state_arrays(space)):
+            if name := misdeclared_array(state, era.state_arrays):
                 raise NeurolabError(
                     f"{type(search).__name__}.tell: {name!r} must be a NumPy array, with the dtype"
                     " and shape that `state_arrays` declares for it"
                 )
             self._checked_names = state.keys()
+        if era.offers_mean:
+            mean = era.experiment.optimizer.mean(space, state)
+            mean = space.complete(_usable_genomes(mean[None], space))[0]
+            generation.mean = normalised(network, state, mean)
         return generation, state
 
     def score(
@@ -103,35 +132,48 @@ class Breeder:
         else:
             scores = Scores(evaluator.result_names, known, steps=0)
         ranking = Ranking.of(scores.fitness, evaluator.successes(scores))
+        if evaluator.experiment.run.step_cost:
+            ranking.order = Ranking.of(self._less_step_cost(scores), ranking.success).order
         if measures := evaluator.experiment.search_measures:
             ranking.measures, ranking.behaviour = measures, scores.measured(measures)
         best = population.genomes[ranking.order.item(0)].copy()
         return Generation(number, evaluator, episodes, population, scores, ranking, best)
 
     def statistics_of(self, generation: Generation, cancel: Cancel) -> Statistics:
-        """Summarise a generation, validating its best individual if validation is due."""
+        """Summarise a generation, validating its candidate for champion if validation is due."""
         ranking, genomes = generation.ranking, generation.population.genomes
         fitness, at_rank, last = ranking.fitness.item, ranking.order.item, len(genomes) - 1
         best = fitness(at_rank(0))
         validation, steps = best, 0
-        if not self._validates_on_training:
+        if generation.mean is not None or not self._validates_on_training:
             validation, steps = self._validate(generation, cancel)
+        success = ranking.success.item(at_rank(0))
+        if self.era.experiment.run.step_cost:  # the quartiles are of the true fitness
+            at_rank = Ranking.of(ranking.fitness, ranking.success).order.item
         upper, median = fitness(at_rank(last // 4)), fitness(at_rank(last // 2))
-        lower, success = fitness(at_rank(last - last // 4)), ranking.success.item(at_rank(0))
+        lower = fitness(at_rank(last - last // 4))
         episodes = len(genomes) * len(generation.episodes.starts)
-        steps, checksum = steps + generation.scores.steps, generation.checksum
-        spread = diversity(genomes)
+        steps += generation.scores.steps + generation.normalising_steps
+        spread, checksum = diversity(genomes), generation.checksum
         return Statistics(
             best, upper, median, lower, validation, success, spread, episodes, steps, checksum
         )
 
     def _validate(self, generation: Generation, cancel: Cancel) -> tuple[float, int]:
-        """Return the best's validation score (NaN if not due) and the number of steps simulated."""
+        """Return the candidate's validation score (NaN if not due) and the steps simulated."""
         evaluator, number = self.evaluator, generation.number
         if number != self.era.first and not self.era.experiment.run.validates(number):
             return math.nan, 0
-        scores = evaluator.score(generation.best[None], evaluator.validation_episodes(), cancel)
-        return float(scores.fitness[0]), scores.steps
+        genes, episodes = generation.candidate, generation.episodes
+        if not self._validates_on_training:
+            episodes = evaluator.validation_episodes()
+        scores = evaluator.score(genes[None], episodes, cancel)
+        validation, steps = confirmed(evaluator, genes, float(scores.fitness[0]), number, cancel)
+        return validation, scores.steps + steps
+
+    def _less_step_cost(self, scores: Scores) -> np.ndarray:
+        """Return the fitness that the search goes by. What is reported is always the true one."""
+        return scores.fitness - self.era.experiment.run.step_cost * scores.values[:, LENGTH]
 
 
 def _usable_genomes(genomes: np.ndarray, space: GeneSpace) -> np.ndarray:

@@ -11,9 +11,10 @@ import numpy as np
 
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.fine_tuning import FineTuning
+from neurolab.engine.normalising import normalisation_arrays
 from neurolab.engine.stages import FINAL_STAGE
 from neurolab.engine.thinned import ThinnedStore
-from neurolab.optimizers.base import Optimizer, SearchState
+from neurolab.optimizers.base import Optimizer, SearchState, StateArray
 
 
 class Statistics(NamedTuple):
@@ -23,7 +24,7 @@ class Statistics(NamedTuple):
     upper_quartile: float
     median: float
     lower_quartile: float
-    validation: float  # of the generation's best; NaN where it was not validated
+    validation: float  # of its best, or of the search's mean; NaN where it was not validated
     success: float  # the best one's share of episodes that went well
     diversity: float
     episodes: int  # training episodes, over all individuals
@@ -86,6 +87,21 @@ class Era:
     @cached_property
     def search(self) -> Optimizer | FineTuning:
         return FineTuning(self.experiment) if self.fine_tuning else self.experiment.optimizer
+
+    @property
+    def state_arrays(self) -> dict[str, StateArray]:
+        """Every array that the search's state may hold, with those that the engine adds."""
+        network = self.experiment.network
+        return self.search.state_arrays(network.space) | normalisation_arrays(network)
+
+    @property
+    def offers_mean(self) -> bool:
+        """Whether the search's mean stands for each generation, in place of its best individual."""
+        return not self.fine_tuning and self.experiment.optimizer.offers_mean
+
+    @property
+    def candidate_name(self) -> str:
+        return "Mean" if self.offers_mean else "Best"
 
     @property
     def episodes_per_genome(self) -> int:

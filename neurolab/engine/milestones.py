@@ -13,7 +13,7 @@ from neurolab.worlds.capabilities import Programmed
 
 _MOST_RECORDS = 60
 # Settings that change no generation.
-_ONLY_THE_LENGTH = ("generations", "target_fitness", "stagnation", "max_seconds")
+_ONLY_THE_LENGTH = ("generations", "target_fitness", "stagnation", "max_seconds", "max_steps")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Champion, Checkpoint, History
+from neurolab.engine.normalising import first_normalisation
 from neurolab.engine.replay import Agent
 from neurolab.optimizers.base import Population, SearchState
 from neurolab.optimizers.views import ViewType
@@ -34,8 +35,9 @@ class PastGenerations:
         if stored is None:
             return self._recompute(number, cancel)[0]
         population = Population(stored["genomes"], stored["parents"])
-        known = stored.get("scores")
-        return self._checked(self._breeder(number).score(number, population, cancel, known))
+        generation = self._breeder(number).score(number, population, cancel, stored.get("scores"))
+        generation.mean = stored.get("mean")
+        return self._checked(generation)
 
     def view_after(
         self, wanted: type[ViewType], number: int, cancel: Cancel | None = None
@@ -60,14 +62,15 @@ class PastGenerations:
         return self.view_after(wanted, self.history.last_evolved(len(self.history)), cancel)
 
     def best(self, number: int, cancel: Cancel | None = None) -> np.ndarray:
+        """Return a generation's candidate for champion: its best, or the search's mean."""
         stored = self.history.stored_best(number)
-        return self.generation(number, cancel).best if stored is None else stored
+        return self.generation(number, cancel).candidate if stored is None else stored
 
     def agent(self, number: int, genes: np.ndarray) -> Agent:
-        """Return a generation's best genome as an agent, in the episodes that scored it."""
+        """Return the genome that `best` gives as an agent, in its generation's episodes."""
         evaluator = self._breeder(number).evaluator
         return Agent(
-            f"Best of generation {number:,}",
+            f"{self.history.era_of(number).candidate_name} of generation {number:,}",
             evaluator,
             genes,
             evaluator.training_episodes(number),
@@ -127,7 +130,8 @@ class PastGenerations:
             if self.history.era_of(number).is_exact:
                 raise
         experiment = self.history.era_of(number).experiment
-        return experiment.optimizer.begin(experiment.network.space, champion.genes)
+        state = experiment.optimizer.begin(experiment.network.space, champion.genes)
+        return state | first_normalisation(experiment.network, champion.genes)
 
     def _recompute(self, number: int, cancel: Cancel) -> tuple[Generation, SearchState]:
         last = self._last
@@ -140,7 +144,8 @@ class PastGenerations:
             known = (self.history.stored_population(current) or {}).get("scores")
             breeder = self._breeder(current)
             experiment = breeder.era.experiment
-            reason = experiment.why_not_evolvable if known is None else experiment.missing_plugins
+            plays = known is None or experiment.network.normaliser is not None
+            reason = experiment.why_not_evolvable if plays else experiment.missing_plugins
             if reason:
                 raise NotReproducibleError(f"generation {number:,} was not stored, and {reason}")
             generation, state = breeder.breed(current, state, cancel, known)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from neurolab.engine.history import Era, History
 
-StopReason = Literal["target", "stagnation", "time", "generations", "fine_tune_steps"]
+StopReason = Literal["target", "stagnation", "time", "steps", "generations", "fine_tune_steps"]
 
 
 class StopRules:
@@ -32,6 +32,8 @@ class StopRules:
             reasons.append("stagnation")
         if self._max_seconds is not None and len(history) and history.seconds >= self._max_seconds:
             reasons.append("time")
+        if self._run.max_steps is not None and len(history) and self._lacks_steps(history):
+            reasons.append("steps")
         return reasons
 
     def _reached_target(self, history: History) -> bool:
@@ -43,6 +45,14 @@ class StopRules:
         if target is None or not latest.best >= target:  # NaN reaches nothing
             return False
         return not self._validates_target or latest.validation >= target
+
+    def _lacks_steps(self, history: History) -> bool:
+        """Return whether one more generation might take the run past its limit of steps.
+
+        Episodes often lengthen as brains improve, so it may be twice as long as any so far.
+        """
+        steps = history.statistics["steps"]
+        return bool(steps.sum() + 2 * steps.max() > self._run.max_steps)
 
     def _has_waited(self, history: History, patience: int) -> bool:
         """Return whether `patience` generations under the present settings gave no new champion."""

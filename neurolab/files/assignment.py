@@ -32,7 +32,13 @@ from neurolab.worlds.base import World
 
 DESIGN = "design"  # in `may_change`: the world's body, walls, rows or code
 # These only say when a run stops, and Evolve can always go on. The budget limits a run's length.
-ALWAYS_FREE = ("run.generations", "run.stagnation", "run.max_seconds", "fine_tune.steps")
+ALWAYS_FREE = (
+    "run.generations",
+    "run.stagnation",
+    "run.max_seconds",
+    "run.max_steps",
+    "fine_tune.steps",
+)
 MOST_QUESTIONS = 50
 LONGEST_TEXT = 20_000  # characters, of a brief, a question or an answer
 LARGEST_BUDGET = 10**15

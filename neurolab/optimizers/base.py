@@ -181,6 +181,15 @@ class Optimizer(Component):
         return 0
 
     @property
+    def offers_mean(self) -> bool:
+        """Whether `mean` is validated, and may become champion, in place of the best individual."""
+        return False
+
+    def mean(self, space: GeneSpace, state: SearchState) -> np.ndarray:
+        """Return the genome at the centre of the distribution in a state that `tell` returned."""
+        raise NotImplementedError
+
+    @property
     def most_parents(self) -> int:
         """The most parents that a user may pick by hand. If not 0, implement `with_parents`."""
         return 0

@@ -43,7 +43,7 @@ class CmaEs(Optimizer):
     is_exact = False  # BLAS and LAPACK choose their routines by processor
     libraries = ("cma",)
     parentless = "distribution"
-    added_later = ("parents", "mirrored")
+    added_later = ("parents", "mirrored", "validate_mean")
 
     population_size: int | None = setting(
         None, "Individuals in each generation. None takes 4 + 3 ln(genes).", 4, 1000
@@ -72,6 +72,16 @@ class CmaEs(Optimizer):
         rare=True,
         label="Mirrored pairs",
     )
+    validate_mean: bool = setting(
+        False,
+        "Choose the champion among the cloud's means, and not among its best individuals.",
+        rare=True,
+        label="Champion is a mean",
+    )
+
+    @property
+    def offers_mean(self) -> bool:
+        return self.validate_mean
 
     @property
     def generation_size(self) -> int:
@@ -171,6 +181,11 @@ class CmaEs(Optimizer):
             **learnt,
             **covariance.arrays,
         }
+
+    def mean(self, space: GeneSpace, state: SearchState) -> np.ndarray:
+        if "mean" not in state:  # the search is about to begin again
+            return state["origin"]
+        return space.displaced(state["origin"], state["mean"][None].copy())[0]
 
     def notice(self, state: SearchState) -> str:
         # A restart that the last generation called for has not happened yet.

@@ -102,7 +102,12 @@ class RunPlayer:
         """Put a brain of the run in the shared test episode, under its own generation's rules."""
         number, rank = stop.agent.generation or 1, stop.agent.rank
         place = history.name_of(number)
-        label = f"{f'Rank {rank + 1}' if rank else 'Best'} of {place}"
+        which = f"Rank {rank + 1}" if rank else "Best"
+        if (stored := history.stored_best(number)) is not None and (
+            stored == stop.agent.genes
+        ).all():
+            which = history.era_of(number).candidate_name
+        label = f"{which} of {place}"
         if stop.name and stop.name.lower() != place:
             label = f"{stop.name[0].upper()}{stop.name[1:]}: {label[0].lower()}{label[1:]}"
         evaluator = evaluator_for(history.era_of(number).experiment, default_threads())

@@ -334,13 +334,13 @@ def _read_arrays(database: sqlite3.Connection, table: str, since: int) -> dict[i
 def _check_arrays(update: Update) -> None:
     """Raise unless every array has its declared type and shape, since kernels check no bounds."""
     for number, state in update.states.items():
-        era = era_at(update.eras, number)
-        if name := misdeclared_array(state, era.search.state_arrays(era.experiment.network.space)):
+        if name := misdeclared_array(state, era_at(update.eras, number).state_arrays):
             raise ValueError(f"the search's {name!r:.40} does not fit its brain")
     for number, stored in update.populations.items():
         experiment, size = era_at(update.eras, number).experiment, len(stored["genomes"])
         declared = {
             "genomes": StateArray(np.float32, (None, experiment.network.space.size)),
+            "mean": StateArray(np.float32, (experiment.network.space.size,)),
             "parents": StateArray(np.int64, (size, 2)),
             "scores": StateArray(np.float64, (size, RESULTS + len(experiment.world.result_names))),
         }

@@ -104,7 +104,8 @@ class Status(QStatusBar):
             place = f"Generation {done:,} of {last:,}"
         if evolution and run.finished and done < run.goal and not evolution.reached_target:
             is_stuck = evolution.has_stagnated or evolution.has_stalled
-            state = ", stopped: no longer improving" if is_stuck else ", stopped: out of time"
+            limit = "steps" if evolution.is_out_of_steps else "time"
+            state = ", stopped: no longer improving" if is_stuck else f", stopped: out of {limit}"
         if run.finished and run.is_out_of_budget and (done < run.goal or state == ", finished"):
             state = ", stopped: the budget is used up"
         if self._lab.document.experiment.why_not_evolvable:

@@ -148,7 +148,10 @@ def _parentage(parents: list[int], is_survivor: bool) -> str:
 
 
 def _with_values(tile: Tile, recording: Recording) -> Tile:
-    genes = np.nan_to_num(_sampled(recording.genes(tile.rank)))
+    genes = np.nan_to_num(recording.genes(tile.rank))
+    if normaliser := recording.generation.evaluator.network.normaliser:
+        genes[normaliser.genes] = 0  # its count of steps would outshine every weight
+    genes = _sampled(genes)
     shades = (genes / (np.abs(genes).max() or 1) + 1) / 2 * (len(_SHADES) - 1)
     return replace(tile, genes=shades.round().astype(int), inks=_SHADES)
 
