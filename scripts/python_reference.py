@@ -16,7 +16,7 @@ GROUPS = {
     "Evolving": "evolve resume Result evaluate replay race",
     "Presets and files": "presets load save Preset in_body export",
     "Analysis": "probe ProbeResult robustness Robustness simplify Simplified analyze bifurcations"
-    " study",
+    " study ensemble Ensemble",
     "Your own world": "World Random setting shapes check trust with_world",
     "Teaching": "mark",
     "Plug-ins": "register",

@@ -10,6 +10,7 @@ _HOMES = {
     "api.analysis": ("analyze", "bifurcations"),
     "api.circuits": ("Simplified", "simplify"),
     "api.data": ("predict", "with_data"),
+    "api.ensembles": ("Ensemble", "ensemble"),
     "api.environments": ("evolve_gymnasium", "gymnasium_return"),
     "api.experiments": ("Result", "evaluate", "in_body", "presets", "replay", "save"),
     "api.exports": ("export",),
@@ -37,6 +38,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.analysis import analyze, bifurcations
     from neurolab.api.circuits import Simplified, simplify
     from neurolab.api.data import predict, with_data
+    from neurolab.api.ensembles import Ensemble, ensemble
     from neurolab.api.environments import evolve_gymnasium, gymnasium_return
     from neurolab.api.experiments import Result, evaluate, in_body, presets, replay, save
     from neurolab.api.exports import export

@@ -1,18 +1,22 @@
 """Running a study, which evolves many seeds under several settings and compares them."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from neurolab.api.experiments import Options
+import numpy as np
+
+from neurolab.api.experiments import Options, as_preset
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
+from neurolab.core.settings import as_table
 from neurolab.figures.printing.style import Style
-from neurolab.files.disk import watching
+from neurolab.files.disk import check_format, watching
 from neurolab.files.tables.writer import write_csv
 from neurolab.files.world_file import with_world_file
+from neurolab.studies.design import FORMAT, Study, study_of_table
 from neurolab.studies.folder import StudyFolder
 from neurolab.studies.older_studies import open_study
 from neurolab.studies.outputs import COMPARISONS, FIGURE, NAMES, RESULTS
@@ -23,7 +27,7 @@ from neurolab.worlds.capabilities import Programmed
 
 
 def study(
-    source: str | Path,
+    source: str | Path | Mapping[str, Any],
     out: str | Path,
     *,
     workers: int | None = None,
@@ -36,13 +40,14 @@ def study(
 ) -> dict[str, Any]:
     """Run or resume a study, which evolves many seeds under several settings and compares them.
 
-    Return what `neurolab study --json` prints.
+    Return what `neurolab study --json` prints. `ensemble(out)` then gives the runs' champions.
 
     If every run of some combination fails, the tables are written and then a `NeurolabError`
     gives the cause. The error's `summary` is what would have been returned.
 
     Args:
-        source: A study's file, or a bundled study's name.
+        source: A study's file, a bundled study's name, or a dict with the keys of such a file. In
+            a dict, a `preset` may be any `Source`.
         out: The folder for its runs, tables and figure.
         workers: How many runs at once on this machine. By default, one for each core.
         scheduler: The address of a Dask scheduler to use instead.
@@ -57,14 +62,13 @@ def study(
         summary = neurolab.study("mutation.toml", "mutation-results")
     """
     count, cancel = Options.parse({"workers": workers}).workers, Cancel()
-    design = open_study(source, Path(out), force)
+    if isinstance(source, Mapping):
+        design, source = _study_of_dict(source), "the study"
+    else:
+        design = open_study(source, Path(out), force)
     if world:
         design = replace(design, base=with_world_file(design.base, Path(world)))
-    for cell in design.cells:
-        if trust and (code := Programmed.of(cell.experiment.world)):
-            code.trust()
-        if reason := cell.experiment.why_not_evolvable:
-            raise NeurolabError(f"{source}: {reason}")
+    check_runnable(design, source, trust)
     folder = StudyFolder(Path(out), design, force)
     folder.check_outputs()
     for caution in filter(None, (design.why_no_verdict, design.why_not_repeatable, design.caveat)):
@@ -82,3 +86,31 @@ def study(
     if results.why_failed:
         raise StudyFailedError(f"{source}: {results.why_failed}", results.summary())
     return results.summary()
+
+
+def check_runnable(design: Study, source: str | Path, trust: bool) -> None:
+    """Raise unless every run of a study can be done here. With `trust`, agree to its code first."""
+    for cell in design.cells:
+        if trust and (code := Programmed.of(cell.experiment.world)):
+            code.trust()
+        if reason := cell.experiment.why_not_evolvable:
+            raise NeurolabError(f"{source}: {reason}")
+
+
+def _study_of_dict(given: Mapping[str, Any]) -> Study:
+    table = as_table(_as_in_a_file(given), "study")
+    check_format(table.pop("format", FORMAT), FORMAT)
+    return study_of_table(table, None)
+
+
+def _as_in_a_file(value: Any, key: Any = "") -> Any:
+    """Convert Python's objects to the plain lists and numbers that a study's file would hold."""
+    if key == "preset" and not isinstance(value, Mapping | list):
+        return str(value) if isinstance(value, str | Path) else as_preset(value)
+    if isinstance(value, Mapping):
+        return {name: _as_in_a_file(each, name) for name, each in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [_as_in_a_file(each) for each in value]
+    return value

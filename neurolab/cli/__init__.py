@@ -24,6 +24,7 @@ COMMANDS = {
     "simplify": ("simplify:simplify", "Remove the neurons and synapses that a brain can spare."),
     "check": ("check:check", "Look for mistakes in a world of your own."),
     "study": ("study:study", "Run many seeds under several settings, and compare them."),
+    "ensemble": ("ensemble:ensemble", "Analyse all of a study's champions, as one table."),
     "race": ("race:race", "Race creatures on the same ground."),
     "mark": ("mark:mark", "Score what a class has handed in, under your rules."),
     "predict": ("predict:predict", "Use a fit to predict a table's rows."),

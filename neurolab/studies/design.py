@@ -16,17 +16,17 @@ from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
 from neurolab.files.bundled import bundled_studies
 from neurolab.files.disk import check_format, read_text
-from neurolab.files.formats import read_any
-from neurolab.files.library import find_file, locate_beside
+from neurolab.files.library import find_file
 from neurolab.files.preset import Preset, parse_toml
 from neurolab.studies.carried_settings import lost_settings, with_full_keys, with_settings_restored
 from neurolab.studies.cells import COSTS, Cell, axis_label, measures_of, word_for, world_identity
 from neurolab.studies.statistics import fewest_seeds
-from neurolab.studies.variants import Variant, parse_variants
+from neurolab.studies.variants import Variant, parse_variants, starting_preset
 from neurolab.worlds.capabilities import Task
 
 FORMAT = 1
 MAX_CELLS = 100
+_ONLY_VARIANT = "all runs"  # of a study that compares nothing, and evolves an ensemble
 
 
 class StudyOptions(Settings):
@@ -350,17 +350,21 @@ def load_study(source: str | Path, drops_settings: bool = False) -> Study:
         if "step" in table:
             raise NeurolabError("is a lesson. Open it from the Learn menu.")
         check_format(table.pop("format", None), FORMAT)
-        if not isinstance(name := table.pop("preset", None), str):
-            raise NeurolabError("preset: a study needs the name or path of one")
-        with located("preset"):
-            preset_path = locate_beside(name, path)
-            base = read_any(preset_path)
-        with located("set"):
-            shared = flat_table(table.pop("set", {}), "set")
-            base = Preset(base.title, base.description, base.experiment.changed(shared))
-        vary = flat_table(table.pop("vary", {}), "vary")
-        variants = parse_variants(table.pop("variant", []), path, shared)
-        inputs = (path, preset_path, *(each.path for each in variants if each.path))
-        return Study(
-            base, vary, StudyOptions.parse(table), inputs, variants, shared, drops_settings
-        )
+        return study_of_table(table, path, drops_settings)
+
+
+def study_of_table(table: dict[str, Any], path: Path | None, drops_settings: bool = False) -> Study:
+    """Build a study from the keys of its file at `path`. Its presets may also be `Preset`s."""
+    if not isinstance(start := table.pop("preset", None), str | Preset):
+        raise NeurolabError("preset: a study needs the name or path of one")
+    with located("preset"):
+        base, preset_path = starting_preset(start, path)
+    with located("set"):
+        shared = flat_table(table.pop("set", {}), "set")
+        base = Preset(base.title, base.description, base.experiment.changed(shared))
+    vary = flat_table(table.pop("vary", {}), "vary")
+    variants = parse_variants(table.pop("variant", []), path, shared)
+    if not (vary or variants):
+        variants = (Variant(_ONLY_VARIANT),)
+    inputs = tuple(filter(None, (path, preset_path, *(each.path for each in variants))))
+    return Study(base, vary, StudyOptions.parse(table), inputs, variants, shared, drops_settings)

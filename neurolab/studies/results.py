@@ -9,12 +9,13 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import NOT_APPLICABLE
+from neurolab.engine.stages import FINAL_STAGE
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.cells import COSTS
 from neurolab.studies.design import Study
 from neurolab.studies.records import RunResults
-from neurolab.studies.run_table import run_table
+from neurolab.studies.run_table import last_stage, run_table
 from neurolab.studies.statistics import Comparison, compare_all, median_band, rate_interval
 from neurolab.studies.trial import RunResult
 
@@ -92,6 +93,21 @@ class Results:
         return ""
 
     @property
+    def caveat(self) -> str:
+        """What a reader should know about these figures, or an empty string."""
+        return f"{self.study.caveat} {self.unfinished_stages}".strip()
+
+    @property
+    def unfinished_stages(self) -> str:
+        """A warning that some runs ended before their final stage, or an empty string."""
+        if not (count := sum(map(ended_before_final_stage, self.trials.values()))):
+            return ""
+        return (
+            f"{count:,} of the {len(self.trials):,} runs ended before the final stage, so their"
+            " champions were tested under settings that they were not bred for."
+        )
+
+    @property
     def _repeated_tests(self) -> int:
         return sum(trial.get("test_repeats", False) for trial in self.trials.values())
 
@@ -133,9 +149,9 @@ class Results:
 
     def scores(self, cell: int) -> np.ndarray:
         """Return the score of each run of one combination of settings, in order of seed."""
-        return np.array([self._score(trial) for trial in self.by_cell[cell].values()], float)
+        return np.array([self.score(trial) for trial in self.by_cell[cell].values()], float)
 
-    def _score(self, trial: RunResult) -> float:
+    def score(self, trial: RunResult) -> float:
         """Return a run's score, which is the worst possible if the run failed.
 
         The score is also the worst if it is the cost of a success that never came, or a measure
@@ -258,7 +274,7 @@ class Results:
             "why_failed": self.why_failed or None,
             "why_not_repeatable": self.study.why_not_repeatable or None,
             "why_not_unseen": self.why_not_unseen or None,
-            "caveat": self.study.caveat or None,
+            "caveat": self.caveat or None,
         }
 
     def tidy_sheet(self) -> Sheet:
@@ -270,3 +286,7 @@ class Results:
             [row[key] if row[key] is not None else "" for key in header]
             for row in self.summary()["comparisons"]
         )
+
+
+def ended_before_final_stage(trial: RunResult) -> bool:
+    return last_stage(trial) not in ("", FINAL_STAGE)

@@ -57,7 +57,14 @@ def _closing_columns(study: Study) -> Columns:
     elif all(EliteMap in cell.experiment.optimizer.view_types for cell in study.cells):
         # Among the figures, this name belongs to a measure of the world's.
         columns[COVERAGE.name] = lambda trial: trial.get("map_coverage", np.nan)
+    if any(cell.experiment.stages for cell in study.cells):
+        columns["last_stage"] = last_stage
     return columns | {key: partial(_text, key) for key in ("genome_sha256", "error", "stopped_by")}
+
+
+def last_stage(trial: RunResult) -> str:
+    """Return the name of the stage in which a run ended, or "" if it had no stages."""
+    return trial["stages"][-1][0] if trial.get("stages") else ""
 
 
 def _figure(name: str, trial: RunResult) -> float:

@@ -1,5 +1,6 @@
 """One run of a study. It takes text and gives plain data, so it can happen on any machine."""
 
+import base64
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -20,7 +21,8 @@ from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
 from neurolab.worlds.capabilities import Programmed
 
-RunResult = dict[str, Any]  # a run's figures and learning curve, or its error
+RunResult = dict[str, Any]  # a run's figures, learning curve and champion, or its error
+CHAMPION = "champion"  # its key in a result. A preset would repeat the world's code or rows.
 _CURVE_POINTS = 200
 
 
@@ -74,6 +76,11 @@ def run_trial(
         "test_repeats": test.repeats is not None,
         "test_success": test.success,
         "genome_sha256": genome_sha256(champion.genes),
+        CHAMPION: {
+            "genes": base64.b64encode(champion.genes.astype("<f4").tobytes()).decode(),
+            "generation": champion.generation,
+            "summary": test.summary,
+        },
         "steps": evolution.steps,
         "curve": {
             "generations": (kept + 1).tolist(),

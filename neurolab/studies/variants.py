@@ -11,6 +11,7 @@ from neurolab.engine.experiment import Experiment
 from neurolab.files import world_file
 from neurolab.files.formats import read_any
 from neurolab.files.library import locate_beside
+from neurolab.files.preset import Preset
 
 _KEYS = ("name", "preset", "set")
 
@@ -59,7 +60,17 @@ class Variant:
         return {key: value for key, value in table.items() if value}
 
 
-def parse_variants(tables: Any, study_path: Path, shared: Mapping[str, Any]) -> tuple[Variant, ...]:
+def starting_preset(start: str | Preset, study_path: Path | None) -> tuple[Preset, Path | None]:
+    """Return the preset that a study names, and its file. A study with no file looks in `.`."""
+    if isinstance(start, Preset):
+        return start, None
+    path = locate_beside(start, study_path or Path("study"))
+    return read_any(path), path
+
+
+def parse_variants(
+    tables: Any, study_path: Path | None, shared: Mapping[str, Any]
+) -> tuple[Variant, ...]:
     """Read a study's [[variant]] tables. No code is run that the user has not agreed to.
 
     `shared` holds the study's [set], which also applies to a variant's own preset.
@@ -69,7 +80,7 @@ def parse_variants(tables: Any, study_path: Path, shared: Mapping[str, Any]) -> 
     return tuple(_parse(as_table(table, "variant"), study_path, shared) for table in tables)
 
 
-def _parse(table: dict[str, Any], study_path: Path, shared: Mapping[str, Any]) -> Variant:
+def _parse(table: dict[str, Any], study_path: Path | None, shared: Mapping[str, Any]) -> Variant:
     name, preset = table.get("name"), table.get("preset")
     if not isinstance(name, str):
         raise NeurolabError('variant: each needs a name, such as name = "mine"')
@@ -77,9 +88,9 @@ def _parse(table: dict[str, Any], study_path: Path, shared: Mapping[str, Any]) -
     with located(f"variant {name!r:.40}"):
         check_keys(table, _KEYS, "key", " Settings go in set = { gravity = 5 }.")
         if preset is not None:
-            if not isinstance(preset, str):
+            if not isinstance(preset, str | Preset):
                 raise NeurolabError("preset: must be the name or path of one")
-            path = locate_beside(preset, study_path)
-            start = read_any(path).experiment.changed(shared)
+            found, path = starting_preset(preset, study_path)
+            start = found.experiment.changed(shared)
         changes = flat_table(table.get("set", {}), "set")
     return Variant(name, changes, start, path)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import Era
+from neurolab.engine.stages import STAGES
 from neurolab.files.assignment import ALWAYS_FREE, DESIGN, Assignment, design_of, without_link
 from neurolab.files.preset import Preset
 from neurolab.gui.dialogs.choices import Buttons, OkCancelDialog
@@ -124,6 +125,8 @@ class PermissionTree(QTreeWidget):
                 item = self._add(group, key, labels[name], earlier.allows(key))
                 item.setToolTip(0, tooltip(helps.get(name, "This frees its whole section.")))
             group.setExpanded(group.checkState(0) == Qt.CheckState.PartiallyChecked)
+        if experiment.stages or earlier.allows(STAGES):
+            self._add(self, STAGES, "The stages", earlier.allows(STAGES))
         self.itemChanged.connect(self._follow_kind)
 
     def ticked(self) -> tuple[str, ...]:

@@ -82,7 +82,7 @@ class StagesDialog(QDialog):
         self.problem = Text(wrap=True, elastic=True)
         self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
         self.problem.hide()
-        self.apply, cancel = QPushButton("Apply", default=True), QPushButton("Cancel")
+        self.apply, cancel = QPushButton("OK", default=True), QPushButton("Cancel")
         self.apply.setEnabled(not is_locked)
         self.apply.clicked.connect(self._accept_if_valid)
         cancel.clicked.connect(self.reject)

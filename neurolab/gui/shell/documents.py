@@ -106,6 +106,10 @@ class Documents:
 
         self.worlds.when_compiled(preset.experiment, start)
 
+    def open_brain(self, preset: Preset) -> None:
+        """Open a preset that has no file of its own, as soon as its world is compiled."""
+        self.worlds.when_compiled(preset.experiment, partial(self._open_preset, preset, None))
+
     def ask_and_open(self) -> None:
         if path := self.paths.to_open("Open", f"{BRAINS};;Worlds (*.py);;Tables ({_TABLES})"):
             self.open(path)

@@ -10,13 +10,16 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QWidget
 
 from neurolab.core.settings import Component, Settings
 from neurolab.engine.experiment import REGISTRIES, SECTIONS
+from neurolab.engine.stages import FINAL_STAGE
 from neurolab.files.preset import MOST_SLIDERS
+from neurolab.gui.dialogs.stages import edit_stages
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.widgets.basic import Text, column, link, row, scrolling
 from neurolab.gui.widgets.fields import ChoiceField, SwitchField
 from neurolab.gui.widgets.forms import Form, heading_of, mark_changed
 from neurolab.gui.widgets.setting_slider import SettingSlider
+from neurolab.gui.widgets.setting_text import settings_text
 from neurolab.lab.setting_edits import changes_between
 from neurolab.lab.sliders import sliders_for
 
@@ -36,6 +39,11 @@ class ExperimentPanel(Panel):
 
     def build(self) -> None:
         self.description = Text(faint=True, wrap=True)
+        self.stage = Text(wrap=True, elastic=True)
+        edit = partial(self.lab.attempt, edit_stages, self, self.lab)
+        self.edit_stages = link("Stages ›", "List and edit the stages", edit)
+        self._stages = QWidget()
+        self._stages.setLayout(column(self.stage, row(self.edit_stages, margin=0)))
         self.sliders = [SettingSlider() for _ in range(MOST_SLIDERS)]
         for each in self.sliders:
             each.edited.connect(self._change)
@@ -70,7 +78,9 @@ class ExperimentPanel(Panel):
         self._details.setLayout(sections)
 
         content = QWidget()
-        content.setLayout(pages := column(self.description, self._summary, self._details))
+        content.setLayout(
+            pages := column(self.description, self._stages, self._summary, self._details)
+        )
         pages.setContentsMargins(MARGIN, GAP // 2, MARGIN, GAP)
         pages.setSpacing(MARGIN)
         pages.addStretch(1)
@@ -82,6 +92,10 @@ class ExperimentPanel(Panel):
         self.show_details(False)
 
     def refresh(self) -> None:
+        evolution = self.lab.run.evolution
+        stage = evolution.era.stage if evolution else 0
+        if self.is_stale("stage", self.lab.document.preset, stage, evolution is None):
+            self._show_stage(stage, has_run=evolution is not None)
         if self.is_stale("values", self.lab.document.preset, self.lab.document.opened):
             self._show_values()
             self.help.setFixedHeight(4 * self.help.fontMetrics().height() + GAP)
@@ -116,6 +130,20 @@ class ExperimentPanel(Panel):
             kinds.edited.connect(partial(self._change, f"{section}.kind"))
             line.addWidget(kinds)
         return line
+
+    def _show_stage(self, index: int | None, has_run: bool) -> None:
+        """Say which settings a stage has in place of the ones that the panel shows."""
+        stages = self.lab.document.experiment.stages
+        self._stages.setVisible(bool(stages))
+        if index is None or index >= len(stages):
+            self.stage.setText(f"{FINAL_STAGE}: the settings below apply.")
+            return
+        stage = stages[index]
+        changes = settings_text(stage.changes) or "the settings below"
+        self.stage.setText(
+            f"{'This run is' if has_run else 'A run begins'} in stage {index + 1} of"
+            f" {len(stages) + 1}, “{stage.name}”, with {changes} until {stage.until.in_words}."
+        )
 
     def _show_values(self) -> None:
         description = self.lab.document.preset.description

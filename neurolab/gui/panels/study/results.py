@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QGridLayout, QTabWidget
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.printing.style import FIGURES, Style
@@ -13,10 +13,12 @@ from neurolab.files.disk import file_name
 from neurolab.files.tables.writer import write_csv
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plots import ChartView, Legend
-from neurolab.gui.widgets.basic import Text, button, padded, row
+from neurolab.gui.widgets.basic import Text, button, capitalised, column, padded, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.studies import scenes
+from neurolab.studies.champions import kept_champion
+from neurolab.studies.records import Run
 from neurolab.studies.results import Results
 
 _GRIP = 8  # pixels
@@ -46,10 +48,11 @@ class StudyResultsPanel(Panel):
         )
         self.scores.clicked.connect(partial(self.lab.attempt, self._open_run))
         self.cells, self.pairs = DataTable("Combinations"), DataTable("Comparisons")
-        tabs = QTabWidget()
+        tabs = self.tables = QTabWidget()
         tabs.setAccessibleName("Tables")
         tabs.addTab(self.pairs, "Comparisons")
         tabs.addTab(self.cells, "Success rates")
+        tabs.addTab(self._champions_page(), "Champions")
         self.legend = Legend(self.theme)
         self.exports = [
             button(f"{name}…", f"Save the {what}", partial(self.lab.attempt, self._export, suffix))
@@ -77,6 +80,16 @@ class StudyResultsPanel(Panel):
         self._runs: list[tuple[int, int]] = []
         self._shown: Results | None = None
 
+    def _champions_page(self) -> QWidget:
+        self.champions = DataTable("Champions")
+        self._listed: list[Run] = []
+        open_it = partial(self.lab.attempt, self._open_champion)
+        self.champions.doubleClicked.connect(lambda: open_it())
+        self.open_champion = button("Open Champion", "Watch the selected run's champion", open_it)
+        page = QWidget()
+        page.setLayout(column(self.champions, row(self.open_champion), grow=self.champions))
+        return page
+
     def why_empty(self) -> str:
         if self.study.folder:
             return ""
@@ -97,7 +110,7 @@ class StudyResultsPanel(Panel):
         if not self.is_stale("results", results, along, weights):
             return
         self.heading.setText(results.title if results else "")
-        caution = f"{results.why_failed}\n{results.study.caveat}".strip() if results else ""
+        caution = f"{results.why_failed}\n{results.caveat}".strip() if results else ""
         self.caution.setText(caution)
         self.caution.setVisible(bool(caution))
         for export in self.exports:
@@ -120,6 +133,28 @@ class StudyResultsPanel(Panel):
             self.map.present(scenes.heatmap(results), f"Median {results.measure_label}")
         self.cells.present(_cell_columns(results))
         self.pairs.present(_pair_columns(results))
+        self._list_champions(results)
+
+    def _list_champions(self, results: Results) -> None:
+        """List the finished runs, and keep the same one selected as more of them arrive."""
+        selected = self._selected_run()
+        self._listed = sorted(run for run, trial in results.trials.items() if "figures" in trial)
+        self.champions.present(_champion_columns(results, self._listed))
+        self.champions.select(self._listed.index(selected) if selected in self._listed else None)
+
+    def _selected_run(self) -> Run | None:
+        rows = self.champions.selectionModel().selectedRows()
+        return self._listed[self.champions.record_at(rows[0].row())] if rows else None
+
+    def _open_champion(self) -> None:
+        """Open the selected run's champion. A run that did not keep one is evolved again."""
+        if self._shown is None or (run := self._selected_run()) is None:
+            raise NeurolabError("Select a run in the list first.")
+        if champion := kept_champion(self._shown, *run):
+            self.documents.open_brain(champion)
+        elif self.documents.may_drop_work():
+            self.documents.open_and_evolve(self._shown.preset_to_repeat(*run))
+        self.show_panel("World")
 
     def _open_run(self, point: QPointF) -> None:
         """Open the run whose point was clicked, by evolving it again. Runs are deterministic."""
@@ -143,6 +178,24 @@ class StudyResultsPanel(Panel):
                 scenes.write_figure(path, results, Style(), self.along.currentData())
             else:
                 raise NeurolabError(f"{path}: the name must end in one of {', '.join(FIGURES)}")
+
+
+def _champion_columns(results: Results, runs: list[Run]) -> list[DataColumn]:
+    study = results.study
+    scores = [results.score(results.trials[run]) for run in runs]
+    return [
+        DataColumn(
+            ", ".join(study.axis_labels),
+            np.arange(len(runs)),
+            lambda index: study.cells[runs[index][0]].label,
+        ),
+        DataColumn("Seed", np.array([seed for _, seed in runs])),
+        DataColumn(
+            capitalised(results.measure_label),
+            np.array(scores),
+            lambda i: f"{scores[i]:.4g}" if np.isfinite(scores[i]) else results.worst_label,
+        ),
+    ]
 
 
 def _cell_columns(results: Results) -> list[DataColumn]:

@@ -1,6 +1,5 @@
 """The Study panel's list of named variants."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,14 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from neurolab.core.errors import NeurolabError
-from neurolab.core.settings import parse_value
+from neurolab.core.errors import located
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.widgets.basic import Text, button, column, row
-from neurolab.studies.design import word_for
+from neurolab.gui.widgets.setting_text import SettingsLine
 from neurolab.studies.variants import Variant
-
-_BETWEEN_SETTINGS = re.compile(r"[,;]\s*(?=[\w.]+\s*=)")  # a value may have commas of its own
 
 
 class VariantRow(QWidget):
@@ -33,10 +29,9 @@ class VariantRow(QWidget):
         super().__init__()
         self.name = QLineEdit(variant.name, placeholderText="name")
         self.name.setAccessibleName("Name of the variant")
-        self._given = variant.changes
-        self._given_text = ", ".join(f"{k}={word_for(v)}" for k, v in variant.changes.items())
-        self.settings = QLineEdit(self._given_text, placeholderText="as in gravity=5, neurons=6")
-        self.settings.setAccessibleName("Settings of the variant")
+        self.settings = SettingsLine(
+            variant.changes, "Settings of the variant", "gravity=5, neurons=6"
+        )
         self.choose = button(
             "File…", "Start from another preset, or a world's .py", partial(choose_start, self)
         )
@@ -54,8 +49,8 @@ class VariantRow(QWidget):
         self._origin.setVisible(path is not None)
 
     def variant(self) -> Variant:
-        text = self.settings.text()
-        changes = self._given if text == self._given_text else _parse_changes(text)
+        with located("variant"):
+            changes = self.settings.changes()
         return Variant(self.name.text().strip(), changes, self.start, self._path)
 
 
@@ -107,13 +102,3 @@ class VariantList(QWidget):
         self._layout.removeWidget(gone)
         gone.hide()
         gone.deleteLater()
-
-
-def _parse_changes(text: str) -> dict[str, object]:
-    changes = {}
-    for words in filter(str.strip, _BETWEEN_SETTINGS.split(text.strip(" ,;"))):
-        key, equals, value = (part.strip() for part in words.partition("="))
-        if not equals:
-            raise NeurolabError(f"variant: {words!r:.40} is not KEY=VALUE, such as gravity=5")
-        changes[key.lower()] = parse_value(value)
-    return changes

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import cast
 
+from neurolab.gui.dialogs.stages import edit_stages
 from neurolab.gui.panels.study.design import StudyPanel
 from neurolab.gui.shell.command import Command, Rows
 from neurolab.gui.shell.menus.parts import WindowParts
@@ -72,6 +73,13 @@ def run_menu(parts: WindowParts) -> Rows:
             "Start again with another seed. This run stays under File ▸ Earlier Runs.",
             partial(documents.leave_run, lab.new_seed),
             "dice-5",
+        ),
+        Command(
+            "Sta&ges…",
+            "",
+            "Begin a run with easier settings, and say when it moves on",
+            partial(edit_stages, parts.window, lab),
+            enabled=lambda: lab.run.can_evolve,
         ),
         None,
         Command(

@@ -1,0 +1,68 @@
+"""The `neurolab ensemble` command."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from neurolab.cli.arguments import AsJson, Assignments, Force, parse_assignments
+from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.core.errors import NeurolabError
+
+_MOST_PRINTED = 60  # rows
+
+
+def ensemble(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a study's results.")],
+    analysis: Annotated[
+        str, typer.Argument(help="evaluate, lesions, robustness, attractors, probe or simplify.")
+    ] = "evaluate",
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=LOW:HIGH:COUNT", help="What a probe varies."),
+    ] = None,
+    settings: Assignments = None,
+    episodes: Annotated[int | None, typer.Option(help="How many test episodes to play.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="CSV", help="Save the table here.")] = None,
+    force: Force = False,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Agree to run the Python code that the study carries.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Analyse the champion of every run of a study, as one table."""
+    from neurolab import api
+    from neurolab.api.ensemble_analyses import analysis_for
+    from neurolab.api.ensembles import analysed, sheet_of
+    from neurolab.files.disk import checked_destination
+    from neurolab.files.tables.writer import write_csv
+    from neurolab.studies.outputs import NAMES
+
+    analysis_for(analysis)  # refuse an unknown one before any champion is evolved again
+    if vary and analysis != "probe":
+        raise NeurolabError(f"--vary is for a probe, and not for {analysis}")
+    if out and out.suffix.lower() != ".csv":
+        raise NeurolabError(f"{out}: the name must end in .csv")
+    given = {"settings": parse_assignments(settings) or None, "episodes": episodes}
+    options = {name: value for name, value in given.items() if value is not None}
+    with checked_destination(out, force, [folder / name for name in NAMES]):
+        with compiling_shown(), progress_bar("Champions") as update:
+            champions = api.ensemble(folder, trust=trust, progress=update)
+            rows = analysed(champions, analysis, tuple(vary or ()), options, update)
+        header, table = sheet_of(rows)
+        cells = [["" if value is None else value for value in row] for row in table]
+        if out:
+            write_csv(out, (header, cells))
+    report(as_json, {"rows": rows}, _aligned(list(header), cells), written=out)
+
+
+def _aligned(header: list[str], rows: list[list[Any]]) -> str:
+    lines = [
+        [f"{value:.4g}" if isinstance(value, float) else str(value) for value in row]
+        for row in (header, *rows[:_MOST_PRINTED])
+    ]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+    if (more := len(rows) - _MOST_PRINTED) > 0:
+        text.append(f"… and {more:,} more rows, which --out and --json include.")
+    return "\n".join(text)
