@@ -76,7 +76,7 @@ def _lines(found: dict[str, Any]) -> list[str]:
     verdicts = [_claim(pair) for pair in found["comparisons"] if pair["better"]]
     if not verdicts and found["why_failed"]:
         verdicts = ["No difference is clear among the others."] if found["comparisons"] else []
-    elif not verdicts:
+    elif not verdicts and len(found["cells"]) > 1:
         verdicts = [found["why_no_verdict"] or "No difference is clear."]
     return [*lines, *verdicts, *filter(None, [found["why_not_unseen"], found["caveat"]])]
 

@@ -108,6 +108,8 @@ class Status(QStatusBar):
             state = ", stopped: no longer improving" if is_stuck else f", stopped: out of {limit}"
         if run.finished and run.is_out_of_budget and (done < run.goal or state == ", finished"):
             state = ", stopped: the budget is used up"
+        if evolution and run.finished and evolution.era.stage is not None:
+            state += " before the final stage"
         if self._lab.document.experiment.why_not_evolvable:
             state = ", cannot go on here"
         if run.is_following:
