@@ -93,7 +93,7 @@ class Ensemble:
         return max(self, key=lambda each: (each.is_bred_for_task, each.validation)).champion
 
     def table(
-        self, analysis: str | Analysis = "evaluate", /, *arguments: Any, **options: Any
+        self, analysis: str | Analysis = "evaluate", *arguments: Any, **options: Any
     ) -> "DataFrame":
         """Analyse every champion, and return one tidy DataFrame. This needs pandas.
 
@@ -107,7 +107,7 @@ class Ensemble:
         return frame_of_rows(*sheet_of(self.rows(analysis, *arguments, **options)))
 
     def rows(
-        self, analysis: str | Analysis = "evaluate", /, *arguments: Any, **options: Any
+        self, analysis: str | Analysis = "evaluate", *arguments: Any, **options: Any
     ) -> list[Row]:
         """Return what `table` does as a list of dicts, which needs no pandas."""
         return analysed(self, analysis, arguments, options)
