@@ -1,5 +1,6 @@
 """Scoring and evolving in Gymnasium's environments, which needs the `gymnasium` extra."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -7,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from neurolab.api.experiments import Options, Source, as_preset, configured
+from neurolab.api.given_env import as_env
 from neurolab.api.policies import Policy, policy
 from neurolab.api.runs import Progress, complete
-from neurolab.core.errors import NeurolabError, import_extra
+from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.settings import MAX_STEPS
 from neurolab.engine.evolution import Evolution
-from neurolab.files.gymnasium import preset_of_env
+from neurolab.files.gymnasium import PREFIX, preset_of_env
 from neurolab.files.preset import Preset
 from neurolab.files.run.schema import Run
 from neurolab.worlds.capabilities import HasCounterpart
 from neurolab.worlds.gym import GymEnvironment, Gymnasium
-from neurolab.worlds.gym.registry import make_env, why_not_made
+from neurolab.worlds.gym.survey import STEPS_WITHOUT_LIMIT, reward_number, time_limit_of
 
 
 def gymnasium_return(
@@ -40,10 +42,15 @@ def gymnasium_return(
     """
     preset, options = as_preset(source), Options.parse({"episodes": episodes, "seed": seed})
     preset.genome()
-    env = _default_env(preset) if env is None else _make(env)
+    env = _default_env(preset) if env is None else as_env(env)
     pilot, returns = policy(preset, env), []
+    world = preset.experiment.world
+    is_cut_by_world = (
+        isinstance(world, Gymnasium) and world.lacks_own_limit and not time_limit_of(env)
+    )
+    steps = world.steps if is_cut_by_world else MAX_STEPS
     for episode in range(episodes):
-        returns.append(_return_of(env, pilot, options.seed + episode))
+        returns.append(_return_of(env, pilot, options.seed + episode, steps))
         progress(episode + 1, episodes)
     return float(np.mean(returns))
 
@@ -63,7 +70,7 @@ def evolve_gymnasium(
     """Evolve a brain for a Gymnasium environment, and return the champion.
 
     Args:
-        env: A name, which the champion remembers, or an environment.
+        env: An ID or MODULE:ID, which the champion remembers, or an environment.
         episodes: How many new episodes each individual plays in each generation.
         threads: How many worker processes to use if `env` is a name. An environment object always
             runs in this process.
@@ -74,12 +81,15 @@ def evolve_gymnasium(
     Example:
         champion = neurolab.evolve_gymnasium("CartPole-v1", generations=3)
     """
-    made = _make(env)
     is_named = isinstance(env, str)
-    preset = preset_of_env(made, made.spec.id if is_named else "")
+    preset = as_preset(PREFIX + env) if is_named else preset_of_env(as_env(env))
     preset = configured(preset, {"world.episodes": episodes}, None, None)
     preset = configured(preset, settings, seed, generations)
-    environment = None if is_named else GymEnvironment.for_run(made, preset.experiment.world)
+    world, environment = preset.experiment.world, None
+    if not is_named and isinstance(world, Gymnasium):
+        environment = GymEnvironment(env, world)
+        if world.limit_notice and world.steps == STEPS_WITHOUT_LIMIT:
+            warnings.warn(world.limit_notice, NeurolabWarning, stacklevel=2)
     threads = Options.parse({"threads": threads}).threads
     evolution = Evolution.start(preset.experiment, threads, environment=environment)
     run = Run(preset.title, preset.description, evolution.history)
@@ -98,33 +108,19 @@ def _default_env(preset: Preset) -> Any:
     world = preset.experiment.world
     if not isinstance(world, Gymnasium):
         own = HasCounterpart.require(world)
-        return _make(own.counterpart_id, **own.counterpart_options)
+        return as_env(own.counterpart_id, **own.counterpart_options)
     if world.why_not_runnable:
         raise NeurolabError(world.why_not_runnable)
-    return make_env(world.environment_id)
+    return world.make()
 
 
-def _make(env: Any, **options: Any) -> Any:
-    """Make an environment from any id that Gymnasium takes, such as module:Name-v0.
-
-    An environment object is returned as it is.
-    """
-    if not isinstance(env, str):
-        return env
-    gymnasium = import_extra("gymnasium", "gymnasium")
-    try:
-        return gymnasium.make(env, **options)
-    except gymnasium.error.Error as error:
-        raise NeurolabError(f"{env}: {why_not_made(error)}") from None
-
-
-def _return_of(env: Any, pilot: Policy, seed: int) -> float:
+def _return_of(env: Any, pilot: Policy, seed: int, steps: int) -> float:
     observation, _ = env.reset(seed=seed)
     pilot.reset()
     total = 0.0
-    for _ in range(MAX_STEPS):  # for an environment that has no limit of its own
+    for _ in range(steps):  # for an environment that has no limit of its own
         observation, reward, has_ended, is_cut_off, _ = env.step(pilot(observation))
-        total += float(reward)
+        total += reward_number(reward)
         if has_ended or is_cut_off:
             break
     return total

@@ -15,7 +15,8 @@ from neurolab.files.tables.prediction import Predictor
 from neurolab.worlds.capabilities import HasCounterpart
 from neurolab.worlds.curve import TableWorld
 from neurolab.worlds.gym import Gymnasium
-from neurolab.worlds.gym.spaces import Actions, Observations
+from neurolab.worlds.gym.actions import Actions
+from neurolab.worlds.gym.spaces import Observations
 
 
 class Policy:
@@ -80,7 +81,8 @@ class SpacePolicy(Policy):
         scales = isinstance(world, Gymnasium) and world.scale_observations
         self._space = env.observation_space
         self._observations = Observations(self._space, scales)
-        self._actions = Actions(env.action_space)
+        is_first_edition = isinstance(world, Gymnasium) and world.edition == 1
+        self._actions = Actions(env.action_space, is_first_edition)
         sensors, actuators = self._observations.size, self._actions.size
         if (sensors, actuators) != (len(self.sensors), len(world.ports.actuators)):
             raise NeurolabError(

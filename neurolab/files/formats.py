@@ -66,10 +66,10 @@ def read_any(path: Path, reads_rows: bool = True) -> Preset:
     A fit's rows are read from the table that it refers to, unless `reads_rows` is false.
     """
     if (name := environment_id_in(path.as_posix())) is not None:
-        return preset_of_id(name)
-    if path.suffix.lower() == world_file.SUFFIX:
+        found = preset_of_id(name)
+    elif path.suffix.lower() == world_file.SUFFIX:
         return world_file.read_world_file(path)
-    if path.suffix.lower() == SUFFIX:
+    elif path.suffix.lower() == SUFFIX:
         found = run_as_preset(RunFile.open(path).run)
     else:
         with located(path):

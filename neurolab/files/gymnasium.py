@@ -7,16 +7,25 @@ from neurolab.core.errors import located
 from neurolab.engine.experiment import Experiment
 from neurolab.files.preset import Preset
 from neurolab.worlds.gym import Gymnasium
-from neurolab.worlds.gym.registry import make_env, registered
+from neurolab.worlds.gym.arguments import arguments_in
+from neurolab.worlds.gym.imports import agreeing_to_imports, check_module_name
+from neurolab.worlds.gym.registry import make_env, registered, spec_of
+
+__all__ = [
+    "agreeing_to_imports",
+    "environment_id_in",
+    "environment_ids",
+    "preset_of_env",
+    "preset_of_id",
+]
 
 PREFIX = "gymnasium:"
 _SPARE_NEURONS = 2  # beside one for each actuator
-_MARGIN = 0.03  # past the threshold, since a run stops on its luckiest validation
 _DESCRIPTION = "An environment of Gymnasium. The fitness is the sum of an episode's rewards."
 
 
 def environment_id_in(source: object) -> str | None:
-    """Return the ID in a source of the form gymnasium:ID, or None for any other source."""
+    """Return the ID or MODULE:ID that follows "gymnasium:", or None for any other source."""
     text = str(source)
     return text[len(PREFIX) :] if text.lower().startswith(PREFIX) else None
 
@@ -26,17 +35,22 @@ def environment_ids() -> dict[str, float | None]:
     return {name: spec.reward_threshold for name, spec in registered().items()}
 
 
-def preset_of_id(name: str) -> Preset:
-    with closing(make_env(name)) as env, located(env.spec.id):
-        return preset_of_env(env, env.spec.id)
+def preset_of_id(name: str, arguments: str = "") -> Preset:
+    """Return a preset for ID or MODULE:ID. The module is imported only if the user has agreed."""
+    module, _, name = name.partition(":") if ":" in name else ("", "", name)
+    if module:
+        check_module_name(module)
+    arguments = arguments_in({"arguments": arguments})
+    with closing(make_env(name, module, arguments)) as env, located(name := spec_of(name).id):
+        return preset_of_env(env, name, module, arguments)
 
 
-def preset_of_env(env: Any, environment_id: str = "") -> Preset:
+def preset_of_env(
+    env: Any, environment_id: str = "", module: str = "", arguments: str = ""
+) -> Preset:
     """Return a preset for an environment object. With no ID, it cannot recreate that object."""
-    world = Gymnasium.of_env(env, environment_id)
-    optimizer: dict[str, Any] = {"population_size": 40}
-    if world.solved_at is not None:
-        optimizer["target_fitness"] = round(world.solved_at + _MARGIN * abs(world.solved_at), 6)
+    world = Gymnasium.of_env(env, environment_id, module, arguments)
+    optimizer = {"population_size": 40, "target_fitness": world.target}
     tables = {
         "world": world.table(),
         # Strong senses give decided actions from the first generation, so rare rewards are found.
@@ -45,4 +59,4 @@ def preset_of_env(env: Any, environment_id: str = "") -> Preset:
         "run": {"generations": 50, "validation_episodes": 100},
     }
     title = env.spec.id if env.spec else type(env.unwrapped).__name__
-    return Preset(title, _DESCRIPTION, Experiment.parse(tables))
+    return Preset(title, _DESCRIPTION, Experiment.parse(tables), notice=world.limit_notice)

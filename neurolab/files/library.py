@@ -9,7 +9,7 @@ from neurolab.files import world_file
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import check_path
 from neurolab.files.formats import read_any
-from neurolab.files.gymnasium import environment_id_in
+from neurolab.files.gymnasium import agreeing_to_imports, environment_id_in
 from neurolab.files.preset import Preset, bundled_preset
 
 
@@ -43,12 +43,16 @@ def load(source: str | Path) -> Preset:
 
     Args:
         source: A bundled preset's name, or a path: .toml, .json (ConvNetJS), .ns or .brain.
-            A world's .py file is run. gymnasium:ID is that Gymnasium environment.
+            A world's .py file is run. gymnasium:ID is that Gymnasium environment, and
+            gymnasium:MODULE:ID first imports the module that registers it.
 
     Example:
         print(neurolab.load("lander").experiment.world.gravity)
     """
     path = locate(source)
+    if environment_id_in(source) is not None:
+        with agreeing_to_imports():
+            return read_any(path)
     if path in bundled_presets().values():
         return bundled_preset(path.stem)
     if path.suffix.lower() == world_file.SUFFIX:

@@ -105,6 +105,8 @@ def test_a_brain_scores_the_same_in_its_environment(tmp_path, language, name):
         spaces.Box(-3, 0.7, (2, 2)),
         spaces.Box(-3, 0.7, (2,), np.float64),
         spaces.Box(-20, 9, (2,), np.int32),
+        spaces.MultiDiscrete([[2, 3], [4, 2]], start=[[0, -1], [5, 0]]),
+        spaces.MultiBinary(3),
     ],
     ids=str,
 )

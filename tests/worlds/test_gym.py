@@ -14,7 +14,8 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.replay import Replay
 from neurolab.lab.preview import first_agent
 from neurolab.studies.design import load_study
-from neurolab.worlds.gym.spaces import Actions, Observations
+from neurolab.worlds.gym.actions import Actions
+from neurolab.worlds.gym.spaces import Observations
 from tests.marks import needs_box2d
 
 SMALL = {"population_size": 6, "validation_episodes": 2, "steps": 30}
@@ -109,8 +110,8 @@ def test_an_unsupported_space_is_refused_by_name():
         Observations(spaces.Dict(words=spaces.Text(4)), True)
     with pytest.raises(NeurolabError, match="27,648 numbers"):
         Observations(spaces.Box(0, 255, (96, 96, 3), np.uint8), True)
-    with pytest.raises(NeurolabError, match="MultiBinary space"):
-        Actions(spaces.MultiBinary(3))
+    with pytest.raises(NeurolabError, match="Tuple space"):
+        Actions(spaces.Tuple([spaces.Discrete(2)]))
     with pytest.raises(NeurolabError, match="unbounded Box"):
         Actions(spaces.Box(-np.inf, np.inf))
 
@@ -121,9 +122,8 @@ def test_an_id_never_imports_a_module(tmp_path, monkeypatch):
     neurolab.save("gymnasium:CartPole-v1", path := tmp_path / "pole.toml")
     path.write_text(path.read_text().replace("CartPole-v1", "stowaway:CartPole-v1"))
     neurolab.load(path)
-    for source in (path, "gymnasium:stowaway:CartPole-v1"):
-        with pytest.raises(NeurolabError, match="cannot import a module"):
-            neurolab.evolve(source)
+    with pytest.raises(NeurolabError, match="cannot import a module"):
+        neurolab.evolve(path)
     assert not (tmp_path / "marker").exists()
 
 

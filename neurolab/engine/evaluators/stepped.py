@@ -62,7 +62,10 @@ class SteppedEvaluator(Evaluator):
 
     def film(self, episodes: Episodes, trajectory: Trajectory, cancel: Cancel) -> Film | None:
         """Render an episode in a worker, where a library's drawing cannot disturb the window."""
-        if not (Filmed.of(self.world) and self._recipe):
+        filmed = Filmed.of(self.world)
+        if filmed and filmed.films_in_this_process:
+            return filmed.film(episodes.starts[0], trajectory, cancel)
+        if not (filmed and self._recipe):
             return None
         job = partial(_film_job, self._recipe, episodes.starts[0], trajectory)
         try:

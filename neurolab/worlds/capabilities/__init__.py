@@ -15,6 +15,8 @@ from neurolab.worlds.capabilities.outside_code import (
     Controller,
     HasCounterpart,
     HasSpaces,
+    ImportsModule,
+    NeedsConsent,
     Programmed,
 )
 from neurolab.worlds.capabilities.tasks import (

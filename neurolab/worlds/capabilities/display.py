@@ -67,6 +67,11 @@ class Filmed(Capability):
 
     why_not = "takes no pictures of itself"
 
+    @property
+    def films_in_this_process(self) -> bool:
+        """Whether the pictures come from an object that no worker can be sent."""
+        return False
+
     @abstractmethod
     def film(self, start: np.ndarray, trajectory: Trajectory, cancel: Cancel) -> Film | None:
         """Film a replay of the trajectory's actions, or return None if that cannot be done."""

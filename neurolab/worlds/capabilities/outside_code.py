@@ -50,7 +50,36 @@ class HasSpaces(Capability):
         """
 
 
-class Programmed(Capability):
+class NeedsConsent(Capability):
+    """An interface for worlds whose files can name code, which runs only if the user agrees."""
+
+    why_not = "runs no code from outside neurolab"
+
+    @property
+    @abstractmethod
+    def is_trusted(self) -> bool:
+        """Whether this user has agreed to run this very code, in all of its files."""
+
+    @abstractmethod
+    def trust(self, remember: bool = True) -> None:
+        """Allow the code to run, also in later processes if `remember`.
+
+        Call this only when the user has chosen to run it.
+        """
+
+
+class ImportsModule(NeedsConsent):
+    """An interface for worlds that may need a Python module which is already on this computer."""
+
+    why_not = "imports no module"
+
+    @property
+    @abstractmethod
+    def module_to_agree_to(self) -> str:
+        """The name and place of a module that awaits the user's agreement, or an empty string."""
+
+
+class Programmed(NeedsConsent):
     """An interface for worlds that are made of a user's own Python code.
 
     The code can be read and replaced, and it runs only once the user has agreed to that.
@@ -69,11 +98,6 @@ class Programmed(Capability):
 
     @property
     @abstractmethod
-    def is_trusted(self) -> bool:
-        """Whether this user has agreed to run this very code, in all of its files."""
-
-    @property
-    @abstractmethod
     def would_compile(self) -> bool:
         """Whether the world has yet to be compiled, so that its next use may take seconds."""
 
@@ -88,13 +112,6 @@ class Programmed(Capability):
     @abstractmethod
     def compare_with_python(self, trajectories: Sequence[Trajectory]) -> None:
         """Play these compiled episodes again as Python. If any differs, stop compiling it."""
-
-    @abstractmethod
-    def trust(self, remember: bool = True) -> None:
-        """Allow the code to run, also in later processes if `remember`.
-
-        Call this only when the user has chosen to run it.
-        """
 
     @abstractmethod
     def with_code_of(self, other: "Programmed") -> "Programmed":

@@ -1,8 +1,9 @@
 """Plays episodes of a Gymnasium environment for the stepped evaluator."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,21 +12,30 @@ from neurolab.core.errors import CancelledError, NeurolabError
 from neurolab.core.listing import Adapter
 from neurolab.worlds.capabilities import HasSpaces
 from neurolab.worlds.environment import Environment
+from neurolab.worlds.gym.actions import Actions, code_adapter
 from neurolab.worlds.gym.registry import is_self_contained, make_env
-from neurolab.worlds.gym.spaces import Actions, Observations, code_adapter
+from neurolab.worlds.gym.spaces import Observations
+from neurolab.worlds.gym.survey import as_number, layers_of, reward_number
 from neurolab.worlds.gym.undecided import UndecidedGenerator
 
 
 class DescribedEnvironment(Protocol):
     """The settings of a Gymnasium world that decide how its episodes are played."""
 
-    environment_id: str
+    edition: int
     sensors: int
     actuators: int
     solved_at: float | None
     scale_observations: bool
     reuse_environment: bool
     steps: int
+    time_limit: int
+    info_keys: tuple[str, ...]
+
+    @property
+    def result_names(self) -> tuple[str, ...]: ...
+
+    def make(self) -> Any: ...
 
 
 class GymEnvironment(Environment):
@@ -34,7 +44,10 @@ class GymEnvironment(Environment):
     def __init__(self, env: Any, world: DescribedEnvironment) -> None:
         self._env, self._solved_at = env, world.solved_at
         self._observations = Observations(env.observation_space, world.scale_observations)
-        self._actions = Actions(env.action_space)
+        self._actions = Actions(env.action_space, is_first_edition=world.edition == 1)
+        self._info_keys, self._result_names = world.info_keys, world.result_names
+        # From this step on, the environment's own time limit is ignored in favour of the world's.
+        self._outlasts_from = world.time_limit if 0 < world.time_limit < world.steps else math.inf
         self._has_begun = False
         self._undecided: UndecidedGenerator | None = None
         sizes = self._observations.size, self._actions.size
@@ -45,7 +58,7 @@ class GymEnvironment(Environment):
             )
 
     @classmethod
-    def for_run(cls, env: Any, world: Any) -> Self:
+    def for_run(cls, env: Any, world: Any) -> "GymEnvironment":
         if not HasSpaces.of(world):
             raise NeurolabError("env: this run was not made in a Gymnasium environment")
         return cls(make_env(env) if isinstance(env, str) else env, world)
@@ -87,15 +100,19 @@ class GymEnvironment(Environment):
 
     def step(self, actions: np.ndarray) -> bool:
         action = self._actions.action(actions)
-        self._observation, reward, has_ended, is_cut_off, _ = self._env.step(action)
-        self._reward += float(reward)
+        self._observation, reward, has_ended, is_cut_off, info = self._env.step(action)
+        self._reward += reward if type(reward) is float else reward_number(reward)
+        self._length += 1
+        if self._info_keys:
+            self._note(info)
         if self._undecided and self._undecided.has_mattered:
             raise ChanceError
-        return bool(has_ended or is_cut_off)
+        return bool(has_ended or (is_cut_off and self._length < self._outlasts_from))
 
     def score(self) -> Mapping[str, float]:
         is_solved = self._solved_at is not None and self._reward >= self._solved_at
-        return {"reward": self._reward, "solved": float(is_solved)}
+        values = self._reward, float(is_solved), *self._latest, *self._totals
+        return dict(zip(self._result_names, values, strict=True))
 
     def state(self) -> np.ndarray:
         return np.array([self._reward])
@@ -105,14 +122,23 @@ class GymEnvironment(Environment):
 
     def _begin(self, seed: int | None) -> None:
         self._observation, _ = self._env.reset(seed=seed)
-        self._reward, self._has_begun = 0.0, True
+        self._reward, self._length, self._has_begun = 0.0, 0, True
+        self._latest = [math.nan] * len(self._info_keys)
+        self._totals = [0.0] * len(self._info_keys)
+
+    def _note(self, info: Mapping[str, Any]) -> None:
+        """Keep the latest value and the sum of each number in `info` that is a measure."""
+        for place, key in enumerate(self._info_keys):
+            number = as_number(info.get(key))
+            if number is not None and math.isfinite(number):
+                self._latest[place] = number
+                self._totals[place] += number
 
 
 def _attributes_of(env: Any) -> Iterator[object]:
     """Yield the attributes of an environment and of each wrapper around it."""
-    yield from vars(env).values()
-    if env is not env.unwrapped:
-        yield from _attributes_of(env.env)
+    for layer in layers_of(env):
+        yield from vars(layer).values()
 
 
 class OwnEnvironment(GymEnvironment):
@@ -122,15 +148,17 @@ class OwnEnvironment(GymEnvironment):
     """
 
     def __init__(self, world: DescribedEnvironment) -> None:
-        self._name, self._is_used = world.environment_id, False
-        super().__init__(make_env(self._name), world)
+        self._make, self._is_used = world.make, False
+        super().__init__(world.make(), world)
         self.uses_shared_generators = not is_self_contained(self._env)
         self._is_reused = world.reuse_environment or is_self_contained(self._env)
-        if is_self_contained(self._env) and world.steps <= (self._env.spec.max_episode_steps or 0):
+        # The first edition never let an episode outlast the environment's own limit.
+        limit = self._env.spec.max_episode_steps or math.inf
+        if is_self_contained(self._env) and (world.edition > 1 or world.steps <= limit):
             self._env = self._env.unwrapped  # the evaluator keeps the time limit
 
     def _renew(self) -> None:
         if self._is_used and not self._is_reused:
             self._env.close()
-            self._env = make_env(self._name)
+            self._env = self._make()
         self._is_used = True

@@ -1,6 +1,6 @@
 """Finds Gymnasium's environments by name.
 
-A name may come from a file, so it is only looked up, and never imports a module.
+A name may come from a file, so it is only looked up. `imports.py` imports a module that it needs.
 """
 
 import warnings
@@ -9,6 +9,8 @@ from functools import partial
 from typing import Any
 
 from neurolab.core.errors import NeurolabError, how_to_install, import_extra, suggestion
+from neurolab.worlds.gym.arguments import matched_arguments, no_such_argument, parse_arguments
+from neurolab.worlds.gym.imports import agree_to_import, import_provider
 
 # Gymnasium's own environments in these modules forget an episode when they are reset, and take
 # every random number from their own generator. Box2D's BipedalWalker does not forget.
@@ -30,31 +32,49 @@ def registered() -> dict[str, Any]:
         ) from None
 
 
-def spec_of(name: str) -> Any:
+def spec_of(name: str, module: str = "") -> Any:
     """Look up an environment's specification, ignoring case.
 
-    Gymnasium's own lookup is avoided because it would import the module in `module:Name-v0`.
+    Gymnasium's own lookup is avoided because it would import the module in `module:Name-v0`
+    without the user's agreement.
     """
     specs = registered()
+    if module:
+        import_provider(module, name)
     if name in specs:
         return specs[name]
     known = {each.lower(): each for each in specs}
     if name.lower() not in known:
         hint = suggestion(name, specs, most=0)
         if ":" in name:
-            hint = "An ID cannot import a module: import it yourself, in Python."
+            hint = f"An ID cannot import a module. To do that, open gymnasium:{name:.60}"
+        elif not hint and not module:
+            hint = f"If another package provides it, open gymnasium:MODULE:{name:.60}"
+        elif not hint:
+            hint = f"Importing {module:.60} did not register it."
         raise NeurolabError(f"Gymnasium has no environment called {name!r:.60}. {hint}".strip())
     return specs[known[name.lower()]]
 
 
-def make_env(name: str, **options: Any) -> Any:
-    spec, gymnasium = spec_of(name), import_extra("gymnasium", "gymnasium")
+def make_env(name: str, module: str = "", arguments: str = "", **options: Any) -> Any:
+    """Make an environment. `arguments` is the text that a world keeps, and `options` are ours."""
+    spec, gymnasium = spec_of(name, module), import_extra("gymnasium", "gymnasium")
+    given, creator = parse_arguments(arguments), spec.entry_point
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # of Box2D, and of old versions
-            return gymnasium.make(spec.id, disable_env_checker=True, **options)
+            if given:
+                if isinstance(creator, str):
+                    creator = gymnasium.envs.registration.load_env_creator(creator)
+                given = matched_arguments(given, creator)
+            return gymnasium.make(spec.id, disable_env_checker=True, **given, **options)
     except Exception as error:  # an environment's own code may raise anything
-        raise NeurolabError(f"{spec.id} cannot be made: {why_not_made(error)}") from error
+        cause = why_not_made(error)
+        # A constructor that takes `**kwargs` has passed one on to a function that does not.
+        for unknown in (key for key in given if f"unexpected keyword argument '{key}'" in cause):
+            cause = no_such_argument(unknown, creator)
+        made = f"made with {arguments:.200}" if arguments else "made"
+        raise NeurolabError(f"{spec.id} cannot be {made}: {cause}") from error
 
 
 def is_self_contained(env: Any) -> bool:
@@ -77,15 +97,17 @@ def why_not_made(error: Exception) -> str:
             " on Arm. On any other computer, install neurolab and its gymnasium extra with"
             " Python 3.13."
         )
-    return str(error)
+    return f"{type(error).__name__}: {error}" if isinstance(error, LookupError) else str(error)
 
 
-def registration_of(name: str) -> Callable[[], None] | None:
+def registration_of(name: str, module: str = "") -> Callable[[], None] | None:
     """Return a function that registers an environment in another process.
 
     Return None if the environment's code or arguments exist only in this process.
     """
-    spec = spec_of(name)
+    spec = spec_of(name, module)
+    if module:  # importing it again registers the environment, whatever its entry point is
+        return partial(agree_to_import, module, remember=False)
     if not isinstance(spec.entry_point, str) or spec.entry_point.startswith("__main__"):
         return None
     try:
