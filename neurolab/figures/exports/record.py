@@ -164,7 +164,7 @@ class Export:
             yield figure
 
     def _experiment(self, source: ExportSource) -> Experiment:
-        return (source.run.eras[-1] if self.needs_run else self.agent(source)).experiment
+        return source.run.eras[-1].chosen if self.needs_run else self.agent(source).experiment
 
     def _write_figure(self, source: ExportSource, job: ExportJob) -> None:
         from neurolab.figures.printing.canvas import save

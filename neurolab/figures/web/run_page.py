@@ -110,7 +110,13 @@ class RunPlayer:
         label = f"{which} of {place}"
         if stop.name and stop.name.lower() != place:
             label = f"{stop.name[0].upper()}{stop.name[1:]}: {label[0].lower()}{label[1:]}"
-        evaluator = evaluator_for(history.era_of(number).experiment, default_threads())
+        era = history.era_of(number)
+        experiment = era.experiment
+        if history.champion and number == history.champion.generation:
+            experiment = era.chosen  # a champion is never tested under a stage's easier rules
+        elif era.stage is not None:
+            label += f" ({era.stage_name})"
+        evaluator = evaluator_for(experiment, default_threads())
         agent = Agent.unseen(label, evaluator, stop.agent.genes, number)
         episode = self.agent.episode % max(len(agent.episodes), 1)
         return stop._replace(agent=replace(agent, episode=episode))
