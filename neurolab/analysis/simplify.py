@@ -128,6 +128,11 @@ def _round(
         if node not in circuit.motors
     ]
     cuts = [*neurons, *np.unique(circuit.genes[circuit.connected])[:, None]]
+    if (space := circuit.experiment.network.space).unconstrained:  # tied synapses go together
+        cuts = [
+            np.array([tied for gene in cut for tied in space.tied_to(gene)], int) for cut in cuts
+        ]
+        cuts = [cut[space.can_be_cut(cut)] for cut in cuts]
     costs = np.empty((2, len(cuts)))
     for first in range(0, len(cuts), _AT_ONCE):
         some = slice(first, first + _AT_ONCE)

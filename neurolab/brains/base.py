@@ -1,11 +1,12 @@
 """The interface that every brain implements, and the description of its wiring."""
 
+import inspect
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -14,14 +15,16 @@ from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.genes import GeneSpace, Part
 from neurolab.core.listing import Assignment, Listing
 from neurolab.core.ports import Ports
-from neurolab.core.settings import Component
+from neurolab.core.settings import Component, Description, setting
 from neurolab.core.systems import Rule
+from neurolab.core.text_lists import Pairs, TextList
 from neurolab.jit.kernels import Kernel, StepKernel, inline, step_kernel
 from neurolab.jit.rows import Floats, Integers, Rows
 
 NO_GENE = -1
 MOST_HELD = 1e6  # the largest output that a neuron can be pinned to
 SIGN_MARKS = {1: "▲", -1: "●"}  # as neuroscience draws excitatory and inhibitory cells
+HAND_WIRING = ("neuron_names", "wiring", "constraints", "symmetric")  # settings of every brain
 _NONE_HELD = np.zeros(1, np.float32)
 _UNITS = {"τ": "s", "gain": "×"}
 RuleMaker = Callable[[Mapping[str, np.ndarray], Mapping[int, float]], Rule]
@@ -68,6 +71,9 @@ class Wiring:
     properties: dict[str, np.ndarray] = field(default_factory=dict)  # such as bias, a neuron each
     signs: tuple[int, ...] = ()  # where a whole neuron excites (1) or inhibits (-1)
     sensory: tuple[int, ...] = ()  # the sensor that each of the first neurons stands for
+    # A synapse's further genes, such as a learning rate, each laid out like `weights`. Wiring by
+    # hand sets all the genes of an absent synapse to 0, which the kernels must treat as no synapse.
+    synapse_properties: dict[str, np.ndarray] = field(default_factory=dict)
     _names: dict[tuple[str, ...], dict[Element, str]] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -77,9 +83,14 @@ class Wiring:
         return tuple(name + mark for name, mark in zip(self.neurons, marks, strict=True))
 
     @property
+    def weights(self) -> np.ndarray:
+        """The gene of each weight, as [to neuron][from], with the sensors' columns first."""
+        return np.hstack([self.inputs, self.synapses])
+
+    @property
     def connections(self) -> np.ndarray:
         """The indices of the genes that are connection weights."""
-        genes = np.hstack([self.inputs, self.synapses])
+        genes = self.weights
         return genes[genes != NO_GENE]
 
     def matches(self, other: "Wiring") -> bool:
@@ -114,6 +125,13 @@ class Wiring:
                         for at, gene in enumerate(genes)
                         if gene != NO_GENE
                     }
+            for name, further in self.synapse_properties.items():
+                pairs = zip(further.ravel().tolist(), self.weights.ravel().tolist(), strict=True)
+                names |= {
+                    Element("gene", gene): f"{name} of {names[Element('gene', weight)]}"
+                    for gene, weight in pairs
+                    if NO_GENE not in (gene, weight)
+                }
             self._names[sensors] = names
         return self._names[sensors]
 
@@ -122,14 +140,15 @@ class Wiring:
 
         If a sensor and a neuron are both called x, "neuron x" finds the neuron.
         """
-        known = {_plain(words): each for each, words in reversed(self.names(sensors).items())}
+        known = {plain_name(words): each for each, words in reversed(self.names(sensors).items())}
         known |= {
-            f"neuron {_plain(words)}": Element("neuron", i) for i, words in enumerate(self.neurons)
+            f"neuron {plain_name(words)}": Element("neuron", i)
+            for i, words in enumerate(self.neurons)
         }
-        if _plain(name) not in known:
-            hint = suggestion(_plain(name), known)
+        if plain_name(name) not in known:
+            hint = suggestion(plain_name(name), known)
             raise NeurolabError(f"this brain has nothing called {name!r:.60}. {hint}".strip())
-        return known[_plain(name)]
+        return known[plain_name(name)]
 
     def blocks(self, sensors: tuple[str, ...]) -> list[Block]:
         """Return the blocks of the genome's heatmap, from left to right."""
@@ -144,7 +163,8 @@ class Wiring:
         return [block for block in blocks if block.columns]
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Return a name in the one spelling by which it is looked up."""
     spaced = re.sub("→|->", " -> ", re.sub("[▲●]", "", name))
     return " ".join(spaced.replace("−", "-").lower().split())
 
@@ -194,6 +214,66 @@ class Network:
 
 class Brain(Component):
     """The settings of one kind of network."""
+
+    can_be_wired: ClassVar[bool] = True  # False if its genomes differ in shape
+
+    neuron_names: TextList = setting(
+        None, "Names for the hidden neurons, in order, as in: AIY, AIZ.", rare=True
+    )
+    wiring: TextList = setting(
+        None,
+        "The only synapses that exist, as in: vy -> main, * -> n4. None allows them all.",
+        rare=True,
+        label="Synapses",
+    )
+    constraints: TextList = setting(
+        None,
+        "Genes that are fixed, bounded or tied, as in: vy -> main < 0, bias of n4 = bias of n5.",
+        rare=True,
+    )
+    symmetric: Pairs = setting(
+        False,
+        "Pairs that mirror each other and share genes, as in: left <-> right, x <-> -x.",
+        rare=True,
+        label="Left mirrors right",
+    )
+
+    @property
+    def hand_wiring(self) -> dict[str, Any]:
+        """The settings of wiring by hand that are in use, by name.
+
+        A kind of brain that declares one of them again deals with any value of it but a list.
+        """
+        values = {name: getattr(self, name) for name in HAND_WIRING}
+        return {
+            name: value
+            for name, value in values.items()
+            if isinstance(value, tuple) or (value is True and name not in self._own_names())
+        }
+
+    @classmethod
+    def describe(cls) -> tuple[Description, ...]:  # type: ignore[override]
+        """Describe the settings of this kind of brain, and then those of wiring by hand."""
+        own, found = cls._own_names(), []
+        for each in super().describe():
+            is_list = each.name in HAND_WIRING and bool(cls.model_fields[each.name].metadata)
+            if each.name in own or cls.can_be_wired:
+                found.append(replace(each, type=tuple) if is_list else each)
+        return tuple(sorted(found, key=lambda each: own.get(each.name, len(own))))
+
+    def table(self) -> dict[str, Any]:
+        own, table = {"kind": -1} | self._own_names(), super().table()
+        if table.get("symmetric") is False and "symmetric" not in own:
+            del table["symmetric"]
+        table |= {name: list(table[name]) for name in self.hand_wiring if table[name] is not True}
+        return dict(sorted(table.items(), key=lambda item: own.get(item[0], len(own))))
+
+    @classmethod
+    def _own_names(cls) -> dict[str, int]:
+        """Return the place of each name that this kind of brain declares, in order."""
+        below = [each for each in reversed(cls.__mro__) if each not in Brain.__mro__]
+        names = dict.fromkeys(name for each in below for name in inspect.get_annotations(each))
+        return {name: place for place, name in enumerate(n for n in names if n != "kind")}
 
     @abstractmethod
     def connect(self, ports: Ports) -> Network:

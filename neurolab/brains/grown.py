@@ -217,6 +217,7 @@ class Grown(Brain):
 
     kind = "grown"
     title = "Grown"
+    can_be_wired = False
 
     recurrent: bool = setting(
         True, "Whether links may lead backwards, which gives it memory.", label="Allow loops"

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,21 +41,73 @@ class Part:
     step: ArrayLike = 1.0  # a mutation of size 1; genes with no step are never varied
 
 
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """Genes that are copies: each of `copies` is the matching one of `sources`, times its sign."""
+
+    copies: np.ndarray
+    sources: np.ndarray
+    signs: np.ndarray
+
+    def apply(self, genomes: np.ndarray) -> None:
+        if len(self.copies):
+            genomes[:, self.copies] = genomes[:, self.sources] * self.signs
+
+    def group_of(self, gene: int) -> dict[int, float]:
+        """Return the genes that share a value with `gene`, itself included, and their signs."""
+        at = np.flatnonzero(self.copies == gene)
+        source, sign = (
+            (int(self.sources[at[0]]), float(self.signs[at[0]])) if len(at) else (gene, 1)
+        )
+        follow = self.sources == source
+        signs = (sign * self.signs[follow]).tolist()
+        return {source: sign} | dict(zip(self.copies[follow].tolist(), signs, strict=True))
+
+
+NO_TIES = Ties(np.empty(0, int), np.empty(0, int), np.empty(0, np.float32))
+
+
 class GeneSpace:
     """The layout of a flat float32 genome: its named parts, and the rules of each gene."""
 
+    unconstrained: "GeneSpace | None" = None  # if it is wired by hand, the space that it narrows
+
     def __init__(
-        self, *parts: Part, derive: Filler | None = None, begin: Filler | None = None
+        self,
+        *parts: Part,
+        ties: Ties = NO_TIES,
+        derive: Filler | None = None,
+        begin: Filler | None = None,
     ) -> None:
         """Lay out the parts one after another.
 
         `derive` fills in the genes that are computed from others. `begin` adjusts random genomes.
         """
-        self.parts, self._derive, self._begin = parts, derive, begin
+        self.parts, self.ties, self._derive, self._begin = parts, ties, derive, begin
         self.rules = np.concatenate([_rules_of(part) for part in parts])
         self.size = len(self.rules)
         self.variable = np.flatnonzero(self.rules[:, STEP])
         self.indices = self.split(np.arange(self.size))
+
+    def constrained(self, rules: np.ndarray, ties: Ties) -> "GeneSpace":
+        """Return a space of the same layout, whose narrower rules and ties `complete` enforces."""
+        space = copy(self)
+        space.rules = rules.astype(np.float32).astype(np.float64)
+        space.variable = np.flatnonzero(space.rules[:, STEP])
+        space.ties, space.unconstrained = ties, self
+        return space
+
+    def tied_to(self, gene: int) -> dict[int, float]:
+        """Return the genes that an edit of `gene` must also set, itself included, with their signs.
+
+        Only a brain that is wired by hand has others.
+        """
+        return self.ties.group_of(gene) if self.unconstrained else {gene: 1.0}
+
+    def can_be_cut(self, indices: Any) -> Any:
+        """Return whether genes may be 0. A lesion may cut even a synapse that is fixed by hand."""
+        low, high = (self.unconstrained or self).bounds(indices)
+        return (low <= 0) & (high >= 0)
 
     def split(self, genes: np.ndarray) -> dict[str, np.ndarray]:
         ends = np.cumsum([math.prod(part.shape) for part in self.parts])
@@ -80,13 +133,16 @@ class GeneSpace:
         for rows in (cancel or Cancel()).chunks(genomes):
             _sample(key, rows.start, self.rules, genomes[rows])
         if self._begin:
+            self._enforce(genomes)
             self._begin(genomes)
         return self.complete(genomes)
 
     def complete(self, genomes: np.ndarray) -> np.ndarray:
         """Compute, in place, any genes that are derived from others, such as tied weights."""
+        self._enforce(genomes)
         if self._derive:
             self._derive(genomes)
+            self._enforce(genomes)
         return genomes
 
     @property
@@ -102,16 +158,26 @@ class GeneSpace:
         _displace(self.rules, self.variable, offsets.reshape(-1, len(self.variable)), genomes)
         return genomes
 
+    def _enforce(self, genomes: np.ndarray) -> None:
+        if self.unconstrained:  # so that no search, however it varies genes, can break the wiring
+            low, high = self.rules[:, [LOW, HIGH]].T.astype(genomes.dtype, order="C")
+            np.fmin(np.fmax(genomes, low, out=genomes), high, out=genomes)
+        self.ties.apply(genomes)
+
     def _checked(self, values: np.ndarray, indices: np.ndarray) -> np.ndarray:
         low, high = self.bounds(indices)
         with np.errstate(over="ignore"):
             rounded = values.astype(np.float32)
         is_within = (rounded >= low) & (rounded <= high)
+        if self.unconstrained:
+            is_within |= (rounded == 0) & self.can_be_cut(indices)
         if not is_within.all():
             place = tuple(np.argwhere(~is_within)[0])
+            allowed = f"a finite number from {low[place]:g} to {high[place]:g}"
+            if self.unconstrained and low[place] == high[place]:
+                allowed = f"{low[place]:g}, because of brain.wiring or brain.constraints"
             raise NeurolabError(
-                f"{_describe(place, values.shape)} is {values[place]:g}, but must be a finite"
-                f" number from {low[place]:g} to {high[place]:g}"
+                f"{_describe(place, values.shape)} is {values[place]:g}, but must be {allowed}"
             )
         return rounded
 

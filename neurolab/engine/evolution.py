@@ -2,6 +2,7 @@
 
 import threading
 import time
+import warnings
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import numpy as np
 import psutil
 
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError
+from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
@@ -19,7 +20,7 @@ from neurolab.engine.history import Era, History, Picks
 from neurolab.engine.stage_progress import era_after, upcoming_era
 from neurolab.engine.stopping import StopReason, StopRules
 from neurolab.jit.kernels import seconds_waited
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import Programmed, Task
 from neurolab.worlds.environment import Environment
 
 _POPULATIONS_ALIVE = 4  # the one bred, its parents, the last one, and the one on screen
@@ -56,6 +57,7 @@ class Evolution:
     ) -> "Evolution":
         Task.require(experiment.world)
         check_memory(experiment)
+        _warn_of_assumed_pairs(experiment)
         return cls(History([Era.opening(experiment, ancestor=ancestor)]), threads, environment)
 
     @property
@@ -286,6 +288,19 @@ class Evolution:
             if breeder is None or breeder.era is not era:
                 breeder = self._current_breeder = Breeder(era, self._threads, self._environment)
             return breeder
+
+
+def _warn_of_assumed_pairs(experiment: Experiment) -> None:
+    """Warn that `symmetric = true` assumes an order of sensors that a user's world may not have."""
+    if experiment.brain.symmetric is True and Programmed.of(experiment.world):
+        sensors = experiment.world.ports.sensors
+        warnings.warn(
+            "brain.symmetric = true pairs the sensors, and the actuators, from the outside in:"
+            f" {sensors[0]} with {sensors[-1]}, and so on. To choose the pairs, list them, as in"
+            ' symmetric = ["left <-> right"].',
+            NeurolabWarning,
+            stacklevel=3,
+        )
 
 
 def check_memory(experiment: Experiment) -> None:

@@ -155,7 +155,18 @@ class Experiment:
 
     @cached_property
     def network(self) -> Network:
-        return self.brain.connect(self.world.ports)
+        network = self.brain.connect(self.world.ports)
+        if not self.brain.hand_wiring or isinstance(self.brain, MissingPart):
+            return network  # a stand-in's outline already has the wiring
+        from neurolab.brains.wiring.build import wired_by_hand  # few commands need it
+
+        return wired_by_hand(network, self.brain, self.world.ports)
+
+    @property
+    def can_be_wired(self) -> bool:
+        """Whether the user can list this brain's synapses and constrain its genes."""
+        has_one_shape = self.brain.can_be_wired and self.network.of_genome is None
+        return has_one_shape and not isinstance(self.brain, MissingPart)
 
     @cached_property
     def staged(self) -> tuple["Experiment", ...]:
@@ -239,6 +250,8 @@ class Experiment:
         A plug-in for its world, brain or optimizer may be missing, or the world may be unable to
         run, as when its code is not trusted.
         """
+        if self.network.space.unconstrained and not len(self.network.space.variable):
+            return "brain.constraints: every gene is fixed, so nothing can evolve. Free one."
         reasons = (each.missing_plugins or each.why_not_runnable for each in (self, *self.staged))
         return next(filter(None, reasons), "")
 

@@ -58,7 +58,11 @@ class FineTuning:
         if "error" in state:
             pull = descent.weight_decay * state["error"][0] / len(self._examples)
             slopes[self._weights] += pull * genes[self._weights]
-        moved = descent.step(state, slopes)
+        if space.unconstrained:
+            moved = descent.step(state, _slopes_of_free_genes(slopes, space))
+            moved = moved | {"genes": space.complete(moved["genes"][None].copy())[0]}
+        else:
+            moved = descent.step(state, slopes)
         scored = moved["genes"]
         if descent.averaging:
             scored = scored + descent.averaging * (state.get("average", genes) - scored)
@@ -69,3 +73,11 @@ class FineTuning:
         if self._descent.weight_decay:
             return population.notes | {"error": np.abs(ranking.fitness, dtype=float)}
         return population.notes
+
+
+def _slopes_of_free_genes(slopes: np.ndarray, space: GeneSpace) -> np.ndarray:
+    """Add each tied gene's slope to its source's, and give every gene that cannot vary none."""
+    ties, total, free = space.ties, slopes.copy(), np.zeros(len(slopes))
+    np.add.at(total, ties.sources, ties.signs * slopes[ties.copies])
+    free[space.variable] = total[space.variable]
+    return free

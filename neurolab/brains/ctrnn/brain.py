@@ -128,4 +128,4 @@ class Ctrnn(CtrnnSettings):
         structure = _STRUCTURES[self.structure](self.neurons, ports)
         if self.gains == "sensory" and not structure.sensory:
             raise NeurolabError("brain.gains: only the three-layer structure has sensory neurons")
-        return structure.mirrored() if self.symmetric else structure
+        return structure.mirrored() if self.symmetric is True else structure

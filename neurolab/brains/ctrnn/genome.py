@@ -8,7 +8,7 @@ from neurolab.brains.ctrnn.dynamics import SHORTEST_TIME_CONSTANT
 from neurolab.brains.ctrnn.settings import CtrnnSettings
 from neurolab.brains.ctrnn.structure import ABSENT, FIXED, Structure, is_free, originals
 from neurolab.core.errors import NeurolabError
-from neurolab.core.genes import LOG_NORMAL, NORMAL, UNIFORM, GeneSpace, Part
+from neurolab.core.genes import LOG_NORMAL, NORMAL, UNIFORM, GeneSpace, Part, Ties
 from neurolab.core.ports import Ports
 
 _GAINS = (1.0, 5.0)  # the typical range of initial gains
@@ -31,8 +31,13 @@ def gene_space(brain: CtrnnSettings, structure: Structure, ports: Ports) -> Gene
         parts.append(_gains(count))
         labels.append(np.where(has_gain, structure.neurons, FIXED))
     parts = [_labelled(part, each) for part, each in zip(parts, labels, strict=True)]
-    ties = _Ties(parts, labels, brain.biases)
-    return GeneSpace(*parts, derive=ties.derive, begin=ties.begin)
+    centre = _Centring(parts[2], labels).apply
+    return GeneSpace(
+        *parts,
+        ties=_ties(labels),
+        derive=centre if brain.biases == "centred" else None,
+        begin=centre if brain.biases == "centred at first" else None,
+    )
 
 
 def _weights(brain: CtrnnSettings, count: int) -> Part:
@@ -119,37 +124,26 @@ def _labelled(part: Part, labels: np.ndarray) -> Part:
     )
 
 
-class _Ties:
-    """Computes the genes that depend on other genes: shared copies and centre-crossing biases."""
+def _ties(labels: list[np.ndarray]) -> Ties:
+    """Make each gene a copy of the first gene of its part that has the same label."""
+    firsts = np.cumsum([0, *(each.size for each in labels)])
+    sources = np.concatenate(
+        [first + originals(each).ravel() for first, each in zip(firsts, labels, strict=False)]
+    )
+    is_set = np.concatenate([each.ravel() < 0 for each in labels])
+    copies = np.flatnonzero((sources != np.arange(len(sources))) & ~is_set)
+    return Ties(copies, sources[copies], np.ones(len(copies), np.float32))
 
-    def __init__(self, parts: list[Part], labels: list[np.ndarray], biases: str) -> None:
-        firsts = np.cumsum([0, *(each.size for each in labels)])
-        sources = np.concatenate(
-            [first + originals(each).ravel() for first, each in zip(firsts, labels, strict=False)]
-        )
-        is_set = np.concatenate([each.ravel() < 0 for each in labels])
-        self._copies = np.flatnonzero((sources != np.arange(len(sources))) & ~is_set)
-        self._sources, self._rule = sources[self._copies], biases
-        self._count, self._biases = len(labels[0]), slice(firsts[2], firsts[3])
-        self._limits = parts[2].low, parts[2].high
+
+class _Centring:
+    """Computes centre-crossing biases from the weights."""
+
+    def __init__(self, biases: Part, labels: list[np.ndarray]) -> None:
+        first, self._count = labels[0].size + labels[1].size, len(labels[0])
+        self._biases, self._limits = slice(first, first + self._count), (biases.low, biases.high)
         self._is_driven = (labels[0] != ABSENT).any(axis=1)
 
-    def begin(self, genomes: np.ndarray) -> None:
-        if self._rule == "centred at first":
-            self._copy(genomes)
-            self._centre(genomes)
-
-    def derive(self, genomes: np.ndarray) -> None:
-        self._copy(genomes)
-        if self._rule == "centred":
-            self._centre(genomes)
-            self._copy(genomes)
-
-    def _copy(self, genomes: np.ndarray) -> None:
-        if len(self._copies):
-            genomes[:, self._copies] = genomes[:, self._sources]
-
-    def _centre(self, genomes: np.ndarray) -> None:
+    def apply(self, genomes: np.ndarray) -> None:
         """Set each bias to θᵢ = -½ Σⱼ Wᵢⱼ. `cumsum` adds in the same order on every machine."""
         weights = genomes[:, : self._count**2].reshape(-1, self._count, self._count)
         centred = (-0.5 * weights.cumsum(2)[..., -1]).clip(*self._limits)

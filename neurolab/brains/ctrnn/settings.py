@@ -4,6 +4,7 @@ from typing import Literal
 
 from neurolab.brains.base import Brain
 from neurolab.core.settings import MAX_NEURONS, setting
+from neurolab.core.text_lists import Pairs
 
 
 class CtrnnSettings(Brain):
@@ -57,9 +58,10 @@ class CtrnnSettings(Brain):
         rare=True,
         label="Wiring",
     )
-    symmetric: bool = setting(
+    symmetric: Pairs = setting(
         False,
-        "Left mirrors right, so that mirrored parts share one gene.",
+        "Pairs that mirror each other and share genes, as in: left <-> right, x <-> -x. With true,"
+        " sensors, actuators and hidden neurons are each paired from the outside in.",
         rare=True,
         label="Left mirrors right",
     )

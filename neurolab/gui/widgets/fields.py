@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from neurolab.core.settings import Description
+from neurolab.core.text_lists import as_line
 
 
 class NumberField(QAbstractSpinBox):
@@ -168,6 +169,18 @@ class TextField(QLineEdit):
             self.edited.emit(self.text())
 
 
+class ListField(TextField):
+    """A line of text for a setting that is a list, whose entries are separated by commas."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMaxLength(2**31 - 1)  # Qt would silently cut a long list short
+        self.setPlaceholderText("default")
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(as_line(value))
+
+
 Field = NumberField | ChoiceField | SwitchField | TextField
 
 
@@ -188,6 +201,8 @@ def field_for(described: Description) -> Field:
         return ChoiceField({choice: choice for choice in described.choices})
     if described.type is bool:
         return SwitchField()
+    if described.type is tuple:
+        return ListField()
     if described.type is not str:
         return NumberField(described)
     field = TextField()

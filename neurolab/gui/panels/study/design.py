@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QWidget
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import parse_value
+from neurolab.core.text_lists import as_line
 from neurolab.engine.experiment import REGISTRIES, Experiment
 from neurolab.files.bundled import bundled_studies
 from neurolab.files.library import load
@@ -316,6 +317,8 @@ def _values_to_try(experiment: Experiment, key: str) -> list[object]:
         return ["", *experiment.world.ports.sensors[:3]]
     if described.choices:
         return list(described.choices)
+    if described.type is tuple:
+        return list(dict.fromkeys(["", as_line(value)]))
     if described.type is bool:
         return [False, True]
     return [] if value is None else [value]
