@@ -31,6 +31,7 @@ CASES = {
     "elite": Case("lander", 200),
     "climber": Case("seeker", 200),
     "cma": Case("lander", 100, {"optimizer.kind": "cma"}),
+    "es": Case("lander", 150, {"optimizer.kind": "es"}),
     "steered": Case("lander", 200, change={"world.gravity": 6, "mutation_size": 0.3}),
     "fine-tuned": Case("curve-fit", 2000, fine_tune=6000),
     "own world": Case(OWN_WORLD, 100, {"sensor_noise": 0.05}),

@@ -10,6 +10,7 @@ OPTIMIZERS: Registry[Optimizer] = Registry(
         "elite": "elite:EliteGA",
         "climber": "climber:Climber",
         "cma": "cma_es:CmaEs",
+        "es": "evolution_strategy:EvolutionStrategy",
         "neat": "neat:Neat",
         "novelty": "novelty:NoveltySearch",
         "map-elites": "map_elites:MapElites",

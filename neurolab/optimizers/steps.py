@@ -1,7 +1,10 @@
 """Descriptions, for students, of the steps that a search takes in one generation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -13,9 +16,12 @@ class SearchStep:
     the next generation, and {mutations} is their mean number of mutated genes.
     """
 
-    kind: Literal["try", "rank", "cull", "breed", "mutate"]
+    kind: Literal["try", "rank", "cull", "weigh", "breed", "mutate"]
     title: str
     text: str
+    is_paired: bool = False  # individuals 2i and 2i + 1 are a mirrored pair, and are shown as one
+    # For "weigh": turns the scores, from best to worst, into the weights that the tiles show.
+    weights: Callable[[np.ndarray], np.ndarray] | None = None
 
     @property
     def needs_next_generation(self) -> bool:

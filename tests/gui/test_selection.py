@@ -136,6 +136,23 @@ def test_a_click_plays_an_ancestor_and_lists_its_changes(user):
     assert f"{float(user.find('Value of the selection', 'Weights').text()):.4g}" == value
 
 
+def test_an_evolution_strategy_shows_its_weights_and_its_pairs(user):
+    panel = open_selection(user, {"optimizer.kind": "es", "optimizer.population_size": 6})
+    boards = []
+    for _ in range(5):
+        user.press("Step")
+        boards.append(shown(user))
+    titles = [each.accessibleName() for each in panel.stages if each.isVisible()]
+    assert titles == ["Try", "Rank", "Weigh", "Move the mean", "Draw pairs"]
+    _, _, weighed, moved, drawn = (board.tiles for board in boards)
+    assert " ".join(tile.score for tile in weighed) == "+0.50 +0.30 +0.10 -0.10 -0.30 -0.50"
+    assert not any(tile.is_out for tile in weighed)
+    for tiles in (moved, drawn):
+        assert " ".join(tile.label for tile in tiles) == "1+ 1− 2+ 2− 3+ 3−"
+    fitness = PastGenerations(user.saved_history()).generation(1).ranking.fitness
+    assert [tile.ink == "good" for tile in moved[::2]] == (fitness[::2] > fitness[1::2]).tolist()
+
+
 def test_a_search_with_no_parents_says_so(user):
     open_selection(user, {"optimizer.kind": "cma", "run.generations": 2})
     user.evolve()

@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 _MOST_GENES = 400  # of a larger genome, evenly spaced ones are drawn
 _SHADES = tuple(heat(value) for value in np.linspace(-1, 1, 15))
+_WEIGHT_INKS = {1: "good", 0: "", -1: "bad"}
 _RESTART = SearchStep(
     "breed", "Start again", "Another search takes over, from the champion so far."
 )
@@ -101,10 +103,34 @@ def board_for(
         children=is_new.sum(),
         mutations=round(inherited.mutations.sum() / max(is_new.sum(), 1)),
     )
+    if step.weights:
+        return Board(recording, _weighed(step, step.weights, recording), text)
     if step.kind == "cull":
         tiles = [replace(t, ink=inks.get(t.rank, ""), is_out=t.rank not in inks) for t in tiles]
         return Board(recording, tiles, text)
     return Board(following, _children(step, recording, following, inherited, inks), text)
+
+
+def _weighed(
+    step: SearchStep, weigh: Callable[[np.ndarray], np.ndarray], recording: Recording
+) -> list[Tile]:
+    """Show each individual's weight. Mirrored pairs stand together, with the better one marked."""
+    ranking = recording.generation.ranking
+    weights = weigh(ranking.fitness[ranking.order])
+    tiles = [replace(tile, score=f"{weights[tile.rank]:+.2f}") for tile in ranked(recording)]
+    if not step.is_paired:
+        return [replace(tile, ink=_WEIGHT_INKS[np.sign(weights[tile.rank])]) for tile in tiles]
+    by_birth, paired = weights[ranking.order.argsort()], []
+    for member in _birth_order(recording):
+        born = int(ranking.order[tiles[member].rank])
+        rival = by_birth[born ^ 1] if born ^ 1 < len(by_birth) else 0.0
+        ink = "good" if by_birth[born] > rival else ""
+        paired.append(replace(tiles[member], label=_pair_label(born), ink=ink))
+    return paired
+
+
+def _pair_label(born: int) -> str:
+    return f"{born // 2 + 1}{'+−'[born % 2]}"
 
 
 def _children(
@@ -119,7 +145,9 @@ def _children(
         rank = recording.ranks[member]
         parents = [each for each in inherited.parents[rank].tolist() if each != NO_PARENT]
         if not parents:
-            tiles.append(_with_values(Tile(member, rank, place, "new"), recording))
+            born = int(recording.generation.ranking.order[rank])
+            label = _pair_label(born) if step.is_paired else "new"
+            tiles.append(_with_values(Tile(member, rank, place, label), recording))
             continue
         origins = _sampled(inherited.origins[rank])
         mothers_place = min(
