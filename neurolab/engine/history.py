@@ -317,6 +317,9 @@ class History:
             if stage != (self.stages[-1][1] if self.stages else ""):
                 self.stages = [*self.stages, (number, stage)]
             self._bests.offer(number, best)
+            if population is not None and not era.experiment.optimizer.is_exact:
+                # Only a fork needs such a search's past states, and CMA-ES's can be very large.
+                self._states.limit_rate(state, population)
             self._states.offer(number, state)
             if population is not None:
                 self._populations.offer(number, population)

@@ -45,6 +45,11 @@ class ThinnedStore(Generic[_Item]):
         while self._size > self._budget:
             self._thin(2 * self.stride)
 
+    def limit_rate(self, item: _Item, allowance: _Item) -> None:
+        """Thin until items of this size take no more room than one `allowance` a generation."""
+        while _size_of(item) > self.stride * _size_of(allowance):
+            self._thin(2 * self.stride)
+
     def extend(self, items: Mapping[int, _Item], stride: int, last: int) -> None:
         """Add the items up to generation `last` from another store, whose stride is `stride`."""
         self._thin(stride)

@@ -83,7 +83,7 @@ def test_more_parents_than_half_of_the_population_are_refused(lander):
 
 def test_a_large_brains_run_file_holds_less_than_one_covariance_matrix(tmp_path):
     path, settings = tmp_path / "r.nlrun", {"optimizer.kind": "cma", "neurons": 24}
-    result = neurolab.evolve("lander", generations=15, settings=settings, out=path)
+    result = neurolab.evolve("lander", generations=17, settings=settings, out=path)
     assert path.stat().st_size < 8 * len(result.champion.experiment.network.space.variable) ** 2
 
 
