@@ -16,7 +16,8 @@ GROUPS = {
     "Evolving": "evolve resume Result evaluate replay race",
     "Presets and files": "presets load save Preset in_body export",
     "Analysis": "probe ProbeResult robustness Robustness simplify Simplified analyze bifurcations"
-    " study ensemble Ensemble",
+    " study StudyResult ensemble Ensemble",
+    "In a notebook": "figure table genome_parts gene with_genes Problem",
     "Your own world": "World Random setting shapes check trust with_world",
     "Teaching": "mark",
     "Plug-ins": "register",

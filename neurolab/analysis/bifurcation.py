@@ -52,6 +52,11 @@ class Bifurcations:
     # The value, and the least and most outputs of an attractor that keeps moving.
     cycles: list[tuple[float, np.ndarray, np.ndarray]] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        found = ", ".join(f"{each.kind} at {each.value:.4g}" for each in self.specials[:6])
+        more = f", and {len(self.specials) - 6} more" if len(self.specials) > 6 else ""
+        return f"<Bifurcations from {self.low:g} to {self.high:g}: {found or 'none'}{more}>"
+
 
 def parameter_called(name: str, experiment: Experiment) -> Element:
     """Return the sensor, bias or weight that a name such as "vy -> main" refers to."""

@@ -4,19 +4,23 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from neurolab.core.cancel import Cancel, Progress, no_progress
+from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.errors import NeurolabError, located, suggestion
-from neurolab.core.measures import FITNESS, Measure, with_measures
+from neurolab.core.measures import FITNESS, Measure, measure_keys, with_measures
 from neurolab.core.settings import Settings
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_POINTS = 2_500
 MAX_EPISODES_IN_ALL = 5_000_000
@@ -237,6 +241,22 @@ class ProbeResult:
     scores: dict[str, np.ndarray]
     episodes: int
     repeated_points: int = 0
+
+    def __repr__(self) -> str:
+        varied = " and ".join(sweep.quantity.key for sweep in self.probe.sweeps)
+        return f"<ProbeResult: {', '.join(self.scores)} at {len(self.values):,} values of {varied}>"
+
+    def to_frame(self) -> "DataFrame":
+        """Return a pandas DataFrame with a row for each point: what was varied, and its scores."""
+        return frame_of_rows(*self.sheet())
+
+    def sheet(self) -> tuple[list[str], list[tuple[float, ...]]]:
+        varied = [sweep.quantity.key for sweep in self.probe.sweeps]
+        header = [*varied, *measure_keys(self.scores, varied)]
+        rows = zip(
+            self.probe.points, np.transpose(list(self.scores.values())).tolist(), strict=True
+        )
+        return header, [(*point, *scores) for point, scores in rows]
 
     @property
     def values(self) -> np.ndarray:

@@ -6,11 +6,12 @@ connection cut, in the same episodes.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from neurolab.core.cancel import Cancel, Progress, no_progress
+from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.errors import NeurolabError
 from neurolab.core.seeding import key_for, normal
 from neurolab.engine.episodes import Episodes
@@ -20,6 +21,9 @@ from neurolab.engine.experiment import Experiment
 from neurolab.engine.repeats import find_repeats
 from neurolab.engine.replay import Agent
 from neurolab.worlds.capabilities import HasTrials
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 KEPT = 0.9
 SENSOR_NOISE = 0.05
@@ -65,6 +69,19 @@ class Robustness:
     fitness: float
     checks: list[Check]
     summary: str
+
+    def __repr__(self) -> str:
+        return f"<Robustness: {self.summary}>"
+
+    def to_frame(self) -> "DataFrame":
+        """Return a pandas DataFrame with a row for each check."""
+        return frame_of_rows(
+            ("check", "fitness", "usual_fitness", "holds", "note"),
+            (
+                (each.name, each.fitness, self.fitness, each.holds, each.note)
+                for each in self.checks
+            ),
+        )
 
 
 class _Score(NamedTuple):

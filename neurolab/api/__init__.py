@@ -14,13 +14,17 @@ _HOMES = {
     "api.environments": ("evolve_gymnasium", "gymnasium_return"),
     "api.experiments": ("Result", "evaluate", "in_body", "presets", "replay", "save"),
     "api.exports": ("export",),
+    "api.figures": ("figure", "table"),
+    "api.genomes": ("gene", "genome_parts", "with_genes"),
     "api.marking": ("mark",),
     "api.net": ("Net",),
     "api.policies": ("Policy", "policy"),
     "api.probes": ("probe", "robustness"),
+    "api.problems": ("Problem",),
     "api.races": ("race",),
     "api.runs": ("evolve", "resume"),
     "api.studies": ("study",),
+    "api.study_result": ("StudyResult",),
     "api.trainers": ("GATrainer", "SGDTrainer"),
     "api.worlds": ("check", "trust", "with_world"),
     "core": ("shapes",),
@@ -42,13 +46,17 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.environments import evolve_gymnasium, gymnasium_return
     from neurolab.api.experiments import Result, evaluate, in_body, presets, replay, save
     from neurolab.api.exports import export
+    from neurolab.api.figures import figure, table
+    from neurolab.api.genomes import gene, genome_parts, with_genes
     from neurolab.api.marking import mark
     from neurolab.api.net import Net
     from neurolab.api.policies import Policy, policy
     from neurolab.api.probes import probe, robustness
+    from neurolab.api.problems import Problem
     from neurolab.api.races import race
     from neurolab.api.runs import evolve, resume
     from neurolab.api.studies import study
+    from neurolab.api.study_result import StudyResult
     from neurolab.api.trainers import GATrainer, SGDTrainer
     from neurolab.api.worlds import check, trust, with_world
     from neurolab.core import shapes

@@ -29,6 +29,9 @@ class Simplified:
     summary: str
     figures: dict[str, Any]
 
+    def __repr__(self) -> str:
+        return f"<Simplified: {' '.join(self.summary.split())}>"
+
 
 def simplify(
     source: Source,

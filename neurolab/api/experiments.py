@@ -4,18 +4,19 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from neurolab.api.notebooks import PlayableTrajectory, notebook_html
+from neurolab.api.score_tables import episode_frame
+from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
 from neurolab.core.seeding import MAX_SEED
-from neurolab.core.settings import MAX_GENERATIONS, Settings, setting
-from neurolab.core.trajectory import Trajectory
+from neurolab.core.settings import MAX_GENERATIONS, MAX_POPULATION, Settings, setting
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import MAX_THREADS, default_threads
@@ -27,11 +28,15 @@ from neurolab.files.formats import write_as
 from neurolab.files.gymnasium import environment_id_in
 from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
+from neurolab.files.tables.writer import fitness_sheet, statistics_sheet
 from neurolab.files.transplant import transplanted
 from neurolab.files.world_file import preset_of_sources
 from neurolab.usercode.notebook import sources_of_class
 from neurolab.worlds.capabilities import Supervised, Task
 from neurolab.worlds.own.base import World
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_TEST_EPISODES = 100_000
 
@@ -45,6 +50,8 @@ class Options(Settings):
     episode: int = setting(0, "", 0, MAX_TEST_EPISODES - 1)
     seed: int = setting(0, "", 0, MAX_SEED)
     fine_tune: int = setting(0, "", 0, MAX_GENERATIONS)
+    generation: int = setting(1, "", 0, MAX_GENERATIONS)
+    count: int = setting(1, "", 1, 100 * MAX_POPULATION)
     tolerance: float = setting(0.0, "", 0, 1)
 
 
@@ -84,13 +91,22 @@ class Result:
     evaluations: int = 0
     notice: str = ""
     map: EliteMap | None = None
-    highlights: History | None = field(default=None, repr=False)  # an abridged run, for pages
+    history: History | None = field(default=None, repr=False)  # the run, for exports
+
+    def __repr__(self) -> str:
+        generations = len(self.statistics) - self.fine_tune_steps
+        return f"<Result {self.champion.title!r}: {generations:,} generations; {self.test.summary}>"
 
     def _repr_html_(self) -> str | None:
-        return notebook_html(self.champion, self.highlights)
+        return notebook_html(self.champion, self.history)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"highlights": None}  # a history cannot be pickled
+        return vars(self) | {"history": None}  # a history cannot be pickled
+
+    def to_frame(self) -> "DataFrame":
+        """Return a pandas DataFrame of `statistics`, with a row for each generation."""
+        sheet = fitness_sheet(self.history) if self.history else statistics_sheet(self.statistics)
+        return frame_of_rows(*sheet)
 
     def elites(self) -> dict[tuple[int, int], Preset]:
         """Return the brain in each filled cell of a MAP-Elites run's grid, keyed by (column, row).
@@ -179,8 +195,10 @@ def evaluate(
     settings: Mapping[str, Any] | None = None,
     data: str | Path | None = None,
     reading: Mapping[str, Any] | None = None,
-) -> dict[str, float]:
-    """Score a brain on unseen episodes. Return its mean fitness and its world's measures.
+    all_measures: bool = False,
+    each_episode: bool = False,
+) -> Any:
+    """Score a brain on unseen episodes. Return a dict of its mean fitness and main measures.
 
     Args:
         episodes: How many to play. By default 1,000, or 100 in a world that is not compiled.
@@ -188,12 +206,20 @@ def evaluate(
         settings: Changes to make for this test, such as {"sensor_noise": 0.1}.
         data: For a fit, a table to score on: either new rows, or the fitted table if it has moved.
         reading: How to read that table, by the names in `with_data`, such as {"sheet": "2024"}.
+        all_measures: Add the world's other measures, such as the lander's fuel.
+        each_episode: Return a pandas DataFrame instead, with a row for each episode. Its columns
+            are the `episode` as `replay` numbers it, its trial's values if the world lists trials,
+            its `steps`, its `fitness` and every measure.
 
     Example:
         print(neurolab.evaluate("lander-champion", episodes=200)["landed"])
     """
     preset = scored_on(tried_under(as_preset(source), settings), data, reading or {})
-    return assessment(preset, episodes, seed).figures()
+    if each_episode:
+        options = Options.parse({"episodes": episodes, "seed": seed})
+        return episode_frame(preset, options.episodes, options.seed)
+    found = assessment(preset, episodes, seed)
+    return with_measures(found.figures(), found.unreported if all_measures else {})
 
 
 def scored_on(preset: Preset, table: str | Path | None, reading: Mapping[str, Any]) -> Preset:
@@ -250,14 +276,15 @@ def assessment(preset: Preset, episodes: int | None, seed: int) -> Assessment:
 
 def replay(
     source: Source, *, episode: int = 0, seed: int = 0, settings: Mapping[str, Any] | None = None
-) -> Trajectory:
+) -> PlayableTrajectory:
     """Record every frame of one of the episodes that `evaluate` scores with the same options.
 
     Returns:
         A trajectory, whose `senses` is (frames, sensors), `actions` (frames, actuators) and
         `activity` (frames, neurons). Each part of the world's state is (frames,), by its name.
         `fitness` and the dict `results` are the episode's scores. A measure in `results` has
-        the same sign as in `evaluate` and `probe`. A notebook shows it as a player.
+        the same sign as in `evaluate` and `probe`. A notebook shows it as a player, and its
+        `to_frame()` is a pandas DataFrame with all of those columns, by name.
 
     Example:
         flight = neurolab.replay("lander-champion", episode=3)

@@ -1,6 +1,6 @@
 """Exporting figures, tables and animations from a preset or a run."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -9,11 +9,12 @@ from typing import Any
 from neurolab.api.experiments import Options, Result, Source, as_preset, files_of
 from neurolab.api.lessons import export_lesson, lesson_named
 from neurolab.core.cancel import Cancel
-from neurolab.core.errors import NeurolabError
+from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.exports import all_exports, choose_export
-from neurolab.figures.exports.record import ExportJob, ExportSource
+from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.figures.printing.style import Style
 from neurolab.files.champion import run_as_preset
 from neurolab.files.disk import checked_destination
@@ -46,7 +47,8 @@ def export(
     """Write a figure, a table, an animation or a web page. The name's ending chooses the format.
 
     Args:
-        source: As for `evolve`, or a run file, or a lesson to write as a page.
+        source: As for `evolve`, or a run file, or a lesson to write as a page. A `Result` has
+            everything that its run's file would.
         what: Which picture or table, as for `neurolab export --what`.
         generation: Show this generation's best in a training episode, and not the champion in a
             test episode.
@@ -83,63 +85,97 @@ def export(
             others=others,
         )
         return
-    out, look, options = Path(out), Style.parse(style), Options.parse({"episode": episode})
-    is_run = isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX
-    record = choose_export(out, what, is_run)
+    out, look = Path(out), Style.parse(style)
+    record = choose_export(out, what, has_run(source))
     arguments: dict[str, Any] = {
-        "neurons": ([neurons] if isinstance(neurons, str) else list(neurons)) or None,
-        "vary": vary or None,
+        "neurons": neurons,
+        "vary": vary,
         "between": between,
-        "circuit_order": circuit_order or None,
-        "pins": _generations(pins) or None,
-        "differences": differences or None,
-        "include_code": include_code or None,
-        "include_rows": include_rows or None,
+        "circuit_order": circuit_order,
+        "pins": pins,
+        "differences": differences,
+        "include_code": include_code,
+        "include_rows": include_rows,
         "step": step,
     }
-    given = {name: value for name, value in arguments.items() if value is not None}
-    for name in given:
+    given = given_arguments(record, arguments)
+    with checked_destination(out, force, files_of(source)):
+        shown = export_source(source, record, given, generation, episode, world)
+        record.write(shown, ExportJob(out, look, Cancel(), progress, title))
+
+
+def has_run(source: Source) -> bool:
+    return _is_run_file(source) or (isinstance(source, Result) and bool(source.history))
+
+
+def given_arguments(record: Export, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the arguments that are not at their defaults. Raise if the export lacks one."""
+    given = {}
+    for name, value in arguments.items():
+        if name == "neurons":
+            value = [value] if isinstance(value, str) else list(value)
+        elif name == "pins":
+            value = _generations(value)
+        if value is None or value is False or (isinstance(value, str | list) and not value):
+            continue
         if name not in record.arguments:
             takers = " and ".join(each.name for each in all_exports() if name in each.arguments)
+            if not takers:
+                known = {argument: None for each in all_exports() for argument in each.arguments}
+                hint = suggestion(name, [*known, *Style.model_fields])
+                raise NeurolabError(f"{name}: no such option. {hint}")
             label = name.replace("_", " ")
             raise NeurolabError(f"{label}: applies to {takers}, not to {record.name}")
-    with checked_destination(out, force, files_of(source)):
-        run = RunFile.open(Path(str(source))).run if is_run else None
-        preset = run_as_preset(run) if run else as_preset(source)
-        if world:
-            preset = with_world_file(preset, Path(world))
-        if run is None and (generation is not None or record.needs_run):
-            raise NeurolabError(
-                f"{'a generation' if generation else record.name} needs a run, not a preset."
-                " Evolve with --out."
-            )
-        if run and generation is not None:
-            agent = Agent.of_individual(PastGenerations(run.history).generation(generation))
-        else:
-            agent = preset.agent()
-        if record.needs_episode and agent.evaluator.why_not_runnable:
-            raise NeurolabError(agent.evaluator.why_not_runnable)
-        if options.episode >= max(len(agent.episodes), 1):
-            raise NeurolabError(f"episode: there are only {len(agent.episodes):,}")
-        replay = Replay.of(replace(agent, episode=options.episode), Cancel())
-        last = len(replay.trajectory) - 1
-        if step is not None and not (isinstance(step, int) and 0 <= step <= last):
-            raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
-        frame = given.pop("step", record.default_frame) % (last + 1)
-        history = run.history if run else None
-        if record.page and world:  # the run's generations would play in the code that it holds
-            history = None
-        elif record.page and isinstance(source, Result):
-            history = source.highlights
-        shown = ExportSource(
-            run.preset.title if run else preset.title,
-            replay,
-            frame,
-            history,
-            generation,
-            options={record.name: record.parse_options(replay, **given)},
+        given[name] = value
+    return given
+
+
+def export_source(
+    source: Source,
+    record: Export,
+    given: Mapping[str, Any],
+    generation: int | None,
+    episode: int,
+    world: str | Path | None,
+) -> ExportSource:
+    """Open the source and play its episode, for an export with the `given` arguments."""
+    episode, given = Options.parse({"episode": episode}).episode, dict(given)
+    history: History | None
+    if _is_run_file(source):
+        run = RunFile.open(Path(str(source))).run
+        preset, title, history = run_as_preset(run), run.preset.title, run.history
+    else:
+        preset = as_preset(source)
+        history = source.history if isinstance(source, Result) else None
+        title = preset.heading_without_brain()[0] if record.needs_run else preset.title
+    if world:
+        preset = with_world_file(preset, Path(world))
+    if history is None and (generation is not None or record.needs_run):
+        raise NeurolabError(
+            f"{'a generation' if generation else record.name} needs a run, not a preset."
+            " Evolve with --out."
         )
-        record.write(shown, ExportJob(out, look, Cancel(), progress, title))
+    if history and generation is not None:
+        agent = Agent.of_individual(PastGenerations(history).generation(generation))
+    else:
+        agent = preset.agent()
+    if record.needs_episode and agent.evaluator.why_not_runnable:
+        raise NeurolabError(agent.evaluator.why_not_runnable)
+    if episode >= max(len(agent.episodes), 1):
+        raise NeurolabError(f"episode: there are only {len(agent.episodes):,}")
+    replay = Replay.of(replace(agent, episode=episode), Cancel())
+    last, step = len(replay.trajectory) - 1, given.get("step")
+    if step is not None and not (isinstance(step, int) and 0 <= step <= last):
+        raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")
+    frame = given.pop("step", record.default_frame) % (last + 1)
+    if record.page and world:  # the run's generations would play in the code that it holds
+        history = None
+    options = {record.name: record.parse_options(replay, **given)}
+    return ExportSource(title, replay, frame, history, generation, options=options)
+
+
+def _is_run_file(source: Source) -> bool:
+    return isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX
 
 
 def _generations(pins: Any) -> list[int]:

@@ -1,14 +1,19 @@
-"""Showing results and replays in a notebook, with the player of exported pages."""
+"""Results and replays in a notebook: the player of exported pages, and a replay's table."""
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from neurolab.core.data_frames import frame_of_columns
 from neurolab.core.errors import NeurolabError
+from neurolab.core.measures import measure_keys
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent
 from neurolab.files.preset import Preset
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _HEIGHT, _TIMELINE_HEIGHT = 540, 110  # pixels
 
@@ -48,8 +53,34 @@ class PlayableTrajectory(Trajectory):
     _origin: tuple[Preset, int, int] | None = None  # with the episode's number and seed
 
     @classmethod
-    def of(cls, trajectory: Trajectory, preset: Preset, episode: int, seed: int) -> Trajectory:
+    def of(
+        cls, trajectory: Trajectory, preset: Preset, episode: int, seed: int
+    ) -> "PlayableTrajectory":
         return cls(**vars(trajectory), _origin=(preset, episode, seed))
+
+    def to_frame(self) -> "DataFrame":
+        """Return a pandas DataFrame with a row for each frame.
+
+        Its columns are the time, each part of the world's state, and then such as "sensor vy",
+        "neuron n4" and "actuator main".
+        """
+        if self._origin is None:
+            raise NeurolabError("only a trajectory that `replay` returned knows its columns' names")
+        experiment = self._origin[0].experiment
+        ports, axis = experiment.world.ports, experiment.world.timeline(self)
+        groups = (
+            ("sensor", ports.sensors, self.senses),
+            ("neuron", experiment.network.wiring.neurons, self.activity),
+            ("actuator", ports.actuators, self.actions),
+        )
+        signals = {
+            f"{group} {name}": values[:, index]
+            for group, names, values in groups
+            for index, name in enumerate(names)
+        }
+        keys = measure_keys(self.state_names, {axis.name, *signals})
+        states = dict(zip(keys, self.states.T, strict=False))  # further rows hold the seed
+        return frame_of_columns({axis.name: axis.values.round(12)} | states | signals)
 
     def _repr_html_(self) -> str | None:
         if self._origin is None:

@@ -7,7 +7,6 @@ from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
-from neurolab.engine.highlights import abridged
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.stage_progress import unfinished_stages
 from neurolab.files.champion import champion_preset
@@ -87,7 +86,7 @@ class RunDriver:
             history.evaluations,
             " ".join(filter(None, (history.notice, unfinished_stages(history)))),
             PastGenerations(history).last_view(EliteMap),
-            abridged(history),
+            history,
         )
 
     def _save(self, file: RunFile, may_skip: bool) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.api.experiments import Options, as_preset
+from neurolab.api.study_result import StudyResult
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import as_table
@@ -37,10 +38,11 @@ def study(
     trust: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
     warn: Callable[[str], None] = warnings.warn,
-) -> dict[str, Any]:
+) -> StudyResult:
     """Run or resume a study, which evolves many seeds under several settings and compares them.
 
-    Return what `neurolab study --json` prints. `ensemble(out)` then gives the runs' champions.
+    Return a dict of what `neurolab study --json` prints, with `to_frame()` for a table of the runs.
+    `ensemble(out)` then gives the runs' champions.
 
     If every run of some combination fails, the tables are written and then a `NeurolabError`
     gives the cause. The error's `summary` is what would have been returned.
@@ -85,7 +87,7 @@ def study(
         folder.outputs.list_as_own(FIGURE)
     if results.why_failed:
         raise StudyFailedError(f"{source}: {results.why_failed}", results.summary())
-    return results.summary()
+    return StudyResult(results)
 
 
 def check_runnable(design: Study, source: str | Path, trust: bool) -> None:

@@ -39,7 +39,6 @@ def probe(
 ) -> None:
     """Score a brain as one number is varied, or two, on the same unseen episodes throughout."""
     from neurolab import api
-    from neurolab.figures.probes import probe_sheet
     from neurolab.files.disk import checked_destination
 
     with checked_destination(out, force, inputs_of(file, code.world)):
@@ -55,7 +54,7 @@ def probe(
                 force=force,
                 progress=update,
             )
-    header, rows = probe_sheet(result)
+    header, rows = result.sheet()
     table = _aligned([header, *([measure_text(number) for number in row] for row in rows)])
     text = f"{preset.title}. {result.note}." + ("" if out else f"\n{table}")
     report(as_json, result.figures(), text, written=out)

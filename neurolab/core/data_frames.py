@@ -11,8 +11,17 @@ if TYPE_CHECKING:
 
 
 def frame_of_rows(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> "DataFrame":
-    """Return a DataFrame of these rows. For a CSV file's `Sheet`, call `frame_of_rows(*sheet)`."""
-    return require_pandas().DataFrame([list(row) for row in rows], columns=list(header))
+    """Return a DataFrame of these rows. For a CSV file's `Sheet`, call `frame_of_rows(*sheet)`.
+
+    An empty cell among numbers becomes a missing value, so that its column stays numeric.
+    """
+    pandas, table = require_pandas(), [list(row) for row in rows]
+    for column in range(len(header)):
+        texts = [row for row in table if isinstance(row[column], str)]
+        if len(texts) < len(table) and not any(row[column] for row in texts):
+            for row in texts:
+                row[column] = None
+    return pandas.DataFrame(table, columns=list(header))
 
 
 def frame_of_columns(columns: Mapping[str, Any]) -> "DataFrame":

@@ -26,6 +26,12 @@ class Trajectory:
     survey: np.ndarray | None = None  # a fit's outputs for inputs that are not frames
     showcase: tuple["Trajectory", ...] = ()  # the same brain in the world's showcase of episodes
 
+    def __repr__(self) -> str:
+        neurons = self.activity.shape[-1]
+        return (
+            f"<Trajectory: {len(self):,} frames, {neurons:,} neurons, fitness {self.fitness:.4g}>"
+        )
+
     def __len__(self) -> int:
         return len(self.states)
 

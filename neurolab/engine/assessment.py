@@ -28,6 +28,9 @@ class Assessment:
     repeats: Repeats | None = None  # set where the test episodes are not unseen
     headline: Headline | None = None  # the summary at a glance, where the world has a task
 
+    def __repr__(self) -> str:
+        return f"<Assessment: fitness {self.fitness:.4g}; {self.summary}>"
+
     def scores(self) -> dict[str, float]:
         """Return the fitness and the reported measures, each by its own name."""
         return {"fitness": self.fitness, **self.measures}

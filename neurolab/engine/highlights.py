@@ -1,7 +1,5 @@
 """A few generations that tell the story of a run."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from neurolab.engine.history import History
@@ -30,18 +28,3 @@ def highlights(history: History) -> dict[int, str]:
             found[mark.generation] = mark.text
     found[history.champion.generation] = "Champion"
     return dict(sorted(found.items()))
-
-
-def abridged(history: History) -> History:
-    """Return a light copy of a history, with all its statistics and only its highlights' brains."""
-    whole, kept, copy = history.since(0), highlights(history), History([])
-    copy.apply(
-        replace(
-            whole,
-            checkpoint=whole.checkpoint._replace(state={}),
-            bests={number: genes for number, genes in whole.bests.items() if number in kept},
-            states={},
-            populations={},
-        )
-    )
-    return copy

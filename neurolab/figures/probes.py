@@ -1,12 +1,14 @@
 """Charts and tables of a probe, which scores a brain as one or two settings are varied."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from neurolab.analysis.probe import ProbeResult, Sweep
-from neurolab.core.measures import Measure, measure_keys
+from neurolab.core.measures import Measure
 from neurolab.core.shapes import Dots, Line, Raster, Scene, ramp
 from neurolab.figures.axes import chart
 from neurolab.figures.printing.style import Style
@@ -31,17 +33,25 @@ def probe_scene(result: ProbeResult, measure: Measure) -> Scene:
     )
 
 
-def probe_sheet(result: ProbeResult) -> writer.Sheet:
-    varied = [sweep.quantity.key for sweep in result.probe.sweeps]
-    header = [*varied, *measure_keys(result.scores, varied)]
-    scores = np.transpose(list(result.scores.values())).tolist()
-    return header, [(*point, *row) for point, row in zip(result.probe.points, scores, strict=True)]
-
-
 def draw_probe(figure: "Figure", result: ProbeResult, measure: Measure, style: Style) -> None:
     from neurolab.figures.printing.pages import draw_with_note
 
     draw_with_note(figure, probe_scene(result, measure), result.note, style.palette)
+
+
+@contextmanager
+def drawn_probe(
+    result: ProbeResult, measure: Measure, title: str, style: Style
+) -> Iterator["Figure"]:
+    """Yield a probe's figure, with its title and footer."""
+    from neurolab.figures.printing import canvas
+
+    with canvas.page(style, 0.62) as figure:
+        if title:
+            figure.suptitle(title, x=0.01, ha="left")
+        draw_probe(figure, result, measure, style)
+        canvas.sign(figure, result.probe.agent.experiment, style)
+        yield figure
 
 
 def write_probe(
@@ -49,14 +59,11 @@ def write_probe(
 ) -> None:
     """Write a brain's scores over varied settings as a table or a figure, by the path's suffix."""
     if path.suffix.lower() == ".csv":
-        writer.write_csv(path, probe_sheet(result))
+        writer.write_csv(path, result.sheet())
         return
     from neurolab.figures.printing import canvas
 
-    with canvas.page(style, 0.62) as figure:
-        if title:
-            figure.suptitle(title, x=0.01, ha="left")
-        draw_probe(figure, result, measure, style)
+    with drawn_probe(result, measure, title, style) as figure:
         canvas.save(figure, path, title or "Probe", result.probe.agent.experiment, style)
 
 

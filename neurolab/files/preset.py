@@ -96,6 +96,11 @@ class Preset:
         if self.genes is not None:
             object.__setattr__(self, "experiment", self.experiment.for_genome(self.genes))
 
+    def __repr__(self) -> str:
+        genome = "no genome" if self.genes is None else f"{len(self.genes):,} genes"
+        world, brain = self.experiment.world.kind, self.experiment.brain.kind
+        return f"<Preset {self.title!r}: {world} world, {brain} brain, {genome}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the preset as its text, since compiled code cannot be pickled."""
         providers = list(filter(None, providers_of(self.experiment.parts)))

@@ -1,8 +1,11 @@
 """A study's pictures, for the window and for print."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +15,9 @@ from neurolab.figures.charts import plotted
 from neurolab.figures.printing.style import Style
 from neurolab.studies.cells import word_for
 from neurolab.studies.results import Along, Results
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def curves(results: Results, along: Along, cells: list[int]) -> Scene:
@@ -117,6 +123,16 @@ def heatmap(results: Results) -> Scene:
 
 def write_figure(path: Path, results: Results, style: Style, along: Along) -> None:
     from neurolab.figures.printing import canvas
+
+    with drawn_figure(results, style, along) as figure:
+        experiment = results.study.base.experiment
+        canvas.save(figure, path, results.title, experiment, style, _seeds_in(results))
+
+
+@contextmanager
+def drawn_figure(results: Results, style: Style, along: Along) -> Iterator["Figure"]:
+    """Yield a study's figure, which has its learning curves and its scores."""
+    from neurolab.figures.printing import canvas
     from neurolab.figures.printing.printer import draw_key, draw_scene
 
     study = results.study
@@ -129,11 +145,6 @@ def write_figure(path: Path, results: Results, style: Style, along: Along) -> No
     columns = min(len(curve_plots), 2)
     curve_rows = math.ceil(len(curve_plots) / columns)
     rows = curve_rows + len(wide_plots)
-    seeds = f"seeds 1 to {study.terms.seeds}"
-    if not results.is_finished:
-        seeds = f"only some of {seeds}"
-    if study.why_not_repeatable:
-        seeds += ", with a time limit"
     with canvas.page(style, 0.12 + 0.42 * rows) as figure:
         figure.suptitle(results.title, x=0.01, ha="left")
         grid = figure.add_gridspec(rows, columns)
@@ -146,4 +157,12 @@ def write_figure(path: Path, results: Results, style: Style, along: Along) -> No
         for axes, scene in plots:
             draw_scene(axes, scene, style.palette)
             draw_key(axes, scene, style.palette)
-        canvas.save(figure, path, results.title, study.base.experiment, style, seeds)
+        canvas.sign(figure, study.base.experiment, style, _seeds_in(results))
+        yield figure
+
+
+def _seeds_in(results: Results) -> str:
+    seeds = f"seeds 1 to {results.study.terms.seeds}"
+    if not results.is_finished:
+        seeds = f"only some of {seeds}"
+    return f"{seeds}, with a time limit" if results.study.why_not_repeatable else seeds

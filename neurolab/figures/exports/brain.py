@@ -86,7 +86,7 @@ WORLD = Export(
 PROBE = Export(
     "probe",
     draw=lambda figure, source, job: probes.draw_probe(figure, *_probe(source), job.style),
-    table=lambda source, _: probes.probe_sheet(_probe(source)[0]),
+    table=lambda source, _: _probe(source)[0].sheet(),
     applies=lambda source: bool(source.options.get("probe")),
     agent=lambda source: _probe(source)[0].probe.agent,
 )

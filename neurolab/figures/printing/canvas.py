@@ -1,5 +1,6 @@
 """The page that every figure is drawn on, and saving it with a record of what it shows."""
 
+import io
 import threading
 import warnings
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from neurolab.figures.printing.style import Style
 from neurolab.files.disk import replacing
 
 _PRESS = threading.RLock()  # matplotlib's settings are global, so threads take turns to print
+_NOTEBOOK_DPI = 110
 _FIRST_EAST_ASIAN = "\u2e80"
 # Matplotlib's own font has no Chinese, Japanese or Korean. These TrueType fonts are common.
 _EAST_ASIAN_FONTS = (
@@ -32,13 +34,37 @@ _EAST_ASIAN_FONTS = (
 )
 
 
+class StyledFigure(Figure):
+    """A figure that keeps its style when it is saved later, and that a notebook can show."""
+
+    settings: Any = None  # matplotlib's, under which it was drawn
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with _PRESS, _styled(self.settings):
+            super().savefig(*args, **kwargs)
+
+    def _repr_png_(self) -> bytes:
+        # A notebook shows an ordinary figure only once pyplot has been imported.
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=_NOTEBOOK_DPI)
+        return picture.getvalue()
+
+
+@contextmanager
+def _styled(settings: Any) -> Iterator[None]:
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        # A crowded layout or a missing letter is visible in the figure, and needs no warning.
+        warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
+        yield
+
+
 @contextmanager
 def page(
     style: Style, aspect: float, suffix: str = ".png", cancel: Cancel | None = None
 ) -> Iterator[Figure]:
     """Yield a blank figure in this style. `aspect` is its height divided by its width.
 
-    Draw and save the figure inside the block, because matplotlib's settings hold only there.
+    Draw the figure inside the block, because matplotlib's settings hold only there.
     `suffix` chooses the default resolution, and `cancel` ends a wait for another thread's figure.
     """
     colours, inches = style.palette, style.width / 2.54
@@ -62,10 +88,11 @@ def page(
         if cancel:
             cancel.check()
     try:
-        with matplotlib.rc_context(settings), warnings.catch_warnings():
-            # A crowded layout or a missing letter is visible in the figure, and needs no warning.
-            warnings.filterwarnings("ignore", "constrained_layout|Glyph", UserWarning)
-            yield Figure((inches, inches * aspect), style.dpi(suffix), layout="constrained")
+        with _styled(settings):
+            size = (inches, inches * aspect)
+            figure = StyledFigure(size, style.dpi(suffix), layout="constrained")
+            figure.settings = settings
+            yield figure
     finally:
         _PRESS.release()
 

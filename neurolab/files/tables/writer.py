@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from neurolab.engine.history import History
 from neurolab.engine.replay import Replay
 from neurolab.engine.stage_progress import stage_spans
@@ -26,16 +28,20 @@ def write_csv(path: Path, sheet: Sheet) -> None:
         writer.writerows(map(cell_text, row) for row in rows)
 
 
-def fitness_sheet(history: History) -> Sheet:
-    statistics = history.statistics
+def statistics_sheet(statistics: np.ndarray) -> Sheet:
     names = [name for name in statistics.dtype.names or () if name != "checksum"]
     rows = ((n, *record) for n, record in enumerate(statistics[names].tolist(), 1))
+    return ["generation", *names], rows
+
+
+def fitness_sheet(history: History) -> Sheet:
+    header, rows = statistics_sheet(history.statistics)
     if not (spans := stage_spans(history)):
-        return ["generation", *names], rows
+        return header, rows
     stages = (span.name for span in spans for _ in range(span.first, span.last + 1))
     # The run may have gained generations since its statistics were read.
     staged = ((*row, stage) for row, stage in zip(rows, stages, strict=False))
-    return ["generation", *names, "stage"], staged
+    return [*header, "stage"], staged
 
 
 def traces_sheet(replay: Replay) -> Sheet:
