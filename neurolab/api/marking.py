@@ -9,12 +9,13 @@ from neurolab.core.cancel import Cancel, no_progress
 from neurolab.core.errors import NeurolabError
 from neurolab.files import world_file
 from neurolab.files.disk import checked_destination
+from neurolab.files.gymnasium import agreeing_to_imports, environment_id_in
 from neurolab.marking.marks import mark_class, with_runs_repeated
 from neurolab.marking.repeats import USUAL_SECONDS
 from neurolab.marking.reports import marks_figures, write_grade_book
 from neurolab.marking.results import ClassMarks
 from neurolab.marking.rules import Rules, locate_rules, read_rules
-from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.capabilities import NeedsConsent
 
 _MOST_SECONDS = 1_000_000
 
@@ -87,8 +88,9 @@ def run_marking(
             raise NeurolabError(f"{path}: the name must end in {suffixes[0]}")
     rules_file = locate_rules(source) if isinstance(source, str | Path) else None
     is_read = rules_file and rules_file.suffix.lower() != world_file.SUFFIX
-    rules = read_rules(str(source)) if is_read else Rules.of(as_preset(source))
-    if trust and (code := Programmed.of(rules.experiment.world)):
+    with agreeing_to_imports(trust or environment_id_in(source) is not None):
+        rules = read_rules(str(source)) if is_read else Rules.of(as_preset(source))
+    if trust and (code := NeedsConsent.of(rules.experiment.world)):
         code.trust()
     with checked_destination(csv, force), checked_destination(page, force):
         cancel = Cancel()

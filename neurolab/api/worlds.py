@@ -6,10 +6,11 @@ from typing import Any
 from neurolab.api.experiments import Source, as_preset
 from neurolab.api.lessons import experiments_in_lesson, lesson_named
 from neurolab.core.errors import NeurolabError
+from neurolab.files.gymnasium import agreeing_to_imports
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.world_file import problems_of, with_world_file
-from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.capabilities import NeedsConsent
 from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.world import OwnWorld
 
@@ -54,7 +55,8 @@ def with_world(source: Source, world: str | Path) -> Preset:
 def trust(source: Source) -> None:
     """Agree to run the Python code that a preset or a run carries. It can do whatever you can.
 
-    The answer is remembered for exactly that code, in every file that carries it.
+    The answer is remembered for exactly that code, in every file that carries it. This also
+    agrees to import the module that a Gymnasium environment needs.
 
     Example:
         from_a_friend = neurolab.load("moon.nlrun")
@@ -65,7 +67,8 @@ def trust(source: Source) -> None:
     elif isinstance(source, str | Path) and Path(source).suffix.lower() == SUFFIX:
         experiments = [era.experiment for era in RunFile.open(Path(source)).run.history.eras]
     else:
-        experiments = [as_preset(source).experiment]
+        with agreeing_to_imports():  # reading edited arguments already needs the module
+            experiments = [as_preset(source).experiment]
     for experiment in experiments:
-        if code := Programmed.of(experiment.world):
+        if code := NeedsConsent.of(experiment.world):
             code.trust()

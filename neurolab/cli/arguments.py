@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 File = Annotated[
     str,
     typer.Argument(
-        metavar="FILE", help="A preset, run, brain or world's .py; a bundled name; or gymnasium:ID."
+        metavar="FILE",
+        help="A preset, run, brain or world's .py; a bundled name; or gymnasium:[MODULE:]ID.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]

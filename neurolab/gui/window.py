@@ -252,6 +252,8 @@ class MainWindow(QMainWindow):
         elif is_opened and lab.document.assignment:
             self.welcome.hide()
             self.docks.bring_forward("Assignment")
+        if is_opened and lab.consent.modules:
+            self.documents.worlds.ask_about_imports_later()
 
     def _refresh_labels(self) -> None:
         self.lab.problems.guard(self._work_status.refresh)

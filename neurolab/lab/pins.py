@@ -19,7 +19,7 @@ from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.stored_brains import agent_from, state_of_agent
 from neurolab.lab.undo import Edit, UndoHistory
-from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.capabilities import NeedsConsent, Programmed
 
 LETTERS = ascii_uppercase
 LONGEST_NAME = 60
@@ -178,7 +178,7 @@ class Pins(LabPart):
         self._past = None
         for pin in self.all:
             experiment = pin.agent.experiment
-            if (world := Programmed.of(experiment.world)) and world.is_trusted:
+            if (world := NeedsConsent.of(experiment.world)) and world.is_trusted:
                 agent = pin.agent.under(evaluator_for(experiment), anew=True)
                 self._put(pin.letter, replace(pin, agent=agent))
 

@@ -1,9 +1,12 @@
 """Gymnasium's environments in the window."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
 
+import neurolab
 from neurolab.core.shapes import Bitmap
 
 
@@ -25,6 +28,49 @@ def test_an_environment_is_picked_evolved_and_seen(user):
     assert isinstance(view.scene.shapes[0], Bitmap)
     ice = view.grab().toImage().pixelColor(*map(int, view.to_pixels((160, 160))))
     assert ice.blue() > ice.red() > 150
+
+
+def test_arguments_are_typed_on_opening_and_changed_in_the_form(user):
+    def pick(dialog):
+        user.qtbot.keyClicks(dialog.search, "frozenlake-v1")
+        user.qtbot.keyClicks(dialog.arguments, "slippery = false")
+        user.qtbot.keyClick(dialog.arguments, Qt.Key.Key_Return)
+        problems.append(dialog.problem.text())
+        dialog.arguments.setText("is_slippery=false")
+        user.qtbot.keyClick(dialog.arguments, Qt.Key.Key_Return)
+
+    problems = []
+    user.will_answer(pick)
+    user.press("Open Gymnasium Environment")
+    assert "no argument 'slippery'" in problems[0]
+    user.set("world.arguments", "map_name='8x8'")
+    assert user._field("world.arguments").text() == 'map_name = "8x8"'
+    user.undo()
+    assert user._field("world.arguments").text() == "is_slippery = false"
+
+
+def test_a_files_module_is_imported_once_the_user_agrees(user, tmp_path, monkeypatch):
+    def answer(button):
+        def click(box):
+            questions.append(box.text())
+            box.button(button).click()
+
+        return click
+
+    questions, path = [], tmp_path / "theirs.toml"
+    (tmp_path / "their_module.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    neurolab.save("gymnasium:FrozenLake-v1", path)
+    path.write_text(path.read_text().replace("[world]", '[world]\nmodule = "their_module"'))
+    user.will_answer(answer(QMessageBox.StandardButton.No))
+    user.open(path)
+    user.until(lambda: questions)
+    assert "their_module.py" in questions[0]
+    assert "their_module" not in sys.modules
+    user.will_answer(answer(QMessageBox.StandardButton.Yes))
+    user.evolve(generations=1)
+    assert isinstance(user.panel("World").view.scene.shapes[0], Bitmap)
+    assert sys.modules.pop("their_module")
 
 
 def test_an_id_opens_as_no_file(user):

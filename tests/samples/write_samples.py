@@ -254,6 +254,8 @@ def experiments() -> dict[str, tuple[object, dict[str, object]]]:
         "own-uncompiled": (own_world(uncompiled, "cart_pole.py"), {"world.episodes": 2}),
         "own-colliding": (own_world(COLLIDING_WORLD, "slider.py"), {}),
         "gymnasium": ("gymnasium:CartPole-v1", {"world.steps": 50}),
+        # Its actions are a Box, its own time step is not 0.02 s, and its own limit is 200 steps.
+        "gymnasium-pendulum": ("gymnasium:Pendulum-v1", {"world.steps": 210, "world.episodes": 1}),
     }
 
 

@@ -200,3 +200,5 @@ def test_a_file_imports_its_module_only_with_consent(provider, tmp_path, monkeyp
         with pytest.raises(NeurolabError, match="not agreed to import"):
             attempt()
     assert not Path("imported").exists()
+    neurolab.trust("edited.toml")
+    assert neurolab.load("edited.toml").experiment.world.make().unwrapped.pay == 2

@@ -158,6 +158,9 @@ class WorldFiles:
         lab, file = self._lab, self._lab.code.file
         if lab.compiling.busy:
             lab.compiling.then(partial(self._later, self.with_shown_code, command))
+        elif lab.consent.modules and lab.code.is_of_open_world:
+            if self._agrees_to_imports():
+                command()
         elif lab.consent.withheld and lab.code.is_of_open_world:
             command()  # the editor shows the code that awaits consent, so nothing may be applied
         elif file and lab.code.has_unapplied_code:
@@ -165,6 +168,23 @@ class WorldFiles:
             lab.compiling.then(partial(self._later, self._after_applying, file.text, command))
         else:
             command()
+
+    def ask_about_imports_later(self) -> None:
+        self._later(self._agrees_to_imports)
+
+    def _agrees_to_imports(self) -> bool:
+        """Ask whether the modules that the open file names may be imported, unless none waits."""
+        if modules := self._lab.consent.modules:
+            question = (
+                f"This file's environment needs the Python module {' and '.join(modules)}."
+                " Importing it runs its code, which can do anything that you can on this computer."
+                " Import it?"
+            )
+            if self._messages.ask(question, Button.Yes | Button.No, Button.No) != Button.Yes:
+                return False
+            if modules is self._lab.consent.modules:  # no other file has opened in the meantime
+                self._lab.consent.agree_to_imports()
+        return True
 
     def _after_applying(self, text: str, command: Callable[[], object]) -> None:
         code = self._lab.code

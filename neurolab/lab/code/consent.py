@@ -7,7 +7,7 @@ from neurolab.engine.history import History
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
 from neurolab.lab.document import Document
 from neurolab.lab.part import LabPart
-from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.capabilities import ImportsModule, Programmed
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,7 @@ class Consent(LabPart):
         self._document, self._queue, self._after_consent = document, queue, after_consent
         self.withheld: list[CodeVersion] = []  # newest first
         self._agreed: list[CodeVersion] = []
+        self.modules: dict[str, ImportsModule] = {}  # awaiting agreement, by their name and place
 
     @property
     def is_changing(self) -> bool:
@@ -46,6 +47,14 @@ class Consent(LabPart):
             if (world := Programmed.of(each)) and not world.is_trusted:
                 versions[world.source_files.code] = CodeVersion(label, world)
         self.withheld, self._agreed = list(versions.values()), []
+        importers = filter(None, map(ImportsModule.of, labels))
+        self.modules = {name: each for each in importers if (name := each.module_to_agree_to)}
+
+    def agree_to_imports(self) -> None:
+        for world in self.modules.values():
+            world.trust()
+        self.modules = {}
+        self._after_consent()
 
     def agree(self) -> None:
         for version in self.withheld:
