@@ -13,6 +13,7 @@ from neurolab.analysis.orbits import Orbit
 from neurolab.analysis.settled_flight import SettledFlight, fly_settled
 from neurolab.analysis.timeline import Timeline, follow_attractors
 from neurolab.api.experiments import Source, as_preset, replay
+from neurolab.api.given_env import takes_env
 from neurolab.api.net import as_rows
 from neurolab.core.cancel import Cancel, Progress
 from neurolab.core.errors import NeurolabError
@@ -23,12 +24,14 @@ from neurolab.worlds.burns import is_two_phase, phases_of
 from neurolab.worlds.capabilities import Phased, Task, effort_in
 
 
+@takes_env
 def analyze(
     source: Source,
     *,
     episode: int = 0,
     step: int = 0,
     senses: ArrayLike | None = None,
+    env: Any = None,
     progress: Callable[[int, int, str], None] = lambda done, total, stage: None,
 ) -> dict[str, Any]:
     """Find a brain's equilibria and other attractors. Return what `analyze --json` prints.
@@ -38,6 +41,7 @@ def analyze(
         episode, step: The sensors are frozen as they are at this step of this test episode.
         senses: (sensors,): readings at which to freeze the sensors instead.
         progress: Called with the work done, the total, and the name of the stage.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         kinds = [each["kind"] for each in neurolab.analyze("circuit-switch")["equilibria"]]
@@ -97,14 +101,23 @@ def analyze(
     return found
 
 
+@takes_env
 def bifurcations(
-    source: Source, parameter: str, low: float, high: float, *, episode: int = 0, step: int = 0
+    source: Source,
+    parameter: str,
+    low: float,
+    high: float,
+    *,
+    episode: int = 0,
+    step: int = 0,
+    env: Any = None,
 ) -> bifurcation.Bifurcations:
     """Trace how a brain's equilibria change as one parameter goes from `low` to `high`.
 
     Args:
         parameter: A sensor ("vy"), a bias ("bias of n4") or a weight ("vy -> main").
         episode, step: The other sensors are frozen as they are at this step of this test episode.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Returns:
         A diagram with `branches` of equilibria, and `specials`: the bifurcations, each with its

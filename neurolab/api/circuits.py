@@ -6,6 +6,7 @@ from typing import Any
 
 from neurolab.analysis import simplify as lesioning
 from neurolab.api.experiments import Options, Source, as_preset
+from neurolab.api.given_env import takes_env
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
@@ -33,10 +34,12 @@ class Simplified:
         return f"<Simplified: {' '.join(self.summary.split())}>"
 
 
+@takes_env
 def simplify(
     source: Source,
     *,
     tolerance: float = lesioning.DEFAULT_TOLERANCE,
+    env: Any = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Simplified:
     """Remove every neuron and synapse that a brain can do without, by trying lesions.
@@ -48,6 +51,7 @@ def simplify(
         tolerance: The share that the brain may lose of its successes, and of the fitness that it
             owes to its synapses. By default, 0.01.
         progress: Called with the work done and the total. It may raise, to stop the work.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         small = neurolab.simplify("lander-champion")

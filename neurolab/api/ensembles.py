@@ -13,6 +13,7 @@ from neurolab.api.studies import check_runnable
 from neurolab.core.cancel import Cancel
 from neurolab.core.data_frames import frame_of_rows, require_pandas
 from neurolab.core.errors import NeurolabError, NeurolabWarning, check_keys, located
+from neurolab.files.gymnasium import agreeing_to_imports
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.champions import evolve_champion_again, kept_champion
@@ -185,7 +186,8 @@ def _results_in(path: Path, trust: bool) -> Results:
     with located(path):
         if not holds_a_study(path):
             raise NeurolabError("holds no study. Give the folder that `study` wrote its runs to.")
-    folder = StudyFolder(path, open_study(path / DESIGN, path))
+    with agreeing_to_imports(trust):
+        folder = StudyFolder(path, open_study(path / DESIGN, path))
     check_runnable(folder.study, path, trust)
     if folder.needs_confirming:
         with local_workers(None, cancel := Cancel()) as workers:

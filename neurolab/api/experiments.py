@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from neurolab.api.given_env import fitting_given_env, takes_env
 from neurolab.api.notebooks import PlayableTrajectory, notebook_html
 from neurolab.api.score_tables import episode_frame
 from neurolab.core.data_frames import frame_of_rows
@@ -25,7 +26,7 @@ from neurolab.engine.stopping import StopReason
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import checked_destination
 from neurolab.files.formats import write_as
-from neurolab.files.gymnasium import environment_id_in
+from neurolab.files.gymnasium import agreeing_to_imports, environment_id_in, preset_of_id
 from neurolab.files.library import load, locate
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import fitness_sheet, statistics_sheet
@@ -33,6 +34,7 @@ from neurolab.files.transplant import transplanted
 from neurolab.files.world_file import preset_of_sources
 from neurolab.usercode.notebook import sources_of_class
 from neurolab.worlds.capabilities import Supervised, Task
+from neurolab.worlds.gym.arguments import arguments_among
 from neurolab.worlds.own.base import World
 
 if TYPE_CHECKING:
@@ -187,6 +189,7 @@ def configured(
     return preset.with_experiment(preset.experiment.changed({**(settings or {}), **changes}))
 
 
+@takes_env
 def evaluate(
     source: Source,
     *,
@@ -197,6 +200,7 @@ def evaluate(
     reading: Mapping[str, Any] | None = None,
     all_measures: bool = False,
     each_episode: bool = False,
+    env: Any = None,
 ) -> Any:
     """Score a brain on unseen episodes. Return a dict of its mean fitness and main measures.
 
@@ -210,6 +214,7 @@ def evaluate(
         each_episode: Return a pandas DataFrame instead, with a row for each episode. Its columns
             are the `episode` as `replay` numbers it, its trial's values if the world lists trials,
             its `steps`, its `fitness` and every measure.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         print(neurolab.evaluate("lander-champion", episodes=200)["landed"])
@@ -274,10 +279,19 @@ def assessment(preset: Preset, episodes: int | None, seed: int) -> Assessment:
     return assess(evaluator, genes, options.episodes, options.seed, held=preset.held)
 
 
+@takes_env
 def replay(
-    source: Source, *, episode: int = 0, seed: int = 0, settings: Mapping[str, Any] | None = None
+    source: Source,
+    *,
+    episode: int = 0,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    env: Any = None,
 ) -> PlayableTrajectory:
     """Record every frame of one of the episodes that `evaluate` scores with the same options.
+
+    Args:
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Returns:
         A trajectory, whose `senses` is (frames, sensors), `actions` (frames, actuators) and
@@ -310,12 +324,30 @@ def replay(
 def as_preset(source: Source) -> Preset:
     """Load a name or a path, wrap a `World` class, or take a result's champion."""
     if isinstance(source, str | Path):
-        return load(source)
+        return fitting_given_env(load(source))
     if isinstance(source, type):
-        return preset_of_sources(sources_of_class(source))
+        return fitting_given_env(preset_of_sources(sources_of_class(source)))
     if not isinstance(source, Preset | Result):
         raise NeurolabError(f"expected one name, path, preset or result, not {source!r:.60}")
-    return source.champion if isinstance(source, Result) else source
+    return fitting_given_env(source.champion if isinstance(source, Result) else source)
+
+
+def as_configured(
+    source: Source, settings: Mapping[str, Any] | None, seed: int | None, generations: int | None
+) -> Preset:
+    """Open a source, and change its settings.
+
+    A Gymnasium environment is opened with the arguments among the settings. It may need them in
+    order to be made at all, and its defaults follow from the spaces that they give.
+    """
+    name = environment_id_in(source) if isinstance(source, str | Path) else None
+    if name is None or not (arguments := arguments_among(settings or {})):
+        return configured(as_preset(source), settings, seed, generations)
+    with agreeing_to_imports():
+        preset = fitting_given_env(preset_of_id(name, arguments))
+    if preset.notice:
+        warnings.warn(preset.notice, NeurolabWarning, stacklevel=3)
+    return configured(preset, settings, seed, generations)
 
 
 def files_of(source: Source) -> list[Path]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.api.experiments import Options, Result, Source, as_preset, files_of
+from neurolab.api.given_env import fitting_given_env, takes_env
 from neurolab.api.lessons import export_lesson, lesson_named
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, suggestion
@@ -22,6 +23,7 @@ from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.world_file import with_world_file
 
 
+@takes_env
 def export(
     source: Source,
     out: str | Path,
@@ -41,6 +43,7 @@ def export(
     include_rows: bool = False,
     force: bool = False,
     world: str | Path | None = None,
+    env: Any = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
     **style: Any,
 ) -> None:
@@ -68,6 +71,7 @@ def export(
         world: A .py file to run as the preset's own world, as for `with_world`.
         style: `width` in cm, `resolution` in dpi, `font_size` in points, and `background`, which
             is "white" or "dark".
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         neurolab.export("lander-champion", "weights.svg", what="weights")
@@ -75,6 +79,7 @@ def export(
     if lesson := lesson_named(source):
         others: dict[str, object] = {"what": what not in (None, "page"), "generation": generation}
         others |= {"episode": episode, "step": step, "world": world, "include code": include_code}
+        others["env"] = env is not None
         export_lesson(
             lesson,
             Path(out),
@@ -143,7 +148,8 @@ def export_source(
     history: History | None
     if _is_run_file(source):
         run = RunFile.open(Path(str(source))).run
-        preset, title, history = run_as_preset(run), run.preset.title, run.history
+        preset = fitting_given_env(run_as_preset(run))
+        title, history = run.preset.title, run.history
     else:
         preset = as_preset(source)
         history = source.history if isinstance(source, Result) else None

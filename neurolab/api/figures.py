@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from neurolab.analysis.probe import ProbeResult
 from neurolab.api.experiments import Source
 from neurolab.api.exports import export_source, given_arguments, has_run
+from neurolab.api.given_env import takes_env
 from neurolab.api.study_result import StudyResult
 from neurolab.core.cancel import Cancel
 from neurolab.core.data_frames import frame_of_rows, require_pandas
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+@takes_env
 def figure(
     source: Source | ProbeResult | StudyResult,
     what: str | None = None,
@@ -31,6 +33,7 @@ def figure(
     episode: int = 0,
     title: str | None = None,
     world: str | Path | None = None,
+    env: Any = None,
     **options: Any,
 ) -> "Figure":
     """Return any figure that `export` can write, as a matplotlib figure. A notebook shows it.
@@ -41,6 +44,7 @@ def figure(
             preset. For a probe, the measure to plot.
         generation, episode, title, world: As for `export`.
         options: Any other option of `export`, such as `neurons` or `width`.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         drawn = neurolab.figure("lander-champion", "traces", episode=3)
@@ -71,6 +75,7 @@ def figure(
         return drawn
 
 
+@takes_env
 def table(
     source: Source,
     what: str | None = None,
@@ -78,12 +83,14 @@ def table(
     generation: int | None = None,
     episode: int = 0,
     world: str | Path | None = None,
+    env: Any = None,
     **options: Any,
 ) -> "DataFrame":
     """Return any table that `export` can write as CSV, as a pandas DataFrame.
 
     Args:
         source, what, generation, episode, world, options: As for `export`.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         print(neurolab.table("lander-champion", "network").head())

@@ -11,6 +11,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent
 from neurolab.files.preset import Preset
+from neurolab.worlds.gym.given import given_env
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -51,12 +52,15 @@ class PlayableTrajectory(Trajectory):
     """A trajectory that knows which episode it is, so that a notebook can play it."""
 
     _origin: tuple[Preset, int, int] | None = None  # with the episode's number and seed
+    _can_replay: bool = True  # not if it was played in an environment object
 
     @classmethod
     def of(
         cls, trajectory: Trajectory, preset: Preset, episode: int, seed: int
     ) -> "PlayableTrajectory":
-        return cls(**vars(trajectory), _origin=(preset, episode, seed))
+        return cls(
+            **vars(trajectory), _origin=(preset, episode, seed), _can_replay=given_env() is None
+        )
 
     def to_frame(self) -> "DataFrame":
         """Return a pandas DataFrame with a row for each frame.
@@ -83,7 +87,7 @@ class PlayableTrajectory(Trajectory):
         return frame_of_columns({axis.name: axis.values.round(12)} | states | signals)
 
     def _repr_html_(self) -> str | None:
-        if self._origin is None:
+        if self._origin is None or not self._can_replay:
             return None
         preset, episode, seed = self._origin
         return notebook_html(preset, None, episode, seed)

@@ -7,6 +7,7 @@ from typing import Any
 from neurolab.analysis.probe import Probe, ProbeResult, Sweep
 from neurolab.analysis.robustness import Robustness, check_robustness
 from neurolab.api.experiments import Options, Source, as_preset, files_of, tried_under
+from neurolab.api.given_env import takes_env
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.replay import Agent
@@ -17,6 +18,7 @@ from neurolab.files.disk import checked_destination
 from neurolab.files.preset import Preset
 
 
+@takes_env
 def probe(
     source: Source,
     *vary: str,
@@ -26,6 +28,7 @@ def probe(
     out: str | Path | None = None,
     measure: str | None = None,
     force: bool = False,
+    env: Any = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> ProbeResult:
     """Score a brain as one or two numbers are varied, with the same unseen episodes throughout.
@@ -38,6 +41,7 @@ def probe(
         settings: Changes that hold at every point, such as {"lesion_neurons": "n2"}.
         out: Where to write a .csv table, or a .png, .svg or .pdf figure of `measure`.
         force: Replace a file that exists.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         found = neurolab.probe("lander-champion", "x=-8:8:5", "y=4:20:3", episodes=32)
@@ -60,18 +64,21 @@ def probe(
     return result
 
 
+@takes_env
 def robustness(
     source: Source,
     *,
     episodes: int | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    env: Any = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Robustness:
     """Check that a behaviour survives a halved step, a longer trial, noise and jittered weights.
 
     Args:
         episodes, seed, settings: As for `evaluate`.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         for check in neurolab.robustness("lander-champion", episodes=100).checks:

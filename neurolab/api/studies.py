@@ -15,6 +15,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import as_table
 from neurolab.figures.printing.style import Style
 from neurolab.files.disk import check_format, watching
+from neurolab.files.gymnasium import agreeing_to_imports, environment_id_in
 from neurolab.files.tables.writer import write_csv
 from neurolab.files.world_file import with_world_file
 from neurolab.studies.design import FORMAT, Study, study_of_table
@@ -24,7 +25,7 @@ from neurolab.studies.outputs import COMPARISONS, FIGURE, NAMES, RESULTS
 from neurolab.studies.results import Results, StudyFailedError
 from neurolab.studies.scenes import write_figure
 from neurolab.studies.workers import dask_workers, local_workers
-from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.capabilities import NeedsConsent
 
 
 def study(
@@ -65,9 +66,11 @@ def study(
     """
     count, cancel = Options.parse({"workers": workers}).workers, Cancel()
     if isinstance(source, Mapping):
-        design, source = _study_of_dict(source), "the study"
+        with agreeing_to_imports(trust or environment_id_in(source.get("preset")) is not None):
+            design, source = _study_of_dict(source), "the study"
     else:
-        design = open_study(source, Path(out), force)
+        with agreeing_to_imports(trust):
+            design = open_study(source, Path(out), force)
     if world:
         design = replace(design, base=with_world_file(design.base, Path(world)))
     check_runnable(design, source, trust)
@@ -93,7 +96,7 @@ def study(
 def check_runnable(design: Study, source: str | Path, trust: bool) -> None:
     """Raise unless every run of a study can be done here. With `trust`, agree to its code first."""
     for cell in design.cells:
-        if trust and (code := Programmed.of(cell.experiment.world)):
+        if trust and (code := NeedsConsent.of(cell.experiment.world)):
             code.trust()
         if reason := cell.experiment.why_not_evolvable:
             raise NeurolabError(f"{source}: {reason}")

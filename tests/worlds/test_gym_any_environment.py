@@ -26,7 +26,7 @@ class Counter(gymnasium.Env):
     observation_space = spaces.Box(-1, 1, (1,))
     action_space = spaces.Discrete(2)
 
-    def __init__(self, Pay=1.0):  # noqa: N803
+    def __init__(self, Pay=1.0):
         self.pay = Pay
 
     def reset(self, *, seed=None, options=None):
@@ -111,8 +111,14 @@ def test_an_episode_may_outlast_the_environments_own_limit():
 
 def test_numbers_in_info_are_measures():
     assert scores_in(Counter(2.0), steps=4) == {
-        **{"reward": 8, "solved": 0, "count": 4, "world_reward": 1, "third": 7},
-        **{"total_count": 10, "total_reward": 4, "total_third": 7},
+        "reward": 8,
+        "solved": 0,
+        "count": 4,
+        "world_reward": 1,
+        "third": 7,
+        "total_count": 10,
+        "total_reward": 4,
+        "total_third": 7,
     }
     assert np.isnan(scores_in(Counter(), steps=2)["third"])
 
@@ -178,6 +184,7 @@ def test_a_typed_module_is_imported_and_its_champion_is_evaluated(provider):
     settings = SMALL | {"world.arguments.Pay": 2.5}
     result = neurolab.evolve("gymnasium:counting:Counter-v0", generations=1, settings=settings)
     neurolab.save(result, "champion.toml")
+    assert neurolab.load("gymnasium:Counter-v0").experiment.world.module == "counting"
     provider()
     assert neurolab.evaluate("champion.toml", episodes=2)["reward"] == 10
     with pytest.raises(NeurolabError, match="neither installed nor in the current folder"):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.settings import flat_table
 
 _PREFIX = "arguments."
 _MOST_CHARACTERS = 10_000
@@ -58,6 +59,12 @@ def arguments_in(table: dict[str, Any]) -> str:
     text = _pairs(arguments)
     parse_arguments(text)
     return text
+
+
+def arguments_among(settings: Mapping[str, Any]) -> str:
+    """Return the arguments that some changes of settings give, as `arguments_in` does."""
+    changes = flat_table(settings, "changes")
+    return arguments_in({key.removeprefix("world."): value for key, value in changes.items()})
 
 
 def matched_arguments(arguments: Mapping[str, Any], creator: Callable[..., Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 A name may come from a file, so it is only looked up. `imports.py` imports a module that it needs.
 """
 
+import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -18,6 +19,7 @@ _SELF_CONTAINED = tuple(
     f"gymnasium.envs.{name}"
     for name in ("classic_control.", "toy_text.", "mujoco.", "box2d.lunar_lander")
 )
+_providers: dict[str, str] = {}
 
 
 def registered() -> dict[str, Any]:
@@ -40,7 +42,10 @@ def spec_of(name: str, module: str = "") -> Any:
     """
     specs = registered()
     if module:
+        before = set(specs) if module not in sys.modules else None
         import_provider(module, name)
+        if before is not None:
+            _providers.update(dict.fromkeys(specs.keys() - before, module))
     if name in specs:
         return specs[name]
     known = {each.lower(): each for each in specs}
@@ -54,6 +59,11 @@ def spec_of(name: str, module: str = "") -> Any:
             hint = f"Importing {module:.60} did not register it."
         raise NeurolabError(f"Gymnasium has no environment called {name!r:.60}. {hint}".strip())
     return specs[known[name.lower()]]
+
+
+def provider_of(name: str) -> str:
+    """Return the module that neurolab imported which registered an environment, or ""."""
+    return _providers.get(name, "")
 
 
 def make_env(name: str, module: str = "", arguments: str = "", **options: Any) -> Any:

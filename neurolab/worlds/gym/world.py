@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
@@ -27,7 +28,7 @@ from neurolab.worlds.gym import imports
 from neurolab.worlds.gym.arguments import arguments_in
 from neurolab.worlds.gym.environment import GymEnvironment, OwnEnvironment
 from neurolab.worlds.gym.given import given_env
-from neurolab.worlds.gym.registry import make_env, registration_of, spec_of
+from neurolab.worlds.gym.registry import make_env, provider_of, registration_of, spec_of
 from neurolab.worlds.gym.survey import (
     INFO_KEY,
     MOST_INFO_KEYS,
@@ -122,6 +123,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces, ImportsModule):
         cls, env: Any, environment_id: str = "", module: str = "", arguments: str = ""
     ) -> Self:
         """Describe an environment, and play one episode of it to learn what it reports."""
+        module = module or provider_of(environment_id)
         found, solved_at = survey(env), env.spec and env.spec.reward_threshold
         return cls.parse(
             {
@@ -142,6 +144,12 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces, ImportsModule):
         """Read the settings. New arguments are tried at once, since they may change the spaces."""
         table = as_table(values, section)
         table["arguments"] = arguments_in(table)
+        for key in table.keys() - {*cls.model_fields, "version", "kind"}:
+            if not get_close_matches(key, cls.model_fields):
+                raise NeurolabError(
+                    f"{section}.{key:.40}: no such setting. If it is an argument of the"
+                    f" environment, set {section}.arguments.{key:.40}"
+                )
         world = super().parse(table, section)
         if world.module:
             imports.check_module_name(world.module)
