@@ -57,13 +57,15 @@ def with_genes(source: Source, changes: Mapping[str, ArrayLike]) -> Preset:
         with located(name):
             wanted[indices] = _numbers(value, np.shape(indices))
     asked = space.join(space.split(wanted))
-    genes = space.complete(asked[None].copy())[0]
+    # Tied genes follow the edit. Whatever else `complete` would undo, such as a lesion, stays.
+    settled_before, settled = space.complete(np.stack((before, asked)))
+    genes = np.where((settled != settled_before) | (asked != before), settled, before)
     if len(undone := np.flatnonzero((genes != asked) & (asked != before))):
         names = network.wiring.names(preset.experiment.world.ports.sensors)
         first = (n for each, n in names.items() if (each.kind, each.index) == ("gene", undone[0]))
         raise NeurolabError(
-            f"{next(first, 'a gene')}: cannot be set by itself, because this brain computes it from"
-            " other genes. Set the gene that it follows."
+            f"{next(first, 'a gene')}: cannot be set by itself, because this brain fixes it or"
+            " computes it from other genes. Set the gene that it follows, or change the settings."
         )
     title, description = preset.heading_without_brain()
     return replace(preset, title=title, description=description, genes=genes, origin=None)

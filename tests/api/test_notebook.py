@@ -192,6 +192,12 @@ def test_a_gene_that_follows_others_cannot_be_set():
         neurolab.with_genes(brain, {"bias of n4": 0.123})
 
 
+def test_an_outside_optimizer_cannot_grow_a_synapse_that_the_wiring_leaves_out():
+    wired = neurolab.Problem("lander", settings={"brain.wiring": ["vy -> main", "n4 -> main"]})
+    parts = neurolab.genome_parts(wired.preset(np.ones(wired.genes)))
+    assert [np.count_nonzero(parts[name]) for name in ("sensor_weights", "weights")] == [1, 1]
+
+
 def test_a_batch_scores_as_it_does_inside_evolve(result):
     inside = PastGenerations(result.history).generation(3)
     problem, genomes = neurolab.Problem(result), inside.population.genomes
