@@ -1,8 +1,10 @@
 """Reads what a world needs to know about an environment, partly by playing one episode of it."""
 
 import math
+import random
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -79,6 +81,20 @@ def reward_number(reward: Any) -> float:
     return number
 
 
+@contextmanager
+def _fixed_shared_generators() -> Iterator[None]:
+    """Seed `random` and `np.random` for a while, so that a survey finds the same each time."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(0)
+    np.random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+@_fixed_shared_generators()
 def _play_at_random(
     env: Any, observations: Observations, actions: Actions, steps: int
 ) -> dict[str, Any]:
