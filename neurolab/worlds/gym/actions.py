@@ -90,7 +90,7 @@ class Actions:
 
     def _read_bounds(self, space: Any, is_first_edition: bool) -> None:
         is_box = is_space(space, "Box")
-        low, high = (space.low, space.high) if is_box else ([0] * self.size, [1] * self.size)
+        low, high = (space.low, space.high) if is_box else (np.zeros(self.size), np.ones(self.size))
         self._low = np.ravel(low).astype(float)
         self._has_equal_shares = self.is_whole and not (is_first_edition and is_box)
         if is_first_edition and is_box:

@@ -70,7 +70,7 @@ def reward_number(reward: Any) -> float:
     if (number := as_number(reward)) is not None:
         return number
     try:
-        (number,) = np.asarray(reward, float).ravel().tolist() if reward is not None else ()
+        (number,) = map(float, np.ravel(reward))
     except (TypeError, ValueError):
         is_vector = isinstance(reward, np.ndarray | list | tuple) and len(reward) > 1
         found = f"a vector of {len(reward)} numbers" if is_vector else f"{reward!r:.40}"
