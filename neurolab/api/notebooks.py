@@ -3,14 +3,17 @@
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from neurolab.core.data_frames import frame_of_columns
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import measure_keys
-from neurolab.core.trajectory import Trajectory
+from neurolab.core.trajectory import Axis, Trajectory
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent
 from neurolab.files.preset import Preset
+from neurolab.worlds.capabilities import Supervised
 from neurolab.worlds.gym.given import given_env
 
 if TYPE_CHECKING:
@@ -72,6 +75,8 @@ class PlayableTrajectory(Trajectory):
             raise NeurolabError("only a trajectory that `replay` returned knows its columns' names")
         experiment = self._origin[0].experiment
         ports, axis = experiment.world.ports, experiment.world.timeline(self)
+        if Supervised.of(experiment.world):  # its own axis runs along the rows of its table
+            axis = Axis("step", "", np.arange(len(self)))
         groups = (
             ("sensor", ports.sensors, self.senses),
             ("neuron", experiment.network.wiring.neurons, self.activity),

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 def named_scores(task: Task, scores: Scores) -> dict[str, np.ndarray]:
     """Return the fitness and each of the world's measures, with the signs that `evaluate` gives."""
-    measures = {each.name: each.from_result(scores[each.name]) for each in task.measures}
+    results: dict[str, Any] = {name: scores[name] for name in scores.result_names}
+    measures = task.measured(results)
     return with_measures({FITNESS.name: scores.fitness}, measures)
 
 

@@ -60,6 +60,10 @@ def test_a_replays_columns_are_named():
     assert frame.filter(like="neuron ").to_numpy().tolist() == flight.activity.tolist()
 
 
+def test_a_fits_replay_is_one_row_of_its_table():
+    assert neurolab.replay("curve-fit-champion").to_frame()["step"].tolist() == [0, 1]
+
+
 def test_each_episode_agrees_with_its_replay_and_with_the_means():
     options = {"seed": 5, "settings": {"sensor_noise": 0.3}}
     frame = neurolab.evaluate("lander-champion", episodes=40, each_episode=True, **options)
