@@ -103,7 +103,10 @@ def analysis_for(wanted: str | Analysis) -> tuple[Analysis, Analysis]:
 
 def rows_of(result: Any) -> list[Row]:
     """Return the rows for what an analysis gave: a value, a dict, a list of dicts or a table."""
-    if hasattr(result, "to_frame"):
+    if callable(getattr(result, "sheet", None)):  # one of our own results, which needs no pandas
+        header, rows = result.sheet()
+        result = [dict(zip(header, row, strict=True)) for row in rows]
+    elif hasattr(result, "to_frame"):
         result = result.to_frame()
     if hasattr(result, "columns") and hasattr(result, "to_dict"):  # a DataFrame
         is_labelled = any(result.index.names)
