@@ -19,6 +19,7 @@ GROUPS = {
     " study StudyResult ensemble Ensemble",
     "In a notebook": "figure table genome_parts gene with_genes Problem",
     "Your own world": "World Random setting shapes check trust with_world",
+    "Trials": "trials TrialScores information Information",
     "Teaching": "mark",
     "Plug-ins": "register",
     "Tables": "with_data predict",

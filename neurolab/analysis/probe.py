@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from neurolab.brains.base import NO_GENE, Element
 from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.errors import NeurolabError, located, suggestion
@@ -18,6 +19,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
+from neurolab.worlds.capabilities import HasTrials
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,17 +27,18 @@ if TYPE_CHECKING:
 MAX_POINTS = 2_500
 MAX_EPISODES_IN_ALL = 5_000_000
 _MAP_SHARE = 10  # a map has many points, so by default each gets a tenth of a test's episodes
-Section = Literal["world", "conditions", "start"]
+Section = Literal["world", "conditions", "start", "genome"]
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """A number that a parameter sweep can vary: a setting, or a state variable's initial value."""
+    """A number that a parameter sweep can vary: a setting, an initial value or a weight."""
 
     section: Section
     name: str
     unit: str = ""
     is_whole: bool = False
+    gene: int = -1  # the place of a weight or a bias in the genome
 
     @property
     def key(self) -> str:
@@ -43,6 +46,8 @@ class Quantity:
 
     @property
     def label(self) -> str:
+        if self.section == "genome":
+            return f"weight {self.name}" if "→" in self.name else self.name
         words = self.name.replace("_", " ")
         return f"{words} at the start" if self.section == "start" else words
 
@@ -70,6 +75,20 @@ def quantities(experiment: Experiment) -> list[Quantity]:
         found += numbers_of("conditions", experiment.conditions)
         found += [Quantity("start", name) for name in world.changeable_state]
     return found
+
+
+def weight_quantities(experiment: Experiment) -> list[Quantity]:
+    """Return the weights and biases of a brain, each of which a parameter sweep can vary alone."""
+    wiring = experiment.network.wiring
+    names = wiring.names(experiment.world.ports.sensors)
+    genes = [*wiring.connections.tolist(), *map(int, wiring.properties.get("bias", ()))]
+    low, high = experiment.network.space.bounds(slice(None))
+    is_free = np.broadcast_to(low < high, experiment.network.space.size)
+    return [
+        Quantity("genome", names[Element("gene", gene)], gene=gene)
+        for gene in dict.fromkeys(genes)
+        if gene != NO_GENE and is_free[gene]
+    ]
 
 
 @dataclass(frozen=True)
@@ -138,9 +157,12 @@ class Probe:
         usual = experiment.task.test_episodes
         episodes = episodes or (usual if len(sweeps) == 1 else max(usual // _MAP_SHARE, 1))
         points = math.prod(len(sweep.values) for sweep in sweeps)
-        if points > MAX_POINTS or points * episodes > MAX_EPISODES_IN_ALL:
+        played = episodes
+        if trials := HasTrials.of(experiment.world):  # every trial is played, however few are asked
+            played = max(episodes, len(trials.trial_plan.test_numbers))
+        if points > MAX_POINTS or points * played > MAX_EPISODES_IN_ALL:
             raise NeurolabError(
-                f"this probe has {points:,} points of {episodes:,} episodes. The limit is"
+                f"this probe has {points:,} points of {played:,} episodes. The limit is"
                 f" {MAX_POINTS:,} points, and {MAX_EPISODES_IN_ALL:,} episodes in all."
             )
         if "conditions.lesion_time" in keys and not experiment.conditions.has_lesion:
@@ -150,6 +172,7 @@ class Probe:
             )
         for sweep in sweeps:
             for value in (sweep.values[0], sweep.values[-1]):
+                _genes_for(agent, {sweep.quantity: value})
                 varied = experiment.changed(_settings_for(experiment, {sweep.quantity: value}))
                 if not varied.shares_genomes_with(experiment):
                     raise NeurolabError(
@@ -191,13 +214,14 @@ class Probe:
         values = {sweep.quantity: value for sweep, value in zip(self.sweeps, point, strict=True)}
         settings = _settings_for(agent.experiment, values)
         evaluator = evaluator_for(agent.experiment.changed(settings), default_threads())
+        varied_genes = {each.gene for each in values}
         return Agent(
             f"{agent.label}, with {place}",
             evaluator,
-            agent.genes,
+            _genes_for(agent, values),
             evaluator.test_episodes(self.episodes, self.seed),
             held=agent.held,
-            cut=agent.cut,
+            cut={gene: old for gene, old in agent.cut.items() if gene not in varied_genes},
             is_unseen=True,
             own_settings={**agent.own_settings, **settings},
             is_placeholder=agent.is_placeholder,
@@ -295,9 +319,33 @@ def _quantity_called(name: str, experiment: Experiment) -> Quantity:
     for each in offered:
         if name in (each.name, each.key):
             return each
+    if any(mark in name for mark in ("->", "→", "bias of")):
+        wanted = name.removeprefix("genome.")
+        element = experiment.network.wiring.find(wanted, experiment.world.ports.sensors)
+        for each in weight_quantities(experiment):
+            if Element("gene", each.gene) == element:
+                return each
+        raise NeurolabError(f"{name}: is absent or fixed in this brain, so it cannot be varied")
     names = list(dict.fromkeys(each.name for each in offered))
     listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
-    raise NeurolabError(f"there is no number called {name!r:.40} to vary. Choose from {listed}.")
+    raise NeurolabError(
+        f"there is no number called {name!r:.40} to vary. Choose from {listed}. A weight is"
+        ' written as "FROM -> TO".'
+    )
+
+
+def _genes_for(agent: Agent, values: Mapping[Quantity, float]) -> np.ndarray:
+    """Return the brain's genes with any varied ones set. As in Surgery, no tied gene follows."""
+    genes = agent.genes.copy()
+    for quantity, value in values.items():
+        if quantity.section == "genome":
+            low, high = agent.experiment.network.space.bounds(quantity.gene)
+            if not low <= value <= high:
+                raise NeurolabError(
+                    f"{quantity.name}: this brain allows {low:g} to {high:g}, not {value:g}"
+                )
+            genes[quantity.gene] = value
+    return genes
 
 
 def _settings_for(experiment: Experiment, values: Mapping[Quantity, float]) -> dict[str, Any]:
@@ -307,6 +355,6 @@ def _settings_for(experiment: Experiment, values: Mapping[Quantity, float]) -> d
         if quantity.section == "start":
             starts.append(f"{quantity.name} = {value!r}")
             changes["conditions.start_state"] = ", ".join(filter(None, starts))
-        else:
+        elif quantity.section != "genome":
             changes[quantity.key] = value
     return changes

@@ -5,8 +5,10 @@
 TYPE_CHECKING = False  # see neurolab/__init__.py
 
 _HOMES = {
+    "analysis.information": ("Information",),
     "analysis.probe": ("ProbeResult",),
     "analysis.robustness": ("Robustness",),
+    "analysis.trial_scores": ("TrialScores",),
     "api.analysis": ("analyze", "bifurcations"),
     "api.circuits": ("Simplified", "simplify"),
     "api.data": ("predict", "with_data"),
@@ -26,6 +28,7 @@ _HOMES = {
     "api.studies": ("study",),
     "api.study_result": ("StudyResult",),
     "api.trainers": ("GATrainer", "SGDTrainer"),
+    "api.trial_analyses": ("information", "trials"),
     "api.worlds": ("check", "trust", "with_world"),
     "core": ("shapes",),
     "core.errors": ("CancelledError", "NeurolabError"),
@@ -37,8 +40,10 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:  # editors and type checkers follow only real imports
+    from neurolab.analysis.information import Information
     from neurolab.analysis.probe import ProbeResult
     from neurolab.analysis.robustness import Robustness
+    from neurolab.analysis.trial_scores import TrialScores
     from neurolab.api.analysis import analyze, bifurcations
     from neurolab.api.circuits import Simplified, simplify
     from neurolab.api.data import predict, with_data
@@ -58,6 +63,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.studies import study
     from neurolab.api.study_result import StudyResult
     from neurolab.api.trainers import GATrainer, SGDTrainer
+    from neurolab.api.trial_analyses import information, trials
     from neurolab.api.worlds import check, trust, with_world
     from neurolab.core import shapes
     from neurolab.core.errors import CancelledError, NeurolabError

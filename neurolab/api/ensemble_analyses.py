@@ -11,6 +11,7 @@ from neurolab.api.analysis import analyze
 from neurolab.api.circuits import simplify
 from neurolab.api.experiments import evaluate, tried_under
 from neurolab.api.probes import probe, robustness
+from neurolab.api.trial_analyses import information, trials
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.measures import with_measures
@@ -73,6 +74,15 @@ def _probe_rows(brain: Preset, *vary: str, **options: Any) -> list[Row]:
     ]
 
 
+def _trial_rows(brain: Preset, **options: Any) -> list[Row]:
+    return list(trials(brain, **options).figures()["trials"])
+
+
+def _information_rows(brain: Preset, *variable: str, **options: Any) -> list[Row]:
+    header, rows = information(brain, *variable, **options).sheet()
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
 def _simplified_row(brain: Preset, **options: Any) -> Row:
     figures = dict(simplify(brain, **options).figures)
     before = figures.pop("before")
@@ -86,6 +96,8 @@ ANALYSES: dict[str, tuple[Analysis, Analysis]] = {
     "robustness": (robustness, _robustness_rows),
     "attractors": (analyze, _attractor_row),
     "probe": (probe, _probe_rows),
+    "trials": (trials, _trial_rows),
+    "information": (information, _information_rows),
     "simplify": (simplify, _simplified_row),
 }
 

@@ -99,9 +99,9 @@ class Ensemble:
         """Analyse every champion, and return one tidy DataFrame. This needs pandas.
 
         Args:
-            analysis: "evaluate", "lesions", "robustness", "attractors", "probe" or "simplify"; or
-                a function of a `Preset` that returns a number, a dict, a list of dicts or a
-                DataFrame.
+            analysis: "evaluate", "lesions", "robustness", "attractors", "probe", "simplify",
+                "trials" or "information"; or a function of a `Preset` that returns a number, a
+                dict, a list of dicts or a DataFrame.
             arguments, options: These are passed on to the analysis.
         """
         require_pandas()

@@ -36,6 +36,7 @@ def export(
     neurons: Sequence[str] = (),
     vary: str | None = None,
     between: tuple[float, float] | None = None,
+    variable: str | None = None,
     circuit_order: bool = False,
     pins: Sequence[int] = (),
     differences: bool = False,
@@ -61,6 +62,7 @@ def export(
             that "bifurcation" shows. By default, the neurons that drive actuators.
         vary: For "bifurcation": a sensor ("vy"), a bias ("bias of n4") or a weight ("vy -> main").
         between: The lowest and highest value of `vary`.
+        variable: The trial variable that colours "trials", or that "information" is about.
         circuit_order: Put "weights" in the order of "network", without what is not connected.
         pins: Generations whose best brains "comparison" shows, up to four. By default, an early,
             a middle and the latest one. "film" plays them as well as its usual ones.
@@ -96,6 +98,7 @@ def export(
         "neurons": neurons,
         "vary": vary,
         "between": between,
+        "variable": variable,
         "circuit_order": circuit_order,
         "pins": pins,
         "differences": differences,

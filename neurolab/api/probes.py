@@ -34,8 +34,9 @@ def probe(
     """Score a brain as one or two numbers are varied, with the same unseen episodes throughout.
 
     Args:
-        vary: Each is NAME=LOW:HIGH:COUNT, for a setting of the world or the conditions, or for a
-            value of the first state. If none is given, the world's default probe is run.
+        vary: Each is NAME=LOW:HIGH:COUNT, for a setting of the world or the conditions, a value
+            of the first state, or a weight or bias such as "vy -> main". If none is given, the
+            world's default probe is run.
         episodes: How many to play at each point. By default as many as `evaluate` plays, or a
             tenth of that for a map.
         settings: Changes that hold at every point, such as {"lesion_neurons": "n2"}.
@@ -52,7 +53,7 @@ def probe(
     if out:
         choose_export(Path(out), "probe")
     with checked_destination(Path(out) if out else None, force, files_of(source)):
-        agent = _agent_of(preset)
+        agent = runnable_agent(preset)
         if not (vary := vary or preset.experiment.world.usual_probe):
             raise NeurolabError("vary: say what to vary, such as sensor_noise=0:0.5:11")
         sweeps = [Sweep.parse(str(text), preset.experiment) for text in vary]
@@ -85,11 +86,11 @@ def robustness(
             print(check.name, check.fitness, check.holds)
     """
     options = Options.parse({"episodes": episodes, "seed": seed})
-    agent = _agent_of(tried_under(as_preset(source), settings))
+    agent = runnable_agent(tried_under(as_preset(source), settings))
     return check_robustness(agent, Cancel(), progress, options.episodes, options.seed)
 
 
-def _agent_of(preset: Preset) -> Agent:
+def runnable_agent(preset: Preset) -> Agent:
     preset.genome()  # raises if it has none
     _ = preset.experiment.task  # raises if the world has no task
     if reason := preset.experiment.why_not_runnable:

@@ -21,6 +21,8 @@ COMMANDS = {
     "analyze": ("analyze:analyze", "Find a brain's equilibria and other attractors."),
     "probe": ("probes:probe", "Score a brain as one or two numbers are varied."),
     "robustness": ("probes:robustness", "See whether a brain's score survives small changes."),
+    "trials": ("trials:trials", "List a brain's score in each of its world's trials."),
+    "information": ("trials:information", "Find which neurons know about a trial, and when."),
     "simplify": ("simplify:simplify", "Remove the neurons and synapses that a brain can spare."),
     "check": ("check:check", "Look for mistakes in a world of your own."),
     "study": ("study:study", "Run many seeds under several settings, and compare them."),
@@ -93,7 +95,7 @@ def _until_interrupted(work: "Callable[[], None]") -> None:
 
 def _run(arguments: list[str]) -> None:
     if arguments[0] in ("-h", "--help"):
-        print(_OVERVIEW, *(f"  {name:<12}{line}" for name, (_, line) in COMMANDS.items()), sep="\n")
+        print(_OVERVIEW, *(f"  {name:<13}{line}" for name, (_, line) in COMMANDS.items()), sep="\n")
         sys.exit(0)
     if arguments[0] == "--version":
         print(f"neurolab {__version__}")

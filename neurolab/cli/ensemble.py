@@ -15,7 +15,11 @@ _MOST_PRINTED = 60  # rows
 def ensemble(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a study's results.")],
     analysis: Annotated[
-        str, typer.Argument(help="evaluate, lesions, robustness, attractors, probe or simplify.")
+        str,
+        typer.Argument(
+            help="evaluate, lesions, robustness, attractors, probe, simplify, trials or"
+            " information."
+        ),
     ] = "evaluate",
     vary: Annotated[
         list[str] | None,

@@ -35,6 +35,9 @@ def export(
     between: Annotated[
         tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The range of --vary.")
     ] = None,
+    variable: Annotated[
+        str | None, typer.Option(help="The trial variable that trials or information shows.")
+    ] = None,
     circuit_order: Annotated[
         bool, typer.Option("--circuit-order", help="Put weights in the order of network.")
     ] = False,
@@ -75,6 +78,7 @@ def export(
             neurons=neuron or (),
             vary=vary,
             between=between,
+            variable=variable,
             circuit_order=circuit_order,
             pins=pin or (),
             differences=differences,

@@ -19,7 +19,7 @@ def probe(
         list[str] | None,
         typer.Option(
             metavar="NAME=LOW:HIGH:COUNT",
-            help="A setting, or a value of the first state. Give it twice for a map.",
+            help="A setting, a value of the first state, or a weight. Give it twice for a map.",
         ),
     ] = None,
     episodes: Annotated[
@@ -55,7 +55,7 @@ def probe(
                 progress=update,
             )
     header, rows = result.sheet()
-    table = _aligned([header, *([measure_text(number) for number in row] for row in rows)])
+    table = aligned([header, *([measure_text(number) for number in row] for row in rows)])
     text = f"{preset.title}. {result.note}." + ("" if out else f"\n{table}")
     report(as_json, result.figures(), text, written=out)
 
@@ -80,10 +80,10 @@ def robustness(
         [each.name, "" if each.fitness is None else f"{each.fitness:.4g}", each.verdict, each.note]
         for each in result.checks
     ]
-    table = _aligned([["check", "fitness", "verdict", "why"], *rows])
+    table = aligned([["check", "fitness", "verdict", "why"], *rows])
     report(as_json, asdict(result), f"{preset.title}. {result.summary}\n{table}\n{RULE}")
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> str:
+def aligned(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -72,7 +72,7 @@ class TrialPlan(Settings):
         row = self.training[number] if number < first_test else self.test[number - first_test]
         return dict(zip(self.variables, row, strict=True))
 
-    def describe(self, number: int) -> str:
+    def label_of(self, number: int) -> str:
         """Name a trial by its values, as in "first 20, second 25"."""
         values = self.values_of(number).items()
         return ", ".join(f"{name} {value_text(value)}" for name, value in values)

@@ -15,6 +15,7 @@ from neurolab.engine.normalising import normalisation_arrays
 from neurolab.engine.stages import FINAL_STAGE
 from neurolab.engine.thinned import ThinnedStore
 from neurolab.optimizers.base import Optimizer, SearchState, StateArray
+from neurolab.worlds.capabilities import HasTrials
 
 
 class Statistics(NamedTuple):
@@ -106,6 +107,8 @@ class Era:
     @property
     def episodes_per_genome(self) -> int:
         world = self.experiment.world
+        if with_trials := HasTrials.of(world):
+            return with_trials.episodes_in_training
         fixed = world.fixed_starts("training")
         return world.episodes if fixed is None else max(len(fixed), 1)
 

@@ -10,6 +10,7 @@ import pytest
 import neurolab
 from neurolab import api
 from neurolab.core.folders import bundled_folder
+from tests.manuals import DOCS, blocks
 
 NAMES = [name for name in api.__all__ if not name.endswith("Error")]
 LAYERS = [{"type": "input", "out_depth": 1}, {"type": "regression", "num_neurons": 1}]
@@ -28,6 +29,7 @@ def test_the_example_runs(name, tmp_path, monkeypatch):
     Path("prices.csv").write_text("area,price\n" + "".join(f"{i},{3 * i}\n" for i in range(40)))
     Path("mutation.toml").write_text(STUDY)
     shutil.copy(bundled_folder("resources") / "worlds" / "phototaxis.py", "my_world.py")
+    Path("recall.py").write_text(blocks((DOCS / "trials.md").read_text("utf-8"), "python")[0])
     neurolab.evolve("lander", generations=2, out="moon.nlrun")
     _, _, example = inspect.getdoc(getattr(neurolab, name)).partition("Example:\n")
     assert "neurolab." in example

@@ -38,6 +38,8 @@ EXPORTS: "dict[str, Export | str]" = {
     "lesions": "lesions:LESIONS",
     "comparison": "comparison:COMPARISON",
     "film": "film:FILM",
+    "trials": "trials:TRIALS",
+    "information": "trials:INFORMATION",
 }
 
 

@@ -5,11 +5,13 @@ from neurolab.gui.panels.behaviour.elite_map import CoveragePanel, MapPanel
 from neurolab.gui.panels.behaviour.explored import ExploredPanel
 from neurolab.gui.panels.bodies.draw import DrawPanel
 from neurolab.gui.panels.bodies.race import RacePanel
+from neurolab.gui.panels.brain.information import InformationPanel
 from neurolab.gui.panels.brain.network import NetworkPanel
 from neurolab.gui.panels.brain.neurons import NeuronsPanel
 from neurolab.gui.panels.brain.probe import ProbePanel
 from neurolab.gui.panels.brain.robustness import RobustnessPanel
 from neurolab.gui.panels.brain.surgery import SurgeryPanel
+from neurolab.gui.panels.brain.trials import TrialsPanel
 from neurolab.gui.panels.brain.weights import WeightsPanel
 from neurolab.gui.panels.compare.panel import ComparePanel
 from neurolab.gui.panels.dynamics.attractors import AttractorsPanel
@@ -39,7 +41,7 @@ from neurolab.gui.panels.timeline.strip import FitnessPanel
 
 PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
     "Set Up": (ExperimentPanel, LibraryPanel, NotesPanel, CodePanel, AssignmentPanel),
-    "Behaviour": (WorldPanel, ComparePanel, FlyPanel, ProbePanel, RobustnessPanel),
+    "Behaviour": (WorldPanel, ComparePanel, FlyPanel, TrialsPanel, ProbePanel, RobustnessPanel),
     "Evolution": (
         GenerationPanel,
         FitnessPanel,
@@ -53,7 +55,14 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
         CoveragePanel,
         SearchPanel,
     ),
-    "Brain": (WeightsPanel, NetworkPanel, NeuronsPanel, SurgeryPanel, CircuitPanel),
+    "Brain": (
+        WeightsPanel,
+        NetworkPanel,
+        NeuronsPanel,
+        InformationPanel,
+        SurgeryPanel,
+        CircuitPanel,
+    ),
     "Dynamics": (
         StateSpacePanel,
         EquilibriaPanel,

@@ -107,7 +107,8 @@ def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
 def _understand(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     subject = offer("World") or offer("Circuit")
     brain = tuple(each for each in offer("Weights", "Network", "Circuit") if each not in subject)
-    charts = offer("State space", "Bifurcation", "Probe", "Landscapes", "Fit", "Predict")
+    charts = offer("Trials", "Information")
+    charts += offer("State space", "Bifurcation", "Probe", "Landscapes", "Fit", "Predict")
     return [
         column(0.33, (0.52, subject), (0.48, offer("Surgery", "Robustness", "Equilibria"))),
         column(0.34, (0.55, brain), (0.45, offer("Neurons", "Attractors"))),

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPixmap
 
+from neurolab.analysis.trial_scores import describe_trial
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Label, Outcome, Scene, Shape
 from neurolab.engine.replay import Replay
@@ -18,7 +19,7 @@ from neurolab.gui.views.canvas import CENTRE, RIGHT, Canvas, axis_ticks
 from neurolab.gui.views.scene_captions import Captions, captions_for, label_font
 from neurolab.gui.views.shape_painter import draw_events, draw_shape, fill_sky
 from neurolab.worlds.base import World
-from neurolab.worlds.capabilities import Editable, Headline, Pokable, Task
+from neurolab.worlds.capabilities import Editable, HasTrials, Headline, Pokable, Task
 
 _SKY_SHARE = 0.85  # of any spare height, in a scene that has a horizon; the rest is ground
 _NARROW = 32  # lines of text; in a narrower picture the heading reaches the middle
@@ -78,6 +79,8 @@ class SceneView(Canvas):
             # A new seed need not give a new episode. The status bar's test finds out if it does.
             kind = "Test episode" if world.starts_are_seeds else "Unseen episode"
         words = [] if is_small else [f"{kind} {agent.episode + 1:,} of {len(agent.episodes):,}"]
+        if HasTrials.of(world) and not is_small:
+            words = [describe_trial(agent)]
         if agent.pokes:
             words.append("poked")
         if frame == len(trajectory) - 1:

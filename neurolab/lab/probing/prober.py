@@ -1,7 +1,9 @@
 """Running a probe, or the checks of robustness, in the background."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from neurolab.analysis.information import Information, measure_information
 from neurolab.analysis.probe import Probe, ProbeResult, Sweep
 from neurolab.analysis.robustness import Robustness, check_robustness
 from neurolab.core.errors import NeurolabError
@@ -13,7 +15,7 @@ from neurolab.lab.shown_individual import ShownIndividual
 
 
 class Prober(LabPart):
-    """Runs probes and robustness checks in the background, and keeps the last result of each.
+    """Runs probes, robustness checks and estimates of information, and keeps each one's result.
 
     A probe scores a brain while one or two quantities, such as sensor noise, are varied. The
     robustness checks score it after a few fixed, small changes. Each result is kept with the brain
@@ -26,11 +28,14 @@ class Prober(LabPart):
         self._playback, self._selection = playback, selection
         self.probing: ProgressJob[ProbeResult] = ProgressJob("probe")
         self.checking: ProgressJob[Robustness] = ProgressJob("robustness")
+        self.measuring: ProgressJob[Information] = ProgressJob("information")
         self.open()
 
     def open(self) -> None:
         self.probing.cancel()
         self.checking.cancel()
+        self.measuring.cancel()
+        self.information: Information | None = None
         self.result: ProbeResult | None = None
         self.robustness: Robustness | None = None
         self.checked: Agent | None = None
@@ -71,6 +76,12 @@ class Prober(LabPart):
         self._selection.hold_still()
         self.checking.begin(lambda cancel, progress: check_robustness(agent, cancel, progress))
 
+    def measure_information(self, variable: str | None) -> None:
+        """Estimate what the shown brain's neurons tell about a variable of its world's trials."""
+        agent = self._runnable_subject()
+        self._selection.hold_still()
+        self.measuring.begin(partial(measure_information, agent, variable))
+
     def replay_nearest(self, place: Sequence[float]) -> None:
         """Play the probed brain under the tested values that are nearest to `place`.
 
@@ -95,10 +106,12 @@ class Prober(LabPart):
     def tick(self, seconds: float) -> None:
         self.result = self.probing.take() or self.result
         self.robustness = self.checking.take() or self.robustness
+        self.information = self.measuring.take() or self.information
 
     def close(self) -> None:
         self.probing.close()
         self.checking.close()
+        self.measuring.close()
 
     def _runnable_subject(self) -> Agent:
         if (agent := self.subject) is None:

@@ -2,12 +2,23 @@
 
 import numpy as np
 
-from neurolab.analysis.probe import Quantity, Sweep, quantities
+from neurolab.analysis.probe import Quantity, Sweep, quantities, weight_quantities
+from neurolab.brains.base import Element
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Replay
 
 _COUNT = 21
+_MOST_WEIGHTS = 300  # in a drop-down list
 _LESION_TIME = Quantity("conditions", "lesion_time")
 _NOISE = Quantity("conditions", "sensor_noise")
+
+
+def offered_quantities(experiment: Experiment, selected: Element | None) -> list[Quantity]:
+    """Return what the Probe panel lists. Of a large brain's weights, it has the selected one."""
+    weights = weight_quantities(experiment)
+    if len(weights) > _MOST_WEIGHTS:
+        weights = [each for each in weights if Element("gene", each.gene) == selected]
+    return quantities(experiment) + weights
 
 
 def usual_sweeps(replay: Replay) -> list[Sweep]:
@@ -46,6 +57,10 @@ def _usual_range(quantity: Quantity, replay: Replay) -> tuple[float, float]:
         values = np.nan_to_num(trajectory[quantity.name])
         first, reach = float(values[0]), float(np.ptp(values)) or 1.0
         return first - reach, first + reach
+    if quantity.section == "genome":  # through zero, to as far on the other side
+        low, high = experiment.network.space.bounds(quantity.gene)
+        reach = float(np.ceil(max(2 * abs(replay.agent.genes[quantity.gene]), 2.0)))
+        return max(-reach, float(low)), min(reach, float(high))
     settings = getattr(experiment, quantity.section)
     allowed = next(each for each in settings.describe() if each.name == quantity.name)
     if (value := getattr(settings, quantity.name)) is None:

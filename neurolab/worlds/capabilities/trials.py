@@ -76,8 +76,12 @@ class HasTrials(Task):
         return f"episodes of the {name}" if self.rounds_differ else name
 
     def describe_test(self, episodes: int) -> str:
-        """Say what a test was on, as in "6 training trials" or "60 episodes of 6 test trials"."""
-        count, name = len(self.trial_plan.test_numbers), self._trials_name("test")
+        return self.describe_episodes("test", episodes)
+
+    def describe_episodes(self, purpose: Purpose, episodes: int) -> str:
+        """Say what was played, as in "6 training trials" or "60 episodes of 6 test trials"."""
+        plan, name = self.trial_plan, self._trials_name(purpose)
+        count = len(plan.test_numbers if purpose == "test" else plan.training)
         trials = f"{count:,} {name.replace('trials', 'trial', 1) if count == 1 else name}"
         return trials if episodes == count else f"{episodes:,} episodes of {trials}"
 

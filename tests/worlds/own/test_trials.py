@@ -1,5 +1,6 @@
 """A world may list its trials. Every score is checked against the class, run as plain Python."""
 
+import csv
 import math
 import warnings
 from statistics import fmean
@@ -209,3 +210,17 @@ def test_a_world_with_its_own_use_of_the_names_runs_as_before(lines, start, goal
     evaluator = evaluator_for(experiment)
     scores = evaluator.score(evaluator.network.space.sample(1, 1), evaluator.test_episodes(2))
     assert scores["goal"] == [3]
+
+
+def test_studies_and_marks_combine_the_trials_too(tmp_path):
+    preset = preset_of(TRIALS, TESTS, 'combine = "product"')
+    design = {"preset": preset, "seeds": 2, "set": {"generations": 1, **SMALL}}
+    neurolab.study(design, tmp_path / "study", workers=1)
+    champion = neurolab.ensemble(tmp_path / "study")[0].champion
+    expected = pytest.approx(math.prod(by_hand(champion, TEST_VALUES)), rel=1e-5)
+    rows = csv.DictReader((tmp_path / "study/results.csv").read_text("utf-8-sig").splitlines())
+    assert float(next(rows)["fitness"]) == expected
+    assert len(neurolab.ensemble(tmp_path / "study").rows("trials")) == 2 * 2
+    (tmp_path / "class").mkdir()
+    neurolab.save(champion, tmp_path / "class" / "ada.toml")
+    assert neurolab.mark(preset, tmp_path / "class")["entries"][0]["fitness"] == expected

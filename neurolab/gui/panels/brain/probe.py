@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF
 
-from neurolab.analysis.probe import ProbeResult, quantities
+from neurolab.analysis.probe import ProbeResult, Quantity
 from neurolab.core.measures import NOT_APPLICABLE, Measure
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Dots, Shape
@@ -18,7 +18,7 @@ from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.arranging import ChartFrame, ControlRow
 from neurolab.gui.widgets.basic import Text, button, column
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.lab.probing.ranges import usual_sweeps
+from neurolab.lab.probing.ranges import offered_quantities, usual_sweeps
 from neurolab.worlds.capabilities import Supervised, Task
 
 _HINT = "Choose what to vary, and press Probe. One quantity gives a curve, and two give a map."
@@ -41,6 +41,7 @@ class ProbePanel(Panel):
 
     def build(self) -> None:
         lab = self.lab
+        self._offered: list[Quantity] = []
         self.rows = [SweepRow(lab, is_second) for is_second in (False, True)]
         self.job = JobButton(lab, lab.prober.probing, "Probe", "Score every point", self._start)
         self.measure = ChoiceField({}, "Measure shown")
@@ -96,7 +97,9 @@ class ProbePanel(Panel):
         if self.lab.prober.replayed_point is not None:
             return
         experiment = playback.replay.agent.experiment
-        offered = quantities(experiment)
+        if self.is_stale("brain", playback.replay, playback.selected_part, survives_restyle=True):
+            self._offered = offered_quantities(experiment, playback.selected_part)
+        offered = self._offered
         if self.is_stale("rows", offered, experiment.conditions.has_lesion, survives_restyle=True):
             sweeps = usual_sweeps(playback.replay)
             for place, each in enumerate(self.rows):
