@@ -59,8 +59,8 @@ def evolve_gymnasium(
     env: Any,
     *,
     seed: int = 1,
-    generations: int = 50,
-    episodes: int = 2,
+    generations: int | None = None,
+    episodes: int | None = None,
     threads: int | None = None,
     settings: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
@@ -71,11 +71,13 @@ def evolve_gymnasium(
 
     Args:
         env: An ID or MODULE:ID, which the champion remembers, or an environment.
-        episodes: How many new episodes each individual plays in each generation.
+        generations: The most generations. By default, the run ends within 2 million steps.
+        episodes: How many new episodes each individual plays in each generation. By default,
+            enough for 400 steps, and at most 8.
         threads: How many worker processes to use if `env` is a name. An environment object always
             runs in this process.
         settings: As for `evolve`. The run stops at the environment's reward threshold, or at
-            another `target_fitness`, once that is met in validation too.
+            another `target_fitness`, once that is met in fresh episodes too.
         out: A run file to write during the run, which `resume` can continue.
 
     Example:
@@ -83,7 +85,8 @@ def evolve_gymnasium(
     """
     is_named = isinstance(env, str)
     preset = as_preset(PREFIX + env) if is_named else preset_of_env(as_env(env))
-    preset = configured(preset, {"world.episodes": episodes}, None, None)
+    if episodes is not None:
+        preset = configured(preset, {"world.episodes": episodes}, None, None)
     preset = configured(preset, settings, seed, generations)
     world, environment = preset.experiment.world, None
     if not is_named and isinstance(world, Gymnasium):

@@ -5,6 +5,7 @@ from typing import Any
 
 from neurolab.core.errors import located
 from neurolab.engine.experiment import Experiment
+from neurolab.files.gymnasium_defaults import default_tables
 from neurolab.files.preset import Preset
 from neurolab.worlds.gym import Gymnasium
 from neurolab.worlds.gym.arguments import arguments_in
@@ -20,7 +21,6 @@ __all__ = [
 ]
 
 PREFIX = "gymnasium:"
-_SPARE_NEURONS = 2  # beside one for each actuator
 _DESCRIPTION = "An environment of Gymnasium. The fitness is the sum of an episode's rewards."
 
 
@@ -50,13 +50,6 @@ def preset_of_env(
 ) -> Preset:
     """Return a preset for an environment object. With no ID, it cannot recreate that object."""
     world = Gymnasium.of_env(env, environment_id, module, arguments)
-    optimizer = {"population_size": 40, "target_fitness": world.target}
-    tables = {
-        "world": world.table(),
-        # Strong senses give decided actions from the first generation, so rare rewards are found.
-        "brain": {"neurons": world.actuators + _SPARE_NEURONS, "sensor_scale": 8.0},
-        "optimizer": optimizer,
-        "run": {"generations": 50, "validation_episodes": 100},
-    }
+    tables = default_tables(world, env)
     title = env.spec.id if env.spec else type(env.unwrapped).__name__
     return Preset(title, _DESCRIPTION, Experiment.parse(tables), notice=world.limit_notice)

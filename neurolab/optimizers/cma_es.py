@@ -61,7 +61,7 @@ class CmaEs(Optimizer):
     )
     parents: int | None = setting(
         None,
-        "How many of the best individuals move the mean. None takes half, which is also the most.",
+        "How many of the best individuals move the mean. It is never more than half of them.",
         1,
         500,
         rare=True,
@@ -93,12 +93,6 @@ class CmaEs(Optimizer):
                 f"optimizer.kind: CMA-ES takes 2 to {MAX_GENES:,} genes, and this brain has"
                 f" {len(space.variable):,}"
             )
-        size = self._size_for(len(space.variable))
-        if self.parents and self.parents > size // 2:
-            raise NeurolabError(
-                f"optimizer.parents: must be at most {size // 2}, which is half of the population"
-                f" of {size}, not {self.parents}"
-            )
 
     def is_quick_in(self, space: GeneSpace) -> bool:
         return 2 <= len(space.variable) < _SLOW_FROM_GENES
@@ -118,7 +112,7 @@ class CmaEs(Optimizer):
         )
 
     def recombination_count(self, size: int) -> int:
-        return self.parents or size // 2
+        return min(self.parents or size, size // 2)
 
     def state_arrays(self, space: GeneSpace) -> dict[str, StateArray]:
         genes = len(space.variable)
@@ -138,7 +132,9 @@ class CmaEs(Optimizer):
 
     def ask(self, space: GeneSpace, state: SearchState, key: int, cancel: Cancel) -> Population:
         genes = len(space.variable)
-        rates = rates_for(genes, self._size_for(genes), self.parents, self.mirrored)
+        size = self._size_for(genes)
+        parents = self.parents and self.recombination_count(size)
+        rates = rates_for(genes, size, parents, self.mirrored)
         learnt = state if "counts" in state else self._first_distribution(genes)
         counts = learnt["counts"].copy()
         with _single_threaded_blas():

@@ -70,9 +70,8 @@ def test_a_gymnasium_replay_is_what_the_environment_does():
 
 def test_box_actions_stay_in_their_box():
     env = gymnasium.make("Pendulum-v1")
-    champion = neurolab.evolve_gymnasium(
-        env, generations=1, episodes=1, settings={"optimizer.kind": "cma", "neurons": 2}
-    )
+    small = {"neurons": 2, "steps": 20, "validation_episodes": 2}
+    champion = neurolab.evolve_gymnasium(env, generations=1, episodes=1, settings=small)
     assert env.action_space.contains(neurolab.policy(champion, env)(env.reset(seed=0)[0]))
     with pytest.raises(neurolab.NeurolabError, match="only a lander"):
         neurolab.gymnasium_return("seeker-champion")

@@ -72,6 +72,6 @@ def test_stdout_holds_only_json_and_qt_is_not_loaded():
 
 def test_a_return_in_gymnasium_names_the_environment_that_gave_it(command):
     command.text("evolve", "gymnasium:CartPole-v1", "--generations", 1, "--set",
-                 "population_size=2", "--threads", 1, "--champion", "pole.toml")  # fmt: skip
+                 "population_size=4", "--threads", 1, "--champion", "pole.toml")  # fmt: skip
     text = command.text("evaluate", "pole.toml", "--gymnasium", "--episodes", 2)
     assert "return over 2 episodes of CartPole-v1 is" in text

@@ -64,7 +64,7 @@ def evolved_both_ways(monkeypatch, source, settings=SMALL):
         patch.setattr(Evaluator, "play_if_repeated", lambda *_: None)
         whole = neurolab.evolve(source, generations=3, settings=settings, threads=1)
     names = [name for name in whole.statistics.dtype.names if name != "steps"]
-    assert result.statistics[names].tolist() == whole.statistics[names].tolist()
+    np.testing.assert_equal(result.statistics[names].tolist(), whole.statistics[names].tolist())
     assert result.test == whole.test
     return result, whole.figures()["steps"]
 
@@ -161,12 +161,13 @@ def run_in(env):
 def test_an_environment_whose_draws_never_matter_plays_one_episode():
     champion, episodes = run_in(gymnasium.make("FrozenLake-v1", is_slippery=False))
     assert ALL_THE_SAME in champion.origin.test_summary
-    assert episodes < 70  # in place of 2 × (20 × 8 + 20) + 100
+    assert episodes < 100  # in place of over 2 × (20 × 8 + 20) + 100
 
 
 def test_an_environment_by_name_does_so_in_its_workers(monkeypatch):
     name = next(name for name in gymnasium.registry if name.startswith("CliffWalking-"))
-    result, steps = evolved_both_ways(monkeypatch, f"gymnasium:{name}", SMALL | {"steps": 20})
+    settings = SMALL | {"steps": 20, "episodes": 2}
+    result, steps = evolved_both_ways(monkeypatch, f"gymnasium:{name}", settings)
     assert ALL_THE_SAME in result.test.summary
     assert result.figures()["steps"] * 2 < steps
 

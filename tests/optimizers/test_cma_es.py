@@ -75,10 +75,13 @@ def test_under_random_selection_mirrored_paths_are_as_long_as_a_random_walk():
     assert np.mean(squares[20:]) == pytest.approx(1, abs=0.07)  # 0.77 without the correction
 
 
-def test_more_parents_than_half_of_the_population_are_refused(lander):
-    settings = {"optimizer.kind": "cma", "optimizer.population_size": 10, "optimizer.parents": 6}
-    with pytest.raises(NeurolabError, match=r"optimizer\.parents: must be at most 5"):
-        lander.changed(settings)
+def test_no_more_than_half_of_the_population_are_parents():
+    settings = {"optimizer.kind": "cma", "optimizer.population_size": 10}
+    half, more = (
+        neurolab.evolve("lander", generations=2, settings=settings | {"optimizer.parents": count})
+        for count in (5, 8)
+    )
+    assert more.statistics.tobytes() == half.statistics.tobytes()
 
 
 def test_a_large_brains_run_file_holds_less_than_one_covariance_matrix(tmp_path):
