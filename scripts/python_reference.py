@@ -19,6 +19,7 @@ GROUPS = {
     " study StudyResult ensemble Ensemble",
     "In a notebook": "figure table genome_parts gene with_genes Problem",
     "Your own world": "World Random setting shapes check trust with_world",
+    "Your own neuron": "Brain evolved sigmoid with_brain",
     "Trials": "trials TrialScores information Information",
     "Teaching": "mark",
     "Plug-ins": "register",

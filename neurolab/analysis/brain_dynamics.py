@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from neurolab.core.errors import NeurolabError
 from neurolab.core.systems import Rule, System
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.experiment import Experiment
@@ -26,9 +27,14 @@ class Dynamics:
 
     @classmethod
     def of(cls, agent: Agent) -> "Dynamics | None":
-        """Return an agent's dynamics, or None if its kind of brain has no update rule."""
+        """Return an agent's dynamics, or None if its kind of brain has no update rule.
+
+        Raises NeurolabError if the rule is a user's code that cannot be run.
+        """
         if not cls.exists_for(agent.experiment):
             return None
+        if reason := agent.experiment.brain.why_not_runnable:
+            raise NeurolabError(reason)
         return cls(agent.experiment, agent.genes.astype(float), agent.held)
 
     @staticmethod

@@ -121,7 +121,8 @@ def fly_settled(
     network = experiment.network
     header = [network.wake.address, network.think.address, network.memory_rows]
     sizes = np.r_[header, network.sizes]
-    settling = Network(network.space, network.wiring, _wake, _think, sizes, 2 * network.memory_rows)
+    rows, guard = 2 * network.memory_rows, network.guard
+    settling = Network(network.space, network.wiring, _wake, _think, sizes, rows, guard=guard)
     slow = evaluator_for(experiment, network=settling)
     if experiment.world.is_compiled:
         slow = _SlowEvaluator(experiment, network=settling)

@@ -10,6 +10,7 @@ _HOMES = {
     "analysis.robustness": ("Robustness",),
     "analysis.trial_scores": ("TrialScores",),
     "api.analysis": ("analyze", "bifurcations"),
+    "api.brains": ("with_brain",),
     "api.circuits": ("Simplified", "simplify"),
     "api.data": ("predict", "with_data"),
     "api.ensembles": ("Ensemble", "ensemble"),
@@ -30,12 +31,14 @@ _HOMES = {
     "api.trainers": ("GATrainer", "SGDTrainer"),
     "api.trial_analyses": ("information", "trials"),
     "api.worlds": ("check", "trust", "with_world"),
+    "brains.own.base": ("Brain", "evolved"),
     "core": ("shapes",),
     "core.errors": ("CancelledError", "NeurolabError"),
     "core.registry": ("register",),
     "core.settings": ("setting",),
     "files.library": ("load",),
     "files.preset": ("Preset",),
+    "jit.sigmoid": ("sigmoid",),
     "worlds.own.base": ("World",),
 }
 
@@ -45,6 +48,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.analysis.robustness import Robustness
     from neurolab.analysis.trial_scores import TrialScores
     from neurolab.api.analysis import analyze, bifurcations
+    from neurolab.api.brains import with_brain
     from neurolab.api.circuits import Simplified, simplify
     from neurolab.api.data import predict, with_data
     from neurolab.api.ensembles import Ensemble, ensemble
@@ -65,12 +69,14 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.trainers import GATrainer, SGDTrainer
     from neurolab.api.trial_analyses import information, trials
     from neurolab.api.worlds import check, trust, with_world
+    from neurolab.brains.own.base import Brain, evolved
     from neurolab.core import shapes
     from neurolab.core.errors import CancelledError, NeurolabError
     from neurolab.core.registry import register
     from neurolab.core.settings import setting
     from neurolab.files.library import load
     from neurolab.files.preset import Preset
+    from neurolab.jit.sigmoid import sigmoid
     from neurolab.worlds.own.base import World
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)

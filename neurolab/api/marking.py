@@ -15,7 +15,6 @@ from neurolab.marking.repeats import USUAL_SECONDS
 from neurolab.marking.reports import marks_figures, write_grade_book
 from neurolab.marking.results import ClassMarks
 from neurolab.marking.rules import Rules, locate_rules, read_rules
-from neurolab.worlds.capabilities import NeedsConsent
 
 _MOST_SECONDS = 1_000_000
 
@@ -90,7 +89,7 @@ def run_marking(
     is_read = rules_file and rules_file.suffix.lower() != world_file.SUFFIX
     with agreeing_to_imports(trust or environment_id_in(source) is not None):
         rules = read_rules(str(source)) if is_read else Rules.of(as_preset(source))
-    if trust and (code := NeedsConsent.of(rules.experiment.world)):
+    for code in rules.experiment.needing_consent if trust else ():
         code.trust()
     with checked_destination(csv, force), checked_destination(page, force):
         cancel = Cancel()

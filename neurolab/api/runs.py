@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from neurolab.api.brains import with_brain
 from neurolab.api.experiments import Options, Result, Source, as_preset, configured, files_of
 from neurolab.api.run_driver import Progress, RunDriver
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
@@ -26,6 +27,7 @@ def evolve(
     seed: int | None = None,
     generations: int | None = None,
     settings: Mapping[str, Any] | None = None,
+    brain: str | Path | type | None = None,
     threads: int | None = None,
     fine_tune: int | None = None,
     from_genome: bool = False,
@@ -39,6 +41,7 @@ def evolve(
         source: A bundled preset's name, a path, a `Preset`, a `Result` or a `World` class.
         seed, generations: These replace the preset's values.
         settings: Other changes to the preset, such as {"world.gravity": 5}.
+        brain: A brain of your own, as for `with_brain`: a `Brain` class or its .py file.
         threads: By default, one for each core. The number never changes a result.
         fine_tune: Gradient steps to add after the last generation. By default, as the
             preset says: a table of your own is fine-tuned, and nothing else is.
@@ -53,7 +56,8 @@ def evolve(
         print(result.test.summary)
     """
     options = Options.parse({"threads": threads, "fine_tune": fine_tune or 0})
-    preset = configured(as_preset(source), settings, seed, generations)
+    preset = with_brain(source, brain) if brain else as_preset(source)
+    preset = configured(preset, settings, seed, generations)
     if fine_tune:
         preset.experiment.check_fine_tunable()
     elif fine_tune == 0 and preset.experiment.fine_tune.automatic:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from neurolab.api.brains import with_brain
 from neurolab.api.experiments import Options, as_preset
 from neurolab.api.study_result import StudyResult
 from neurolab.core.cancel import Cancel
@@ -25,7 +26,6 @@ from neurolab.studies.outputs import COMPARISONS, FIGURE, NAMES, RESULTS
 from neurolab.studies.results import Results, StudyFailedError
 from neurolab.studies.scenes import write_figure
 from neurolab.studies.workers import dask_workers, local_workers
-from neurolab.worlds.capabilities import NeedsConsent
 
 
 def study(
@@ -36,6 +36,7 @@ def study(
     scheduler: str | None = None,
     force: bool = False,
     world: str | Path | None = None,
+    brain: str | Path | type | None = None,
     trust: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
     warn: Callable[[str], None] = warnings.warn,
@@ -56,6 +57,7 @@ def study(
         scheduler: The address of a Dask scheduler to use instead.
         force: Replace files there that the study did not write, and runs of other settings.
         world: A .py file to run as its preset's own world.
+        brain: A brain of your own for the study's preset, as for `with_brain`.
         trust: Agree to run the Python code that its presets carry.
         warn: Called with each warning before the work starts: that no verdict is possible, as with
             too few seeds; that the results will not repeat; or that a fault in an older version
@@ -73,6 +75,8 @@ def study(
             design = open_study(source, Path(out), force)
     if world:
         design = replace(design, base=with_world_file(design.base, Path(world)))
+    if brain:
+        design = replace(design, base=with_brain(design.base, brain))
     check_runnable(design, source, trust)
     folder = StudyFolder(Path(out), design, force)
     folder.check_outputs()
@@ -96,7 +100,7 @@ def study(
 def check_runnable(design: Study, source: str | Path, trust: bool) -> None:
     """Raise unless every run of a study can be done here. With `trust`, agree to its code first."""
     for cell in design.cells:
-        if trust and (code := NeedsConsent.of(cell.experiment.world)):
+        for code in cell.experiment.needing_consent if trust else ():
             code.trust()
         if reason := cell.experiment.why_not_evolvable:
             raise NeurolabError(f"{source}: {reason}")

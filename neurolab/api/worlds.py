@@ -3,38 +3,53 @@
 from pathlib import Path
 from typing import Any
 
+from neurolab.api.brains import with_brain
 from neurolab.api.experiments import Source, as_preset
 from neurolab.api.lessons import experiments_in_lesson, lesson_named
 from neurolab.core.errors import NeurolabError
+from neurolab.files.brain_file import is_brain_file, problems_of_brain
 from neurolab.files.gymnasium import agreeing_to_imports
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import SUFFIX, RunFile
 from neurolab.files.world_file import problems_of, with_world_file
-from neurolab.worlds.capabilities import NeedsConsent
-from neurolab.worlds.own.script import WorldError
+from neurolab.usercode.base import UserClass
+from neurolab.usercode.carried import UserCode
+from neurolab.usercode.script import CodeError
+from neurolab.worlds.own.base import World
 from neurolab.worlds.own.world import OwnWorld
 
 
 def check(source: Source) -> dict[str, Any]:
-    """Check a world of your own for mistakes. Return `ok`, `compiled` and a list of `problems`.
+    """Check a world or a brain of your own for mistakes. Return `ok`, `compiled` and `problems`.
 
     It looks for errors, for randomness that cannot be replayed, for sensors that are far too
     large, and for actions that make no difference. A world that does not compile is still `ok`,
-    and a `NeurolabWarning` names the line that keeps it from compiling.
+    and a `NeurolabWarning` names the line that keeps it from compiling. A brain that is given
+    alone, as a class or a .py file, is tried in the lander.
 
     Example:
         print(neurolab.check("my_world.py")["problems"])
     """
-    is_compiled = False
     try:
-        experiment = as_preset(source).experiment
-        world = experiment.world
-        if not isinstance(world, OwnWorld):
-            raise NeurolabError(f"{source}: is not a world of your own")
-        problems, is_compiled = problems_of(experiment), world.is_compiled
-    except WorldError as error:
-        problems = [str(error)]
+        is_brain = _is_brain(source)
+        experiment = (with_brain("lander", source) if is_brain else as_preset(source)).experiment  # type: ignore[arg-type]
+        if not experiment.user_code:
+            raise NeurolabError(f"{source}: is not a world of your own, or a brain")
+        problems, is_compiled = [], True
+        if isinstance(world := experiment.world, OwnWorld):
+            problems, is_compiled = problems_of(experiment), world.is_compiled
+        if isinstance(experiment.brain, UserCode):
+            problems = problems or problems_of_brain(experiment)
+            is_compiled = is_compiled and experiment.brain.is_exact
+    except CodeError as error:
+        problems, is_compiled = [str(error)], False
     return {"ok": not problems, "compiled": is_compiled, "problems": problems}
+
+
+def _is_brain(source: Source) -> bool:
+    if isinstance(source, type):
+        return issubclass(source, UserClass) and not issubclass(source, World)
+    return isinstance(source, str | Path) and is_brain_file(Path(source).expanduser())
 
 
 def with_world(source: Source, world: str | Path) -> Preset:
@@ -70,5 +85,5 @@ def trust(source: Source) -> None:
         with agreeing_to_imports():  # reading edited arguments already needs the module
             experiments = [as_preset(source).experiment]
     for experiment in experiments:
-        if code := NeedsConsent.of(experiment.world):
+        for code in experiment.needing_consent:
             code.trust()

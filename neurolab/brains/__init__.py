@@ -12,5 +12,6 @@ BRAINS: Registry[Brain] = Registry(
         "layered": "layered:Layered",
         "shortcut": "shortcut:Shortcut",
         "grown": "grown:Grown",
+        "python": "own.brain:OwnBrain",
     },
 )

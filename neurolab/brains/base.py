@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from neurolab.brains.guard import Guard
 from neurolab.brains.normaliser import Normaliser
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.genes import GeneSpace, Part
@@ -74,6 +75,7 @@ class Wiring:
     # A synapse's further genes, such as a learning rate, each laid out like `weights`. Wiring by
     # hand sets all the genes of an absent synapse to 0, which the kernels must treat as no synapse.
     synapse_properties: dict[str, np.ndarray] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)  # of properties, beside the usual ones
     _names: dict[tuple[str, ...], dict[Element, str]] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -156,7 +158,7 @@ class Wiring:
             Block("from sensor", sensors[: self.inputs.shape[1]], self.inputs),
             Block("from neuron", self.labels, self.synapses),
             *(
-                Block("", (name,), genes[:, None], _UNITS.get(name, ""))
+                Block("", (name,), genes[:, None], (_UNITS | self.units).get(name, ""))
                 for name, genes in self.properties.items()
             ),
         ]
@@ -203,6 +205,16 @@ class Network:
     # listing, which still runs any genome. The unspecialised wiring has every possible neuron.
     of_genome: "Callable[[np.ndarray], Network] | None" = None
     normaliser: Normaliser | None = None  # set if the engine is to measure its sensors in a run
+    guard: Guard | None = None  # set if its kernels call a user's code
+
+    def sizes_for_one_call(self) -> np.ndarray:
+        """Return the `sizes` to give the kernels. Pass them to `check` once those have run."""
+        return self.guard.ready(self.sizes) if self.guard else self.sizes
+
+    def check(self, sizes: np.ndarray) -> None:
+        """Raise any error that a user's code met while the kernels ran with these `sizes`."""
+        if self.guard:
+            self.guard.check(sizes)
 
     @classmethod
     def scripted(cls, think: StepKernel, numbers: int, sizes: np.ndarray) -> "Network":
@@ -215,6 +227,7 @@ class Network:
 class Brain(Component):
     """The settings of one kind of network."""
 
+    is_exact: ClassVar[bool] = True  # whether it gives the same bits on every computer
     can_be_wired: ClassVar[bool] = True  # False if its genomes differ in shape
 
     neuron_names: TextList = setting(
@@ -278,6 +291,15 @@ class Brain(Component):
     @abstractmethod
     def connect(self, ports: Ports) -> Network:
         """Build the network for a world's sensors and actuators, or raise NeurolabError."""
+
+    @property
+    def why_not_runnable(self) -> str:
+        """The reason that this brain cannot take a step on this machine, or "" if it can."""
+        return ""
+
+    def public_table(self) -> dict[str, Any]:
+        """Return the settings without any code, for files that people publish."""
+        return self.table()
 
     def with_room_for(self, ports: Ports) -> "Brain":
         """Return these settings, with neurons added if a world's sensors and actuators need it."""

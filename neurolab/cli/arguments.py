@@ -30,23 +30,33 @@ Assignments = Annotated[
 
 @dataclass(frozen=True)
 class OwnCode(OptionGroup):
-    """Which Python code a file's world runs, and whether the user agrees to run it."""
+    """Which Python code a file's world and brain run, and whether the user agrees to run it."""
 
     world: Annotated[
         Path | None,
         typer.Option("--world", metavar="FILE.py", help="Run this source as the file's own world."),
+    ] = None
+    brain: Annotated[
+        Path | None,
+        typer.Option("--brain", metavar="FILE.py", help="Use a brain of your own, or a template."),
     ] = None
     trust: Annotated[
         bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
     ] = False
 
     def load(self, file: str | Path) -> "Preset":
-        """Load the preset that FILE, --world and --trust describe together."""
+        """Load the preset that FILE, --world, --brain and --trust describe together."""
         from neurolab import api
 
         if self.trust:
             api.trust(file)
-        return api.with_world(file, self.world) if self.world else api.load(file)
+        preset = api.with_world(file, self.world) if self.world else api.load(file)
+        return api.with_brain(preset, self.brain) if self.brain else preset
+
+    @property
+    def files(self) -> tuple[Path | None, ...]:
+        """The files of code that the command reads."""
+        return self.world, self.brain
 
 
 def parse_assignments(assignments: Sequence[str] | None) -> dict[str, Any]:

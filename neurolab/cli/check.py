@@ -1,5 +1,6 @@
 """The `neurolab check` command."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,11 +10,12 @@ from neurolab.cli.console import compiling_shown, report
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A world of your own.")],
+    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A world or a brain of your own.")],
     as_json: AsJson = False,
 ) -> None:
-    """Run a world of your own, and say what would keep it from evolving."""
+    """Run a world or a brain of your own, and say what would keep it from evolving."""
     from neurolab import api
+    from neurolab.files.brain_file import is_brain_file
 
     with compiling_shown():
         found = api.check(file)
@@ -22,6 +24,8 @@ def check(
         f"{file} runs {how}. It replays, its sensors are in range, and its actions change its"
         " score."
     )
+    if is_brain_file(Path(file).expanduser()):
+        fine = f"{file} runs {how}. It replays, and its neurons respond in the lander."
     report(as_json, found, "\n\n".join(found["problems"]) or fine)
     if not found["ok"]:
         raise typer.Exit(1)

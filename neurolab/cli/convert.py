@@ -27,6 +27,6 @@ def convert(
     from neurolab import api
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, code.world)):
+    with checked_destination(out, force, inputs_of(file, *code.files)):
         api.save(code.load(file), out, force=force)
     report(as_json, {}, "", written=out)

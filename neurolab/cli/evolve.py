@@ -76,7 +76,7 @@ def evolve(
     from neurolab.engine.kernel_lists import kernels_to_evolve
     from neurolab.files.disk import checked_destination
 
-    read = inputs_of(file, data, code.world)
+    read = inputs_of(file, data, *code.files)
     given = fitting.given() | reading.given()
     with preset_destination(champion, force, read), checked_destination(out, force, read):
         preset = code.load(file)

@@ -7,6 +7,7 @@ import typer
 
 from neurolab.cli.arguments import AsJson, File, Force, OwnCode
 from neurolab.cli.console import progress_bar, report
+from neurolab.core.errors import NeurolabError
 from neurolab.figures.exports import EXPORTS
 
 
@@ -63,6 +64,11 @@ def export(
 ) -> None:
     """Make a figure, a table, an animation or a web page from a run or a preset, with no screen."""
     from neurolab import api
+
+    if code.brain:
+        raise NeurolabError(
+            "--brain: export shows a saved brain as it is. Use --trust for its code."
+        )
 
     if code.trust:
         api.trust(file)

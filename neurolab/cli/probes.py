@@ -41,7 +41,7 @@ def probe(
     from neurolab import api
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, code.world)):
+    with checked_destination(out, force, inputs_of(file, *code.files)):
         preset = load_for_test(file, body, settings, code)
         with compiling_shown(), progress_bar("Probing") as update:
             result = api.probe(

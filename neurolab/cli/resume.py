@@ -8,6 +8,7 @@ import typer
 
 from neurolab.cli.arguments import AsJson, Assignments, Force, OwnCode, inputs_of, parse_assignments
 from neurolab.cli.evolve import ChampionPath, Threads, preset_destination, run_and_report
+from neurolab.core.errors import NeurolabError
 
 
 def resume(
@@ -25,7 +26,9 @@ def resume(
     """Carry a saved run on, exactly as if it had never stopped."""
     from neurolab import api
 
-    with preset_destination(champion, force, inputs_of(run, code.world)):
+    if code.brain:
+        raise NeurolabError("--brain: a run keeps its brain. Start a new run with evolve.")
+    with preset_destination(champion, force, inputs_of(run, *code.files)):
         if code.trust:
             api.trust(run)
         changes = parse_assignments(settings)

@@ -26,7 +26,7 @@ def simplify(
     from neurolab import api
     from neurolab.files.formats import PRESET, write_as
 
-    with preset_destination(out, force, inputs_of(file, code.world)):
+    with preset_destination(out, force, inputs_of(file, *code.files)):
         preset = code.load(file)
         with compiling_shown(), progress_bar("Simplifying") as update:
             result = api.simplify(preset, tolerance=tolerance, progress=update)

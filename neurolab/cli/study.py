@@ -46,6 +46,7 @@ def study(
                 scheduler=scheduler,
                 force=force,
                 world=code.world,
+                brain=code.brain,
                 trust=code.trust,
                 progress=update,
                 warn=lambda text: print(text, file=sys.stderr),

@@ -38,7 +38,7 @@ def trials(
     from neurolab import api
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, code.world)):
+    with checked_destination(out, force, inputs_of(file, *code.files)):
         preset = load_for_test(file, None, settings, code)
         with compiling_shown():
             found = api.trials(
@@ -85,7 +85,7 @@ def information(
     from neurolab import api
     from neurolab.files.disk import checked_destination
 
-    with checked_destination(out, force, inputs_of(file, code.world)):
+    with checked_destination(out, force, inputs_of(file, *code.files)):
         preset = load_for_test(file, None, settings, code)
         with compiling_shown(), progress_bar("Measuring") as update:
             found = api.information(

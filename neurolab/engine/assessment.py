@@ -59,8 +59,13 @@ def assess(
 ) -> Assessment:
     """Score one genome in the test episodes, with its world's measures and a summary in words."""
     world, tests = evaluator.world, evaluator.test_episodes(episodes, seed)
-    if (programmed := Programmed.of(world)) and world.is_compiled:
-        programmed.compare_with_python(_sample_of(evaluator, genes, tests, cancel, held))
+    programmed = Programmed.of(world) if world.is_compiled else None
+    guard = evaluator.network.guard if evaluator.experiment.brain.is_exact else None
+    sample = _sample_of(evaluator, genes, tests, cancel, held) if programmed or guard else []
+    if programmed:
+        programmed.compare_with_python(sample)
+    if guard:
+        guard.compare_with_python(genes, sample)
     scores = evaluator.score(genes[None], tests, cancel, held)
     fitness = float(scores.fitness[0])
     if (task := Task.of(world)) is None:

@@ -27,6 +27,7 @@ from neurolab.engine.descent import Descent
 from neurolab.engine.stages import STAGE_TABLE, STAGES, Stage, parse_stages, stage_tables
 from neurolab.optimizers import OPTIMIZERS
 from neurolab.optimizers.base import Optimizer
+from neurolab.usercode.carried import Consented, UserCode
 from neurolab.worlds import WORLDS
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Programmed, Supervised, Task
@@ -224,6 +225,21 @@ class Experiment:
         return self.world, self.brain, self.optimizer
 
     @property
+    def user_code(self) -> tuple[UserCode, ...]:
+        """The parts that are a user's own Python, which runs only with the user's consent."""
+        return tuple(part for part in self.parts if isinstance(part, UserCode))
+
+    @property
+    def needing_consent(self) -> tuple[Consented, ...]:
+        """The parts that run outside code: a user's own, or a module that a file names."""
+        return tuple(part for part in self.parts if isinstance(part, Consented))
+
+    @property
+    def scores_exactly(self) -> bool:
+        """Whether a genome gets the same score, to the bit, on every computer."""
+        return self.world.is_exact and self.brain.is_exact
+
+    @property
     def missing_plugins(self) -> str:
         """A message on each plug-in that this experiment needs but cannot load, or else ""."""
         messages: dict[str, str] = {}
@@ -236,12 +252,12 @@ class Experiment:
     def why_not_runnable(self) -> str:
         """The reason that this brain cannot play episodes on this machine, or "" if it can.
 
-        The brain's plug-in may be missing. Or the world may be unable to run, as when its code is
-        not trusted, its body is faulty or its Gymnasium environment is not installed.
+        The brain's plug-in may be missing, or its code or the world's may not be trusted. Or the
+        world's body may be faulty, or its Gymnasium environment may not be installed.
         """
         if isinstance(self.brain, MissingPart):
             return self.missing_plugins
-        return self.world.why_not_runnable
+        return self.world.why_not_runnable or self.brain.why_not_runnable
 
     @property
     def why_not_evolvable(self) -> str:
@@ -306,7 +322,8 @@ class Experiment:
         chooses_brain = "brain.kind" in changes or "brain" in changes
         for section in REGISTRIES:
             kind = changes.pop(f"{section}.kind", changes.pop(section, tables[section]["kind"]))
-            if str(kind).lower() != tables[section]["kind"]:
+            is_new_code = section == "brain" and "brain.source" in changes
+            if is_new_code or str(kind).lower() != tables[section]["kind"]:
                 tables[section] = {"kind": kind}
                 if section == "world":
                     tables["fitness"], tables["conditions"], tables[STAGE_TABLE] = {}, {}, []

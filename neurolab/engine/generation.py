@@ -54,7 +54,8 @@ class Generation:
         arrays = {"genomes": self.population.genomes, "parents": self.population.parents}
         if self.mean is not None:
             arrays["mean"] = self.mean
-        return arrays if self.evaluator.world.is_exact else arrays | {"scores": self.scores.values}
+        is_exact = self.evaluator.experiment.scores_exactly
+        return arrays if is_exact else arrays | {"scores": self.scores.values}
 
 
 class Breeder:

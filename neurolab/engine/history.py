@@ -121,7 +121,7 @@ class Era:
     def is_exact(self) -> bool:
         """Whether the era's generations come out the same on every machine."""
         experiment = self.experiment
-        return experiment.world.is_exact and (self.fine_tuning or experiment.optimizer.is_exact)
+        return experiment.scores_exactly and (self.fine_tuning or experiment.optimizer.is_exact)
 
 
 @dataclass(eq=False, slots=True)

@@ -162,7 +162,7 @@ class PastGenerations:
         )
         experiment = generation.evaluator.experiment
         if not self.history.era_of(generation.number).is_exact:
-            part = experiment.optimizer if experiment.world.is_exact else experiment.world
+            part = next((each for each in experiment.parts if not each.is_exact), experiment.world)
             message += f". It was not stored, and {part.title} differs between processors."
         elif reason := experiment.world.why_replays_may_differ:
             message += f". {reason}"

@@ -1,7 +1,7 @@
 """A brain's own kernel, one step at a time, for a body that lives outside the engine."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -37,6 +37,12 @@ def _think(
     )
 
 
+def _checked(think: Callable[[], None], network: Network, sizes: np.ndarray) -> None:
+    """Take a step, and raise any error that a user's code met in it or on waking."""
+    think()
+    network.check(sizes)
+
+
 class BrainStepper:
     """Runs a brain one step at a time: call it with the senses to get the actions.
 
@@ -51,6 +57,7 @@ class BrainStepper:
         held: Mapping[int, float] | None = None,
     ) -> None:
         self._network, self._ports = network, ports
+        self._sizes = network.sizes_for_one_call()
         self._genes = np.array(genes, np.float32).reshape(network.space.size)
         self._senses = aligned_rows(len(ports.sensors))
         self._memory = aligned_rows(network.memory_rows)
@@ -62,7 +69,7 @@ class BrainStepper:
             struct.Struct(row * len(ports.sensors)).pack_into, self._senses.data.cast("B"), 0
         )
         self.hold(held)
-        waking = network.wake.address, self._genes, network.sizes, ports.time_step, self._memory
+        waking = network.wake.address, self._genes, self._sizes, ports.time_step, self._memory
         self._memory.fill(0.0)
         _wake(*waking)
         self._wake = partial(_wake.unchecked, *waking)
@@ -88,8 +95,10 @@ class BrainStepper:
         network, rows = self._network, (self._senses, self._memory, self._actions)
         pairs = pack_held(held, network)
         # Checking the arrays' types would take most of a step. `__init__` checks the network's own.
-        arguments = network.think.address, self._genes, network.sizes, pairs, *rows
-        self._think = partial(_think.unchecked, *arguments)
+        arguments = network.think.address, self._genes, self._sizes, pairs, *rows
+        self._think: Callable[[], None] = partial(_think.unchecked, *arguments)
+        if network.guard:
+            self._think = partial(_checked, self._think, network, self._sizes)
 
     def load(self, genes: np.ndarray) -> None:
         """Take another genome of the same network. Call `reset` before the next step."""

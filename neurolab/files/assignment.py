@@ -28,6 +28,7 @@ from neurolab.files.preset import (
     parse_tables,
     preset_of_tables,
 )
+from neurolab.usercode.carried import UserCode
 from neurolab.worlds.base import World
 
 DESIGN = "design"  # in `may_change`: the world's body, walls, rows or code
@@ -165,11 +166,17 @@ class Assignment:
             if (kind := getattr(theirs, "kind", "")) != (wanted := getattr(ours, "kind", "")):
                 yield _changed_setting(f"{section}.kind", kind, wanted)
                 continue
+            if section == "brain" and _code_of(ours) != _code_of(theirs):
+                yield _changed_setting("brain.kind", "other code", "the code that was set")
             for name in _setting_names(ours):
                 wanted = getattr(ours, name)
                 # A world's new code may have dropped a setting, which is a change of design.
                 if (found := getattr(theirs, name, wanted)) != wanted:
                     yield _changed_setting(f"{section}.{name}", found, wanted)
+
+
+def _code_of(part: object) -> str:
+    return part.source_files.code if isinstance(part, UserCode) else ""
 
 
 def design_of(world: World) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import REGISTRIES, TABLES, Experiment
 from neurolab.engine.replay import Agent
 from neurolab.engine.stages import STAGE_TABLE
+from neurolab.files.brain_file import with_named_brain
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
@@ -156,7 +157,8 @@ def bundled_preset(name: str) -> Preset:
 
 
 def read(path: Path) -> Preset:
-    return parse_preset(read_text(path), default_title=path.stem)
+    tables = with_named_brain(parse_tables(read_text(path)), path.parent)
+    return preset_of_tables(tables, default_title=path.stem)
 
 
 def encode(preset: Preset, folder: Path | None = None) -> bytes:

@@ -10,12 +10,12 @@ from neurolab.core.folders import bundled_folder
 from neurolab.core.seeding import key_for
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
-from neurolab.files.disk import read_bytes, read_text, write_bytes
+from neurolab.files.brain_file import check_trusted, defines_brain, sources_of
+from neurolab.files.disk import read_bytes, write_bytes
 from neurolab.files.preset import Preset
 from neurolab.usercode.data_files import files_tried_in, folder_of, note_folder
 from neurolab.usercode.siblings import paths_to_watch, sources_in
 from neurolab.usercode.sources import Sources
-from neurolab.usercode.trust import is_trusted
 from neurolab.worlds.capabilities import Programmed
 from neurolab.worlds.own.small_runs import small_run_episodes, small_run_tables, states_episodes
 
@@ -34,14 +34,7 @@ def run_world_file(path: Path) -> Preset:
 def read_world_file(path: Path) -> Preset:
     """Run a file that another file names, such as a study, if the user has run its code before."""
     sources = sources_of(path)
-    if not is_trusted(sources.code):
-        modules = ", ".join(name for name, _ in sources.modules)
-        with located(path):
-            raise NeurolabError(
-                "is Python code that you have not agreed to run. Read it"
-                + (f" and the modules that it imports ({modules})" if modules else "")
-                + f", and then open it yourself, or run: neurolab check {path.name}"
-            )
+    check_trusted(sources, path)
     return preset_of_sources(sources)
 
 
@@ -55,13 +48,6 @@ def look_for_data_beside(path: Path, experiments: Iterable[Experiment]) -> None:
     for experiment in experiments:
         if (world := Programmed.of(experiment.world)) and world.source_files.data:
             note_folder(world.source_files, path.resolve().parent)
-
-
-def sources_of(path: Path) -> Sources:
-    """Read a world's file and the modules beside it that it imports. Nothing is run."""
-    with located(path):
-        source = read_text(path)
-    return sources_in(path.parent, path.name, source)
 
 
 def edited_sources(text: str, name: str, path: Path | None, carried: Sources | None) -> Sources:
@@ -154,6 +140,11 @@ def template_preset(title: str) -> Preset:
 def _world_of(sources: Sources) -> "OwnWorld":
     from neurolab.worlds.own.world import OwnWorld
 
+    if defines_brain(sources):
+        raise NeurolabError(
+            f"{sources.file}: is a brain, not a world. Give it beside a preset or a world, with"
+            " --brain, or in Python with brain=."
+        )
     return OwnWorld.of_sources(sources)
 
 

@@ -143,7 +143,8 @@ class MainWindow(QMainWindow):
         self.theme.changed.connect(self._restyle)
         self._restyle()
 
-        self._openings, self._code_alerts = self.lab.document.openings, self.lab.code.alerts
+        self._openings = self.lab.document.openings
+        self._code_alerts = self.lab.code.alerts, self.lab.brain_code.alerts
         self._has_kernels = False  # whether the open experiment's kernels are compiled
         self._thread = EvolutionThread(self, self.lab.run.runner)
         self._thread.start()
@@ -173,7 +174,7 @@ class MainWindow(QMainWindow):
             self.lab.attempt(self.lesson_player.tick)
         self.lab.attempt(self.study.task.take)
         for problem in self.lab.problems.take():
-            if self.lab.code.note_problem(problem):
+            if self.lab.code.note_problem(problem) and self.lab.brain_code.note_problem(problem):
                 self.messages.show_error(problem)
         self._refresh()
 
@@ -244,8 +245,10 @@ class MainWindow(QMainWindow):
         """Show the Code panel when it needs attention, and an assignment when it is opened."""
         lab = self.lab
         is_opened = self._openings != lab.document.openings
-        is_alerted = self._code_alerts != lab.code.alerts
-        self._openings, self._code_alerts = lab.document.openings, lab.code.alerts
+        alerts = lab.code.alerts, lab.brain_code.alerts
+        if is_alerted := self._code_alerts != alerts:
+            lab.prefers_brain_code = self._code_alerts[1] != alerts[1]
+        self._openings, self._code_alerts = lab.document.openings, alerts
         if is_alerted or (is_opened and lab.consent.withheld):
             self.welcome.hide()
             self.docks.bring_forward("Code")

@@ -15,6 +15,7 @@ from neurolab.lab.analyses.dynamics import DynamicsAnalysis
 from neurolab.lab.analyses.landscapes import Landscapes
 from neurolab.lab.bodies.board import DrawingBoard
 from neurolab.lab.bodies.line_up import LineUp
+from neurolab.lab.code.brain_code import BrainCode
 from neurolab.lab.code.compile_queue import CompileQueue
 from neurolab.lab.code.consent import Consent
 from neurolab.lab.code.world_code import WorldCode
@@ -91,12 +92,15 @@ class Lab:
         self.prober = Prober(self.playback, self.selection)
         self.compiling = CompileQueue()
         self.code = WorldCode(self.document, self.compiling, self.use, self._has_brains)
+        self.brain_code = BrainCode(self.document, self.compiling, self.use, self._has_brains)
+        self.prefers_brain_code = False  # in the editor, where the world has code too
         self.consent = Consent(self.document, self.compiling, self._after_consent)
         # Each part sees what the parts before it have done in the same frame.
         self._parts: tuple[LabPart, ...] = (
             self.compiling,
             self.consent,
             self.code,
+            self.brain_code,
             EachTick(self._notice_run_start),
             EachTick(self._open_fork),
             self.drawing,
@@ -141,6 +145,14 @@ class Lab:
         if agent is None or self.playback.is_outdated:
             return True
         return agent.experiment.shares_genomes_with(self.document.experiment)
+
+    @property
+    def shown_code(self) -> WorldCode:
+        """The code that the editor shows: the world's or the brain's."""
+        is_wanted = self.code.file is None or (
+            self.prefers_brain_code and self.code.is_of_open_world
+        )
+        return self.brain_code if self.brain_code.file and is_wanted else self.code
 
     @property
     def why_no_body(self) -> str:
@@ -336,7 +348,8 @@ class Lab:
 
     def _notice_run_start(self) -> None:
         if self.run.running and not self._was_running:
-            self.code.forget_problems()  # so that the user is told if the same mistake stops it
+            for code in (self.code, self.brain_code):
+                code.forget_problems()  # so that the user is told if the same mistake stops it
         self._was_running = self.run.running
 
     def _follow_drawing(self) -> None:

@@ -19,7 +19,7 @@ from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.stored_brains import agent_from, state_of_agent
 from neurolab.lab.undo import Edit, UndoHistory
-from neurolab.worlds.capabilities import NeedsConsent, Programmed
+from neurolab.worlds.capabilities import Programmed
 
 LETTERS = ascii_uppercase
 LONGEST_NAME = 60
@@ -174,11 +174,13 @@ class Pins(LabPart):
         )
 
     def renew(self) -> None:
-        """Give each pinned brain a new evaluator if the user now trusts its world's code."""
+        """Give each pinned brain a new evaluator if the user now trusts its code."""
         self._past = None
         for pin in self.all:
             experiment = pin.agent.experiment
-            if (world := NeedsConsent.of(experiment.world)) and world.is_trusted:
+            if experiment.needing_consent and all(
+                code.is_trusted for code in experiment.needing_consent
+            ):
                 agent = pin.agent.under(evaluator_for(experiment), anew=True)
                 self._put(pin.letter, replace(pin, agent=agent))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from neurolab.engine.experiment import REGISTRIES, SECTIONS, Experiment
 from neurolab.engine.stages import STAGES, stage_tables
+from neurolab.usercode.carried import UserCode
 
 _KIND_LABELS = {"brain": "Brain", "optimizer": "Search"}
 
@@ -18,6 +19,9 @@ def changes_between(old: Experiment, new: Experiment) -> dict[str, Any]:
     for section in SECTIONS:
         was, now = getattr(old, section), getattr(new, section)
         is_new_kind = section in REGISTRIES and was.kind != now.kind
+        if section == "brain" and isinstance(now, UserCode) and type(was) is not type(now):
+            changes |= {section: new.brain.table()}  # its code is not among its settings
+            continue
         if is_new_kind:
             changes[f"{section}.kind"] = now.kind
         for name in type(now).model_fields:

@@ -23,6 +23,7 @@ from neurolab.marking.results import ClassMarks, Flag, Mark, Unmarked
 from neurolab.marking.rules import Rules
 from neurolab.marking.students import Student, students_in
 from neurolab.marking.submissions import SubmittedFile, one_line, submitted_files
+from neurolab.usercode.carried import UserCode
 
 _PREFERENCE = {"hand-in": 2, "run": 1, "preset": 0}  # among one student's entries
 _MOST_LISTED = 5  # files, in a message
@@ -109,6 +110,11 @@ def _is_file(file: SubmittedFile, folder: Path, path: Path | None) -> bool:
 def _mark(entry: ClassEntry, rules: Rules, seed: int, cancel: Cancel) -> Mark:
     preset = entry.work.preset
     experiment = rules.applied_to(preset.experiment).for_genome(entry.genes)
+    if isinstance(code := experiment.brain, UserCode) and not code.is_trusted:
+        raise NeurolabError(
+            f"has a brain that is Python code, {code.file:.60}, which you have not agreed to run."
+            " To mark it, open this file, read the code, and run it there first."
+        )
     evaluator = evaluator_for(experiment, default_threads())
     test = assess(evaluator, entry.genes, None, seed, cancel, preset.held)
     if not math.isfinite(test.fitness):
@@ -130,7 +136,7 @@ def _signs_of_editing(entry: ClassEntry, evaluator: Evaluator, cancel: Cancel) -
         yield Flag("Edited", "Some of the brain's neurons are held at a value by hand.")
     claimed = preset.origin.test_fitness if preset.origin else None
     is_comparable = preset.experiment.rules == evaluator.experiment.rules
-    if claimed is None or not (is_comparable and evaluator.world.is_exact):
+    if claimed is None or not (is_comparable and evaluator.experiment.scores_exactly):
         return
     scores = evaluator.score(entry.genes[None], evaluator.test_episodes(), cancel, preset.held)
     if not math.isclose(found := float(scores.fitness[0]), claimed, rel_tol=1e-6, abs_tol=1e-9):

@@ -15,7 +15,6 @@ from neurolab.engine.history import History
 from neurolab.files.hand_in import episodes_used
 from neurolab.marking.entries import ClassEntry
 from neurolab.marking.rules import Rules
-from neurolab.worlds.capabilities import NeedsConsent
 
 USUAL_SECONDS = 60.0  # the time limit for repeating one run
 _SECONDS_BETWEEN_CHECKS = 0.02
@@ -37,8 +36,7 @@ def repeat_run(entry: ClassEntry, rules: Rules, seconds: float, cancel: Cancel) 
     work, budget = entry.work, rules.assignment.budget
     if not work.spans:
         return RunCheck("unconfirmed", "The brain was handed in without a run to repeat.")
-    worlds = (NeedsConsent.of(span.experiment.world) for span in work.spans)
-    if any(world and not world.is_trusted for world in worlds):
+    if not all(code.is_trusted for span in work.spans for code in span.experiment.needing_consent):
         return RunCheck(
             "unconfirmed",
             "The run used the student's own code, which you have not agreed to run. To repeat it,"

@@ -104,7 +104,7 @@ class Rules:
         return [each for each in differences if each.key.startswith("conditions.")]
 
     def applied_to(self, experiment: Experiment) -> Experiment:
-        """Return the experiment in which an entry's brain is scored. It has no student's code."""
+        """Return the experiment in which an entry's brain is scored. Its world is the teacher's."""
         kept = {
             name: getattr(experiment.conditions, name)
             for name in _BRAIN_CONDITIONS

@@ -19,7 +19,6 @@ from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.stage_progress import stage_spans
 from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
-from neurolab.worlds.capabilities import Programmed
 
 RunResult = dict[str, Any]  # a run's figures, learning curve and champion, or its error
 CHAMPION = "champion"  # its key in a result. A preset would repeat the world's code or rows.
@@ -35,15 +34,15 @@ def run_trial(
     """Evolve and test a preset. Return its figures, or the error that stopped it.
 
     Args:
-        is_trusted: Whether the sender has agreed to run the code that the preset carries.
+        is_trusted: Whether the sender has agreed to run all the code that the preset carries.
         providers: The plug-ins to import first, in a worker that is another process.
     """
     try:
         for provider in providers:
             provider.register()
         experiment = parse_preset(preset_text).experiment
-        if is_trusted:
-            Programmed.require(experiment.world).trust(remember=False)
+        for code in experiment.needing_consent if is_trusted else ():
+            code.trust(remember=False)
         evolution = Evolution.start(experiment, threads=1)
         evolution.check_runnable()
         evolution.finish(cancel)

@@ -16,6 +16,9 @@ _IMPORTS = {
     "math": "import math",
     "np": "import numpy as np",
     "numpy": "import numpy",
+    "Brain": "from neurolab import Brain",
+    "evolved": "from neurolab import evolved",
+    "sigmoid": "from neurolab import sigmoid",
     "World": "from neurolab import World",
     "setting": "from neurolab import setting",
     "shapes": "from neurolab import shapes",
@@ -40,6 +43,10 @@ class StrayModuleError(ImportError):
     """An import would run a file that is not one of the world's. The argument is its name."""
 
 
+class MisuseError(Exception):
+    """A user's code breaks a rule of its base class. The arguments are the cause and advice."""
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name, [each for each in known if each[:1] != "_"], n=1)
     return f"Did you mean {close[0]}?" if close else ""
@@ -56,7 +63,7 @@ def _advice_on_name(name: str, frame: FrameType) -> str:
 
 def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
     """Return the cause of an error, and advice. `frame` is the user's innermost frame."""
-    if isinstance(error, DataFileError):
+    if isinstance(error, DataFileError | MisuseError):
         return error.args[0], error.args[1]
     if isinstance(error, StrayModuleError):
         cause = f"this would run {error.args[0]}, which is not one of this world's files."

@@ -68,6 +68,8 @@ class Definition:
             return has_decorators
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setting"):
             node = next(iter(node.args), None)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "evolved":
+            return _gives_gene(node, value)
         if isinstance(node, ast.Name):
             return self.visible.get(node.id) is value
         if not isinstance(node, ast.expr) or _names_in(node):
@@ -97,6 +99,16 @@ class Definition:
             name = ast.unparse(each) if isinstance(each, ast.Attribute) else ""
             if name in sys.modules and inspect.ismodule(self.visible.get(name.partition(".")[0])):
                 yield name
+
+
+def _gives_gene(call: ast.Call, value: Any) -> bool:
+    """Check that a call of `evolved` has only literal arguments, and that `value` is its result."""
+    try:
+        given = dict(zip(value._fields, map(ast.literal_eval, call.args), strict=False))
+        given |= {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+        return bool(type(value)(**given) == value)
+    except (AttributeError, TypeError, ValueError):
+        return False
 
 
 def function_in(member: Any) -> FunctionType | None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -57,7 +57,10 @@ class SourceLine(int):
         return line
 
 
-class Script:
+_Error = TypeVar("_Error", bound=CodeError)
+
+
+class Script(Generic[_Error]):
     """The modules of a user's world or brain, run apart from those of every other script.
 
     Making one runs the code, so the user must have agreed to that.
@@ -71,11 +74,11 @@ class Script:
 
     base: ClassVar[type[UserClass]]  # what that class inherits from
     noun: ClassVar[str]  # what messages call it
-    error: ClassVar[type[CodeError]]
+    error: type[_Error]
     # The methods that neurolab calls, each with a name to suggest for a value in its place.
     called: ClassVar[dict[str, str]]
 
-    def __init__(self, sources: Sources, original: "Script | None" = None) -> None:
+    def __init__(self, sources: Sources, original: "Script[_Error] | None" = None) -> None:
         self.sources, self.source, self.file = sources, sources.main, sources.file
         self.code_name = f"<{self.noun} {sha256_of(sources.code)[:12]}>"
         self.files: dict[str, ScriptFile] = original.files if original else self._list_files()
@@ -111,7 +114,7 @@ class Script:
 
     def mistake(
         self, line: int | None, cause: str, advice: str = "", code_name: str | None = None
-    ) -> CodeError:
+    ) -> _Error:
         """Return an error that names a file and quotes its line.
 
         Args:

@@ -60,6 +60,8 @@ def small_preset(section, kind):
     """Return a world's own preset, or else the lander's with that kind of part in it."""
     if section == "world" and kind in WORLDS_WITHOUT_PRESETS:
         preset = WORLDS_WITHOUT_PRESETS[kind]()
+    elif kind == "python":
+        preset = neurolab.with_brain("lander", "tiring")
     else:
         preset = neurolab.load((section == "world" and starter_for(kind)) or "lander")
     experiment = preset.experiment.changed({f"{section}.kind": kind})

@@ -69,7 +69,7 @@ def run(request, tmp_path):
 @pytest.mark.parametrize(
     ("held", "has_lesion"), [({}, False), ({1: 0.25, 17: 0.0}, False), ({1: 0.25}, True)]
 )
-@pytest.mark.parametrize("kind", BRAINS)
+@pytest.mark.parametrize("kind", [kind for kind in BRAINS if kind != "python"])  # it has no listing
 def test_every_brain_acts_as_in_the_laboratory(run, kind, held, has_lesion):
     sizes = {"layers": "9 relu, 6 tanh, 5 sigmoid"} if kind == "layered" else {"neurons": 24}
     sizes = {"first_neurons": 20} if kind == "grown" else sizes

@@ -36,6 +36,6 @@ def evaluator_under(evaluator: Evaluator, settings: Mapping[str, object]) -> Eva
 
 def pilot_evaluator(experiment: Experiment) -> Evaluator | None:
     """Return an evaluator for the world's scripted controller, if any. Its genomes are empty."""
-    if pilot := experiment.world.pilot:
+    if (pilot := experiment.world.pilot) and not experiment.brain.why_not_runnable:
         return evaluator_for(experiment, network=Network.scripted(pilot, 0, np.zeros(1)))
     return None

@@ -168,14 +168,16 @@ class CompiledEvaluator(Evaluator):
             self._constants, is_recorded, request.forbids_chance
         )
         totals = np.empty((len(genomes), jobs_each, self._outcome_size))
+        sizes = self.network.sizes_for_one_call()
         batch = Batch(
-            genomes, self.network.sizes, held, constants, self._weights, blocks,
+            genomes, sizes, held, constants, self._weights, blocks,
             len(episodes.starts), self._time_step, np.zeros(1, np.int64), cancel.flag, totals,
             request.outcomes, request.frames, pokes, self._faults, keys, held_later,
         )  # fmt: skip
         seconds = len(genomes) * len(blocks) * self._seconds_per_block
         threads = min(self.threads, len(genomes) * jobs_each)
         share(partial(self._work, plan, batch), threads, seconds, cancel)
+        self.network.check(sizes)
         return totals
 
     def _run_in_halves(self, plan: Plan, request: Request) -> np.ndarray:

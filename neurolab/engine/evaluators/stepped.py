@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -24,6 +25,7 @@ from neurolab.engine.evaluators.processes import run_in_workers
 from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS, Held, Request
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.stepper import BrainStepper
+from neurolab.usercode.trust import trust
 from neurolab.worlds.base import SteppedWorld
 from neurolab.worlds.capabilities import Filmed
 from neurolab.worlds.environment import Environment
@@ -58,7 +60,9 @@ class SteppedEvaluator(Evaluator):
 
     @property
     def why_not_runnable(self) -> str:
-        return self.experiment.missing_plugins if self._given else self.experiment.why_not_runnable
+        if self._given:
+            return self.experiment.missing_plugins or self.experiment.brain.why_not_runnable
+        return self.experiment.why_not_runnable
 
     def film(self, episodes: Episodes, trajectory: Trajectory, cancel: Cancel) -> Film | None:
         """Render an episode in a worker, where a library's drawing cannot disturb the window."""
@@ -83,14 +87,16 @@ class SteppedEvaluator(Evaluator):
             return None
         BrainStepper.compile(self.network)  # once, and not in every worker
         # Pickled twice, since `setup` may unpickle only once its plug-in has been imported.
-        return pickle.dumps((providers, pickle.dumps(setup), self.experiment.tables()))
+        trusted = [each.source_files.code for each in self.experiment.user_code if each.is_trusted]
+        return pickle.dumps((providers, pickle.dumps(setup), self.experiment.tables(), trusted))
 
     def _run(self, request: Request) -> np.ndarray:
         if not len(request.outcomes):
             shape = (len(request.genomes), len(request.episodes), self._outcome_size)
             request = replace(request, outcomes=np.empty(shape))
         _ = self._state_changes  # a mistake in them is raised here, and not in a worker
-        if self._recipe:
+        guard = self.network.guard
+        if self._recipe and not (guard and guard.has_differed):  # a worker would compile it again
             self._play_in_workers(self._recipe, request)
         else:
             self._play_here(request)
@@ -267,12 +273,16 @@ def _seed_shared_generators(start: np.ndarray) -> None:
 
 @lru_cache(4)
 def _evaluator_in_worker(recipe: bytes) -> SteppedEvaluator:
-    providers, setup, tables = pickle.loads(recipe)
+    providers, setup, tables, trusted = pickle.loads(recipe)
+    for code in trusted:
+        trust(code, remember=False)
     for provider in providers:
         provider.register()
     pickle.loads(setup)()
     evaluator = SteppedEvaluator(Experiment.parse(tables))
     evaluator._is_in_worker = True
+    with warnings.catch_warnings(action="ignore"):  # the parent has said if it does not compile
+        _ = evaluator.experiment.brain.why_not_runnable
     return evaluator
 
 

@@ -126,6 +126,11 @@ def _brain(preset: Preset) -> Listing:
     """
     experiment, genes = preset.experiment, preset.genome().astype(np.float32)
     network, ports, conditions = experiment.network, experiment.world.ports, experiment.conditions
+    if network.guard:
+        raise NeurolabError(
+            "a brain of your own cannot be written as code that needs no library, since its neuron"
+            " is a class that neurolab runs. Save it as a preset, and use neurolab.policy."
+        )
     if network.listing is None:
         raise NeurolabError("this kind of brain cannot be written as code. Save it as a preset.")
     parts, memory = network.space.split(genes), BrainStepper(network, ports, genes).memory

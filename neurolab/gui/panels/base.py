@@ -45,6 +45,7 @@ class Panel(QWidget):
     export_kinds: ClassVar[tuple[str, ...]] = ()  # names of the exports that match this panel
     # The panel shows a notice in place of its contents if it needs something that is missing: a
     # world that can be run, compiled kernels, a world file that opened, or a finished drawing.
+    runs_brain: ClassVar[bool] = False  # it steps the neurons, even where it shows no episode
     needs_episode: ClassVar[bool] = False
     needs_kernels: ClassVar[bool] = True
     needs_world: ClassVar[bool] = True
@@ -88,6 +89,12 @@ class Panel(QWidget):
     def why_empty(self) -> str:
         """Return the reason that the panel has nothing to show, or "" if it has something."""
         replay = self.lab.playback.replay
+        if (
+            replay
+            and self.runs_brain
+            and (reason := replay.agent.experiment.brain.why_not_runnable)
+        ):
+            return f"There is nothing to show: {reason}"
         reason = replay.agent.evaluator.why_not_runnable if replay and self.needs_episode else ""
         return reason and f"There is no episode to show: {reason}"
 

@@ -35,7 +35,7 @@ from neurolab.gui.shell.world_files import WorldFiles
 from neurolab.lab.code.compile_queue import CompileTask
 from neurolab.lab.lab import Lab
 from neurolab.lab.lessons.player import LessonPlayer
-from neurolab.worlds.capabilities import Programmed
+from neurolab.usercode.carried import UserCode
 
 _MAX_RECENT = 10
 # most trials of new settings take less, so the form never shows the old value
@@ -220,21 +220,24 @@ class Documents:
         """Run a command that changes the settings. Save the run first if it would end."""
         if self._lab.restarts(changes) and not self.may_drop_work():
             return
-        world = Programmed.of(self._lab.document.experiment.world)
-        if world and world.is_trusted and any(key.startswith("world.") for key in changes):
-            self._change_compiled(changes, command, world.file)
+        experiment = self._lab.document.experiment
+        sections = {key.partition(".")[0] for key in changes} & {"world", "brain"}
+        parts = [getattr(experiment, section) for section in sorted(sections)]
+        if own := [each for each in parts if isinstance(each, UserCode) and each.is_trusted]:
+            self._change_compiled(changes, command, own[0].file)
         else:
             command()
 
     def _change_compiled(
         self, changes: Mapping[str, Any], command: Callable[[], None], file: str
     ) -> None:
-        """Try the user's world with the new settings in the background, then run `command`."""
+        """Try the user's code with the new settings in the background, then run `command`."""
         lab = self._lab
 
         def work() -> None:
-            if reason := lab.document.experiment.changed(changes).world.why_not_runnable:
-                raise NeurolabError(reason)
+            for code in lab.document.experiment.changed(changes).user_code:
+                if code.is_trusted and (reason := code.why_not_runnable):
+                    raise NeurolabError(reason)
 
         def done(result: None) -> None:
             command()

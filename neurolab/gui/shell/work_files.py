@@ -13,7 +13,6 @@ from neurolab.gui.dialogs.work_list import WorkListDialog
 from neurolab.gui.shell.world_files import WorldFiles
 from neurolab.lab.lab import Lab
 from neurolab.lab.lessons.player import LessonPlayer
-from neurolab.worlds.capabilities import Programmed
 
 _MOST_EARLIER_RUNS = 20  # in the menu
 
@@ -86,10 +85,11 @@ class WorkFiles:
 
 
 def _read_and_compile(record: WorkRecord) -> StoredWork:
-    """Read a piece of work, and compile those of its worlds that the user has agreed to run."""
+    """Read a piece of work, and compile the code in it that the user has agreed to run."""
     stored = read_work(record.path)
     run = stored.state.run
     for experiment in (*stored.experiments, *([run.preset.experiment] if run else [])):
-        if (world := Programmed.of(experiment.world)) and world.would_compile:
-            _ = world.why_not_runnable
+        for code in experiment.user_code:
+            if code.would_compile:
+                _ = code.why_not_runnable
     return stored

@@ -1,15 +1,16 @@
-"""Creating, opening and saving the Python file of a user's world, from the window."""
+"""Creating, opening and saving the Python file of a user's world or brain, from the window."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
+from neurolab.files.brain_file import brain_templates, is_brain_file, with_brain_code
 from neurolab.files.disk import file_name, read_bytes, write_bytes
 from neurolab.files.preset import Preset
 from neurolab.files.world_file import SUFFIX, preset_of_sources, templates
@@ -17,15 +18,15 @@ from neurolab.gui.dialogs.choices import PathChooser
 from neurolab.gui.dialogs.messages import Button, Messages
 from neurolab.lab.code.compile_queue import CompileTask
 from neurolab.lab.code.source_file import SourceFile
+from neurolab.lab.code.world_code import WorldCode
 from neurolab.lab.lab import Lab
-from neurolab.worlds.capabilities import Programmed
 
 _SECONDS_TO_WAIT_FOR_A_FILE = 0.05
 _Read = TypeVar("_Read")
 
 
 class WorldFiles:
-    """The part of `Documents` that handles a world's source code.
+    """The part of `Documents` that handles the source code of worlds and brains.
 
     Args:
         may_drop_work: Saves the open work. False if that fails and the user cancels.
@@ -55,11 +56,43 @@ class WorldFiles:
             write_bytes(path, read_bytes(template))
             self.open(path)
 
+    def list_brain_templates(self, menu: QMenu) -> None:
+        for title in brain_templates():
+            menu.addAction(f"{title}…", partial(self._lab.attempt, self.new_brain, title))
+
+    def new_brain(self, title: str) -> None:
+        template = brain_templates()[title]
+        if path := self._ask_for_path("Save your new neuron", f"my_{template.stem}"):
+            write_bytes(path, read_bytes(template))
+            self._open_brain(path)
+
+    def _open_brain(self, path: Path) -> None:
+        """Compile a brain's file in the background, and put it in the open experiment."""
+        lab, file = self._lab, SourceFile.read(path)
+        if reason := lab.code.why_not_open:
+            raise NeurolabError(reason)
+
+        def work() -> dict[str, Any]:
+            lab.code.printed.take()
+            new = with_brain_code(lab.document.experiment, file.sources(file.saved))
+            return {"brain": new.brain.table()}
+
+        def take(changes: dict[str, Any]) -> None:
+            if not lab.restarts(changes) or self._may_drop_work():
+                lab.change(changes)
+                lab.brain_code.show(file)
+
+        done = partial(self._later, take)
+        lab.compiling.add(CompileTask(f"Compiling {file.name}…", work, done, lab.problems.add))
+
     def open(self, path: Path) -> None:
-        """Compile a world's file in the background, and open it.
+        """Compile a world's or a brain's file in the background, and open it.
 
         This runs the file's code, so call it only for a file that the user has just chosen.
         """
+        if is_brain_file(path):
+            self._open_brain(path)
+            return
         file = self._opening = SourceFile.read(path)
 
         def work() -> Preset | None:
@@ -76,20 +109,21 @@ class WorldFiles:
         )
 
     def when_compiled(self, experiment: Experiment, then: Callable[[], object]) -> None:
-        """Call `then` once the experiment's world has been compiled in the background.
+        """Call `then` once the experiment's code has been compiled in the background.
 
-        If the world has no trusted code to compile, `then` is called at once and no code runs.
+        If it has no trusted code to compile, `then` is called at once and no code runs.
         """
-        world = Programmed.of(experiment.world)
-        if world and world != self._lab.document.experiment.world:
+        if any(
+            code not in self._lab.document.experiment.user_code for code in experiment.user_code
+        ):
             self._lab.code.printed.take()
-        if world is None or not world.would_compile:
+        if not (due := [code for code in experiment.user_code if code.would_compile]):
             then()
             return
         self._lab.compiling.add(
             CompileTask(
-                f"Compiling {world.file}…",
-                lambda: world.why_not_runnable,
+                f"Compiling {due[0].file}…",
+                lambda: [code.why_not_runnable for code in due],
                 lambda reason: self._later(then),
                 self._lab.problems.add,
             )
@@ -104,7 +138,7 @@ class WorldFiles:
         queue.advance(_SECONDS_TO_WAIT_FOR_A_FILE)
 
     def save(self) -> bool:
-        file = self._lab.code.file
+        file = self._lab.shown_code.file
         if file is None or file.path is None:
             return self.save_as()
         if file.would_overwrite:
@@ -114,7 +148,7 @@ class WorldFiles:
         return self._save_to(file.path)
 
     def save_as(self) -> bool:
-        code = self._lab.code
+        code = self._lab.shown_code
         if code.file is None:
             return False
         if code.is_of_open_world and self._lab.consent.withheld:
@@ -125,7 +159,7 @@ class WorldFiles:
 
     def take_waiting(self) -> None:
         """Switch to code that the open brains do not fit. Their run stays as an earlier run."""
-        code = self._lab.code
+        code = self._lab.shown_code
         file, preset = code.file, code.waiting
         if not (file and preset and self._may_drop_work()):
             return
@@ -151,11 +185,12 @@ class WorldFiles:
         return True
 
     def with_shown_code(self, command: Callable[[], object]) -> None:
-        """Run a command once the world uses the code that the editor shows, saved or not.
+        """Run a command once the world and the brain use the code in the editor, saved or not.
 
         If that code cannot run, the user is told why, and the command is dropped.
         """
-        lab, file = self._lab, self._lab.code.file
+        lab = self._lab
+        code = lab.code if lab.code.has_unapplied_code else lab.brain_code
         if lab.compiling.busy:
             lab.compiling.then(partial(self._later, self.with_shown_code, command))
         elif lab.consent.modules and lab.code.is_of_open_world:
@@ -163,9 +198,10 @@ class WorldFiles:
                 command()
         elif lab.consent.withheld and lab.code.is_of_open_world:
             command()  # the editor shows the code that awaits consent, so nothing may be applied
-        elif file and lab.code.has_unapplied_code:
-            lab.code.apply()
-            lab.compiling.then(partial(self._later, self._after_applying, file.text, command))
+        elif code.file and code.has_unapplied_code:
+            code.apply()
+            after = partial(self._later, self._after_applying, code, code.file.text, command)
+            lab.compiling.then(after)
         else:
             command()
 
@@ -186,16 +222,14 @@ class WorldFiles:
                 self._lab.consent.agree_to_imports()
         return True
 
-    def _after_applying(self, text: str, command: Callable[[], object]) -> None:
-        code = self._lab.code
+    def _after_applying(self, code: WorldCode, text: str, command: Callable[[], object]) -> None:
         if code.file is None or code.file.text != text or not code.has_unapplied_code:
             self.with_shown_code(command)  # the code was applied, or the user has edited it again
         elif code.mistake:
             self._messages.show_error(NeurolabError(f"This code cannot run. {code.mistake}"))
         elif code.is_of_open_world:
             raise NeurolabError(
-                "This code has other sensors or actuators, so the open brain does not fit it."
-                " Press Start Afresh in the Code panel, or undo that change."
+                f"{code.why_waiting} Press Start Afresh in the Code panel, or undo that change."
             )
         else:
             self.take_waiting()
@@ -221,12 +255,12 @@ class WorldFiles:
     def _ask_for_path(self, title: str, name: str) -> Path | None:
         path = self._paths.to_save(title, name, SUFFIX)
         if path and path.suffix.lower() != SUFFIX:
-            raise NeurolabError(f"{path}: a world's name should end in {SUFFIX}")
+            raise NeurolabError(f"{path}: the file's name should end in {SUFFIX}")
         return path
 
     def _save_to(self, path: Path) -> bool:
         try:
-            self._lab.code.save(path)
+            self._lab.shown_code.save(path)
         except NeurolabError as error:
             self._messages.show_error(error)
             return False

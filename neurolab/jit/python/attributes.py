@@ -12,6 +12,7 @@ from neurolab.jit.python.builder import (
     UNKNOWN,
     Value,
     items_of,
+    number_text,
     static,
     tuple_value,
 )
@@ -19,9 +20,11 @@ from neurolab.jit.python.calls import Calls, Keywords, classes_of, is_frozen, na
 from neurolab.jit.python.frames import Bound
 from neurolab.jit.python.kinds import (
     MESSAGE,
+    REAL,
     WORD,
     Member,
     Number,
+    Record,
     Reference,
     Static,
     Tuple,
@@ -72,6 +75,11 @@ class Attributes(Calls):
             return self._static_attribute(owner.constant, name)
         if owner.kind in (WORD, MESSAGE) and name in _REFORMATTING:
             return static(reformatted)
+        if isinstance(owner.kind, Record):
+            if name in owner.kind.fields:
+                return Value(REAL, (self.emit(f"load double, ptr {self._field(owner, name)}"),))
+            if name in (constants := dict(owner.kind.constants)):
+                return self.constants.value_of(constants[name])
         self._check_access(owner, name)
         if isinstance(owner.kind, Tuple) and name in (names := _field_names(owner.kind.cls)):
             return items_of(owner)[names.index(name)]
@@ -90,6 +98,9 @@ class Attributes(Calls):
         owner = self.present(owner)
         if isinstance(owner.kind, Static):
             raise UnsupportedError("it changes a class or a module, which all episodes share")
+        if isinstance(owner.kind, Record):
+            self._set_field(owner, name, value)
+            return
         classes = classes_of(owner)
         if self.frame.function.is_users and (not classes or is_library_class(classes[0])):
             raise UnsupportedError(f"it sets .{name} of {owner.kind.name}")
@@ -110,6 +121,25 @@ class Attributes(Calls):
             return NOTHING
 
         self._for_each_class(owner, name, write)
+
+    def _field(self, record: Value, name: str) -> str:
+        assert isinstance(record.kind, Record)
+        at = record.kind.fields.index(name)
+        return self.emit(f"getelementptr double, ptr {record.parts[0]}, i64 {at}")
+
+    def _set_field(self, record: Value, name: str, value: Value) -> None:
+        assert isinstance(record.kind, Record)
+        if isinstance(member := member_of(record.kind.cls, name), property) and member.fset:
+            self.call_python(member.fset, [record, value])
+            return
+        value = self.present(value)
+        if name not in record.kind.writable or not isinstance(value.kind, Number):
+            self.fail()
+        number = self.as_machine(value, "double")
+        size = self.intrinsic("llvm.fabs.f64", "double", ("double", number))
+        limit = number_text("double", record.kind.largest)
+        self.fail_if(self.emit(f"fcmp uge double {size}, {limit}"))
+        self.do(f"store double {number}, ptr {self._field(record, name)}")
 
     def has_method(self, owner: Value, name: str) -> bool:
         """Say whether any of a value's classes has compilable code under a name such as __add__."""

@@ -10,7 +10,8 @@ from enum import EnumType
 from types import FunctionType
 from typing import Any, Generic, NoReturn
 
-from neurolab.jit.exact_math import SHARED
+from neurolab.jit.exact_math import SHARED, exp, expm1, tanh
+from neurolab.jit.programs import HALF_BYTES
 from neurolab.jit.python import primitives, syntax
 from neurolab.jit.python.builder import (
     NOTHING,
@@ -53,6 +54,8 @@ class ProgramSources:
         library_files: Modules, beside the compiler's own, whose functions may be compiled.
         replacements: What to call in place of functions that cannot be compiled.
         most_turns: How many turns the user's loops may take between calls of `between_calls`.
+        heap_bytes: The room for objects. Only with the usual room can garbage be collected.
+        inlines_exp: Inline `exp` and `tanh`, though they are `@shared`, so that loops vectorise.
     """
 
     user_trees: Mapping[str, ast.Module]
@@ -60,6 +63,8 @@ class ProgramSources:
     library_files: frozenset[str] = frozenset()
     replacements: Mapping[Any, Any] = dataclasses.field(default_factory=dict)
     most_turns: int = 0
+    heap_bytes: int = HALF_BYTES
+    inlines_exp: bool = False
 
 
 class Calls(Heap, ABC):
@@ -75,7 +80,7 @@ class Calls(Heap, ABC):
         sources: ProgramSources,
         keys: dict[object, int],
     ) -> None:
-        super().__init__(inference)
+        super().__init__(inference, sources.heap_bytes)
         self.constants, self.sources, self._keys = constants, sources, keys
         self.frames: list[Frame] = []
         self._functions: dict[FunctionType, Function | None] = {}
@@ -146,7 +151,7 @@ class Calls(Heap, ABC):
             replacements = self.sources.replacements
             target = replacements.get(target, target)
             target = primitives.REPLACEMENTS.get(target, target)
-            if target in SHARED and self.frames:
+            if target in SHARED and self.frames and not self._is_inlined(target):
                 return self._call_shared(target, arguments)
         if isinstance(target, type):
             return self._construct(target, arguments, keywords)
@@ -155,6 +160,9 @@ class Calls(Heap, ABC):
         if isinstance(getattr(target, "__self__", None), str):
             return self._fold(target, arguments, keywords)
         raise UnsupportedError(f"it calls {name_of(target)}")
+
+    def _is_inlined(self, shared: Any) -> bool:
+        return self.sources.inlines_exp and shared in (exp, expm1, tanh)
 
     def function_for(self, function: FunctionType) -> Function | None:
         """Return a function's definition, or None if its source is not among the program's."""

@@ -5,7 +5,7 @@ two halves. Objects are made by moving a pointer along one half. Between calls o
 when no local variable refers to any object, `collector` copies the reachable ones to the other.
 """
 
-from neurolab.jit.programs import BOOKKEEPING_BYTES, HALF_BYTES, MEMORY_BYTES
+from neurolab.jit.programs import BOOKKEEPING_BYTES, HALF_BYTES
 from neurolab.jit.python.arithmetic import Arithmetic
 from neurolab.jit.python.builder import Value
 from neurolab.jit.python.kinds import (
@@ -22,7 +22,6 @@ from neurolab.jit.python.kinds import (
 )
 from neurolab.jit.python.primitives import Buffer
 
-OUT_OF_MEMORY = f"it needs more than the {HALF_BYTES >> 20} MB that compiled code may use"
 CHANGES_CONSTANT = "it changes something that was made outside the episode, and that others share"
 ITEM = "item"  # the one field of a buffer
 
@@ -44,8 +43,11 @@ class Heap(Arithmetic):
     The objects live in the block of memory that the compiled function receives as `%memory`.
     """
 
-    def __init__(self, inference: Inference) -> None:
+    def __init__(self, inference: Inference, half_bytes: int = HALF_BYTES) -> None:
         super().__init__(inference)
+        self._half_bytes = half_bytes
+        size = f"{half_bytes >> 20} MB" if half_bytes >> 20 else f"{half_bytes >> 10} kB"
+        self._out_of_memory = f"it needs more than the {size} that compiled code may use"
         self.assumed_set: dict[Reference, frozenset[str]] = {}
 
     def new_object(self, kind: Reference, cls: type) -> Value:
@@ -59,7 +61,7 @@ class Heap(Arithmetic):
 
     def new_buffer(self, kind: Reference, count: str) -> Value:
         self.inference.field(kind, ITEM)
-        self.fail_if(self.emit(f"icmp ugt i64 {count}, {HALF_BYTES}"), OUT_OF_MEMORY)
+        self.fail_if(self.emit(f"icmp ugt i64 {count}, {self._half_bytes}"), self._out_of_memory)
         # The collector follows every item, used or not.
         address = self._allocate(self.buffer_size(kind, count), is_cleared=holds_references(kind))
         self.do(f"store i64 {count}, ptr {self.second_word(address)}")
@@ -161,8 +163,8 @@ class Heap(Arithmetic):
     def _allocate(self, size: str, is_cleared: bool) -> str:
         address = self.bookkeeping(TOP)
         top = self.emit(f"getelementptr i8, ptr {address}, i64 {size}")
-        end = self.emit(f"getelementptr i8, ptr {self.bookkeeping(START)}, i64 {HALF_BYTES}")
-        self.fail_if(self.emit(f"icmp ugt ptr {top}, {end}"), OUT_OF_MEMORY)
+        end = self.emit(f"getelementptr i8, ptr {self.bookkeeping(START)}, i64 {self._half_bytes}")
+        self.fail_if(self.emit(f"icmp ugt ptr {top}, {end}"), self._out_of_memory)
         self.set_bookkeeping(TOP, top)
         if is_cleared:
             arguments = ("ptr", address), ("i8", "0"), ("i64", size), ("i1", "false")
@@ -174,7 +176,7 @@ class Heap(Arithmetic):
         """Return a flag that says whether an address is outside the heap, as a constant's is."""
         ends = [self.emit(f"ptrtoint ptr {each} to i64") for each in (address, "%memory")]
         offset = self.emit(f"sub i64 {ends[0]}, {ends[1]}")
-        return self.emit(f"icmp uge i64 {offset}, {MEMORY_BYTES}")
+        return self.emit(f"icmp uge i64 {offset}, {BOOKKEEPING_BYTES + 2 * self._half_bytes}")
 
     def bookkeeping(self, word: int) -> str:
         address = self.emit(f"getelementptr ptr, ptr %memory, i64 {word}")

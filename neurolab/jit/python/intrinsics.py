@@ -37,6 +37,7 @@ from neurolab.jit.python.kinds import (
     Message,
     NotFixedError,
     Number,
+    Record,
     Reference,
     Static,
     UnsupportedError,
@@ -253,6 +254,8 @@ class Intrinsics(Operators):
 
     def _do_hasattr(self, owner: Value, name: Value) -> Value:
         classes = classes_of(owner := self.present(owner))
+        if isinstance(owner.kind, Record):
+            raise UnsupportedError(f"it asks whether {owner.kind.name} has an attribute")
         answers = {member_of(cls, self._name(name)) is not ABSENT for cls in classes}
         if len(answers) != 1 or is_library_class(classes[0]) or not classes[0].__dictoffset__:
             raise UnsupportedError(f"it asks whether {owner.kind.name} has an attribute")

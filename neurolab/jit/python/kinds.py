@@ -126,6 +126,25 @@ class Pointer(Kind):
     slots = ("ptr",)
 
 
+@dataclass(frozen=True)
+class Record(Kind):
+    """An object of a user's class whose attributes are floats that the caller provides.
+
+    It is not in the heap, so LLVM can keep its fields in registers.
+    """
+
+    cls: type
+    fields: tuple[str, ...]
+    writable: tuple[str, ...]
+    constants: tuple[tuple[str, Any], ...]  # further attributes, which are known while compiling
+    largest: float  # the code gives up if a field is set to a number that is not smaller
+    slots = ("ptr",)
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return f"a {self.cls.__name__}"
+
+
 @dataclass(eq=False)
 class Place:
     """The inferred type of one variable or field of the program that is being compiled.

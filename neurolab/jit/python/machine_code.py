@@ -26,13 +26,13 @@ for _manager in (passes.ModulePassManager, passes.FunctionPassManager):
 class MachineCode:
     """A program that is ready to run. Its `address` is good for as long as this object lives."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, vectorises: bool = False) -> None:
         with compiling():
-            path = _cache_path(text)
+            path = _cache_path(text + "; vectorised" * vectorises)
             code = _read(path)
             self.was_cached = code is not None
             if code is None:
-                _write(path, code := _compiled(text))
+                _write(path, code := _compiled(text, vectorises))
             context = binding.create_context()
             empty = binding.parse_assembly("", context)
             engine = binding.create_mcjit_compiler(empty, _target_machine())
@@ -64,14 +64,15 @@ def _target_machine() -> binding.TargetMachine:
     )
 
 
-def _compiled(text: str) -> bytes:
+def _compiled(text: str, vectorises: bool) -> bytes:
     machine, context = _target_machine(), binding.create_context()
     with machine, context, binding.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         options = binding.create_pipeline_tuning_options(speed_level=2)
         # A world's loops are short, so these would cost more in compiling than they could save.
-        options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
+        options.loop_unrolling = options.slp_vectorization = False
+        options.loop_vectorization = vectorises
         with (
             binding.create_pass_builder(machine, options) as builder,
             builder.getModulePassManager() as manager,

@@ -89,7 +89,7 @@ def float_from_bits(bits: Any) -> Any: ...
 
 
 def wrapping(operation: str, one: Any, other: Any) -> Any:
-    """Apply "add", "mul" or "lshr" to 64 bits, with no regard for signs or overflow."""
+    """Apply "add", "mul", "shl" or "lshr" to 64 bits, with no regard for signs or overflow."""
 
 
 def zero_of(buffer: Any) -> Any:

@@ -39,12 +39,17 @@ class Translation:
 
 
 def translate(
-    function: Any, known: Sequence[Any], given: Sequence[Kind], sources: ProgramSources
+    function: Any,
+    known: Sequence[Any],
+    given: Sequence[Kind],
+    sources: ProgramSources,
+    is_inner: bool = False,
 ) -> Translation:
     """Translate a Python function, with all that it calls, to LLVM's assembly language.
 
     `known` holds the values of its first arguments, which are fixed while compiling. `given` holds
-    the types of the others, which are passed at run time.
+    the types of the others, which are passed at run time. With `is_inner`, the function is called
+    `one` and is always inlined, and the caller must add an `entry` that calls it.
 
     Raises:
         UnsupportedError: If it cannot be compiled with the meaning that it has in Python.
@@ -57,7 +62,10 @@ def translate(
         raise UnsupportedError("its code is nested too deeply") from None
     finally:
         sys.setrecursionlimit(usual_limit)
-    heading = f"define i64 @{ENTRY}({', '.join(['ptr noalias %memory', *arguments])}) nounwind"
+    parameters = ", ".join(["ptr noalias %memory", *arguments])
+    heading = f"define i64 @{ENTRY}({parameters}) nounwind"
+    if is_inner:
+        heading = f"define internal i64 @one({parameters}) nounwind alwaysinline"
     parts = [
         translator.function_text(heading, lambda number: f"ret i64 {number}"),
         *heap_definitions(translator.inference, translator),

@@ -54,7 +54,9 @@ class DynamicsAnalysis(LabPart):
     def dynamics(self) -> Dynamics | None:
         """The shown brain as a dynamical system. The object changes only when the brain does."""
         replay, made = self._playback.replay, self._made
-        if replay and (made is None or _brain(made[0]) != _brain(replay)):
+        if replay and replay.agent.experiment.brain.why_not_runnable:
+            self._made = None
+        elif replay and (made is None or _brain(made[0]) != _brain(replay)):
             self._made = replay, Dynamics.of(replay.agent)
         return self._made[1] if self._made else None
 

@@ -7,12 +7,15 @@ from pathlib import Path
 from neurolab.core.errors import NeurolabError
 from neurolab.core.printed import PRINTED
 from neurolab.engine.experiment import Experiment
+from neurolab.files.assignment import DESIGN
 from neurolab.files.preset import Preset
 from neurolab.files.world_file import preset_of_sources, problems_of, with_code_of
 from neurolab.lab.code.compile_queue import CompileQueue, CompileTask
 from neurolab.lab.code.source_file import SourceFile
 from neurolab.lab.document import Document
 from neurolab.lab.part import LabPart, PartState
+from neurolab.usercode.carried import UserCode
+from neurolab.usercode.sources import Sources
 from neurolab.worlds.capabilities import Programmed
 
 _SECONDS_BETWEEN_POLLS = 0.1
@@ -27,6 +30,9 @@ class WorldCode(LabPart):
     """
 
     stored_as = "code"
+    noun = "world"
+    locked_by = DESIGN  # the key with which an assignment locks the code
+    why_waiting = "The sensors or actuators have changed, so the brain no longer fits."
 
     def __init__(
         self,
@@ -50,7 +56,7 @@ class WorldCode(LabPart):
     @property
     def compiling_notice(self) -> str:
         """Why the code in the editor runs uncompiled, or "" if it compiles or opts out."""
-        world = Programmed.of(self._document.experiment.world)
+        world = self._running
         return world.compiling_notice if world and not self.has_unapplied_code else ""
 
     @property
@@ -67,7 +73,7 @@ class WorldCode(LabPart):
         """Whether the editor shows other code than the open world runs."""
         if not self.is_of_open_world:
             return True
-        world = Programmed.of(self._document.experiment.world)
+        world = self._running
         if world is None or self.file is None:
             return False
         return self.file.text.splitlines() != world.source.splitlines()
@@ -86,7 +92,7 @@ class WorldCode(LabPart):
 
     def open(self, file: SourceFile | None = None) -> None:
         """Show the open world's code. `file` is the .py that the document was made from."""
-        world = Programmed.of(self._document.experiment.world)
+        world = self._running
         self.file = file
         if world and not file:
             self.file = SourceFile(world.source, world.file, carried=world.source_files)
@@ -128,7 +134,7 @@ class WorldCode(LabPart):
 
     def restore_state(self, state: PartState) -> None:
         """Put the text back in the editor. It runs only when the user saves it or evolves."""
-        world = Programmed.of(self._document.experiment.world)
+        world = self._running
         if world and state["file"]:
             self.file = SourceFile.restored(state["file"], world.source_files, world.is_trusted)
             self._is_document = bool(state["is_document"])
@@ -171,7 +177,7 @@ class WorldCode(LabPart):
 
         def work() -> list[str]:
             self.printed.take()
-            return problems_of(preset_of_sources(file.sources(text)).experiment)
+            return self._problems_of(self._preset_of(file.sources(text)))
 
         self._queue.add(CompileTask(f"Checking {name}…", work, done, self._fail))
 
@@ -188,9 +194,9 @@ class WorldCode(LabPart):
 
         The run, the replay and the test may all meet the same mistake.
         """
-        world = Programmed.of(self._document.experiment.world)
-        place = _place_in(str(error)) if world else None
-        if place is None:
+        world = self._running
+        place = _place_in(str(error))
+        if not (world and place and place[0] in dict(world.source_files.texts)):
             return True
         if place in self._reported:
             return False
@@ -223,22 +229,36 @@ class WorldCode(LabPart):
         """The open world's code, even while a broken file is in the editor."""
         return self.file if self.is_of_open_world else self._set_aside
 
+    @property
+    def _running(self) -> UserCode | None:
+        """The part of the open experiment that this code is for, if that is a user's own."""
+        return Programmed.of(self._document.experiment.world)
+
+    def _preset_of(self, sources: Sources) -> Preset:
+        return preset_of_sources(sources)
+
+    def _problems_of(self, fresh: Preset) -> list[str]:
+        return problems_of(fresh.experiment)
+
+    def _fits(self, fresh: Preset) -> bool:
+        """Return whether the open brains can go on under the new code."""
+        return fresh.experiment.world.reads_like(self._document.experiment.world)
+
     def _reload(self, file: SourceFile, source: str) -> None:
         name = file.name
 
         def work() -> Preset:
             self.printed.take()
-            fresh = preset_of_sources(file.sources(source))
+            fresh = self._preset_of(file.sources(source))
             if self.is_of_open_world:
                 self._document.check_rules(new := self._carried_over(fresh))
-                _ = new.world.why_not_runnable  # compiles it
+                _ = new.why_not_runnable  # compiles it
             return fresh
 
         def done(fresh: Preset) -> None:
             if file is not self.file:
                 return
-            fits = fresh.experiment.world.reads_like(self._document.experiment.world)
-            if self.is_of_open_world and (fits or not self._has_brains()):
+            if self.is_of_open_world and (self._fits(fresh) or not self._has_brains()):
                 self._take(fresh)
             else:
                 self.waiting, self.mistake, self.remark = fresh, "", ""

@@ -8,7 +8,7 @@ import numpy as np
 
 from neurolab.core.listing import Adapter
 from neurolab.core.trajectory import Trajectory
-from neurolab.usercode.sources import Sources
+from neurolab.usercode.carried import Consented, UserCode
 from neurolab.worlds.capabilities.base import Capability
 
 Controller = Callable[[np.ndarray], np.ndarray]  # from one step's readings to its actions
@@ -50,22 +50,10 @@ class HasSpaces(Capability):
         """
 
 
-class NeedsConsent(Capability):
+class NeedsConsent(Capability, Consented):
     """An interface for worlds whose files can name code, which runs only if the user agrees."""
 
     why_not = "runs no code from outside neurolab"
-
-    @property
-    @abstractmethod
-    def is_trusted(self) -> bool:
-        """Whether this user has agreed to run this very code, in all of its files."""
-
-    @abstractmethod
-    def trust(self, remember: bool = True) -> None:
-        """Allow the code to run, also in later processes if `remember`.
-
-        Call this only when the user has chosen to run it.
-        """
 
 
 class ImportsModule(NeedsConsent):
@@ -79,7 +67,7 @@ class ImportsModule(NeedsConsent):
         """The name and place of a module that awaits the user's agreement, or an empty string."""
 
 
-class Programmed(NeedsConsent):
+class Programmed(NeedsConsent, UserCode):
     """An interface for worlds that are made of a user's own Python code.
 
     The code can be read and replaced, and it runs only once the user has agreed to that.
@@ -87,27 +75,10 @@ class Programmed(NeedsConsent):
 
     why_not = "is not written in a file of your own"
 
-    source_files: ClassVar[Sources]
-    source: ClassVar[str]  # the text of the main file
-    file: ClassVar[str]  # the name alone, for messages
-
     @property
     def design_sha256(self) -> str:
         """The hash of its code and data. For a world of one file, it is that file's hash."""
         return self.source_files.sha256
-
-    @property
-    @abstractmethod
-    def would_compile(self) -> bool:
-        """Whether the world has yet to be compiled, so that its next use may take seconds."""
-
-    @property
-    @abstractmethod
-    def compiling_notice(self) -> str:
-        """A message that says which line keeps the world from compiling, and that it is slower.
-
-        It is empty if nothing does.
-        """
 
     @abstractmethod
     def compare_with_python(self, trajectories: Sequence[Trajectory]) -> None:

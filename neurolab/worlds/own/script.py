@@ -11,7 +11,7 @@ class WorldError(CodeError):
     """A mistake in a user's world."""
 
 
-class WorldScript(Script):
+class WorldScript(Script[WorldError]):
     """A script whose main file defines a world. Making one runs the code."""
 
     base, noun, error = World, "world", WorldError

@@ -23,7 +23,7 @@ from neurolab.core.shapes import Gauge, Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.usercode.data_files import note_folder
 from neurolab.usercode.sources import Sources
-from neurolab.usercode.trust import is_trusted, trust
+from neurolab.usercode.trust import trust
 from neurolab.worlds.base import CompiledWorld, SteppedWorld
 from neurolab.worlds.capabilities import Flyable, Headline, Programmed, Task
 from neurolab.worlds.environment import Environment
@@ -119,15 +119,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         return hash(self._identity)
 
     @property
-    def is_trusted(self) -> bool:
-        return is_trusted(self.source_files.code)
-
-    @property
     def would_compile(self) -> bool:
         return "_prepared" not in vars(self) and self.is_trusted
-
-    def trust(self, remember: bool = True) -> None:
-        trust(self.source_files.code, remember)
 
     def with_code_of(self, other: Programmed) -> Programmed:
         new, changes, declared = other, self.model_dump(exclude_defaults=True), type(self)()

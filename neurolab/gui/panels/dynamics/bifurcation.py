@@ -21,6 +21,7 @@ class BifurcationPanel(Panel):
     """Shows a bifurcation diagram, with a choice of parameter, range and neuron."""
 
     title = "Bifurcation"
+    runs_brain = True
     about = "how resting states move with one number"
     export_kinds = ("bifurcation",)
 

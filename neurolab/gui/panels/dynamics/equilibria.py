@@ -20,6 +20,7 @@ class EquilibriaPanel(Panel):
     """Shows a table of the equilibria, below a summary of the other attractors."""
 
     title = "Equilibria"
+    runs_brain = True
     about = "where activity can stand still"
 
     @classmethod

@@ -50,6 +50,7 @@ class LandscapesPanel(Panel):
     """Shows one neuron's steady-state map for six generations, or for six seeds."""
 
     title = "Landscapes"
+    runs_brain = True
     about = "where a neuron rests, for any input"
 
     @classmethod

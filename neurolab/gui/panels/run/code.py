@@ -1,11 +1,10 @@
-"""The Code panel, which edits the Python source of a user's world."""
+"""The Code panel, which edits the Python source of a user's world or brain."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from neurolab.engine.experiment import Experiment
-from neurolab.files.assignment import DESIGN
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import GAP, MARGIN
 from neurolab.gui.widgets.basic import Text, button, column, row
@@ -13,10 +12,9 @@ from neurolab.gui.widgets.code_editor import CodeEditor
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.find_bar import FindBar
 from neurolab.lab.code.source_file import SourceFile
-from neurolab.worlds.capabilities import Programmed
 
 Wrap = QPlainTextEdit.LineWrapMode
-_NO_CODE = "This world is built in. File ▸ New World starts one of your own, to edit here."
+_NO_CODE = "This world is built in. File ▸ New World or New Neuron starts code of your own."
 _MOST_MISTAKE = 900  # characters
 _PRINTED_LINES = 7
 
@@ -28,11 +26,11 @@ class CodePanel(Panel):
     needs_kernels = False
     needs_world = False
     needs_body = False
-    about = "the Python of your own world"
+    about = "the Python of your own world or brain"
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return Programmed.of(experiment.world) is not None
+        return bool(experiment.user_code)
 
     def build(self) -> None:
         attempt, files = self.lab.attempt, self.documents.worlds
@@ -46,10 +44,16 @@ class CodePanel(Panel):
         find = button("Find", "Find words in the code (Ctrl+F)", self.find_bar.appear)
         self.name = Text(bold=True, elastic=True)
         self.versions = ChoiceField({}, "Version of the code")
+        self.part = ChoiceField({False: "World", True: "Brain"}, "Code to edit")
+        self.part.activated.connect(self._choose_part)
         self.save = button("Save", "Save and run this code (Ctrl+S)", lambda: attempt(files.save))
         self.save_as = button("Save As…", "To a .py file", lambda: attempt(files.save_as))
-        self.revert = button("Revert", "Go back to the saved code", self.lab.code.revert)
-        self.check = button("Check", "Look for mistakes, without saving", self.lab.code.check)
+        self.revert = button(
+            "Revert", "Go back to the saved code", lambda: self.lab.shown_code.revert()
+        )
+        self.check = button(
+            "Check", "Look for mistakes, without saving", lambda: self.lab.shown_code.check()
+        )
         self.put_away = button(
             "Close", "Go back to the experiment that was open", lambda: attempt(files.close_broken)
         )
@@ -64,13 +68,15 @@ class CodePanel(Panel):
         self.slowness.setMargin(GAP)
         self.slowness.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = (self.check, self.revert, self.save, self.save_as)
-        tools = row(self.name, self.versions, find, *self._buttons, self.put_away, grow=self.name)
+        tools = row(
+            self.name, self.part, self.versions, find, *self._buttons, self.put_away, grow=self.name
+        )
         tools.setContentsMargins(MARGIN, 0, MARGIN, GAP // 2)
         self.output = QPlainTextEdit(readOnly=True, lineWrapMode=Wrap.NoWrap)
-        self.output.setAccessibleName("What the world has printed")
+        self.output.setAccessibleName("What your code has printed")
         self._printed = QWidget()
         self._printed.setLayout(
-            column(Text("Printed by the world", bold=True), self.output, margin=GAP)
+            column(Text("Printed by your code", bold=True), self.output, margin=GAP)
         )
         above, below = (
             (tools, self._banner, self.find_bar),
@@ -79,7 +85,7 @@ class CodePanel(Panel):
         self.setLayout(column(*above, self.editor, *below, grow=self.editor))
 
     def refresh(self) -> None:
-        code, file = self.lab.code, self.lab.code.file
+        code, file = self.lab.shown_code, self.lab.shown_code.file
         withheld = self.lab.consent.withheld if code.is_of_open_world else []
         if self.is_stale("style"):
             self.editor.restyle()
@@ -89,9 +95,9 @@ class CodePanel(Panel):
             self.versions.offer({index: each.label for index, each in enumerate(withheld)})
             self.versions.setVisible(len(withheld) > 1)
         if withheld:
-            world = withheld[self.versions.currentData() or 0].world
-            self._show_text(None, world.source_files.listing)
-            self.name.setText(", ".join(name for name, _ in world.source_files.texts))
+            sources = withheld[self.versions.currentData() or 0].code.source_files
+            self._show_text(None, sources.listing)
+            self.name.setText(", ".join(name for name, _ in sources.texts))
         else:
             self._show_text(file, file.text if file else "")
             self.name.setText(file.name + ("*" if file.is_modified else "") if file else "")
@@ -102,6 +108,9 @@ class CodePanel(Panel):
             self.editor.setLineWrapMode(Wrap.NoWrap if is_editable else Wrap.WidgetWidth)
             for each in self._buttons:
                 each.setVisible(is_editable)
+        has_both = self.lab.code.file and self.lab.brain_code.file and code.is_of_open_world
+        self.part.setVisible(bool(has_both and not withheld))
+        self.part.setCurrentIndex(int(code is self.lab.brain_code))
         self.put_away.setVisible(not code.is_of_open_world)
         self.revert.setEnabled(code.is_modified)
         self.check.setEnabled(not self.lab.compiling.busy)
@@ -112,7 +121,11 @@ class CodePanel(Panel):
     @property
     def _is_locked(self) -> bool:
         """Whether an assignment locks the code. Code that differs stays open, to be put back."""
-        return self.lab.document.is_locked(DESIGN) and not self.lab.code.has_unapplied_code
+        code = self.lab.shown_code
+        return self.lab.document.is_locked(code.locked_by) and not code.has_unapplied_code
+
+    def _choose_part(self, index: int) -> None:
+        self.lab.prefers_brain_code = bool(index)
 
     def _show_text(self, file: SourceFile | None, text: str) -> None:
         if (file, text) == self._shown:
@@ -145,7 +158,7 @@ class CodePanel(Panel):
                 file.text, self._shown = text, (file, text)
 
     def _show_question(self, withheld: int) -> None:
-        code, question, answer = self.lab.code, "", ""
+        code, question, answer = self.lab.shown_code, "", ""
         if withheld:
             question = (
                 "This file holds Python code that you have not run before. Code can do anything"
@@ -155,8 +168,7 @@ class CodePanel(Panel):
         elif code.waiting and not code.is_of_open_world:
             question, answer = "This world works now.", "Open It"
         elif code.waiting:
-            question = "The sensors or actuators have changed, so the brain no longer fits."
-            answer = "Start Afresh"
+            question, answer = code.why_waiting, "Start Afresh"
         elif code.file and code.file.has_conflict and code.is_modified:
             question = "Another program has changed the file. Your edits here are not saved."
             answer = "Show the File's Code"
@@ -168,13 +180,13 @@ class CodePanel(Panel):
     def _answer(self) -> None:
         if self.lab.consent.withheld and self.lab.code.is_of_open_world:
             self.lab.consent.agree()
-        elif self.lab.code.waiting:
+        elif self.lab.shown_code.waiting:
             self.documents.worlds.take_waiting()
         else:
-            self.lab.code.revert()
+            self.lab.shown_code.revert()
 
     def _show_message(self, is_withheld: bool) -> None:
-        code, status = self.lab.code, self.lab.compiling.status
+        code, status = self.lab.shown_code, self.lab.compiling.status
         mistake = "" if status else code.mistake[:_MOST_MISTAKE]
         role = QPalette.ColorRole.BrightText if mistake else QPalette.ColorRole.PlaceholderText
         self.message.setForegroundRole(role)
@@ -193,7 +205,7 @@ class CodePanel(Panel):
                 self.editor.mark_line(uncompiled, "flame")
 
     def _remark(self) -> str:
-        code = self.lab.code
+        code = self.lab.shown_code
         if code.file is None:
             return _NO_CODE
         if self._is_locked:
@@ -203,9 +215,11 @@ class CodePanel(Panel):
         if code.waiting:
             return ""
         if code.has_unapplied_code:
-            return "The world does not run this code yet. Save it, or press Evolve to try it."
+            return (
+                f"The {code.noun} does not run this code yet. Save it, or press Evolve to try it."
+            )
         if code.is_modified:
-            return "The world runs these edits, but its file does not have them yet."
+            return f"The {code.noun} runs these edits, but its file does not have them yet."
         if code.file.path is None:
             return "This code came inside a preset or a run. Save it as a .py file to work on it."
-        return "Save, here or in any editor, and the world follows."
+        return f"Save, here or in any editor, and the {code.noun} follows."

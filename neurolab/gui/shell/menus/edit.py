@@ -46,8 +46,10 @@ def edit_menu(parts: WindowParts) -> Rows:
         Command(
             "&Find in Code…",
             "Ctrl+F",
-            "Find words in the Python of your own world",
+            "Find words in the Python of your own world or brain",
             lambda: cast(CodePanel, parts.docks.bring_forward("Code")).find_bar.appear(),
-            enabled=lambda: parts.lab.code.file is not None or bool(parts.lab.consent.withheld),
+            enabled=lambda: (
+                parts.lab.shown_code.file is not None or bool(parts.lab.consent.withheld)
+            ),
         ),
     ]

@@ -96,6 +96,7 @@ def file_menu(parts: WindowParts) -> Rows:
         Command("Re&name Work…", "", "Give this work a name", documents.works.ask_and_rename),
         None,
         Submenu("New &World", documents.worlds.list_templates),
+        Submenu("New Neuron", documents.worlds.list_brain_templates),
         Command("&Draw a Creature", "", "Make a creature, on a blank page", parts.maker.creature),
         Command("Draw a &Maze", "", "Make a maze, in an empty room", parts.maker.maze),
         Command(

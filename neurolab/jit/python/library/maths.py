@@ -19,9 +19,12 @@ from neurolab.jit.python.primitives import (
     is_known,
     stands_for,
     unsupported,
+    wrapping,
 )
+from neurolab.jit.sigmoid import power_of_two
 
 _SMALLEST_NORMAL = 2.0**-1022
+_EXPONENT_SHIFTER = 2.0**52 + 1023
 _POWERS_OF_TEN = tuple(10.0**digits for digits in range(23))  # all that a float holds exactly
 
 
@@ -176,6 +179,12 @@ def scaled(x: Any, exponent: Any) -> float:
     if is_infinite(result) and is_finite(x):
         raise OverflowError
     return result
+
+
+@stands_for(power_of_two)
+def _power_of_two(whole: Any) -> float:
+    """Adding 2⁵² leaves the biased exponent in the low bits, with no conversion to an integer."""
+    return float_from_bits(wrapping("shl", bits_of(whole + _EXPONENT_SHIFTER), 52))
 
 
 @stands_for(math.frexp)

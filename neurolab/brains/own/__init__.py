@@ -1,0 +1,1 @@
+"""Brains whose neuron is a class of plain Python that a user wrote."""
