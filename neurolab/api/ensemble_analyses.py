@@ -78,11 +78,6 @@ def _trial_rows(brain: Preset, **options: Any) -> list[Row]:
     return list(trials(brain, **options).figures()["trials"])
 
 
-def _information_rows(brain: Preset, *variable: str, **options: Any) -> list[Row]:
-    header, rows = information(brain, *variable, **options).sheet()
-    return [dict(zip(header, row, strict=True)) for row in rows]
-
-
 def _simplified_row(brain: Preset, **options: Any) -> Row:
     figures = dict(simplify(brain, **options).figures)
     before = figures.pop("before")
@@ -97,7 +92,7 @@ ANALYSES: dict[str, tuple[Analysis, Analysis]] = {
     "attractors": (analyze, _attractor_row),
     "probe": (probe, _probe_rows),
     "trials": (trials, _trial_rows),
-    "information": (information, _information_rows),
+    "information": (information, information),
     "simplify": (simplify, _simplified_row),
 }
 

@@ -18,7 +18,7 @@ from neurolab.figures.printing.style import Style
 from neurolab.files.disk import check_format, watching
 from neurolab.files.gymnasium import agreeing_to_imports, environment_id_in
 from neurolab.files.tables.writer import write_csv
-from neurolab.files.world_file import with_world_file
+from neurolab.files.world_file import SUFFIX, with_world_file
 from neurolab.studies.design import FORMAT, Study, study_of_table
 from neurolab.studies.folder import StudyFolder
 from neurolab.studies.older_studies import open_study
@@ -115,7 +115,11 @@ def _study_of_dict(given: Mapping[str, Any]) -> Study:
 def _as_in_a_file(value: Any, key: Any = "") -> Any:
     """Convert Python's objects to the plain lists and numbers that a study's file would hold."""
     if key == "preset" and not isinstance(value, Mapping | list):
-        return str(value) if isinstance(value, str | Path) else as_preset(value)
+        if not isinstance(value, str | Path):
+            return as_preset(value)
+        if Path(value).suffix.lower() == SUFFIX:
+            as_preset(value)  # naming a world in one's own code agrees to run it, as in `evolve`
+        return str(value)
     if isinstance(value, Mapping):
         return {name: _as_in_a_file(each, name) for name, each in value.items()}
     if isinstance(value, np.ndarray | np.generic):
