@@ -174,7 +174,7 @@ def problems_of(experiment: Experiment) -> list[str]:
         count = 100 if world.is_compiled else 2
         genomes = evaluator.network.space.sample(key_for(0, "check"), count)
         evaluator.score(genomes, evaluator.training_episodes(1))
-        (trajectory,) = evaluator.record(genomes[:1], evaluator.test_episodes(1))
+        (trajectory,) = evaluator.record(genomes[:1], evaluator.test_episodes(1).only(0))
         world.check_picture(trajectory)
     except WorldError as error:
         return [str(error)]

@@ -224,3 +224,7 @@ def test_studies_and_marks_combine_the_trials_too(tmp_path):
     (tmp_path / "class").mkdir()
     neurolab.save(champion, tmp_path / "class" / "ada.toml")
     assert neurolab.mark(preset, tmp_path / "class")["entries"][0]["fitness"] == expected
+
+
+def test_check_finds_nothing_wrong():
+    assert neurolab.check(preset_of(TRIALS, TESTS))["problems"] == []
