@@ -24,6 +24,7 @@ from neurolab.lab.stored_brains import state_of_agent
 from neurolab.lab.undo import Edit, UndoHistory
 
 RESTORED = "restored"  # the only edit that is listed for a brain that is again as it was
+_SIMPLIFIED = "simplified to "
 
 
 class BrainEditor(LabPart):
@@ -111,7 +112,12 @@ class BrainEditor(LabPart):
     def set_gene(self, gene: int, value: object, continues: bool = False) -> None:
         """Set one gene. With `continues`, merge this into the last edit, as during a drag."""
         name, genes = self.name_of(Element("gene", gene)), self._agent.genes.copy()
-        genes[gene] = _checked(name, value, *self._agent.experiment.network.space.bounds(gene))
+        space = self._agent.experiment.network.space
+        low, high = space.bounds(gene)
+        if space.unconstrained and low == high:
+            raise NeurolabError(f"{name} is fixed at {low:.4g}. Choose Wire ▸ Free to change it.")
+        for tied, sign in space.tied_to(gene).items():
+            genes[tied] = sign * _checked(name, value, low, high)
         self._edit(f"Change {name}", f"{name} = {genes[gene]:.4g}", continues, genes=genes)
 
     def hold(self, neuron: int, output: object) -> None:
@@ -242,7 +248,7 @@ class BrainEditor(LabPart):
         if np.array_equal(result.simplified.genome, agent.genes):
             raise NeurolabError("This brain can spare no neuron or synapse. Nothing was changed.")
         self._playback.select(None)
-        words = f"simplified to {result.describe_size()}"
+        words = _SIMPLIFIED + result.describe_size()
         # What Simplify removes is left out of the pictures, and not marked as cut.
         self._edit("Simplify", words, genes=result.simplified.genome, cut={})
 
@@ -306,6 +312,10 @@ class BrainEditor(LabPart):
         if shown.episodes is agent.episodes:  # stay in the episode that is playing
             agent = replace(agent, episode=shown.episode, pokes=shown.pokes)
         self._selection.show_brain(agent, rewind=shown.episodes is not agent.episodes)
+
+
+def is_simplified(agent: Agent) -> bool:
+    return any(edit.startswith(_SIMPLIFIED) for edit in agent.edits)
 
 
 def is_lesioned(agent: Agent, element: Element) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.replay import Agent
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
 from neurolab.files.run.schema import Run
@@ -43,6 +44,7 @@ from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.timeline import Timeline
 from neurolab.lab.undo import Edit, EditKind
 from neurolab.lab.window_view import WindowView
+from neurolab.lab.wiring import WiringEditor
 from neurolab.lab.work import Work
 from neurolab.worlds.capabilities import Editable
 
@@ -73,6 +75,7 @@ class Lab:
             self._after_reset,
         )
         self.starter = RunStarter(self.document, self.run, self.playback, self.problems)
+        self.wiring = WiringEditor(self.document, self.playback, self.problems, self._use_with)
         self.work: Work = Work(self.document, self.run, self.problems)
         self.notes, self.view = Notes(), WindowView(self.run.runner)
         self.drawing = DrawingBoard(self.document)
@@ -121,6 +124,7 @@ class Lab:
             self.scorer,
             self.analysis,
             self.editor,
+            self.wiring,
             self.prober,
             self.landscapes,
             self.notes,
@@ -319,6 +323,8 @@ class Lab:
     def _prepare_run(self) -> None:
         is_current = self._keeps_shown or not self.playback.is_outdated
         is_edited = self._shows_edited_brain and is_current
+        if is_edited and self.run.evolution is None:
+            self.wiring.keep_simplified_shape()
         self.starter.prepare(self.playback.agent if is_edited else None)
 
     def _edit_world(self, verb: str, edit: Callable[[Editable], dict[str, Any]]) -> None:
@@ -330,6 +336,13 @@ class Lab:
             new = old.changed({f"world.{name}": value for name, value in changes.items()})
             self._use_and_record("points", f"{verb} {world.name_edited_part(changes)}", new)
         self.selection.go_live()
+
+    def _use_with(self, new: Experiment, brain: Agent | None) -> None:
+        """Switch to another wiring, and keep this brain on show in place of a random one."""
+        self.use(new)
+        if brain:
+            self.selection.show_brain(brain)
+            self._keeps_shown = True
 
     def _use_and_record(self, kind: EditKind, name: str, new: Experiment) -> None:
         old = self.document.experiment

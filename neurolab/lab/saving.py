@@ -7,6 +7,7 @@ from pathlib import Path
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, identity_of
+from neurolab.engine.shaping import in_own_shape
 from neurolab.files import user_library
 from neurolab.files.champion import ANCESTOR_NOTE, champion_preset
 from neurolab.files.disk import stamp_of
@@ -15,6 +16,7 @@ from neurolab.files.preset import Origin, Preset
 from neurolab.files.run.file import RunFile, check_run_name
 from neurolab.lab.bodies.board import DrawingBoard
 from neurolab.lab.document import Document, Draft, SavedFile
+from neurolab.lab.editing import is_simplified
 from neurolab.lab.playback import Playback
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.scoring import TestScorer
@@ -68,6 +70,8 @@ class Saver:
             return Draft(champion_preset(preset, history, test), contest)
         if preset.genes is not None and agent.identity == identity_of(preset.genes, preset.held):
             return Draft(preset, agent.identity)
+        if is_simplified(agent) and not self._document.assignment:
+            experiment = in_own_shape(experiment, agent.genes)
         note = "; ".join((agent.label, *agent.edits[-20:]))
         if history and agent.generation and history.eras[0].ancestor is not None:
             note += f". {ANCESTOR_NOTE}"

@@ -221,7 +221,7 @@ def test_random_ties_and_bounds_are_refused_only_if_no_genome_obeys_them():
         ({"wiring": [3]}, "brain.wiring: each entry must be a text"),
         (
             {"constraints": ["x -> main = 1", "height -> main = 2", "x -> main = height -> main"]},
-            "'height -> main = 2' contradicts 'x -> main = 1', because they are tied by 'x -> main = h",
+            "'height -> main = 2' contradicts 'x -> main = 1'.*tied by 'x -> main = h",
         ),
         ({"constraints": ["x -> main > 0", "x -> main < 0"]}, "contradicts"),
         ({"constraints": ["tau of main = -1"]}, "own limit of 1e-09 for τ of main"),

@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 
 from neurolab.analysis.damage import UNDAMAGED, Damage
 from neurolab.brains.base import NO_GENE, Block, Element
+from neurolab.brains.wiring.describing import constrained_genes, describe_constraints
+from neurolab.core.genes import GeneSpace
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import series
 from neurolab.engine.experiment import Experiment
@@ -31,6 +33,7 @@ class Heatmap(Canvas):
     """
 
     picked = Signal(object)
+    picked_absent = Signal(int, object)  # the neuron and the source of a cell with no synapse
     dragged = Signal(int, float, bool)  # a gene, its value, and whether this continues a drag
 
     def __init__(self, theme: Theme, compact: bool = False) -> None:
@@ -42,6 +45,7 @@ class Heatmap(Canvas):
         self.damage = UNDAMAGED
         self._is_compact = compact
         self._genome = np.empty(0)
+        self._space: GeneSpace | None = None
         self._selection: Element | None = None
         self._laid_out: tuple[object, HeatmapLayout] | None = None
         self._under_mouse: QPointF | None = None
@@ -60,6 +64,7 @@ class Heatmap(Canvas):
         """Show a genome, with colours from `-limit` to `limit`, or else on a scale of its own."""
         table = WeightTable.of(experiment, damage.undone(genome), in_circuit_order)
         self.table, self._genome = table.without_blanks(), genome
+        self._space = experiment.network.space
         self.limit = limit or genome_limit(experiment, genome)
         self._selection, self.damage = selection, damage
         self.drop_backdrop()
@@ -110,12 +115,14 @@ class Heatmap(Canvas):
 
     def describe(self, cell: HeatmapCell) -> str:
         assert self.table
+        assert self._space
         name = cell.block.name(self.table.labels[cell.row], cell.column)
         if cell.gene == NO_GENE:
             return f"{name}: not connected"
         if cell.gene in self.damage.weights:
             return f"{name}: cut, and was {rounded(self.damage.weights[cell.gene])}"
-        return f"{name}: {rounded(self._genome[cell.gene])} {cell.block.unit}".strip()
+        reading = f"{name}: {rounded(self._genome[cell.gene])} {cell.block.unit}".strip()
+        return ", ".join(filter(None, (reading, describe_constraints(self._space, cell.gene))))
 
     def draw(self, painter: QPainter) -> None:
         if self.table is None:
@@ -135,6 +142,8 @@ class Heatmap(Canvas):
             value = float(self._genome[cell.gene])
             span = abs(value) if cell.block.unit else self.limit
             self._drag, self._has_dragged = (cell.gene, value, span, event.position().y()), False
+        elif cell and self.table and (sources := self.table.sources.get(cell.block)):
+            self.picked_absent.emit(self.table.neurons[cell.row], sources[cell.column])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag is None:
@@ -177,6 +186,7 @@ class Heatmap(Canvas):
         self._draw_row_names(painter)
         if not self._is_compact:
             self._draw_captions(painter)
+        self._mark_constraints(painter)
         self._draw_damage(painter)
         for stripe in self._stripes(self._selection) if self._selection else ():
             self._outline(painter, stripe, "paper", 4)  # to stand out from any cell's colour
@@ -279,6 +289,18 @@ class Heatmap(Canvas):
             if words := next((each for each in wordings if small.width(each) <= box.width()), ""):
                 place = QRectF(box.left(), box.bottom() + 2, box.width(), small.height)
                 small.write(painter, place, words, faint, CENTRE)
+
+    def _mark_constraints(self, painter: QPainter) -> None:
+        """Mark a corner of each cell whose gene is fixed, bounded or tied."""
+        assert self._space
+        genes = constrained_genes(self._space)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.theme.colour("text", 0.7))
+        for block in self.places.boxes if len(genes) else ():
+            for at in np.argwhere(np.isin(block.genes, genes))[:_MOST_ROUNDED].tolist():
+                cell = self.box_of(HeatmapCell(block, *at)).adjusted(1, 1, -1, -1)
+                corner, size = cell.topRight(), min(0.3 * min(cell.width(), cell.height()), 8)
+                painter.drawPolygon([corner, corner - QPointF(size, 0), corner + QPointF(0, size)])
 
     def _draw_damage(self, painter: QPainter) -> None:
         damage = self.damage

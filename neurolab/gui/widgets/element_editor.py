@@ -6,10 +6,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from neurolab.brains.base import Element
+from neurolab.brains.wiring.describing import describe_constraints
 from neurolab.engine.replay import Agent
 from neurolab.gui.style import styled
 from neurolab.gui.widgets.basic import OneLine, button, row, tooltip
 from neurolab.gui.widgets.fields import NumberField
+from neurolab.gui.widgets.wiring_menu import LeaveRun, WireButton
 from neurolab.lab.editing import is_lesioned
 from neurolab.lab.lab import Lab
 
@@ -28,7 +30,7 @@ class ElementEditor(QStackedWidget):
     above it never moves. The first of them takes the spare width.
     """
 
-    def __init__(self, lab: Lab, *idle: QWidget) -> None:
+    def __init__(self, lab: Lab, leave_run: LeaveRun, *idle: QWidget) -> None:
         super().__init__()
         self._lab = lab
         self.name = OneLine(bold=True)
@@ -36,11 +38,12 @@ class ElementEditor(QStackedWidget):
         self.value.setMinimumWidth(0)
         self.value.edited.connect(lambda value: lab.attempt(self._set, value))
         self.lesion = styled(button("Cut", "", lambda: lab.attempt(self._lesion)), "accented")
+        self.wire = WireButton(lab, leave_run, self.refresh)
         self.done = styled(
             button("✕", "Select nothing", lambda: lab.playback.select(None)), "quiet"
         )
         self.done.setAccessibleName("Select nothing")
-        for parts in (idle, (self.name, self.value, self.lesion, self.done)):
+        for parts in (idle, (self.name, self.value, self.lesion, self.wire, self.done)):
             self.addWidget(page := QWidget())
             page.setLayout(row(*parts, grow=parts[0], margin=0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -57,12 +60,17 @@ class ElementEditor(QStackedWidget):
             return
         name, verb = self._lab.editor.name_of(element), _verb_for(element, agent)
         self.name.setText(name if element.kind == "gene" else f"{element.kind.title()} {name}")
-        self.lesion.setVisible(bool(verb))
+        is_gene, is_tying = element.kind == "gene", self._lab.wiring.is_tying
+        if is_tying:
+            self.name.setText(f"Click what to tie {name} to")
+        rules = is_gene and describe_constraints(agent.experiment.network.space, element.index)
+        self.wire.setAccessibleDescription(rules or "")
+        self.wire.setVisible(self._lab.wiring.is_available and not is_tying)
+        self.lesion.setVisible(bool(verb) and not is_tying)
         self.lesion.setText(verb)
         self.lesion.setAccessibleName(verb)
         self.lesion.setToolTip(tooltip(_TIPS.get(verb, "")))
-        self.value.setVisible(element.kind != "sensor")
-        is_gene = element.kind == "gene"
+        self.value.setVisible(element.kind != "sensor" and not is_tying)
         self.value.lineEdit().setPlaceholderText("" if is_gene else "clamp")
         self.value.setToolTip(tooltip("Type a new value" if is_gene else "Hold its output at this"))
         if not self.value.lineEdit().isModified():  # do not overwrite what the user is typing
@@ -99,7 +107,9 @@ def _verb_for(element: Element, agent: Agent) -> str:
         return "Silence"
     if element.kind == "sensor":
         return "Cut" if agent.genes[network.wiring.genes_of_sensor(element.index)].any() else ""
-    low, high = network.space.bounds(element.index)
-    if not (agent.genes[element.index] and low <= 0 <= high):
+    if not agent.genes[element.index]:
         return ""
-    return "Cut" if element.index in network.wiring.connections else "Zero"
+    if element.index in network.wiring.connections:
+        return "Cut" if network.space.can_be_cut(element.index) else ""
+    low, high = network.space.bounds(element.index)
+    return "Zero" if low <= 0 <= high else ""

@@ -1,6 +1,7 @@
 """The Network panel, which draws the shown brain as a diagram with live activity."""
 
 from neurolab.brains.base import Element
+from neurolab.brains.wiring.describing import describe_constraints
 from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
@@ -28,10 +29,10 @@ class NetworkPanel(Panel):
             Diagram(self.theme),
             WeightKey(self.theme, "Click a wire to cut it"),
         )
-        self.diagram.picked.connect(self.lab.playback.select)
         self.diagram.hovered.connect(lambda part: self.key.read_out(self._describe(part)))
         self.simplify = SimplifyButton(self.lab)
-        self.editor = ElementEditor(self.lab, self.key, self.simplify)
+        self.editor = ElementEditor(self.lab, self.documents.leave_run, self.key, self.simplify)
+        self.diagram.picked.connect(self.editor.wire.pick)
         self.setLayout(padded(self.diagram, self.editor, grow=self.diagram, spacing=0))
 
     def refresh(self) -> None:
@@ -53,4 +54,6 @@ class NetworkPanel(Panel):
         name = circuit.wiring.names(circuit.experiment.world.ports.sensors)[part]
         if part.kind != "gene":
             return f"{part.kind.title()} {name}"
-        return f"{name}: {'cut' if part in network.damage else rounded(circuit.genome[part.index])}"
+        value = "cut" if part in network.damage else rounded(circuit.genome[part.index])
+        rules = describe_constraints(circuit.experiment.network.space, part.index)
+        return f"{name}: {value}, {rules}" if rules else f"{name}: {value}"

@@ -14,8 +14,9 @@ from neurolab.gui.widgets.element_editor import ElementEditor
 _ORDER = "As in Network: in order from sensors to actuators, without what is not connected"
 _EXPLANATION = (
     "Each cell is a synapse, from the sensor or neuron above it to the neuron at its left. The"
-    " colours run over {scale}. A dot marks a weight beyond that, and a cross a synapse that is"
-    " cut.\nClick a cell or a name to select it. Drag a cell up or down to change it."
+    " colours run over {scale}. A dot marks a weight beyond that, a cross a synapse that is cut,"
+    " and a corner one that is fixed, bounded or tied.\nClick a cell or a name to select it. Drag a"
+    " cell up or down to change it. Click an empty cell to add its synapse."
 )
 
 
@@ -31,11 +32,12 @@ class WeightsPanel(Panel):
             Heatmap(self.theme),
             WeightKey(self.theme, "Click a synapse, then Cut"),
         )
-        self.heatmap.picked.connect(self.lab.playback.select)
         self.heatmap.dragged.connect(lambda *drag: self.lab.attempt(self._drag, *drag))
         self.ordered = styled(button("As in Network", _ORDER, lambda: None), "quiet")
         self.ordered.setCheckable(True)
-        self.editor = ElementEditor(self.lab, self.key, self.ordered)
+        self.editor = ElementEditor(self.lab, self.documents.leave_run, self.key, self.ordered)
+        self.heatmap.picked.connect(self.editor.wire.pick)
+        self.heatmap.picked_absent.connect(self.editor.wire.offer_synapse)
         self.setLayout(padded(self.heatmap, self.editor, grow=self.heatmap, spacing=0))
 
     def export_choices(self) -> dict[str, object]:
@@ -67,4 +69,5 @@ class WeightsPanel(Panel):
         playback = self.lab.playback
         if playback.agent and playback.selected_part:
             low, high = playback.agent.experiment.network.space.bounds(gene)
-            self.lab.editor.set_gene(gene, float(min(max(value, low), high)), continues)
+            if low < high:
+                self.lab.editor.set_gene(gene, float(min(max(value, low), high)), continues)

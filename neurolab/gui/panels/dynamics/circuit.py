@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
@@ -94,6 +95,8 @@ class CircuitPanel(Panel):
             reading.setMinimumWidth(self.fontMetrics().horizontalAdvance("-00.00"))
             reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             control.setSingleStep(5)
+            low, high = experiment.network.space.bounds(gene)
+            control.setEnabled(bool(low < high))
             control.valueChanged.connect(partial(self.lab.attempt, self._move, gene))
             control.sliderReleased.connect(self._end_drag)
             for place, widget in enumerate((Text(name), control, reading)):
@@ -103,7 +106,9 @@ class CircuitPanel(Panel):
 
     def _move(self, gene: int, notch: int) -> None:
         is_dragged = self.sliders[gene].isSliderDown()
-        value = _value_at(notch, self._reaches[gene])
+        value, agent = _value_at(notch, self._reaches[gene]), self.lab.playback.agent
+        if agent and agent.experiment.network.space.unconstrained:
+            value = float(np.clip(value, *agent.experiment.network.space.bounds(gene)))
         self.lab.editor.set_gene(gene, value, continues=is_dragged and self._moved == gene)
         self._moved = gene if is_dragged else None
 

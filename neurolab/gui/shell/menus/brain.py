@@ -27,6 +27,11 @@ def brain_menu(parts: WindowParts) -> Rows:
         parts.docks.bring_forward("Surgery")
         parts.docks.bring_forward("Network")
 
+    def evolve_from_shown() -> None:
+        lab.run.check_runnable()
+        lab.wiring.keep_simplified_shape()
+        lab.starter.evolve_from_shown()
+
     save = Command(
         "Save This &Brain…", "", "Name it, and keep it in the Library", documents.presets.save
     )
@@ -53,6 +58,13 @@ def brain_menu(parts: WindowParts) -> Rows:
             simplify,
         ),
         Command(
+            "Remove &Unused Synapses",
+            "",
+            "Take the synapses that are cut or zero out of the wiring, so that none grows back",
+            partial(documents.leave_run, lab.wiring.keep_shape),
+            enabled=lambda: lab.wiring.is_available,
+        ),
+        Command(
             "&Worst Episode",
             "Ctrl+W",
             "Play this brain's worst episode",
@@ -66,7 +78,7 @@ def brain_menu(parts: WindowParts) -> Rows:
             "Start a new run from the brain on show",
             partial(
                 documents.worlds.with_shown_code,
-                partial(documents.leave_run, lab.starter.evolve_from_shown),
+                partial(documents.leave_run, evolve_from_shown),
             ),
         ),
     ]
