@@ -19,8 +19,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(sys.argv[1] if sys.argv[1:] else scratch) / "study"
         neurolab.load(EXAMPLES / "klinotaxis.py")  # which is agreeing to run the preset's code
-        neurolab.study(EXAMPLES / "klinotaxis-study.toml", out=folder)
-        champions = neurolab.champions(folder)
+        neurolab.study(EXAMPLES / "klinotaxis-study.toml", folder, workers=1)
+        champions = neurolab.ensemble(folder)
         rows = champions.rows("evaluate")
         for variant in dict.fromkeys(row["variant"] for row in rows):
             indices = [row["fitness"] for row in rows if row["variant"] == variant]

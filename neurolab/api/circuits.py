@@ -10,6 +10,7 @@ from neurolab.api.given_env import takes_env
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
+from neurolab.engine.shaping import in_own_shape
 from neurolab.files.preset import Origin, Preset
 
 
@@ -18,7 +19,8 @@ class Simplified:
     """A simplified brain and its scores, as `simplify` returns them.
 
     Attributes:
-        preset: The simplified brain, to save, analyse or export like any other.
+        preset: The simplified brain, to save, analyse or export like any other. Its
+            `brain.wiring` lists the synapses that are left, so it evolves on in that shape.
         summary: What is left, and its scores before and after, in words.
         figures: What `neurolab simplify --json` prints.
 
@@ -78,8 +80,9 @@ def simplify(
         for circuit, test in ((found.original, before), (found.simplified, after))
     )
     figures = left | {"episodes": after.episodes, "genome_sha256": genome_sha256(genes)}
+    experiment = in_own_shape(preset.experiment, genes)
     return Simplified(
-        replace(preset, title=title, genes=genes, origin=origin),
+        replace(preset, title=title, experiment=experiment, genes=genes, origin=origin),
         summary,
         figures | {"before": whole},
     )
