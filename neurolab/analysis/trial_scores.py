@@ -186,8 +186,11 @@ class TrialPaths:
         if {"x", "y"} <= set(state):
             return "x", "y"
 
+        # The last frame that all share, since a mere clock differs between episodes' own ends.
+        frame = min(map(len, self.trajectories)) - 1
+
         def spread_at_end(name: str) -> float:
-            ends = np.nan_to_num([float(each[name][-1]) for each in self.trajectories])
+            ends = np.nan_to_num([float(each[name][frame]) for each in self.trajectories])
             return float(np.ptp(ends)) if name != TIME else -1.0
 
         return TIME, max(state, key=spread_at_end, default=self.quantities[1])

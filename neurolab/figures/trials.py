@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from neurolab.analysis.information import Information
-from neurolab.analysis.trial_scores import TIME, TrialPaths, describe_episodes, trials_in
+from neurolab.analysis.trial_scores import TIME, TrialPaths, set_of, trials_in
 from neurolab.core.shapes import Ink, Key, Line, Polygon, Scene, Shape, ramp, series
 from neurolab.core.trials import TrialValue, value_text
 from neurolab.engine.replay import Agent
@@ -33,7 +33,8 @@ def paths_scene(paths: TrialPaths, variable: str, axes: tuple[str, str]) -> Scen
 
 def paths_note(paths: TrialPaths) -> str:
     sample = "a random " if paths.left_out else ""
-    return f"Paths of {sample}{len(paths.numbers):,} of {describe_episodes(paths.agent)}"
+    count = len(np.unique(trials_in(paths.agent)[1]))
+    return f"Paths of {sample}{len(paths.numbers):,} of {count:,} {set_of(paths.agent)} trials"
 
 
 def information_scene(found: Information, of_pairs: bool = False) -> Scene:
