@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.api.experiments import Options, Source, as_preset, configured
+from neurolab.api.experiments import Options, Source, as_configured, as_preset, configured
 from neurolab.api.given_env import as_env
 from neurolab.api.policies import Policy, policy
 from neurolab.api.runs import Progress, complete
@@ -84,7 +84,11 @@ def evolve_gymnasium(
         champion = neurolab.evolve_gymnasium("CartPole-v1", generations=3)
     """
     is_named = isinstance(env, str)
-    preset = as_preset(PREFIX + env) if is_named else preset_of_env(as_env(env))
+    preset = (
+        as_configured(PREFIX + env, settings, None, None)
+        if is_named
+        else preset_of_env(as_env(env))
+    )
     if episodes is not None:
         preset = configured(preset, {"world.episodes": episodes}, None, None)
     preset = configured(preset, settings, seed, generations)

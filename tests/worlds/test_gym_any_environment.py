@@ -209,3 +209,12 @@ def test_a_file_imports_its_module_only_with_consent(provider, tmp_path, monkeyp
     assert not Path("imported").exists()
     neurolab.trust("edited.toml")
     assert neurolab.load("edited.toml").experiment.world.make().unwrapped.pay == 2
+
+
+def test_the_defaults_follow_from_the_spaces_that_the_arguments_give():
+    settings = SMALL | {"world.arguments.map_name": "8x8", "world.steps": 2}
+    named = neurolab.evolve_gymnasium("FrozenLake-v1", generations=1, settings=settings)
+    large = preset_of_env(gymnasium.make("FrozenLake-v1", map_name="8x8"))
+    small = neurolab.load("gymnasium:FrozenLake-v1")
+    spreads = [each.experiment.optimizer.step_size for each in (named, large, small)]
+    assert spreads[0] == spreads[1] != spreads[2]
