@@ -44,8 +44,8 @@ class Observations:
             reach = (high - low)[has_bounds] / 2
             self._scale[has_bounds] = reach.clip(_LEAST_REACH, _MOST_REACH) / reach
         self._is_centred, self._is_scaled = self._middle.any(), (self._scale != 1).any()
-        is_short = self._is_box and self.size <= _MOST_IN_A_LIST and not self._is_centred
-        self._scale_list = self._scale.tolist() if is_short and self._is_scaled else None
+        self._is_short = self._is_box and self.size <= _MOST_IN_A_LIST and not self._is_centred
+        self._scale_list = self._scale.tolist() if self._is_scaled else None
 
     def senses(self, observation: Any) -> np.ndarray:
         if not self._is_box:
@@ -66,8 +66,9 @@ class Observations:
 
     def quick_senses(self, observation: Any) -> np.ndarray | list[float]:
         """Return the same numbers as `senses`, as a list where that is quicker than NumPy."""
-        if self._scale_list and type(observation) is np.ndarray and observation.ndim == 1:
-            return list(map(mul, observation.tolist(), self._scale_list))
+        if self._is_short and type(observation) is np.ndarray and observation.ndim == 1:
+            numbers = observation.tolist()
+            return list(map(mul, numbers, self._scale_list)) if self._scale_list else numbers
         return self.senses(observation)
 
     def listing(self) -> tuple[Listing, int]:
