@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.api.brains import with_brain
-from neurolab.api.experiments import Options, Result, Source, as_preset, configured, files_of
+from neurolab.api.experiments import (
+    Options,
+    Result,
+    Source,
+    as_configured,
+    configured,
+    files_of,
+)
+from neurolab.api.given_env import takes_env
 from neurolab.api.run_driver import Progress, RunDriver
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
 from neurolab.engine.evolution import Evolution
@@ -21,6 +29,7 @@ from neurolab.files.world_file import with_world_file
 from neurolab.worlds.gym import GymEnvironment
 
 
+@takes_env
 def evolve(
     source: Source,
     *,
@@ -33,6 +42,7 @@ def evolve(
     from_genome: bool = False,
     out: str | Path | None = None,
     force: bool = False,
+    env: Any = None,
     progress: Progress = lambda generation, total, best: None,
 ) -> Result:
     """Evolve a preset's experiment.
@@ -48,6 +58,7 @@ def evolve(
         from_genome: Begin with variations of the preset's genome, and not from scratch. Neurons
             that the preset has silenced stay silent.
         out: A run file to write during the run. An existing file is replaced only with `force`.
+        env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
         progress: Called after every generation with its number, the number of the last one, and
             its best fitness.
 
@@ -56,8 +67,9 @@ def evolve(
         print(result.test.summary)
     """
     options = Options.parse({"threads": threads, "fine_tune": fine_tune or 0})
-    preset = with_brain(source, brain) if brain else as_preset(source)
-    preset = configured(preset, settings, seed, generations)
+    preset = as_configured(
+        with_brain(source, brain) if brain else source, settings, seed, generations
+    )
     if fine_tune:
         preset.experiment.check_fine_tunable()
     elif fine_tune == 0 and preset.experiment.fine_tune.automatic:

@@ -72,14 +72,18 @@ def evolve(
 ) -> None:
     """Evolve a preset's experiment, and test the champion on unseen episodes."""
     from neurolab import api
-    from neurolab.api.experiments import configured
+    from neurolab.api.experiments import as_configured, configured
     from neurolab.engine.kernel_lists import kernels_to_evolve
     from neurolab.files.disk import checked_destination
+    from neurolab.files.gymnasium import environment_id_in
 
     read = inputs_of(file, data, *code.files)
     given = fitting.given() | reading.given()
     with preset_destination(champion, force, read), checked_destination(out, force, read):
-        preset = code.load(file)
+        if environment_id_in(file) is None or any(code.files):
+            preset = code.load(file)
+        else:  # the environment is opened with its arguments
+            preset = as_configured(file, parse_assignments(settings), None, None)
         if data:
             preset = api.with_data(preset, data, keep_genome=from_genome, **given)
             print(f"{preset.description}\n{preset.notice}".strip(), file=sys.stderr)
