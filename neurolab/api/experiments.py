@@ -14,6 +14,7 @@ from neurolab.api.score_tables import episode_frame
 from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError, NeurolabWarning
+from neurolab.core.front import Front, brain_title
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
 from neurolab.core.seeding import MAX_SEED
@@ -21,6 +22,7 @@ from neurolab.core.settings import MAX_GENERATIONS, MAX_POPULATION, Settings, se
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import MAX_THREADS, default_threads
+from neurolab.engine.front_testing import FrontScores
 from neurolab.engine.history import History
 from neurolab.engine.stopping import StopReason
 from neurolab.files.bundled import bundled_presets
@@ -76,6 +78,9 @@ class Result:
         evaluations: How many genomes were scored. A gradient step scores one.
         notice: A message from the search, such as that it reached a size limit.
         map: After MAP-Elites, each cell's `fitness` and `behaviour`, and its `coverage`.
+        front: After NSGA-II, its `objectives`, each brain's scores in training as `points`, and
+            the `hypervolume`.
+        front_test: The same brains' `points` and `success` in test episodes.
 
     Example:
         result = neurolab.evolve("lander", generations=5)
@@ -94,6 +99,8 @@ class Result:
     notice: str = ""
     map: EliteMap | None = None
     history: History | None = field(default=None, repr=False)  # the run, for exports
+    front: Front | None = None
+    front_test: FrontScores | None = None
 
     def __repr__(self) -> str:
         generations = len(self.statistics) - self.fine_tune_steps
@@ -129,6 +136,21 @@ class Result:
             brains[column, row] = Preset(title, "", self.champion.experiment, genes)
         return brains
 
+    def front_brains(self) -> list[Preset]:
+        """Return the brains on an NSGA-II run's front, from the best in the first objective down.
+
+        Example:
+            result = neurolab.evolve("lander-front", generations=5, settings={"min_success": 0})
+            thriftiest = result.front_brains()[0]
+            print(result.front.points[0], neurolab.evaluate(thriftiest)["landed"])
+        """
+        if self.front is None:
+            raise NeurolabError("this run has no front. That needs optimizer.kind = nsga2.")
+        return [
+            Preset(brain_title(index), "", self.champion.experiment, genes)
+            for index, genes in enumerate(self.front.genomes)
+        ]
+
     def figures(self) -> dict[str, Any]:
         """Return what `neurolab evolve --json` prints."""
         fit = Supervised.of(self.champion.experiment.world)
@@ -144,6 +166,8 @@ class Result:
             **(fit.data_figures() if fit else {}),
             **(self.map.figures() if self.map else {}),
         }
+        if self.front and self.front_test:
+            ours |= self.front.figures() | self.front_test.figures(self.front)
         return with_measures(ours, self.test.figures())
 
 

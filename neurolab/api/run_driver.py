@@ -5,8 +5,10 @@ from collections.abc import Callable
 from neurolab.api.experiments import Result
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
+from neurolab.core.front import Front
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.front_testing import assess_front
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.stage_progress import unfinished_stages
 from neurolab.files.champion import champion_preset
@@ -74,6 +76,7 @@ class RunDriver:
         run, evolution, history = self._run, self._evolution, self._run.history
         assert history.champion is not None
         test = assess(evolution.evaluator, history.champion.genes)
+        front = PastGenerations(history).last_view(Front)
         return Result(
             champion_preset(run.preset, history, test),
             test,
@@ -87,6 +90,8 @@ class RunDriver:
             " ".join(filter(None, (history.notice, unfinished_stages(history)))),
             PastGenerations(history).last_view(EliteMap),
             history,
+            front=front,
+            front_test=assess_front(evolution.evaluator, front) if front else None,
         )
 
     def _save(self, file: RunFile, may_skip: bool) -> None:

@@ -138,6 +138,10 @@ def run_and_report(
     ]
     if result.map:
         lines.append(f"The map is {result.map.coverage:.1%} filled.")
+    if result.front and result.front_test:
+        from neurolab.figures.fronts import front_report
+
+        lines += front_report(result.front, result.front_test)
     if champion:
         try:
             write_as(champion, result.champion, PRESET)

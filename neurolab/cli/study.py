@@ -74,6 +74,9 @@ def _lines(found: dict[str, Any]) -> list[str]:
         )
         if 0 < cell["failed"] < cell["runs"]:
             lines.append(f"    The first that failed gave: {cell['first_error']}")
+    if found["measure"] == "hypervolume" and (point := found.get("reference_point")):
+        place = ", ".join(f"{name} {value:.4g}" for name, value in point.items())
+        lines.append(f"Every hypervolume is of test scores, and is measured from {place}.")
     verdicts = [_claim(pair) for pair in found["comparisons"] if pair["better"]]
     if not verdicts and found["why_failed"]:
         verdicts = ["No difference is clear among the others."] if found["comparisons"] else []

@@ -8,6 +8,8 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
+from neurolab.core.front import Front, brain_title
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Champion, Checkpoint, History
@@ -84,6 +86,16 @@ class PastGenerations:
         genes = elites.genomes_of(np.array([cell]))[0]
         label = f"Cell {column + 1}, {row + 1} of the map"
         return Agent(label, evaluator, genes, evaluator.training_episodes(number))
+
+    def front_brain(self, number: int, front: Front, index: int) -> Agent:
+        """Return one brain of a Pareto front, in the episodes that gave it its point."""
+        evaluator = self.evaluator(number)
+        episodes = evaluator.training_episodes(number)
+        return Agent(brain_title(index), evaluator, front.genomes[index].copy(), episodes)
+
+    def evaluator(self, number: int) -> Evaluator:
+        """Return an evaluator with the settings that generation `number` was scored under."""
+        return self._breeder(number).evaluator
 
     def fork(self, number: int, cancel: Cancel | None = None) -> History:
         """Return a copy of the history as it was after generation `number`.

@@ -7,7 +7,7 @@ import numpy as np
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.measures import measure_keys
 from neurolab.core.rounding import rounded
-from neurolab.core.shapes import Dots, Key, Line, Raster, Scene, Shape, ramp
+from neurolab.core.shapes import Dots, Ink, Key, Line, Raster, Scene, Shape, ramp
 from neurolab.engine.exploration import Exploration, Trail
 from neurolab.figures.axes import chart, finite_points, padded_range
 from neurolab.files.tables.writer import Sheet
@@ -88,16 +88,22 @@ def fitness_bar(elites: EliteMap) -> Scene:
 def map_progress(elites: EliteMap, generation: int) -> list[Scene]:
     """Chart the coverage and the total quality of a MAP-Elites grid, up to `generation`."""
     age, coverage, quality = elites.progress.T
+    return [
+        progress_chart(age, 100 * coverage, generation, "coverage (%)", "accent"),
+        progress_chart(age, quality, generation, "total quality", "flame"),
+    ]
+
+
+def progress_chart(
+    age: np.ndarray, values: np.ndarray, generation: int, name: str, ink: Ink
+) -> Scene:
+    """Chart one column of a search's table of progress, whose last row is of `generation`."""
     generations = age + (generation - age[-1])
-    curves = {"coverage (%)": (100 * coverage, "accent"), "total quality": (quality, "flame")}
-    scenes = []
-    for name, (values, ink) in curves.items():
-        line = Line(np.c_[generations, values], ink, 2.0)
-        span = generations[0] - 1, generation
-        scene = chart([line], ("generation", name), span, is_whole_across=True)
-        left, _, right, top = scene.view
-        scenes.append(replace(scene, view=(left, 0, right, top)))
-    return scenes
+    line = Line(np.c_[generations, values], ink, 2.0)
+    span = generations[0] - 1, generation
+    scene = chart([line], ("generation", name), span, is_whole_across=True)
+    left, _, right, top = scene.view
+    return replace(scene, view=(left, 0, right, top))
 
 
 def map_summary(elites: EliteMap) -> str:

@@ -14,5 +14,6 @@ OPTIMIZERS: Registry[Optimizer] = Registry(
         "neat": "neat:Neat",
         "novelty": "novelty:NoveltySearch",
         "map-elites": "map_elites:MapElites",
+        "nsga2": "nsga2:Nsga2",
     },
 )

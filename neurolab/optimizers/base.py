@@ -96,6 +96,8 @@ class Optimizer(Component):
     founder_stages: ClassVar[tuple[str, ...]] = ()  # stages in which no individual has parents
     # Whether it compares scores across generations, which must then all meet the same episodes.
     needs_same_episodes: ClassVar[bool] = False
+    # Whether a run ends at its first success, in a world where that is all there is to achieve.
+    stops_on_success: ClassVar[bool] = True
     # The types that `views` returns, so that their panels can be offered before a run begins.
     view_types: ClassVar[tuple[type[View], ...]] = ()
 

@@ -1,4 +1,4 @@
-"""Helpers for searches that use measures of behaviour: finding a measure, and its range."""
+"""Helpers for searches that use measures of behaviour: finding one, its range, and progress."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,9 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.measures import Measure
+from neurolab.optimizers.base import SearchState
+
+_MOST_PROGRESS = 1000  # rows
 
 
 def measure_called(name: str, offered: Sequence[Measure], key: str) -> Measure:
@@ -32,3 +35,15 @@ def ranges_of(measures: Sequence[Measure], behaviour: np.ndarray) -> np.ndarray:
         low = least - room if measure.low is None else measure.low
         ranges.append((low, most + room if measure.high is None else measure.high))
     return np.array(ranges, float)
+
+
+def with_progress(state: SearchState, *figures: float) -> np.ndarray:
+    """Return the state's `progress` table, with a row added for the present generation.
+
+    A row has the table's age in generations, and then the figures. A long table is thinned first.
+    """
+    past = state.get("progress", np.empty((0, 1 + len(figures))))
+    age = past[-1, 0] + 1 if len(past) else 1
+    if len(past) >= _MOST_PROGRESS:
+        past = past[past[:, 0].searchsorted(np.linspace(1, age - 1, _MOST_PROGRESS // 2).round())]
+    return np.vstack([past, (age, *figures)])

@@ -16,14 +16,13 @@ from neurolab.core.seeding import key_for, next_below, next_normal, open_stream,
 from neurolab.core.settings import MAX_POPULATION, setting
 from neurolab.jit.kernels import Matrix32, Matrix64, kernel
 from neurolab.optimizers.base import RECORD, Optimizer, Population, Ranking, SearchState, StateArray
-from neurolab.optimizers.behaviour import measure_called, ranges_of
+from neurolab.optimizers.behaviour import measure_called, ranges_of, with_progress
 from neurolab.optimizers.steps import RANK, TRY, SearchStep
 
 MAX_CELLS = MAX_POPULATION  # every cell's brain is scored again when the rules change
 MAX_GENES = 50_000_000  # in all cells together
 _EMPTY = -1
 _RECENT_SHARE = 1 / 8  # of the cells. With more new genomes than this, the store is rewritten.
-_MOST_PROGRESS = 1000  # rows
 _SCALES = 4  # a child's mutations are of the full size, or a half, a quarter or an eighth
 _FILL = SearchStep(
     "breed",
@@ -218,14 +217,11 @@ def _progress_with(state: SearchState) -> np.ndarray:
     """Return the search's progress table with a row added for the present generation.
 
     A row has the generation, the share of the grid's cells that are filled, and the elites' total
-    fitness above a floor (the QD score). A long table is thinned first.
+    fitness above a floor (the QD score).
     """
-    fitness, past = state[RECORD][:, 0], state.get("progress", np.empty((0, 3)))
-    age = past[-1, 0] + 1 if len(past) else 1
+    fitness = state[RECORD][:, 0]
     quality = np.fmax(fitness - state["floor"], 0.0).cumsum()[-1]  # in one order on every machine
-    if len(past) >= _MOST_PROGRESS:
-        past = past[past[:, 0].searchsorted(np.linspace(1, age - 1, _MOST_PROGRESS // 2).round())]
-    return np.vstack([past, (age, np.mean(state["rows"] != _EMPTY), quality)])
+    return with_progress(state, float(np.mean(state["rows"] != _EMPTY)), quality)
 
 
 def _with_genomes(state: SearchState, cells: np.ndarray, genomes: np.ndarray) -> SearchState:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from neurolab.core.elite_map import EliteMap
+from neurolab.core.front import Front
 from neurolab.core.shapes import Scene
 
 
@@ -29,5 +30,5 @@ class SpeciesHistory:
     members: np.ndarray  # rows of (generation, species' number, species' size)
 
 
-View: TypeAlias = Picture | SpeciesHistory | EliteMap
+View: TypeAlias = Picture | SpeciesHistory | EliteMap | Front
 ViewType = TypeVar("ViewType", bound=View)

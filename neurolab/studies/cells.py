@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.core.elite_map import COVERAGE, EliteMap
+from neurolab.core.front import HYPERVOLUME, Front
 from neurolab.core.measures import FITNESS, Measure
 from neurolab.engine.experiment import Experiment
 from neurolab.worlds.base import World
@@ -62,13 +63,15 @@ def world_identity(world: World) -> str:
 
 
 def measures_of(experiment: Experiment) -> dict[str, Measure]:
-    """Return what a study can compare by: fitness, the world's measures, costs and coverage."""
+    """Return what a study can compare by: fitness, costs, and the world's and search's measures."""
     task = Task.of(experiment.world)
     reported, every = (task.reported_measures, task.measures) if task else ([], ())
     others = [measure for measure in every if not measure.is_reported]
     measures = {measure.name: measure for measure in (FITNESS, *reported, *others, *COSTS)}
     if EliteMap in experiment.optimizer.view_types:
         measures.setdefault(COVERAGE.name, COVERAGE)
+    if Front in experiment.optimizer.view_types:
+        measures.setdefault(HYPERVOLUME.name, HYPERVOLUME)
     return measures
 
 

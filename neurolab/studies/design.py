@@ -10,6 +10,7 @@ from typing import Any
 import tomli_w
 
 from neurolab.core.errors import NeurolabError, located, suggestion
+from neurolab.core.front import HYPERVOLUME
 from neurolab.core.measures import Measure
 from neurolab.core.settings import Settings, as_table, flat_table, setting
 from neurolab.engine.evolution import check_memory
@@ -20,6 +21,7 @@ from neurolab.files.library import find_file
 from neurolab.files.preset import Preset, parse_toml
 from neurolab.studies.carried_settings import lost_settings, with_full_keys, with_settings_restored
 from neurolab.studies.cells import COSTS, Cell, axis_label, measures_of, word_for, world_identity
+from neurolab.studies.fronts import why_not_comparable
 from neurolab.studies.statistics import fewest_seeds
 from neurolab.studies.variants import Variant, parse_variants, starting_preset
 from neurolab.worlds.capabilities import Task
@@ -97,6 +99,8 @@ class Study:
         name = self.terms.measure
         if name not in self.measures:
             having = [cell for cell in self.cells if name in measures_of(cell.experiment)]
+            if name == HYPERVOLUME.name and len(having) == len(self.cells):
+                raise NeurolabError(f"measure: {self._why_fronts_differ}")
             where = " in every variant" if having else ""
             raise NeurolabError(
                 f"measure: there is no {name!r:.40}{where}. {suggestion(name, self.measures)}"
@@ -138,7 +142,12 @@ class Study:
             name: min((each[name] for each in each_cell), key=lambda measure: measure.direction)
             for name in each_cell[0]
             if all(name in each for each in each_cell)
+            and not (each_cell[0][name] is HYPERVOLUME and self._why_fronts_differ)
         }
+
+    @property
+    def _why_fronts_differ(self) -> str:
+        return why_not_comparable([cell.experiment for cell in self.cells])
 
     @property
     def measure(self) -> Measure:

@@ -8,12 +8,14 @@ from typing import Any, Literal
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
+from neurolab.core.front import HYPERVOLUME
 from neurolab.core.measures import NOT_APPLICABLE
 from neurolab.engine.stages import FINAL_STAGE
 from neurolab.files.preset import Preset
 from neurolab.files.tables.writer import Sheet
 from neurolab.studies.cells import COSTS
 from neurolab.studies.design import Study
+from neurolab.studies.fronts import common_reference, with_hypervolume
 from neurolab.studies.records import RunResults
 from neurolab.studies.run_table import last_stage, run_table
 from neurolab.studies.statistics import Comparison, compare_all, median_band, rate_interval
@@ -36,6 +38,26 @@ class Results:
 
     study: Study
     trials: RunResults
+
+    def __post_init__(self) -> None:
+        """Measure every run's hypervolume, if it has a front, from the common reference point."""
+        if self.reference_point:
+            objectives = self.study.cells[0].experiment.search_measures
+            reference = np.array(list(self.reference_point.values()))
+            trials = {
+                run: with_hypervolume(objectives, trial, reference)
+                for run, trial in self.trials.items()
+            }
+            object.__setattr__(self, "trials", trials)
+
+    @cached_property
+    def reference_point(self) -> dict[str, float]:
+        """The point from which all hypervolumes are measured. It is empty if there are none."""
+        if self.study.measures.get(HYPERVOLUME.name) is not HYPERVOLUME:
+            return {}
+        objectives = self.study.cells[0].experiment.search_measures
+        reference = common_reference(objectives, list(self.trials.values()))
+        return {each.name: float(value) for each, value in zip(objectives, reference, strict=True)}
 
     @cached_property
     def by_cell(self) -> list[dict[int, RunResult]]:
@@ -268,6 +290,7 @@ class Results:
         return {
             "title": self.title,
             "measure": self.study.terms.measure,
+            **({"reference_point": self.reference_point} if self.reference_point else {}),
             "cells": self.cell_summaries,
             "comparisons": [self._with_labels(pair) for pair in self.comparisons],
             "why_no_verdict": self.why_no_verdict or None,

@@ -10,15 +10,18 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import COVERAGE, EliteMap
 from neurolab.core.errors import CancelledError
+from neurolab.core.front import HYPERVOLUME, Front
 from neurolab.core.genes import genome_sha256
 from neurolab.core.registry import Provider
 from neurolab.engine.assessment import assess
 from neurolab.engine.evolution import Evolution
+from neurolab.engine.front_testing import assess_front
 from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.stage_progress import stage_spans
 from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
+from neurolab.studies.fronts import front_record
 
 RunResult = dict[str, Any]  # a run's figures, learning curve and champion, or its error
 CHAMPION = "champion"  # its key in a result. A preset would repeat the world's code or rows.
@@ -50,6 +53,8 @@ def run_trial(
         assert champion
         test = assess(evolution.evaluator, champion.genes, cancel=cancel)
         elites = PastGenerations(evolution.history).last_view(EliteMap, cancel)
+        front = PastGenerations(evolution.history).last_view(Front, cancel)
+        tested = assess_front(evolution.evaluator, front, cancel) if front else None
     except CancelledError:
         raise
     except Exception as error:
@@ -61,6 +66,8 @@ def run_trial(
     return {
         "figures": {
             **({COVERAGE.name: elites.coverage} if elites else {}),
+            # The hypervolume needs the reference point of all the runs, so `Results` fills it in.
+            **({HYPERVOLUME.name: math.nan} if front else {}),
             **test.unreported,
             **test.scores(),
             "episodes": int(episodes[-1]),
@@ -68,6 +75,7 @@ def run_trial(
         },
         **({"map_coverage": elites.coverage} if elites else {}),
         **({"stages": [list(span) for span in spans]} if spans else {}),
+        **({"front": front_record(front, tested)} if front and tested else {}),
         "code": code_identity(),
         "reached_target": evolution.reached_target if evolution.has_target else None,
         "stopped_by": evolution.stopped_by,

@@ -33,6 +33,8 @@ EXPORTS: "dict[str, Export | str]" = {
     "explored": "search:EXPLORED",
     "map": "search:MAP",
     "coverage": "search:COVERAGE",
+    "front": "front:FRONT",
+    "hypervolume": "front:HYPERVOLUME",
     "search": "search:PICTURE",
     "page": "page:PAGE",
     "lesions": "lesions:LESIONS",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _generation(source: ExportSource) -> int:
+def evolved_generation(source: ExportSource) -> int:
     """Return the last evolved generation at or before the selected one."""
     return source.run.last_evolved(source.generation or len(source.run))
 
@@ -25,7 +25,9 @@ def _has_map(source: ExportSource) -> bool:
 
 
 def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
-    elites = PastGenerations(source.run).view_after(EliteMap, _generation(source), job.cancel)
+    elites = PastGenerations(source.run).view_after(
+        EliteMap, evolved_generation(source), job.cancel
+    )
     if elites is None and _has_map(source):
         raise NeurolabError("this run's map has no brains at this generation. Choose a later one.")
     if elites is None:
@@ -34,7 +36,9 @@ def _elite_map(source: ExportSource, job: ExportJob) -> EliteMap:
 
 
 def _picture(source: ExportSource, job: ExportJob) -> Picture:
-    picture = PastGenerations(source.run).view_after(Picture, _generation(source), job.cancel)
+    picture = PastGenerations(source.run).view_after(
+        Picture, evolved_generation(source), job.cancel
+    )
     if picture is None:
         raise NeurolabError(
             source.run.eras[-1].experiment.missing_plugins
@@ -50,7 +54,7 @@ def _picture_sheet(source: ExportSource, job: ExportJob) -> Sheet:
 
 
 def _exploration(source: ExportSource, job: ExportJob) -> Exploration:
-    last = _generation(source)
+    last = evolved_generation(source)
     exploration = Exploration(source.run, first_comparable(source.run, last))
     while exploration.last < last:
         exploration.extend(job.cancel)
@@ -82,7 +86,7 @@ def _draw_explored(figure: "Figure", source: ExportSource, job: ExportJob) -> No
 
 def _coverage_sheet(source: ExportSource, job: ExportJob) -> Sheet:
     progress = _elite_map(source, job).progress
-    before = _generation(source) - int(progress[-1, 0])
+    before = evolved_generation(source) - int(progress[-1, 0])
     rows = ((before + int(age), *rest) for age, *rest in progress)
     return ["generation", "coverage", "total quality"], rows
 
@@ -116,7 +120,9 @@ PICTURE = Export(
 )
 COVERAGE = Export(
     "coverage",
-    scenes=lambda source, job: behaviour.map_progress(_elite_map(source, job), _generation(source)),
+    scenes=lambda source, job: behaviour.map_progress(
+        _elite_map(source, job), evolved_generation(source)
+    ),
     table=_coverage_sheet,
     needs_run=True,
     applies=_has_map,

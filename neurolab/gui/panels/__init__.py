@@ -3,6 +3,7 @@
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.behaviour.elite_map import CoveragePanel, MapPanel
 from neurolab.gui.panels.behaviour.explored import ExploredPanel
+from neurolab.gui.panels.behaviour.front import FrontPanel, HypervolumePanel
 from neurolab.gui.panels.bodies.draw import DrawPanel
 from neurolab.gui.panels.bodies.race import RacePanel
 from neurolab.gui.panels.brain.information import InformationPanel
@@ -53,6 +54,8 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
         ExploredPanel,
         MapPanel,
         CoveragePanel,
+        FrontPanel,
+        HypervolumePanel,
         SearchPanel,
     ),
     "Brain": (

@@ -90,7 +90,8 @@ def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     family = offer("Family tree", "Spread", "Founders")
     # These shares give the world's picture at least a third of a 1366×768 window.
     # A search or a fit that has a picture of its own progress shows it beside the world.
-    progress = offer("Map", "Coverage", "Explored", "Species", "Search", "Fit", "Predict")
+    progress = offer("Map", "Coverage", "Front", "Hypervolume")
+    progress += offer("Explored", "Species", "Search", "Fit", "Predict")
     if _latest(asked_for, (*world, *family, "Assignment")) in ("Generation", *family):
         lineage = offer("Family tree", "Founders", "Experiment")
         right = column(0.36, (0.42, offer("Spread") + brain), (0.58, lineage))

@@ -1,4 +1,4 @@
-"""The open run's behaviour: where its search has been, and its map of elites."""
+"""The open run's behaviour: where its search has been, and its map or its front."""
 
 import time
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import EliteMap, Grid
 from neurolab.core.errors import CancelledError, NeurolabError
+from neurolab.core.front import Front
 from neurolab.engine.exploration import Exploration, first_comparable
+from neurolab.engine.front_testing import FrontScores, assess_front
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent
 from neurolab.figures.behaviour import Explored, explored
@@ -38,7 +40,7 @@ class Pictures:
 
 @dataclass(frozen=True, eq=False)
 class ShownView(Generic[ViewType]):
-    """A search algorithm's map of elites, or its own charts, at one generation.
+    """A search algorithm's map of elites, its front, or its own charts, at one generation.
 
     `view` is None if the algorithm does not provide that kind of view.
     """
@@ -50,16 +52,16 @@ class ShownView(Generic[ViewType]):
 
 @dataclass(frozen=True, eq=False)
 class _Choice:
-    """The cell of a MAP-Elites map that the user clicked, and the brain that the cell holds."""
+    """The cell of a map, or the point of a front, that the user clicked, and its brain."""
 
     agent: Agent
-    grid: Grid
-    cell: int
+    among: Grid | Front
+    index: int  # of the cell or the point
     selected: int | None  # the past generation that was on show
 
 
 class Explorer(LabPart):
-    """Computes plots of the run's search: behaviours found, map of elites, and its own charts.
+    """Computes plots of the run's search: behaviours found, map or front, and its own charts.
 
     Each is computed in the background, and only when a panel asks for it.
     """
@@ -69,8 +71,10 @@ class Explorer(LabPart):
         self._pictures: BackgroundValue[Pictures] = BackgroundValue("explored")
         self._views: dict[type, BackgroundValue[ShownView[Any]]] = {
             EliteMap: BackgroundValue("map"),
+            Front: BackgroundValue("front"),
             Picture: BackgroundValue("picture"),
         }
+        self._point_test: BackgroundValue[FrontScores] = BackgroundValue("point")
         self._past: PastGenerations | None = None
         self._exploration: Exploration | None = None
         self._explored_of: tuple[object, ...] = ()
@@ -79,7 +83,7 @@ class Explorer(LabPart):
 
     @property
     def selected(self) -> int | None:
-        """The past generation on show. It stays selected while one of its map's cells is played."""
+        """The past generation on show. It stays selected while a brain of its view is played."""
         playing = self._playing
         return playing.selected if playing else self._selection.selected
 
@@ -89,7 +93,33 @@ class Explorer(LabPart):
         An edited copy of the cell's brain counts too.
         """
         playing = self._playing
-        return playing.cell if playing and grid.has_cells_of(playing.grid) else None
+        if playing and isinstance(playing.among, Grid) and grid.has_cells_of(playing.among):
+            return playing.index
+        return None
+
+    def chosen_point(self, front: Front) -> int | None:
+        """Return the index on this front of the brain that was clicked, while it is on show.
+
+        Return None if it has been edited, has left the front, or has been scored anew since.
+        """
+        playing, shown = self._playing, self._playback.agent
+        if not (playing and shown and isinstance(playing.among, Front)) or shown.edits:
+            return None
+        if front.objectives != playing.among.objectives:
+            return None
+        found = np.flatnonzero((front.points == playing.among.points[playing.index]).all(1))
+        is_same = len(found) and np.array_equal(front.genomes[found[0]], playing.agent.genes)
+        return int(found[0]) if is_same else None
+
+    def chosen_point_test(self) -> FrontScores | None:
+        """Return the test scores of the front's brain that was clicked, once they are ready."""
+        playing = self._playing
+        if not (playing and isinstance(playing.among, Front)):
+            return None
+        if (evaluator := playing.agent.evaluator).why_not_runnable:
+            return None
+        work = partial(assess_front, evaluator, playing.among, only=playing.index)
+        return self._point_test.get((playing,), work)
 
     def pictures(self) -> Pictures | None:
         history, number = self._run.history, self._generation
@@ -105,9 +135,9 @@ class Explorer(LabPart):
         return found
 
     def view(self, wanted: type[ViewType]) -> ShownView[ViewType] | None:
-        """Return the search's map of elites or its own charts, for the selected generation.
+        """Return the search's map, its front or its own charts, for the selected generation.
 
-        `wanted` is `EliteMap` or `Picture`. Return None until the result is ready.
+        `wanted` is `EliteMap`, `Front` or `Picture`. Return None until the result is ready.
         """
         history, number = self._run.history, self._generation
         if history is None or not number:
@@ -123,14 +153,24 @@ class Explorer(LabPart):
         cell = int(shown.view.grid.cells_of(np.array([(x, y)]))[0])
         if cell in shown.view.filled:
             agent = self._past.elite(shown.generation, shown.view, cell)
-            self._chosen = _Choice(agent, shown.view.grid, cell, self.selected)
-            self._selection.show_brain(agent)
-            self._playback.cursor.playing = True
+            self._play(_Choice(agent, shown.view.grid, cell, self.selected))
+
+    def play_point(self, shown: ShownView[Front], index: int) -> None:
+        """Play one brain of a front, in the training episodes that gave it its point."""
+        assert self._past and shown.view
+        agent = self._past.front_brain(shown.generation, shown.view, index)
+        self._play(_Choice(agent, shown.view, index, self.selected))
 
     def close(self) -> None:
         self._pictures.close()
         for view in self._views.values():
             view.close()
+        self._point_test.close()
+
+    def _play(self, choice: _Choice) -> None:
+        self._chosen = choice
+        self._selection.show_brain(choice.agent)
+        self._playback.cursor.playing = True
 
     @property
     def _playing(self) -> _Choice | None:

@@ -11,10 +11,12 @@ from neurolab.analysis.lineage import Lineage
 from neurolab.analysis.settled_flight import fly_settled
 from neurolab.analysis.timeline import follow_attractors
 from neurolab.core.cancel import Cancel
+from neurolab.core.front import HYPERVOLUME, Front
 from neurolab.core.measures import with_measures
 from neurolab.engine.evaluators.base import LENGTH
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.species import species_of
 from neurolab.worlds.capabilities import Task
@@ -34,7 +36,20 @@ def reading_names(experiment: Experiment) -> list[str]:
 def _analysis_names(experiment: Experiment) -> list[str]:
     """Return the names of the numbers that a lesson may quote about a run or about dynamics."""
     of_dynamics = (*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT)
-    return [*_OF_A_RUN, *(of_dynamics if Dynamics.exists_for(experiment) else ())]
+    of_front = _front_readings(experiment, None)
+    return [*_OF_A_RUN, *of_front, *(of_dynamics if Dynamics.exists_for(experiment) else ())]
+
+
+def _front_readings(experiment: Experiment, front: Front | None) -> dict[str, float]:
+    """Return a front's size and hypervolume, and the range of each objective along it."""
+    if Front not in experiment.optimizer.view_types:
+        return {}
+    points = front.by_name(front.points) if front else []
+    readings = {"front_size": len(points), HYPERVOLUME.name: front.hypervolume if front else np.nan}
+    for name in (each.name for each in experiment.search_measures):
+        values = [point[name] for point in points if name in point] or [np.nan]
+        readings |= {f"front_least_{name}": min(values), f"front_most_{name}": max(values)}
+    return readings
 
 
 def take_readings(
@@ -56,6 +71,9 @@ def take_readings(
     readings["species"] = species.members[:, 1].max() if species else np.nan
     wiring, actuators = agent.experiment.network.wiring, agent.experiment.world.ports.actuators
     readings["hidden_neurons"] = max(len(wiring.neurons) - len(wiring.sensory) - len(actuators), 0)
+    if set(wanted) & set(_front_readings(agent.experiment, None)):
+        front = PastGenerations(history).last_view(Front, cancel) if history else None
+        readings |= _front_readings(agent.experiment, front)
     if "families" in wanted:
         last = Lineage.whole(history, cancel)[-1].founders if history else ()
         readings["families"] = len(np.unique(last))

@@ -7,36 +7,18 @@ from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Line, box
 from neurolab.engine.experiment import Experiment
 from neurolab.figures import behaviour
-from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.behaviour.view_panel import ViewPanel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, padded
-from neurolab.lab.generations.explorer import ShownView
 
 _HINT = "Click a cell to play its brain. Edit it or save it like any other."
 
 
-class _OfMap(Panel):
+class _OfMap(ViewPanel):
     """A base for panels that show the map of elites of the selected generation."""
 
-    shown: ShownView[EliteMap] | None = None
-
-    @classmethod
-    def suits(cls, experiment: Experiment) -> bool:
-        return EliteMap in experiment.optimizer.view_types
-
-    def why_empty(self) -> str:
-        if self.is_due("map", 0.1) or self.shown is None:
-            self.shown = self.lab.explorer.view(EliteMap)
-        if self.shown and self.shown.view:
-            return ""
-        if EliteMap not in self.lab.document.experiment.optimizer.view_types:
-            return "This search keeps no map. Choose MAP-Elites as the search."
-        if not self.lab.run.generations_done:
-            return "The map fills in as a run goes on. Press Evolve."
-        if self.shown and self.shown.problem:
-            return f"There is no map to show: {self.shown.problem}"
-        return "No brain has a place on the map yet."
+    view_type, view_name, search_name = EliteMap, "map", "MAP-Elites"
 
 
 class MapPanel(_OfMap):
