@@ -152,8 +152,8 @@ class Names:
             if len(places := np.argwhere(genes == gene)):
                 return prefix + self.of_synapse(*places[0].tolist())
         for name, genes in self.wiring.properties.items():
-            if len(places := np.flatnonzero(genes == gene)):
-                return f"{name} of {self.of_node(self.first_neuron + int(places[0]))}"
+            if len(neurons := np.flatnonzero(genes == gene)):
+                return f"{name} of {self.of_node(self.first_neuron + int(neurons[0]))}"
         return f"gene {gene + 1}"
 
     def _synapses_between(self, source: str, _: str, target: str) -> tuple[np.ndarray, np.ndarray]:

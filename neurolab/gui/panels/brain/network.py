@@ -5,11 +5,11 @@ from neurolab.brains.wiring.describing import describe_constraints
 from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.panels.brain.element_editor import ElementEditor
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.views.diagram import Diagram
 from neurolab.gui.views.weight_key import WeightKey
 from neurolab.gui.widgets.basic import padded
-from neurolab.gui.widgets.element_editor import ElementEditor
 from neurolab.optimizers.views import SpeciesHistory
 
 

@@ -5,11 +5,11 @@ from PySide6.QtCore import QSize
 from neurolab.analysis.damage import Damage
 from neurolab.figures.weight_scale import WeightScale
 from neurolab.gui.panels.base import Panel, ViewControls
+from neurolab.gui.panels.brain.element_editor import ElementEditor
 from neurolab.gui.style import styled
 from neurolab.gui.views.heatmap import Heatmap
 from neurolab.gui.views.weight_key import WeightKey
 from neurolab.gui.widgets.basic import button, padded, tooltip
-from neurolab.gui.widgets.element_editor import ElementEditor
 
 _ORDER = "As in Network: in order from sensors to actuators, without what is not connected"
 _EXPLANATION = (

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from neurolab.brains.base import Element
 from neurolab.brains.wiring.describing import describe_constraints
 from neurolab.engine.replay import Agent
+from neurolab.gui.panels.brain.wiring_menu import LeaveRun, WireButton
 from neurolab.gui.style import styled
 from neurolab.gui.widgets.basic import OneLine, button, row, tooltip
 from neurolab.gui.widgets.fields import NumberField
-from neurolab.gui.widgets.wiring_menu import LeaveRun, WireButton
 from neurolab.lab.editing import is_lesioned
 from neurolab.lab.lab import Lab
 
