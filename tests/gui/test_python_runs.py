@@ -53,7 +53,8 @@ def test_a_run_that_cannot_go_on_here_says_why(user, errors, tmp_path):
 
 def test_a_gymnasium_run_is_analysed_and_goes_on(user, errors, tmp_path):
     path = tmp_path / "pole.nlrun"
-    neurolab.evolve_gymnasium("CartPole-v1", generations=1, out=path)
+    recurrent = {"brain.kind": "ctrnn", "neurons": 4, "population_size": 8}
+    neurolab.evolve_gymnasium("CartPole-v1", generations=1, settings=recurrent, out=path)
     user.open(path)
     user.set("world.steps", 20)
     user.settle()
