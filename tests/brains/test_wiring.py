@@ -165,20 +165,20 @@ def test_the_further_genes_of_a_synapse_follow_its_wiring():
             space = GeneSpace(Part("weights", (2, 3)), Part("rates", (2, 3), low=0.1, high=1))
             weights, rates = space.indices.values()
             wiring = Wiring(
-                ("a", "b"), weights[:, 1:], weights[:, :1], synapse_properties={"rate": rates}
+                ("a", "b"), weights[:, 1:], weights[:, :1], synapse_properties={"tau": rates}
             )
             return Network(space, wiring, wake_silent, wake_silent, np.array([2]), 2)
 
     brain = Plastic(
         wiring=["s -> *", "a -> a", "b -> b"],
         symmetric=["a <-> b"],
-        constraints=["rate of s -> a = 0.5"],
+        constraints=["tau of s -> a = 0.5"],
     )
     ports = Ports(("s",), ("a", "b"), 0.1)
     network = wired_by_hand(brain.connect(ports), brain, ports)
     rates = network.space.split(network.space.sample(1, 1)[0])["rates"]
     assert rates.tolist() == [[0.5, rates[0, 1], 0], [0.5, 0, rates[0, 1]]]
-    assert network.wiring.find("rate of b -> b", ports.sensors).index == 11
+    assert network.wiring.find("tau of b -> b", ports.sensors).index == 11
 
 
 def test_random_ties_and_bounds_are_refused_only_if_no_genome_obeys_them():

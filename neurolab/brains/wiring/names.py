@@ -113,10 +113,12 @@ class Names:
     def find_genes(self, text: str) -> np.ndarray:
         """Return the genes that a text such as "a -> b", "bias of *" or "rate of a -> b" names."""
         word, of, owner = text.partition(" of ")
-        word = _PROPERTY_SPELLINGS.get(plain_name(word), plain_name(word))
+        word = _property_key(word)
         wiring, owner = self.wiring, owner.strip()
-        of_neurons = {plain_name(name): genes for name, genes in wiring.properties.items()}
-        of_synapses = {plain_name(name): genes for name, genes in wiring.synapse_properties.items()}
+        of_neurons = {_property_key(name): genes for name, genes in wiring.properties.items()}
+        of_synapses = {
+            _property_key(name): genes for name, genes in wiring.synapse_properties.items()
+        }
         if of and word in of_synapses and _ARROW.search(owner):
             found = of_synapses[word][self.synapses(owner)]
         elif of and word in of_neurons:
@@ -169,6 +171,11 @@ class Names:
             f"this brain has no synapse from {source} to {target}. Its kind or structure may not"
             " allow one, or brain.wiring may leave it out."
         )
+
+
+def _property_key(name: str) -> str:
+    """Return one spelling for a neuron's gene, which a user's brain may call "tau" and ours "τ"."""
+    return _PROPERTY_SPELLINGS.get(plain_name(name), plain_name(name))
 
 
 def _by_name(names: tuple[str, ...], nodes: list[list[int]]) -> dict[str, list[int]]:
