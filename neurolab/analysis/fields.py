@@ -29,7 +29,7 @@ class Plane:
         """Return the whole network's state for each pair of the two neurons' outputs."""
         pair, whole = list(self.neurons), np.full((len(outputs), self.system.size), 0.5)
         whole[:, pair] = outputs
-        return self._whole(self.system.states_for(whole)[:, pair])
+        return self._whole(self.system.states_like(self.state, whole)[:, pair])
 
     def arrows(self, count: int = 13) -> tuple[np.ndarray, np.ndarray]:
         """Return a grid of points on the plane, and the direction of the flow at each."""

@@ -13,7 +13,8 @@ class System(ABC):
 
     This is the interface that a kind of brain implements so that its attractors can be found.
 
-    States are rows. Every neuron has one coordinate, and an output from 0 to 1.
+    States are rows. Every neuron has an output from 0 to 1, and a coordinate. If neurons have
+    further variables, those coordinates follow.
     """
 
     size: int
@@ -29,6 +30,10 @@ class System(ABC):
 
     def states_for(self, outputs: np.ndarray) -> np.ndarray:
         return np.clip(outputs, 0, 1)
+
+    def states_like(self, state: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+        """Return `states_for(outputs)`, with any further variables of a neuron as in `state`."""
+        return self.states_for(outputs)
 
     @abstractmethod
     def pull(self, states: np.ndarray) -> np.ndarray:

@@ -167,7 +167,7 @@ class Assignment:
                 yield _changed_setting(f"{section}.kind", kind, wanted)
                 continue
             if section == "brain" and _code_of(ours) != _code_of(theirs):
-                yield _changed_setting("brain.kind", "other code", "the code that was set")
+                yield RuleBreak("brain.kind", "the brain's code was changed")
             for name in _setting_names(ours):
                 wanted = getattr(ours, name)
                 # A world's new code may have dropped a setting, which is a change of design.

@@ -11,11 +11,14 @@ import pytest
 import neurolab
 from benchmarks.own_brain import CTRNN, WITH_EXP, in_python
 from neurolab import Brain, evolved, sigmoid
+from neurolab.analysis.brain_dynamics import Dynamics
+from neurolab.analysis.fields import Plane
 from neurolab.brains.own import program
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.folders import data_folder
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.figures.printing.provenance import provenance
+from neurolab.files.assignment import Assignment
 from neurolab.files.brain_file import brain_templates
 from neurolab.files.world_file import template_preset
 from neurolab.usercode import trust
@@ -90,6 +93,23 @@ def test_a_neuron_that_excites_itself_and_tires_oscillates():
     assert equilibrium["state"] == pytest.approx([3, 0.5]) and equilibrium["kind"] != "stable"
     rises = np.flatnonzero((output[:-1] < 0.5) & (output[1:] >= 0.5))[2:]
     assert cycle["period"] == pytest.approx(0.02 * np.diff(rises).mean(), rel=0.01)
+
+
+def test_a_plane_has_the_outputs_that_it_shows():
+    preset = neurolab.with_brain("lander", "tiring")
+    genes = preset.experiment.network.space.sample(1, 1)[0].astype(float)
+    system = Dynamics(preset.experiment, genes, {}).frozen_at(np.zeros(7))
+    places = np.array([[0.1, 0.8], [0.6, 0.3]])
+    states = Plane(system, np.full(16, 0.7), (1, 4)).states(places)
+    assert system.outputs(states)[:, [1, 4]] == pytest.approx(places)
+
+
+def test_an_assignment_that_locks_the_brain_locks_its_code():
+    rules = Assignment(champion(), "Evolve it.", (), ("run.seed",), None)
+    assert not rules.broken_rules(champion().experiment)
+    assert [each.key for each in rules.broken_rules(champion(WITH_EXP).experiment)] == [
+        "brain.kind"
+    ]
 
 
 def test_the_spiking_template_follows_a_numpy_model():

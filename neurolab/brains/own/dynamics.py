@@ -117,15 +117,21 @@ class OwnMap(Map):
         return outputs
 
     def states_for(self, outputs: np.ndarray) -> np.ndarray:
-        """Return states with these outputs, or the nearest ones, by bisecting the first variable.
+        """Return states with these outputs, or with the nearest that can be had.
 
-        The other variables are where a constant drive that gives about that output leaves them.
+        A neuron's further variables are where a constant drive that gives about that output leaves
+        them.
         """
+        settled, wanted = self._lone_states[-1], outputs[..., None, : self._neurons]
+        nearest = np.abs(np.nan_to_num(self._run(settled, 0)[1]) - wanted).argmin(-2)
+        states = settled[np.tile(nearest, self._variables), np.arange(self.size)]
+        return self.states_like(states, outputs)
+
+    def states_like(self, state: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+        """Find each neuron's first variable by bisection."""
         count = self._neurons
         wanted = np.clip(outputs[..., :count], 1e-9, 1 - 1e-9)
-        settled, their_outputs = self._lone_states[-1], self._run(self._lone_states[-1], 0)[1]
-        nearest = np.abs(np.nan_to_num(their_outputs) - wanted[..., None, :]).argmin(-2)
-        states = settled[np.tile(nearest, self._variables), np.arange(self.size)]
+        states = np.array(np.broadcast_to(state, (*wanted.shape[:-1], self.size)), float)
 
         def misses(first: np.ndarray) -> np.ndarray:
             states[..., :count] = first
