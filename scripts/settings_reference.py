@@ -6,7 +6,8 @@ from pathlib import Path
 from neurolab.core.settings import Settings
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
-from neurolab.engine.experiment import REGISTRIES, RunSettings
+from neurolab.engine.experiment import REGISTRIES
+from neurolab.engine.run_settings import RunSettings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 

@@ -13,17 +13,10 @@ from neurolab.brains.base import Brain, Network
 from neurolab.core.errors import NeurolabError, check_keys, located, suggestion
 from neurolab.core.measures import Measure
 from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
-from neurolab.core.seeding import MAX_SEED
-from neurolab.core.settings import (
-    MAX_EPISODES,
-    MAX_GENERATIONS,
-    Settings,
-    as_table,
-    flat_table,
-    setting,
-)
+from neurolab.core.settings import Settings, as_table, flat_table
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
+from neurolab.engine.run_settings import RunSettings
 from neurolab.engine.stages import STAGE_TABLE, STAGES, Stage, parse_stages, stage_tables
 from neurolab.optimizers import OPTIMIZERS
 from neurolab.optimizers.base import Optimizer
@@ -36,84 +29,6 @@ REGISTRIES: dict[str, Any] = {"world": WORLDS, "brain": BRAINS, "optimizer": OPT
 SECTIONS = ("world", "fitness", "conditions", "brain", "optimizer", "fine_tune", "run")
 TABLES = (*SECTIONS, STAGE_TABLE)  # all that a file holds of an experiment
 _STAGED_SECTIONS = ("world", "fitness", "conditions", "optimizer")
-
-
-class RunSettings(Settings):
-    """A run's seed and length, and how its champion is chosen."""
-
-    added_later = ("validate_first", "confirming_episodes", "step_cost")
-
-    seed: int = setting(1, "One seed always gives the same run.", 0, MAX_SEED)
-    generations: int = setting(200, "How long to evolve.", 1, MAX_GENERATIONS)
-    stagnation: int | None = setting(
-        None,
-        "Stop after this many generations with no new champion.",
-        1,
-        MAX_GENERATIONS,
-        label="Stop if stuck for",
-    )
-    max_seconds: float | None = setting(
-        None,
-        "Stop after evolving for this long in all. How far a run gets depends on the machine.",
-        0.001,
-        10_000_000,
-        "s",
-        label="Time limit",
-    )
-    max_steps: int | None = setting(
-        None,
-        "Stop before the run has simulated this many steps in all, those of validation included.",
-        1,
-        10**15,
-        rare=True,
-        label="Step limit",
-    )
-    validation_episodes: int = setting(
-        128,
-        "Fixed episodes, never bred on, that choose the champion.",
-        1,
-        MAX_EPISODES,
-        rare=True,
-        label="Tries to pick champion",
-    )
-    validate_every: int = setting(
-        1,
-        "Generations between validations, after the first few.",
-        1,
-        1000,
-        rare=True,
-        label="Pick champion every",
-    )
-    validate_first: int | None = setting(
-        None,
-        "Generations at the start that are all validated. None takes five times validate_every.",
-        1,
-        MAX_GENERATIONS,
-        rare=True,
-        label="Pick in all of the first",
-    )
-    confirming_episodes: int = setting(
-        0,
-        "A validation that reaches the target is replaced by the score in up to this many fresh"
-        " episodes, so that luck does not end the run.",
-        0,
-        MAX_EPISODES,
-        rare=True,
-        label="Tries to confirm target",
-    )
-    step_cost: float = setting(
-        0.0,
-        "Taken from an individual's fitness for each step, only to rank it. It cancels a reward for"
-        " merely staying alive.",
-        -1e6,
-        1e6,
-        rare=True,
-        label="Ranking cost per step",
-    )
-
-    def validates(self, generation: int) -> bool:
-        first = self.validate_first or 5 * self.validate_every
-        return generation <= first or generation % self.validate_every == 0
 
 
 @dataclass(frozen=True)

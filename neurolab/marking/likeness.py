@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurolab.core.cancel import Cancel
-from neurolab.engine.experiment import RunSettings
+from neurolab.engine.run_settings import RunSettings
 from neurolab.files.preset import Preset
 from neurolab.marking.copies import MOST_NAMED, Match, Specimen, bundled_champions, find_matches
 from neurolab.marking.entries import ClassEntry
