@@ -97,8 +97,13 @@ class Era:
 
     @property
     def offers_mean(self) -> bool:
-        """Whether the search's mean stands for each generation, in place of its best individual."""
-        return not self.fine_tuning and self.experiment.optimizer.offers_mean
+        """Whether the search's mean stands for each generation, in place of its best individual.
+
+        It does not where a run ends at its first success, or that success would be lost.
+        """
+        if self.fine_tuning or not self.experiment.optimizer.offers_mean:
+            return False
+        return not self.experiment.task.ends_on_success
 
     @property
     def candidate_name(self) -> str:

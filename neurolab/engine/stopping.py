@@ -16,7 +16,8 @@ class StopRules:
         self._max_seconds = self._run.max_seconds
         self._target = experiment.optimizer.target_fitness
         self._ends_on_success = task.ends_on_success and experiment.optimizer.stops_on_success
-        self._validates_target = task.validates_target
+        # A mean that stands for its generation may score far less than the best individual.
+        self._validates_target = task.validates_target or era.offers_mean
         self.has_target = self._ends_on_success or self._target is not None
         self._seeks_target = self.has_target and not era.fine_tuning
         self._patience = self._run.stagnation

@@ -90,3 +90,18 @@ def test_a_run_stops_within_its_limit_of_steps_and_goes_on_under_a_higher_one(tm
     longer = neurolab.resume(path, settings={"max_steps": 50_000})
     unbroken = neurolab.evolve(small_lander(max_steps=50_000))
     assert longer.statistics.tobytes() == unbroken.statistics.tobytes()
+
+
+def test_a_run_that_ends_at_its_first_success_keeps_the_individual_that_succeeded():
+    settings = {"optimizer.kind": "es", "brain.kind": "layered", "step_size": 1.0}
+    result = neurolab.evolve("xor", seed=1, generations=50, settings=settings, threads=1)
+    assert result.stopped_by == "target"
+    assert neurolab.evaluate(result.champion)["solved"] == 1
+
+
+def test_a_mean_must_reach_the_target_itself():
+    wide = {"optimizer.kind": "es", "step_size": 2.0, "population_size": 64}
+    first = evolved(1, **wide).history.latest_statistics
+    assert first.validation < first.best
+    assert not evolved(1, **wide, target_fitness=(first.validation + first.best) / 2).reached_target
+    assert evolved(1, **wide, target_fitness=first.validation).reached_target
