@@ -16,10 +16,17 @@ from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.compiled import CompiledEvaluator
-from neurolab.engine.evaluators.scores import NOT_KEPT, Request, Scores, average_where_applicable
+from neurolab.engine.evaluators.scores import (
+    FITNESS,
+    NOT_KEPT,
+    Request,
+    Scores,
+    average_where_applicable,
+)
 from neurolab.jit.kernels import step_kernel
 from neurolab.jit.lanes import WIDTH, any_lane, maximum, splat
 from neurolab.jit.rows import Floats, Integers, Rows, call, shifted
+from neurolab.worlds.capabilities import HasTrials
 
 EPISODES = 128
 _STRIDE = 16  # inner steps between looks at whether it has settled
@@ -104,6 +111,10 @@ class _SlowEvaluator(CompiledEvaluator):
         means = np.sum(totals, axis=0) / len(episodes)
         if self.world.has_optional_measures:
             average_where_applicable(np.concatenate(outcomes, axis=1), means)
+        if trials := HasTrials.of(self.world):  # their fitness is combined, and need not be a mean
+            fitness = np.concatenate(outcomes, axis=1)[..., FITNESS]
+            numbers = trials.trial_numbers(episodes.starts)
+            means[:, FITNESS] = trials.trial_plan.combined(fitness, numbers)
         return Scores(scores.result_names, means, steps)
 
 

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 import neurolab
+from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.lesions import rank_lesions
+from neurolab.analysis.settled_flight import fly_settled
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.engine.evaluators import evaluator_for
@@ -124,6 +126,23 @@ def test_with_chance_each_trial_counts_once_with_its_mean():
     assert len(evaluator.test_episodes(101)) == 102
     validated = evaluator.score_each(genomes[:1], evaluator.validation_episodes())
     assert np.unique(validated["goal"]) == pytest.approx(sorted(goals))
+
+
+def test_a_target_is_confirmed_by_the_combined_score():
+    lines = (TRIALS, 'combine = "min"')
+    preset = preset_of(*lines, start="self.random.uniform(-1e-6, 1e-6)")
+    confirming = SMALL | {"target_fitness": 0.0, "confirming_episodes": 20}
+    result = neurolab.evolve(preset, generations=1, settings=confirming, threads=1)
+    lowest = min(by_hand(result.champion, TRAINING_VALUES))
+    assert result.statistics["validation"][0] == pytest.approx(lowest, rel=1e-4)
+
+
+def test_a_brain_held_at_its_attractor_gets_the_combined_score():
+    preset = preset_of(TRIALS, 'combine = "min"')
+    steady = neurolab.with_genes(preset, {"weights": 0})  # its output is always a half
+    flight = fly_settled(Dynamics.of(steady.agent()), Cancel())
+    lowest = min(by_hand(steady, TRAINING_VALUES))
+    assert (flight.free.fitness, flight.settled.fitness) == pytest.approx((lowest, lowest))
 
 
 def test_sensor_noise_makes_a_test_play_many_rounds():
