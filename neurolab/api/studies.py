@@ -67,11 +67,10 @@ def study(
         summary = neurolab.study("mutation.toml", "mutation-results")
     """
     count, cancel = Options.parse({"workers": workers}).workers, Cancel()
-    if isinstance(source, Mapping):
-        with agreeing_to_imports(trust or environment_id_in(source.get("preset")) is not None):
+    with agreeing_to_imports(trust):
+        if isinstance(source, Mapping):
             design, source = _study_of_dict(source), "the study"
-    else:
-        with agreeing_to_imports(trust):
+        else:
             design = open_study(source, Path(out), force)
     if world:
         design = replace(design, base=with_world_file(design.base, Path(world)))
@@ -117,8 +116,8 @@ def _as_in_a_file(value: Any, key: Any = "") -> Any:
     if key == "preset" and not isinstance(value, Mapping | list):
         if not isinstance(value, str | Path):
             return as_preset(value)
-        if Path(value).suffix.lower() == SUFFIX:
-            as_preset(value)  # naming a world in one's own code agrees to run it, as in `evolve`
+        if Path(value).suffix.lower() == SUFFIX or environment_id_in(value) is not None:
+            as_preset(value)  # naming code in one's own program agrees to run it, as in `evolve`
         return str(value)
     if isinstance(value, Mapping):
         return {name: _as_in_a_file(each, name) for name, each in value.items()}

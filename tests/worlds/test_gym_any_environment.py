@@ -199,10 +199,12 @@ def test_a_file_imports_its_module_only_with_consent(provider, tmp_path, monkeyp
     Path("edited.toml").write_text(theirs.replace("[world]", '[world]\narguments = "Pay = 2"'))
     Path("study.toml").write_text('format = 1\npreset = "gymnasium:counting:Counter-v0"\n')
     neurolab.load("theirs.toml")
+    variants = [{"name": "mine"}, {"name": "theirs", "preset": "edited.toml"}]
     for attempt in (
         lambda: neurolab.evolve("theirs.toml"),
         lambda: neurolab.load("edited.toml"),
         lambda: neurolab.study("study.toml", "results"),
+        lambda: neurolab.study({"preset": "gymnasium:CartPole-v1", "variant": variants}, "results"),
     ):
         with pytest.raises(NeurolabError, match="not agreed to import"):
             attempt()
