@@ -133,7 +133,7 @@ def problems_of_brain(experiment: Experiment) -> list[str]:
     count = 32 if brain.is_exact and experiment.world.is_compiled else 2
     genomes = evaluator.network.space.sample(key_for(0, "check"), count)
     try:
-        played = evaluator.record(genomes, evaluator.test_episodes(1))
+        played = evaluator.record(genomes, evaluator.test_episodes(1).only(0))
     except CodeError as error:
         return [str(error)]
     if all((each.activity == each.activity[0]).all() for each in played):
