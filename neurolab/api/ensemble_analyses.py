@@ -14,7 +14,6 @@ from neurolab.api.probes import probe, robustness
 from neurolab.api.trial_analyses import information, trials
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, suggestion
-from neurolab.core.measures import with_measures
 from neurolab.files.preset import Preset
 
 Row = dict[str, Any]
@@ -62,18 +61,6 @@ def _attractor_row(brain: Preset, **options: Any) -> Row:
     }
 
 
-def _probe_rows(brain: Preset, *vary: str, **options: Any) -> list[Row]:
-    found = probe(brain, *vary, **options)
-    names = [sweep.quantity.name for sweep in found.probe.sweeps]
-    return [
-        with_measures(
-            dict(zip(names, point, strict=True)),
-            {name: scores[index] for name, scores in found.scores.items()},
-        )
-        for index, point in enumerate(found.probe.points)
-    ]
-
-
 def _trial_rows(brain: Preset, **options: Any) -> list[Row]:
     return list(trials(brain, **options).figures()["trials"])
 
@@ -90,7 +77,7 @@ ANALYSES: dict[str, tuple[Analysis, Analysis]] = {
     "lesions": (_lesion_rows, _lesion_rows),
     "robustness": (robustness, _robustness_rows),
     "attractors": (analyze, _attractor_row),
-    "probe": (probe, _probe_rows),
+    "probe": (probe, probe),
     "trials": (trials, _trial_rows),
     "information": (information, information),
     "simplify": (simplify, _simplified_row),

@@ -54,7 +54,7 @@ def test_named_analyses_agree_with_their_functions(folder):
     one = neurolab.ensemble(folder).where({"gravity": 3, "seed": 2})
     brain = one[0].champion
     probed = one.table(neurolab.probe, "gravity=1:2:2", episodes=8)
-    assert probed.columns.tolist()[:4] == ["gravity", "seed", "result_gravity", "fitness"]
+    assert probed.columns.tolist()[:4] == ["gravity", "seed", "world.gravity", "fitness"]
     expected = neurolab.probe(brain, "gravity=1:2:2", episodes=8).scores["fitness"]
     assert probed["fitness"].tolist() == expected.tolist()
     neuron = next(row for row in one.rows("lesions") if row["kind"] == "neuron")
