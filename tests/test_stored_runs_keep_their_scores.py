@@ -144,7 +144,7 @@ def test_any_window_action_that_runs_no_generation(runs):
                 lab.run.fine_tune,
                 lab.run.fork,
                 lab.run.reset,
-                lambda: lab.edit_point(None, (1.0, 2.0)),
+                lambda: lab.settings.edit_point(None, (1.0, 2.0)),
                 lambda name=name: lab.saver.run_writer(Path(name))(),
             ]
             for action in rng.choices(actions[:9], k=2) + rng.choices(actions, k=3):

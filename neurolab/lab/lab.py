@@ -39,14 +39,12 @@ from neurolab.lab.problems import Problems
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.saving import Saver
 from neurolab.lab.scoring import TestScorer
-from neurolab.lab.setting_edits import changes_between, name_of_change
+from neurolab.lab.settings_editor import SettingsEditor
 from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.timeline import Timeline
-from neurolab.lab.undo import Edit, EditKind
 from neurolab.lab.window_view import WindowView
 from neurolab.lab.wiring import WiringEditor
 from neurolab.lab.work import Work
-from neurolab.worlds.capabilities import Editable
 
 
 class Lab:
@@ -75,6 +73,7 @@ class Lab:
             self._after_reset,
         )
         self.starter = RunStarter(self.document, self.run, self.playback, self.problems)
+        self.settings = SettingsEditor(self.document, self.playback, self.selection, self.use)
         self.wiring = WiringEditor(self.document, self.playback, self.problems, self._use_with)
         self.work: Work = Work(self.document, self.run, self.problems)
         self.notes, self.view = Notes(), WindowView(self.run.runner)
@@ -211,8 +210,7 @@ class Lab:
 
     def change(self, changes: Mapping[str, Any]) -> None:
         """Change settings by key, as one step of Undo."""
-        new = self.document.experiment.changed(changes)
-        self._use_and_record("settings", name_of_change(new, changes), new)
+        self.settings.change(changes)
 
     def use(self, new: Experiment) -> None:
         """Switch to other settings, with no step of Undo. A run that cannot continue is dropped."""
@@ -252,22 +250,6 @@ class Lab:
     def new_seed(self) -> None:
         seed = self.document.experiment.run.seed
         self.change({"run.seed": (seed + 1 + secrets.randbelow(99_999)) % 100_000})
-
-    def edit_point(
-        self, handle: int | None, place: tuple[float, float] | None, brush: int = 0
-    ) -> None:
-        """Add, move or delete one of the points that the user can drag in the world's picture.
-
-        `handle` is the point's index, or None to add a point. `place` is its new position, or None
-        to delete it.
-        """
-        verb = "Add" if handle is None else "Delete" if place is None else "Move"
-        self._edit_world(verb, lambda world: world.edited(handle, place, brush))
-
-    def draw_line(
-        self, start: tuple[float, float], end: tuple[float, float], brush: int = 0
-    ) -> None:
-        self._edit_world("Draw", lambda world: world.with_line(start, end, brush))
 
     @property
     def would_evolve_drawing(self) -> bool:
@@ -327,37 +309,12 @@ class Lab:
             self.wiring.keep_simplified_shape()
         self.starter.prepare(self.playback.agent if is_edited else None)
 
-    def _edit_world(self, verb: str, edit: Callable[[Editable], dict[str, Any]]) -> None:
-        """Apply an edit made in the world's picture, unless that shows an earlier world."""
-        replay, old = self.playback.replay, self.document.experiment
-        if replay and replay.agent.experiment.world == old.world:
-            world = Editable.require(old.world)
-            changes = edit(world)
-            new = old.changed({f"world.{name}": value for name, value in changes.items()})
-            self._use_and_record("points", f"{verb} {world.name_edited_part(changes)}", new)
-        self.selection.go_live()
-
     def _use_with(self, new: Experiment, brain: Agent | None) -> None:
         """Switch to another wiring, and keep this brain on show in place of a random one."""
         self.use(new)
         if brain:
             self.selection.show_brain(brain)
             self._keeps_shown = True
-
-    def _use_and_record(self, kind: EditKind, name: str, new: Experiment) -> None:
-        old = self.document.experiment
-        self.use(new)
-        if new != old and new.world.kind == old.world.kind:  # another world starts a new history
-            before, after = changes_between(new, old), changes_between(old, new)
-            restore = self._restore_points if kind == "points" else self._restore_settings
-            self.undo_history.record(Edit(kind, name, tuple(after), before, after, restore))
-
-    def _restore_settings(self, changes: dict[str, Any]) -> None:
-        self.use(self.document.experiment.changed(changes))
-
-    def _restore_points(self, changes: dict[str, Any]) -> None:
-        self._restore_settings(changes)
-        self.selection.go_live()
 
     def _notice_run_start(self) -> None:
         if self.run.running and not self._was_running:
@@ -404,7 +361,7 @@ class Lab:
         self.document.branch(fork.preset)
         self.run.reset()
         self.run.open_run(fork)
-        self._restore_settings(points)  # some may have been drawn after the forked generation
+        self.settings.restore(points)  # some may have been drawn after the forked generation
 
     def _show_first_brain(self) -> None:
         if not self.playback.is_outdated:

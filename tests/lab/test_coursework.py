@@ -30,7 +30,7 @@ def test_locked_settings_and_points_are_refused_and_the_run_is_kept(lab, driver)
     with pytest.raises(NeurolabError, match="locks “Seed”"):
         lab.new_seed()
     with pytest.raises(NeurolabError, match="locks the design"):
-        lab.edit_point(None, (0.0, 1.0))
+        lab.settings.edit_point(None, (0.0, 1.0))
     with pytest.raises(NeurolabError, match="cannot begin from a brain"):
         lab.starter.evolve_from_shown()
     assert (lab.document.experiment, lab.run.generations_done) == (before, 2)

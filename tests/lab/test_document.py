@@ -26,7 +26,7 @@ def test_the_opened_genome_is_back_whenever_it_fits(champion):
 
 def test_another_kind_of_world_keeps_nothing_that_was_about_the_old_one(lab, driver):
     driver.open("curve-fit", Path("mine.toml"))
-    lab.edit_point(None, (1.0, 2.0))
+    lab.settings.edit_point(None, (1.0, 2.0))
     document = lab.document
     assert document.preset.description
     lab.change({"world.kind": "seeker"})

@@ -30,7 +30,7 @@ def test_a_fork_before_points_were_drawn_keeps_them_and_their_undo(lab, driver):
     driver.open("curve-fit")
     driver.evolve(3)
     before = lab.document.experiment.world
-    lab.edit_point(None, (1.0, 2.0))
+    lab.settings.edit_point(None, (1.0, 2.0))
     drawn = lab.document.experiment.world
     assert drawn != before
     driver.evolve(6)

@@ -41,16 +41,16 @@ def edit_brain(lab, rng):
 
 def edit_point(lab, rng):
     place = (rng.uniform(-2, 2), rng.uniform(-2, 2))
-    lab.edit_point(*rng.choice([(None, place), (rng.randrange(5), place), (0, None)]))
+    lab.settings.edit_point(*rng.choice([(None, place), (rng.randrange(5), place), (0, None)]))
 
 
 def edit_wall(lab, rng):
     start, end = ((rng.uniform(60, 190), rng.uniform(40, 170)) for _ in range(2))
     with suppress(NeurolabError):  # such as a wall through the start
         if rng.random() < 0.5:
-            lab.draw_line(start, end)
+            lab.settings.draw_line(start, end)
         else:
-            lab.edit_point(rng.randrange(8), rng.choice([end, None]))
+            lab.settings.edit_point(rng.randrange(8), rng.choice([end, None]))
 
 
 def draw(lab, rng):
@@ -104,7 +104,7 @@ def test_random_edits_are_all_undone_and_all_redone(lab, driver, preset, edit_wo
 
 def test_undo_takes_back_a_setting_before_an_earlier_wall(lab, driver):
     driver.open("maze-hard")
-    lab.draw_line((150, 70), (133, 31))
+    lab.settings.draw_line((150, 70), (133, 31))
     with_wall = lab.document.experiment
     lab.change({"run.max_seconds": 3.0})
     assert [edit.name for edit in lab.undo_history.done] == ["Draw Wall", "Change Time Limit"]

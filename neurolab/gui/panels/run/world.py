@@ -34,7 +34,7 @@ class WorldPanel(Panel):
         self.view.grabbed.connect(lambda: playback.cursor.seek(playback.cursor.frame))
         self.view.edited.connect(lambda *edit: self.lab.attempt(self._edit, *edit))
         self.view.drawn.connect(
-            lambda *ends: self.lab.attempt(self.lab.draw_line, *ends, self._brush)
+            lambda *ends: self.lab.attempt(self.lab.settings.draw_line, *ends, self._brush)
         )
         self.view.picked.connect(self._select_actuator)
         self._verdicts = VerdictReader(self.lab)
@@ -113,7 +113,7 @@ class WorldPanel(Panel):
     def _edit(self, handle: int | None, place: tuple[float, float] | None) -> None:
         agent = self.lab.playback.agent
         if agent and Editable.of(agent.experiment.world):
-            self.lab.edit_point(handle, place, self._brush)
+            self.lab.settings.edit_point(handle, place, self._brush)
         elif place:
             self.lab.playback.poke(handle, *place)
 
