@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.jit import exact_math as exact
+from neurolab.jit.sigmoid import WIDEST, quick_exp
 
 # A world's code calls these in place of some operators. They act only in an exact copy.
 HOOKS: dict[str, Any] = {
@@ -192,6 +193,7 @@ _EXACT: dict[Any, Any] = {
     np.linalg.norm: _norm,
 }
 _EXACT_BY_ID = {id(original): own for original, own in _EXACT.items()}
+_MODULES = ("math", "numpy", "numpy.linalg")
 _EXACT_BUILTINS = {
     "_power_": _power,
     "_matrix_product_": _matrix_product,
@@ -201,24 +203,40 @@ _EXACT_BUILTINS = {
     "sum": _sum,
     "print": lambda *values, **options: None,  # the user has seen all of it already
 }
-_exact_modules: dict[int, ModuleType] = {}
+
+ExactMaths = Callable[[Any], Any]  # gives the exact form of a function or a module
 
 
-def _exact_form(value: Any) -> Any:
-    if not (isinstance(value, ModuleType) and value.__name__ in ("math", "numpy", "numpy.linalg")):
-        return _EXACT_BY_ID.get(id(value), value)
-    if id(value) not in _exact_modules:
-        module = _exact_modules[id(value)] = ModuleType(value.__name__)
-        vars(module).update({name: _exact_form(each) for name, each in vars(value).items()})
-    return _exact_modules[id(value)]
+def _exact_maths(by_id: dict[int, Any]) -> ExactMaths:
+    modules: dict[int, ModuleType] = {}
+
+    def exact_form(value: Any) -> Any:
+        if not (isinstance(value, ModuleType) and value.__name__ in _MODULES):
+            return by_id.get(id(value), value)
+        if id(value) not in modules:
+            module = modules[id(value)] = ModuleType(value.__name__)
+            vars(module).update({name: exact_form(each) for name, each in vars(value).items()})
+        return modules[id(value)]
+
+    return exact_form
 
 
-def make_exact(built_in: dict[str, Any], namespaces: list[dict[str, Any]]) -> None:
+def _exp_of_brains(x: float) -> float:
+    return exact.exp(x) if x > WIDEST else quick_exp(x)
+
+
+WORLD_MATHS = _exact_maths(_EXACT_BY_ID)
+BRAIN_MATHS = _exact_maths(_EXACT_BY_ID | {id(math.exp): _of_math(math.exp, _exp_of_brains)})
+
+
+def make_exact(
+    built_in: dict[str, Any], namespaces: list[dict[str, Any]], exact_form: ExactMaths
+) -> None:
     """Replace maths functions in loaded modules with versions that match compiled code exactly.
 
     Constants that the modules have already computed stay as they are.
     """
     load = built_in["__import__"]
-    built_in.update(_EXACT_BUILTINS, __import__=lambda *arguments: _exact_form(load(*arguments)))
+    built_in.update(_EXACT_BUILTINS, __import__=lambda *arguments: exact_form(load(*arguments)))
     for names in namespaces:
-        names.update({name: _exact_form(value) for name, value in names.items()})
+        names.update({name: exact_form(value) for name, value in names.items()})

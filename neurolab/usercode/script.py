@@ -21,7 +21,7 @@ from neurolab.usercode.base import UserClass
 from neurolab.usercode.causes import cause_of
 from neurolab.usercode.console import print_aside, refuse_input
 from neurolab.usercode.data_files import BUILTIN_NAME, DataFiles, folder_of, with_paths_beside
-from neurolab.usercode.exact_python import HOOKS, make_exact, with_hooks
+from neurolab.usercode.exact_python import HOOKS, WORLD_MATHS, ExactMaths, make_exact, with_hooks
 from neurolab.usercode.importing import IMPORT_LOCK, Importer, ScriptFile, trees_of
 from neurolab.usercode.memory_guard import MemoryGuard
 from neurolab.usercode.randomness import not_disturbing
@@ -101,10 +101,11 @@ class Script(Generic[_Error]):
         """Run the same code again in new modules, which share no state with these."""
         return type(self)(self.sources, self)
 
-    def exact_copy(self) -> Self:
+    def exact_copy(self, maths: ExactMaths = WORLD_MATHS) -> Self:
         """Return a copy that prints nothing, and has the mathematics that compiled code has."""
         copy = self.copy()
-        make_exact(copy.builtins, [copy.globals, *map(vars, copy._importer.modules.values())])
+        namespaces = [copy.globals, *map(vars, copy._importer.modules.values())]
+        make_exact(copy.builtins, namespaces, maths)
         return copy
 
     @property

@@ -21,7 +21,9 @@ from neurolab.figures.printing.provenance import provenance
 from neurolab.files.assignment import Assignment
 from neurolab.files.brain_file import brain_templates
 from neurolab.files.world_file import template_preset
+from neurolab.jit.sigmoid import quick_exp
 from neurolab.usercode import trust
+from neurolab.usercode.exact_python import BRAIN_MATHS
 
 STEP = "self.potential += self.leak * (drive - self.potential)"
 SMALL = {"population_size": 12, "world.episodes": 2, "world.steps": 20, "validation_episodes": 2}
@@ -49,6 +51,22 @@ def test_sigmoid_is_the_logistic_function():
     for x in np.random.default_rng(1).uniform(-50, 50, 500):
         assert sigmoid(x) == pytest.approx(1 / (1 + math.exp(-x)), rel=1e-13)
     assert (sigmoid(1e9), sigmoid(0), round(sigmoid(-1e9), 300)) == (1, 0.5, 0)
+
+
+def test_a_brains_exp_is_pythons_and_has_the_same_bits_when_compiled():
+    for x in np.random.default_rng(1).uniform(-700, 700, 500):
+        assert quick_exp(x) == pytest.approx(math.exp(x), rel=1e-13)
+    exact = BRAIN_MATHS(math)
+    assert (exact.exp(0), exact.exp(-1e9), exact.exp(-math.inf)) == (1, 0, 0)
+    assert math.isnan(exact.exp(math.nan))
+    with pytest.raises(OverflowError):
+        exact.exp(710)
+    # Columns of float64 show the last bits, which an episode's float32 would round away.
+    made = champion(WITH_EXP).experiment.brain.program
+    biases = np.random.default_rng(2).uniform(-40, 40, 64)
+    outputs = made.started(made.link(0.02, is_double=True), np.stack((biases, np.ones(64))))[0]
+    assert made.is_compiled
+    assert outputs.tolist() == [1 / (1 + exact.exp(-bias)) for bias in biases]
 
 
 @pytest.mark.parametrize("source", [CTRNN, WITH_EXP], ids=["sigmoid", "exp"])

@@ -20,6 +20,7 @@ from neurolab.core.genes import GeneSpace
 from neurolab.core.seeding import key_for, uniform
 from neurolab.jit.python.kinds import UnsupportedError
 from neurolab.usercode.causes import MisuseError
+from neurolab.usercode.exact_python import BRAIN_MATHS
 from neurolab.usercode.sources import Sources
 
 if TYPE_CHECKING:
@@ -186,7 +187,7 @@ class BrainProgram:
 
     @cached_property
     def _exact_script(self) -> BrainScript:
-        return self.script.exact_copy()
+        return self.script.exact_copy(BRAIN_MATHS)
 
     def _take_over(
         self, link_at: int, task: int, columns_at: int, count: int, failure: int

@@ -5,6 +5,7 @@ loop copies one record to local variables, calls the function, and copies the ch
 function touches no shared memory, and its branches and failures can become masks.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,10 +16,10 @@ from neurolab.jit.python.builder import number_text
 from neurolab.jit.python.calls import ProgramSources
 from neurolab.jit.python.heap import START, TOP
 from neurolab.jit.python.kinds import Record
-from neurolab.jit.python.primitives import float_operation
+from neurolab.jit.python.primitives import as_float, float_operation
 from neurolab.jit.python.program import ENTRY, Translation, translate
 from neurolab.jit.scalar_math import _LN2
-from neurolab.jit.sigmoid import power_of_two
+from neurolab.jit.sigmoid import WIDEST, power_of_two, quick_exp
 
 # It lies on the stack, and a larger frame would need the system's help on Windows.
 _HEAP_BYTES = 3 * 2**10
@@ -47,7 +48,8 @@ def translate_over_columns(
     Raises:
         UnsupportedError: If it cannot be compiled with the meaning that it has in Python.
     """
-    replacements = {**sources.replacements, exact_math._exp: _exp_without_integers}
+    exps = {math.exp: _exp_of_math, exact_math._exp: _exp_without_integers}
+    replacements = {**sources.replacements, **exps}
     sources = replace(sources, replacements=replacements, heap_bytes=_HEAP_BYTES, inlines_exp=True)
     one = translate(function, known, views, sources, is_inner=True)
     body = one.text.partition("@one(")[2].partition("\n}")[0]
@@ -141,6 +143,13 @@ def _call_lines(loop: str, views: Sequence[Record], element: str, has_heap: bool
         f"{own}failure = call i64 @one(ptr %memory{f', ptr {own}record' * len(views)})",
         f"{own}failed = icmp ne i64 {own}failure, 0",
     ]
+
+
+def _exp_of_math(x: Any) -> float:
+    """Stand in for `math.exp`. A result that may overflow is left to Python."""
+    if as_float(x) > WIDEST:
+        raise OverflowError
+    return quick_exp(as_float(x))
 
 
 def _exp_without_integers(x: float) -> float:
