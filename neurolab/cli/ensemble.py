@@ -7,6 +7,7 @@ import typer
 
 from neurolab.cli.arguments import AsJson, Assignments, Force, parse_assignments
 from neurolab.cli.console import compiling_shown, progress_bar, report
+from neurolab.cli.probes import aligned
 from neurolab.core.errors import NeurolabError
 
 _MOST_PRINTED = 60  # rows
@@ -57,16 +58,15 @@ def ensemble(
         cells = [["" if value is None else value for value in row] for row in table]
         if out:
             write_csv(out, (header, cells))
-    report(as_json, {"rows": rows}, _aligned(list(header), cells), written=out)
+    report(as_json, {"rows": rows}, _first_rows_as_text(list(header), cells), written=out)
 
 
-def _aligned(header: list[str], rows: list[list[Any]]) -> str:
+def _first_rows_as_text(header: list[str], rows: list[list[Any]]) -> str:
     lines = [
         [f"{value:.4g}" if isinstance(value, float) else str(value) for value in row]
         for row in (header, *rows[:_MOST_PRINTED])
     ]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+    text = [aligned(lines)]
     if (more := len(rows) - _MOST_PRINTED) > 0:
         text.append(f"… and {more:,} more rows, which --out and --json include.")
     return "\n".join(text)
