@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
 
 from neurolab.core.chance import ChanceAtStartError, ChanceError, has_generator
-from neurolab.core.errors import CancelledError, NeurolabError
+from neurolab.core.errors import CancelledError, NeurolabError, import_extra
 from neurolab.core.listing import Adapter
 from neurolab.worlds.capabilities import HasSpaces
 from neurolab.worlds.environment import Environment
@@ -157,8 +158,24 @@ class OwnEnvironment(GymEnvironment):
         if is_self_contained(self._env) and (world.edition > 1 or world.steps <= limit):
             self._env = self._env.unwrapped  # the evaluator keeps the time limit
 
+    def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
+        if self.uses_shared_generators:
+            super().reset(start, genes)
+            return
+        # A self-contained environment uses its seed only to build a generator, which costs as much
+        # as two steps. A whole generation meets the same seeds, so their states are kept.
+        self._env.unwrapped.np_random.bit_generator.state = _generator_state(int(start[0]))
+        self._begin(seed=None)
+
     def _renew(self) -> None:
         if self._is_used and not self._is_reused:
             self._env.close()
             self._env = self._make()
         self._is_used = True
+
+
+@lru_cache(1024)
+def _generator_state(seed: int) -> dict[str, Any]:
+    """Return the state in which Gymnasium's `reset` puts an environment's generator."""
+    generator, _ = import_extra("gymnasium", "gymnasium").utils.seeding.np_random(seed)
+    return generator.bit_generator.state
