@@ -71,12 +71,16 @@ class Normaliser:
     def updated(self, values: np.ndarray, senses: np.ndarray) -> np.ndarray:
         """Return the values of `genes` once further readings, (steps, sensors), are counted.
 
-        A step with a reading that is NaN or infinite is left out.
+        A reading that is NaN or infinite counts as its sensor's mean. The rest of that step still
+        counts, because a rangefinder that sees nothing may read infinity at every step.
         """
-        senses = senses[(np.abs(senses) <= _LARGEST).all(axis=1)].astype(np.float64)
-        if not len(senses):
+        is_usable = np.abs(senses) <= _LARGEST
+        if not is_usable.any():
             return values
         old_means, old_deviations = np.split(values[:-1].astype(np.float64), 2)
+        senses, usable = np.where(is_usable, senses, 0).astype(np.float64), is_usable.sum(axis=0)
+        usual = np.where(usable, _sum_of_rows(senses) / usable.clip(1), old_means)
+        senses = np.where(is_usable, senses, usual)
         old_count = float(values[-1])
         count = old_count + len(senses)
         means = (old_count * old_means + _sum_of_rows(senses)) / count

@@ -51,10 +51,17 @@ def test_the_running_mean_and_deviation_are_those_of_all_finite_readings():
     normaliser, random = Shortcut().connect(PORTS).normaliser, np.random.default_rng(0)
     batches = [random.normal([at, 500, 0], [1, 20, 0], (at * 7, 3)) for at in range(1, 9)]
     values = np.zeros(7, np.float32)
-    for batch in [*batches, np.array([[np.nan, 0, 0], [1, np.inf, 0]])]:
+    for batch in [*batches, np.array([[np.nan, np.inf, -np.inf]])]:
         values = normaliser.updated(values, batch)
     whole = np.concatenate(batches)
     np.testing.assert_allclose(values, [*whole.mean(0), *whole.std(0), len(whole)], rtol=1e-5)
+
+
+def test_a_sensor_that_reads_infinity_does_not_keep_the_others_from_being_normalised():
+    readings = np.array([[100, np.inf, 2], [300, np.inf, np.nan], [200, np.inf, 4]])
+    values = Shortcut().connect(PORTS).normaliser.updated(np.zeros(7, np.float32), readings)
+    deviations = np.std([100, 300, 200]), 0, np.std([2, 3, 4])
+    np.testing.assert_allclose(values, [200, 0, 3, *deviations, 3], rtol=1e-6)
 
 
 def test_a_generation_is_normalised_by_what_the_best_before_it_sensed():
