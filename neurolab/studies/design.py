@@ -335,31 +335,42 @@ class Study:
         if self.restored_settings:
             table["set"] = self.restored_settings
         table["vary"] = self.vary
-        variants = [each.table(_start_name(index)) for index, each in enumerate(self.variants)]
+        variants = [
+            each.table(variant_file_name(index)) for index, each in enumerate(self.variants)
+        ]
         return tomli_w.dumps(table | ({"variant": variants} if variants else {}))
 
     def variant_presets(self) -> dict[str, Preset]:
         """Return, by file name, the presets of the variants that start from their own preset."""
         return {
-            _start_name(index): Preset(variant.name, "", variant.start_beside(self.base.experiment))
+            variant_file_name(index): Preset(
+                variant.name, "", variant.start_beside(self.base.experiment)
+            )
             for index, variant in enumerate(self.variants)
             if variant.start
         }
 
 
-def _start_name(index: int) -> str:
+def variant_file_name(index: int) -> str:
     return f"variant-{index + 1}.toml"
 
 
 def load_study(source: str | Path, drops_settings: bool = False) -> Study:
     """Read a study from a path, or by a bundled study's name."""
+    table, path = read_study_table(source)
+    with located(path):
+        return study_of_table(table, path, drops_settings)
+
+
+def read_study_table(source: str | Path) -> tuple[dict[str, Any], Path]:
+    """Return the keys of a study's file, and its path."""
     path = find_file(source, bundled_studies(), "study")
     with located(path):
         table = as_table(parse_toml(read_text(path)), "")
         if "step" in table:
             raise NeurolabError("is a lesson. Open it from the Learn menu.")
         check_format(table.pop("format", None), FORMAT)
-        return study_of_table(table, path, drops_settings)
+    return table, path
 
 
 def study_of_table(table: dict[str, Any], path: Path | None, drops_settings: bool = False) -> Study:

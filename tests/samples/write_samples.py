@@ -143,6 +143,13 @@ generations = 2
 [vary]
 mutation_size = [0.1, 0.6]
 """,
+    "study-gymnasium-id": """preset = "gymnasium:CartPole-v1"
+[set]
+generations = 2
+population_size = 6
+[vary]
+mutation_size = [0.1, 0.6]
+""",
     # f2820c5 ran NEAT with its default of 150 individuals here, and not with 10.
     "study-dropped-set": """preset = "lander"
 [set]
