@@ -7,19 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.api.experiments import Options, Source, as_configured, as_preset, configured
+from neurolab.api.experiments import Options, Source, as_preset
 from neurolab.api.given_env import as_env
 from neurolab.api.policies import Policy, policy
-from neurolab.api.runs import Progress, complete
+from neurolab.api.runs import Progress, evolve
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.settings import MAX_STEPS
-from neurolab.engine.evolution import Evolution
-from neurolab.files.gymnasium import PREFIX, preset_of_env
+from neurolab.files.gymnasium import PREFIX
 from neurolab.files.preset import Preset
-from neurolab.files.run.schema import Run
 from neurolab.worlds.capabilities import HasCounterpart
-from neurolab.worlds.gym import GymEnvironment, Gymnasium
-from neurolab.worlds.gym.survey import STEPS_WITHOUT_LIMIT, reward_number, time_limit_of
+from neurolab.worlds.gym import Gymnasium
+from neurolab.worlds.gym.survey import reward_number, time_limit_of
 
 
 def gymnasium_return(
@@ -69,6 +67,9 @@ def evolve_gymnasium(
 ) -> Preset:
     """Evolve a brain for a Gymnasium environment, and return the champion.
 
+    For the whole `Result`, with its statistics and any front or map, call `evolve` with the
+    environment object or "gymnasium:ID".
+
     Args:
         env: An ID or MODULE:ID, which the champion remembers, or an environment.
         generations: The most generations. By default, the run ends within 2 million steps.
@@ -83,24 +84,25 @@ def evolve_gymnasium(
     Example:
         champion = neurolab.evolve_gymnasium("CartPole-v1", generations=3)
     """
-    is_named = isinstance(env, str)
-    preset = (
-        as_configured(PREFIX + env, settings, None, None)
-        if is_named
-        else preset_of_env(as_env(env))
+    given = {} if episodes is None else {"world.episodes": episodes}
+    result = evolve(
+        PREFIX + env if isinstance(env, str) else as_env(env),
+        seed=seed,
+        generations=generations,
+        settings={**given, **(settings or {})},
+        threads=threads,
+        out=out,
+        force=force,
+        progress=progress,
     )
-    if episodes is not None:
-        preset = configured(preset, {"world.episodes": episodes}, None, None)
-    preset = configured(preset, settings, seed, generations)
-    world, environment = preset.experiment.world, None
-    if not is_named and isinstance(world, Gymnasium):
-        environment = GymEnvironment(env, world)
-        if world.limit_notice and world.steps == STEPS_WITHOUT_LIMIT:
-            warnings.warn(world.limit_notice, NeurolabWarning, stacklevel=2)
-    threads = Options.parse({"threads": threads}).threads
-    evolution = Evolution.start(preset.experiment, threads, environment=environment)
-    run = Run(preset.title, preset.description, evolution.history)
-    return complete(run, evolution, out, force, [], progress).champion
+    if (result.front or result.map) and not out:
+        warnings.warn(
+            "evolve_gymnasium returns only the champion. For all of the brains that this search"
+            ' keeps, call neurolab.evolve with the environment object or "gymnasium:ID".',
+            NeurolabWarning,
+            stacklevel=2,
+        )
+    return result.champion
 
 
 def own_environment_id(preset: Preset) -> str:

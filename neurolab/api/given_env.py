@@ -39,16 +39,25 @@ def fitting_given_env(preset: Preset) -> Preset:
     return preset
 
 
+def is_env(value: Any) -> bool:
+    needed = ("reset", "step", "observation_space", "action_space")
+    return not isinstance(value, type) and all(hasattr(value, name) for name in needed)
+
+
 def as_env(env: Any, **options: Any) -> Any:
     """Make an environment from any ID that Gymnasium takes, such as module:Name-v0.
 
     An environment object is returned as it is.
     """
     if not isinstance(env, str):
-        needed = ("reset", "step", "observation_space", "action_space")
-        if isinstance(env, type) or not all(hasattr(env, name) for name in needed):
+        if not is_env(env):
             raise NeurolabError(
                 f"env: expected an environment, such as gymnasium.make returns, not {env!r:.60}"
+            )
+        if hasattr(env, "single_action_space"):
+            raise NeurolabError(
+                "env: is a vector of environments. Pass one environment, such as gymnasium.make"
+                " returns, or its ID, which lets worker processes play several at once."
             )
         return env
     gymnasium = import_extra("gymnasium", "gymnasium")

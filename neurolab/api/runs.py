@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from neurolab.api.experiments import (
     configured,
     files_of,
 )
-from neurolab.api.given_env import takes_env
+from neurolab.api.given_env import as_env, is_env, takes_env
 from neurolab.api.run_driver import Progress, RunDriver
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
 from neurolab.engine.evolution import Evolution
@@ -23,10 +24,14 @@ from neurolab.engine.history import History
 from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.files.ancestor import as_ancestor
 from neurolab.files.disk import checked_destination
+from neurolab.files.gymnasium import preset_of_env
+from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile, check_run_name
 from neurolab.files.run.schema import Run
 from neurolab.files.world_file import with_world_file
-from neurolab.worlds.gym import GymEnvironment
+from neurolab.worlds.gym import GymEnvironment, Gymnasium
+from neurolab.worlds.gym.given import playing_in
+from neurolab.worlds.gym.survey import STEPS_WITHOUT_LIMIT
 
 
 @takes_env
@@ -48,7 +53,8 @@ def evolve(
     """Evolve a preset's experiment.
 
     Args:
-        source: A bundled preset's name, a path, a `Preset`, a `Result` or a `World` class.
+        source: A bundled preset's name, a path, a `Preset`, a `Result` or a `World` class. Or a
+            Gymnasium environment object, which gets the defaults of "gymnasium:ID".
         seed, generations: These replace the preset's values.
         settings: Other changes to the preset, such as {"world.gravity": 5}.
         brain: A brain of your own, as for `with_brain`: a `Brain` class or its .py file.
@@ -67,19 +73,34 @@ def evolve(
         print(result.test.summary)
     """
     options = Options.parse({"threads": threads, "fine_tune": fine_tune or 0})
-    preset = as_configured(
-        with_brain(source, brain) if brain else source, settings, seed, generations
-    )
-    if fine_tune:
-        preset.experiment.check_fine_tunable()
-    elif fine_tune == 0 and preset.experiment.fine_tune.automatic:
-        preset = configured(preset, {"fine_tune.automatic": False}, None, None)
-    if from_genome:
-        preset = as_ancestor(preset)
-    ancestor = preset.genome() if from_genome else None
-    evolution = Evolution.start(preset.experiment, options.threads, ancestor)
-    run = Run(preset.title, preset.description, evolution.history, options.fine_tune)
-    return complete(run, evolution, out, force, files_of(source), progress)
+    if is_object := is_env(source):
+        if env is not None and env is not source:
+            raise NeurolabError("env: the source is already an environment, so leave this out")
+        env = as_env(source)
+        source = preset_of_env(env)
+    with playing_in(env) if is_object else nullcontext():
+        preset = as_configured(
+            with_brain(source, brain) if brain else source, settings, seed, generations
+        )
+        if is_object:
+            _warn_of_added_limit(preset)
+        if fine_tune:
+            preset.experiment.check_fine_tunable()
+        elif fine_tune == 0 and preset.experiment.fine_tune.automatic:
+            preset = configured(preset, {"fine_tune.automatic": False}, None, None)
+        if from_genome:
+            preset = as_ancestor(preset)
+        ancestor = preset.genome() if from_genome else None
+        evolution = Evolution.start(preset.experiment, options.threads, ancestor)
+        run = Run(preset.title, preset.description, evolution.history, options.fine_tune)
+        return complete(run, evolution, out, force, files_of(source), progress)
+
+
+def _warn_of_added_limit(preset: Preset) -> None:
+    """Tell the user if an environment's episodes are cut off at a length that nobody chose."""
+    world = preset.experiment.world
+    if isinstance(world, Gymnasium) and world.limit_notice and world.steps == STEPS_WITHOUT_LIMIT:
+        warnings.warn(world.limit_notice, NeurolabWarning, stacklevel=4)
 
 
 def complete(

@@ -91,6 +91,7 @@ def information(
     """
     options = Options.parse({"episodes": episodes, "seed": seed})
     preset = tried_under(as_preset(source), settings)
+    HasTrials.require(preset.experiment.world)
     with checked_destination(_path_for("information", out), force, files_of(source)):
         found = measure_information(
             runnable_agent(preset),

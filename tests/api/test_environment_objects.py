@@ -1,12 +1,14 @@
 """A brain that was evolved in an environment object is used again by passing that as `env`."""
 
+import runpy
+
 import gymnasium
 import numpy as np
 import pytest
 from PIL import Image
 
 import neurolab
-from neurolab.core.errors import NeurolabError
+from neurolab.core.errors import NeurolabError, NeurolabWarning
 
 SMALL = {"population_size": 8, "validation_episodes": 2, "world.episodes": 1}
 
@@ -72,3 +74,37 @@ def test_a_wrong_object_is_refused(champion, env):
         neurolab.evaluate(champion, env=Walk)
     with pytest.raises(NeurolabError, match="not made in a Gymnasium environment"):
         neurolab.evaluate("lander-champion", env=env)
+
+
+def test_evolve_takes_the_object_itself_and_gives_the_whole_result(champion, env):
+    result = neurolab.evolve(env, generations=2, settings=SMALL)
+    np.testing.assert_array_equal(result.champion.genes, champion.genes)
+    assert len(result.statistics) == 2
+    with pytest.raises(NeurolabError, match="already an environment"):
+        neurolab.evolve(env, env=Walk())
+
+
+def test_a_search_that_keeps_many_brains_says_how_to_get_them(env):
+    mapping = SMALL | {"optimizer.kind": "map-elites"}
+    with pytest.warns(NeurolabWarning, match="call neurolab.evolve with"):
+        neurolab.evolve_gymnasium(env, generations=1, settings=mapping)
+    assert neurolab.evolve(env, generations=1, settings=mapping).elites()
+
+
+def test_no_error_gives_advice_that_cannot_be_followed(champion):
+    with pytest.raises(NeurolabError, match="trials"):  # it takes no `env`, and needs none
+        neurolab.information(champion)
+    with pytest.raises(NeurolabError, match="Pass one environment"):
+        neurolab.evolve_gymnasium(gymnasium.make_vec("CartPole-v1", 2))
+
+
+@pytest.mark.parametrize("reading", [np.nan, np.inf, -np.inf])
+def test_exported_python_acts_as_the_laboratory_does_on_a_broken_reading(
+    reading, champion, env, tmp_path
+):
+    neurolab.save(champion, tmp_path / "pilot.py", env=env)
+    exported = runpy.run_path(str(tmp_path / "pilot.py"))["Brain"]()
+    observation = np.array([reading], np.float32)
+    action = neurolab.policy(champion, env)(observation)
+    assert env.action_space.contains(action)
+    np.testing.assert_allclose(exported.step(observation), action, atol=1e-6)

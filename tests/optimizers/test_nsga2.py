@@ -195,10 +195,9 @@ def test_the_numbers_in_a_gymnasium_environments_info_can_be_objectives(tmp_path
             return np.ones(1, np.float32), speed, True, False, {"heat": speed**2}
 
     settings = {"optimizer": "nsga2", "objectives": "reward, min heat", "population_size": 8}
-    neurolab.evolve_gymnasium(
-        Throttle(), generations=3, settings=settings, out=tmp_path / "t.nlrun"
-    )
-    front = neurolab.resume(tmp_path / "t.nlrun", env=Throttle()).front
+    out = tmp_path / "t.nlrun"
+    front = neurolab.evolve(Throttle(), generations=3, settings=settings, out=out).front
+    np.testing.assert_array_equal(neurolab.resume(out, env=Throttle()).front.points, front.points)
     assert len(front.points) > 1
     np.testing.assert_allclose(front.points[:, 1], front.points[:, 0] ** 2, atol=1e-6)
 

@@ -10,7 +10,12 @@ from neurolab.files.preset import Preset
 
 _MATHS = """\
 # The laboratory's own arithmetic, in 32 bits. A brain with memory would drift with any other.
-fmin, fmax = min, max
+def fmin(a, b):
+    return b if b < a or a != a else a  # as in C, a NaN gives way to the other number
+
+
+def fmax(a, b):
+    return b if b > a or a != a else a
 
 
 def single(x):
@@ -22,7 +27,7 @@ def fused(a, b, c):
 
 
 def exponential(x):
-    x = min(max(x, -80), 80)
+    x = fmin(fmax(x, -80), 80)
     whole = fused(x, 1.442695, 12583039) - 12583039  # rounds to a whole number
     rest, series = fused(x, 1.442695, -whole), 0.00132186725
     for term in (0.00967169794, 0.0555089295, 0.24022238, 0.693146856, 1):
@@ -31,7 +36,7 @@ def exponential(x):
 
 
 def sigmoid(x):
-    return single(1 / single(1 + exponential(-min(max(x, -40), 40))))
+    return single(1 / single(1 + exponential(-fmin(fmax(x, -40), 40))))
 
 
 def hyperbolic_tangent(x):
