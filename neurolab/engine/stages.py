@@ -120,7 +120,9 @@ def _parse_stage(table: Mapping[str, Any], default_name: str) -> Stage:
         )
     changes = flat_table(table.get("set", {}), "set")
     for key, value in changes.items():
-        if not isinstance(value, bool | int | float | str):
+        if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+            changes[key] = ", ".join(value)  # names, as `--set` takes them
+        elif not isinstance(value, bool | int | float | str):
             raise NeurolabError(f"set.{key}: must be one number or word, not {value!r:.40}")
     until = Until.parse(table.get("until", {}), "until")
     if not until.table():

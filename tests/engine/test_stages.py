@@ -153,12 +153,19 @@ def test_stages_are_no_way_round_an_assignments_locks() -> None:
         (MOON | {"set": {"neurons": 7}}, "brain.neurons: holds for the whole run"),
         (MOON | {"set": {"seed": 7}}, "run.seed: holds for the whole run"),
         (MOON | {"set": {"optimizer.kind": "neat"}}, "needs another brain"),
+        (MOON | {"set": {"wiring": ["vy -> main"]}}, "brain.wiring: holds for the whole run"),
         (MOON | {"set": {"stages": [MOON]}}, "must be one number or word"),
     ],
 )
 def test_a_faulty_stage_is_refused(stage: dict[str, Any], message: str) -> None:
     with pytest.raises(NeurolabError, match=message):
         staged(stage)
+
+
+def test_a_stage_takes_a_list_of_names() -> None:
+    blind = MOON | {"set": {"sensors_off": ["x", "vy"]}}
+    experiment = bundled_preset("lander").experiment.changed({"stages": [blind]})
+    assert experiment.in_stage(0).conditions.sensors_off == "x, vy"
 
 
 def test_a_fit_cannot_wait_for_a_positive_fitness() -> None:
