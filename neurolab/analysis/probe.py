@@ -38,7 +38,7 @@ class Quantity:
     name: str
     unit: str = ""
     is_whole: bool = False
-    gene: int = -1  # the place of a weight or a bias in the genome
+    gene: int = -1  # the place in the genome of a weight, or of a gene of a neuron
 
     @property
     def key(self) -> str:
@@ -319,13 +319,17 @@ def _quantity_called(name: str, experiment: Experiment) -> Quantity:
     for each in offered:
         if name in (each.name, each.key):
             return each
-    if any(mark in name for mark in ("->", "→", "bias of")):
-        wanted = name.removeprefix("genome.")
-        element = experiment.network.wiring.find(wanted, experiment.world.ports.sensors)
-        for each in weight_quantities(experiment):
-            if Element("gene", each.gene) == element:
-                return each
+    if any(mark in name for mark in ("->", "→", " of ")):
+        wiring, sensors = experiment.network.wiring, experiment.world.ports.sensors
+        element = wiring.find(name.removeprefix("genome."), sensors)
+        if element.kind == "gene" and np.less(*experiment.network.space.bounds(element.index)):
+            return Quantity("genome", wiring.names(sensors)[element], gene=element.index)
         raise NeurolabError(f"{name}: is absent or fixed in this brain, so it cannot be varied")
+    if (trials := HasTrials.of(experiment.world)) and name in trials.trial_plan.variables:
+        raise NeurolabError(
+            f"{name}: is a variable of the trials, so every test varies it already. `trials` gives"
+            " the score at each of its values. For other values, list them in test_trials."
+        )
     names = list(dict.fromkeys(each.name for each in offered))
     listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
     raise NeurolabError(
@@ -340,7 +344,8 @@ def _genes_for(agent: Agent, values: Mapping[Quantity, float]) -> np.ndarray:
     for quantity, value in values.items():
         if quantity.section == "genome":
             low, high = agent.experiment.network.space.bounds(quantity.gene)
-            if not low <= value <= high:
+            # A bound such as 0.05 is kept as a float32, which may lie just inside it.
+            if not low - 1e-7 * abs(low) <= value <= high + 1e-7 * abs(high):
                 raise NeurolabError(
                     f"{quantity.name}: this brain allows {low:g} to {high:g}, not {value:g}"
                 )

@@ -5,7 +5,9 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from neurolab.analysis.information import Information
 from neurolab.analysis.probe import ProbeResult
+from neurolab.analysis.trial_scores import TrialScores
 from neurolab.api.experiments import Source
 from neurolab.api.exports import export_source, given_arguments, has_run
 from neurolab.api.given_env import takes_env
@@ -13,8 +15,10 @@ from neurolab.api.study_result import StudyResult
 from neurolab.core.cancel import Cancel
 from neurolab.core.data_frames import frame_of_rows, require_pandas
 from neurolab.core.errors import NeurolabError, check_keys
+from neurolab.engine.replay import Replay
 from neurolab.figures.exports import all_exports, export_named
-from neurolab.figures.exports.record import Export, ExportJob
+from neurolab.figures.exports.record import Export, ExportJob, ExportSource
+from neurolab.figures.exports.trials import INFORMATION, TRIALS, InformationChoices, PathChoices
 from neurolab.figures.printing.style import Style
 from neurolab.figures.probes import drawn_probe
 from neurolab.studies.scenes import drawn_figure
@@ -26,7 +30,7 @@ if TYPE_CHECKING:
 
 @takes_env
 def figure(
-    source: Source | ProbeResult | StudyResult,
+    source: Source | ProbeResult | StudyResult | Information | TrialScores,
     what: str | None = None,
     *,
     generation: int | None = None,
@@ -39,11 +43,12 @@ def figure(
     """Return any figure that `export` can write, as a matplotlib figure. A notebook shows it.
 
     Args:
-        source: As for `export`, or what `probe` or `study` returned.
+        source: As for `export`, or what `probe`, `study`, `trials` or `information` returned.
         what: Which figure, as for `export`. By default "fitness" for a run, and "weights" for a
             preset. For a probe, the measure to plot.
         generation, episode, title, world: As for `export`.
-        options: Any other option of `export`, such as `neurons` or `width`.
+        options: Any other option of `export`, such as `neurons` or `width`. What `trials` returned
+            takes its `variable`, `across` and `up`.
         env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
@@ -53,26 +58,42 @@ def figure(
     """
     style = Style.parse({name: options.pop(name) for name in Style.model_fields if name in options})
     drawing: AbstractContextManager[Figure]
-    if isinstance(source, ProbeResult | StudyResult):
+    job = ExportJob(Path("figure.png"), style, Cancel())
+    if isinstance(source, ProbeResult | StudyResult | Information | TrialScores):
+        own = ("variable", "across", "up") if isinstance(source, TrialScores) else ()
         unused = {"generation": generation, "episode": episode, "world": world}
-        unused |= {"what": what} if isinstance(source, StudyResult) else {}
+        unused |= {"what": what} if not isinstance(source, ProbeResult) else {}
         given = [*options, *(name for name, value in unused.items() if value)]
-        check_keys(given, ("title", *Style.model_fields), "option for this figure")
+        check_keys(given, ("title", *own, *Style.model_fields), "option for this figure")
         if isinstance(source, ProbeResult):
             drawing = drawn_probe(
                 source, source.probe.measure(what), source.probe.agent.label, style
             )
-        else:
+        elif isinstance(source, StudyResult):
             drawing = drawn_figure(source.results, style, "evaluations")
+        elif isinstance(source, Information):
+            drawing = _drawn_for(source, INFORMATION, InformationChoices(source), job)
+        else:
+            drawing = _drawn_for(source, TRIALS, PathChoices(**options), job)
     else:
         record = _choose(source, what, "figure", lambda each: each.scenes or each.draw)
         arguments = given_arguments(record, options)
         shown = export_source(source, record, arguments, generation, episode, world)
-        drawing = record.drawn(shown, ExportJob(Path("figure.png"), style, Cancel()))
+        drawing = record.drawn(shown, job)
     with drawing as drawn:
         if title is not None:
             drawn.suptitle(title, x=0.01, ha="left")
         return drawn
+
+
+def _drawn_for(
+    found: Information | TrialScores, record: Export, choices: object, job: ExportJob
+) -> AbstractContextManager["Figure"]:
+    """Draw an export of the brain and the trials that an analysis used."""
+    replay = Replay.of(found.agent, job.cancel)
+    return record.drawn(
+        ExportSource(found.agent.label, replay, options={record.name: choices}), job
+    )
 
 
 @takes_env

@@ -145,3 +145,23 @@ def test_a_probe_varies_a_weight_and_a_bias():
         neurolab.probe(copying_brain(), "c -> out=0:1:2")
     with pytest.raises(neurolab.NeurolabError, match="this brain allows"):
         neurolab.probe(copying_brain(), "b -> out=0:1e30:2")
+
+
+def test_a_probe_varies_any_gene_of_a_neuron_and_sends_trial_variables_to_trials():
+    brain = neurolab.with_genes(neurolab.with_brain(copying_brain(), "tiring"), {"bias": 1})
+    found = neurolab.probe(brain, "tiring of out=0:4:2", "tau of out=0.01:0.5:2")
+    for (tiring, tau), fitness in zip(found.values, found.scores["fitness"], strict=True):
+        edited = neurolab.with_genes(brain, {"tiring of out": tiring, "tau of out": tau})
+        assert fitness == neurolab.evaluate(edited)["fitness"]
+    assert found.scores["fitness"][0] > found.scores["fitness"][-1]
+    with pytest.raises(neurolab.NeurolabError, match="xor: is a variable of the trials"):
+        neurolab.probe(brain, "xor=0:1:2")
+
+
+def test_what_information_and_trials_return_can_be_drawn():
+    found = neurolab.information(copying_brain(), "b")
+    assert neurolab.figure(found).axes[0].get_title("left") == found.note
+    paths = neurolab.figure(neurolab.trials(copying_brain()), across="time", up="neuron n2")
+    assert "n2" in paths.axes[0].get_ylabel()
+    with pytest.raises(neurolab.NeurolabError, match="across"):
+        neurolab.figure(found, across="time")
