@@ -42,8 +42,11 @@ def build_own_site() -> Path:
 
 
 def site_name(page: str) -> str:
-    """Return a page's HTML file name. All pages go in one folder, to share relative links."""
-    return f"{Path(page).stem}.html"
+    """Return a page's HTML file name. All pages go in one folder, to share relative links.
+
+    An example keeps its own ending, as in `relational.py.html`, since a page may have its name.
+    """
+    return f"{Path(page).name.removesuffix('.md')}.html"
 
 
 def _site_files(manual: Manual) -> dict[str, bytes]:

@@ -8,6 +8,7 @@ import pytest
 from neurolab.cli import main
 from neurolab.manual.book import Manual
 from neurolab.manual.pages import parse_page
+from neurolab.manual.site import site_name
 from tests.manuals import DOCS
 
 
@@ -49,6 +50,11 @@ def test_the_first_hit_is_the_passage_about_it(manual, query, page, beginning):
     hits = manual.search(query)
     assert (hits[0].page if hits else None) == page
     assert all(hit.text.startswith(beginning) for hit in hits[:1])
+
+
+def test_no_two_pages_of_the_site_share_a_file(manual):
+    names = {*manual.pages, "relational.md", "examples/index.py"}
+    assert len(set(map(site_name, names))) == len(names)
 
 
 def test_the_site_has_no_broken_link_and_loads_nothing_from_outside(home, monkeypatch):
