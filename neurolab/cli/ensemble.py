@@ -26,6 +26,13 @@ def ensemble(
         list[str] | None,
         typer.Option(metavar="NAME=LOW:HIGH:COUNT", help="What a probe varies."),
     ] = None,
+    variable: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The trial variable that information is about."),
+    ] = None,
+    on: Annotated[
+        str | None, typer.Option(help="training or test: which trials, for trials or information.")
+    ] = None,
     settings: Assignments = None,
     episodes: Annotated[int | None, typer.Option(help="How many test episodes to play.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Save the table here.")] = None,
@@ -46,9 +53,12 @@ def ensemble(
     analysis_for(analysis)  # refuse an unknown one before any champion is evolved again
     if vary and analysis != "probe":
         raise NeurolabError(f"--vary is for a probe, and not for {analysis}")
+    if variable and analysis != "information":
+        raise NeurolabError(f"--variable is for information, and not for {analysis}")
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     given = {"settings": parse_assignments(settings) or None, "episodes": episodes}
+    given |= {"variable": variable, "on": on}
     options = {name: value for name, value in given.items() if value is not None}
     with checked_destination(out, force, [folder / name for name in NAMES]):
         with compiling_shown(), progress_bar("Champions") as update:

@@ -13,6 +13,7 @@ import neurolab
 from neurolab.cli.running import run
 from neurolab.core.errors import NeurolabError, NeurolabWarning
 from neurolab.core.genes import genome_sha256
+from tests.analysis.test_information import copying_brain
 
 SMALL = {"population_size": 12, "generations": 3, "episodes": 4, "steps": 30, "neurons": 3}
 RUNS = [(gravity, seed) for gravity in (2.0, 3.0) for seed in (1, 2)]
@@ -62,6 +63,29 @@ def test_named_analyses_agree_with_their_functions(folder):
     assert neuron["fitness_lost"] == pytest.approx(neurolab.evaluate(brain)["fitness"] - without)
     checks = neurolab.robustness(brain, episodes=8).checks
     assert [row["holds"] for row in one.rows("robustness", episodes=8)] == [c.holds for c in checks]
+
+
+def test_attractors_and_simplify_agree_with_their_functions(folder):
+    one = neurolab.ensemble(folder).where({"gravity": 2, "seed": 1})
+    (row,), found = one.rows("attractors"), neurolab.analyze(one[0].champion)
+    kinds = [each["kind"] for each in found["equilibria"]]
+    assert (row["equilibria"], row["stable_equilibria"]) == (len(kinds), kinds.count("stable"))
+    assert row["equilibria"] % 2 == 1  # as in any CTRNN that is not at a bifurcation
+    (row,), small = one.rows("simplify"), neurolab.simplify(one[0].champion).preset
+    for name, brain in (("synapses", small), ("synapses_before", one[0].champion)):
+        parts = neurolab.genome_parts(brain)
+        assert row[name] == sum(map(np.count_nonzero, (parts["weights"], parts["sensor_weights"])))
+
+
+def test_the_command_measures_information_about_the_variable_that_is_named(tmp_path, capsys):
+    only_b = {"wiring": ["b -> n2"], "constraints": ["b -> n2 = 3", "bias of n2 = 0"]}
+    design = {"preset": copying_brain(), "seeds": 1, "set": only_b | {"generations": 1}}
+    neurolab.study(design, tmp_path, workers=1, warn=quiet)
+    for variable, bits in (("a", 0), ("b", 1)):
+        with pytest.raises(SystemExit):
+            run(["ensemble", str(tmp_path), "information", "--variable", variable, "--json"])
+        rows = json.loads(capsys.readouterr().out)["rows"]
+        assert max(row["bits"] for row in rows if row["source"] == "n2") == pytest.approx(bits)
 
 
 @pytest.mark.parametrize(
