@@ -67,6 +67,27 @@ def draw(lab, rng):
         board.set_property(mass.name, round(rng.uniform(*mass.limits), 1))
 
 
+def rewire(lab, rng):
+    editor, wiring = lab.wiring, lab.playback.agent.experiment.network.wiring
+    gene, other = rng.sample(wiring.connections.tolist(), 2)
+
+    def tie():
+        lab.playback.select(Element("gene", gene))
+        editor.begin_tie(gene, rng.choice([1, -1]))
+        editor.pick(Element("gene", other))
+
+    edits = [
+        tie,
+        lambda: editor.remove(gene),
+        lambda: editor.fix(gene),
+        lambda: editor.keep_sign(gene, rng.choice([1, -1])),
+        lambda: editor.rename(rng.randrange(3, 8), f"cell{rng.randrange(1000)}"),
+        editor.keep_shape,
+    ]
+    with suppress(NeurolabError):  # such as a tie that contradicts a fixed value
+        rng.choice(edits)()
+
+
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     ("preset", "edit_world", "kind"),
@@ -74,6 +95,7 @@ def draw(lab, rng):
         ("curve-fit", edit_point, "points"),
         ("maze-hard", edit_wall, "points"),
         ("creature", draw, "drawing"),
+        ("lander-champion", rewire, "settings"),
     ],
 )
 def test_random_edits_are_all_undone_and_all_redone(lab, driver, preset, edit_world, kind, seed):
