@@ -95,8 +95,9 @@ class Circuit:
         return np.setdiff1d([self.genes[node], self.genes[:, node]], NO_GENE)
 
     def dead_ends(self) -> np.ndarray:
-        """Return the genes of the synapses from which no path leads to an actuator."""
-        matters = np.isfinite(distances(self.connected.T, self.motors))
+        """Return the genes of the synapses from which no path leads to an actuator or modulator."""
+        modulators = [self.first_neuron + neuron for neuron in self.wiring.modulators]
+        matters = np.isfinite(distances(self.connected.T, self.motors + modulators))
         return np.setdiff1d(self.genes[~matters], np.append(self.genes[matters], NO_GENE))
 
 

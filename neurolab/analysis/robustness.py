@@ -1,5 +1,7 @@
 """Whether a behaviour survives half the step, a longer trial, sensor noise and jittered weights.
 
+A brain that learns is also given a life ten times as long.
+
 Fitness may have any sign and scale, so it is judged by its lead over the same brain with every
 connection cut, in the same episodes.
 """
@@ -126,10 +128,13 @@ def check_robustness(
     alone, growth = genes[None], 2 if task.fitness_grows_with_time else 1
     changes: list[tuple[str, Callable[[], Experiment], np.ndarray, int]] = [
         ("half the step", lambda: replace(usual, world=world.at_half_step()), alone, 1),
-        ("a longer trial", lambda: replace(usual, world=world.at_double_length()), alone, growth),
+        ("a longer trial", lambda: replace(usual, world=world.lengthened(2)), alone, growth),
         ("sensor noise", lambda: _with_noise(usual), alone, 1),
         ("jittered weights", lambda: usual, _jittered(agent, seed), 1),
     ]
+    if usual.network.plasticity:  # weights that learn may drift away, long after any bred life
+        name, factor = "a life ten times as long", 10 if task.fitness_grows_with_time else 1
+        changes.append((name, lambda: replace(usual, world=world.lengthened(10)), alone, factor))
     progress(0, len(changes) + 1)
     before, checks = score(usual, alone), list[Check]()
     for name, changed, copies, factor in changes:

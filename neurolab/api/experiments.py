@@ -11,6 +11,7 @@ import numpy as np
 from neurolab.api.given_env import fitting_given_env, takes_env
 from neurolab.api.notebooks import PlayableTrajectory, notebook_html
 from neurolab.api.score_tables import episode_frame
+from neurolab.core.cancel import Cancel
 from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError, NeurolabWarning
@@ -20,6 +21,7 @@ from neurolab.core.measures import with_measures
 from neurolab.core.seeding import MAX_SEED
 from neurolab.core.settings import MAX_GENERATIONS, MAX_POPULATION, Settings, setting
 from neurolab.engine.assessment import Assessment, assess
+from neurolab.engine.channels import with_channels
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import MAX_THREADS, default_threads
 from neurolab.engine.front_testing import FrontScores
@@ -322,7 +324,8 @@ def replay(
         `activity` (frames, neurons). Each part of the world's state is (frames,), by its name.
         `fitness` and the dict `results` are the episode's scores. A measure in `results` has
         the same sign as in `evaluate` and `probe`. A notebook shows it as a player, and its
-        `to_frame()` is a pandas DataFrame with all of those columns, by name.
+        `to_frame()` is a pandas DataFrame with all of those columns, by name. For a brain that
+        learns, `channels["weights"].values` is (frames, to neuron, from sensor or neuron).
 
     Example:
         flight = neurolab.replay("lander-champion", episode=3)
@@ -336,9 +339,9 @@ def replay(
         raise NeurolabError(evaluator.world.why_no_episodes)
     if options.episode >= len(episodes):
         raise NeurolabError(f"episode: there are only {len(episodes):,}")
-    (trajectory,) = evaluator.record(
-        preset.genome()[None], episodes.only(options.episode), held=preset.held
-    )
+    genes, chosen = preset.genome(), episodes.only(options.episode)
+    (trajectory,) = evaluator.record(genes[None], chosen, held=preset.held)
+    trajectory = with_channels(trajectory, preset.experiment, genes, chosen, preset.held, Cancel())
     if task := Task.of(evaluator.world):  # a kernel writes a penalty, such as a distance, negated
         results = trajectory.results | task.measured(trajectory.results)
         trajectory = replace(trajectory, results=results)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from neurolab.brains.base import NO_GENE, Element
 from neurolab.core.data_frames import frame_of_columns
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import measure_keys
@@ -69,7 +70,8 @@ class PlayableTrajectory(Trajectory):
         """Return a pandas DataFrame with a row for each frame.
 
         Its columns are the time, each part of the world's state, and then such as "sensor vy",
-        "neuron n4" and "actuator main".
+        "neuron n4" and "actuator main". A brain that learns also has such as "weight vy → main",
+        if its weights were recorded in every frame.
         """
         if self._origin is None:
             raise NeurolabError("only a trajectory that `replay` returned knows its columns' names")
@@ -87,6 +89,13 @@ class PlayableTrajectory(Trajectory):
             for group, names, values in groups
             for index, name in enumerate(names)
         }
+        weights = self.channels.get("weights")
+        if weights and len(weights.frames) == len(self):  # or the table could take gigabytes
+            wiring = experiment.network.wiring
+            names = wiring.names(ports.sensors)
+            for place in np.argwhere(wiring.weights != NO_GENE):
+                name = names[Element("gene", int(wiring.weights[*place]))]
+                signals[f"weight {name}"] = weights.values[:, *place]
         keys = measure_keys(self.state_names, {axis.name, *signals})
         states = dict(zip(keys, self.states.T, strict=False))  # further rows hold the seed
         return frame_of_columns({axis.name: axis.values.round(12)} | states | signals)

@@ -1,5 +1,6 @@
 """A champion as a plain function from observation to action."""
 
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,11 @@ class Policy:
         self._brain = BrainStepper(
             experiment.network, experiment.world.ports, preset.genome(), preset.held
         )
+        self._lives = count()  # a brain that is born at random gets new weights for each
 
     def reset(self) -> None:
-        """Clear the brain's memory. Call it before each episode."""
-        self._brain.reset()
+        """Clear the brain's memory, and undo what it has learned. Call it before each episode."""
+        self._brain.reset(next(self._lives))
 
     def __call__(self, observation: ArrayLike) -> Any:
         """Return the actuators' values for one step's sensor readings, in the traces' units."""

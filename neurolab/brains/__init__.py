@@ -12,6 +12,7 @@ BRAINS: Registry[Brain] = Registry(
         "layered": "layered:Layered",
         "shortcut": "shortcut:Shortcut",
         "grown": "grown:Grown",
+        "plastic": "plastic:Plastic",
         "python": "own.brain:OwnBrain",
     },
 )

@@ -23,6 +23,7 @@ from neurolab.jit.kernels import Kernel, StepKernel, inline, step_kernel
 from neurolab.jit.rows import Floats, Integers, Rows
 
 NO_GENE = -1
+SEED_MASK = 2**24 - 1  # the bits of an episode's key that fit in `Network.seed_row`
 MOST_HELD = 1e6  # the largest output that a neuron can be pinned to
 SIGN_MARKS = {1: "▲", -1: "●"}  # as neuroscience draws excitatory and inhibitory cells
 HAND_WIRING = ("neuron_names", "wiring", "constraints", "symmetric")  # settings of every brain
@@ -76,6 +77,7 @@ class Wiring:
     # hand sets all the genes of an absent synapse to 0, which the kernels must treat as no synapse.
     synapse_properties: dict[str, np.ndarray] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)  # of properties, beside the usual ones
+    modulators: tuple[int, ...] = ()  # neurons that act by gating learning, and not by synapses
     _names: dict[tuple[str, ...], dict[Element, str]] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -185,6 +187,18 @@ class SparseKernels:
 
 
 @dataclass(frozen=True, eq=False)
+class Plasticity:
+    """How a network's weights change within an episode. Its channel "weights" records them.
+
+    A synapse whose weight gene is 0 must never learn, because that is how a lesion cuts it.
+    """
+
+    limit: float  # no weight grows beyond ± this
+    rates: Callable[[np.ndarray], np.ndarray]  # a genome's, laid out like `Wiring.weights`
+    frozen: "Callable[[Network, int], Network]"  # the network that stops learning at a step
+
+
+@dataclass(frozen=True, eq=False)
 class Network:
     """A brain sized for a world's sensors and actuators: its genes, wiring and kernels."""
 
@@ -206,6 +220,10 @@ class Network:
     of_genome: "Callable[[np.ndarray], Network] | None" = None
     normaliser: Normaliser | None = None  # set if the engine is to measure its sensors in a run
     guard: Guard | None = None  # set if its kernels call a user's code
+    # Further variables that a shown episode records, each as an array of rows of memory.
+    channels: Mapping[str, np.ndarray] = field(default_factory=dict)
+    plasticity: Plasticity | None = None  # set if it learns
+    seed_row: int | None = None  # a row of memory that is given the episode's seed before `wake`
 
     def sizes_for_one_call(self) -> np.ndarray:
         """Return the `sizes` to give the kernels. Pass them to `check` once those have run."""

@@ -1,12 +1,41 @@
 """One recorded episode."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from neurolab.core.errors import suggestion
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """A variable of a brain over an episode, such as its weights while it learns.
+
+    Attributes:
+        frames: The frame of each sample. Every frame has one, unless that would take too much
+            memory. The samples are then evenly spaced, and include the first and last frames.
+        values: The samples, along the first axis.
+
+    Example:
+        weights = neurolab.replay("foods-champion").channels["weights"]
+        print(weights.at(100) - weights.at(0))
+    """
+
+    frames: np.ndarray
+    values: np.ndarray
+
+    def at(self, frame: int) -> np.ndarray:
+        """Return the latest sample at or before a frame."""
+        return np.asarray(self.values[max(self._count_up_to(frame) - 1, 0)])
+
+    def up_to(self, last_frame: int) -> "Channel":
+        count = self._count_up_to(last_frame)
+        return Channel(self.frames[:count], self.values[:count].copy())
+
+    def _count_up_to(self, frame: int) -> int:
+        return int(np.searchsorted(self.frames, frame, "right"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +54,7 @@ class Trajectory:
     results: dict[str, float]  # the world's terms, unweighted, and its measures
     survey: np.ndarray | None = None  # a fit's outputs for inputs that are not frames
     showcase: tuple["Trajectory", ...] = ()  # the same brain in the world's showcase of episodes
+    channels: Mapping[str, Channel] = field(default_factory=dict)  # only where it is to be shown
 
     def __repr__(self) -> str:
         neurons = self.activity.shape[-1]
@@ -48,7 +78,8 @@ class Trajectory:
             name: getattr(self, name)[: last_frame + 1].copy()
             for name in ("states", "actions", "senses", "activity")
         }
-        return replace(self, **arrays)
+        channels = {name: each.up_to(last_frame) for name, each in self.channels.items()}
+        return replace(self, channels=channels, **arrays)
 
     def path(self, across: str, up: str) -> np.ndarray:
         return self.states[:, [self.state_names.index(across), self.state_names.index(up)]]

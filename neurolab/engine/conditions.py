@@ -16,6 +16,7 @@ from neurolab.jit.kernels import Matrix64, Vector64, inline, kernel
 from neurolab.worlds.base import World
 
 LESIONS = ("lesion_neurons", "lesion_sensors", "lesion_state")
+FREEZING = ("learning", "freeze_time")
 _OFF_FROM, _NOISE = range(2)
 
 
@@ -25,7 +26,7 @@ class Conditions(Settings):
     They apply to any world that runs over time. All are off by default.
     """
 
-    added_later = ("sensors_off", "sensor_noise", "start_state", *LESIONS, "lesion_time")
+    added_later = ("sensors_off", "sensor_noise", "start_state", *LESIONS, "lesion_time", *FREEZING)
 
     sensors_off: str = setting("", "Sensors that always read 0, by name, with commas between.")
     sensor_noise: float = setting(
@@ -45,6 +46,15 @@ class Conditions(Settings):
     )
     lesion_time: float = setting(
         0.0, "When the lesions are made, in the world's own time.", 0, 1e9, rare=True
+    )
+    learning: bool = setting(
+        True,
+        "Whether a plastic brain's weights may change. If not, they are frozen from birth, or from"
+        " the freeze time if there is one.",
+        rare=True,
+    )
+    freeze_time: float | None = setting(
+        None, "When a plastic brain stops learning, in the world's own time.", 0, 1e9, rare=True
     )
 
     @field_validator("sensors_off", "lesion_neurons", "lesion_sensors", mode="before")
@@ -116,6 +126,12 @@ class Conditions(Settings):
 
     def lesion_step(self, ports: Ports) -> int:
         return round(self.lesion_time / ports.time_step) if self.lesion_time else 0
+
+    def freeze_step(self, ports: Ports) -> int | None:
+        """Return the step from which a plastic brain's weights stay as they are, or None."""
+        if self.freeze_time is None:
+            return None if self.learning else 0
+        return round(self.freeze_time / ports.time_step)
 
     def state_changes(self, world: World) -> list[tuple[int, StateChange]]:
         """Return each change to the world's state, with the step before which it is made."""

@@ -72,6 +72,9 @@ class Experiment:
     @cached_property
     def network(self) -> Network:
         network = self.brain.connect(self.world.ports)
+        freeze_step = self.conditions.freeze_step(self.world.ports) if network.plasticity else None
+        if network.plasticity and freeze_step is not None:
+            network = network.plasticity.frozen(network, freeze_step)
         if not self.brain.hand_wiring or isinstance(self.brain, MissingPart):
             return network  # a stand-in's outline already has the wiring
         from neurolab.brains.wiring.build import wired_by_hand  # few commands need it

@@ -132,9 +132,11 @@ class Breeder:
             scores = evaluator.score(population.genomes, episodes, cancel)
         else:
             scores = Scores(evaluator.result_names, known, steps=0)
-        ranking = Ranking.of(scores.fitness, evaluator.successes(scores))
+        is_reversed = evaluator.experiment.optimizer.ties_go_to_later
+        ranking = Ranking.of(scores.fitness, evaluator.successes(scores), is_reversed)
         if evaluator.experiment.run.step_cost:
-            ranking.order = Ranking.of(self._less_step_cost(scores), ranking.success).order
+            ranked = self._less_step_cost(scores)
+            ranking.order = Ranking.of(ranked, ranking.success, is_reversed).order
         if measures := evaluator.experiment.search_measures:
             ranking.measures, ranking.behaviour = measures, scores.measured(measures)
         best = population.genomes[ranking.order.item(0)].copy()

@@ -7,10 +7,12 @@ from typing import Literal
 
 import numpy as np
 
+from neurolab.brains.base import NO_GENE
 from neurolab.core.cancel import Cancel
 from neurolab.core.film import Film
 from neurolab.core.shapes import Scene
 from neurolab.core.trajectory import Axis, Ghosts, Poke, Trajectory
+from neurolab.engine.channels import with_channels
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_under
 from neurolab.engine.evaluators.base import Evaluator
@@ -175,6 +177,9 @@ class Replay:
         (trajectory,) = record(genome, episodes, cancel, agent.held)
         if sweep is None:
             trajectory = trajectory.up_to(evaluator.world.longest_replay)
+            trajectory = with_channels(
+                trajectory, agent.experiment, agent.genes, episodes, agent.held, cancel
+            )
         if sweep is not None and len(agent.episodes):
             scores = evaluator.score(genome, agent.episodes, cancel, agent.held)
             trajectory = replace(
@@ -203,6 +208,22 @@ class Replay:
         if self.film:
             return self.film.scene(frame)
         return self.agent.experiment.world.scene(self.trajectory, frame, self.ghosts)
+
+    def genes_at(self, frame: int) -> np.ndarray:
+        """Return the agent's genome, with the weights that it had learned by a frame."""
+        if (weights := self.trajectory.channels.get("weights")) is None:
+            return self.agent.genes
+        genes, places = self.agent.genes.copy(), self.agent.experiment.network.wiring.weights
+        genes[places[places != NO_GENE]] = weights.at(frame)[places != NO_GENE]
+        return genes
+
+    def weight_trace(self, gene: int) -> tuple[np.ndarray, np.ndarray] | None:
+        """Return some frames and a synapse's weight in each, or None if that was not recorded."""
+        weights = self.trajectory.channels.get("weights")
+        places = np.argwhere(self.agent.experiment.network.wiring.weights == gene)
+        if weights is None or not len(places):
+            return None
+        return weights.frames, weights.values[:, *places[0]]
 
     def signals(self) -> list[Signal]:
         experiment, trajectory = self.agent.experiment, self.trajectory

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from neurolab.brains.base import Network, pack_held
+from neurolab.brains.base import SEED_MASK, Network, pack_held
 from neurolab.core.ports import Ports
 from neurolab.jit.kernels import Indices, Matrix32, Vector32, kernel
 from neurolab.jit.rows import aligned_rows, call, pointer_to, rows_of
@@ -104,8 +104,11 @@ class BrainStepper:
         """Take another genome of the same network. Call `reset` before the next step."""
         self._genes[:] = genes
 
-    def reset(self) -> None:
+    def reset(self, key: int = 0) -> None:
+        """Begin an episode. Its `key` matters only to a brain that is born with random weights."""
         self._memory.fill(0.0)
+        if self._network.seed_row is not None:
+            self._memory[self._network.seed_row] = key & SEED_MASK
         self._wake()
 
     def __call__(self, senses: np.ndarray | Sequence[float]) -> np.ndarray:

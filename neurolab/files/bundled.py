@@ -21,6 +21,8 @@ _FIRST = (
     "categoriser",
     "xor",
     "maze",
+    "foods",
+    "t-maze",
 )
 
 

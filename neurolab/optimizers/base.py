@@ -79,8 +79,10 @@ class Ranking:
     behaviour: np.ndarray = field(default_factory=lambda: _NO_BEHAVIOUR)  # (individuals, measures)
 
     @classmethod
-    def of(cls, fitness: np.ndarray, success: np.ndarray) -> "Ranking":
-        """Rank by descending fitness. NaN ranks last, and a tie goes to the earlier individual."""
+    def of(cls, fitness: np.ndarray, success: np.ndarray, later_wins: bool = False) -> "Ranking":
+        """Rank by descending fitness. NaN ranks last, and a tie usually goes to the earlier."""
+        if later_wins:
+            return cls(fitness, success, len(fitness) - 1 - (-fitness[::-1]).argsort(kind="stable"))
         return cls(fitness, success, (-fitness).argsort(kind="stable"))
 
 
@@ -113,6 +115,11 @@ class Optimizer(Component):
     @property
     @abstractmethod
     def generation_size(self) -> int: ...
+
+    @property
+    def ties_go_to_later(self) -> bool:
+        """Whether, of two equally fit individuals, the later in the population ranks higher."""
+        return False
 
     def library_versions(self) -> tuple[str, ...]:
         return tuple(f"{name} {version(name)}" for name in self.libraries)

@@ -39,6 +39,7 @@ class EliteGA(GeneticSearch):
 
     kind = "elite"
     title = "Keep the best (GA)"
+    added_later = ("ties",)
 
     population_size: int = setting(100, "Individuals in each generation.", 2, MAX_POPULATION)
     elite_percentage: float = setting(
@@ -66,6 +67,17 @@ class EliteGA(GeneticSearch):
         rare=True,
         label="Refill if stuck for",
     )
+    ties: Literal["parent", "child"] = setting(
+        "parent",
+        "Which ranks higher when both are equally fit. If children do, a population can drift"
+        " across a plateau.",
+        rare=True,
+        label="A tie goes to the",
+    )
+
+    @property
+    def ties_go_to_later(self) -> bool:
+        return self.ties == "child"
 
     def describe_steps(self, stage: str) -> tuple[SearchStep, ...]:
         cull = SearchStep(

@@ -17,6 +17,8 @@ WORLDS: Registry[World] = Registry(
         "hexapod": "walker:Hexapod",
         "categoriser": "categoriser:Categoriser",
         "maze": "maze:Maze",
+        "foods": "foods:Foods",
+        "t-maze": "t_maze:TMaze",
         "creature": "creature:Creature",
         "bench": "bench:Bench",
         "gymnasium": "gym:Gymnasium",

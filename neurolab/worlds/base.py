@@ -202,14 +202,14 @@ class World(Component):
         """
         if (step := self.model_dump().get("time_step")) is None:
             raise NeurolabError("this world has no step that can be changed")
-        return self.at_double_length().model_copy(update={"time_step": step / 2})
+        return self.lengthened(2).model_copy(update={"time_step": step / 2})
 
-    def at_double_length(self) -> "World":
-        """Return a world whose episodes last twice as long, or raise NeurolabError."""
+    def lengthened(self, factor: int) -> "World":
+        """Return a world whose episodes last `factor` times as long, or raise NeurolabError."""
         if not self.ports.has_time or "steps" not in type(self).model_fields:
             raise NeurolabError("this world has no length that can be changed")
         # A fresh copy, with nothing cached. It is only scored, so it may pass the limit of a form.
-        return self.changed().model_copy(update={"steps": 2 * self.steps})
+        return self.changed().model_copy(update={"steps": factor * self.steps})
 
     def timeline(self, trajectory: Trajectory) -> Axis:
         """Return the axis along which a trajectory's frames lie, which is usually time."""

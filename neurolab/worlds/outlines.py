@@ -45,6 +45,10 @@ def circles(centres: ArrayLike, radii: ArrayLike) -> np.ndarray:
     return as_points(as_complex(centres)[..., None] + np.asarray(radii)[..., None] * _TURN)
 
 
+def ellipse(x: float, y: float, half_width: float, half_height: float) -> np.ndarray:
+    return as_points(_TURN) * (half_width, half_height) + (x, y)
+
+
 def rounded_box(left: float, bottom: float, right: float, top: float, radius: float) -> np.ndarray:
     """Return the outline of a rectangle with rounded corners."""
     across, up = (right - left) / 2 - radius, (top - bottom) / 2 - radius

@@ -56,6 +56,7 @@ class Evaluator(ABC):
         self._actions_at, self._senses_at, self._neurons_at = accumulate(sizes)
         conditions = experiment.conditions
         self._faults = conditions.faults(world.ports)
+        self._needs_keys = len(self._faults) > 0 or self.network.seed_row is not None
         self._lesion_step = conditions.lesion_step(world.ports)
         neurons = self.network.wiring.neurons  # a scripted pilot has none to silence
         self._silenced = conditions.silenced(neurons) if neurons else {}
@@ -167,7 +168,7 @@ class Evaluator(ABC):
             return None
         if episodes.are_identical:
             return self._run(Request(genomes, episodes.only(0), cancel, held, NOT_KEPT, NOT_KEPT))
-        if not self._may_lack_chance:
+        if not self._may_lack_chance or self.network.seed_row is not None:
             return None
         first = episodes.only(0)
         try:

@@ -66,6 +66,7 @@ class CompiledEvaluator(Evaluator):
             steps=world.steps,
             silent_from=self._lesion_step if self._silenced else -1,
             blocks_per_job=-(-_STEPS_PER_JOB // world.steps),
+            seed_row=-1 if network.seed_row is None else network.seed_row,
         )
         self._rollout = rollout.compiled  # here, and not in a helper thread
         self._seconds_per_block = world.steps * (network.space.size + 150) * 3e-10  # a rough guess
@@ -163,7 +164,7 @@ class CompiledEvaluator(Evaluator):
         if self._silenced:
             held_later = pack_held(self._held_after_lesion(request.held), self.network)
         pokes = self._pack_pokes(episodes.pokes if is_recorded else ())
-        keys = episodes.keys if len(self._faults) else _NO_KEYS
+        keys = episodes.keys if self._needs_keys else _NO_KEYS
         constants = self._world.constants_for_one_call(
             self._constants, is_recorded, request.forbids_chance
         )

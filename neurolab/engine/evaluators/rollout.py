@@ -5,6 +5,7 @@ It checks no array sizes. Its only caller, `CompiledEvaluator`, checks them firs
 
 from typing import NamedTuple
 
+from neurolab.brains.base import SEED_MASK
 from neurolab.engine.conditions import sensed
 from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS
 from neurolab.jit.kernels import (
@@ -57,6 +58,7 @@ class Plan(NamedTuple):
     steps: int
     silent_from: int  # the step from which `held_later` holds, or -1
     blocks_per_job: int
+    seed_row: int  # of the brain's memory, for a brain that is born at random, or -1
 
 
 class Batch(NamedTuple):
@@ -77,7 +79,7 @@ class Batch(NamedTuple):
     frames: Cube32  # (genomes × episodes, steps + 1, the first working rows), or empty
     pokes: Matrix32  # (step, state row, factor on its old value, value to add) each
     faults: Matrix64  # of each sensor, or empty
-    keys: Indices  # of each episode's noise, where there are faults
+    keys: Indices  # of each episode's noise, where there are faults or the brain needs a seed
     held_later: Vector32
 
 
@@ -129,6 +131,9 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
     for row in range(plan.actions):
         state[row] = start[row]
     outcome[LENGTH] = 0.0
+    for lane in range(WIDTH if plan.seed_row >= 0 else 0):
+        key = batch.keys[min(block * WIDTH + lane, batch.episodes - 1)]
+        numbers_of(memory + plan.seed_row)[lane] = key & SEED_MASK
     call(plan.wake, (genes, sizes, batch.time_step, memory))
     finished, next_event = False, _event_after(plan, batch, -1)
     for step in range(plan.steps + 1):

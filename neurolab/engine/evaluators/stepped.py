@@ -140,7 +140,7 @@ class SteppedEvaluator(Evaluator):
     def _play_here(self, request: Request) -> None:
         episodes, frames = request.episodes, request.frames
         held, cancel = request.held, request.cancel
-        genomes, names, has_faults = request.genomes, self.result_names, len(self._faults) > 0
+        genomes, names = request.genomes, self.result_names
         is_stepped = self.world.steps > 0 or len(frames) > 0  # a fitness function takes no steps
         brain = None
         if is_stepped and len(genomes):
@@ -160,7 +160,7 @@ class SteppedEvaluator(Evaluator):
                     if is_seeded:
                         _seed_shared_generators(start)
                     outcome = request.outcomes[index, episode]
-                    key = int(episodes.keys[episode]) if has_faults else 0
+                    key = int(episodes.keys[episode]) if self._needs_keys else 0
                     with begin(environment, start, genes):
                         outcome[LENGTH] = (
                             self._play(environment, brain, held, key, cancel, record)
@@ -175,7 +175,7 @@ class SteppedEvaluator(Evaluator):
         environment: Environment,
         brain: BrainStepper,
         held: Held,
-        noise_key: int,
+        key: int,
         cancel: Cancel,
         record: np.ndarray | None,
     ) -> int:
@@ -183,7 +183,7 @@ class SteppedEvaluator(Evaluator):
 
         `record` also gets the frame after the last step.
         """
-        brain.reset()
+        brain.reset(key)
         if self._silenced:  # the last episode's lesion is undone
             brain.hold(held)
         # A simple world's step takes 2 µs, so the loop looks up nothing that it need not.
@@ -200,7 +200,7 @@ class SteppedEvaluator(Evaluator):
                 brain.hold(self._held_after_lesion(held))
             senses = sense()
             if has_faults:
-                senses = disturbed(senses, self._faults, noise_key, length)
+                senses = disturbed(senses, self._faults, key, length)
             actions = think(senses)
             if record is not None:
                 frame = np.concatenate([environment.state(), actions, senses, brain.outputs])

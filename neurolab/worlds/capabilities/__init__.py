@@ -9,7 +9,14 @@ A world inherits the capabilities that it has. General code asks for one, and ne
 # ruff: noqa: F401
 from neurolab.usercode.sources import Sources
 from neurolab.worlds.capabilities.base import Capability
-from neurolab.worlds.capabilities.display import Filmed, Miniature, Phased, Powered, effort_in
+from neurolab.worlds.capabilities.display import (
+    Filmed,
+    Miniature,
+    Phased,
+    Powered,
+    Rewarded,
+    effort_in,
+)
 from neurolab.worlds.capabilities.interaction import Drawable, Editable, Flyable, Pokable
 from neurolab.worlds.capabilities.outside_code import (
     Controller,

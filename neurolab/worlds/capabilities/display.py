@@ -59,6 +59,16 @@ def effort_in(world: World, trajectory: Trajectory) -> np.ndarray | None:
     return powered.effort(trajectory) if powered else None
 
 
+class Rewarded(Capability):
+    """An interface for worlds that reward or punish at particular moments of an episode."""
+
+    why_not = "gives no rewards during an episode"
+
+    @abstractmethod
+    def rewards(self, trajectory: Trajectory) -> np.ndarray:
+        """Return what was earned in each frame, which is negative for a punishment."""
+
+
 class Filmed(Capability):
     """An interface for worlds whose episodes are rendered as video by an outside library.
 

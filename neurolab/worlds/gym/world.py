@@ -112,7 +112,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces, ImportsModule):
     )
     steps: int = steps_setting(MAX_STEPS)
 
-    def at_double_length(self) -> World:
+    def lengthened(self, factor: int) -> World:
         raise NeurolabError("a Gymnasium environment sets its own time limit")
 
     def at_half_step(self) -> World:

@@ -216,14 +216,14 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         """Halve the time step, a constant of the code, by running the code with one more line."""
         if "self.time_step" not in self.source_files.code:
             raise NeurolabError("this world's code never reads self.time_step")
-        settings = self.at_double_length().model_dump()
+        settings = self.lengthened(2).model_dump()
         name = self.program.script.world.__name__  # raises unless it is trusted
         sources = replace(self.source_files, main=f"{self.source}\n{name}.time_step /= 2\n")
         _admit(sources, self.program.script.data_files.folder)
         return _class_for(sources, read(sources)[1]).parse(settings)
 
-    def at_double_length(self) -> "OwnWorld":
-        return self.changed(steps=2 * self.steps)
+    def lengthened(self, factor: int) -> "OwnWorld":
+        return self.changed(steps=factor * self.steps)
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
         holds = {name for name, value in results.items() if value and not np.isnan(value)}

@@ -1,0 +1,57 @@
+"""Recording a brain's further variables, such as weights that learn, for an episode that is shown.
+
+The brain is taken through the recorded senses once more, alone. That gives the same bits as the
+episode did, in any kind of world, and costs scoring nothing.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from neurolab.core.cancel import Cancel
+from neurolab.core.trajectory import Channel, Trajectory
+from neurolab.engine.episodes import Episodes
+from neurolab.engine.experiment import Experiment
+from neurolab.engine.stepper import BrainStepper
+
+MOST_CHANNEL_BYTES = 64_000_000  # of all of one trajectory's channels
+
+
+def with_channels(
+    trajectory: Trajectory,
+    experiment: Experiment,
+    genes: np.ndarray,
+    episode: Episodes,
+    held: Mapping[int, float],
+    cancel: Cancel,
+) -> Trajectory:
+    """Return the trajectory that a genome gave in `episode`, with its network's channels added."""
+    network, ports, conditions = experiment.network, experiment.world.ports, experiment.conditions
+    if not network.channels:
+        return trajectory
+    numbers = sum(rows.size for rows in network.channels.values())
+    frames = _sampled_frames(len(trajectory), MOST_CHANNEL_BYTES // (4 * numbers))
+    channels = {
+        name: Channel(frames, np.empty((len(frames), *rows.shape), np.float32))
+        for name, rows in network.channels.items()
+    }
+    brain = BrainStepper(network, ports, genes, held)
+    brain.reset(int(episode.keys[0]))
+    lesion_step, sample = conditions.lesion_step(ports), 0
+    for frame, senses in enumerate(trajectory.senses):
+        cancel.check()
+        if frame == lesion_step:
+            brain.hold({**held, **conditions.silenced(network.wiring.neurons)})
+        brain(senses)
+        if frame == frames[sample]:
+            for name, rows in network.channels.items():
+                channels[name].values[sample] = brain.memory[rows]
+            sample += 1
+    return replace(trajectory, channels=channels)
+
+
+def _sampled_frames(count: int, most: int) -> np.ndarray:
+    """Return every frame, or at most `most` evenly spaced ones that include the first and last."""
+    stride = 1 if count <= most else -(-(count - 1) // max(most - 1, 1))
+    return np.append(np.arange(0, count - 1, stride), count - 1)
