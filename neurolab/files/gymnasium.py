@@ -9,11 +9,12 @@ from neurolab.files.gymnasium_defaults import default_tables
 from neurolab.files.preset import Preset
 from neurolab.worlds.gym import Gymnasium
 from neurolab.worlds.gym.arguments import arguments_in
-from neurolab.worlds.gym.imports import agreeing_to_imports, check_module_name
+from neurolab.worlds.gym.imports import agreeing_to_imports, asking_about_imports, check_module_name
 from neurolab.worlds.gym.registry import make_env, registered, spec_of
 
 __all__ = [
     "agreeing_to_imports",
+    "asking_about_imports",
     "environment_id_in",
     "environment_ids",
     "preset_of_env",

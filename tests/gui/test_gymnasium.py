@@ -78,3 +78,23 @@ def test_an_id_opens_as_no_file(user):
     user.window.tick()
     assert user.title.startswith("CartPole-v1[*]")  # and not "gymnasium:CartPole-v1", as for a file
     assert user.window.documents.recent == []
+
+
+def test_a_lesson_that_names_a_module_asks_before_importing_it(user, tmp_path, monkeypatch):
+    def agree(box):
+        asked.append((box.text(), "lessons_module" in sys.modules))
+        box.button(QMessageBox.StandardButton.Yes).click()
+
+    asked, path = [], tmp_path / "lesson.toml"
+    (tmp_path / "lessons_module.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    step = 'title = "Ice"\ntext = "Go."\npreset = "gymnasium:lessons_module:FrozenLake-v1"'
+    step += '\npanels = ["Weights"]\nevolve = 1'
+    path.write_text(f'format = 1\ntitle = "Theirs"\n[[step]]\n{step}\n')
+    user.will_answer(agree)
+    user.start_opening(path)
+    user.until(lambda: "FrozenLake-v1" in user.title)
+    ((question, was_imported),) = asked
+    assert "lessons_module.py" in question
+    assert not was_imported
+    assert sys.modules.pop("lessons_module")

@@ -256,7 +256,9 @@ class Documents:
             if os.path.isfile(path) and path.stat().st_size > _LARGE_RUN:
                 self.worlds.when_read(path.name, partial(RunFile.open, path), self._compile_run)
             else:
-                self._compile_run(RunFile.open(path))
+                with self.worlds.asking_about_imports():
+                    file = RunFile.open(path)
+                self._compile_run(file)
         elif path.suffix.lower() == world_file.SUFFIX:
             self.worlds.open(locate(path))
         elif archive.is_lesson(path):
@@ -269,7 +271,9 @@ class Documents:
         elif is_assignment_file(path):
             self.assignments.open(path)
         else:
-            preset, own = load(path), None if path in bundled_presets().values() else path
+            with self.worlds.asking_about_imports():
+                preset = load(path)
+            own = None if path in bundled_presets().values() else path
             self.worlds.when_compiled(preset.experiment, partial(self._open_preset, preset, own))
 
     def _compile_run(self, file: RunFile) -> None:

@@ -81,7 +81,8 @@ class LessonBar(QToolBar):
         self.hide()
 
     def open(self, path: Path) -> None:
-        lesson = read_lesson(path, self._docks.panels)
+        with self._documents.worlds.asking_about_imports():
+            lesson = read_lesson(path, self._docks.panels)
         if path not in bundled_lessons().values():
             remember_lesson(path, lesson.title)
         self.begin(lesson, 0, path)

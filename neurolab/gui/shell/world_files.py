@@ -1,6 +1,7 @@
 """Creating, opening and saving the Python file of a user's world or brain, from the window."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.files.brain_file import brain_templates, is_brain_file, with_brain_code
 from neurolab.files.disk import file_name, read_bytes, write_bytes
+from neurolab.files.gymnasium import asking_about_imports
 from neurolab.files.preset import Preset
 from neurolab.files.world_file import SUFFIX, preset_of_sources, templates
 from neurolab.gui.dialogs.choices import PathChooser
@@ -211,16 +213,22 @@ class WorldFiles:
     def _agrees_to_imports(self) -> bool:
         """Ask whether the modules that the open file names may be imported, unless none waits."""
         if modules := self._lab.consent.modules:
-            question = (
-                f"This file's environment needs the Python module {' and '.join(modules)}."
-                " Importing it runs its code, which can do anything that you can on this computer."
-                " Import it?"
-            )
-            if self._messages.ask(question, Button.Yes | Button.No, Button.No) != Button.Yes:
+            if not self._may_import(" and ".join(modules)):
                 return False
             if modules is self._lab.consent.modules:  # no other file has opened in the meantime
                 self._lab.consent.agree_to_imports()
         return True
+
+    def asking_about_imports(self) -> AbstractContextManager[None]:
+        """Return a context in which to read a file, such as a lesson, that may need a module."""
+        return asking_about_imports(self._may_import)
+
+    def _may_import(self, modules: str) -> bool:
+        question = (
+            f"This file's environment needs the Python module {modules}. Importing it runs its"
+            " code, which can do anything that you can on this computer. Import it?"
+        )
+        return self._messages.ask(question, Button.Yes | Button.No, Button.No) == Button.Yes
 
     def _after_applying(self, code: WorldCode, text: str, command: Callable[[], object]) -> None:
         if code.file is None or code.file.text != text or not code.has_unapplied_code:

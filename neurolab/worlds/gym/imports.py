@@ -9,9 +9,10 @@ import importlib
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 
@@ -19,6 +20,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.usercode.trust import is_trusted, trust
 
 _is_agreeing = ContextVar("is_agreeing", default=False)
+_ask: ContextVar[Callable[[str], bool] | None] = ContextVar("ask", default=None)
 
 
 @contextmanager
@@ -32,6 +34,30 @@ def agreeing_to_imports(agrees: bool = True) -> Iterator[None]:
         yield
     finally:
         _is_agreeing.reset(token)
+
+
+@contextmanager
+def asking_about_imports(ask: Callable[[str], bool]) -> Iterator[None]:
+    """Within this block, ask once about each module that a file cannot be read without.
+
+    Args:
+        ask: Takes a module's name with its place, and returns whether the user agrees.
+    """
+    token = _ask.set(cache(ask))
+    try:
+        yield
+    finally:
+        _ask.reset(token)
+
+
+def _user_agrees(module: str, place: str) -> bool:
+    if (ask := _ask.get()) is None or may_import(module):
+        return False
+    token = _ask.set(None)  # the window goes on working behind its question
+    try:
+        return ask(f"{module} ({place})")
+    finally:
+        _ask.reset(token)
 
 
 def check_module_name(module: str) -> None:
@@ -68,7 +94,7 @@ def import_provider(module: str, environment_id: str) -> None:
             " installed nor in the current folder. Install its package where neurolab is"
             " installed, or start neurolab in the folder that holds it."
         )
-    if _is_agreeing.get():
+    if _is_agreeing.get() or _user_agrees(module, place):
         agree_to_import(module)
     if not may_import(module):
         raise NeurolabError(

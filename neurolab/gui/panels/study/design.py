@@ -190,7 +190,8 @@ class StudyPanel(Panel):
     def _open(self, path: Path) -> None:
         """Load a study file into the form, with its results if it is in a study's folder."""
         has_results = path.name == DESIGN and holds_a_study(path.parent)
-        study = open_study(path, path.parent) if has_results else load_study(path)
+        with self.documents.worlds.asking_about_imports():
+            study = open_study(path, path.parent) if has_results else load_study(path)
         self.study.show(study)
         self._opened = (study, None)
         self._offer(study.base, tuple(study.vary))

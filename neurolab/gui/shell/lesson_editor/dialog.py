@@ -131,7 +131,9 @@ class LessonEditor(QDialog):
     def ask_and_edit(self) -> bool:
         """Begin a draft from a lesson's file, and return False if the user chose none."""
         if path := self._documents.paths.to_open("Edit a lesson", LESSONS):
-            self._switch_to(LessonDraft.of_lesson(read_lesson(path, self._docks.panels)))
+            with self._documents.worlds.asking_about_imports():
+                lesson = read_lesson(path, self._docks.panels)
+            self._switch_to(LessonDraft.of_lesson(lesson))
         return path is not None
 
     def hideEvent(self, event: QHideEvent) -> None:
