@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 NOT_APPLICABLE = "does not apply"
@@ -25,6 +25,7 @@ class Measure:
     low: float | None = None  # with `high`, the range that is worth exploring
     high: float | None = None
     only_if: str = ""  # a result that must be 1 in every episode, for the measure to apply
+    repeats_fitness: bool = field(default=False, compare=False)  # it is the fitness's only term
 
     @property
     def direction(self) -> int:

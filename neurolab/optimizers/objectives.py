@@ -63,6 +63,7 @@ def _default_objectives(offered: Sequence[Measure]) -> tuple[Measure, ...]:
     """Return the fitness and the world's first cost, or else its first other measure."""
     # A measure with a range to explore says what a brain did, and not how well it did it.
     others = [each for each in offered if each.name != FITNESS.name and each.low is None]
+    others = [each for each in others if not each.repeats_fitness]  # its front is a single point
     if not others:
         raise NeurolabError(
             "optimizer.kind: a front needs two measures, and this world has only its fitness"

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -100,7 +100,14 @@ class Task(Capability):
     def offered_measures(self) -> tuple[Measure, ...]:
         """The measures that a search may explore, with those that best tell brains apart first."""
         own = sorted(self.measures, key=lambda measure: measure.name == self.success)
+        if len(terms := self.fitness_weights.model_fields) == 1:
+            own = [replace(each, repeats_fitness=each.name in terms) for each in own]
         return *self.behaviour_measures, *own, FITNESS
+
+    @property
+    def usual_target(self) -> float | None:
+        """The fitness at which a run stops whatever its search, if the task itself declares one."""
+        return None
 
     def measured(self, means: Mapping[str, float]) -> dict[str, float]:
         """Compute every measure from the means of the episodes' results."""
