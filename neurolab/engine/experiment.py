@@ -111,7 +111,7 @@ class Experiment:
                     f"{key}: holds for the whole run. A stage can change the world's settings, the"
                     " fitness, the conditions and the search, and it ends by its `until`."
                 )
-            if name not in (
+            if name.partition(".")[0] not in (  # such as one of an environment's arguments
                 "kind",
                 *(each.name for each in getattr(experiment, section).describe()),
             ):
@@ -253,7 +253,22 @@ class Experiment:
         for key, value in changes.items():
             section, _, name = (key if "." in key else _full_key(key, tables)).partition(".")
             tables.setdefault(section, {})[name] = value
-        return self.parse(tables)
+        experiment = self.parse(tables)
+        is_new_search = experiment.optimizer.kind != self.optimizer.kind
+        if is_new_search and "target_fitness" not in tables["optimizer"]:
+            return experiment._with_target_of(self)
+        return experiment
+
+    def _with_target_of(self, before: "Experiment") -> "Experiment":
+        """Keep a task's own target through a change of search.
+
+        A search that explores measures of behaviour gets none, since one good brain is not its aim.
+        """
+        task = Task.of(self.world)
+        if task is None or task.usual_target is None or self.search_measures:
+            return self
+        target = task.usual_target if before.search_measures else before.optimizer.target_fitness
+        return replace(self, optimizer=self.optimizer.changed(target_fitness=target))
 
     def full_key(self, key: str) -> str:
         """Return a setting's name with its section, such as `world.gravity` for `gravity`."""

@@ -187,6 +187,10 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces, ImportsModule):
         return round(target, 6)
 
     @property
+    def usual_target(self) -> float | None:
+        return self.target if self.edition > 1 else None  # a released study keeps its runs
+
+    @property
     def lacks_own_limit(self) -> bool:
         """Whether `steps` is a limit that the environment itself does not declare."""
         return self.edition > 1 and not self.time_limit
