@@ -181,6 +181,14 @@ def flat_table(values: Any, section: str) -> dict[str, Any]:
     return flat
 
 
+def wholly_flat_table(values: Any, section: str) -> dict[str, Any]:
+    """Flatten tables to any depth, as world.arguments.gravity needs, where no value is a table."""
+    flat = flat_table(values, section)
+    while any(isinstance(value, Mapping) for value in flat.values()):
+        flat = flat_table(flat, section)
+    return flat
+
+
 def parse_value(text: str) -> Any:
     """Read a value as a user types it: a number, true, false, none, TOML or a bare word."""
     words = {"none": None, "true": True, "false": False}

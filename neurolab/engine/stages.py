@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from neurolab.core.errors import NeurolabError, check_keys, located
-from neurolab.core.settings import MAX_GENERATIONS, Settings, as_table, flat_table, setting
+from neurolab.core.settings import MAX_GENERATIONS, Settings, as_table, setting, wholly_flat_table
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Programmed, Task
 
@@ -118,7 +118,7 @@ def _parse_stage(table: Mapping[str, Any], default_name: str) -> Stage:
         raise NeurolabError(
             f"name: must be one line of 1 to {LONGEST_NAME} characters, not {name!r:.40}"
         )
-    changes = flat_table(table.get("set", {}), "set")
+    changes = wholly_flat_table(table.get("set", {}), "set")
     for key, value in changes.items():
         if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
             changes[key] = ", ".join(value)  # names, as `--set` takes them

@@ -12,7 +12,7 @@ import tomli_w
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.front import HYPERVOLUME
 from neurolab.core.measures import Measure
-from neurolab.core.settings import Settings, as_table, flat_table, setting
+from neurolab.core.settings import Settings, as_table, flat_table, setting, wholly_flat_table
 from neurolab.engine.evolution import check_memory
 from neurolab.engine.experiment import Experiment
 from neurolab.files.bundled import bundled_studies
@@ -382,7 +382,7 @@ def study_of_table(table: dict[str, Any], path: Path | None, drops_settings: boo
     with located("set"):
         shared = flat_table(table.pop("set", {}), "set")
         base = Preset(base.title, base.description, base.experiment.changed(shared))
-    vary = flat_table(table.pop("vary", {}), "vary")
+    vary = wholly_flat_table(table.pop("vary", {}), "vary")
     variants = parse_variants(table.pop("variant", []), path, shared)
     if not (vary or variants):
         variants = (Variant(_ONLY_VARIANT),)

@@ -1,9 +1,12 @@
 """A Gymnasium environment under other searches than its default, and in stages."""
 
+import tomllib
+
 import pytest
 
 import neurolab
 from neurolab.core.errors import NeurolabError
+from neurolab.studies.design import load_study
 
 
 def changed(source, changes):
@@ -39,7 +42,16 @@ def test_a_stage_can_set_one_of_the_environments_arguments():
         settings = small | {"world.arguments.g": 9.0, "world.steps": 5, "stages": [stage]}
         return neurolab.evolve("gymnasium:Pendulum-v1", generations=2, settings=settings, threads=1)
 
-    eras = evolved({"world.arguments.g": 1.6}).history.eras
+    eras = evolved(tomllib.loads("world.arguments.g = 1.6")).history.eras
     assert [era.experiment.world.make().unwrapped.g for era in eras] == [1.6, 9.0]
-    with pytest.raises(NeurolabError, match="stage 1.*no argument 'gravity'"):
+    with pytest.raises(NeurolabError, match=r"stage 1.*no argument 'gravity'"):
         evolved({"world.arguments.gravity": 1.6})
+
+
+def test_a_studys_file_can_vary_one_argument_and_set_another(tmp_path):
+    (path := tmp_path / "study.toml").write_text(
+        'format = 1\npreset = "gymnasium:FrozenLake-v1"\n[set]\nworld.arguments.map_name = "8x8"\n'
+        "[vary]\nworld.arguments.is_slippery = [true, false]\n"
+    )
+    arguments = [cell.experiment.world.arguments for cell in load_study(path).cells]
+    assert arguments == [f'map_name = "8x8", is_slippery = {each}' for each in ("true", "false")]
