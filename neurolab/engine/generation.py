@@ -98,7 +98,7 @@ class Breeder:
         population.genomes = normalised(network, before, space.complete(population.genomes))
         generation = self.score(number, population, cancel, known)
         ranking = generation.ranking
-        if era.experiment.run.step_cost:
+        if self._step_cost:
             ranking = replace(ranking, fitness=self._less_step_cost(generation.scores))
         state = search.tell(state, population, ranking)
         if network.normaliser:
@@ -134,7 +134,7 @@ class Breeder:
             scores = Scores(evaluator.result_names, known, steps=0)
         is_reversed = evaluator.experiment.optimizer.ties_go_to_later
         ranking = Ranking.of(scores.fitness, evaluator.successes(scores), is_reversed)
-        if evaluator.experiment.run.step_cost:
+        if self._step_cost:
             ranked = self._less_step_cost(scores)
             ranking.order = Ranking.of(ranked, ranking.success, is_reversed).order
         if measures := evaluator.experiment.search_measures:
@@ -151,7 +151,7 @@ class Breeder:
         if generation.mean is not None or not self._validates_on_training:
             validation, steps = self._validate(generation, cancel)
         success = ranking.success.item(at_rank(0))
-        if self.era.experiment.run.step_cost:  # the quartiles are of the true fitness
+        if self._step_cost:  # the quartiles are of the true fitness
             at_rank = Ranking.of(ranking.fitness, ranking.success).order.item
         upper, median = fitness(at_rank(last // 4)), fitness(at_rank(last // 2))
         lower = fitness(at_rank(last - last // 4))
@@ -174,9 +174,15 @@ class Breeder:
         validation, steps = confirmed(evaluator, genes, float(scores.fitness[0]), number, cancel)
         return validation, scores.steps + steps
 
+    @property
+    def _step_cost(self) -> float:
+        """The cost of a step. It is 0 for a search that keeps scores, which its views may show."""
+        experiment = self.era.experiment
+        return 0.0 if experiment.optimizer.needs_same_episodes else experiment.run.step_cost
+
     def _less_step_cost(self, scores: Scores) -> np.ndarray:
         """Return the fitness that the search goes by. What is reported is always the true one."""
-        return scores.fitness - self.era.experiment.run.step_cost * scores.values[:, LENGTH]
+        return scores.fitness - self._step_cost * scores.values[:, LENGTH]
 
 
 def _usable_genomes(genomes: np.ndarray, space: GeneSpace) -> np.ndarray:

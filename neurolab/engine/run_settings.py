@@ -70,7 +70,7 @@ class RunSettings(Settings):
     step_cost: float = setting(
         0.0,
         "Taken from an individual's fitness for each step, only to rank it. It cancels a reward for"
-        " merely staying alive.",
+        " merely staying alive. Novelty search, MAP-Elites and NSGA-II ignore it.",
         -1e6,
         1e6,
         rare=True,

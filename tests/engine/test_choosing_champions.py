@@ -105,3 +105,9 @@ def test_a_mean_must_reach_the_target_itself():
     assert first.validation < first.best
     assert not evolved(1, **wide, target_fitness=(first.validation + first.best) / 2).reached_target
     assert evolved(1, **wide, target_fitness=first.validation).reached_target
+
+
+def test_a_map_shows_the_true_fitness_whatever_the_cost_of_a_step():
+    settings = {"step_cost": 1.0, "population_size": 8, "world.episodes": 2}
+    result = neurolab.evolve("lander-map", generations=1, settings=settings, threads=1)
+    assert np.nanmax(result.map.fitness) == pytest.approx(result.statistics["best"][0])
