@@ -77,13 +77,13 @@ class Robustness:
 
     def to_frame(self) -> "DataFrame":
         """Return a pandas DataFrame with a row for each check."""
-        return frame_of_rows(
-            ("check", "fitness", "usual_fitness", "holds", "note"),
-            (
-                (each.name, each.fitness, self.fitness, each.holds, each.note)
-                for each in self.checks
-            ),
-        )
+        return frame_of_rows(*self.sheet())
+
+    def sheet(self) -> tuple[list[str], list[tuple[object, ...]]]:
+        """Return a header, and a row for each check."""
+        return ["check", "fitness", "usual_fitness", "holds", "note"], [
+            (each.name, each.fitness, self.fitness, each.holds, each.note) for each in self.checks
+        ]
 
 
 class _Score(NamedTuple):

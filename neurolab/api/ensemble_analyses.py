@@ -33,20 +33,6 @@ def _lesion_rows(brain: Preset, *, settings: Mapping[str, Any] | None = None) ->
     ]
 
 
-def _robustness_rows(brain: Preset, **options: Any) -> list[Row]:
-    found = robustness(brain, **options)
-    return [
-        {
-            "check": each.name,
-            "fitness": each.fitness,
-            "usual_fitness": found.fitness,
-            "holds": each.holds,
-            "note": each.note,
-        }
-        for each in found.checks
-    ]
-
-
 def _attractor_row(brain: Preset, **options: Any) -> Row:
     found = analyze(brain, **options)
     if "note" in found:  # a brain with no state has no attractors to count
@@ -75,7 +61,7 @@ def _simplified_row(brain: Preset, **options: Any) -> Row:
 ANALYSES: dict[str, tuple[Analysis, Analysis]] = {
     "evaluate": (evaluate, evaluate),
     "lesions": (_lesion_rows, _lesion_rows),
-    "robustness": (robustness, _robustness_rows),
+    "robustness": (robustness, robustness),
     "attractors": (analyze, _attractor_row),
     "probe": (probe, probe),
     "trials": (trials, _trial_rows),
