@@ -10,6 +10,7 @@ from neurolab.core.data_frames import frame_of_columns
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import measure_keys
 from neurolab.core.trajectory import Axis, Trajectory
+from neurolab.engine.channels import neuron_states
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent
@@ -71,7 +72,7 @@ class PlayableTrajectory(Trajectory):
 
         Its columns are the time, each part of the world's state, and then such as "sensor vy",
         "neuron n4" and "actuator main". A brain that learns also has such as "weight vy → main",
-        if its weights were recorded in every frame.
+        if its weights were recorded in every frame. Your own brain has such as "fatigue of n4".
         """
         if self._origin is None:
             raise NeurolabError("only a trajectory that `replay` returned knows its columns' names")
@@ -79,10 +80,12 @@ class PlayableTrajectory(Trajectory):
         ports, axis = experiment.world.ports, experiment.world.timeline(self)
         if Supervised.of(experiment.world):  # its own axis runs along the rows of its table
             axis = Axis("step", "", np.arange(len(self)))
+        neurons = experiment.network.wiring.neurons
         groups = (
             ("sensor", ports.sensors, self.senses),
-            ("neuron", experiment.network.wiring.neurons, self.activity),
+            ("neuron", neurons, self.activity),
             ("actuator", ports.actuators, self.actions),
+            *((f"{name} of", neurons, values) for name, values in neuron_states(self).items()),
         )
         signals = {
             f"{group} {name}": values[:, index]
@@ -98,6 +101,8 @@ class PlayableTrajectory(Trajectory):
                 signals[f"weight {name}"] = weights.values[:, *place]
         keys = measure_keys(self.state_names, {axis.name, *signals})
         states = dict(zip(keys, self.states.T, strict=False))  # further rows hold the seed
+        # A name that begins with a space is the engine's own, and is no part of a user's world.
+        states = {name: values for name, values in states.items() if not name.startswith(" ")}
         return frame_of_columns({axis.name: axis.values.round(12)} | states | signals)
 
     def _repr_html_(self) -> str | None:

@@ -51,6 +51,18 @@ def with_channels(
     return replace(trajectory, channels=channels)
 
 
+def neuron_states(trajectory: Trajectory) -> dict[str, np.ndarray]:
+    """Return (frames, neurons) for each variable that has a channel such as "state fatigue".
+
+    An episode that was too long to record in every frame has none.
+    """
+    return {
+        name.removeprefix("state "): channel.values
+        for name, channel in trajectory.channels.items()
+        if name.startswith("state ") and len(channel.frames) == len(trajectory)
+    }
+
+
 def _sampled_frames(count: int, most: int) -> np.ndarray:
     """Return every frame, or at most `most` evenly spaced ones that include the first and last."""
     stride = 1 if count <= most else -(-(count - 1) // max(most - 1, 1))

@@ -24,6 +24,7 @@ from neurolab.core.shapes import (
 )
 from neurolab.core.thinning import extremes
 from neurolab.core.trajectory import Axis
+from neurolab.engine.channels import neuron_states
 from neurolab.engine.replay import Replay, Signal
 from neurolab.figures.axes import chart
 from neurolab.figures.state_scenes import PHASE_INKS
@@ -72,6 +73,16 @@ def signal_traces(replay: Replay) -> list[Trace]:
             trace = replace(trace, lesion=lesions[part], dead_from=dead.get(part))
         traces.append(trace)
     return traces
+
+
+def state_traces(replay: Replay) -> list[Trace]:
+    """Return a trace of each state variable of each neuron, if the brain records any."""
+    neurons = replay.agent.experiment.network.wiring.labels
+    return [
+        Trace(variable, neuron, values[:, index], series(index))
+        for variable, values in neuron_states(replay.trajectory).items()
+        for index, neuron in enumerate(neurons)
+    ]
 
 
 def part_of(signal: Signal) -> Element | None:

@@ -149,6 +149,17 @@ def test_the_spiking_template_follows_a_numpy_model():
     assert played.activity.max() > 0.2
 
 
+def test_a_replay_records_each_neurons_state():
+    preset = neurolab.with_genes(neurolab.with_brain("lander", "tiring"), {"sensor_weights": 0.5})
+    frame, genes = flight(preset).to_frame(), neurolab.genome_parts(preset)
+    inside = (
+        frame["potential of n5"] + genes["bias"][4] - genes["tiring"][4] * frame["fatigue of n5"]
+    )
+    assert frame["neuron n5"].to_numpy() == pytest.approx(1 / (1 + np.exp(-inside)), abs=1e-6)
+    assert np.ptp(frame["fatigue of n5"]) > 0.05
+    assert "fatigue" in [axes.get_ylabel() for axes in neurolab.figure(preset, "traces").axes]
+
+
 def test_a_genome_scores_the_same_alone_and_among_sixteen():
     evaluator = evaluator_for(neurolab.with_brain("lander", "tiring").experiment)
     genomes, episode = evaluator.network.space.sample(1, 32), evaluator.test_episodes(1)

@@ -17,6 +17,9 @@ def test_a_new_neuron_is_edited_reloaded_and_undone(user, tmp_path):
     assert user.saved_preset().experiment.brain.kind == "ctrnn"
     user.redo()
     user.evolve(2)
+    user.push("State", "Neurons")
+    chart = user.panel("Neurons").chart
+    user.until(lambda: {each.group for each in chart.traces} == {"potential", "fatigue"})
 
     path.write_text(source.replace("(drive -", "(driv -"), "utf-8")
     user.until(lambda: "driv." in panel.message.text())

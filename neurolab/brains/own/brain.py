@@ -173,6 +173,10 @@ class OwnBrain(UserCode, Brain):
             rule=partial(OwnRule, lambda: self.program, ports, motors),
             runs_across_genomes=True,
             guard=_OwnGuard(self, space, ports.time_step),
+            channels={
+                f"state {name}": (kernels.FIRST_NUMBER + column) * count + np.arange(count)
+                for column, name in enumerate(self.outline.state)
+            },
         )
 
     @property

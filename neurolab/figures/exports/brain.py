@@ -9,7 +9,7 @@ from neurolab.core.measures import Measure
 from neurolab.figures import fits, probes
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.figures.network import network_sheet
-from neurolab.figures.traces import signal_traces, trace_charts
+from neurolab.figures.traces import signal_traces, state_traces, trace_charts
 from neurolab.figures.weight_scale import WeightScale
 from neurolab.figures.weights import weights_sheet
 from neurolab.files.tables.writer import traces_sheet
@@ -70,7 +70,9 @@ NETWORK = Export(
 )
 TRACES = Export(
     "traces",
-    scenes=lambda source, _: trace_charts(signal_traces(source.replay), source.replay.axis),
+    scenes=lambda source, _: trace_charts(
+        signal_traces(source.replay) + state_traces(source.replay), source.replay.axis
+    ),
     table=lambda source, _: traces_sheet(source.replay),
     needs_episode=True,
     aspect=0.8,

@@ -4,8 +4,9 @@ import time
 from functools import partial
 
 from neurolab.brains.base import Element
+from neurolab.engine.channels import neuron_states
 from neurolab.engine.replay import Replay
-from neurolab.figures.traces import part_of, signal_traces
+from neurolab.figures.traces import part_of, signal_traces, state_traces
 from neurolab.gui.panels.base import Panel, ViewControls
 from neurolab.gui.style import styled
 from neurolab.gui.views.traces import StripChart
@@ -13,6 +14,7 @@ from neurolab.gui.widgets.basic import button, padded, row, scrolling
 
 _GROUPS = {
     "neurons": "The output of each neuron",
+    "state": "The variables inside each neuron",
     "sensors": "What the brain senses",
     "actuators": "What the brain does",
     "all": "Sensors, neurons and actuators together",
@@ -49,6 +51,7 @@ class NeuronsPanel(Panel):
             choice.setCheckable(True)
             choice.setAutoExclusive(True)
             choice.setProperty("type_size", "small")
+        self.groups["state"].hide()  # few brains have any
         choices = row(*self.groups.values(), margin=0)
         choices.setSpacing(0)
         self.setLayout(padded(self._area, choices, grow=self._area, spacing=2))
@@ -65,7 +68,8 @@ class NeuronsPanel(Panel):
             self._chosen = ""
         if self.is_stale("part", part, survives_restyle=True):
             self._followed = "sensors" if part and part.kind == "sensor" else "neurons"
-            if part and self._chosen not in ("", "all"):
+            is_in_state = self._chosen == "state" and self._followed == "neurons"
+            if part and self._chosen not in ("", "all") and not is_in_state:
                 self._chosen = self._followed
         group = self._group_for(replay)
         if self.is_stale("traces", replay, group):
@@ -81,8 +85,8 @@ class NeuronsPanel(Panel):
             self.chart.move_cursor(frame, values_due)
 
     def _group_for(self, replay: Replay) -> str:
-        trajectory, experiment = replay.trajectory, replay.agent.experiment
-        if self._chosen and (self._chosen != "actuators" or trajectory.actions.shape[1]):
+        experiment = replay.agent.experiment
+        if self._chosen and _has_group(replay, self._chosen):
             return self._chosen
         ports = experiment.world.ports
         rows = len(ports.sensors) + len(experiment.network.wiring.neurons) + len(ports.actuators)
@@ -90,16 +94,27 @@ class NeuronsPanel(Panel):
         return "all" if has_room else self._followed
 
     def _present(self, replay: Replay, group: str) -> None:
-        signals, axis = replay.signals(), replay.axis
-        rows = [row for row, signal in enumerate(signals) if group in ("all", signal.group)]
-        self._parts = [part_of(signals[row]) for row in rows]
-        traces = signal_traces(replay)
-        self.chart.present([traces[row] for row in rows], axis)
+        if group == "state":
+            traces, count = state_traces(replay), replay.trajectory.activity.shape[1]
+            self._parts = [Element("neuron", row % count) for row in range(len(traces))]
+        else:
+            signals, every_trace = replay.signals(), signal_traces(replay)
+            rows = [row for row, signal in enumerate(signals) if group in ("all", signal.group)]
+            self._parts = [part_of(signals[row]) for row in rows]
+            traces = [every_trace[row] for row in rows]
+        self.chart.present(traces, replay.axis)
         self.groups[group].setChecked(True)
-        self.groups["actuators"].setVisible(any(each.group == "actuators" for each in signals))
+        for name, choice in self.groups.items():
+            choice.setVisible(_has_group(replay, name))
 
     def _choose(self, group: str) -> None:
         self._chosen = group
 
     def _select_row(self, row: int) -> None:
         self.lab.playback.select(self._parts[row])
+
+
+def _has_group(replay: Replay, group: str) -> bool:
+    if group == "state":
+        return bool(neuron_states(replay.trajectory))
+    return group != "actuators" or replay.trajectory.actions.shape[1] > 0
