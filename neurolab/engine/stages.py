@@ -11,7 +11,7 @@ from typing import Any
 from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.settings import MAX_GENERATIONS, Settings, as_table, setting, wholly_flat_table
 from neurolab.worlds.base import World
-from neurolab.worlds.capabilities import Programmed, Task
+from neurolab.worlds.capabilities import Task
 
 STAGE_TABLE = "stage"  # a file lists its stages as [[stage]]
 STAGES = "stages"  # the key that stands for the whole list, in a change of settings
@@ -67,12 +67,9 @@ class Until(Settings):
                 f"until.fitness: can never reach {self.fitness:g}, because fitness in this world is"
                 f" minus the error. For an error of {self.fitness:g}, write {-self.fitness:g}."
             )
-        # A built-in world always has a success, but a user's world need not name one.
-        has_success = not Programmed.of(world) or task.success in (m.name for m in task.measures)
-        if self.success is not None and not has_success:
+        if self.success is not None and (reason := task.why_no_success):
             raise NeurolabError(
-                "until.success: can never be met, because this world names none of its measures as"
-                " its `success`. Use until.fitness."
+                f"until.success: can never be met, because {reason}. Use until.fitness."
             )
 
 

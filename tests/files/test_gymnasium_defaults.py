@@ -68,3 +68,11 @@ def test_exported_python_normalises_raw_observations_as_the_laboratory_does(tmp_
         total += reward
     scored = evaluator_for(champion.experiment).score(champion.genes[None], Episodes(np.c_[7.0]))
     assert total == pytest.approx(scored.fitness[0], rel=1e-9)
+
+
+def test_a_stage_cannot_wait_for_success_without_a_reward_threshold():
+    experiment = preset_of_env(gymnasium.make("Pendulum-v1")).experiment
+    stages = {"stages": [{"until": {"success": 1}}]}
+    with pytest.raises(neurolab.NeurolabError, match="has no reward threshold"):
+        experiment.changed(stages)
+    assert experiment.changed(stages | {"solved_at": -200}).stages

@@ -131,6 +131,11 @@ class Task(Capability):
         return not self.validates_on_training
 
     @property
+    def why_no_success(self) -> str:
+        """The reason that no episode can count as a success, or "" if one can."""
+        return ""
+
+    @property
     def validates_target(self) -> bool:
         """Whether validation scores decide when the target is reached and fine-tuning stops."""
         return False

@@ -191,6 +191,12 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces, ImportsModule):
         return self.target if self.edition > 1 else None  # a released study keeps its runs
 
     @property
+    def why_no_success(self) -> str:
+        if self.solved_at is not None:
+            return ""
+        return "this environment has no reward threshold, and world.solved_at is not set"
+
+    @property
     def lacks_own_limit(self) -> bool:
         """Whether `steps` is a limit that the environment itself does not declare."""
         return self.edition > 1 and not self.time_limit

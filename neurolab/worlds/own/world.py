@@ -231,6 +231,11 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         text = ", ".join([f"Fitness {results['fitness']:.4g}", *truths])
         return Outcome(text, self.success in holds if self.outline.success else None)
 
+    @property
+    def why_no_success(self) -> str:
+        is_named = self.success in (each.name for each in self.measures)
+        return "" if is_named else "this world names none of its measures as its `success`"
+
     def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
         if (truth := self.outline.success) not in self.outline.truths or np.isnan(scores[truth]):
             return super().headline(scores, episodes)
