@@ -57,7 +57,7 @@ def ensemble(
         raise NeurolabError(f"--variable is for information, and not for {analysis}")
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
-    given = {"settings": parse_assignments(settings) or None, "episodes": episodes}
+    given: dict[str, Any] = {"settings": parse_assignments(settings) or None, "episodes": episodes}
     given |= {"variable": variable, "on": on}
     options = {name: value for name, value in given.items() if value is not None}
     with checked_destination(out, force, [folder / name for name in NAMES]):
