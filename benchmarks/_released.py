@@ -51,9 +51,9 @@ class Version:
 
 
 @contextmanager
-def released_and_present() -> Iterator[tuple[Version, Version]]:
+def released_and_present(commit: str = RELEASED) -> Iterator[tuple[Version, Version]]:
     with TemporaryDirectory() as old, TemporaryDirectory() as new:
-        archive = subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(Path(old, "source"), filter="data")
         yield Version(Path(old, "source"), Path(old)), Version(ROOT, Path(new))

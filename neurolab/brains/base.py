@@ -224,6 +224,11 @@ class Network:
     channels: Mapping[str, np.ndarray] = field(default_factory=dict)
     plasticity: Plasticity | None = None  # set if it learns
     seed_row: int | None = None  # a row of memory that is given the episode's seed before `wake`
+    has_signed_outputs: bool = False  # whether its `rule` rescales outputs of ±1 to run from 0 to 1
+
+    def system_outputs(self, activity: np.ndarray) -> np.ndarray:
+        """Return recorded outputs on the scale of the dynamical system that `rule` gives."""
+        return (activity + 1) / 2 if self.has_signed_outputs else activity
 
     def sizes_for_one_call(self) -> np.ndarray:
         """Return the `sizes` to give the kernels. Pass them to `check` once those have run."""

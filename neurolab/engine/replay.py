@@ -209,6 +209,11 @@ class Replay:
             return self.film.scene(frame)
         return self.agent.experiment.world.scene(self.trajectory, frame, self.ghosts)
 
+    @cached_property
+    def system_outputs(self) -> np.ndarray:
+        """The neurons' outputs in each frame, on the scale on which attractors are drawn."""
+        return self.agent.experiment.network.system_outputs(self.trajectory.activity)
+
     def genes_at(self, frame: int) -> np.ndarray:
         """Return the agent's genome, with the weights that it had learned by a frame."""
         if (weights := self.trajectory.channels.get("weights")) is None:

@@ -71,7 +71,7 @@ def path_shapes(
         ends = ("no thrust", "full") if is_thrust else ("start", "end")
         key = (("━", ramp(0), ends[0]), ("━", ramp(1), ends[1]))
     every = math.ceil(len(trajectory) / _MOST_POINTS)
-    points, first = projection(trajectory.activity)[::every], 0
+    points, first = projection(replay.system_outputs)[::every], 0
     shapes: list[Shape] = []
     for ink, run in groupby(inks[::every]):
         last = first + len(list(run))

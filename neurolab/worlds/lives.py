@@ -8,7 +8,7 @@ import numpy as np
 from neurolab.core.seeding import uniform, uniform_at
 from neurolab.core.settings import Settings, setting
 from neurolab.core.shapes import Outcome
-from neurolab.core.trajectory import Trajectory
+from neurolab.core.trajectory import Axis, Trajectory
 from neurolab.jit.kernels import inline
 from neurolab.jit.lanes import WIDTH
 from neurolab.jit.rows import Rows, numbers_of
@@ -48,6 +48,9 @@ class LearningTask(CompiledWorld, Task, Pokable, Rewarded):
 
     def rewards(self, trajectory: Trajectory) -> np.ndarray:
         return trajectory["earned"]
+
+    def timeline(self, trajectory: Trajectory) -> Axis:
+        return Axis("step", "", np.arange(len(trajectory)))
 
     def outcome(self, results: Mapping[str, float]) -> Outcome:
         return Outcome(f"Reward {results['reward']:{self.reward_format}}", results["solved"] > 0)

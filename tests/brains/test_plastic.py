@@ -144,7 +144,7 @@ def test_the_recorded_weights_explain_every_step_in_any_kind_of_world(world):
         dynamics = Dynamics(preset.experiment, replay.genes_at(frame).astype(float), {0: 0.5})
         states = dynamics.states(played)
         following = dynamics.frozen_at(played.senses[frame]).advance(states[frame - 1])
-        np.testing.assert_allclose(following, states[frame], atol=1e-6)
+        np.testing.assert_allclose(following, replay.system_outputs[frame], atol=1e-6)
 
 
 def test_random_weights_differ_between_lives_but_not_between_replays():

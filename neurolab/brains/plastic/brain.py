@@ -92,6 +92,7 @@ class Plastic(Brain):
             channels={"weights": weight_rows},
             plasticity=Plasticity(LARGEST_WEIGHT, partial(_rates, wiring), _frozen),
             seed_row=int(at.seed) if is_random else None,
+            has_signed_outputs=True,
         )
 
     def with_room_for(self, ports: Ports) -> Brain:

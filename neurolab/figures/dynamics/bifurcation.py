@@ -65,7 +65,7 @@ class BifurcationView:
 
     def marker(self, replay: Replay, frame: int) -> list[Shape]:
         """Mark the parameter's value and the neuron's output at this frame."""
-        value, output = self.value_at(replay, frame), replay.trajectory.activity[frame, self.neuron]
+        value, output = self.value_at(replay, frame), replay.system_outputs[frame, self.neuron]
         return [Line([(value, -1), (value, 2)], "faint"), Dots([(value, output)], "text", 9.0)]
 
     def sheet(self, experiment: Experiment, found: Bifurcations) -> Sheet:

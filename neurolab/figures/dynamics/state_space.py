@@ -55,15 +55,16 @@ class StateSpace:
         experiment = replay.agent.experiment
         self._names = experiment.network.wiring.neurons
         self._has_dynamics = Dynamics.exists_for(experiment)
-        self._others = [each.up_to(experiment.world.longest_replay).activity for each in others]
-        self._outputs = np.vstack([replay.trajectory.activity, *self._others])
+        shown = (each.up_to(experiment.world.longest_replay).activity for each in others)
+        self._others = [experiment.network.system_outputs(each) for each in shown]
+        self._outputs = np.vstack([replay.system_outputs, *self._others])
         self.has_depth = view.in_3d and len(self._names) > 1
         self._space = space = self._choose_space()
         self.projection = space.turned(view.yaw, view.pitch) if self.has_depth else space
 
     @cached_property
     def path(self) -> np.ndarray:
-        return self.projection(self.replay.trajectory.activity)
+        return self.projection(self.replay.system_outputs)
 
     @property
     def pair(self) -> tuple[int, int] | None:
@@ -145,7 +146,7 @@ class StateSpace:
     def _curves(
         self, moment: Moment, field: Field | None
     ) -> Iterator[tuple[str, Sequence[np.ndarray]]]:
-        space, activity = self._space, self.replay.trajectory.activity
+        space, activity = self._space, self.replay.system_outputs
         yield "path", [space(activity)]
         yield "now", [space(activity)[[moment.frame]]]
         yield "other episode", list(map(space, self._others))

@@ -107,7 +107,7 @@ def _state_space(replay: Replay, dynamics: Dynamics, timeline: Timeline, cancel:
     elif len(labels) == 2:
         projection = Projection.onto_neurons((0, 1), labels)
     else:
-        projection = Projection.onto_components(trajectory.activity, 2)
+        projection = Projection.onto_components(replay.system_outputs, 2)
     shapes, key = state_scenes.path_shapes(replay, projection, "behaviour")
     targets = np.array(timeline.targets)[np.not_equal(timeline.heading, NO_REST)]
     places = [projection(target[None]) for target in targets]
@@ -116,5 +116,5 @@ def _state_space(replay: Replay, dynamics: Dynamics, timeline: Timeline, cancel:
         portrait = phase_portrait(dynamics.frozen_at(trajectory.senses[0]), cancel, thorough=True)
         shapes += state_scenes.attractors(portrait, projection)
     key += (("•", "good", "attractor"),)
-    outputs = np.vstack([trajectory.activity, targets])
+    outputs = np.vstack([replay.system_outputs, targets])
     return state_scenes.frame_for(projection, outputs, shapes, key, is_bounded=True)

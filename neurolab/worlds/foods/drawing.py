@@ -13,6 +13,11 @@ _SPACING, _SHELF = 1.5, 3.3
 _PLATE, _ANIMAL = (1.3, 0.0), (-1.5, 1.1)
 _LEAF, _STALK, _WHITE, _DARK = "#3f9b46", "#7a5230", "#fdfaf2", "#23272f"
 _FUR, _SICK = "#62a8dc", "#a3b84a"
+_REMARKS = {
+    1: ("Yum! Good {}.", "good"),
+    0: ("No {}, thanks.", "text"),
+    -1: ("Yuck! Bad {}.", "bad"),
+}
 
 
 def scene(trajectory: Trajectory, frame: int, rounds: int) -> Scene:
@@ -29,9 +34,9 @@ def scene(trajectory: Trajectory, frame: int, rounds: int) -> Scene:
         shapes += _food(FOODS[on_offer], _PLATE[0], _PLATE[1] + 0.2, 1.4)
     shapes += _animal(taste, is_tasting)
     if is_tasting:
-        words = "Yum!" if taste > 0 else "Yuck!" if taste < 0 else "No, thanks"
-        ink = "good" if taste > 0 else "bad" if taste < 0 else "text"
-        shapes.append(Label(_PLATE[0], 1.2 if taste else 1.95, words, ink))
+        words, ink = _REMARKS[int(np.sign(taste))]
+        remark = words.format(FOODS[on_offer])
+        shapes.append(Label(_PLATE[0] + 0.3, 1.2 if taste else 1.95, remark, ink))
     good, poison = life["good_eaten"], life["poison_eaten"]
     number, most = min(life["meals"] // COUNT + 1, rounds), rounds * COUNT / 2
     gauges = (

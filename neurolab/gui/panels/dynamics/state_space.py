@@ -161,7 +161,7 @@ class StateSpacePanel(Panel):
             cursor.seek(int(distances.argmin()))
         elif not picture.has_depth and picture.replay is self.lab.playback.replay:
             cursor.seek(cursor.frame)
-            now = picture.replay.trajectory.activity[cursor.frame]
+            now = picture.replay.system_outputs[cursor.frame]
             self.lab.analysis.release(picture.projection.moved_to(now, self.view.to_world(point)))
 
     def _turn(self, moved: QPointF) -> None:
