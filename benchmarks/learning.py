@@ -16,7 +16,9 @@ from benchmarks._measure import describe_machine, least_seconds
 from benchmarks._released import released_and_present
 from neurolab.engine.evaluators import evaluator_for
 
-SEEDS = range(11, 21)  # the presets were tuned on seeds from 101, and the champions are from below 11
+SEEDS = range(
+    11, 21
+)  # the presets were tuned on seeds from 101, and the champions are from below 11
 BEFORE_LEARNING = "f2820c5"
 TEN_LIVES = {"foods": ({"rounds": 100}, 1), "t-maze": ({"trials": 1000}, 10)}
 # Time constants in steps, so that a neuron can hold something over several meals or trials.
@@ -65,7 +67,9 @@ def report_fixed() -> None:
         }
         for label, settings in rivals.items():
             seeds = SEEDS if (name, label) == ("foods", "CTRNN of 8") else SEEDS[:5]
-            runs = (neurolab.evolve(name, seed=each, settings=settings, threads=1) for each in seeds)
+            runs = (
+                neurolab.evolve(name, seed=each, settings=settings, threads=1) for each in seeds
+            )
             print(f"{name}, {label}: {spread([run.test.fitness for run in runs])}", flush=True)
 
 

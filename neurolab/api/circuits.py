@@ -10,7 +10,7 @@ from neurolab.api.given_env import takes_env
 from neurolab.core.cancel import Cancel
 from neurolab.core.genes import genome_sha256
 from neurolab.core.measures import with_measures
-from neurolab.engine.shaping import in_own_shape
+from neurolab.engine.shaping import in_own_shape, without_leftovers
 from neurolab.files.preset import Origin, Preset
 
 
@@ -61,7 +61,8 @@ def simplify(
     """
     preset, options = as_preset(source), Options.parse({"tolerance": tolerance})
     found = lesioning.simplify(preset.agent(), Cancel(), progress, options.tolerance)
-    genes, before, after = found.simplified.genome, found.before, found.after
+    genes = without_leftovers(preset.experiment, found.simplified.genome)
+    before, after = found.before, found.after
     origin = preset.origin or Origin()
     note = f"{origin.note} Simplified to {found.describe_size()}.".strip()
     origin = origin.changed(note=note, test_fitness=None, test_summary="").with_test(after)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from neurolab.brains.base import NO_GENE
 from neurolab.brains.wiring.edits import Changes, Rewiring
 from neurolab.engine.experiment import Experiment
 
@@ -19,6 +20,14 @@ def shape_of(experiment: Experiment, genome: np.ndarray) -> Changes:
         return {}
     rewiring = rewiring_of(experiment)
     return rewiring.keep_only(rewiring.exists & (genome[rewiring.names.genes] != 0))
+
+
+def without_leftovers(experiment: Experiment, genome: np.ndarray) -> np.ndarray:
+    """Return a genome that fits `in_own_shape`, with no learning rate left on a cut synapse."""
+    wiring, cleared = experiment.network.wiring, genome.copy()
+    for genes in wiring.synapse_properties.values():
+        cleared[genes[(genes != NO_GENE) & (genome[wiring.weights] == 0)]] = 0
+    return cleared
 
 
 def in_own_shape(experiment: Experiment, genome: np.ndarray) -> Experiment:

@@ -7,7 +7,7 @@ from pathlib import Path
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.history import History
 from neurolab.engine.replay import Agent, identity_of
-from neurolab.engine.shaping import in_own_shape
+from neurolab.engine.shaping import in_own_shape, without_leftovers
 from neurolab.files import user_library
 from neurolab.files.champion import ANCESTOR_NOTE, champion_preset
 from neurolab.files.disk import stamp_of
@@ -70,8 +70,10 @@ class Saver:
             return Draft(champion_preset(preset, history, test), contest)
         if preset.genes is not None and agent.identity == identity_of(preset.genes, preset.held):
             return Draft(preset, agent.identity)
+        genes = agent.genes
         if is_simplified(agent) and not self._document.assignment:
-            experiment = in_own_shape(experiment, agent.genes)
+            genes = without_leftovers(experiment, genes)
+            experiment = in_own_shape(experiment, genes)
         note = "; ".join((agent.label, *agent.edits[-20:]))
         if history and agent.generation and history.eras[0].ancestor is not None:
             note += f". {ANCESTOR_NOTE}"
@@ -80,7 +82,7 @@ class Saver:
             agent.titled(preset.title),
             preset.heading_without_brain()[1],
             experiment,
-            agent.genes,
+            genes,
             origin.with_test(test) if test else origin,
             agent.held,
         )

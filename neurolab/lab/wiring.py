@@ -181,7 +181,8 @@ def _rewired_genes(shown: Agent, new: Experiment, values: dict[int, float]) -> n
         new.network.wiring.connections, shown.experiment.network.wiring.connections
     )
     signs = np.where(space.bounds(added)[1] > 0, 1, -1)
-    genes[added] = _FIRST_WEIGHT * signs * space.rules[added, STEP]
+    steps = space.rules[added, STEP]  # a weight that never mutates has only its usual value
+    genes[added] = np.where(steps, _FIRST_WEIGHT * signs * steps, space.centre[added])
     for gene, value in values.items():
         for tied, sign in space.tied_to(gene).items():
             genes[tied] = sign * value

@@ -64,5 +64,5 @@ class LearningTask(CompiledWorld, Task, Pokable, Rewarded):
 
     def _lives(self, count: int) -> str:
         if not self.tests_are_unseen:
-            return "in the one life that it was bred on"
+            return "in this world's one life, which training uses too"
         return f"in {count:,} newly drawn {'life' if count == 1 else 'lives'}"

@@ -213,9 +213,10 @@ def test_a_run_with_random_births_resumes_to_the_same_bits(search, tmp_path):
     assert resumed.statistics.tobytes() == whole.statistics.tobytes()
 
 
-def test_simplifying_keeps_the_modulator():
+def test_simplifying_keeps_the_modulator(tmp_path):
     simple = neurolab.simplify("foods-champion")
-    assert neurolab.evaluate(simple.preset)["reward"] > 0.87
+    neurolab.save(simple.preset, tmp_path / "simple.toml")
+    assert neurolab.evaluate(tmp_path / "simple.toml")["reward"] > 0.87
     weights = simple.preset.experiment.network.space.split(simple.preset.genes)["weights"]
     assert weights[1].any() and not weights.all()
 
