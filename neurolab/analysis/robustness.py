@@ -16,7 +16,6 @@ from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.data_frames import frame_of_rows
 from neurolab.core.errors import NeurolabError
 from neurolab.core.seeding import key_for, normal
-from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
@@ -114,10 +113,7 @@ def check_robustness(
         jobs = [(copies, tests)]
         rounds = np.arange(len(tests)) // round_size
         if count // round_size >= len(copies):
-            shares = (
-                Episodes(tests.starts[rounds % len(copies) == first])
-                for first in range(len(copies))
-            )
+            shares = (tests.part(rounds % len(copies) == first) for first in range(len(copies)))
             jobs = list(zip(copies[:, None], shares, strict=True))
         scored = [evaluator.score(genomes, own, cancel, agent.held) for genomes, own in jobs]
         means = [(each.fitness.mean(), evaluator.successes(each).mean()) for each in scored]

@@ -102,7 +102,7 @@ class _SlowEvaluator(CompiledEvaluator):
         totals, outcomes, steps = [], [], 0
         for first in range(0, len(episodes), WIDTH):
             self.progress(first, len(episodes))
-            block = Episodes(episodes.starts[first : first + WIDTH])
+            block = episodes.part(slice(first, first + WIDTH))
             outcomes.append(np.empty((len(genomes), len(block), self._outcome_size), np.float32))
             request = Request(genomes, block, cancel or Cancel(), held, outcomes[-1], NOT_KEPT)
             scores = self._scores(request)

@@ -170,7 +170,7 @@ class TrialPaths:
                 places = places[[each == shown for each in plan.column(name, numbers[places])]]
         most = max(min(_MOST_PATHS, _MOST_FRAMES // agent.experiment.world.steps), 2)
         kept = np.sort(places[uniform(key_for(0, "paths"), len(places)).argsort()[:most]])
-        episodes = Episodes(agent.episodes.starts[kept])
+        episodes = agent.episodes.part(kept)
         played = agent.evaluator.record(agent.genes[None], episodes, cancel, agent.held)
         return cls(agent, numbers[kept], played, len(places) - len(kept))
 

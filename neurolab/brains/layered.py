@@ -222,6 +222,7 @@ class Layered(Brain):
             count,
             gradient,
             listing=partial(_listing, layers),
+            runs_across_genomes=True,
             forward=forward,
         )
 

@@ -54,6 +54,9 @@ class Trajectory:
     results: dict[str, float]  # the world's terms, unweighted, and its measures
     survey: np.ndarray | None = None  # a fit's outputs for inputs that are not frames
     showcase: tuple["Trajectory", ...] = ()  # the same brain in the world's showcase of episodes
+    # In a world with several agents, the actions, senses and activity are those of one of them.
+    agent: int = 0
+    all_actions: np.ndarray | None = None  # (frames, agents, actuators)
     channels: Mapping[str, Channel] = field(default_factory=dict)  # only where it is to be shown
 
     def __repr__(self) -> str:
@@ -76,7 +79,8 @@ class Trajectory:
             return self
         arrays = {
             name: getattr(self, name)[: last_frame + 1].copy()
-            for name in ("states", "actions", "senses", "activity")
+            for name in ("states", "actions", "senses", "activity", "all_actions")
+            if getattr(self, name) is not None
         }
         channels = {name: each.up_to(last_frame) for name, each in self.channels.items()}
         return replace(self, channels=channels, **arrays)

@@ -11,6 +11,7 @@ from neurolab.core.trajectory import Trajectory
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.scores import Scores
+from neurolab.engine.lineups import opponents_in_words
 from neurolab.engine.repeats import Repeats, find_repeats
 from neurolab.worlds.capabilities import Headline, Programmed, Supervised, Task
 
@@ -89,6 +90,9 @@ def assess(
         headline = headline._replace(basis=f"in {repeats.describe(count)}")
     else:
         summary = task.summary(measures, count)
+    if opponents := opponents_in_words(tests.lineups):
+        summary += f" against {opponents}"
+        headline = headline._replace(basis=f"{headline.basis}, against {opponents}")
     return Assessment(count, fitness, success, measures, summary, unreported, repeats, headline)
 
 
@@ -104,7 +108,7 @@ def _sample_of(
     places = dict.fromkeys(
         [int(fitness.argmax()), int(fitness.argmin()), *range(min(len(tests), 4))]
     )
-    return evaluator.record(genes[None], Episodes(tests.starts[list(places)]), cancel, held)
+    return evaluator.record(genes[None], tests.part(list(places)), cancel, held)
 
 
 def _by_name(scores: Scores) -> dict[str, np.ndarray]:

@@ -1,13 +1,19 @@
 """Sets of starting states, laid out for the rollout."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from neurolab.core.trajectory import Poke
 from neurolab.jit.lanes import WIDTH
+
+if TYPE_CHECKING:
+    from neurolab.engine.lineups import Lineup
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,12 +22,25 @@ class Episodes:
 
     starts: np.ndarray  # (episodes, state rows)
     pokes: tuple[Poke, ...] = ()  # for a replay
+    lineups: "tuple[Lineup, ...]" = ()  # who plays in each, where a world has several agents
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def only(self, episode: int, pokes: tuple[Poke, ...] = ()) -> "Episodes":
-        return Episodes(self.starts[[episode]], pokes)
+        return Episodes(self.starts[[episode]], pokes, self.lineups and (self.lineups[episode],))
+
+    def part(self, which: slice | np.ndarray | list[int]) -> "Episodes":
+        """Return some of the episodes, each still with its own opponents."""
+        numbers = np.arange(len(self))[which].tolist() if self.lineups else ()
+        lineups = tuple(self.lineups[number] for number in numbers)
+        return Episodes(self.starts[which], self.pokes, lineups)
+
+    def against(self, lineups: "Sequence[Lineup]") -> "Episodes":
+        """Return the same starts, which take these line-ups in turn."""
+        if not lineups:
+            return self
+        return replace(self, lineups=tuple(islice(cycle(lineups), len(self))))
 
     @property
     def are_identical(self) -> bool:

@@ -11,6 +11,7 @@ import psutil
 
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, NeurolabWarning
+from neurolab.engine.coevolution import breeder_for
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
@@ -44,6 +45,7 @@ class Evolution:
         self._threads = threads or default_threads()
         self._current_breeder: Breeder | None = None
         self._final_evaluator: Evaluator | None = None  # made only while a stage is in force
+        self._tester: tuple[object, Evaluator | None] = None, None  # of a champion with rivals
         self._breeder_lock = threading.Lock()
         self._stop_rules: StopRules | None = None
 
@@ -72,6 +74,21 @@ class Evolution:
     @property
     def evaluator(self) -> Evaluator:
         """The evaluator that tests a champion, under the experiment's own settings."""
+        evaluator, champion = self._evaluator_of_final_stage, self.history.champion
+        if not (champion and evaluator.experiment.has_rivals):
+            return evaluator
+        with self._breeder_lock:
+            made_for, tester = self._tester
+            if tester is None or made_for != (
+                evaluator,
+                champion,
+            ):  # new judges make a new champion
+                tester = evaluator.against(self.history.lineups_of(champion.generation))
+                self._tester = (evaluator, champion), tester
+            return tester
+
+    @property
+    def _evaluator_of_final_stage(self) -> Evaluator:
         breeder = self._breeder
         if breeder.era.stage is None:
             return breeder.evaluator
@@ -163,6 +180,8 @@ class Evolution:
         if not experiment.can_follow(self.experiment):
             problem = "the brain, the seed and the kind of world cannot change during a run"
             search = experiment.optimizer
+            if experiment.has_rivals:
+                problem += ", and neither can the agents that it follows"
             if search.needs_brain and search.needs_brain != self.experiment.brain.kind:
                 problem += f", and {search.title} needs the {search.needs_brain} brain"
             raise NeurolabError(f"{problem}. Start a new run.")
@@ -176,7 +195,7 @@ class Evolution:
         elif following := era_after(history, last, experiment, fine_tuning):
             eras.append(following)
         elif experiment != last.chosen:  # only the length of the run differs
-            eras[-1] = last.under(experiment, last.stage)
+            eras[-1] = last.under(experiment.against(last.chosen.lineups), last.stage)
         if self.era.first > len(history) and (picks := self.era.picks):
             eras = self._with_picks(eras, picks)
         history.eras = eras
@@ -222,7 +241,7 @@ class Evolution:
         stored = None if breeder.era.is_exact else generation.arrays_to_store()
         if breeder.libraries:
             history.note_libraries(breeder.libraries)
-        history.append(statistics, generation.candidate, state, generation.population.stage, stored)
+        history.append(statistics, generation.team, state, generation.population.stage, stored)
         self.latest = generation
         self.steps += statistics.steps
         seconds = time.perf_counter() - seconds_waited() - began
@@ -286,7 +305,7 @@ class Evolution:
         with self._breeder_lock:
             breeder, era = self._current_breeder, self.history.eras[-1]
             if breeder is None or breeder.era is not era:
-                breeder = self._current_breeder = Breeder(era, self._threads, self._environment)
+                breeder = self._current_breeder = breeder_for(era, self._threads, self._environment)
             return breeder
 
 
@@ -305,6 +324,7 @@ def _warn_of_assumed_pairs(experiment: Experiment) -> None:
 
 def check_memory(experiment: Experiment) -> None:
     individuals = max(each.optimizer.generation_size for each in (experiment, *experiment.staged))
+    individuals *= experiment.roster.populations if experiment.roster else 1
     genes = experiment.network.space.size
     needed, free = _POPULATIONS_ALIVE * individuals * genes * 4, psutil.virtual_memory().available
     if needed > free:

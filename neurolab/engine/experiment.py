@@ -1,6 +1,6 @@
 """An experiment: all the settings that determine how a run turns out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,10 +12,12 @@ from neurolab.brains import BRAINS
 from neurolab.brains.base import Brain, Network
 from neurolab.core.errors import NeurolabError, check_keys, located, suggestion
 from neurolab.core.measures import Measure
+from neurolab.core.ports import Ports
 from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
 from neurolab.core.settings import Settings, as_table, flat_table
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
+from neurolab.engine.lineups import Lineup, Rivals
 from neurolab.engine.run_settings import RunSettings
 from neurolab.engine.stages import STAGE_TABLE, STAGES, Stage, parse_stages, stage_tables
 from neurolab.optimizers import OPTIMIZERS
@@ -23,12 +25,12 @@ from neurolab.optimizers.base import Optimizer
 from neurolab.usercode.carried import Consented, UserCode
 from neurolab.worlds import WORLDS
 from neurolab.worlds.base import World
-from neurolab.worlds.capabilities import Programmed, Supervised, Task
+from neurolab.worlds.capabilities import MultiAgent, Programmed, Roster, Supervised, Task
 
 REGISTRIES: dict[str, Any] = {"world": WORLDS, "brain": BRAINS, "optimizer": OPTIMIZERS}
-SECTIONS = ("world", "fitness", "conditions", "brain", "optimizer", "fine_tune", "run")
+SECTIONS = ("world", "fitness", "conditions", "brain", "optimizer", "rivals", "fine_tune", "run")
 TABLES = (*SECTIONS, STAGE_TABLE)  # all that a file holds of an experiment
-_STAGED_SECTIONS = ("world", "fitness", "conditions", "optimizer")
+_STAGED_SECTIONS = ("world", "fitness", "conditions", "optimizer", "rivals")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Experiment:
     run: RunSettings
     conditions: Conditions = field(default_factory=Conditions)
     stages: tuple[Stage, ...] = ()  # a run goes through these first, and then has the above
+    rivals: Rivals = field(default_factory=Rivals)
+    # Who a genome meets in tests and replays. They are not settings, and a run makes its own.
+    lineups: tuple[Lineup, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         """Raise NeurolabError if the parts do not fit together."""
@@ -59,6 +64,10 @@ class Experiment:
             self.conditions.state_changes(self.world)
         self.optimizer.check(self.network.space)
         _ = self.search_measures
+        if self.has_rivals:
+            self.rivals.check(MultiAgent.require(self.world).agent_roster, self.optimizer)
+        else:
+            object.__setattr__(self, "rivals", Rivals())
         if not self.can_fine_tune:
             # A file leaves these settings out, and an experiment must equal what its file gives.
             object.__setattr__(self, "fine_tune", Descent())
@@ -71,15 +80,32 @@ class Experiment:
 
     @cached_property
     def network(self) -> Network:
-        network = self.brain.connect(self.world.ports)
-        freeze_step = self.conditions.freeze_step(self.world.ports) if network.plasticity else None
-        if network.plasticity and freeze_step is not None:
-            network = network.plasticity.frozen(network, freeze_step)
-        if not self.brain.hand_wiring or isinstance(self.brain, MissingPart):
-            return network  # a stand-in's outline already has the wiring
-        from neurolab.brains.wiring.build import wired_by_hand  # few commands need it
+        return network_of(self.brain, self.world.ports, self.conditions)
 
-        return wired_by_hand(network, self.brain, self.world.ports)
+    @cached_property
+    def roster(self) -> Roster | None:
+        """The agents of a world that has several, or else None."""
+        world = MultiAgent.of(self.world)
+        return world.agent_roster if world else None
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.roster is not None and self.roster.has_rivals
+
+    @property
+    def followed_name(self) -> int | None:
+        """The number of the name that a run's champion plays. With self-play it is None."""
+        return self.rivals.followed_name(self.roster) if self.roster else 0
+
+    def against(self, lineups: Sequence[Lineup]) -> "Experiment":
+        """Return an equal experiment whose tests use those of these line-ups that fit its world."""
+        fitting = tuple(each for each in lineups if self.roster and each.fits(self.roster))
+        if fitting == self.lineups:
+            return self
+        other = copy(self)
+        vars(other)["lineups"] = fitting
+        vars(other).pop("staged", None)
+        return other
 
     @property
     def can_be_wired(self) -> bool:
@@ -208,6 +234,7 @@ class Experiment:
             RunSettings.parse(tables.get("run", {}), "run"),
             Conditions.parse(tables.get("conditions", {}), "conditions"),
             parse_stages(tables.get(STAGE_TABLE, ())),
+            Rivals.parse(tables.get("rivals", {}), "rivals"),
         )
         _ = experiment.staged
         return experiment
@@ -215,6 +242,7 @@ class Experiment:
     def sections(self) -> dict[str, Settings]:
         """Return the sections of settings that apply to this experiment, by name."""
         applies = {"fine_tune": self.can_fine_tune, "conditions": self.world.ports.has_time}
+        applies["rivals"] = self.has_rivals
         return {name: getattr(self, name) for name in SECTIONS if applies.get(name, True)}
 
     def tables(self) -> dict[str, Any]:
@@ -245,6 +273,7 @@ class Experiment:
                 tables[section] = {"kind": kind}
                 if section == "world":
                     tables["fitness"], tables["conditions"], tables[STAGE_TABLE] = {}, {}, []
+                    tables.pop("rivals", None)
         if STAGES in changes and self.full_key(STAGES) == STAGES:
             tables[STAGE_TABLE] = changes.pop(STAGES)
         needed = parse_part("optimizer", tables["optimizer"]).needs_brain
@@ -256,8 +285,12 @@ class Experiment:
         experiment = self.parse(tables)
         is_new_search = experiment.optimizer.kind != self.optimizer.kind
         if is_new_search and "target_fitness" not in tables["optimizer"]:
-            return experiment._with_target_of(self)
-        return experiment
+            experiment = experiment._with_target_of(self)
+        asked = [key for key in changes if key.startswith("rivals.")]
+        if asked and Rivals.parse(tables["rivals"]) != experiment.rivals:
+            raise NeurolabError(f"{asked[0]}: this world has no rivals")
+        keeps_lineups = self.lineups and self._is_cast_like(experiment)
+        return experiment.against(self.lineups) if keeps_lineups else experiment
 
     def _with_target_of(self, before: "Experiment") -> "Experiment":
         """Keep a task's own target through a change of search.
@@ -293,10 +326,16 @@ class Experiment:
 
     def can_follow(self, other: "Experiment") -> bool:
         """Return whether a run of `other` can continue with these settings."""
-        return self.shares_genomes_with(other) and self.run.seed == other.run.seed
+        is_alike = self.shares_genomes_with(other) and self.followed_name == other.followed_name
+        return is_alike and self.run.seed == other.run.seed
 
     def shares_genomes_with(self, other: "Experiment") -> bool:
-        return self.brain == other.brain and self.world.reads_like(other.world)
+        return self.brain == other.brain and self._is_cast_like(other)
+
+    def _is_cast_like(self, other: "Experiment") -> bool:
+        """Return whether both worlds have the same ports, and the same names for their agents."""
+        ours, theirs = (each.roster and each.roster.names for each in (self, other))
+        return ours == theirs and self.world.reads_like(other.world)
 
     def breeds_like(self, other: "Experiment") -> bool:
         """Return whether the two experiments differ only in when they stop."""
@@ -309,7 +348,7 @@ class Experiment:
         )
         run = self.run
         choosing = run.validate_every, run.validate_first, run.confirming_episodes, run.step_cost
-        return *self._scoring(), *endless, *choosing, self.stages
+        return *self._scoring(), *endless, *choosing, self.stages, self.rivals
 
     def scores_like(self, other: "Experiment") -> bool:
         """Return whether a genome's validation score means the same in both experiments."""
@@ -321,10 +360,24 @@ class Experiment:
         return self.world, self.fitness, self.conditions
 
     def under_rules_of(self, other: "Experiment") -> "Experiment":
-        return replace(self, world=other.world, fitness=other.fitness, conditions=other.conditions)
+        """Return this experiment with the world, fitness, conditions and opponents of another."""
+        ruled = replace(self, world=other.world, fitness=other.fitness, conditions=other.conditions)
+        return ruled.against(other.lineups)
 
     def _scoring(self) -> tuple[object, ...]:
         return *self.rules, self.brain, self.run.seed, self.run.validation_episodes
+
+
+def network_of(brain: Brain, ports: Ports, conditions: Conditions) -> Network:
+    """Build a brain's network for a world's sensors and actuators, with any wiring by hand."""
+    network = brain.connect(ports)
+    if network.plasticity and (freeze_step := conditions.freeze_step(ports)) is not None:
+        network = network.plasticity.frozen(network, freeze_step)
+    if not brain.hand_wiring or isinstance(brain, MissingPart):
+        return network  # a stand-in's outline already has the wiring
+    from neurolab.brains.wiring.build import wired_by_hand  # few commands need it
+
+    return wired_by_hand(network, brain, ports)
 
 
 def parse_part(section: str, table: Any) -> Any:
@@ -348,6 +401,8 @@ def _full_key(name: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
     kinds["conditions"] = Conditions
     if "fine_tune" in tables:
         kinds["fine_tune"] = Descent
+    if "rivals" in tables or issubclass(kinds["world"], MultiAgent):
+        kinds["rivals"] = Rivals
     keys = [f"{section}.{each}" for section, kind in kinds.items() for each in kind.model_fields]
     matches = [key for key in keys if key.endswith(f".{name}")]
     if len(matches) > 1:

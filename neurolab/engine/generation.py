@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import KeysView
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -19,6 +19,7 @@ from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.scores import LENGTH, Scores
 from neurolab.engine.experiment import REGISTRIES
 from neurolab.engine.history import Era, Statistics
+from neurolab.engine.lineups import Lineup
 from neurolab.engine.normalising import first_normalisation, next_normalisation, normalised
 from neurolab.optimizers.base import RECORD, Population, Ranking, SearchState, misdeclared_array
 from neurolab.worlds.environment import Environment
@@ -39,11 +40,23 @@ class Generation:
     best: np.ndarray
     mean: np.ndarray | None = None  # of the search's distribution afterwards, if it offers that
     normalising_steps: int = 0  # simulated in addition, to measure the sensors
+    # The rest are for a world with rivals.
+    rivals: SearchState = field(default_factory=dict)  # the arrays that say who it met
+    judges: tuple[Lineup, ...] = ()  # the fixed opponents that validate its candidate
+    others: dict[str, "Generation"] = field(default_factory=dict)  # other populations, by name
+    rival_steps: int = 0  # simulated for those, and to judge the hall
 
     @property
     def candidate(self) -> np.ndarray:
         """The genome that stands for this generation: it is validated, and may become champion."""
         return self.best if self.mean is None else self.mean
+
+    @property
+    def team(self) -> np.ndarray:
+        """The candidate or, with several populations, a row for the candidate of each."""
+        if not self.others:
+            return self.candidate
+        return np.stack([each.candidate for each in (self, *self.others.values())])
 
     @property
     def checksum(self) -> int:
@@ -52,6 +65,7 @@ class Generation:
     def arrays_to_store(self) -> dict[str, np.ndarray]:
         """Return the arrays that another machine might not be able to recompute."""
         arrays = {"genomes": self.population.genomes, "parents": self.population.parents}
+        arrays |= self.rivals
         if self.mean is not None:
             arrays["mean"] = self.mean
         is_exact = self.evaluator.experiment.scores_exactly
@@ -61,23 +75,34 @@ class Generation:
 class Breeder:
     """Breeds and scores a run's generations, for one `Era`: a span with unchanging settings."""
 
-    def __init__(self, era: Era, threads: int, environment: Environment | None = None) -> None:
-        self.era = era
+    def __init__(
+        self, era: Era, threads: int, environment: Environment | None = None, population: int = 0
+    ) -> None:
+        """Prepare to breed. Where a world has several populations, `population` says which."""
+        self.era, self._purpose = era, f"breeding {population}" if population else "breeding"
         self.evaluator = evaluator_for(era.experiment, threads, environment=environment)
         self.libraries = () if era.fine_tuning else era.experiment.optimizer.library_versions()
         experiment = era.experiment
         self._seed = experiment.run.seed
-        self._validates_on_training = experiment.task.validates_on_training
+        self._validates_on_training = (
+            experiment.task.validates_on_training and not experiment.has_rivals
+        )
         is_built_in = REGISTRIES["optimizer"].is_built_in(experiment.optimizer.kind)
         self._is_plugin = not (is_built_in or era.fine_tuning)
         self._checked_names: KeysView[str] | None = None
 
     def breed(
-        self, number: int, state: SearchState, cancel: Cancel, known: np.ndarray | None = None
+        self,
+        number: int,
+        state: SearchState,
+        cancel: Cancel,
+        known: np.ndarray | None = None,
+        episodes: Episodes | None = None,
     ) -> tuple[Generation, SearchState]:
         """Breed and score generation `number`, and return it with the search's next state.
 
         If the generation's stored scores are passed as `known`, no episodes are played.
+        `episodes` replaces the generation's usual training episodes.
         """
         era, search, network = self.era, self.era.search, self.evaluator.network
         space = network.space
@@ -85,7 +110,9 @@ class Breeder:
             state = search.begin(space, era.ancestor) | first_normalisation(network, era.ancestor)
         elif number == era.first and era.rescores:
             state = {name: array for name, array in state.items() if name != RECORD}
-        key = _breeding_keys(self._seed, number // _KEYS_AT_ONCE)[number % _KEYS_AT_ONCE]
+        key = _breeding_keys(self._seed, self._purpose, number // _KEYS_AT_ONCE)[
+            number % _KEYS_AT_ONCE
+        ]
         picks = era.picks if number == era.first else None
         before = state
         if picks:
@@ -96,7 +123,7 @@ class Breeder:
         if picks:
             population.renumber_parents(picks.ranks)
         population.genomes = normalised(network, before, space.complete(population.genomes))
-        generation = self.score(number, population, cancel, known)
+        generation = self.score(number, population, cancel, known, episodes)
         ranking = generation.ranking
         if self._step_cost:
             ranking = replace(ranking, fitness=self._less_step_cost(generation.scores))
@@ -111,7 +138,7 @@ class Breeder:
             )
             state = state | normalisation
         if state.keys() != self._checked_names:  # fail now, not when the run file is opened
-            if name := misdeclared_array(state, era.state_arrays):
+            if name := misdeclared_array(state, era.arrays_of_one_population):
                 raise NeurolabError(
                     f"{type(search).__name__}.tell: {name!r} must be a NumPy array, with the dtype"
                     " and shape that `state_arrays` declares for it"
@@ -123,11 +150,25 @@ class Breeder:
             generation.mean = normalised(network, state, mean)
         return generation, state
 
+    def rebuild(self, number: int, stored: SearchState, cancel: Cancel) -> Generation:
+        """Return a generation from the arrays that its `arrays_to_store` gave."""
+        population = Population(stored["genomes"], stored["parents"])
+        episodes = self._stored_episodes(number, stored)
+        generation = self.score(number, population, cancel, stored.get("scores"), episodes)
+        generation.mean = stored.get("mean")
+        return generation
+
     def score(
-        self, number: int, population: Population, cancel: Cancel, known: np.ndarray | None = None
+        self,
+        number: int,
+        population: Population,
+        cancel: Cancel,
+        known: np.ndarray | None = None,
+        episodes: Episodes | None = None,
     ) -> Generation:
         evaluator = self.evaluator
-        episodes = evaluator.training_episodes(number)
+        if episodes is None:
+            episodes = evaluator.training_episodes(number)
         if known is None:
             scores = evaluator.score(population.genomes, episodes, cancel)
         else:
@@ -156,7 +197,7 @@ class Breeder:
         upper, median = fitness(at_rank(last // 4)), fitness(at_rank(last // 2))
         lower = fitness(at_rank(last - last // 4))
         episodes = len(genomes) * len(generation.episodes.starts)
-        steps += generation.scores.steps + generation.normalising_steps
+        steps += generation.scores.steps + generation.normalising_steps + generation.rival_steps
         spread, checksum = diversity(genomes), generation.checksum
         return Statistics(
             best, upper, median, lower, validation, success, spread, episodes, steps, checksum
@@ -168,6 +209,8 @@ class Breeder:
         if number != self.era.first and not self.era.experiment.run.validates(number):
             return math.nan, 0
         genes, episodes = generation.candidate, generation.episodes
+        if generation.judges:
+            evaluator = evaluator.against(generation.judges)
         if not self._validates_on_training:
             episodes = evaluator.validation_episodes()
         scores = evaluator.score(genes[None], episodes, cancel)
@@ -179,6 +222,9 @@ class Breeder:
         """The cost of a step. It is 0 for a search that keeps scores, which its views may show."""
         experiment = self.era.experiment
         return 0.0 if experiment.optimizer.needs_same_episodes else experiment.run.step_cost
+
+    def _stored_episodes(self, number: int, stored: SearchState) -> Episodes:
+        return self.evaluator.training_episodes(number)
 
     def _less_step_cost(self, scores: Scores) -> np.ndarray:
         """Return the fitness that the search goes by. What is reported is always the true one."""
@@ -196,7 +242,7 @@ def _usable_genomes(genomes: np.ndarray, space: GeneSpace) -> np.ndarray:
 
 
 @lru_cache(16)
-def _breeding_keys(seed: int, batch: int) -> list[int]:
+def _breeding_keys(seed: int, purpose: str, batch: int) -> list[int]:
     """Return the random keys for a batch of generations, which is quicker than singly."""
     first = batch * _KEYS_AT_ONCE
-    return [key_for(seed, "breeding", number) for number in range(first, first + _KEYS_AT_ONCE)]
+    return [key_for(seed, purpose, number) for number in range(first, first + _KEYS_AT_ONCE)]

@@ -2,20 +2,20 @@
 
 import math
 import threading
-from bisect import bisect_right
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from neurolab.engine.experiment import Experiment
-from neurolab.engine.fine_tuning import FineTuning
-from neurolab.engine.normalising import normalisation_arrays
-from neurolab.engine.stages import FINAL_STAGE
+from neurolab.engine import hall
+from neurolab.engine.eras import Era as Era
+from neurolab.engine.eras import Picks as Picks
+from neurolab.engine.eras import era_at as era_at
+from neurolab.engine.eras import without_unrun_settings as without_unrun_settings
+from neurolab.engine.lineups import Lineup
+from neurolab.engine.rivalry import judging_lineups, showing_lineups
 from neurolab.engine.thinned import ThinnedStore
-from neurolab.optimizers.base import Optimizer, SearchState, StateArray
-from neurolab.worlds.capabilities import HasTrials
+from neurolab.optimizers.base import SearchState
 
 
 class Statistics(NamedTuple):
@@ -41,101 +41,17 @@ STATES_BYTES = 48_000_000
 POPULATIONS_BYTES = 256_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Picks:
-    """The individuals that a user picked by hand to be the parents of the next generation."""
-
-    ranks: np.ndarray  # int64, ascending
-    genomes: np.ndarray  # (parents, genes)
-
-
-@dataclass(frozen=True, eq=False)
-class Era:
-    """A span of generations under one set of settings, beginning at generation `first`."""
-
-    first: int
-    experiment: Experiment  # the settings in force
-    fine_tuning: bool = False
-    restarts: bool = True  # the search begins anew, from `ancestor` if there is one
-    ancestor: np.ndarray | None = None
-    rescores: bool = True  # earlier scores mean something else, and are never ranked with these
-    picks: Picks | None = None  # the parents of its first generation
-    stage: int | None = None  # the index of one of the stages that `staged_from` lists
-    staged_from: Experiment | None = None
-
-    @classmethod
-    def opening(
-        cls, chosen: Experiment, fine_tuning: bool = False, ancestor: np.ndarray | None = None
-    ) -> "Era":
-        """Return a run's first era, which is in the first stage if there are any."""
-        stage = 0 if chosen.stages and not fine_tuning else None
-        return cls(1, chosen, fine_tuning, ancestor=ancestor).under(chosen, stage)
-
-    def under(self, chosen: Experiment, stage: int | None) -> "Era":
-        """Return a copy with the settings of an experiment, or of one of its stages."""
-        source = None if stage is None else chosen
-        return replace(self, experiment=chosen.in_stage(stage), stage=stage, staged_from=source)
-
-    @property
-    def chosen(self) -> Experiment:
-        """The experiment as the user gave it, with its own settings and all of its stages."""
-        return self.staged_from or self.experiment
-
-    @property
-    def stage_name(self) -> str:
-        return FINAL_STAGE if self.stage is None else self.chosen.stages[self.stage].name
-
-    @cached_property
-    def search(self) -> Optimizer | FineTuning:
-        return FineTuning(self.experiment) if self.fine_tuning else self.experiment.optimizer
-
-    @property
-    def state_arrays(self) -> dict[str, StateArray]:
-        """Every array that the search's state may hold, with those that the engine adds."""
-        network = self.experiment.network
-        return self.search.state_arrays(network.space) | normalisation_arrays(network)
-
-    @property
-    def offers_mean(self) -> bool:
-        """Whether the search's mean stands for each generation, in place of its best individual.
-
-        It does not where a run ends at its first success, or that success would be lost.
-        """
-        if self.fine_tuning or not self.experiment.optimizer.offers_mean:
-            return False
-        return not self.experiment.task.ends_on_success
-
-    @property
-    def candidate_name(self) -> str:
-        return "Mean" if self.offers_mean else "Best"
-
-    @property
-    def episodes_per_genome(self) -> int:
-        world = self.experiment.world
-        if with_trials := HasTrials.of(world):
-            return with_trials.episodes_in_training
-        fixed = world.fixed_starts("training")
-        return world.episodes if fixed is None else max(len(fixed), 1)
-
-    @property
-    def most_parents(self) -> int:
-        """The most parents that may be picked by hand for the era's first generation."""
-        return 0 if self.restarts or self.fine_tuning else self.experiment.optimizer.most_parents
-
-    @cached_property
-    def is_exact(self) -> bool:
-        """Whether the era's generations come out the same on every machine."""
-        experiment = self.experiment
-        return experiment.scores_exactly and (self.fine_tuning or experiment.optimizer.is_exact)
-
-
 @dataclass(eq=False, slots=True)
 class Champion:
     """The genome with the best validation score since the scoring last changed."""
 
-    genes: np.ndarray
+    team: np.ndarray  # its genome or, with several populations, that and the others' as rows
     generation: int
     validation: float
+
+    @property
+    def genes(self) -> np.ndarray:
+        return first_of(self.team)
 
 
 class Checkpoint(NamedTuple):
@@ -207,7 +123,8 @@ class History:
     @property
     def statistics(self) -> np.ndarray:
         with self._lock:
-            return self._statistics[: len(self)]
+            statistics, state = self._statistics[: len(self)], self.checkpoint.state
+            return hall.restated(statistics, state, self._search_began_by(len(self)))
 
     @property
     def latest_statistics(self) -> Statistics:
@@ -277,10 +194,30 @@ class History:
         return era_at(self.eras, generation)
 
     def stored_best(self, generation: int) -> np.ndarray | None:
+        team = self.stored_team(generation)
+        return None if team is None else first_of(team)
+
+    def stored_team(self, generation: int) -> np.ndarray | None:
+        """Return a generation's best or, with several populations, a row for the best of each."""
         with self._lock:
             if self.champion and self.champion.generation == generation:
-                return self.champion.genes
+                return self.champion.team
             return self._bests.get(generation)
+
+    @property
+    def stored_generations(self) -> list[int]:
+        """The generations whose best genomes are stored at regular intervals."""
+        with self._lock:
+            return list(self._bests.after(0))
+
+    def lineups_of(self, generation: int) -> tuple[Lineup, ...]:
+        """Return the opponents that a generation's best is tested against, where it has rivals."""
+        experiment = self.era_of(generation).experiment
+        if not experiment.has_rivals:
+            return ()
+        judges = judging_lineups(experiment, self.checkpoint.state)
+        team = self.stored_team(generation)
+        return judges if team is None else showing_lineups(experiment, judges, team, generation)
 
     def stored_best_up_to(self, generation: int) -> int | None:
         """Return the latest generation, at or before this one, whose best genome is stored."""
@@ -297,7 +234,7 @@ class History:
         Unless `inclusive`, the checkpoint is an earlier one, from which this generation is bred.
         """
         with self._lock:
-            start = max(era.first for era in self.eras if era.restarts and era.first <= generation)
+            start = self._search_began_by(generation)
             stored = self._states.latest(generation if inclusive else generation - 1)
             if stored is None or stored < start:
                 return start - 1, {}
@@ -322,6 +259,10 @@ class History:
             is_first = era.rescores and era.first == number
             if champion is None or is_first or _beats(validation, champion.validation):
                 champion = Champion(best, number, validation)
+            if leader := hall.STANDINGS in state and hall.new_leader(
+                state, number, self.contest_began_by(number)
+            ):
+                champion = Champion(*leader)
             if stage != (self.stages[-1][1] if self.stages else ""):
                 self.stages = [*self.stages, (number, stage)]
             self._bests.offer(number, best)
@@ -332,6 +273,13 @@ class History:
             if population is not None:
                 self._populations.offer(number, population)
             self.checkpoint = Checkpoint(number, state, champion, statistics)
+
+    def contest_began_by(self, generation: int) -> int:
+        """Return the earliest generation whose best could be the champion at this generation."""
+        return max(era.first for era in self.eras if era.rescores and era.first <= generation)
+
+    def _search_began_by(self, generation: int) -> int:
+        return max((e.first for e in self.eras if e.restarts and e.first <= generation), default=1)
 
     def note_libraries(self, libraries: tuple[str, ...]) -> None:
         self.libraries = tuple(dict.fromkeys((*self.libraries, *libraries)))
@@ -375,19 +323,9 @@ class History:
         return copy
 
 
-def era_at(eras: list[Era], generation: int) -> Era:
-    return eras[bisect_right(eras, generation, key=lambda era: era.first) - 1]
-
-
-def without_unrun_settings(eras: list[Era], generations: int) -> list[Era]:
-    """Drop the last span of a run (`Era`) if its new settings have yet to run a generation.
-
-    An era that only picks parents, or begins a stage or fine-tuning, has no new settings. It stays.
-    """
-    *earlier, last = eras
-    if not earlier or last.first <= generations:
-        return eras
-    return eras if last.chosen.breeds_like(earlier[-1].chosen) else earlier
+def first_of(team: np.ndarray) -> np.ndarray:
+    """Return the genome of the population that a run follows, from a generation's `team`."""
+    return team if team.ndim == 1 else team[0]
 
 
 def _beats(score: float, record: float) -> bool:

@@ -9,13 +9,15 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.core.front import Front, brain_title
+from neurolab.engine import hall
+from neurolab.engine.coevolution import breeder_for
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Champion, Checkpoint, History
 from neurolab.engine.normalising import first_normalisation
 from neurolab.engine.replay import Agent
-from neurolab.optimizers.base import Population, SearchState
+from neurolab.optimizers.base import SearchState
 from neurolab.optimizers.views import ViewType
 
 
@@ -28,18 +30,20 @@ class PastGenerations:
 
     def __init__(self, history: History) -> None:
         self.history = history
-        self._breeder_of = lru_cache(8)(lambda era: Breeder(era, default_threads()))
+        self._breeder_of = lru_cache(8)(lambda era: breeder_for(era, default_threads()))
         self._last: tuple[Generation, SearchState] | None = None
 
     def generation(self, number: int, cancel: Cancel | None = None) -> Generation:
         self.check(number)
         stored, cancel = self.history.stored_population(number), cancel or Cancel()
         if stored is None:
-            return self._recompute(number, cancel)[0]
-        population = Population(stored["genomes"], stored["parents"])
-        generation = self._breeder(number).score(number, population, cancel, stored.get("scores"))
-        generation.mean = stored.get("mean")
-        return self._checked(generation)
+            generation = self._recompute(number, cancel)[0]
+        else:
+            generation = self._checked(self._breeder(number).rebuild(number, stored, cancel))
+        if generation.evaluator.experiment.has_rivals:  # all are shown against the latest judges
+            lineups = self.history.lineups_of(number)
+            return replace(generation, evaluator=generation.evaluator.against(lineups))
+        return generation
 
     def view_after(
         self, wanted: type[ViewType], number: int, cancel: Cancel | None = None
@@ -68,9 +72,19 @@ class PastGenerations:
         stored = self.history.stored_best(number)
         return self.generation(number, cancel).candidate if stored is None else stored
 
+    def team(self, number: int, cancel: Cancel | None = None) -> np.ndarray:
+        """Return what `best` does or, with several populations, a row for each of them."""
+        self.check(number)
+        if (stored := self.history.stored_team(number)) is not None:
+            return stored
+        roster = self.history.era_of(number).experiment.roster
+        if roster and roster.populations > 1:  # only one population is ever stored whole
+            return self._recompute(number, cancel or Cancel())[0].team
+        return self.best(number, cancel)
+
     def agent(self, number: int, genes: np.ndarray) -> Agent:
         """Return the genome that `best` gives as an agent, in its generation's episodes."""
-        evaluator = self._breeder(number).evaluator
+        evaluator = self._breeder(number).evaluator.against(self.history.lineups_of(number))
         return Agent(
             f"{self.history.era_of(number).candidate_name} of generation {number:,}",
             evaluator,
@@ -105,21 +119,22 @@ class PastGenerations:
         self.check(number)
         whole, cancel = self.history.since(0), cancel or Cancel()
         eras = [era for era in whole.eras if era.first <= number]
-        first = max(era.first for era in eras if era.rescores)
-        scores = whole.statistics["validation"][first - 1 : number]
-        winner = first + int((-scores).argsort(kind="stable")[0])
-        champion = Champion(self.best(winner, cancel), winner, float(scores[winner - first]))
+        statistics, first = whole.statistics[:number], self.history.contest_began_by(number)
+        champion = self._champion_of(statistics, first, cancel)
         if number == whole.checkpoint.generation:
             state = whole.checkpoint.state
         else:
             state = whole.states.get(number) or self._state_after(number, champion, cancel)
+        if hall.STANDINGS in state:  # only scores against the same judges can be compared
+            first = max(first, *(era.first for era in eras if era.restarts))
+            champion = self._champion_of(hall.restated(statistics, state, first), first, cancel)
         fork = History([])
         fork.apply(
             replace(
                 whole,
                 eras=eras,
                 checkpoint=Checkpoint(number, state, champion),
-                statistics=whole.statistics[:number],
+                statistics=statistics,
                 stages=[stage for stage in whole.stages if stage[0] <= number],
                 seconds=0.0,
             )
@@ -131,6 +146,11 @@ class PastGenerations:
             raise NeurolabError(
                 f"generation: the run has generations 1 to {len(self.history):,}, not {number:,}"
             )
+
+    def _champion_of(self, statistics: np.ndarray, first: int, cancel: Cancel) -> Champion:
+        scores = statistics["validation"][first - 1 :]
+        winner = first + int((-scores).argsort(kind="stable")[0])
+        return Champion(self.team(winner, cancel), winner, float(scores[winner - first]))
 
     def _breeder(self, number: int) -> Breeder:
         return self._breeder_of(self.history.era_of(number))

@@ -19,6 +19,7 @@ from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evolution import Generation
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
+from neurolab.engine.lineups import Lineup
 from neurolab.worlds.capabilities import Supervised
 from neurolab.worlds.plain_scenes import notice
 
@@ -61,6 +62,17 @@ class Agent:
     @property
     def experiment(self) -> Experiment:
         return self.evaluator.experiment
+
+    @property
+    def lineup(self) -> Lineup | None:
+        """Who plays in the episode on show, where the world has several agents."""
+        lineups = self.episodes.lineups
+        return lineups[self.episode] if lineups else None
+
+    @property
+    def watched(self) -> int:
+        """The number of the world's agent whose senses and neurons a replay records."""
+        return self.lineup.watched if self.lineup else 0
 
     @cached_property
     def identity(self) -> bytes:
@@ -120,6 +132,8 @@ class Agent:
         old, new = self.experiment, evaluator.experiment
         if not new.shares_genomes_with(old):
             return self
+        if old.lineups:  # it keeps its opponents, and its place among them
+            evaluator = evaluator.against(old.lineups)
         own = evaluator_under(evaluator, self.own_settings)
         if old.rules == own.experiment.rules and not anew:
             return self

@@ -46,7 +46,7 @@ LARGEST_BUDGET = 10**15
 _SUFFIXES = (".toml", ".txt")  # some editors add the second
 _OWN_KEYS = (ASSIGNMENT_KEY, "questions", "may_change", "budget", "preset", "set")
 _HEADING_KEYS = ("format", "title", "description", "sliders")
-_PRESET_SECTIONS = (*TABLES, "origin", "held", "genome")
+_PRESET_SECTIONS = (*TABLES, "origin", "held", "genome", "opponents")
 _BRIEF_LINE = re.compile(rf"""^\s*["']?{ASSIGNMENT_KEY}["']?\s*=""", re.IGNORECASE | re.MULTILINE)
 
 

@@ -12,6 +12,7 @@ from neurolab.core.folders import bundled_folder
 _FIRST = (
     "lander",
     "creature",
+    "volleyball",
     "seeker",
     "curve",
     "two-spirals",

@@ -39,7 +39,7 @@ def champion_preset(source: Preset, history: History, test: Assessment | None) -
         source,
         title=f"{title} champion",
         description=description,
-        experiment=experiment,
+        experiment=experiment.against(history.lineups_of(champion.generation)),
         genes=champion.genes,
         held={},
         origin=origin,

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from neurolab.brains.base import MOST_HELD
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.registry import PLUGIN_KEY, Provider, providers_of
 from neurolab.core.settings import Settings, as_table
@@ -26,13 +25,24 @@ from neurolab.files.brain_file import with_named_brain
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
+from neurolab.files.opponents import OPPONENTS, opponents_table, parse_held, parse_opponents
 from neurolab.worlds.base import World
 
 FORMAT = 1
 MOST_SLIDERS = 3
 HAND_IN_SECTION = "hand_in"  # what a hand-in adds to a preset
 ASSIGNMENT_KEY = "brief"  # the key by which an assignment is known
-_KEYS = ("format", "title", "description", "sliders", *TABLES, "origin", "held", "genome")
+_KEYS = (
+    "format",
+    "title",
+    "description",
+    "sliders",
+    *TABLES,
+    "origin",
+    "held",
+    "genome",
+    OPPONENTS,
+)
 # A saved preset ends with a fixed line, so that we can tell when the file has been cut short.
 _FIRST_LINE = (
     "# A neurolab preset. Edit it freely, but keep the last line, which shows it is whole."
@@ -218,7 +228,10 @@ def preset_of_tables(tables: dict[str, Any], default_title: str = "") -> Preset:
     origin, genome = tables.pop("origin", None), tables.pop("genome", None)
     held = as_table(tables.pop("held", {}), "held")
     sliders = tables.pop("sliders", [])
+    opponents = tables.pop(OPPONENTS, None)
     experiment = Experiment.parse(tables)
+    if opponents is not None:
+        experiment = experiment.against(parse_opponents(opponents, experiment))
     genes = None if genome is None else parse_genome(genome, experiment)
     experiment = experiment if genes is None else experiment.for_genome(genes)
     return Preset(
@@ -227,7 +240,7 @@ def preset_of_tables(tables: dict[str, Any], default_title: str = "") -> Preset:
         experiment,
         genes,
         None if origin is None else Origin.parse(origin, "origin"),
-        _parse_held(held, experiment),
+        parse_held(held, experiment.network),
         experiment.missing_plugins,
         _parse_sliders(sliders, experiment),
     )
@@ -250,6 +263,8 @@ def format_preset(
         tables["held"] = {str(neuron + 1): value for neuron, value in preset.held.items()}
     if preset.genes is not None:
         tables["genome"] = preset.experiment.network.space.split(preset.genes)
+    if opponents := opponents_table(preset.experiment):
+        tables[OPPONENTS] = opponents
     heading = tomli_w.dumps(
         {"format": FORMAT, "title": preset.title, "description": preset.description}
     )
@@ -334,20 +349,6 @@ def _parse_sliders(names: Any, experiment: Experiment) -> tuple[str, ...]:
     known = _number_keys(experiment)
     wanted = [str(name).strip().lower() for name in names]
     return tuple(key for name in wanted for key in known if name in (key, key.partition(".")[2]))
-
-
-def _parse_held(table: dict[str, Any], experiment: Experiment) -> dict[int, float]:
-    numbers = [str(index + 1) for index in range(len(experiment.network.wiring.neurons))]
-    for number, value in table.items():
-        if number not in numbers:
-            raise NeurolabError(
-                f"held.{number}: is not a neuron's number, from 1 to {len(numbers)}"
-            )
-        if type(value) not in (int, float) or not abs(value) <= MOST_HELD:
-            raise NeurolabError(
-                f"held.{number}: must be a number within ±{MOST_HELD:g}, not {value!r:.40}"
-            )
-    return {int(number) - 1: float(value) for number, value in table.items()}
 
 
 def _format_stage(name: str, table: dict[str, Any]) -> str:

@@ -238,7 +238,8 @@ class ShownIndividual(LabPart):
                 self._test_episode = shown.episode
             if shown and shown.is_unseen and shown.experiment.world == best.experiment.world:
                 dragged = tuple(poke for poke in shown.pokes if poke.frame == 0)
-                best = replace(best, episodes=shown.episodes, pokes=dragged)
+                episodes = shown.episodes.against(best.experiment.lineups)
+                best = replace(best, episodes=episodes, pokes=dragged)
             else:
                 best = replace(best, episodes=best.evaluator.test_episodes())
             best = replace(best, episode=self._test_episode % len(best.episodes), is_unseen=True)

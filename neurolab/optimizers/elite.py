@@ -39,7 +39,7 @@ class EliteGA(GeneticSearch):
 
     kind = "elite"
     title = "Keep the best (GA)"
-    added_later = ("ties",)
+    added_later = ("ties", "validate_mean")
 
     population_size: int = setting(100, "Individuals in each generation.", 2, MAX_POPULATION)
     elite_percentage: float = setting(
@@ -67,6 +67,23 @@ class EliteGA(GeneticSearch):
         rare=True,
         label="Refill if stuck for",
     )
+    validate_mean: bool = setting(
+        False,
+        "Choose the champion among the means of the survivors' genes, and not among the best"
+        " individuals. A mean is steadier where scores depend much on luck.",
+        rare=True,
+        label="Champion is a mean",
+    )
+
+    @property
+    def offers_mean(self) -> bool:
+        return self.validate_mean
+
+    def mean(self, space: GeneSpace, state: SearchState) -> np.ndarray:
+        survivors = state["elite"]
+        # Unlike `mean`, `cumsum` adds in the order of the rows, whatever NumPy's version.
+        return (survivors.cumsum(axis=0, dtype=np.float64)[-1] / len(survivors)).astype(np.float32)
+
     ties: Literal["parent", "child"] = setting(
         "parent",
         "Which ranks higher when both are equally fit. If children do, a population can drift"

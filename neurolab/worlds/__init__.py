@@ -20,6 +20,7 @@ WORLDS: Registry[World] = Registry(
         "foods": "foods:Foods",
         "t-maze": "t_maze:TMaze",
         "creature": "creature:Creature",
+        "volleyball": "volleyball:Volleyball",
         "bench": "bench:Bench",
         "gymnasium": "gym:Gymnasium",
         "function": "function:PythonFunction",

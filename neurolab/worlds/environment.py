@@ -43,6 +43,13 @@ class Environment(ABC):
     def score(self) -> Mapping[str, float]:
         """Return the episode's value for each of the world's `result_names`."""
 
+    def score_agents(self) -> Sequence[Mapping[str, float]]:
+        """Return each agent's results, in a world with several. `score` is then not called.
+
+        In such a world, `sense` returns a row for each agent, and `step` is given one.
+        """
+        raise NotImplementedError
+
     def state(self) -> np.ndarray:
         """Return a number for each of the world's `state_names`."""
         return np.empty(0)

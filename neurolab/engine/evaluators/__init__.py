@@ -22,7 +22,15 @@ def evaluator_for(
 
     If given, `network` replaces the experiment's brain, and `environment` replaces the world's own.
     """
-    if experiment.world.is_compiled and not experiment.why_not_runnable:
+    is_compiled = experiment.world.is_compiled and not experiment.why_not_runnable
+    if experiment.roster:  # few commands need these modules
+        from neurolab.engine.evaluators.compiled_matches import CompiledMatches
+        from neurolab.engine.evaluators.stepped_matches import SteppedMatches
+
+        if is_compiled:
+            return CompiledMatches(experiment, threads, network)
+        return SteppedMatches(experiment, threads, network, environment)
+    if is_compiled:
         return CompiledEvaluator(experiment, threads, network)
     return SteppedEvaluator(experiment, threads, network, environment)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -31,6 +32,7 @@ from neurolab.engine.evaluators.scores import (
     average_where_applicable,
 )
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.lineups import Lineup
 from neurolab.worlds.base import Purpose
 from neurolab.worlds.capabilities import HasTrials
 
@@ -82,6 +84,15 @@ class Evaluator(ABC):
         shaped = copy(self)
         shaped.experiment, shaped.network = experiment, experiment.network
         return shaped
+
+    def against(self, lineups: Sequence[Lineup]) -> Self:
+        """Return an evaluator whose tests are against these opponents, if the world has any."""
+        experiment = self.experiment.against(lineups)
+        if experiment is self.experiment:
+            return self
+        other = copy(self)
+        other.experiment = experiment
+        return other
 
     def training_episodes(self, generation: int) -> Episodes:
         if self._are_training_episodes_fixed:
@@ -199,7 +210,7 @@ class Evaluator(ABC):
         named = len(self.world.state_names)  # any further rows hold the episode's seed
         found = set()
         for first in range(0, len(episodes), at_once):
-            some = Episodes(episodes.starts[first : first + at_once])
+            some = episodes.part(slice(first, first + at_once))
             for played in self.record(genes[None], some, cancel, held):
                 results = np.array(list(played.results.values()))
                 parts = (played.states[:, :named], played.senses, results)
@@ -317,7 +328,10 @@ class Evaluator(ABC):
         key = key_for(seed, purpose, generation)
         if self._trials:
             return Episodes(self._trials.starts_in_rounds(purpose, key, count))
-        return Episodes(self.world.starts(key, count))
+        return Episodes(self._drawn_starts(purpose, key, count))
+
+    def _drawn_starts(self, purpose: Purpose, key: int, count: int) -> np.ndarray:
+        return self.world.starts(key, count)
 
     def _frames(
         self,

@@ -22,7 +22,7 @@ from neurolab.jit.rows import aligned_rows
 from neurolab.worlds.base import CompiledWorld
 
 _STEPS_PER_JOB = 256  # enough that taking a job costs little beside doing it
-_COST_ACROSS = 1.5  # of a step with a genome in each lane, whose weights take more loading
+COST_ACROSS = 1.5  # of a step with a genome in each lane, whose weights take more loading
 _COST_SPARSE = 3.0  # of a listed weight, beside one in a dense tile
 _MAX_TOTALS = 2**20  # bounds the memory of one call
 _NO_KEYS = np.empty(0, np.int64)
@@ -228,7 +228,7 @@ def _cost_across(genomes: int, episodes: int) -> float:
 
     It is relative to the usual way, in which a vector holds sixteen episodes of one genome.
     """
-    return _COST_ACROSS * -(-genomes // WIDTH) * episodes / genomes
+    return COST_ACROSS * -(-genomes // WIDTH) * episodes / genomes
 
 
 def _cost_if_sparse(sparse: SparseKernels, genomes: np.ndarray) -> float:

@@ -135,13 +135,13 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
         key = batch.keys[min(block * WIDTH + lane, batch.episodes - 1)]
         numbers_of(memory + plan.seed_row)[lane] = key & SEED_MASK
     call(plan.wake, (genes, sizes, batch.time_step, memory))
-    finished, next_event = False, _event_after(plan, batch, -1)
+    finished, next_event = False, event_after(plan, batch, -1)
     for step in range(plan.steps + 1):
         if step == next_event:
-            _poke(plan, batch, state, step)
+            apply_pokes(plan, batch, state, step)
             if step == plan.silent_from:
                 held = pointer_to(batch.held_later)
-            next_event = _event_after(plan, batch, step)
+            next_event = event_after(plan, batch, step)
         call(plan.sense, (constants, state, readings))
         if plan.readings != plan.senses:
             _disturb(batch, numbers_of(readings), numbers_of(senses), block, step)
@@ -156,7 +156,7 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
         ending = (outcome[LENGTH] <= 0.0) & ((state[0] > 0.0) | (splat(step + 1) >= plan.steps))
         if any_lane(ending):
             call(plan.score, (constants, state, results))
-            _keep_results(outcome, results, len(batch.weights), ending, step + 1)
+            keep_results(outcome, results, len(batch.weights), ending, step + 1)
             finished = not any_lane(outcome[LENGTH] <= 0.0)
             if finished and not recording:
                 break
@@ -171,7 +171,7 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
 
 
 @inline
-def _keep_results(outcome: Rows, results: Rows, count: int, ending: Mask, length: int) -> None:
+def keep_results(outcome: Rows, results: Rows, count: int, ending: Mask, length: int) -> None:
     if any_lane(outcome[LENGTH] > 0.0):
         outcome[LENGTH] = where(ending, length, outcome[LENGTH])
         for row in range(count):
@@ -183,7 +183,7 @@ def _keep_results(outcome: Rows, results: Rows, count: int, ending: Mask, length
 
 
 @inline
-def _event_after(plan: Plan, batch: Batch, step: int) -> int:
+def event_after(plan: Plan, batch: Batch, step: int) -> int:
     """Return the next step at which the world's state is altered or neurons are silenced.
 
     If there is none, return a step past the episode's end.
@@ -196,7 +196,7 @@ def _event_after(plan: Plan, batch: Batch, step: int) -> int:
 
 
 @inline
-def _poke(plan: Plan, batch: Batch, state: Rows, step: int) -> None:
+def apply_pokes(plan: Plan, batch: Batch, state: Rows, step: int) -> None:
     constants, pokes = rows_of(batch.constants), batch.pokes
     if plan.show_state:
         call(plan.show_state, (constants, state))

@@ -88,7 +88,9 @@ class SteppedEvaluator(Evaluator):
         BrainStepper.compile(self.network)  # once, and not in every worker
         # Pickled twice, since `setup` may unpickle only once its plug-in has been imported.
         trusted = [each.source_files.code for each in self.experiment.user_code if each.is_trusted]
-        return pickle.dumps((providers, pickle.dumps(setup), self.experiment.tables(), trusted))
+        return pickle.dumps(
+            (type(self), providers, pickle.dumps(setup), self.experiment.tables(), trusted)
+        )
 
     def _run(self, request: Request) -> np.ndarray:
         if not len(request.outcomes):
@@ -126,10 +128,7 @@ class SteppedEvaluator(Evaluator):
         parts = _parts(len(genomes), len(episodes), self.threads)
         width, held = frames.shape[2] if len(frames) else 0, dict(request.held or {})
         play = partial(_play_job, recipe, held, width, request.forbids_chance)
-        jobs = [
-            partial(play, genomes[rows], replace(episodes, starts=episodes.starts[columns]))
-            for rows, columns in parts
-        ]
+        jobs = [partial(play, genomes[rows], episodes.part(columns)) for rows, columns in parts]
         places = np.arange(len(genomes) * len(episodes)).reshape(len(genomes), len(episodes))
         answers = run_in_workers(jobs, self.threads, request.cancel)
         for part, (found, records) in zip(parts, answers, strict=True):
@@ -149,19 +148,15 @@ class SteppedEvaluator(Evaluator):
             self._environment() as environment,
             environment.in_worker() if self._is_in_worker else nullcontext(),
         ):
-            is_seeded = self._is_in_worker and environment.uses_shared_generators
-            begin = _without_chance if request.forbids_chance else _as_usual
             for index, genes in enumerate(genomes):
                 if brain:
                     brain.load(genes)
                 for episode, start in enumerate(episodes.starts):
                     record = frames[index * len(episodes) + episode] if len(frames) else None
                     cancel.check()
-                    if is_seeded:
-                        _seed_shared_generators(start)
                     outcome = request.outcomes[index, episode]
                     key = int(episodes.keys[episode]) if self._needs_keys else 0
-                    with begin(environment, start, genes):
+                    with self._episode(environment, start, genes, request):
                         outcome[LENGTH] = (
                             self._play(environment, brain, held, key, cancel, record)
                             if brain
@@ -169,6 +164,17 @@ class SteppedEvaluator(Evaluator):
                         )
                         results = environment.score()
                     outcome[RESULTS:] = [results[name] for name in names]
+
+    def _episode(
+        self, environment: Environment, start: np.ndarray, genes: np.ndarray, request: Request
+    ) -> AbstractContextManager[None]:
+        """Begin an episode, and return the context in which to play it."""
+        if self._is_in_worker and environment.uses_shared_generators:
+            _seed_shared_generators(start)
+        if request.forbids_chance:
+            return _without_chance(environment, start, genes)
+        environment.reset(start, genes)
+        return nullcontext()
 
     def _play(
         self,
@@ -228,13 +234,6 @@ class SteppedEvaluator(Evaluator):
         self._idle.append(environment)
 
 
-def _as_usual(
-    environment: Environment, start: np.ndarray, genes: np.ndarray
-) -> AbstractContextManager[None]:
-    environment.reset(start, genes)
-    return nullcontext()
-
-
 @contextmanager
 def _without_chance(
     environment: Environment, start: np.ndarray, genes: np.ndarray
@@ -273,13 +272,13 @@ def _seed_shared_generators(start: np.ndarray) -> None:
 
 @lru_cache(4)
 def _evaluator_in_worker(recipe: bytes) -> SteppedEvaluator:
-    providers, setup, tables, trusted = pickle.loads(recipe)
+    kind, providers, setup, tables, trusted = pickle.loads(recipe)
     for code in trusted:
         trust(code, remember=False)
     for provider in providers:
         provider.register()
     pickle.loads(setup)()
-    evaluator = SteppedEvaluator(Experiment.parse(tables))
+    evaluator = kind(Experiment.parse(tables))
     evaluator._is_in_worker = True
     with warnings.catch_warnings(action="ignore"):  # the parent has said if it does not compile
         _ = evaluator.experiment.brain.why_not_runnable

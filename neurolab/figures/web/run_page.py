@@ -116,7 +116,7 @@ class RunPlayer:
             experiment = era.chosen  # a champion is never tested under a stage's easier rules
         elif era.stage is not None:
             label += f" ({era.stage_name})"
-        evaluator = evaluator_for(experiment, default_threads())
+        evaluator = evaluator_for(experiment.against(history.lineups_of(number)), default_threads())
         agent = Agent.unseen(label, evaluator, stop.agent.genes, number)
         episode = self.agent.episode % max(len(agent.episodes), 1)
         return stop._replace(agent=replace(agent, episode=episode))

@@ -23,6 +23,7 @@ from neurolab.engine.history import (
     era_at,
     without_unrun_settings,
 )
+from neurolab.engine.rivalry import stored_rivals_arrays
 from neurolab.files.headings import true_heading
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.optimizers.base import SearchState, StateArray, misdeclared_array
@@ -103,7 +104,7 @@ def write_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> Sync
     database.execute("DELETE FROM summary")
     database.execute(
         "INSERT INTO summary VALUES (?, ?)",
-        (_seal(json.dumps(summary).encode()), champion and _seal(champion.genes)),
+        (_seal(json.dumps(summary).encode()), champion and _seal(champion.team)),
     )
     eras = _write_eras(database, eras_to_store(update.eras, checkpoint.generation, mark), mark)
     if strides != mark.strides:
@@ -167,10 +168,12 @@ def read_since(database: sqlite3.Connection, run: Run, mark: SyncPoint) -> SyncP
     summary, history, since = read_summary(database), run.history, (mark.generation,)
     eras = _read_eras(database, mark, dict(summary.get("staged_eras", ())))
     length = summary["generations"]
-    size = eras[1][0].experiment.network.space.size
+    experiment = eras[1][0].experiment
+    size, roster = experiment.network.space.size, experiment.roster
+    shape = (roster.populations, size) if roster and roster.populations > 1 else (size,)
 
     def genes(blob: bytes) -> np.ndarray:
-        return np.frombuffer(_unseal(blob), "<f4").reshape(size).copy()
+        return np.frombuffer(_unseal(blob), "<f4").reshape(shape).copy()
 
     chunks = database.execute(
         "SELECT records FROM statistics WHERE first > ? ORDER BY first", since
@@ -344,7 +347,9 @@ def _check_arrays(update: Update) -> None:
             "parents": StateArray(np.int64, (size, 2)),
             "scores": StateArray(np.float64, (size, RESULTS + len(experiment.world.result_names))),
         }
-        if "parents" not in stored or misdeclared_array(stored, declared):
+        rivals = stored_rivals_arrays(experiment) if experiment.has_rivals else {}
+        is_whole = stored.keys() >= {"parents", *rivals}
+        if not is_whole or misdeclared_array(stored, declared | rivals):
             raise ValueError("a population does not fit its brain")
 
 

@@ -13,7 +13,6 @@ from neurolab.analysis.settled_flight import SettledFlight, fly_settled
 from neurolab.analysis.timeline import Timeline, follow_attractors
 from neurolab.brains.base import Element
 from neurolab.core.trajectory import Trajectory
-from neurolab.engine.episodes import Episodes
 from neurolab.engine.replay import Replay
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.lab.part import LabPart
@@ -162,7 +161,7 @@ class DynamicsAnalysis(LabPart):
         agent = replay.agent
         numbers_a_step = replay.trajectory.activity.shape[1] + 40  # with the world's, roughly
         room = _MOST_OVERLAID_BYTES // (4 * numbers_a_step * agent.experiment.world.steps)
-        episodes = Episodes(agent.episodes.starts[: min(max(room, 1), OVERLAID_EPISODES)])
+        episodes = agent.episodes.part(slice(min(max(room, 1), OVERLAID_EPISODES)))
         return self._others.get(
             (agent.genes, agent.held, agent.episodes),
             lambda cancel: agent.evaluator.record(agent.genes[None], episodes, cancel, agent.held),

@@ -8,6 +8,7 @@ A world inherits the capabilities that it has. General code asks for one, and ne
 
 # ruff: noqa: F401
 from neurolab.usercode.sources import Sources
+from neurolab.worlds.capabilities.agents import MultiAgent, Roster
 from neurolab.worlds.capabilities.base import Capability
 from neurolab.worlds.capabilities.display import (
     Filmed,

@@ -1,0 +1,77 @@
+"""The same match from the point of view of another of its agents."""
+
+from dataclasses import replace
+
+from neurolab.core.errors import NeurolabError
+from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.evaluators.matches import is_own_brain
+from neurolab.engine.experiment import Experiment, parse_part
+from neurolab.engine.lineups import Lineup, Player
+from neurolab.engine.replay import Agent
+from neurolab.engine.rivalry import roster_of
+
+
+def why_not_seen_by(agent: Agent, number: int) -> str:
+    """Return the reason that an agent of this match has no brain to show, or "" if it has one."""
+    if agent.lineup is None:
+        return "" if number == 0 else "this world has only one agent"
+    roster = roster_of(agent.experiment)
+    if not 0 <= number < len(roster.agents):
+        return f"this world has agents 0 to {len(roster.agents) - 1}, not {number}"
+    player = agent.lineup.players[roster.name_numbers[number]]
+    if player and player.is_scripted:
+        return f"{roster.labels[number]} is played by a script, which has no brain to show"
+    return ""
+
+
+def seen_by(agent: Agent, number: int) -> Agent:
+    """Return the brain that plays agent `number` in the episode that `agent` is shown in.
+
+    Its replay is the same match, bit for bit. All its episodes are against this match's players.
+    """
+    if reason := why_not_seen_by(agent, number):
+        raise NeurolabError(reason)
+    if agent.lineup is None or number == agent.watched:
+        return agent
+    experiment, players = agent.experiment, agent.lineup.players
+    name = roster_of(experiment).name_numbers[number]
+    if (player := players[name]) is None:  # a clone
+        lineup = [Lineup(players, number)]
+        evaluator, episodes = agent.evaluator.against(lineup), agent.episodes.against(lineup)
+        return replace(agent, evaluator=evaluator, episodes=episodes)
+    former = Player.of(agent.label, experiment, agent.genes, agent.held)
+    others = tuple(None if at == name else each or former for at, each in enumerate(players))
+    lineup = [Lineup(others, number)]
+    return agent_of(player, experiment.against(lineup), agent)
+
+
+def agent_of(player: Player, experiment: Experiment, like: Agent) -> Agent:
+    """Return a player as an agent, which meets `experiment.lineups` in the episodes of `like`."""
+    assert player.genes is not None
+    return Agent(
+        player.label[:1].upper() + player.label[1:],
+        evaluator_for(played_by(player, experiment), like.evaluator.threads),
+        player.genes,
+        like.episodes.against(experiment.lineups),
+        like.episode,
+        held=dict(player.held),
+        pokes=like.pokes,
+        is_unseen=like.is_unseen,
+    )
+
+
+def played_by(player: Player, experiment: Experiment) -> Experiment:
+    """Return an experiment that scores a player's genome, with its own brain and handicaps."""
+    ours = experiment.conditions
+    conditions = player.conditions.changed(
+        start_state=ours.start_state,
+        lesion_state=ours.lesion_state,
+        lesion_time=(ours if ours.lesion_state else player.conditions).lesion_time,
+    )
+    if is_own_brain(player.brain, experiment):
+        return experiment if conditions == ours else replace(experiment, conditions=conditions)
+    assert player.brain
+    any_search = parse_part("optimizer", {})  # the experiment's own may need its kind of brain
+    return replace(
+        experiment, brain=player.brain, conditions=conditions, optimizer=any_search, stages=()
+    )
