@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from neurolab.core.errors import NeurolabError, located
 from neurolab.core.folders import bundled_folder
 from neurolab.core.seeding import key_for
-from neurolab.core.settings import as_table
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.files.disk import read_text
@@ -105,24 +104,6 @@ def with_brain_code(experiment: Experiment, sources: Sources) -> Experiment:
     if reason := new.brain.why_not_runnable:
         raise CodeError(reason)
     return new
-
-
-def with_named_brain(tables: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Return a preset's tables with the code of the brain that they name by `file` alone.
-
-    The file is run only if it is a template, or the user has agreed to it before.
-    """
-    table = tables.get("brain")
-    table = as_table(table, "brain") if isinstance(table, dict) else {}
-    is_python = str(table.get("kind", "python")).lower() == "python"
-    if not (is_python and isinstance(table.get("file"), str)) or "source" in table:
-        return tables
-    with located("brain.file"):
-        path = locate_brain(table.pop("file"), folder)
-        sources = sources_of(path)
-        if path not in brain_templates().values():
-            check_trusted(sources, path)
-    return tables | {"brain": brain_of_sources(sources).table() | table}
 
 
 def problems_of_brain(experiment: Experiment) -> list[str]:

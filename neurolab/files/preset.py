@@ -21,10 +21,10 @@ from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import REGISTRIES, TABLES, Experiment
 from neurolab.engine.replay import Agent
 from neurolab.engine.stages import STAGE_TABLE
-from neurolab.files.brain_file import with_named_brain
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
+from neurolab.files.named_code import with_named_code
 from neurolab.files.opponents import OPPONENTS, opponents_table, parse_held, parse_opponents
 from neurolab.worlds.base import World
 
@@ -167,7 +167,7 @@ def bundled_preset(name: str) -> Preset:
 
 
 def read(path: Path) -> Preset:
-    tables = with_named_brain(parse_tables(read_text(path)), path.parent)
+    tables = with_named_code(parse_tables(read_text(path)), path.parent)
     return preset_of_tables(tables, default_title=path.stem)
 
 

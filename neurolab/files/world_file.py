@@ -10,8 +10,9 @@ from neurolab.core.folders import bundled_folder
 from neurolab.core.seeding import key_for
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
-from neurolab.files.brain_file import check_trusted, defines_brain, sources_of
+from neurolab.files.brain_file import check_trusted, sources_of
 from neurolab.files.disk import read_bytes, write_bytes
+from neurolab.files.named_code import world_of_sources
 from neurolab.files.preset import Preset
 from neurolab.usercode.data_files import files_tried_in, folder_of, note_folder
 from neurolab.usercode.siblings import paths_to_watch, sources_in
@@ -40,7 +41,9 @@ def read_world_file(path: Path) -> Preset:
 
 def with_world_file(preset: Preset, path: Path) -> Preset:
     """Put a preset in another world. Call this only for a file that the user has named."""
-    return preset.with_experiment(with_code_of(preset.experiment, _world_of(sources_of(path))))
+    return preset.with_experiment(
+        with_code_of(preset.experiment, world_of_sources(sources_of(path)))
+    )
 
 
 def look_for_data_beside(path: Path, experiments: Iterable[Experiment]) -> None:
@@ -124,7 +127,7 @@ def preset_of_sources(sources: Sources) -> Preset:
 
     Any mistake in the code is raised as an error.
     """
-    world = _world_of(sources)
+    world = world_of_sources(sources)
     _ = world.program
     return _preset_of(world)
 
@@ -134,18 +137,7 @@ def template_preset(title: str) -> Preset:
     paths = templates()
     if title not in paths:
         raise NeurolabError(f"there is no {title!r:.60}. {suggestion(title, paths)}")
-    return _preset_of(_world_of(sources_of(paths[title])))
-
-
-def _world_of(sources: Sources) -> "OwnWorld":
-    from neurolab.worlds.own.world import OwnWorld
-
-    if defines_brain(sources):
-        raise NeurolabError(
-            f"{sources.file}: is a brain, not a world. Give it beside a preset or a world, with"
-            " --brain, or in Python with brain=."
-        )
-    return OwnWorld.of_sources(sources)
+    return _preset_of(world_of_sources(sources_of(paths[title])))
 
 
 def _preset_of(world: "OwnWorld") -> Preset:
