@@ -12,9 +12,8 @@ from concurrent.futures import ProcessPoolExecutor
 from benchmarks._world_generator import world_source
 from neurolab.jit.python.kinds import UnsupportedError
 from neurolab.usercode.siblings import sources_in
-from neurolab.worlds.own import kernels
 from neurolab.worlds.own.compiling import comparing
-from neurolab.worlds.own.compiling.compiler import compile_world, setting_numbers
+from neurolab.worlds.own.compiling.compiler import compile_world, constants_of
 from neurolab.worlds.own.layout import StateLayout
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldScript
@@ -34,16 +33,8 @@ def verdict_on(source: str) -> str:
         compiled = compile_world.__wrapped__(script, layout, outline)
     except UnsupportedError as error:
         return f"not compiled: {error}"
-    counts = [
-        len(each) for each in (layout.names, outline.sensors, outline.actuators, outline.results)
-    ]
-    constants = kernels.constants_for(
-        compiled.code.address, counts, setting_numbers(outline, settings)
-    )
-    plays = [
-        (seed, random_actions(seed, settings["steps"], len(outline.actuators)))
-        for seed in range(EPISODES)
-    ]
+    constants = constants_of(compiled, layout, outline, settings)
+    plays = [(seed, random_actions(script, seed, settings["steps"])) for seed in range(EPISODES)]
     records, failure = comparing.play_compiled(constants, plays)
     if failure:
         return f"gives up: {compiled.failures[failure - 1].reason or 'for no stated reason'}"

@@ -175,6 +175,13 @@ def problems_of(experiment: Experiment) -> list[str]:
 
 def templates() -> dict[str, Path]:
     """Return the paths of the example worlds to start from, by title, the simplest first."""
-    names = {"Phototaxis": "phototaxis", "Cart and pole": "cart_pole", "Lander": "lander"}
+    names = {
+        "Phototaxis": "phototaxis",
+        "Cart and pole": "cart_pole",
+        "Lander": "lander",
+        "Hunter and prey": "hunter_and_prey",
+        "Swarm": "swarm",
+        "Rock, paper, scissors": "rock_paper_scissors",
+    }
     folder = bundled_folder("resources") / "worlds"
     return {title: folder / f"{name}{SUFFIX}" for title, name in names.items()}

@@ -87,9 +87,20 @@ def test_a_kind_keeps_the_contract(section, kind, tmp_path):
         with pytest.raises(neurolab.NeurolabError, match=CANNOT_EVOLVE[kind]):
             neurolab.evolve("curve-fit", settings={"world.kind": kind})
         return
-    preset, path = small_preset(section, kind), tmp_path / "run.nlrun"
+    preset = small_preset(section, kind)
     assert getattr(preset.experiment, section).kind == kind
+    check_contract(preset, tmp_path)
 
+
+@pytest.mark.parametrize("title", ["Hunter and prey", "Swarm"])
+def test_a_users_world_with_several_agents_keeps_the_contract(title, tmp_path):
+    preset = template_preset(title)
+    small = {"episodes": 2, "steps": 30, "population_size": 12, "validation_episodes": 2}
+    check_contract(preset.with_experiment(preset.experiment.changed(small)), tmp_path)
+
+
+def check_contract(preset, tmp_path):
+    path = tmp_path / "run.nlrun"
     whole = neurolab.evolve(preset, generations=4, threads=1)
     neurolab.evolve(preset, generations=2, threads=1, out=path)
     resumed = neurolab.resume(path, generations=4, threads=1)

@@ -73,6 +73,8 @@ def _play(plan: Plan, batch: Batch, seating: Seating, state: Rows, genome: int, 
 
     for row in range(plan.actions):
         state[row] = start[row]
+    for row in range(plan.actions, plan.senses):  # a scripted player may not write every action
+        state[row] = 0.0
     outcome[LENGTH] = 0.0
     for agent in range(seating.agents):
         seat = first_seat + agent

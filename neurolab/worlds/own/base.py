@@ -26,6 +26,12 @@ class World(UserClass):
         test_trials: Optional. Trials that test the champion, and are never bred on.
         combine: How the trials' scores make the fitness: "mean" (the default), "min" or "product".
         trial: The dict of the trial that this episode plays, if the world lists `trials`.
+        agents: Optional. A name for each of several agents, such as ("hunter", "prey", "prey").
+            Agents of one name share a genome. The methods are then `sense(self, agent)`,
+            `step(self, actions)` and `score(self, agent)`, where `agent` counts from 0 and
+            `actions[agent]` has a number for each actuator. An optional `scripted(self, agent)`
+            returns the actions of a scripted player, against which progress is measured.
+        self_play: Optional. If it is True, one population plays every name in `agents`.
         compiled: Set it to False to run as ordinary Python even where it could be compiled.
         done: Set it to True to end the episode.
         random: The episode's random numbers: `random`, `uniform`, `normal`, `randint`, `choice`
@@ -64,7 +70,9 @@ class World(UserClass):
 
     done = False
     random: Random
-    trial: Any  # no value is given here, since a world may use the name for its own state
+    # No values are given here, since a world may use these names for its own state.
+    trial: Any
+    agents: Any
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         self.random = Random(seed)

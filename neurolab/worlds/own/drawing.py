@@ -13,6 +13,7 @@ from neurolab.usercode.randomness import not_disturbing
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.program import WorldProgram
+from neurolab.worlds.own.trial import actions_in
 
 MAX_SHAPES = 5000
 _INKS = "text, faint, sky, ground, body, accent, flame, good or bad"
@@ -25,7 +26,7 @@ class EpisodePicture:
 
     def __init__(self, program: WorldProgram, trajectory: Trajectory, seed: int) -> None:
         self._program, self._seed = program, seed
-        self._states, self._actions = trajectory.states, trajectory.actions
+        self._states, self._actions = trajectory.states, actions_in(trajectory)
         self._episode: Episode | None = None
         self._view: View | None = None
 

@@ -14,6 +14,7 @@ from neurolab.worlds.own import kernels
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.program import Play, WorldProgram
+from neurolab.worlds.own.trial import actions_in
 
 FAILED = " failed"  # a result that no measure can be called: 0 unless the user's code raised
 
@@ -65,11 +66,14 @@ class PlainEnvironment(Environment):
         return self._episode.has_ended
 
     def score(self) -> Mapping[str, float]:
-        results, script = self._episode.score(), self._program.script
-        if results.keys() != set(self._results):
+        return self.score_agents()[0]
+
+    def score_agents(self) -> Sequence[Mapping[str, float]]:
+        results, script = self._episode.scores(), self._program.script
+        if results[0].keys() != set(self._results):
             advice = f"Always return {', '.join(self._results)}."
             raise script.mistake(script.return_line("score"), "score's keys have changed.", advice)
-        return results | {FAILED: 0.0}
+        return [each | {FAILED: 0.0} for each in results]
 
     def change(self, change: StateChange) -> None:
         layout, world = self._program.layout, self._episode.world
@@ -83,7 +87,7 @@ class PlainEnvironment(Environment):
 
 
 def play_of(trajectory: Trajectory) -> Play:
-    return seed_of(trajectory.states[0]), trajectory.actions[:-1].astype(float)
+    return seed_of(trajectory.states[0]), actions_in(trajectory)[:-1].astype(float)
 
 
 def seed_of(state: np.ndarray) -> int:

@@ -14,6 +14,7 @@ from neurolab.usercode.causes import did_you_mean
 from neurolab.usercode.randomness import Random, playing
 from neurolab.usercode.weighing import weight_of
 from neurolab.worlds.own.base import World
+from neurolab.worlds.own.listed_agents import ASK_SCRIPT, agents_of, has_scripted_player
 from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.script import WorldError, WorldScript
 
@@ -24,6 +25,7 @@ _USUAL_NUMBERS = frozenset({float, int, bool, np.float64, np.float32, np.int64, 
 _MOST_BYTES_COPIED = 1_000_000
 _USUAL_SIZE = 1e15  # below this, a whole number is exactly a float
 _WRITES_NAN = re.compile(r"^[^#]*\bnan\b", re.IGNORECASE)  # as in math.nan or float("NaN")
+_Agent = tuple[int, ...]  # the arguments of `sense` and `score`: an agent's number, or nothing
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
@@ -61,7 +63,8 @@ def new_world(script: WorldScript, settings: Mapping[str, Any], seed: int) -> Wo
 class Episode:
     """One episode of a user's world. Creating it calls the world's `start`.
 
-    An endless loop is stopped only if `is_watched` is true.
+    An endless loop is stopped only if `is_watched` is true. If the world lists agents, a step's
+    senses are one flat row, agent after agent, and so are its actions.
     """
 
     def __init__(
@@ -76,6 +79,7 @@ class Episode:
         self._script, self._is_watched, self._after_line = script, is_watched, after_line
         self.world, self.length = new_world(script, settings, seed), 0
         self._random, self._sensor_count = self.world.random, len(script.world.sensors)
+        self._roster = agents_of(script)
         self._module_random = self._random if seeds_modules else None
         self.has_ended = False
         self._call("start")
@@ -97,7 +101,13 @@ class Episode:
 
     def readings(self) -> Sequence[float]:
         """Return the same numbers as `sense`, without the cost of making an array."""
-        answer = self._call("sense")
+        if self._roster is None:
+            return self._readings_of(())
+        agents = range(len(self._roster.agents))
+        return [number for agent in agents for number in self._readings_of((agent,))]
+
+    def _readings_of(self, agent: _Agent) -> Sequence[float]:
+        answer = self._call("sense", agent)
         kind = type(answer)
         if kind is tuple:
             numbers = answer
@@ -113,30 +123,33 @@ class Episode:
                     return numbers
             except OverflowError:  # a whole number that no float can hold
                 pass
-        return self._checked_senses(answer).tolist()
+        return self._checked_numbers("sense", "sensors", answer, agent).tolist()
 
-    def _checked_senses(self, answer: Any) -> np.ndarray:
-        """Return what `sense` answered as an array, or raise an error that says what is wrong."""
-        senses, names = as_numbers(answer), self._script.world.sensors
-        advice = f"Return one number for each of the sensors: {', '.join(names):.200}."
-        if senses is None or senses.ndim > 1:
-            raise self._bad_answer("sense", f"sense returns {_described(answer)}.", advice)
-        if senses.size != len(names):
-            count = "1 number" if senses.size == 1 else f"{senses.size} numbers"
-            cause = f"sense returns {count}, but `sensors` names {len(names)}."
-            raise self._bad_answer("sense", cause, advice)
-        senses = senses.astype(float).ravel()
-        if not abs(senses).max() < LARGEST:
-            self._check_finite("sense", dict(zip(names, senses, strict=True)))
-        return senses
+    def _checked_numbers(self, method: str, side: str, answer: Any, agent: _Agent) -> np.ndarray:
+        """Return a method's answer as an array, or raise an error that says what is wrong.
+
+        It must have a number for each of the "sensors" or the "actuators", as `side` says.
+        """
+        numbers, names = as_numbers(answer), getattr(self._script.world, side)
+        advice = f"Return one number for each of the {side}: {', '.join(names):.200}."
+        if numbers is None or numbers.ndim > 1:
+            raise self._bad_answer(method, agent, f"returns {_described(answer)}.", advice)
+        if numbers.size != len(names):
+            count = "1 number" if numbers.size == 1 else f"{numbers.size} numbers"
+            cause = f"returns {count}, but `{side}` names {len(names)}."
+            raise self._bad_answer(method, agent, cause, advice)
+        numbers = numbers.astype(float).ravel()
+        if not abs(numbers).max() < LARGEST:
+            self._check_finite(method, agent, dict(zip(names, numbers, strict=True)))
+        return numbers
 
     def step(self, actions: np.ndarray) -> None:
         """Take one step. Each action is held between 0 and 1, and NaN counts as 0."""
-        numbers = actions.tolist()
-        for index, action in enumerate(numbers):
-            if not 0.0 <= action <= 1.0:
-                numbers[index] = 1.0 if action > 1.0 else 0.0
-        self._call("step", numbers)
+        if self._roster is None:
+            self._call("step", _held_in_range(actions.tolist()))
+        else:
+            rows = actions.reshape(len(self._roster.agents), -1).tolist()
+            self._call("step", ([self._actions_of(*each) for each in enumerate(rows)],))
         self.length += 1
         done = self.world.done
         if type(done) not in _USUAL_NUMBERS and not isinstance(done, _NUMBERS):
@@ -146,26 +159,44 @@ class Episode:
             )
         self.has_ended = True if done else self.length >= self.world.steps
 
-    def score(self) -> dict[str, Any]:
-        """Return the fitness, and then the measures, which are NaN where they do not apply."""
-        answer = self._call("score")
+    def _actions_of(self, agent: int, numbers: list[float]) -> tuple[float, ...]:
+        """Return what `step` is given for an agent: its brain's numbers, or else the script's."""
+        if numbers[0] == ASK_SCRIPT and has_scripted_player(self._script):
+            answer = self._call("scripted", (agent,))
+            numbers = self._checked_numbers("scripted", "actuators", answer, (agent,)).tolist()
+        return tuple(_held_in_range(numbers))
+
+    def scores(self) -> list[dict[str, Any]]:
+        """Return each agent's fitness, and then its measures. One that does not apply is NaN."""
+        if self._roster is None:
+            return [self._score_of(())]
+        scores = [self._score_of((agent,)) for agent in range(len(self._roster.agents))]
+        for agent, each in enumerate(scores):
+            if each.keys() != scores[0].keys():
+                cause = f"returns {', '.join(each):.100}, but score(0) returns"
+                cause += f" {', '.join(scores[0]):.100}."
+                advice = "Return the same names for every agent. Give math.nan where one does not"
+                raise self._bad_answer("score", (agent,), cause, f"{advice} apply.")
+        return scores
+
+    def _score_of(self, agent: _Agent) -> dict[str, Any]:
+        answer = self._call("score", agent)
         results = dict(answer) if isinstance(answer, Mapping) else {"fitness": answer}
         advice = 'Return a number, or a dict such as {"fitness": -distance, "arrived": True}.'
         for name, value in results.items():
             is_number = type(value) in _USUAL_NUMBERS or isinstance(value, _NUMBERS)
             if not (isinstance(name, str) and is_number):
                 where = f" for {name!r}" if isinstance(answer, Mapping) else ""
-                raise self._bad_answer(
-                    "score", f"score returns {_described(value)}{where}.", advice
-                )
+                cause = f"returns {_described(value)}{where}."
+                raise self._bad_answer("score", agent, cause, advice)
         if "fitness" not in results:
             hint = did_you_mean("fitness", results) and "Check its spelling. "
-            raise self._bad_answer("score", 'score returns no "fitness".', hint + advice)
+            raise self._bad_answer("score", agent, 'returns no "fitness".', hint + advice)
         applicable = {name: value for name, value in results.items() if value == value}
-        self._check_finite("score", {"fitness": results["fitness"]} | applicable)
+        self._check_finite("score", agent, {"fitness": results["fitness"]} | applicable)
         return {"fitness": results["fitness"]} | results
 
-    def _call(self, method: str, arguments: Sequence[float] = ()) -> Any:
+    def _call(self, method: str, arguments: Sequence[Any] = ()) -> Any:
         playing.random = self._module_random
         if self._is_watched:
             with self._script.running(self._after_line):
@@ -176,15 +207,17 @@ class Episode:
             with self._script.explaining():
                 raise
 
-    def _check_finite(self, method: str, numbers: Mapping[str, float]) -> None:
+    def _check_finite(self, method: str, agent: _Agent, numbers: Mapping[str, float]) -> None:
         for name, value in numbers.items():
             if not abs(value) < LARGEST:
                 words = "NaN (not a number)" if math.isnan(value) else "too large a number"
                 advice = "Limit what it is computed from, or use a smaller time_step."
-                raise self._bad_answer(method, f"{method} returns {words} for {name}.", advice)
+                raise self._bad_answer(method, agent, f"returns {words} for {name}.", advice)
 
-    def _bad_answer(self, method: str, cause: str, advice: str) -> WorldError:
-        error = self._script.mistake(self._script.return_line(method), cause, advice)
+    def _bad_answer(self, method: str, agent: _Agent, cause: str, advice: str) -> WorldError:
+        """Return an error whose cause begins with the call, as in "sense" or "sense(2)"."""
+        call = f"{method}({agent[0]})" if agent else method
+        error = self._script.mistake(self._script.return_line(method), f"{call} {cause}", advice)
         error.has_earlier_cause = True
         return error
 
@@ -235,7 +268,7 @@ def replay_closely(
                 episode.step(row)
                 is_stepping = False
                 if episode.has_ended:
-                    episode.score()
+                    episode.scores()
                     return
 
     try:
@@ -248,6 +281,13 @@ def replay_closely(
         play(after_line)
     except WorldError as error:
         raise (suspects[0] if suspects and error.has_earlier_cause else error) from None
+
+
+def _held_in_range(actions: list[float]) -> list[float]:
+    for index, action in enumerate(actions):
+        if not 0.0 <= action <= 1.0:
+            actions[index] = 1.0 if action > 1.0 else 0.0
+    return actions
 
 
 def _described(value: Any) -> str:

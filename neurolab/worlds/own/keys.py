@@ -21,9 +21,11 @@ _DIGITS = "123456789"
 
 
 @lru_cache(16)
-def keyboard_for(sources: Sources, actuators: tuple[str, ...]) -> Keyboard:
+def keyboard_for(
+    sources: Sources, actuators: tuple[str, ...], has_agents: bool = False
+) -> Keyboard:
     """Give the actuators the arrow keys that suit them best, and then the digits."""
-    two_way = _two_way_actuators(sources, actuators)
+    two_way = (_two_way_for_agents if has_agents else _two_way_actuators)(sources, actuators)
     free, keys = [*_SYMBOLS, *_DIGITS], dict[str, tuple[str, ...]]()
 
     def give(name: str, *wanted: str) -> None:
@@ -84,10 +86,47 @@ def _two_way_actuators(sources: Sources, actuators: Sequence[str]) -> list[str]:
     return []
 
 
+def _two_way_for_agents(sources: Sources, actuators: Sequence[str]) -> list[str]:
+    """Return the actuators that are centred on zero, in a world whose `step` takes one list.
+
+    An action is recognised by its actuator's name, as `actions[agent][0]`, or by the name that it
+    is given in a line such as `turn, run = actions[agent]`.
+    """
+    nodes: list[ast.AST] = []
+    for _, text in sources.texts:
+        with suppress(SyntaxError, ValueError, RecursionError):
+            nodes += ast.walk(ast.parse(text))
+    steps = [each for each in nodes if isinstance(each, ast.FunctionDef) and each.name == "step"]
+    lists = {argument.arg for each in steps for argument in each.args.args[1:2]}
+    spellings = [
+        [re.escape(name), *(rf"{each}\[[\w.]+\]\[{at}\]" for each in lists)]
+        for at, name in enumerate(actuators)
+    ]
+    for node in nodes:
+        for at, name in enumerate(_names_unpacked(node, lists, len(actuators))):
+            spellings[at].append(name)
+    used = {ast.unparse(each) for each in nodes if _is_difference(each)}
+    pairs = zip(actuators, spellings, strict=True)
+    return [name for name, each in pairs if _is_centred(f"({'|'.join(each)})", used)]
+
+
+def _names_unpacked(node: ast.AST, lists: set[str], count: int) -> list[str]:
+    """Return the `count` names into which an assignment or a loop unpacks one agent's actions."""
+    match node:
+        case ast.Assign([target], source) | ast.For(target, source):
+            if lists & {each.id for each in ast.walk(source) if isinstance(each, ast.Name)}:
+                for each in ast.walk(target):
+                    names = [getattr(item, "id", "") for item in getattr(each, "elts", ())]
+                    if len(names) == count and all(names):
+                        return names
+    return []
+
+
 def _is_difference(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub)
 
 
 def _is_centred(name: str, differences: set[str]) -> bool:
     pattern = rf"{name} - 0\.5|(2(\.0)? \* {name}|{name} \* 2(\.0)?) - 1(\.0)?"
+    pattern += rf"|0\.5 - {name}|1(\.0)? - 2(\.0)? \* {name}"
     return any(re.fullmatch(pattern, each) for each in differences)

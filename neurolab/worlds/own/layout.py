@@ -11,7 +11,7 @@ import numpy as np
 
 from neurolab.worlds.own.episode import as_numbers
 from neurolab.worlds.own.script import WorldScript
-from neurolab.worlds.own.trial import TrialEpisode, parts_of
+from neurolab.worlds.own.trial import EACH_ITEM, TrialEpisode, parts_of
 
 MAX_STATE = 4096  # numbers; a world with more has its largest arrays left out of the record
 _KINDS = (bool, int, float)  # each can hold the ones before it
@@ -21,7 +21,7 @@ _KINDS = (bool, int, float)  # each can hold the ones before it
 class RecordedField:
     """A number in a world, or a list or array of them that keeps its size."""
 
-    name: str  # such as x, or bird.speed for an attribute of one of the world's objects
+    name: str  # such as x, bird.speed for an object's attribute, or ants.[].x for those of a list
     kind: type
     shape: tuple[int, ...] = ()
 
@@ -35,17 +35,16 @@ class RecordedField:
 
     @property
     def names(self) -> list[str]:
-        """The name of each of its numbers, such as x or legs[2]."""
-        if not self.shape:
-            return [self.name]
-        return [f"{self.name}{list(index)}" for index in np.ndindex(self.shape)]
+        """The name of each of its numbers, such as x, legs[2] or ants[3].x."""
+        before, is_in_list, after = self.name.partition(f".{EACH_ITEM}")
+        if not is_in_list:
+            return _names_in(self.name, self.shape)
+        items = (f"{before}[{at}]{after}" for at in range(self.shape[0]))
+        return [name for item in items for name in _names_in(item, self.shape[1:])]
 
     def numbers_in(self, world: Any) -> np.ndarray:
         """Return this field's numbers, flattened. They are NaN if its shape has changed."""
-        value = world
-        for name in self.path:
-            value = (parts_of(value) or {}).get(name, getattr(type(value), name, None))
-        numbers = as_numbers(value)
+        numbers = as_numbers(_value_at(world, self.path))
         if numbers is None or numbers.shape != self.shape:
             return np.full(self.size, np.nan)
         return np.ravel(numbers)
@@ -53,14 +52,29 @@ class RecordedField:
     def put(self, world: Any, place: int, number: float) -> None:
         """Change one of its numbers in a world. A list or an array stays the same object."""
         *owners, last = self.path
+        index = list(np.unravel_index(place, self.shape))
         for name in owners:
-            world = (parts_of(world) or {})[name]
+            world = world[index.pop(0)] if name == EACH_ITEM else (parts_of(world) or {})[name]
         parts = parts_of(world)
         assert parts is not None
         new = float(number) if self.kind is float else self.kind(round(number))
-        parts[last] = _with_item(parts.get(last), np.unravel_index(place, self.shape), new)
+        parts[last] = _with_item(parts.get(last), tuple(index), new)
         if not isinstance(world, dict) and not hasattr(world, "__dict__"):
             object.__setattr__(world, last, parts[last])  # `parts` is only a copy of its slots
+
+
+def _names_in(name: str, shape: tuple[int, ...]) -> list[str]:
+    return [f"{name}{list(index)}" for index in np.ndindex(shape)] if shape else [name]
+
+
+def _value_at(value: Any, path: tuple[str, ...]) -> Any:
+    """Follow a path of attributes. Return None where one is missing."""
+    for at, name in enumerate(path):
+        if name == EACH_ITEM:
+            items = value if isinstance(value, list | tuple) else ()
+            return [_value_at(item, path[at + 1 :]) for item in items]
+        value = (parts_of(value) or {}).get(name, getattr(type(value), name, None))
+    return value
 
 
 def _with_item(value: Any, index: tuple[Any, ...], new: Any) -> Any:

@@ -52,7 +52,7 @@ def trials_of(script: WorldScript) -> ListedTrials | None:
 
 def _read(script: WorldScript) -> ListedTrials | None:
     world = script.world
-    read, assigned = _attributes_used(script)
+    read, assigned = attributes_used(script)
     own = assigned | world._declared.keys()
     given = {
         name: getattr(world, name)
@@ -86,7 +86,7 @@ def _read(script: WorldScript) -> ListedTrials | None:
     return ListedTrials([{key: each[key] for key in variables} for each in training + test], plan)
 
 
-def _attributes_used(script: WorldScript) -> tuple[set[str], set[str]]:
+def attributes_used(script: WorldScript) -> tuple[set[str], set[str]]:
     """Return the attributes that the code may read from its world, and those that it may set."""
     classes = {each.__name__ for each in script.world.__mro__}
     read, assigned = set[str](), set[str]()

@@ -1,18 +1,27 @@
 """The description of a user's world that files store, so that they open without running code."""
 
-import inspect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from numbers import Real
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
+from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_EPISODES, MAX_PORTS, MAX_STEPS, Settings
 from neurolab.core.trials import TrialPlan
 from neurolab.usercode.causes import did_you_mean
 from neurolab.usercode.declared import Declared, declared
+from neurolab.worlds.capabilities import Roster
 from neurolab.worlds.own.base import World
+from neurolab.worlds.own.listed_agents import (
+    EXAMPLE,
+    LONGEST_NAME,
+    accepts,
+    agents_of,
+    has_scripted_player,
+)
 from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.script import WorldScript
 from neurolab.worlds.own.small_runs import states_episodes
@@ -24,6 +33,21 @@ _BUILT_IN = {
     "steps": ("The longest that an episode may last.", MAX_STEPS),
 }
 _ROUNDS_HELP = "How many times each individual plays each trial in a generation."
+_FOR_AGENTS = {  # each method's argument in a world that lists agents, and what it is
+    "sense": ("agent", "the agent's number"),
+    "step": ("actions", "one list, in which actions[agent] has a number for each actuator"),
+    "score": ("agent", "the agent's number"),
+    "scripted": ("agent", "the agent's number"),
+}
+# What an outline leaves out when it is stored, so that it reads as earlier versions wrote it.
+_ABSENT = (
+    ("edition", 1),
+    ("trials", None),
+    ("agents", None),
+    ("self_play", False),
+    ("has_scripted_player", False),
+)
+AgentName = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Names = Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_PORTS)]
 
 
@@ -45,11 +69,13 @@ class Outline(Settings):
     # on drawing from the real `random` modules, so that its runs can be replayed.
     edition: Literal[1, 2] = 1
     trials: TrialPlan | None = None
+    agents: tuple[AgentName, ...] | None = None
+    self_play: bool = False
+    has_scripted_player: bool = False
 
     @model_serializer(mode="wrap")
     def _as_first_written(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        absent = (("edition", 1), ("trials", None))
-        return {key: each for key, each in dump(self).items() if (key, each) not in absent}
+        return {key: each for key, each in dump(self).items() if (key, each) not in _ABSENT}
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -65,7 +91,20 @@ class Outline(Settings):
             raise ValueError("its truths are not among its results")
         if self.success and self.success not in self.results:
             raise ValueError("its success is not one of its results")
+        try:
+            _ = self.roster
+        except NeurolabError as error:
+            raise ValueError(str(error)) from None
         return self
+
+    @property
+    def roster(self) -> Roster | None:
+        """The agents that the world lists, or None if it lists none."""
+        return None if self.agents is None else _roster(self.agents, self.self_play)
+
+    @property
+    def agent_count(self) -> int:
+        return len(self.agents) if self.agents else 1
 
     @classmethod
     def of(cls, script: WorldScript) -> "Outline":
@@ -85,7 +124,8 @@ class Outline(Settings):
         if trials := trials_of(script):
             settings = tuple(_with_rounds(each, world) for each in settings)
         results = TrialEpisode.of(script, {each.name: each.default for each in settings}).results
-        _check_measures(script, list(results))
+        _check_measures(script, list(results[0]))
+        roster = agents_of(script)
         return cls(
             name=world.__name__,
             title=str(world.title or world.__name__),
@@ -94,17 +134,18 @@ class Outline(Settings):
             time_step=float(world.time_step),
             compiled=bool(world.compiled),
             settings=settings,
-            results=tuple(results),
-            truths=tuple(
-                name for name, each in results.items() if isinstance(each, bool | np.bool_)
-            ),
+            results=tuple(results[0]),
+            truths=tuple(name for name in results[0] if _is_truth(each[name] for each in results)),
             success=world.success,
             edition=2,
             trials=trials.plan if trials else None,
+            agents=roster.agents if roster else None,
+            self_play=bool(roster and roster.self_play),
+            has_scripted_player=has_scripted_player(script),
         )
 
     def runs_like(self, other: "Outline") -> bool:
-        """Return whether two outlines agree in ports, time step, results, settings and trials."""
+        """Return whether two outlines agree in ports, time step, results, settings and the like."""
         return self._shape() == other._shape() and self._trial_shape() == other._trial_shape()
 
     def _trial_shape(self) -> object:
@@ -114,7 +155,17 @@ class Outline(Settings):
 
     def _shape(self) -> tuple[object, ...]:
         settings = [(each.name, each.type) for each in self.settings]
-        return self.sensors, self.actuators, self.time_step, self.compiled, self.results, settings
+        ports = self.sensors, self.actuators, self.time_step
+        return ports, self.compiled, self.results, settings, self.roster, self.has_scripted_player
+
+
+_roster = lru_cache(64)(Roster)  # a roster keeps what it has worked out
+
+
+def _is_truth(values: Iterable[Any]) -> bool:
+    """Return whether a measure is true or false, given its value for each agent."""
+    applicable = [each for each in values if each == each]
+    return bool(applicable) and all(isinstance(each, bool | np.bool_) for each in applicable)
 
 
 def _with_rounds(each: Declared, world: type[World]) -> Declared:
@@ -150,20 +201,32 @@ def _check_methods(script: WorldScript) -> None:
                 continue
             similar = did_you_mean(name, vars(world).keys() - vars(World).keys())
             line = script.line_of(similar.removeprefix("Did you mean ").rstrip("?"))
+            extra = f", {_FOR_AGENTS[name][0]}" if name in _FOR_AGENTS and agents_of(script) else ""
             raise script.mistake(
                 line,
                 f"the world has no {name} method.",
-                f"Add `def {name}(self):`, or correct its name.",
+                f"Add `def {name}(self{extra}):`, or correct its name.",
             )
-        arguments = ["self", *(world.actuators if name == "step" else ())]
-        try:
-            inspect.signature(method).bind(*arguments)
-        except (TypeError, ValueError):
-            cause = f"{name} must take self alone."
-            if name == "step":
-                cause = "step must take self, and one argument for each actuator."
-            advice = f"Write `def {name}({', '.join(arguments):.200}):`."
-            raise script.mistake(script.line_of(name), cause, advice) from None
+        _check_arguments(script, name)
+    if has_scripted_player(script):
+        _check_arguments(script, "scripted")
+
+
+def _check_arguments(script: WorldScript, name: str) -> None:
+    world = script.world
+    arguments: Sequence[str] = ()
+    method, wanted = getattr(world, name), "self alone"
+    if agents_of(script) and name in _FOR_AGENTS:
+        argument, meaning = _FOR_AGENTS[name]
+        arguments, wanted = (argument,), f"self and {meaning}, since the world lists agents"
+    elif name == "step":
+        arguments, wanted = world.actuators, "self, and one argument for each actuator"
+    if accepts(method, len(arguments)):
+        return
+    advice = f"Write `def {name}({', '.join(['self', *arguments]):.200}):`."
+    if name in ("sense", "score") and not arguments and accepts(method, 1):
+        advice += f" For several agents, list them in the class, and not as a setting: {EXAMPLE}"
+    raise script.mistake(script.line_of(name), f"{name} must take {wanted}.", advice)
 
 
 def _check_measures(script: WorldScript, names: list[str]) -> None:

@@ -101,7 +101,9 @@ class WorldProgram:
                 keep_to_python(self.script.sources.sha256, notice)
                 warnings.warn(notice, NeurolabWarning, stacklevel=2)
                 return
-            if (steps := steps + len(record.senses)) >= _STEPS_TO_COMPARE:
+            if (
+                steps := steps + len(record.senses) * self.outline.agent_count
+            ) >= _STEPS_TO_COMPARE:
                 return
 
     def account_for_failure(self, play: Play) -> None:
@@ -125,7 +127,7 @@ class WorldProgram:
 
     def _compile(self) -> None:
         # The compiler is imported here, since an uncompiled world's workers never need it.
-        from neurolab.worlds.own.compiling.compiler import compile_world, setting_numbers
+        from neurolab.worlds.own.compiling.compiler import compile_world, constants_of
 
         outline = self.outline
         try:
@@ -137,13 +139,9 @@ class WorldProgram:
             fault = f"neurolab's compiler has a fault of its own ({error!r:.100})"
             self._tell(f"this world is not compiled, because {fault}.", _COST, None)
             return
-        counts = (self.layout.names, outline.sensors, outline.actuators, outline.results)
-        numbers = setting_numbers(outline, self.settings)
-        self.constants = kernels.constants_for(
-            self._compiled.code.address, list(map(len, counts)), numbers
-        )
+        self.constants = constants_of(self._compiled, self.layout, outline, self.settings)
         plays = [
-            self._whole((seed, np.empty((0, len(outline.actuators)))))
+            self._whole((seed, np.empty((0, outline.agent_count * len(outline.actuators)))))
             for seed in range(1, _EPISODES_ON_OPENING + 1)
         ]
         if comparing.play_compiled(self.constants, plays)[1]:
@@ -171,7 +169,7 @@ class WorldProgram:
     def _whole(self, play: Play) -> Play:
         """Add random actions to an episode's own, so that there are enough for every step."""
         seed, actions = play
-        spare = random_actions(seed, self.settings["steps"], len(self.outline.actuators))
+        spare = random_actions(self.script, seed, self.settings["steps"])
         return seed, np.vstack([actions, spare[len(actions) :]])[: len(spare)].astype(float)
 
     def _tell(self, cause: str, advice: str, place: tuple[str, int] | None) -> None:

@@ -19,7 +19,7 @@ from neurolab.usercode.script import SourceLine
 from neurolab.worlds.own.script import WorldError, WorldScript
 from neurolab.worlds.own.trial import TrialEpisode
 
-Played = list[tuple[list[np.ndarray], dict[str, Any] | None]]  # each episode's senses and results
+Played = list[tuple[list[np.ndarray], list[dict[str, Any]] | None]]  # senses and results
 _SEEDS = (1, 2, 3)
 _HASH_SEEDS = (1, 2, 3, 4)  # a set of two words has the same order under two seeds half of the time
 _CLOCK_SHIFT = 40_000_000.123  # seconds, which changes every field from the year down

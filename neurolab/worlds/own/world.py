@@ -38,6 +38,7 @@ from neurolab.worlds.own.program import WorldProgram, keep_to_python, prepare
 from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.seeded_trials import SeededTrials
 from neurolab.worlds.own.small_runs import small_run_episodes
+from neurolab.worlds.own.with_agents import WithAgents
 from neurolab.worlds.plain_scenes import notice, plot_over_time
 
 _pictures: WeakKeyDictionary[Trajectory, EpisodePicture] = WeakKeyDictionary()
@@ -188,7 +189,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     @property
     def keyboard_controls(self) -> Keyboard:
-        return keyboard_for(self.source_files, self.outline.actuators)
+        return keyboard_for(self.source_files, self.outline.actuators, bool(self.outline.agents))
 
     @property
     def result_names(self) -> tuple[str, ...]:
@@ -340,7 +341,8 @@ def _set_up_worker(sources: Sources, folder: Path | None) -> None:
 
 def _bases_for(outline: Outline) -> tuple[Any, ...]:
     """Return the base classes of a world, with one for each optional feature that it uses."""
-    return (SeededTrials, OwnWorld) if outline.trials else (OwnWorld,)
+    optional = ((SeededTrials, outline.trials), (WithAgents, outline.agents))
+    return *(base for base, is_used in optional if is_used), OwnWorld
 
 
 def _name_fault(name: str, outline: Outline) -> str:

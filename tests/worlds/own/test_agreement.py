@@ -15,7 +15,9 @@ from neurolab.worlds.own.base import Random
 from neurolab.worlds.own.environment import seed_of
 
 TEMPLATES = bundled_folder("resources") / "worlds"
-FILES = sorted([*TEMPLATES.glob("*.py"), *(Path(__file__).parent / "examples").glob("*.py")])
+ALL_FILES = sorted([*TEMPLATES.glob("*.py"), *(Path(__file__).parent / "examples").glob("*.py")])
+# Worlds with several agents are compared with Python in test_agents.py.
+FILES = [path for path in ALL_FILES if "    agents = " not in path.read_text("utf-8")]
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

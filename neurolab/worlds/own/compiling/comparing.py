@@ -14,7 +14,7 @@ from neurolab.worlds.own import kernels
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.script import WorldError, WorldScript
 
-Play = tuple[int, np.ndarray]  # an episode's seed, and its actions as (steps, actuators)
+Play = tuple[int, np.ndarray]  # an episode's seed, and a row of all its actions for each step
 
 
 @dataclass
@@ -22,7 +22,7 @@ class EpisodeAnswers:
     """What a world answered in one episode, as the float32 numbers that the engine is given."""
 
     senses: list[np.ndarray] = field(default_factory=list)
-    results: np.ndarray | None = None  # None if the episode failed
+    results: np.ndarray | None = None  # a row for each agent, or None if the episode failed
 
 
 def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[EpisodeAnswers], int]:
@@ -36,7 +36,7 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Ep
     lanes = [plays[lane % len(plays)] for lane in range(WIDTH)]
     rows[-3:-1] = np.transpose([divmod(seed, kernels.SEED_HALF) for seed, _ in lanes])
     senses, actions = aligned_rows(header[kernels.SENSORS]), aligned_rows(header[kernels.ACTUATORS])
-    results = aligned_rows(header[kernels.RESULTS] + 1)
+    results = aligned_rows(header[kernels.AGENTS] * (header[kernels.RESULTS] + 1))
     all_actions = np.stack([each for _, each in lanes], axis=-1)
     frames, lengths = [], np.zeros(WIDTH, int)
     for step_actions in all_actions:
@@ -48,8 +48,9 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Ep
         if rows[0].all():
             break
     _call(kernels.score.address, constants, rows, results)
+    own = results.reshape(header[kernels.AGENTS], -1, WIDTH)[:, :-1]  # without the rows of failure
     records = [
-        EpisodeAnswers([frame[:, lane] for frame in frames[: lengths[lane]]], results[:-1, lane])
+        EpisodeAnswers([frame[:, lane] for frame in frames[: lengths[lane]]], own[..., lane])
         for lane in range(len(plays))
     ]
     return records, int(header[kernels.FAILURE])
@@ -72,9 +73,10 @@ def play_as_python(
             episode.step(row)
             if episode.has_ended:
                 break
-        results = episode.score()
-        if results.keys() == set(names):
-            record.results = np.array([results[name] for name in names], np.float32)
+        results = episode.scores()
+        if results[0].keys() == set(names):
+            rows = [[each[name] for name in names] for each in results]
+            record.results = np.array(rows, np.float32)
     return record
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
+
 from neurolab.core.interrupt import stop_if_cancelled
 from neurolab.jit.python.builder import Failure
 from neurolab.jit.python.calls import ProgramSources
@@ -16,13 +18,15 @@ from neurolab.usercode import randomness
 from neurolab.usercode import script as scripts
 from neurolab.usercode.base import UserClass
 from neurolab.usercode.declared import Declared
+from neurolab.worlds.own import kernels
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.compiling import driver
 from neurolab.worlds.own.compiling.driver import UnrolledTuple, WorldPlan
-from neurolab.worlds.own.layout import StateLayout
+from neurolab.worlds.own.layout import RecordedField, StateLayout
 from neurolab.worlds.own.listed_trials import trials_of
 from neurolab.worlds.own.outline import Outline
 from neurolab.worlds.own.script import WorldScript
+from neurolab.worlds.own.trial import EACH_ITEM
 
 _LIBRARY_FILES = frozenset(map(inspect.getfile, (driver, randomness)))
 _ARGUMENTS = (WHOLE, Pointer("float"), Pointer("float"), Pointer("double"))
@@ -57,7 +61,23 @@ def compile_world(script: WorldScript, layout: StateLayout, outline: Outline) ->
     return Compiled(MachineCode(translation.text), translation.failures)
 
 
-def setting_numbers(outline: Outline, settings: dict[str, Any]) -> list[float]:
+def constants_of(
+    compiled: Compiled, layout: StateLayout, outline: Outline, settings: dict[str, Any]
+) -> np.ndarray:
+    """Return the array with which the shared kernels run a compiled world."""
+    agents = outline.agent_count
+    counts = (
+        len(layout.names),
+        agents * len(outline.sensors),
+        agents * len(outline.actuators),
+        len(outline.results),
+        agents,
+        outline.has_scripted_player,
+    )
+    return kernels.constants_for(compiled.code.address, counts, _setting_numbers(outline, settings))
+
+
+def _setting_numbers(outline: Outline, settings: dict[str, Any]) -> list[float]:
     """Return the settings as numbers. A word becomes its index among its choices."""
     return [
         each.choices.index(settings[each.name]) if each.choices else settings[each.name]
@@ -74,7 +94,7 @@ def _plan(script: WorldScript, layout: StateLayout, outline: Outline) -> WorldPl
     }
     rows = accumulate((each.size for each in layout.state), initial=0)
     recorded = UnrolledTuple(
-        (each.path, each.shape, each.kind is float, row)
+        (_path_of(each), each.shape, each.kind is float, row)
         for each, row in zip(layout.state, rows, strict=False)
     )
     trials = trials_of(script)
@@ -91,7 +111,14 @@ def _plan(script: WorldScript, layout: StateLayout, outline: Outline) -> WorldPl
         recorded=recorded,
         recorded_count=len(layout.names),
         trials=trials.dicts if trials else None,
+        agent_count=len(outline.agents or ()),
+        has_scripted_player=outline.has_scripted_player,
     )
+
+
+def _path_of(field: RecordedField) -> tuple[str | None, ...]:
+    """Return a field's path, with None for a list's items, which is told apart while compiling."""
+    return tuple(None if name == EACH_ITEM else name for name in field.path)
 
 
 def _example(setting: Declared) -> Any:

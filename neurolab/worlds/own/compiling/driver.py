@@ -1,7 +1,8 @@
 """The entry point that is compiled with a user's world, to start, step and score 16 episodes.
 
 The numbers that it is given lie in rows of sixteen, with one for each episode. The state's rows are
-`ended`, the recorded numbers, the two halves of the seed, and the phase.
+`ended`, the recorded numbers, the two halves of the seed, and the phase. Senses, actions and
+results lie agent after agent.
 """
 
 import math
@@ -37,6 +38,7 @@ from neurolab.jit.python.primitives import (
 )
 from neurolab.usercode.randomness import COMPILED_FORMS, Random, current_random
 from neurolab.worlds.own.base import World
+from neurolab.worlds.own.episode import LARGEST
 from neurolab.worlds.own.kernels import (
     CHANCE,
     ENDED,
@@ -50,6 +52,7 @@ from neurolab.worlds.own.kernels import (
     START,
     STEP,
 )
+from neurolab.worlds.own.listed_agents import ASK_SCRIPT
 
 _COMPARING, _TAKING, _SHOWING = range(3)  # the stages of `_exchange_state`
 
@@ -73,6 +76,8 @@ class WorldPlan:
     recorded: UnrolledTuple  # each is a path, a shape, whether it holds floats, and its first row
     recorded_count: int
     trials: list[dict[str, Any]] | None  # an episode's seed chooses one
+    agent_count: int  # 0 unless the world lists agents
+    has_scripted_player: bool
 
 
 class LaneWorlds:
@@ -106,7 +111,7 @@ def entry(plan: WorldPlan, task: int, state: Any, ports: Any, settings: Any) -> 
         for lane in range(WIDTH):
             if state[phases + lane] == PLAYING:
                 state[phases + lane] = FAILED  # until its method has returned
-                _write_senses(plan, _enter(lane).sense(), ports, lane)
+                _sense(plan, lane, ports)
                 state[phases + lane] = PLAYING
     elif task == STEP:
         for lane in range(WIDTH):
@@ -117,7 +122,7 @@ def entry(plan: WorldPlan, task: int, state: Any, ports: Any, settings: Any) -> 
         for lane in range(WIDTH):
             if state[phases + lane] == ENDED:
                 state[phases + lane] = FAILED
-                _write_results(plan, _enter(lane).score(), ports, lane)
+                _score(plan, lane, ports)
                 state[phases + lane] = SCORED
     else:
         for lane in range(WIDTH):
@@ -165,12 +170,53 @@ def _start(plan: WorldPlan, lane: int, seed: int, settings: Any) -> None:
             give_up("start sets an attribute in some episodes and not in others")
 
 
-def _step(plan: WorldPlan, lane: int, ports: Any) -> Any:
-    world = _enter(lane)
+def _sense(plan: WorldPlan, lane: int, ports: Any) -> None:
+    if plan.agent_count:
+        for agent in range(plan.agent_count):
+            at = agent * plan.sensor_count * WIDTH + lane
+            _write_senses(plan, _enter(lane).sense(agent), ports, at)
+    else:
+        _write_senses(plan, _enter(lane).sense(), ports, lane)
+
+
+def _score(plan: WorldPlan, lane: int, ports: Any) -> None:
+    if plan.agent_count:
+        for agent in range(plan.agent_count):
+            at = agent * (len(plan.results) + 1) * WIDTH + lane  # the kernel adds a row to each
+            _write_results(plan, _enter(lane).score(agent), ports, at)
+    else:
+        _write_results(plan, _enter(lane).score(), ports, lane)
+
+
+def _actions_at(plan: WorldPlan, ports: Any, first: int) -> Any:
     actions: Any = ()
     for at in plan.actuators:
-        actions += (ports[at * WIDTH + lane],)
-    world.step(*actions)
+        actions += (ports[first + at * WIDTH],)
+    return actions
+
+
+def _actions_of(plan: WorldPlan, world: Any, agent: int, ports: Any, lane: int) -> Any:
+    """Return what `step` is given for an agent: its brain's numbers, or else the script's."""
+    actions = _actions_at(plan, ports, agent * len(plan.actuators) * WIDTH + lane)
+    if plan.has_scripted_player and actions[0] == ASK_SCRIPT:
+        answer = _as_sequence(world.scripted(agent), len(plan.actuators))
+        scripted: Any = ()
+        for at in plan.actuators:
+            action = _number(answer[at])
+            if not abs(action) < LARGEST:
+                raise ValueError
+            scripted += (action if 0.0 <= action <= 1.0 else 1.0 if action > 1.0 else 0.0,)
+        return scripted
+    return actions
+
+
+def _step(plan: WorldPlan, lane: int, ports: Any) -> Any:
+    world = _enter(lane)
+    if plan.agent_count:
+        agents = range(plan.agent_count)
+        world.step([_actions_of(plan, world, agent, ports, lane) for agent in agents])
+    else:
+        world.step(*_actions_at(plan, ports, lane))
     lengths = get_root().lengths
     lengths[lane] += 1
     return _number(world.done) != 0.0 or lengths[lane] >= world.steps
@@ -184,20 +230,22 @@ def _number(value: Any) -> float:
     return as_float(value)
 
 
-def _write_senses(plan: WorldPlan, senses: Any, ports: Any, lane: int) -> None:
-    numbers = (senses,) if is_number(senses) else senses
-    if not isinstance(numbers, (tuple, list, np.ndarray)) or len(numbers) != plan.sensor_count:
+def _as_sequence(answer: Any, count: int) -> Any:
+    numbers = (answer,) if is_number(answer) else answer
+    if not isinstance(numbers, (tuple, list, np.ndarray)) or len(numbers) != count:
         raise ValueError
-    at = lane
-    for number in numbers:
+    return numbers
+
+
+def _write_senses(plan: WorldPlan, senses: Any, ports: Any, at: int) -> None:
+    for number in _as_sequence(senses, plan.sensor_count):
         ports[at] = _number(number)
         at += WIDTH
 
 
-def _write_results(plan: WorldPlan, results: Any, ports: Any, lane: int) -> None:
+def _write_results(plan: WorldPlan, results: Any, ports: Any, at: int) -> None:
     if len(plan.results) != (1 if is_number(results) else len(results)):
         raise ValueError
-    at = lane
     for name in plan.results:
         ports[at] = _number(results if is_number(results) else results[name])
         at += WIDTH
@@ -225,7 +273,7 @@ def _exchange_state(plan: WorldPlan, world: Any, state: Any, lane: int, stage: i
                 return None
             return _like(number, state[at], is_float)  # noqa: B023
 
-        _visit_field(world, path, shape, exchange)
+        _visit_field(world, path, shape, 0, exchange)
 
 
 def _like(old: Any, number: float, is_float: bool) -> Any:
@@ -237,16 +285,22 @@ def _like(old: Any, number: float, is_float: bool) -> Any:
     return as_numpy(round(number)) if has_tag(old, NUMPY) else round(number)
 
 
-def _visit_field(owner: Item, path: Any, shape: Any, exchange: Any) -> None:
+def _visit_field(owner: Item, path: Any, shape: Any, place: int, exchange: Any) -> None:
     if owner is None:
+        return
+    if path[0] is None:  # each object in a list
+        if isinstance(owner, (tuple, list)) and len(owner) == shape[0]:
+            for item in owner:
+                _visit_field(item, path[1:], shape[1:], place, exchange)
+                place += math.prod(shape[1:])
         return
     is_dict, name = isinstance(owner, dict), path[0]
     if not (name in owner if is_dict else has_field(owner, name)):
         return
     value = owner[name] if is_dict else get_field(owner, name)
     if len(path) > 1:
-        _visit_field(value, path[1:], shape, exchange)
-    elif (new := _visit(value, shape, 0, exchange)) is not None:
+        _visit_field(value, path[1:], shape, place, exchange)
+    elif (new := _visit(value, shape, place, exchange)) is not None:
         if is_dict:
             owner[name] = new
         else:
