@@ -33,6 +33,9 @@ def report(folder: Path) -> None:
         correct = neurolab.evaluate(best, settings=settings)["correct"]
         found = neurolab.information(best, "first", settings=settings)
         print(f"With {silenced or 'nothing'} silenced from the pause on, {correct:.1%} are right.")
+        brief = settings | {"lesion_duration": PAUSE_ENDS + 1 - PAUSE_BEGINS}
+        correct = neurolab.evaluate(best, settings=brief)["correct"]
+        print(f"  If that is only during the pause, {correct:.1%} are right.")
         for time in (PAUSE_ENDS, MID_FALL):
             bits = ", ".join(f"{name} {found.bits[name][time]:.1f}" for name in found.neurons)
             print(f"  Bits about the first size at time {time}: {bits}")

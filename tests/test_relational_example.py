@@ -26,6 +26,8 @@ def test_the_champion_compares_unseen_sizes_and_a_lesion_takes_its_memory():
     assert round(found.scores["correct"].mean(), 2) == 0.98
     lesion = {"lesion_neurons": "n3, n4", "lesion_time": 74}
     assert round(neurolab.evaluate(champion, settings=lesion)["correct"], 2) == 0.51
+    in_pause = lesion | {"lesion_duration": 19}
+    assert round(neurolab.evaluate(champion, settings=in_pause)["correct"], 2) == 0.71
     intact, lesioned = (
         neurolab.information(champion, "first", neurons="n5", settings=each).bits["n5"][120]
         for each in (None, lesion)

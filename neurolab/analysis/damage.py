@@ -17,24 +17,34 @@ class Damage:
     # The sensors that are cut and the neurons that are silenced, each with the first such frame.
     dead: Mapping[Element, int] = field(default_factory=dict)
     clamped: frozenset[Element] = frozenset()  # neurons that are held at an output other than 0
+    # Those of the dead that work again after a timed lesion, each with the first such frame.
+    recovered: Mapping[Element, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, agent: Agent) -> "Damage":
         experiment = agent.experiment
         ports, wiring = experiment.world.ports, experiment.network.wiring
         conditions, dead = experiment.conditions, dict[Element, int]()
+        recovered = dict[Element, int]()
         if conditions.are_on:
             start = conditions.lesion_step(ports)
             dead |= {Element("neuron", at): start for at in conditions.silenced(wiring.neurons)}
             dead |= {Element("sensor", at): start for at in conditions.cut(ports)}
-            dead |= {Element("sensor", at): 0 for at in conditions.switched_off(ports)}
+            if conditions.lesion_duration is not None:
+                recovered = dict.fromkeys(dead, conditions.recovery_step(ports))
+        for_good = [Element("sensor", at) for at in conditions.switched_off(ports)]
         for sensor in range(len(ports.sensors) if agent.cut else 0):
             genes = wiring.genes_of_sensor(sensor)
             if not agent.genes[genes].any() and agent.cut.keys() & genes.tolist():
-                dead[Element("sensor", sensor)] = 0
+                for_good.append(Element("sensor", sensor))
         held = {Element("neuron", at): output for at, output in agent.held.items()}
-        dead |= {neuron: 0 for neuron, output in held.items() if not output}
-        return cls(agent.cut, dead, frozenset(neuron for neuron, output in held.items() if output))
+        for_good += [neuron for neuron, output in held.items() if not output]
+        return cls(
+            agent.cut,
+            dead | dict.fromkeys(for_good, 0),
+            frozenset(neuron for neuron, output in held.items() if output),
+            {part: frame for part, frame in recovered.items() if part not in for_good},
+        )
 
     def __contains__(self, part: object) -> bool:
         """Return whether a synapse or sensor is cut, or a neuron is silenced."""

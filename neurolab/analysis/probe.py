@@ -15,6 +15,7 @@ from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.core.measures import FITNESS, Measure, measure_keys, with_measures
 from neurolab.core.settings import Settings
 from neurolab.engine.assessment import Assessment, assess
+from neurolab.engine.conditions import LESION_TIMING
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
@@ -165,9 +166,10 @@ class Probe:
                 f"this probe has {points:,} points of {played:,} episodes. The limit is"
                 f" {MAX_POINTS:,} points, and {MAX_EPISODES_IN_ALL:,} episodes in all."
             )
-        if "conditions.lesion_time" in keys and not experiment.conditions.has_lesion:
+        timing = [name for name in LESION_TIMING if f"conditions.{name}" in keys]
+        if timing and not experiment.conditions.has_lesion:
             raise NeurolabError(
-                "lesion_time: there is no timed lesion to move. Make one in the Surgery panel, or"
+                f"{timing[0]}: there is no timed lesion to move. Make one in the Surgery panel, or"
                 " set lesion_neurons, lesion_sensors or lesion_state."
             )
         for sweep in sweeps:

@@ -39,10 +39,13 @@ def with_channels(
     brain = BrainStepper(network, ports, genes, held)
     brain.reset(int(episode.keys[0]))
     lesion_step, sample = conditions.lesion_step(ports), 0
+    recovery_step = conditions.recovery_step(ports)
     for frame, senses in enumerate(trajectory.senses):
         cancel.check()
         if frame == lesion_step:
             brain.hold({**held, **conditions.silenced(network.wiring.neurons)})
+        if frame == recovery_step:
+            brain.hold(held)
         brain(senses)
         if frame == frames[sample]:
             for name, rows in network.channels.items():

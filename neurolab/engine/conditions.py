@@ -16,8 +16,10 @@ from neurolab.jit.kernels import Matrix64, Vector64, inline, kernel
 from neurolab.worlds.base import World
 
 LESIONS = ("lesion_neurons", "lesion_sensors", "lesion_state")
+LESION_TIMING = ("lesion_time", "lesion_duration")
 FREEZING = ("learning", "freeze_time")
-_OFF_FROM, _NOISE = range(2)
+_OFF_FROM, _OFF_UNTIL, _NOISE, FAULT_COLUMNS = range(4)
+NEVER = 2**62  # a step that no episode reaches
 
 
 class Conditions(Settings):
@@ -26,7 +28,14 @@ class Conditions(Settings):
     They apply to any world that runs over time. All are off by default.
     """
 
-    added_later = ("sensors_off", "sensor_noise", "start_state", *LESIONS, "lesion_time", *FREEZING)
+    added_later = (
+        "sensors_off",
+        "sensor_noise",
+        "start_state",
+        *LESIONS,
+        *LESION_TIMING,
+        *FREEZING,
+    )
 
     sensors_off: str = setting("", "Sensors that always read 0, by name, with commas between.")
     sensor_noise: float = setting(
@@ -46,6 +55,13 @@ class Conditions(Settings):
     )
     lesion_time: float = setting(
         0.0, "When the lesions are made, in the world's own time.", 0, 1e9, rare=True
+    )
+    lesion_duration: float | None = setting(
+        None,
+        "How long the neurons stay silent and the sensors stay cut. By default, to the end.",
+        0,
+        1e9,
+        rare=True,
     )
     learning: bool = setting(
         True,
@@ -89,17 +105,18 @@ class Conditions(Settings):
         """
         if not (other.lesion_neurons or other.lesion_sensors):
             return self
-        names = {"lesion_neurons", "lesion_sensors", "lesion_time"}
+        names = {"lesion_neurons", "lesion_sensors", *LESION_TIMING}
         both = self.model_copy(update=other.model_dump(include=names))
         if self.has_lesion and both != self:
             raise NeurolabError("has a timed lesion of its own, and the rules have another")
         return both
 
     def describe_lesion(self) -> str:
-        """Describe the lesion without its time, as in "n2 silenced"."""
+        """Describe the lesion without its moment, as in "n2 silenced"."""
+        lasting = "" if self.lesion_duration is None else f" for a time of {self.lesion_duration:g}"
         parts = (
-            self.lesion_neurons and f"{self.lesion_neurons} silenced",
-            self.lesion_sensors and f"{self.lesion_sensors} cut",
+            self.lesion_neurons and f"{self.lesion_neurons} silenced{lasting}",
+            self.lesion_sensors and f"{self.lesion_sensors} cut{lasting}",
             self.lesion_state,
         )
         return " and ".join(filter(None, parts))
@@ -127,6 +144,12 @@ class Conditions(Settings):
     def lesion_step(self, ports: Ports) -> int:
         return round(self.lesion_time / ports.time_step) if self.lesion_time else 0
 
+    def recovery_step(self, ports: Ports) -> int:
+        """Return the step from which lesioned neurons and sensors work again, or NEVER."""
+        if self.lesion_duration is None:
+            return NEVER
+        return min(self.lesion_step(ports) + round(self.lesion_duration / ports.time_step), NEVER)
+
     def freeze_step(self, ports: Ports) -> int | None:
         """Return the step from which a plastic brain's weights stay as they are, or None."""
         if self.freeze_time is None:
@@ -145,15 +168,16 @@ class Conditions(Settings):
         return found
 
     def faults(self, ports: Ports) -> np.ndarray:
-        """Return a row for each sensor: the step from which it reads 0, and its level of noise.
+        """Return a row for each sensor: the steps between which it reads 0, and its noise.
 
         There are no rows if no sensor is switched off, lesioned or noisy.
         """
         if not (self.sensors_off or self.sensor_noise or self.lesion_sensors):
-            return np.zeros((0, 2))
-        faults = np.tile([np.inf, self.sensor_noise], (len(ports.sensors), 1))
+            return np.zeros((0, FAULT_COLUMNS))
+        faults = np.tile([np.inf, np.inf, self.sensor_noise], (len(ports.sensors), 1))
         faults[self.cut(ports), _OFF_FROM] = self.lesion_step(ports)
-        faults[self.switched_off(ports), _OFF_FROM] = 0.0
+        faults[self.cut(ports), _OFF_UNTIL] = self.recovery_step(ports)
+        faults[self.switched_off(ports), :_NOISE] = 0.0, np.inf
         return faults
 
     def _places(self, key: str, noun: str, names: Sequence[str]) -> list[int]:
@@ -177,7 +201,7 @@ class Conditions(Settings):
 @inline
 def sensed(reading: float, faults: Matrix64, sensor: int, key: int, step: int) -> float:
     """Apply a sensor's faults to a reading. Noise depends on the episode's key, step and sensor."""
-    if step >= faults[sensor, _OFF_FROM]:
+    if faults[sensor, _OFF_FROM] <= step < faults[sensor, _OFF_UNTIL]:
         return 0.0
     if not faults[sensor, _NOISE]:
         return np.float64(reading)

@@ -48,6 +48,7 @@ class Trace:
     marks: tuple[tuple[int, str, Ink], ...] = ()  # a frame, a symbol and its ink
     lesion: str = ""  # what was done to this part or to its inputs, such as "silenced"
     dead_from: int | None = None  # the frame from which the signal no longer reaches the brain
+    dead_until: int | None = None  # the frame from which it does so again
 
     def bands(self) -> Iterator[tuple[int, int, str, Ink]]:
         """Yield (first frame, last frame, name, colour) for each stretch of one category."""
@@ -71,6 +72,7 @@ def signal_traces(replay: Replay) -> list[Trace]:
         trace = Trace(each.group, each.name, each.values, ink)
         if (part := part_of(each)) and part in lesions:
             trace = replace(trace, lesion=lesions[part], dead_from=dead.get(part))
+            trace = replace(trace, dead_until=damage.recovered.get(part))
         traces.append(trace)
     return traces
 

@@ -21,11 +21,14 @@ def as_ancestor(preset: Preset) -> Preset:
         obstacle = "a run cannot clamp a neuron at a value other than 0"
     elif not experiment.world.ports.has_time:
         obstacle = "a fit to a table cannot keep a neuron silent"
-    elif conditions.has_lesion and conditions.lesion_time:
+    elif conditions.has_lesion and (
+        conditions.lesion_time or conditions.lesion_duration is not None
+    ):
         obstacle = "a run can have only one lesion time, which its timed lesion takes"
     else:
         silenced = f"{conditions.lesion_neurons}, {names}"
         changes = {"conditions.lesion_neurons": silenced, "conditions.lesion_time": 0.0}
+        changes["conditions.lesion_duration"] = None
         return replace(preset, experiment=experiment.changed(changes), held={})
     raise NeurolabError(
         f"{preset.title} holds {names}, and {obstacle}. To start from its genes, first press"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.core.errors import NeurolabError
-from neurolab.engine.conditions import FREEZING
+from neurolab.engine.conditions import FREEZING, LESION_TIMING
 from neurolab.engine.experiment import Experiment
 from neurolab.files.assignment import (
     DESIGN,
@@ -25,7 +25,7 @@ from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Raceable, Task
 
 # These conditions are done to the brain, and a brain that evolved with them depends on them.
-_BRAIN_CONDITIONS = ("sensors_off", "lesion_neurons", "lesion_sensors", "lesion_time", *FREEZING)
+_BRAIN_CONDITIONS = ("sensors_off", "lesion_neurons", "lesion_sensors", *LESION_TIMING, *FREEZING)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import neurolab
+from benchmarks._chase import Chase, SteppedChase
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine import hall
@@ -20,7 +21,6 @@ from neurolab.engine.tournament import player_of, round_robin, tournament
 from neurolab.engine.viewpoints import seen_by, why_not_seen_by
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.files.run.file import RunFile
-from benchmarks._chase import Chase, SteppedChase
 
 BOTH = pytest.mark.parametrize("kind", ["chase", "stepped-chase"])
 
@@ -84,6 +84,16 @@ def test_a_genome_plays_its_clones_against_each_episodes_opponent(kind, prey):
             assert found[row, number] == pytest.approx(expected, abs=1e-5)
     # Twenty genomes share the lanes of a vector, and one alone does not.
     assert evaluator.score_each(genomes[:1], episodes).fitness.tobytes() == found[:1].tobytes()
+
+
+@BOTH
+def test_a_lesion_with_a_duration_ends_in_a_match(kind):
+    lesion = {"lesion_neurons": "move", "lesion_time": 0.3, "lesion_duration": 0.2}
+    plain = chase(kind, layers="2 tanh")
+    genes = plain.network.space.sample(2, 1)[0]
+    lineups = lineups_against(plain.roster, [Player.of("a twin", plain, genes)], 0)
+    hunter = Agent.unseen("Hunter", evaluator_for(plain.changed(lesion).against(lineups)), genes)
+    assert np.flatnonzero(played(hunter).actions[:, 0] == 0).tolist() == [3, 4]
 
 
 @BOTH
@@ -211,7 +221,10 @@ def test_a_tournament_plays_stored_champions_and_replays_any_cell():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"optimizer.kind": "novelty", "world.kind": "volleyball"}, "rivals change in every generation"),
+        (
+            {"optimizer.kind": "novelty", "world.kind": "volleyball"},
+            "rivals change in every generation",
+        ),
         ({"optimizer.kind": "map-elites", "world.kind": "volleyball"}, "rivals change in every"),
         ({"names": "a " * 65}, "from 1 to 64 agents, not 65"),
         ({"names": "a a", "self_play": True}, "cannot be each other's rivals"),

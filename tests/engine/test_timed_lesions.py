@@ -82,6 +82,18 @@ def test_a_replay_is_whole_until_the_moment_and_is_what_is_scored():
 
 
 @pytest.mark.parametrize("is_compiled", [True, False])
+@pytest.mark.parametrize(("duration", "steps"), [(0, 0), (1.5, 3), (100, 7)])
+def test_a_lesion_with_a_duration_ends(tmp_path, is_compiled, duration, steps):
+    (path := tmp_path / "counter.py").write_text(COUNTER.format(is_compiled))
+    preset = neurolab.load(path)
+    preset = replace(preset, genes=np.ones(preset.experiment.network.space.size, np.float32))
+    lesion = {"lesion_neurons": "push", "lesion_sensors": "one", "lesion_time": 2.0}
+    played = neurolab.replay(preset, settings=lesion | {"lesion_duration": duration})
+    works = [True] * 4 + [False] * steps + [True] * (7 - steps)
+    assert (played.actions[:, 0] > 0).tolist() == (played.senses[:, 0] > 0).tolist() == works
+
+
+@pytest.mark.parametrize("is_compiled", [True, False])
 def test_a_users_world_is_changed_after_its_start_and_halves_its_step(tmp_path, is_compiled):
     (path := tmp_path / "counter.py").write_text(COUNTER.format(is_compiled))
     preset = neurolab.load(path)

@@ -92,6 +92,15 @@ def test_every_brain_acts_as_in_the_laboratory(run, kind, held, has_lesion):
     assert np.abs(run(preset, readings.tolist()) - flight.actions).max() <= 1e-7
 
 
+def test_a_timed_lesion_ends_in_exported_code(run):
+    preset = neurolab.load("lander-champion")
+    lesion = {"lesion_neurons": "main", "lesion_time": 0.2, "lesion_duration": 0.1}
+    preset = preset.with_experiment(preset.experiment.changed(lesion))
+    flight = neurolab.replay(preset)
+    assert np.flatnonzero(flight.actions[:30, 0] == 0).tolist() == list(range(10, 15))
+    assert np.abs(run(preset, flight.senses.tolist()) - flight.actions).max() <= 1e-7
+
+
 @pytest.mark.parametrize(
     "name", [name for name, path in bundled_presets().items() if "genome" in table_of(path)]
 )

@@ -60,6 +60,7 @@ class Evaluator(ABC):
         self._faults = conditions.faults(world.ports)
         self._needs_keys = len(self._faults) > 0 or self.network.seed_row is not None
         self._lesion_step = conditions.lesion_step(world.ports)
+        self._recovery_step = conditions.recovery_step(world.ports)
         neurons = self.network.wiring.neurons  # a scripted pilot has none to silence
         self._silenced = conditions.silenced(neurons) if neurons else {}
         self._fixed_episodes: dict[Purpose, Episodes | None] = {}

@@ -65,6 +65,7 @@ class CompiledEvaluator(Evaluator):
             readings=readings_at if len(self._faults) else self._senses_at,
             steps=world.steps,
             silent_from=self._lesion_step if self._silenced else -1,
+            silent_until=self._recovery_step if self._silenced else -1,
             blocks_per_job=-(-_STEPS_PER_JOB // world.steps),
             seed_row=-1 if network.seed_row is None else network.seed_row,
         )

@@ -6,6 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from neurolab.brains.base import Network, pack_held
+from neurolab.engine.conditions import FAULT_COLUMNS
 from neurolab.engine.episodes import Episodes, in_lanes
 from neurolab.engine.evaluators.compiled import COST_ACROSS, CompiledEvaluator
 from neurolab.engine.evaluators.match_rollout import (
@@ -138,7 +139,7 @@ class CompiledMatches(MatchEvaluator, CompiledEvaluator):
         plan = self._plan._replace(
             actions=actions, senses=senses, memory=memory, results=results, outcome=outcome
         )
-        return plan._replace(silent_from=-1), end  # each seat has its own
+        return plan._replace(silent_from=-1, silent_until=-1), end  # each seat has its own
 
     def _work_on_matches(self, plan: Plan, count: int, batch: Batch, seating: Seating) -> None:
         try:
@@ -157,7 +158,7 @@ class _SeatPool:
 
     def __init__(self, seats: dict[Player | None, Seat], is_across: bool) -> None:
         genes, sizes = _Joined(np.empty(0, np.float32)), _Joined(np.empty(0, np.int64))
-        held, faults = _Joined(np.empty(0, np.float32)), _Joined(np.empty((0, 2)))
+        held, faults = _Joined(np.empty(0, np.float32)), _Joined(np.empty((0, FAULT_COLUMNS)))
         self.rows: dict[Player | None, tuple[int, ...]] = {}
         self._guarded: list[tuple[Network, slice]] = []
         for player, seat in seats.items():
@@ -175,6 +176,7 @@ class _SeatPool:
                 held.add(pack_held(seat.held, network)),
                 held.add(pack_held(seat.held_later, network)),
                 seat.silent_from,
+                seat.silent_until,
                 faults.add(seat.faults) if len(seat.faults) else NO_FAULTS,
                 NO_SEED if network.seed_row is None else network.seed_row,
             )

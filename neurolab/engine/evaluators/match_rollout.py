@@ -23,7 +23,7 @@ from neurolab.jit.rows import (
 )
 
 # The columns of a seat. From GENES to FAULTS, most are places in arrays that all seats share.
-WAKE, THINK, GENES, SIZES, HELD, HELD_LATER, SILENT_FROM, FAULTS, SEED_ROW = range(9)
+WAKE, THINK, GENES, SIZES, HELD, HELD_LATER, SILENT_FROM, SILENT_UNTIL, FAULTS, SEED_ROW = range(10)
 SCORED = -1  # in place of GENES: the seat is taken by the genome that is being scored
 NO_FAULTS = NO_SEED = -1
 UNUSED_LANE = -1
@@ -146,7 +146,8 @@ def _think(
             for sensor in range(seating.sensors):
                 at = sensor * WIDTH + lane
                 readings[at] = sensed(readings[at], faults, sensor, key, step)
-    first_held = seats[seat, HELD_LATER if step >= seats[seat, SILENT_FROM] else HELD]
+    is_lesioned = seats[seat, SILENT_FROM] <= step < seats[seat, SILENT_UNTIL]
+    first_held = seats[seat, HELD_LATER if is_lesioned else HELD]
     arguments = (
         _genes_of(seating, seat, scored),
         shifted(pointer_to(batch.sizes), seats[seat, SIZES]),

@@ -33,6 +33,7 @@ class Seat:
     held: Held
     held_later: Held  # from the step `silent_from`, when a timed lesion is made
     silent_from: int
+    silent_until: int
     faults: np.ndarray
 
     @property
@@ -83,7 +84,7 @@ class MatchEvaluator(Evaluator):
         return super().play_if_repeated(genomes, episodes, cancel, held)
 
     def _widen_frames(self) -> None:
-        """Make room after a frame's state for everyone's actions, and the watched agent's number."""
+        """Make room after a frame's state for all the actions, and the watched agent's number."""
         extra = len(self.roster.agents) * len(self.world.ports.actuators) + 1
         self._actions_at += extra
         self._senses_at += extra
@@ -118,9 +119,9 @@ class MatchEvaluator(Evaluator):
 
     def _seats(self, episodes: Episodes, held: Held) -> dict[Player | None, Seat]:
         """Prepare each player of these episodes. The key None has the genome that is scored."""
-        silent_from = self._lesion_step
+        steps = self._lesion_step, self._recovery_step
         later = self._held_after_lesion(held)
-        scored = Seat(self.network, None, held, later, silent_from, self._faults)
+        scored = Seat(self.network, None, held, later, *steps, self._faults)
         seats: dict[Player | None, Seat] = {None: scored}
         for lineup in dict.fromkeys(episodes.lineups):
             if not lineup.fits(self.roster):
@@ -131,17 +132,15 @@ class MatchEvaluator(Evaluator):
     def _seat_of(self, player: Player) -> Seat:
         ports, conditions = self.world.ports, player.conditions
         if player.genes is None:
-            return Seat(self._script, _NO_GENES, None, None, 0, Conditions().faults(ports))
+            return Seat(self._script, _NO_GENES, None, None, 0, 0, Conditions().faults(ports))
         network = self._network_of(player)
         if player.genes.shape != (network.space.size,):
             raise NeurolabError(f"the genome of {player.label} does not fit this world and brain")
         if network.of_genome and (player.held or conditions.lesion_neurons):
             network = network.of_genome(player.genes)  # which numbers the neurons as it has them
         later = {**player.held, **conditions.silenced(network.wiring.neurons)}
-        silent_from = conditions.lesion_step(ports)
-        return Seat(
-            network, player.genes, player.held, later, silent_from, conditions.faults(ports)
-        )
+        steps = conditions.lesion_step(ports), conditions.recovery_step(ports)
+        return Seat(network, player.genes, player.held, later, *steps, conditions.faults(ports))
 
     def _network_of(self, player: Player) -> Network:
         ours, ports, conditions = self.experiment, self.world.ports, player.conditions

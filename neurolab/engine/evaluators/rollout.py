@@ -57,6 +57,7 @@ class Plan(NamedTuple):
 
     steps: int
     silent_from: int  # the step from which `held_later` holds, or -1
+    silent_until: int  # the step from which `held` holds again, or -1
     blocks_per_job: int
     seed_row: int  # of the brain's memory, for a brain that is born at random, or -1
 
@@ -141,6 +142,8 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
             apply_pokes(plan, batch, state, step)
             if step == plan.silent_from:
                 held = pointer_to(batch.held_later)
+            if step == plan.silent_until:
+                held = pointer_to(batch.held)
             next_event = event_after(plan, batch, step)
         call(plan.sense, (constants, state, readings))
         if plan.readings != plan.senses:
@@ -184,11 +187,13 @@ def keep_results(outcome: Rows, results: Rows, count: int, ending: Mask, length:
 
 @inline
 def event_after(plan: Plan, batch: Batch, step: int) -> int:
-    """Return the next step at which the world's state is altered or neurons are silenced.
+    """Return the next step at which the world's state is altered, or a lesion begins or ends.
 
     If there is none, return a step past the episode's end.
     """
     soonest = plan.silent_from if plan.silent_from > step else plan.steps + 1
+    if step < plan.silent_until < soonest:
+        soonest = plan.silent_until
     for poke in range(len(batch.pokes)):
         if step < batch.pokes[poke, 0] < soonest:
             soonest = int(batch.pokes[poke, 0])

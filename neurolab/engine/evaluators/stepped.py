@@ -196,6 +196,7 @@ class SteppedEvaluator(Evaluator):
         sense, think, advance = environment.sense, brain.__call__, environment.step
         steps, changes, has_faults = self.world.steps, self._state_changes, len(self._faults) > 0
         lesion_step = self._lesion_step if self._silenced else None
+        recovery_step = self._recovery_step if self._silenced else None
         cancelled = cancel.flag.data
         length, has_ended = 0, not steps
         while not has_ended or record is not None:
@@ -204,6 +205,8 @@ class SteppedEvaluator(Evaluator):
                     environment.change(change)
             if length == lesion_step:
                 brain.hold(self._held_after_lesion(held))
+            if length == recovery_step:
+                brain.hold(held)
             senses = sense()
             if has_faults:
                 senses = disturbed(senses, self._faults, key, length)

@@ -119,6 +119,8 @@ class SteppedMatches(MatchEvaluator, SteppedEvaluator):
             for agent, (seat, brain) in enumerate(brains):
                 if length == seat.silent_from and seat.held_later:
                     brain.hold(seat.held_later)
+                if length == seat.silent_until and seat.held_later:
+                    brain.hold(seat.held)
                 if len(seat.faults):
                     senses[agent] = disturbed(senses[agent], seat.faults, key ^ agent, length)
                 actions[agent] = brain(senses[agent])

@@ -146,8 +146,13 @@ def _brain(preset: Preset) -> Listing:
     lesioned += network.listing(parts, preset.held | silenced, memory)
     step = conditions.lesion_step(ports)
     clock = Listing(memory={"steps_done": np.zeros(1)}, steps=[Assignment("steps_done[0] += 1")])
-    before = _only_if(f"steps_done[0] < {step}", whole)
-    return ends + before + _only_if(f"steps_done[0] >= {step}", lesioned) + clock
+    outside, inside = f"steps_done[0] < {step}", f"steps_done[0] >= {step}"
+    if conditions.lesion_duration is not None:
+        # This is negative just during the lesion, and is written alike in Python and C.
+        end = conditions.recovery_step(ports)
+        product = f"(steps_done[0] + 0.5 - {step}) * (steps_done[0] + 0.5 - {end})"
+        outside, inside = f"{product} > 0", f"{product} < 0"
+    return ends + _only_if(outside, whole) + _only_if(inside, lesioned) + clock
 
 
 def _zeroing(sensors: list[int], comment: str) -> list[Assignment]:

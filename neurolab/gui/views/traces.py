@@ -181,18 +181,22 @@ class StripChart(Canvas):
         zero = row.bottom() - padding + low * scale
         points = np.c_[self.x_of(frames), zero - values * scale]
         alive = len(points) if trace.dead_from is None else np.searchsorted(frames, trace.dead_from)
-        if alive:
-            living = points[: alive + 1]
+        back = (
+            len(points) if trace.dead_until is None else np.searchsorted(frames, trace.dead_until)
+        )
+        for living in (points[: alive + 1] if alive else points[:0], points[back:]):
+            if not len(living):
+                continue
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(self.theme.colour(trace.ink, 0.17))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.drawPolygon(
-                polygon(np.r_[[(row.left(), zero)], living, [(living[-1, 0], zero)]])
+                polygon(np.r_[[(living[0, 0], zero)], living, [(living[-1, 0], zero)]])
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_lines(painter, living, QPen(self.theme.colour(trace.ink), self.theme.scale))
         dashes = QPen(self.theme.colour("faint"), self.theme.scale, Qt.PenStyle.DashLine)
-        draw_lines(painter, points[alive:], dashes)
+        draw_lines(painter, points[alive : back + 1], dashes)
         for frame, symbol, ink in trace.marks:
             place = QRectF(float(self.x_of(frame)) - 20, row.top(), 40, row.height())
             self._lay_out()[1].write(painter, place, symbol, self.theme.colour(ink), CENTRE)

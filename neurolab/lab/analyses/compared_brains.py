@@ -127,7 +127,9 @@ def _as_guest(pin: Pin, host: Pin) -> ComparedBrain | None:
             return None
         if any(getattr(conditions, name) for name in _BRAIN_LESIONS):
             time = conditions.lesion_time if conditions.lesion_state else 0.0
-            conditions = conditions.changed(lesion_time=time, **dict.fromkeys(_BRAIN_LESIONS, ""))
+            conditions = conditions.changed(
+                lesion_time=time, lesion_duration=None, **dict.fromkeys(_BRAIN_LESIONS, "")
+            )
         conditions = conditions.with_brain_lesion_of(own.conditions)
         shared = replace(own, world=world, fitness=rules.fitness, conditions=conditions)
     except NeurolabError:

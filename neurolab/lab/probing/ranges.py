@@ -4,6 +4,7 @@ import numpy as np
 
 from neurolab.analysis.probe import Quantity, Sweep, quantities, weight_quantities
 from neurolab.brains.base import Element
+from neurolab.engine.conditions import LESION_TIMING
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Replay
 
@@ -48,7 +49,7 @@ def usual_sweep(quantity: Quantity, replay: Replay) -> Sweep:
 
 def _usual_range(quantity: Quantity, replay: Replay) -> tuple[float, float]:
     experiment, trajectory = replay.agent.experiment, replay.trajectory
-    if quantity == _LESION_TIME:
+    if quantity.section == "conditions" and quantity.name in LESION_TIMING:
         # Short of the end, where a lesion would come too late to be made.
         return 0.0, 0.98 * (len(trajectory) - 1) * experiment.world.ports.time_step
     if quantity == _NOISE:
