@@ -1,4 +1,4 @@
-"""A released version of neurolab, taken from git, to race against."""
+"""Run this checkout, or an earlier commit, in a process with a cache and a home of its own."""
 
 import io
 import os
@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 ROOT = Path(__file__).parents[1]
-RELEASED = "37768b5"
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Version:
 
 
 @contextmanager
-def released_and_present(commit: str = RELEASED) -> Iterator[tuple[Version, Version]]:
+def released_and_present(commit: str) -> Iterator[tuple[Version, Version]]:
     with TemporaryDirectory() as old, TemporaryDirectory() as new:
         archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:

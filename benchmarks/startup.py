@@ -1,12 +1,14 @@
-"""How long a user waits, for commands and for the window, turn about with the released version."""
+"""How long a user waits, for commands and for the window."""
 
 import json
 import time
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks._measure import describe_machine, race, seconds_of
-from benchmarks._released import RELEASED, Version, released_and_present
+from benchmarks._released import ROOT, Version
 
 COMMANDS = ("--help", "presets", "evolve lander")
 # The times of its frames, up to the first that has a lander's flight to show.
@@ -17,8 +19,7 @@ times, tick = [], window.MainWindow.tick
 def watched(self):
     tick(self)
     times.append(time.time())
-    playback = getattr(self.lab, "playback", None) or self.lab.stage  # its released name
-    if playback.replay and self.frames.isActive() and len(times) > 2:
+    if self.lab.playback.replay and self.frames.isActive() and len(times) > 2:
         print(json.dumps(times))
         self.close()
 window.MainWindow.tick = watched
@@ -62,33 +63,29 @@ def welcome(version: Version) -> tuple[float, float, float]:
     return first - began, frames[-1][0] - began, max(b[0] - a[0] for a, b in pairwise(frames))
 
 
-def report(label: str, old: float, new: float) -> None:
-    print(f"{label:<32} {new:6.3f} s; {RELEASED} {old:6.3f} s; {old / new:.2f}× as fast")
-
-
 def main() -> None:
     describe_machine()
-    with released_and_present() as versions:
-        for command in COMMANDS:
-            words = ("-m", "neurolab", *command.split())
-            rivals = {str(each.source): partial(each.run, *words) for each in versions}
-            report(command, *race(rivals, rounds=21).values())
-        cold = [partial(each.run, *words, is_cold=True) for each in versions]
-        rounds = [[seconds_of(each) for each in cold] for _ in range(2)]
-        report(f"{command}, cold", *map(min, zip(*rounds, strict=True)))
+    with TemporaryDirectory() as folder:
+        version = Version(ROOT, Path(folder))
+        commands = {
+            each: partial(version.run, "-m", "neurolab", *each.split()) for each in COMMANDS
+        }
+        for command, seconds in race(commands, rounds=21).items():
+            print(f"{command:<32} {seconds:6.3f} s")
+        evolve_cold = partial(commands["evolve lander"], is_cold=True)
+        print(
+            f"{'evolve lander, cold':<32} {min(seconds_of(evolve_cold) for _ in range(2)):6.3f} s"
+        )
 
-        old, new = versions
-        first, every, stall = min(welcome(new) for _ in range(3))
+        first, every, stall = min(welcome(version) for _ in range(3))
         print(f"{'a welcome card moves, cold':<32} {first:6.3f} s; all cards play at {every:.3f} s")
         print(f"  longest gap between frames: {stall:.2f} s")
-        launch(old, is_cold=False)  # this fills its cache
-        new.run("-c", FILL_CACHE)
+        version.run("-c", FILL_CACHE)
         for label, count in (("cold", 2), ("warm", 3)):
-            runs = [[launch(each, label == "cold") for each in versions] for _ in range(count)]
-            before, now = map(min, zip(*runs, strict=True))
-            report(f"the window is up, {label}", before[1], now[1])
-            report(f"a lander flies, {label}", before[0], now[0])
-            print(f"  longest gap between frames: {now[2]:.2f} s; {RELEASED} {before[2]:.2f} s")
+            flies, is_up, stall = min(launch(version, label == "cold") for _ in range(count))
+            print(f"{f'the window is up, {label}':<32} {is_up:6.3f} s")
+            print(f"{f'a lander flies, {label}':<32} {flies:6.3f} s")
+            print(f"  longest gap between frames: {stall:.2f} s")
 
 
 if __name__ == "__main__":
