@@ -7,6 +7,7 @@ from neurolab.core.settings import Settings
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
 from neurolab.engine.experiment import REGISTRIES
+from neurolab.engine.lineups import Rivals
 from neurolab.engine.run_settings import RunSettings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
@@ -42,6 +43,9 @@ def reference() -> str:
         "## Conditions",
         "",
         *table("conditions", Conditions),
+        "## Rivals",
+        "",
+        *table("rivals", Rivals),
         "## Fine-tuning",
         "",
         *table("fine_tune", Descent),

@@ -17,7 +17,9 @@ from neurolab.core.measures import FITNESS, Measure
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.base import Scores
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.hall import JUDGES
 from neurolab.engine.history import History
+from neurolab.engine.rivalry import judging_lineups
 from neurolab.worlds.base import CompiledWorld
 from neurolab.worlds.capabilities import Task
 
@@ -49,6 +51,8 @@ def plottable_measures(experiment: Experiment) -> tuple[Measure, ...]:
         return (FITNESS,)
     others = {each.name: each for each in (*task.measures, *task.behaviour_measures)}
     can_score = not experiment.why_not_runnable
+    if experiment.has_rivals:  # success in training is against rivals that keep changing
+        return FITNESS, *(others.values() if can_score else ())
     is_declared = others.pop(task.success, None) is not None or bool(task.first_success)
     # A user's world that defines no success has its result for failed episodes in that place.
     is_stand_in = isinstance(world, CompiledWorld) and task.success == world.failure
@@ -65,6 +69,7 @@ class BestBrainScores:
     def __init__(self, history: History) -> None:
         self.history = history
         self.scores: dict[int, Scores | None] = {}  # by generation; replaced whole as it grows
+        self._judges: object = None  # the past champions that those scores are against, if any
         self._evaluator_of = lru_cache(8)(lambda era: evaluator_for(era.experiment))
 
     def missing(self) -> list[int]:
@@ -72,7 +77,8 @@ class BestBrainScores:
         last = len(self.history)
         stride = 2 ** (max(last - 1, 0) // MOST_SCORED).bit_length()
         stored = map(self.history.stored_best_up_to, (1, *range(stride, last, stride), last))
-        missing = {number for number in stored if number and number not in self.scores}
+        known = self.scores if self._judges is self._latest_judges else {}
+        missing = {number for number in stored if number and number not in known}
         return sorted(missing, key=lambda number: (1 < number < last, -(number & -number), number))
 
     def score_more(
@@ -82,6 +88,8 @@ class BestBrainScores:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> bool:
         """Score missing generations for about `seconds`, and return whether that was all."""
+        if self._judges is not (judges := self._latest_judges):
+            self._judges, self.scores = judges, {}
         missing, deadline = self.missing(), time.monotonic() + seconds
         for done, number in enumerate(missing, 1):
             cancel.check()
@@ -101,13 +109,21 @@ class BestBrainScores:
         episodes = task.episodes_name("training" if task.validates_on_training else "validation")
         return MeasureCurve(measure, np.array(generations, int), np.array(values, float), episodes)
 
+    @property
+    def _latest_judges(self) -> object:
+        return self.history.checkpoint.state.get(JUDGES)
+
     def _score(self, number: int, cancel: Cancel) -> Scores | None:
         """Score a generation's best under that generation's own settings, if they can be run."""
         era, genes = self.history.era_of(number), self.history.stored_best(number)
         if genes is None or era.experiment.why_not_runnable:
             return None
         evaluator = self._evaluator_of(era)
-        if era.experiment.task.validates_on_training:
+        if era.experiment.has_rivals:
+            evaluator = evaluator.against(
+                judging_lineups(era.experiment, self.history.checkpoint.state)
+            )
+        elif era.experiment.task.validates_on_training:
             return evaluator.score(genes[None], evaluator.training_episodes(number), cancel)
         return evaluator.score(genes[None], evaluator.validation_episodes(), cancel)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from neurolab.api.given_env import fitting_given_env, takes_env
 from neurolab.api.notebooks import PlayableTrajectory, notebook_html
+from neurolab.api.opponents import SCRIPT, as_played_by, facing
 from neurolab.api.score_tables import episode_frame
 from neurolab.core.cancel import Cancel
 from neurolab.core.data_frames import frame_of_rows
@@ -226,6 +227,8 @@ def evaluate(
     reading: Mapping[str, Any] | None = None,
     all_measures: bool = False,
     each_episode: bool = False,
+    against: Source | None = None,
+    agent: str | None = None,
     env: Any = None,
 ) -> Any:
     """Score a brain on unseen episodes. Return a dict of its mean fitness and main measures.
@@ -240,12 +243,16 @@ def evaluate(
         each_episode: Return a pandas DataFrame instead, with a row for each episode. Its columns
             are the `episode` as `replay` numbers it, its trial's values if the world lists trials,
             its `steps`, its `fitness` and every measure.
+        against: In a game, the opponent: any champion, or "script" for the scripted player. By
+            default, the opponents that were saved with the brain.
+        agent: Where there are several, the one whose brain to take, such as "prey 2".
         env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Example:
         print(neurolab.evaluate("lander-champion", episodes=200)["landed"])
     """
     preset = scored_on(tried_under(as_preset(source), settings), data, reading or {})
+    preset = in_match(preset, against, agent)
     if each_episode:
         options = Options.parse({"episodes": episodes, "seed": seed})
         return episode_frame(preset, options.episodes, options.seed)
@@ -312,11 +319,14 @@ def replay(
     episode: int = 0,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    against: Source | None = None,
+    agent: str | None = None,
     env: Any = None,
 ) -> PlayableTrajectory:
     """Record every frame of one of the episodes that `evaluate` scores with the same options.
 
     Args:
+        against, agent: As for `evaluate`.
         env: A Gymnasium environment object to play in, such as the one that `evolve_gymnasium` got.
 
     Returns:
@@ -333,6 +343,7 @@ def replay(
     """
     preset = tried_under(as_preset(source), settings)
     options = Options.parse({"episode": episode, "seed": seed})
+    preset = in_match(preset, against, agent, options.episode)
     evaluator = evaluator_for(preset.experiment)
     episodes = evaluator.test_episodes(options.episode + 1, options.seed)
     if not len(episodes):
@@ -346,6 +357,14 @@ def replay(
         results = trajectory.results | task.measured(trajectory.results)
         trajectory = replace(trajectory, results=results)
     return PlayableTrajectory.of(trajectory, preset, options.episode, options.seed)
+
+
+def in_match(preset: Preset, against: Source | None, agent: str | None, episode: int = 0) -> Preset:
+    """Return a preset against a chosen opponent, and with the brain of a chosen agent."""
+    if against is not None:
+        opponent = None if against == SCRIPT else as_preset(against)
+        preset = replace(preset, experiment=facing(preset.experiment, opponent))
+    return as_played_by(preset, agent, episode)
 
 
 def as_preset(source: Source) -> Preset:

@@ -20,6 +20,13 @@ File = Annotated[
         help="A preset, run, brain or world's .py; a bundled name; or gymnasium:[MODULE:]ID.",
     ),
 ]
+Against = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="In a game, the opponent: a champion, or the word script."),
+]
+WhichAgent = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Where there are several, whose brain to take.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
 Assignments = Annotated[

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson, Assignments, File, OwnCode, parse_assignments
+from neurolab.cli.arguments import (
+    Against,
+    AsJson,
+    Assignments,
+    File,
+    OwnCode,
+    WhichAgent,
+    parse_assignments,
+)
 from neurolab.cli.console import compiling_shown, progress_bar, report
 from neurolab.cli.table_options import Reading
 
@@ -47,17 +55,19 @@ def evaluate(
     gymnasium: Annotated[
         bool, typer.Option("--gymnasium", help="Fly a lander in LunarLander-v3 too.")
     ] = False,
+    against: Against = None,
+    agent: WhichAgent = None,
     code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
     """Score a preset's genome on episodes that no run has met."""
-    from neurolab.api.experiments import assessment, scored_on
+    from neurolab.api.experiments import assessment, in_match, scored_on
     from neurolab.core.genes import genome_sha256
     from neurolab.core.measures import with_measures
     from neurolab.worlds.capabilities import Supervised
 
     preset = load_for_test(file, body, settings, code)
-    preset = scored_on(preset, data, reading.given())
+    preset = in_match(scored_on(preset, data, reading.given()), against, agent)
     if data and preset.notice:
         print(preset.notice, file=sys.stderr)
     identity: dict[str, object] = {"genome_sha256": genome_sha256(preset.genome())}

@@ -12,12 +12,12 @@ from neurolab.brains import BRAINS
 from neurolab.brains.base import Brain, Network
 from neurolab.core.errors import NeurolabError, check_keys, located, suggestion
 from neurolab.core.measures import Measure
-from neurolab.core.ports import Ports
 from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
 from neurolab.core.settings import Settings, as_table, flat_table
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
 from neurolab.engine.lineups import Lineup, Rivals
+from neurolab.engine.networks import network_of
 from neurolab.engine.run_settings import RunSettings
 from neurolab.engine.stages import STAGE_TABLE, STAGES, Stage, parse_stages, stage_tables
 from neurolab.optimizers import OPTIMIZERS
@@ -289,7 +289,7 @@ class Experiment:
         asked = [key for key in changes if key.startswith("rivals.")]
         if asked and Rivals.parse(tables["rivals"]) != experiment.rivals:
             raise NeurolabError(f"{asked[0]}: this world has no rivals")
-        keeps_lineups = self.lineups and self._is_cast_like(experiment)
+        keeps_lineups = self.lineups and self.has_agents_like(experiment)
         return experiment.against(self.lineups) if keeps_lineups else experiment
 
     def _with_target_of(self, before: "Experiment") -> "Experiment":
@@ -330,9 +330,9 @@ class Experiment:
         return is_alike and self.run.seed == other.run.seed
 
     def shares_genomes_with(self, other: "Experiment") -> bool:
-        return self.brain == other.brain and self._is_cast_like(other)
+        return self.brain == other.brain and self.has_agents_like(other)
 
-    def _is_cast_like(self, other: "Experiment") -> bool:
+    def has_agents_like(self, other: "Experiment") -> bool:
         """Return whether both worlds have the same ports, and the same names for their agents."""
         ours, theirs = (each.roster and each.roster.names for each in (self, other))
         return ours == theirs and self.world.reads_like(other.world)
@@ -366,18 +366,6 @@ class Experiment:
 
     def _scoring(self) -> tuple[object, ...]:
         return *self.rules, self.brain, self.run.seed, self.run.validation_episodes
-
-
-def network_of(brain: Brain, ports: Ports, conditions: Conditions) -> Network:
-    """Build a brain's network for a world's sensors and actuators, with any wiring by hand."""
-    network = brain.connect(ports)
-    if network.plasticity and (freeze_step := conditions.freeze_step(ports)) is not None:
-        network = network.plasticity.frozen(network, freeze_step)
-    if not brain.hand_wiring or isinstance(brain, MissingPart):
-        return network  # a stand-in's outline already has the wiring
-    from neurolab.brains.wiring.build import wired_by_hand  # few commands need it
-
-    return wired_by_hand(network, brain, ports)
 
 
 def parse_part(section: str, table: Any) -> Any:

@@ -12,7 +12,7 @@ from neurolab.core.thinning import averages, extremes
 from neurolab.engine.history import STATISTICS, History
 from neurolab.engine.milestones import Milestone, milestones
 from neurolab.figures.axes import chart
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import MultiAgent, Task
 
 Overlay = tuple[str, History]  # another run, and its name
 _BINS = 600
@@ -68,16 +68,21 @@ def fitness(
         middles, values = averages(np.log(heights) if is_error else heights, bins)
         return np.c_[generations[middles.astype(int)], np.exp(values) if is_error else values]
 
-    band = np.r_[means(statistics["lower_quartile"]), means(statistics["upper_quartile"])[::-1]]
-    shapes: list[Shape] = [Polygon(band, "faint", 0.25, name=_QUARTILES)]
-    for index, (name, other) in enumerate(overlays):
-        shapes.append(Line(peaks(other.statistics["validation"]), series(index + 3), name=name))
-    shapes.append(Line(means(statistics["median"]), "faint", 1.5, name="median"))
-    is_validated = not (task and task.validates_on_training)
-    best = "best in training" if is_error and is_validated else "best"
-    shapes.append(Line(peaks(statistics["best"]), "accent", 1.5, name=best))
-    if is_validated:
-        shapes.append(Line(peaks(statistics["validation"]), "flame", 1.5, name="validation"))
+    shapes: list[Shape] = [
+        Line(peaks(other.statistics["validation"]), series(index + 3), name=name)
+        for index, (name, other) in enumerate(overlays)
+    ]
+    if opponents := _fixed_opponents(task):  # fitness against changing rivals shows no progress
+        shapes.append(Line(peaks(statistics["validation"]), "accent", 1.5, name=opponents))
+    else:
+        band = np.r_[means(statistics["lower_quartile"]), means(statistics["upper_quartile"])[::-1]]
+        shapes.insert(0, Polygon(band, "faint", 0.25, name=_QUARTILES))
+        shapes.append(Line(means(statistics["median"]), "faint", 1.5, name="median"))
+        is_validated = not (task and task.validates_on_training)
+        best = "best in training" if is_error and is_validated else "best"
+        shapes.append(Line(peaks(statistics["best"]), "accent", 1.5, name=best))
+        if is_validated:
+            shapes.append(Line(peaks(statistics["validation"]), "flame", 1.5, name="validation"))
     if pilot is not None:
         level = np.c_[[0, last], plotted([pilot, pilot], is_error)]
         shapes.append(Line(level, "good", is_dashed=True, name=_SCRIPTED))
@@ -91,6 +96,13 @@ def fitness(
     axes = ("generation", task.fitness_label if task else "fitness")
     scene = chart(shapes, axes, (0, 1.01 * last), is_log=is_error, is_whole_across=True)
     return replace(scene, events=_events_of(marks))
+
+
+def _fixed_opponents(task: Task | None) -> str:
+    """Return the name of the curve of validation in a world with rivals, or else ""."""
+    if not (task and (world := MultiAgent.of(task)) and world.agent_roster.has_rivals):
+        return ""
+    return "against the scripted player" if world.pilot else "against past champions"
 
 
 def measure(

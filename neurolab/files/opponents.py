@@ -7,8 +7,9 @@ from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.registry import MissingPart
 from neurolab.core.settings import as_table
 from neurolab.engine.conditions import Conditions
-from neurolab.engine.experiment import Experiment, network_of, parse_part
+from neurolab.engine.experiment import Experiment, parse_part
 from neurolab.engine.lineups import Lineup, Player
+from neurolab.engine.networks import network_of
 
 OPPONENTS = "opponents"
 MOST_OPPONENTS = 1024

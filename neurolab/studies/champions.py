@@ -7,6 +7,7 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.genes import genome_sha256
+from neurolab.files.opponents import OPPONENTS, parse_opponents
 from neurolab.files.preset import Origin, Preset, format_preset
 from neurolab.studies.results import Results
 from neurolab.studies.trial import CHAMPION, RunResult, run_trial
@@ -42,6 +43,9 @@ def _champion_in(trial: RunResult, results: Results, cell: int, seed: int) -> Pr
         space = preset.experiment.network.space
         # Kernels check no bounds, so the genome is checked as a preset's is.
         genes = space.join(space.split(genes))
+        lineups = (
+            parse_opponents(stored[OPPONENTS], preset.experiment) if OPPONENTS in stored else ()
+        )
         origin = Origin(
             seed=seed,
             generation=stored["generation"],
@@ -53,4 +57,4 @@ def _champion_in(trial: RunResult, results: Results, cell: int, seed: int) -> Pr
     if genome_sha256(genes) != scored["genome_sha256"]:
         return None
     title = f"{preset.title}, seed {seed} champion"
-    return Preset(title, preset.description, preset.experiment, genes, origin)
+    return Preset(title, preset.description, preset.experiment.against(lineups), genes, origin)

@@ -16,6 +16,7 @@ from neurolab.core.errors import NeurolabError, located
 from neurolab.files.disk import FORCE, check_destination, check_path, read_text, write_bytes
 from neurolab.files.preset import Preset, format_preset
 from neurolab.studies.design import Study, load_study
+from neurolab.studies.opponents import CommonOpponents
 from neurolab.studies.outputs import DESIGN, Outputs
 from neurolab.studies.records import Records, Run, RunResults, StoredRuns
 from neurolab.studies.trial import RunResult
@@ -60,6 +61,7 @@ class StudyFolder:
         self.confirmed_cells: set[int] = set()
         self.outputs = Outputs(path)
         self._records = Records(path, study)
+        self._opponents = CommonOpponents(study, path)
         self._stored = StoredRuns()
         with located(path):
             check_path(path)
@@ -137,7 +139,7 @@ class StudyFolder:
             on_left(len(waiting) + len(started))
             for _ in range(min(workers.room() - len(started), len(waiting))):
                 run = waiting.pop()
-                started[workers.submit(self.study.preset_for(*run))] = run
+                started[workers.submit(self._opponents.preset_for(*run, cancel))] = run
             for future in wait(started, 0.2, FIRST_COMPLETED).done:
                 cancel.check()
                 if future.cancelled():

@@ -1,6 +1,7 @@
 """One run of a study. It takes text and gives plain data, so it can happen on any machine."""
 
 import base64
+import json
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -14,11 +15,13 @@ from neurolab.core.front import HYPERVOLUME, Front
 from neurolab.core.genes import genome_sha256
 from neurolab.core.registry import Provider
 from neurolab.engine.assessment import assess
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.front_testing import assess_front
 from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.stage_progress import stage_spans
+from neurolab.files.opponents import OPPONENTS, opponents_table
 from neurolab.files.preset import parse_preset
 from neurolab.studies.code_identity import code_identity
 from neurolab.studies.fronts import front_record
@@ -26,6 +29,7 @@ from neurolab.studies.fronts import front_record
 RunResult = dict[str, Any]  # a run's figures, learning curve and champion, or its error
 CHAMPION = "champion"  # its key in a result. A preset would repeat the world's code or rows.
 _CURVE_POINTS = 200
+_RESCORED_POINTS = 32
 
 
 def run_trial(
@@ -51,10 +55,15 @@ def run_trial(
         evolution.finish(cancel)
         champion, statistics = evolution.history.champion, evolution.history.statistics
         assert champion
-        test = assess(evolution.evaluator, champion.genes, cancel=cancel)
+        # With rivals, the preset has the study's common opponents, which replace the run's own.
+        tester = evolution.evaluator.against(experiment.lineups)
+        test = assess(tester, champion.genes, cancel=cancel)
         elites = PastGenerations(evolution.history).last_view(EliteMap, cancel)
         front = PastGenerations(evolution.history).last_view(Front, cancel)
-        tested = assess_front(evolution.evaluator, front, cancel) if front else None
+        tested = assess_front(tester, front, cancel) if front else None
+        curve = _best_so_far(evolution.history)
+        if experiment.has_rivals and experiment.lineups:
+            curve = _best_so_far_against(tester, evolution.history, cancel)
     except CancelledError:
         raise
     except Exception as error:
@@ -87,12 +96,13 @@ def run_trial(
             "genes": base64.b64encode(champion.genes.astype("<f4").tobytes()).decode(),
             "generation": champion.generation,
             "summary": test.summary,
+            **({OPPONENTS: _plain(table)} if (table := opponents_table(experiment)) else {}),
         },
         "steps": evolution.steps,
         "curve": {
             "generations": (kept + 1).tolist(),
             "evaluations": episodes[kept].tolist(),
-            "validation": _best_so_far(evolution.history)[kept].tolist(),
+            "validation": curve[kept].tolist(),
         },
     }
 
@@ -102,6 +112,20 @@ def _best_so_far(history: History) -> np.ndarray:
     starts = [era.first - 1 for era in history.eras[1:] if era.rescores]
     pieces = np.split(history.statistics["validation"], starts)
     return np.concatenate([np.fmax.accumulate(piece) for piece in pieces])
+
+
+def _best_so_far_against(tester: Evaluator, history: History, cancel: Cancel | None) -> np.ndarray:
+    """Return a curve like `_best_so_far`, from a sample of generations that meet other opponents."""
+    stored, scores = history.stored_generations, np.full(len(history), np.nan)
+    sample = np.array(stored[:: -(-len(stored) // _RESCORED_POINTS)])
+    genomes = np.array([history.stored_best(number) for number in sample.tolist()])
+    scores[sample - 1] = tester.score(genomes, tester.validation_episodes(), cancel).fitness
+    return np.fmax.accumulate(scores)
+
+
+def _plain(table: dict[str, Any]) -> dict[str, Any]:
+    """Return a table with lists in place of its arrays, as JSON needs it."""
+    return dict(json.loads(json.dumps(table, default=np.ndarray.tolist)))
 
 
 def failure(error: BaseException) -> RunResult:
