@@ -25,14 +25,21 @@ def with_named_code(tables: dict[str, Any], folder: Path) -> dict[str, Any]:
     A file is run only if it is a template, or the user has agreed to it before.
     """
     for section, read in (("world", _world_table), ("brain", _brain_table)):
-        table = tables.get(section)
-        table = as_table(table, section) if isinstance(table, dict) else {}
-        is_python = str(table.get("kind", "python")).lower() == "python"
-        if is_python and isinstance(table.get("file"), str) and "source" not in table:
+        if table := _table_naming_code(tables, section):
             with located(f"{section}.file"):
                 carried = read(table.pop("file"), folder)
             tables = tables | {section: carried | table}
     return tables
+
+
+def check_code_is_carried(tables: dict[str, Any]) -> None:
+    """Refuse tables that only name their code, as an assignment or a hand-in may not."""
+    for section in ("world", "brain"):
+        if _table_naming_code(tables, section):
+            raise NeurolabError(
+                f"{section}.file: only a preset that is opened from its own folder can name a .py"
+                " file. This one must carry the code, so begin with a preset that neurolab saved."
+            )
 
 
 def world_of_sources(sources: Sources) -> "OwnWorld":
@@ -45,6 +52,14 @@ def world_of_sources(sources: Sources) -> "OwnWorld":
             " --brain, or in Python with brain=."
         )
     return OwnWorld.of_sources(sources)
+
+
+def _table_naming_code(tables: dict[str, Any], section: str) -> dict[str, Any] | None:
+    table = tables.get(section)
+    table = as_table(table, section) if isinstance(table, dict) else {}
+    is_python = str(table.get("kind", "python")).lower() == "python"
+    is_named = isinstance(table.get("file"), str) and "source" not in table
+    return table if is_python and is_named else None
 
 
 def _world_table(name: str, folder: Path) -> dict[str, Any]:

@@ -24,7 +24,7 @@ from neurolab.engine.stages import STAGE_TABLE
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
-from neurolab.files.named_code import with_named_code
+from neurolab.files.named_code import check_code_is_carried, with_named_code
 from neurolab.files.opponents import OPPONENTS, opponents_table, parse_held, parse_opponents
 from neurolab.worlds.base import World
 
@@ -229,6 +229,7 @@ def preset_of_tables(tables: dict[str, Any], default_title: str = "") -> Preset:
     held = as_table(tables.pop("held", {}), "held")
     sliders = tables.pop("sliders", [])
     opponents = tables.pop(OPPONENTS, None)
+    check_code_is_carried(tables)
     experiment = Experiment.parse(tables)
     if opponents is not None:
         experiment = experiment.against(parse_opponents(opponents, experiment))

@@ -4,6 +4,7 @@ import pytest
 
 import neurolab
 from neurolab import NeurolabError
+from neurolab.files.assignment import parse_assignment
 
 WORLD = """\
 from pathlib import Path
@@ -63,3 +64,8 @@ def test_a_wrong_name_is_explained(tmp_path, name, message):
     (path := tmp_path / "hold.toml").write_text(PRESET.format(name))
     with pytest.raises(NeurolabError, match=rf"world\.file: .*{message}"):
         neurolab.load(path)
+
+
+def test_an_assignment_must_carry_its_code():
+    with pytest.raises(NeurolabError, match=r"world\.file: .* must carry the code"):
+        parse_assignment(f'brief = "Hold it."\n{PRESET.format("hold.py")}')
