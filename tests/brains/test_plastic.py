@@ -132,7 +132,7 @@ def test_a_replay_has_the_weights_that_each_frame_used():
     assert not neurolab.replay("lander-champion").channels
 
 
-@pytest.mark.parametrize("world", ["lander", "own", "gymnasium:CartPole-v1"])
+@pytest.mark.parametrize("world", ["lander", "volleyball", "own", "gymnasium:CartPole-v1"])
 def test_the_recorded_weights_explain_every_step_in_any_kind_of_world(world):
     if world.startswith("gymnasium"):
         pytest.importorskip("gymnasium")

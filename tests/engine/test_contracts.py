@@ -47,7 +47,7 @@ def test_threads_do_not_change_a_run(preset):
 def test_replays_score_exactly_what_was_scored(preset):
     evolution = Evolution.start(preset.experiment)
     evolution.run(3)
-    evaluator, generation = evolution.evaluator, evolution.latest
+    evaluator, generation = evolution.latest.evaluator, evolution.latest  # a stage has its own
     episodes, genomes = evaluator.training_episodes(3), generation.population.genomes[:4]
     each = evaluator.score_each(genomes, episodes).fitness
     np.testing.assert_array_equal(
