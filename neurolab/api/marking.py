@@ -51,7 +51,8 @@ def mark(
     Returns:
         What `neurolab mark --json` prints. `entries` has each entry's `file`, `name`, `fitness`,
         measures, `rule_changes`, `same_as` and `flags`, with the best first. `refused` has each
-        `file` that could not be marked, and the `reason`.
+        `file` that could not be marked, and the `reason`. In a game, such as volleyball, all
+        the entries play each other, and `league` has the table that gives them their places.
 
     Example:
         neurolab.save(neurolab.evolve("lander", generations=3), "student-1.toml")

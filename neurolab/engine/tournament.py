@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from neurolab.core.cancel import Cancel
+from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.errors import NeurolabError
 from neurolab.core.settings import MAX_EPISODES
 from neurolab.engine.episodes import Episodes
@@ -59,9 +59,8 @@ class Tournament:
         player, lineups = self.players[row], self.columns[column]
         assert player.genes is not None
         evaluator = evaluator_for(played_by(player, self.experiment).against(lineups))
-        others = " and ".join(each.label for each in lineups[0].opponents)
-        label = f"{player.label[:1].upper()}{player.label[1:]} against {others}"
-        episodes = evaluator.test_episodes(self.episodes)
+        label = f"{player.label[:1].upper()}{player.label[1:]}"
+        episodes = _from_every_side(evaluator, lineups, self.episodes)
         held = dict(player.held)
         return Agent(label, evaluator, player.genes, episodes, held=held, is_unseen=True)
 
@@ -125,22 +124,45 @@ def _played(
     episodes: int,
     cancel: Cancel | None,
 ) -> Tournament:
-    shared = evaluator_for(experiment, default_threads())
-    cells = [shared.against(lineups).test_episodes(episodes) for lineups in columns]
-    scores = np.empty((len(players), len(columns)))
+    shared = evaluator_for(experiment)
+    cells = [_from_every_side(shared, lineups, episodes) for lineups in columns]
+    scores = scores_against(experiment, players, cells, cancel)
+    return Tournament(experiment, tuple(players), tuple(columns), len(cells[0]), scores)
+
+
+def _from_every_side(evaluator: Evaluator, lineups: Sequence[Lineup], count: int) -> Episodes:
+    """Return about `count` matches. Each start is played in each line-up, so luck cancels out."""
+    starts = evaluator.against(lineups[:1]).test_episodes(max(count // len(lineups), 1))
+    return starts.part(np.arange(len(starts)).repeat(len(lineups))).against(lineups)
+
+
+def scores_against(
+    experiment: Experiment,
+    players: Sequence[Player],
+    cells: Sequence[Episodes],
+    cancel: Cancel | None = None,
+    progress: Progress = no_progress,
+) -> np.ndarray:
+    """Return each player's mean fitness in each set of episodes: (players, sets).
+
+    Players that differ only in their genes are scored together, so that they fill a vector's lanes.
+    """
+    groups: dict[object, list[int]] = {}
     for row, player in enumerate(players):
-        own = played_by(player, experiment)
-        evaluator = shared if own is experiment else evaluator_for(own, shared.threads)
-        scores[row] = _scores_of(player, evaluator, cells, cancel)
-    return Tournament(experiment, tuple(players), tuple(columns), episodes, scores)
-
-
-def _scores_of(
-    player: Player, evaluator: Evaluator, cells: Sequence[Episodes], cancel: Cancel | None
-) -> list[float]:
-    assert player.genes is not None
-    evaluator, genome = evaluator.for_genome(player.genes), player.genes[None]
-    return [evaluator.score(genome, each, cancel, player.held).fitness.item() for each in cells]
+        # A held neuron's number depends on the genome, where networks grow.
+        kind = row if player.held else (player.brain, player.conditions)
+        groups.setdefault(kind, []).append(row)
+    scores, done = np.empty((len(players), len(cells))), 0
+    for rows in groups.values():
+        first = players[rows[0]]
+        genomes = np.array([players[row].genes for row in rows])
+        evaluator = evaluator_for(played_by(first, experiment), default_threads())
+        if len(rows) == 1:
+            evaluator = evaluator.for_genome(genomes[0])
+        for column, episodes in enumerate(cells):
+            scores[rows, column] = evaluator.score(genomes, episodes, cancel, first.held).fitness
+            progress(done := done + len(rows), scores.size)
+    return scores
 
 
 def _with_rivals(experiment: Experiment) -> Experiment:

@@ -1,5 +1,6 @@
 """The same match from the point of view of another of its agents."""
 
+import re
 from dataclasses import replace
 
 from neurolab.core.errors import NeurolabError
@@ -75,3 +76,36 @@ def played_by(player: Player, experiment: Experiment) -> Experiment:
     return replace(
         experiment, brain=player.brain, conditions=conditions, optimizer=any_search, stages=()
     )
+
+
+def population_name(agent: Agent, of_run: Experiment) -> str | None:
+    """Return the name that an agent plays, if that name has a population of its own in a run."""
+    if agent.lineup is None or not of_run.has_rivals:
+        return None
+    roster = roster_of(agent.experiment)
+    is_own = roster == roster_of(of_run) and not roster.self_play
+    return roster.agents[agent.watched] if is_own else None
+
+
+def who_plays_whom(agent: Agent) -> str:
+    """Say who has each side in an agent's episode, or return "" in a world of one agent."""
+    if agent.lineup is None:
+        return ""
+    roster = roster_of(agent.experiment)
+    if not roster.has_rivals:
+        return f"All {len(roster.agents)} have a copy of this brain"
+    own = "a random brain" if agent.is_placeholder else agent.label
+    sides = [
+        (player.label if player else own, name)
+        for player, name in zip(agent.lineup.players, roster.names, strict=True)
+    ]
+    first, *others = (
+        label if name in label.split() else f"{label} ({name})" for label, name in sides
+    )
+    return f"{first[:1].upper()}{first[1:]} against {' and '.join(map(_in_a_sentence, others))}"
+
+
+def _in_a_sentence(label: str) -> str:
+    """Undo the capital that one of our own labels has as a caption. Users' names keep theirs."""
+    is_ours = re.search(r"\b[Gg]eneration \d", label)
+    return label[:1].lower() + label[1:] if is_ours else label

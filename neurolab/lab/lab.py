@@ -36,6 +36,7 @@ from neurolab.lab.playback import Playback
 from neurolab.lab.preview import first_agent
 from neurolab.lab.probing.prober import Prober
 from neurolab.lab.problems import Problems
+from neurolab.lab.rivals.champions import ChampionsTournament
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.saving import Saver
 from neurolab.lab.scoring import TestScorer
@@ -85,6 +86,7 @@ class Lab:
         self.grid = GenerationGrid(self.run, self.selection, self.playback)
         self.ancestry = Ancestry(self.run, self.selection, self.playback)
         self.explorer = Explorer(self.run, self.selection, self.playback)
+        self.tournament = ChampionsTournament(self.run, self.selection, self.playback)
         self.pins = Pins(self.run, self.undo_history)
         self.timeline = Timeline(self.document, self.run, self.selection, self.playback, self.pins)
         self.comparison = Comparison(self.pins)
@@ -117,6 +119,7 @@ class Lab:
             self.grid,
             self.ancestry,
             self.explorer,
+            self.tournament,
             self.pins,
             self.timeline,
             self.comparison,

@@ -13,6 +13,7 @@ from neurolab.files.bundled import bundled_presets
 from neurolab.files.library import load
 from neurolab.lab.lab import Lab
 from neurolab.lab.time_cursor import TimeCursor
+from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import Flyable
 
 
@@ -46,18 +47,13 @@ class ManualControl:
             raise NeurolabError(reason)
         rival = self._rival()
         experiment = rival.experiment if rival else experiment
-        world, evaluator = experiment.world, tape_evaluator(experiment)
-        self._tape = np.zeros((world.steps + 1, len(world.ports.actuators)), np.float32)
-        self._tape[:] = Flyable.require(world).keyboard_controls.actions((), world.ports)
-        you = Agent.unseen("You", evaluator, self._tape.reshape(-1))
+        evaluator = tape_evaluator(experiment)
+        you = Agent.unseen("You", evaluator, self._new_tape(experiment.world))
         if rival:
             rival = replace(rival, episode=episode % len(rival.episodes))
             you = replace(rival, label="You", evaluator=evaluator, genes=you.genes, held={})
         self.rival = Replay.of(rival, Cancel()) if rival else None
-        self.yours = Replay.of(replace(you, episode=episode % len(you.episodes)), Cancel())
-        self._is_counted = False
-        self.cursor.load(world.steps + 1, world.replay_speed)
-        self.cursor.playing = False
+        self._begin(replace(you, episode=episode % len(you.episodes)))
 
     def leave(self) -> None:
         self.yours = self.rival = None
@@ -75,12 +71,29 @@ class ManualControl:
                 self.yours = Replay.of(self.yours.agent, Cancel())
                 self.cursor.playing = True
         self.cursor.advance(seconds)
-        if self.is_over and self.rival and not self._is_counted:
+        if self.is_over and not self._is_counted:
             self._is_counted = True
-            you_won = self.yours.trajectory.fitness > self.rival.trajectory.fitness
-            self.wins[0 if you_won else 1] += 1
+            self._count_result()
         if self.is_over and self.cursor.frame >= len((self.rival or self.yours).trajectory) - 1:
             self.cursor.playing = False
+
+    def _new_tape(self, world: World) -> np.ndarray:
+        """Start a recording in which no key is pressed, and return it as a genome."""
+        self._tape = np.zeros((world.steps + 1, len(world.ports.actuators)), np.float32)
+        self._tape[:] = Flyable.require(world).keyboard_controls.actions((), world.ports)
+        return self._tape.reshape(-1)
+
+    def _begin(self, you: Agent) -> None:
+        """Show the first frame of the user's episode, and wait for a key."""
+        world = you.experiment.world
+        self.yours, self._is_counted = Replay.of(you, Cancel()), False
+        self.cursor.load(world.steps + 1, world.replay_speed)
+        self.cursor.playing = False
+
+    def _count_result(self) -> None:
+        if self.yours and self.rival:
+            you_won = self.yours.trajectory.fitness > self.rival.trajectory.fitness
+            self.wins[0 if you_won else 1] += 1
 
     def _rival(self) -> Agent | None:
         """Return the run's champion, or else the preset's brain, or else a bundled champion."""

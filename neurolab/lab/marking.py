@@ -32,6 +32,7 @@ class Marking(LabPart):
         self.source: Path | None = None  # the folder or zip that was last marked
         self.marks: ClassMarks | None = None
         self.selected: int | None = None  # an index into the marks, followed by the refusals
+        self.opponent: int | None = None  # in a league, the mark that the selected entry plays
         self.playback, self.race_cursor = Playback(), TimeCursor()
         self.saved = ""  # a message about the file that was last written
         self._rules_file: Path | None = None
@@ -86,11 +87,17 @@ class Marking(LabPart):
 
         self._marking.begin(work)
 
-    def select(self, index: int | None) -> None:
-        self.selected, self.playback.replay = index, None
-        if self.marks and (mark := self.selected_mark):
-            self.playback.show(self.marks.agent(mark))
-            self.playback.cursor.playing = True
+    def select(self, index: int | None, opponent: int | None = None) -> None:
+        """Play an entry. In a league it meets `opponent`, or else the best of the others."""
+        self.selected, self.opponent, self.playback.replay = index, None, None
+        if not ((marks := self.marks) and (mark := self.selected_mark)):
+            return
+        if marks.league and mark.place:
+            self.opponent = int(index == 0) if opponent is None else opponent
+            self.playback.show(marks.league.match(mark.entry, marks.marks[self.opponent].entry))
+        else:
+            self.playback.show(marks.agent(mark))
+        self.playback.cursor.playing = True
 
     def repeat(self, indices: Iterable[int]) -> None:
         """Queue these entries' runs to be repeated, one at a time."""

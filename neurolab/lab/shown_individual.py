@@ -4,17 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from neurolab.core.errors import NeurolabError
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.generation import Generation
 from neurolab.engine.milestones import milestones
 from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.engine.replay import Agent
+from neurolab.engine.viewpoints import why_not_seen_by
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.playback import Playback
+from neurolab.lab.rivals.viewpoint import Viewpoint
 from neurolab.lab.stored_brains import agent_from, state_of_agent
-from neurolab.worlds.capabilities import Programmed
+from neurolab.worlds.capabilities import MultiAgent, Programmed
 
 _FILM_SECONDS = 15.0
 _FILM_SLOWEST = 8.0  # generations a second
@@ -37,7 +40,11 @@ class ShownIndividual(LabPart):
     def __init__(self, playback: Playback, is_run_finished: Callable[[], bool]) -> None:
         self._playback, self._is_run_finished = playback, is_run_finished
         self._recall: BackgroundJob[Generation] = BackgroundJob("recall")
+        self.viewpoint = Viewpoint()
         self.begin(None)
+
+    def open(self) -> None:
+        self.viewpoint = Viewpoint()
 
     @property
     def busy(self) -> bool:
@@ -46,7 +53,8 @@ class ShownIndividual(LabPart):
     @property
     def generation(self) -> int | None:
         """The generation at which the timeline stands."""
-        return self.selected or (self._playback.agent.generation if self._playback.agent else None)
+        shown = self._shown_or_its_home
+        return self.selected or (shown.generation if shown else None)
 
     @property
     def is_filming(self) -> bool:
@@ -66,13 +74,17 @@ class ShownIndividual(LabPart):
         agent = self._playback.agent
         is_held = agent and not (self.is_live or self.selected)
         brain = state_of_agent(agent) if agent and is_held else None
-        return {"generation": self.selected, "brain": brain}
+        return {"generation": self.selected, "brain": brain, "agent": self.viewpoint.chosen}
 
     def restore_state(self, state: PartState) -> None:
+        chosen, shown = state.get("agent"), self._playback.agent
+        self.viewpoint.chosen = None if chosen is None else int(chosen)
         if state["generation"]:
             self.select(int(state["generation"]))
         elif state["brain"]:
             self.show_brain(self.restored_agent(state["brain"]))
+        elif shown and chosen is not None:
+            self._show_chosen_agent(shown)
         self._playback.cursor.playing = True
 
     def restored_agent(self, state: PartState, is_of_run: bool = True) -> Agent:
@@ -92,6 +104,22 @@ class ShownIndividual(LabPart):
         self.is_live, self.selected, self._film, self._shows_recalled = False, None, None, False
         self._playback.show(agent, rewind)
 
+    def watch(self, number: int) -> None:
+        """Follow another agent of the world, in this match and in those that the run shows next."""
+        if (shown := self._playback.agent) and number != shown.watched:
+            self._playback.show(self.viewpoint.choose(shown, number), rewind=False)
+
+    def watch_next(self) -> None:
+        """Follow the next of the world's agents that has a brain."""
+        shown = self._playback.agent
+        if shown is None:
+            return
+        count = len(MultiAgent.require(shown.experiment.world).agent_roster.agents)
+        others = [(shown.watched + step) % count for step in range(1, count)]
+        if not (brains := [each for each in others if not why_not_seen_by(shown, each)]):
+            raise NeurolabError("no other agent in this match has a brain to show")
+        self.watch(brains[0])
+
     def hold_still(self) -> None:
         """Keep the current brain on show, so that newer generations do not replace it."""
         if self._playback.agent:
@@ -99,14 +127,15 @@ class ShownIndividual(LabPart):
 
     def move_to(self, evaluator: Evaluator) -> None:
         """Show the brain under changed settings. A past generation stays in its own world."""
-        shown = self._playback.agent
+        shown = self._shown_or_its_home
         is_current = shown and (self.is_live or self._is_tested or shown.edits)
         if shown and is_current and (moved := shown.under(evaluator)) is not shown:
-            self._playback.show(moved)
+            is_stand_in = shown is not self._playback.agent
+            self._playback.show(self.viewpoint.applied_to(moved) if is_stand_in else moved)
 
     def play_best(self) -> None:
         if agent := self._champion():
-            self.show_brain(agent)
+            self.show_brain(self.viewpoint.applied_to(agent))
             self._playback.cursor.playing = True
 
     def select(self, number: int) -> None:
@@ -170,6 +199,14 @@ class ShownIndividual(LabPart):
         return len(self._evolution.history) if self._evolution else 0
 
     @property
+    def _shown_or_its_home(self) -> Agent | None:
+        """The brain on show or, if the user follows one of its rivals, the brain that they met."""
+        return self._playback.agent and self.viewpoint.home_of(self._playback.agent)
+
+    def _show_chosen_agent(self, agent: Agent, at_end: bool = False) -> None:
+        self._playback.show(self.viewpoint.applied_to(agent), at_end=at_end)
+
+    @property
     def _is_tested(self) -> bool:
         """Whether the brain on show goes through the test episodes, as a champion does."""
         agent = self._playback.agent
@@ -199,9 +236,10 @@ class ShownIndividual(LabPart):
         self._followed, self._awaited, self._shows_recalled = newest, None, False
         if latest and not shows_champion:
             self.shown_generation = latest
-            playback.show(Agent.of_individual(latest).under(self._evolution.breeding_evaluator))
+            best = Agent.of_individual(latest).under(self._evolution.breeding_evaluator)
+            self._show_chosen_agent(best)
         elif champion := self._champion():
-            playback.show(champion)
+            self._show_chosen_agent(champion)
 
     def _champion(self) -> Agent | None:
         evolution = self._evolution
@@ -238,12 +276,13 @@ class ShownIndividual(LabPart):
                 self._test_episode = shown.episode
             if shown and shown.is_unseen and shown.experiment.world == best.experiment.world:
                 dragged = tuple(poke for poke in shown.pokes if poke.frame == 0)
-                episodes = shown.episodes.against(best.experiment.lineups)
+                # Each generation has opponents of its own, though the starts are the same.
+                episodes = best.evaluator.test_episodes() if best.lineup else shown.episodes
                 best = replace(best, episodes=episodes, pokes=dragged)
             else:
                 best = replace(best, episodes=best.evaluator.test_episodes())
             best = replace(best, episode=self._test_episode % len(best.episodes), is_unseen=True)
-        self._playback.show(best, at_end=self.is_filming)
+        self._show_chosen_agent(best, at_end=self.is_filming)
 
     def _run_film(self, position: float) -> None:
         assert self._past
@@ -281,11 +320,12 @@ class ShownIndividual(LabPart):
                 raise
             return
         if found:
-            self.shown_generation, shown = found, self._playback.agent
+            self.shown_generation, shown = found, self._shown_or_its_home
             if self._shows_recalled:
                 whole = Agent.of_individual(found)
                 if shown and (shown.label, shown.generation) == (whole.label, number):
-                    self._playback.show(replace(shown, ghosts=whole.ghosts), rewind=False)
+                    if shown is self._playback.agent:
+                        self._playback.show(replace(shown, ghosts=whole.ghosts), rewind=False)
                 else:
                     self._show_from_same_start(whole)
                 self._shows_recalled = False

@@ -1,12 +1,15 @@
 """Presets and brains as the plain states that a piece of work stores."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.lineups import opponents_in_words
 from neurolab.engine.replay import Agent
 from neurolab.files.preset import Origin, Preset
 from neurolab.lab.part import PartState
@@ -44,6 +47,7 @@ def state_of_agent(agent: Agent) -> PartState:
         "own_settings": dict(agent.own_settings),
         "unedited": agent.unedited and state_of_agent(agent.unedited),
         **_state_of_genome(agent),
+        **_state_of_matches(agent),
     }
 
 
@@ -56,6 +60,8 @@ def agent_from(state: PartState, generations: int) -> Agent:
     agent = Agent.unseen(str(state["label"]), evaluator_for(experiment), genes, number)
     if number and not state["is_unseen"]:
         agent = replace(agent, episodes=agent.evaluator.training_episodes(number), is_unseen=False)
+    if matches := state.get("matches"):
+        agent = replace(agent, episodes=agent.episodes.against(matches.lineups))
     cut = {int(gene): float(weight) for gene, weight in state.get("cut", ())}
     if not cut.keys() <= set(agent.experiment.network.wiring.connections.tolist()):
         raise NeurolabError("a cut synapse is not in its brain")
@@ -70,6 +76,21 @@ def agent_from(state: PartState, generations: int) -> Agent:
         own_settings=dict(state["own_settings"]),
         unedited=state["unedited"] and agent_from(state["unedited"], generations),
     )
+
+
+def _state_of_matches(agent: Agent) -> PartState:
+    """Return whom a brain meets in its episodes, who need not be the opponents of its tests."""
+    if agent.lineup is None:
+        return {}
+    matches = _with_lineups_of(agent.experiment, agent.episodes)
+    # Experiments that differ only in their line-ups are equal, so the labels show a change.
+    players = [(each.watched, opponents_in_words([each])) for each in matches.lineups]
+    return {"matches": matches, "players": players}
+
+
+@lru_cache(64)  # an experiment is written again whenever it is a new object
+def _with_lineups_of(experiment: Experiment, episodes: Episodes) -> Experiment:
+    return experiment.against(tuple(dict.fromkeys(episodes.lineups)))
 
 
 def _state_of_genome(brain: Preset | Agent) -> PartState:

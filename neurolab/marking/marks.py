@@ -17,6 +17,7 @@ from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.threads import default_threads
 from neurolab.engine.experiment import Experiment
 from neurolab.marking.entries import ClassEntry, NoBrainError, read_entry
+from neurolab.marking.league import League
 from neurolab.marking.likeness import with_likeness_flags
 from neurolab.marking.repeats import repeat_run
 from neurolab.marking.results import ClassMarks, Flag, Mark, Unmarked
@@ -40,6 +41,8 @@ def mark_class(
     rules_file: Path | None = None,
 ) -> ClassMarks:
     """Mark every entry in a folder or a zip. An entry that cannot be marked is refused by name.
+
+    In a game, the entries also play each other, and that league decides their places.
 
     Args:
         seed: Chooses the starts. By default it is drawn now, so that no student could know it.
@@ -74,11 +77,15 @@ def mark_class(
             f"{source}: has no hand-ins, presets or runs, only {_listed(others)}. Their names end"
             " in .toml or .nlrun."
         )
-    ranked = _ranked(with_likeness_flags(_with_replacements(marks), rules, cancel))
+    marks = with_likeness_flags(_with_replacements(marks), rules, cancel)
     progress(len(files), len(files))
+    players = [(each.entry, each.experiment) for each in marks if not each.replaced_by]
+    league = None
+    if rules.experiment.has_rivals and len(players) > 1:
+        league = League.play(rules.experiment, players, seed, cancel, progress)
     named = {each.file for each in refused}
     ignored = tuple(name for name in others if name not in named)
-    return ClassMarks(rules, seed, tuple(ranked), tuple(refused), ignored)
+    return ClassMarks(rules, seed, tuple(_ranked(marks, league)), tuple(refused), ignored, league)
 
 
 def with_runs_repeated(
@@ -136,7 +143,10 @@ def _signs_of_editing(entry: ClassEntry, evaluator: Evaluator, cancel: Cancel) -
         yield Flag("Edited", "Some of the brain's neurons are held at a value by hand.")
     claimed = preset.origin.test_fitness if preset.origin else None
     is_comparable = preset.experiment.rules == evaluator.experiment.rules
-    if claimed is None or not (is_comparable and evaluator.experiment.scores_exactly):
+    if evaluator.experiment.roster:  # the stored score is against the file's own opponents
+        evaluator = evaluator.against(preset.experiment.lineups)
+    is_exact = evaluator.experiment.scores_exactly and not evaluator.why_not_runnable
+    if claimed is None or not (is_comparable and is_exact):
         return
     scores = evaluator.score(entry.genes[None], evaluator.test_episodes(), cancel, preset.held)
     if not math.isclose(found := float(scores.fitness[0]), claimed, rel_tol=1e-6, abs_tol=1e-9):
@@ -219,13 +229,18 @@ def _with_replacements(marks: list[Mark]) -> list[Mark]:
     return noted
 
 
-def _ranked(marks: list[Mark]) -> list[Mark]:
-    """Sort marks by fitness, and give each a place. Entries that tie share one."""
-    ordered = sorted(marks, key=lambda each: (bool(each.replaced_by), -each.test.fitness))
-    places: dict[float, int] = {}
+def _ranked(marks: list[Mark], league: League | None) -> list[Mark]:
+    """Sort marks by the league, or else by fitness, and give each a place. Ties share one."""
+
+    def order(mark: Mark) -> tuple[float, ...]:
+        if league and not mark.replaced_by:
+            return 0, *league.standing(mark.entry).order
+        return bool(mark.replaced_by), -mark.test.fitness
+
+    places: dict[tuple[float, ...], int] = {}
     return [
-        each if each.replaced_by else replace(each, place=places.setdefault(each.test.fitness, at))
-        for at, each in enumerate(ordered, 1)
+        each if each.replaced_by else replace(each, place=places.setdefault(order(each), at))
+        for at, each in enumerate(sorted(marks, key=order), 1)
     ]
 
 

@@ -7,6 +7,7 @@ from neurolab.figures.web.page import Page
 from neurolab.figures.web.parts import Cell, Folded, Heading, Number, Part, Table, Text
 from neurolab.figures.web.player import Clip, Player
 from neurolab.figures.web.race_page import RacePlayer
+from neurolab.marking.league_page import league_parts
 from neurolab.marking.results import ClassMarks, Mark
 from neurolab.worlds.capabilities import Raceable, Task
 
@@ -27,8 +28,10 @@ def class_page(marks: ClassMarks, with_answers: bool, cancel: Cancel) -> Page:
         ]
         for mark in ranked
     ]
-    parts = _best_episodes(marks, cancel)
-    parts += [Heading("Results"), Table([name[:1].upper() + name[1:] for name in header], rows)]
+    league = marks.league
+    parts = league_parts(marks, league, cancel) if league else _best_episodes(marks, cancel)
+    title = "Against the same opponents" if league else "Results"
+    parts += [Heading(title), Table([name[:1].upper() + name[1:] for name in header], rows)]
     answering = [each for each in ranked if with_answers and any(each.entry.work.answers)]
     if answering:
         parts += [Heading("Answers"), *map(_answers_of, answering)]

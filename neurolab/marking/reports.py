@@ -7,6 +7,7 @@ from neurolab.core.measures import measure_keys, with_measures
 from neurolab.core.rounding import rounded
 from neurolab.core.text import printable
 from neurolab.files.tables.writer import Sheet, write_csv
+from neurolab.marking.league import Standing
 from neurolab.marking.results import ClassMarks, Mark, Unmarked
 
 _FIRST_COLUMNS = ("name", "id", "place", "fitness")
@@ -29,6 +30,7 @@ def marks_figures(marks: ClassMarks) -> dict[str, Any]:
             for each in marks.refused
         ],
         "ignored": list(marks.ignored),
+        **({"league": _league_figures(marks)} if marks.league else {}),
     }
 
 
@@ -38,7 +40,8 @@ def marks_text(marks: ClassMarks) -> str:
     width = max((len(each.score) for each in marks.marks), default=0)
     for mark in marks.marks:
         place, fitness = f"{mark.place}." if mark.place else "", rounded(mark.test.fitness, 4)
-        lines.append(f"{place:>4} {mark.score:<{width}}  fitness {fitness:<9} {mark.entry.name}")
+        score = _standing_text(marks.standing(mark)) if marks.league else f"{mark.score:<{width}}"
+        lines.append(f"{place:>4} {score}  fitness {fitness:<9} {mark.entry.name}")
         lines += [f"       {flag.label}: {printable(flag.text)}" for flag in mark.flags]
         if mark.run_check and mark.run_check.verdict == "confirmed":
             lines.append(f"       Run confirmed: {mark.run_check.text}")
@@ -58,13 +61,15 @@ def _grade_book(marks: ClassMarks) -> Sheet:
         (each.entry.work.questions for each in marks.ranked if each.entry.work.questions), ()
     )
     answers = [f"answer {number}: {text}" for number, text in enumerate(questions, 1)]
-    measures = measure_keys(marks.measure_names, (*_FIRST_COLUMNS, *_LAST_COLUMNS))
+    league = [f"league_{name}" for name in Standing._fields] if marks.league else []
+    measures = measure_keys(marks.measure_names, (*_FIRST_COLUMNS, *league, *_LAST_COLUMNS))
     rows: list[dict[str, Any]] = []
     for mark in marks.ranked:
         row = _row_of(mark) | dict(zip(measures, mark.test.measures.values(), strict=True))
+        row |= dict(zip(league, marks.standing(mark) or (), strict=True))
         rows.append(row | dict(zip(answers, mark.entry.work.answers, strict=False)))
     rows += _rows_of_refused(marks, rows, answers)
-    header = [*_FIRST_COLUMNS, *measures, *_LAST_COLUMNS, *answers]
+    header = [*_FIRST_COLUMNS, *league, *measures, *_LAST_COLUMNS, *answers]
     filled = [{"marking_seed": marks.seed} | row for row in rows]
     return header, [[_as_cell(row.get(name)) for name in header] for row in filled]
 
@@ -126,6 +131,25 @@ def _entry_figures(mark: Mark) -> dict[str, Any]:
         "fitness": mark.test.fitness,
     }
     return with_measures(ours, mark.test.measures)
+
+
+def _league_figures(marks: ClassMarks) -> list[dict[str, Any]]:
+    """Return the league table. Each row has its margin over every row, in the table's order."""
+    league, entries = marks.league, [mark.entry for mark in marks.ranked]
+    assert league
+    return [
+        {"place": mark.place, "file": entry.file, "name": entry.name}
+        | league.standing(entry)._asdict()
+        | {"margins": [league.margin(entry, other) for other in entries]}
+        for mark, entry in zip(marks.ranked, entries, strict=True)
+    ]
+
+
+def _standing_text(standing: Standing | None) -> str:
+    if standing is None:
+        return f"{'did not play':<40}"
+    won, drawn, lost, points, _ = standing
+    return f"{points:>3} points: won {won:>2}, drawn {drawn:>2}, lost {lost:>2},".ljust(40)
 
 
 def _episodes_of(mark: Mark) -> int | None:

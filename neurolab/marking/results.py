@@ -7,11 +7,13 @@ from neurolab.core.cancel import Cancel
 from neurolab.engine.assessment import Assessment
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.lineups import opponents_in_words
 from neurolab.engine.race import MOST_LANES, Race, RaceEntry
 from neurolab.engine.replay import Agent
 from neurolab.files.assignment import RuleBreak
 from neurolab.files.hand_in import HandIn
 from neurolab.marking.entries import ClassEntry
+from neurolab.marking.league import League, Standing
 from neurolab.marking.repeats import RunCheck
 from neurolab.marking.rules import Rules
 from neurolab.marking.students import Student
@@ -95,6 +97,7 @@ class ClassMarks:
     marks: tuple[Mark, ...]
     refused: tuple[Unmarked, ...]
     ignored: tuple[str, ...]  # files that are no entries, such as reports
+    league: League | None = None  # where the world is a game, and at least two entries count
 
     @property
     def ranked(self) -> list[Mark]:
@@ -114,7 +117,22 @@ class ClassMarks:
 
     @property
     def starts_note(self) -> str:
-        """A sentence that says what the entries were scored on."""
+        """A few sentences that say what the entries were scored on."""
+        if self.league is None:
+            return self._fitness_note
+        opponents = opponents_in_words(self.agent(self.marks[0]).episodes.lineups)
+        return (
+            f"Each pair played {self.league.matches_per_pair} matches, from every side, and the"
+            f" better over all of them gets 3 points, or 1 for a draw. Fitness is against"
+            f" {opponents}. {self._fitness_note}"
+        )
+
+    def standing(self, mark: Mark) -> Standing | None:
+        """Return an entry's row of the league table, or None if it played in no league."""
+        return self.league.standing(mark.entry) if self.league and mark.place else None
+
+    @property
+    def _fitness_note(self) -> str:
         if not self.marks:
             return ""
         if Task.of(self.rules.experiment.world) is None:

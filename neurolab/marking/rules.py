@@ -118,6 +118,7 @@ class Rules:
             fitness=self.experiment.fitness,
             conditions=conditions.changed(**kept) if kept else conditions,
             stages=(),
+            lineups=self.experiment.lineups,  # never the opponents that the entry brings
         )
 
     def _world_for(self, theirs: World) -> World:

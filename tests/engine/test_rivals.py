@@ -18,7 +18,7 @@ from neurolab.engine.lineups import Player, lineups_against
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.engine.tournament import player_of, round_robin, tournament
-from neurolab.engine.viewpoints import seen_by, why_not_seen_by
+from neurolab.engine.viewpoints import seen_by, who_plays_whom, why_not_seen_by
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.files.run.file import RunFile
 
@@ -208,7 +208,7 @@ def test_a_tournament_plays_stored_champions_and_replays_any_cell():
     expected = [modelled_scores(s, [hunter, prey, prey])[1:].mean() for s in match.episodes.starts]
     assert found.scores[2, 0] == pytest.approx(np.mean(expected), abs=1e-5)
     assert played(match).fitness == pytest.approx(expected[0], abs=1e-5)
-    assert match.label == "The prey of generation 20 against the hunter of generation 1"
+    assert who_plays_whom(match) == "The hunter of generation 1 against the prey of generation 20"
 
     experiment = chase(names="hunter prey")
     league = round_robin(experiment, [player_of(history, each) for each in (1, 20)], episodes=2)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import neurolab
+from benchmarks._volleyball_peer import Game
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.lineups import Player, lineups_against
-from benchmarks._volleyball_peer import Game
 
 BALL = ("ball_x", "ball_y", "ball_vx", "ball_vy")
 IDLE = (0, 0, 0)

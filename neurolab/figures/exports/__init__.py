@@ -42,6 +42,7 @@ EXPORTS: "dict[str, Export | str]" = {
     "film": "film:FILM",
     "trials": "trials:TRIALS",
     "information": "trials:INFORMATION",
+    "tournament": "tournament:TOURNAMENT",
 }
 
 

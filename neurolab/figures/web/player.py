@@ -41,12 +41,14 @@ class Player:
         side_by_side: Show all the clips at once. Otherwise the reader chooses one by its label.
         shows_brain: Show the weights and the neurons beside the world.
         paused_at: Wait at this many seconds for the reader to press play. Otherwise it plays.
+        most_frames: For each clip. By default, the more clips there are, the fewer frames each has.
     """
 
     clips: Sequence[Clip]
     side_by_side: bool = False
     shows_brain: bool = True
     paused_at: float | None = None
+    most_frames: int | None = None
 
     def html(self, writing: Writing) -> str:
         if not self.clips:
@@ -57,8 +59,8 @@ class Player:
         shared, episodes = max(limits), []
         for clip in self.clips:
             scale = WeightScale(clip.weight_limit or shared) if self.shows_brain else None
-            data = episode_data(clip, writing, scale, frames_for_each(len(self.clips)))
-            episodes.append(packed(data))
+            frames = self.most_frames or frames_for_each(len(self.clips))
+            episodes.append(packed(episode_data(clip, writing, scale, frames)))
             writing.progress(len(episodes), len(self.clips))
         labels = [clip.name for clip in self.clips]
         outline = {"labels": labels, "sideBySide": self.side_by_side, "pausedAt": self.paused_at}

@@ -24,6 +24,8 @@ from neurolab.gui.panels.dynamics.state_space import StateSpacePanel
 from neurolab.gui.panels.fit.predict import PredictPanel
 from neurolab.gui.panels.fit.report import FitPanel
 from neurolab.gui.panels.marking.panel import MarkingPanel
+from neurolab.gui.panels.rivals.play import PlayPanel
+from neurolab.gui.panels.rivals.tournament import TournamentPanel
 from neurolab.gui.panels.run.assignment import AssignmentPanel
 from neurolab.gui.panels.run.code import CodePanel
 from neurolab.gui.panels.run.experiment import ExperimentPanel
@@ -74,6 +76,7 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
         LandscapesPanel,
     ),
     "Creatures": (DrawPanel, RacePanel),
+    "Games": (TournamentPanel, PlayPanel),
     "Your Data": (FitPanel, PredictPanel),
     "Many Runs": (StudyPanel, StudyResultsPanel, MarkingPanel),
 }

@@ -90,7 +90,7 @@ def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     family = offer("Family tree", "Spread", "Founders")
     # These shares give the world's picture at least a third of a 1366×768 window.
     # A search or a fit that has a picture of its own progress shows it beside the world.
-    progress = offer("Map", "Coverage", "Front", "Hypervolume")
+    progress = offer("Map", "Coverage", "Front", "Hypervolume", "Tournament")
     progress += offer("Explored", "Species", "Search", "Fit", "Predict")
     if _latest(asked_for, (*world, *family, "Assignment")) in ("Generation", *family):
         lineage = offer("Family tree", "Founders", "Experiment")
@@ -118,7 +118,7 @@ def _understand(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
 
 
 def _compare(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
-    contests = offer("Compare", "Race", "Study", "Fly")
+    contests = offer("Compare", "Race", "Study", "Fly", "Play")
     contests += ("Marking",) if "Marking" in asked_for else ()  # only a teacher needs it
     if _latest(asked_for, (*contests, "Study results")) in ("Study", "Study results"):
         return [column(0.3, (1, contests)), column(0.7, (1, offer("Study results")))]

@@ -68,7 +68,9 @@ class SceneEditor(SceneView):
             policies.PreventContextMenu if is_on_handle else policies.DefaultContextMenu
         )
         if self.lines is not None and event.button() == Left:
-            self.picked.emit(self.line_at(event.position()))
+            self.picked.emit(line := self.line_at(event.position()))
+            if line is not None:
+                return
         if self.scene is None or self.scene.handles is None:
             return
         handle = self.handle_at(event.position())

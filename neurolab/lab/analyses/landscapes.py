@@ -14,6 +14,8 @@ from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import History
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.replay import Agent, Replay
+from neurolab.engine.rivalry import roster_of
+from neurolab.engine.viewpoints import seen_by, why_not_seen_by
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.part import LabPart
 
@@ -108,6 +110,19 @@ def generations_of(history: History | None) -> Agents:
     return lambda cancel: (
         replace(past.agent(n, past.best(n, cancel)), label=f"Generation {n:,}") for n in numbers
     )
+
+
+def as_name(agents: Agents, name: str | None) -> Agents:
+    """Put in each champion's place that of the population called `name`, which was bred with it."""
+
+    def contemporaries(cancel: Cancel) -> Iterator[Agent]:
+        for agent in agents(cancel):
+            tested = Agent.unseen(agent.label, agent.evaluator, agent.genes)
+            number = roster_of(agent.experiment).agents.index(name or "")
+            if not why_not_seen_by(tested, number):
+                yield replace(seen_by(tested, number), label=agent.label)
+
+    return contemporaries if name else agents
 
 
 def seeds_of(experiment: Experiment) -> Agents:

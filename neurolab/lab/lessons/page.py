@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from neurolab.analysis.arms_race import tournament_of_run
 from neurolab.core.cancel import Cancel, Progress, no_progress
 from neurolab.core.errors import NeurolabError, located
 from neurolab.engine.assessment import assess
@@ -11,6 +12,7 @@ from neurolab.engine.history import History
 from neurolab.engine.lesioning import with_lesion
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures import charts
+from neurolab.figures.tournaments import tournament_scene
 from neurolab.figures.web.page import Page
 from neurolab.figures.web.parts import Folded, Heading, Part, Picture, Question, Text
 from neurolab.figures.web.player import Chart, Clip, Player
@@ -23,7 +25,7 @@ from neurolab.lab.lessons.readings import take_readings
 from neurolab.worlds.capabilities import Task
 
 _BRAIN_PANELS = {"weights", "neurons", "network", "surgery", "circuit"}
-_ON_THE_PAGE = {"world", "fitness", "compare", "weights", "neurons", "experiment"}
+_ON_THE_PAGE = {"world", "fitness", "compare", "weights", "neurons", "experiment", "tournament"}
 
 
 def lesson_page(
@@ -89,6 +91,8 @@ def _pictures_of(
     if history and len(history) > 1 and (step.script.evolve or "fitness" in panels):
         task = Task.of(agent.experiment.world)
         yield Chart(charts.fitness(task, history, last=len(history)), "The run")
+    if history and "tournament" in panels and agent.experiment.has_rivals:
+        yield Chart(tournament_scene(tournament_of_run(history, None, cancel)), "The tournament")
     if missing := [title for title in titles if title.lower() not in _ON_THE_PAGE]:
         yield Text(f"In neurolab, this step also shows: {', '.join(missing)}.", is_faint=True)
 

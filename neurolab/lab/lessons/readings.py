@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from neurolab.analysis.arms_race import ArmsRace, tournament_of_run
 from neurolab.analysis.attractors import phase_portrait
 from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.lineage import Lineage
@@ -23,6 +24,7 @@ from neurolab.worlds.capabilities import Task
 
 _OF_A_BRAIN = ("fitness", "steps", "hidden_neurons")
 _OF_A_RUN = ("generations", "random_generations", "families", "diversity", "species")
+_OF_A_TOURNAMENT = ("later_wins", "earlier_wins", "late_margin")
 _OF_A_PORTRAIT = ("stable", "equilibria", "cycles")
 _OF_A_TIMELINE = ("switches", "most_attractors")
 _OF_A_FLIGHT = ("held_success",)
@@ -37,7 +39,8 @@ def _analysis_names(experiment: Experiment) -> list[str]:
     """Return the names of the numbers that a lesson may quote about a run or about dynamics."""
     of_dynamics = (*_OF_A_PORTRAIT, *_OF_A_TIMELINE, *_OF_A_FLIGHT)
     of_front = _front_readings(experiment, None)
-    return [*_OF_A_RUN, *of_front, *(of_dynamics if Dynamics.exists_for(experiment) else ())]
+    of_run = (*_OF_A_RUN, *of_front, *(_OF_A_TOURNAMENT if experiment.has_rivals else ()))
+    return [*of_run, *(of_dynamics if Dynamics.exists_for(experiment) else ())]
 
 
 def _front_readings(experiment: Experiment, front: Front | None) -> dict[str, float]:
@@ -74,6 +77,9 @@ def take_readings(
     if set(wanted) & set(_front_readings(agent.experiment, None)):
         front = PastGenerations(history).last_view(Front, cancel) if history else None
         readings |= _front_readings(agent.experiment, front)
+    if agent.experiment.has_rivals and set(wanted) & set(_OF_A_TOURNAMENT):
+        race = ArmsRace.of(tournament_of_run(history, None, cancel).scores) if history else None
+        readings |= {name: getattr(race, name, np.nan) for name in _OF_A_TOURNAMENT}
     if "families" in wanted:
         last = Lineage.whole(history, cancel)[-1].founders if history else ()
         readings["families"] = len(np.unique(last))

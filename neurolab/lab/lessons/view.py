@@ -12,6 +12,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.core.trajectory import Poke
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
+from neurolab.engine.viewpoints import seen_by
 from neurolab.files.preset import Preset
 from neurolab.files.run.schema import Run
 from neurolab.lab.lab import Lab
@@ -33,6 +34,7 @@ class RecordedView:
         ranked: The brain whose lesions the Surgery panel had ranked, if any.
         pins, compared, timeline: What those parts of the lab store.
         compared_moment: The episode and the frame of the Compare panel, if it was on show.
+        followed: The agent that the user chose to follow, in a world of several.
         controls: The choices that were made inside each panel, by the panel's title.
     """
 
@@ -51,6 +53,7 @@ class RecordedView:
     controls: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     arrangement: Arrangement = ()
     run: Run | None = None
+    followed: int | None = None
 
     @classmethod
     def of(cls, lab: Lab, shows_ranking: bool = False) -> "RecordedView":
@@ -58,6 +61,10 @@ class RecordedView:
         playback, comparison, run = lab.playback, lab.comparison, lab.run.contents
         if (agent := playback.agent) is None or playback.is_outdated:
             raise NeurolabError("no brain is on show yet")
+        viewpoint = lab.selection.viewpoint
+        followed = None if viewpoint.chosen is None else agent.watched
+        if (home := viewpoint.home_of(agent)).episode == agent.episode:
+            agent = replace(home, pokes=agent.pokes)  # it has the place in the run
         ranked = lab.editor.lesioned if shows_ranking and lab.editor.lesions else None
         part, is_compared = playback.selected_part, comparison.is_watched
         episode = comparison.clock.agent.episode if comparison.clock else 0
@@ -75,6 +82,7 @@ class RecordedView:
             compared_moment=(episode, comparison.cursor.frame) if is_compared else None,
             timeline=lab.timeline.stored_state(),
             run=_copy_of(run) if run and lab.run.has_begun else None,
+            followed=followed,
         )
 
     @property
@@ -104,7 +112,7 @@ class RecordedView:
                 _check_brain(brain)
             for ghost in self.ghosts:
                 _check_brain(self.brain | {"genes": ghost, "held": (), "unedited": None})
-            numbers = (self.episode, self.frame, *(self.compared_moment or ()))
+            numbers = (self.episode, self.frame, self.followed or 0, *(self.compared_moment or ()))
             if not all(type(number) is int and number >= 0 for number in numbers):
                 raise ValueError
             for width, panels in self.arrangement:
@@ -119,6 +127,10 @@ class RecordedView:
 
     def agent(self) -> Agent:
         """Return the brain in its episode. This compiles its world, if the user trusts that."""
+        agent = self._stored_agent()
+        return agent if self.followed is None else seen_by(agent, self.followed)
+
+    def _stored_agent(self) -> Agent:
         with explaining_damage():
             agent = agent_from(self.brain, self._generations)
             pokes = tuple(Poke(int(at), str(name), float(value)) for at, name, value in self.pokes)
@@ -152,7 +164,7 @@ class RecordedView:
         playback, comparison = lab.playback, lab.comparison
         while playback.is_outdated:
             yield
-        agent = self.agent()
+        agent = self._stored_agent()
         with explaining_damage():
             lab.pins.restore_state(self.pins)
             comparison.restore_state(self.compared)
@@ -169,11 +181,13 @@ class RecordedView:
             playback.show(agent)
         if not agent.pokes:
             playback.show_episode(agent.episode)  # so that playing repeats this one
+        if self.followed is not None:
+            lab.selection.watch(self.followed)
         playback.cursor.playing = False
         while playback.busy:
             yield
         playback.cursor.seek(self.frame)
-        playback.select(self._part_of(agent))
+        playback.select(self._part_of(playback.agent or agent))
         if self.compared_moment:
             yield  # the Compare panel may have been waiting for a first replay
             while comparison.is_watched and comparison.chosen and not comparison.replays:

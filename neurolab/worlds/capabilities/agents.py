@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from neurolab.core.errors import NeurolabError, suggestion
+from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.capabilities.tasks import Task
 
 MAX_AGENTS = 64
@@ -88,6 +89,21 @@ class MultiAgent(Task):
     def training_starts(self, key: int, count: int) -> np.ndarray:
         """Return starts to breed on. A game may make these matches shorter than a real one."""
         return self.starts(key, count)
+
+    def agent_lines(self, trajectory: Trajectory, frame: int) -> np.ndarray | None:
+        """Return a line across each agent, which a click can pick: (agents, 2, 2), or None.
+
+        By default, an agent is found where the state has its `x[agent]` and `y[agent]`.
+        """
+        now, agents = trajectory.at(frame), range(len(self.agent_roster.agents))
+        names = [(f"x[{agent}]", f"y[{agent}]") for agent in agents]
+        if not all(x in now and y in now for x, y in names):
+            return None
+        return np.array([[(now[x], now[y])] * 2 for x, y in names])
+
+    def score_so_far(self, trajectory: Trajectory, frame: int) -> str:
+        """Return a game's score at one frame, such as "2 : 1", or "" if it keeps none."""
+        return ""
 
     @property
     def validates_target(self) -> bool:

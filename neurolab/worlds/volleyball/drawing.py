@@ -24,6 +24,7 @@ _SAND = mixed("ground", "flame", 0.3)
 _TRAIL_FRAMES = 14
 _SCORE_HEIGHT = -0.2  # the points are laid out on the sand, where no caption covers them
 _MOST_POINTS_DRAWN = 10
+_NO_HANDLES = np.empty((0, 2))  # a scene takes clicks only if it has a list of handles
 _ARC = np.linspace(0, math.pi, 25)
 _DOME = np.c_[np.cos(_ARC), np.sin(_ARC)]
 _OVAL = np.c_[np.cos(2 * _ARC), np.sin(2 * _ARC)]
@@ -36,7 +37,7 @@ def match_scene(trajectory: Trajectory, frame: int) -> Scene:
         shapes += _points(now, side)
         shapes += _slime(now, side, is_watched=number == trajectory.agent)
     shapes += _ball(trajectory, min(frame, len(trajectory) - 1))
-    return Scene(_VIEW, shapes, has_horizon=True)
+    return Scene(_VIEW, shapes, handles=_NO_HANDLES, has_horizon=True)
 
 
 @cache

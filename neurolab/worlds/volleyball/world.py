@@ -150,6 +150,15 @@ class Volleyball(CompiledWorld, MultiAgent, Flyable, Pokable):
             f" losing {measures['lost']:.0%} of {episodes:,} unseen {_matches(episodes)}"
         )
 
+    def agent_lines(self, trajectory: Trajectory, frame: int) -> np.ndarray:
+        now = trajectory.at(frame)
+        places = np.array([(now[f"{side}_x"], now[f"{side}_y"]) for side in SIDES])
+        return places[:, None] + physics.PLAYER_RADIUS * np.array([(-0.6, 0.45), (0.6, 0.45)])
+
+    def score_so_far(self, trajectory: Trajectory, frame: int) -> str:
+        now = trajectory.at(frame)
+        return " : ".join(f"{now[f'{side}_points']:.0f}" for side in SIDES)
+
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
         return match_scene(trajectory, frame)
 

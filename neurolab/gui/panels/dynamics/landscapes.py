@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
+from neurolab.engine.viewpoints import population_name
 from neurolab.figures.state_scenes import landscape_map
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
@@ -16,7 +17,7 @@ from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.arranging import ChartFrame, ControlRow, phrase
 from neurolab.gui.widgets.basic import Text, button, column
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.lab.analyses.landscapes import COUNT, Survey, generations_of, seeds_of
+from neurolab.lab.analyses.landscapes import COUNT, Survey, as_name, generations_of, seeds_of
 from neurolab.worlds.capabilities import Task
 
 _HINT = "Press Generations or Seeds to map where this neuron rests, for six brains."
@@ -115,7 +116,7 @@ class LandscapesPanel(Panel):
         survey = Survey.around(lab.playback.replay, sensors, self.neuron.currentData())
         if not lab.playback.replay.agent.experiment.shares_genomes_with(lab.document.experiment):
             raise NeurolabError("the brain on show is not of these settings")
-        lab.landscapes.start(
-            survey,
-            seeds_of(lab.document.experiment) if of_seeds else generations_of(lab.run.history),
-        )
+        experiment = lab.document.experiment
+        agents = seeds_of(experiment) if of_seeds else generations_of(lab.run.history)
+        name = population_name(lab.playback.replay.agent, experiment)
+        lab.landscapes.start(survey, as_name(agents, name))

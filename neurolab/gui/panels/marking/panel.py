@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QMessageBox, QProgressBar, QWidget
 
+from neurolab.core.rounding import rounded
+from neurolab.engine.viewpoints import who_plays_whom
 from neurolab.files.disk import file_name
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.marking.table import EntryDetails, MarksTable
@@ -21,10 +23,11 @@ from neurolab.gui.widgets.basic import (
     row,
     shortened,
 )
+from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.playback_bar import PlaybackBar, TimeBar
 from neurolab.marking.results import ClassMarks, Mark, Unmarked
 from neurolab.marking.rules import read_rules
-from neurolab.worlds.capabilities import Raceable
+from neurolab.worlds.capabilities import Headline, Raceable
 from neurolab.worlds.plain_scenes import notice
 
 Button = QMessageBox.StandardButton
@@ -118,7 +121,11 @@ class MarkingPanel(Panel):
             self._view_group.addButton(each)
         self.views["Entry"].setChecked(True)
         self.name = OneLine(bold=True, elastic=True)
-        controls = (self.name, *self.views.values(), self.buttons["Repeat the Run"])
+        self.opponent = ChoiceField({}, "Opponent")
+        self.opponent.edited.connect(
+            lambda index: self.lab.attempt(marking.select, marking.selected, index)
+        )
+        controls = (self.name, self.opponent, *self.views.values(), self.buttons["Repeat the Run"])
         heading = row(*controls, grow=self.name, margin=0)
         layout = column(heading, self.view, self.bar, self.race_bar, self.details)
         layout.insertSpacing(1, GAP // 2)
@@ -140,7 +147,7 @@ class MarkingPanel(Panel):
             self.note = marks.tally
             self.footnote.setText(marks.starts_note)
             self.table.show_marks(marks)
-        if self.is_stale("entry", marks, marking.selected):
+        if self.is_stale("entry", marks, marking.selected, marking.opponent):
             self._show_details(marks, marking.selected)
         can_race = Raceable.of(marks.rules.experiment.world) is not None and bool(marks.marks)
         is_race = can_race and self.views["Race"].isChecked()
@@ -179,15 +186,33 @@ class MarkingPanel(Panel):
         self.name.setText("" if selected is None else names[selected])
         rows: list[Mark | Unmarked] = [*marks.marks, *marks.refused]
         self.details.show_entry(None if selected is None else rows[selected])
+        opponent = self.lab.marking.opponent
+        others = {at: each for at, each in enumerate(marks.ranked) if at != selected}
+        self.opponent.offer(
+            {at: f"against {shortened(each.entry.name, 20)}" for at, each in others.items()}
+        )
+        self.opponent.show_value(opponent)
+        self.opponent.setVisible(opponent is not None)
 
     def _show_episode(self) -> None:
         playback, mark = self.lab.marking.playback, self.lab.marking.selected_mark
         self.bar.refresh(playback.replay)
         if self.is_stale("picture", playback.replay, playback.cursor.frame, mark):
-            self.view.headline = mark.test.headline if mark else None
+            self.view.headline = self._headline_of(mark) if mark else None
             self.view.waiting_note = "Getting ready…" if mark else "This file was not scored."
-            self.view.show_replay(playback.replay, playback.cursor.frame, "")
+            players = who_plays_whom(playback.replay.agent) if playback.replay else ""
+            self.view.show_replay(playback.replay, playback.cursor.frame, players)
             self.view.hint = ""  # the mouse can change nothing here
+
+    def _headline_of(self, mark: Mark) -> Headline | None:
+        """Return the entry's score or, in a league, its result against the opponent on show."""
+        marks, opponent = self.lab.marking.marks, self.lab.marking.opponent
+        if not (marks and marks.league) or opponent is None:
+            return mark.test.headline
+        margin = marks.league.margin(mark.entry, marks.marks[opponent].entry)
+        result = f"{'Won' if margin > 0 else 'Lost'} by {rounded(abs(margin))}"
+        basis = f"as a mean of their {marks.league.matches_per_pair} matches"
+        return Headline(result if margin else "Drawn", basis)
 
     def _show_race(self) -> None:
         race, cursor = self.lab.marking.race(), self.lab.marking.race_cursor

@@ -18,7 +18,6 @@ from neurolab.marking.results import ClassMarks, Mark, Unmarked
 from neurolab.worlds.capabilities import Task
 
 _LONGEST_NAME = 32  # characters
-_FLAGS = 4  # the column
 _LAST = "\U0010ffff"  # sorts after any text, so that flagged rows come first
 
 
@@ -30,7 +29,7 @@ class MarksTable(DataTable):
         self.setWordWrap(False)
         self.setMinimumSize(120, 50)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setItemDelegateForColumn(_FLAGS, _Warnings(self, theme))
+        self._warnings, self._flags_column = _Warnings(self, theme), 0
 
     def show_marks(self, marks: ClassMarks) -> None:
         entries, refused = marks.marks, len(marks.refused)
@@ -57,6 +56,19 @@ class MarksTable(DataTable):
             words("Flags", [*(each.labels for each in entries), *["Refused"] * refused]),
             words("Run", [*map(capitalised, checks), *[""] * refused]),
         ]
+        if marks.league:  # a game's score is the league's
+            standings = [marks.standing(each) for each in entries]
+            columns[2:3] = [
+                numbers(
+                    name.capitalize(),
+                    [getattr(each, name, np.nan) for each in standings],
+                    [str(getattr(each, name, "")) for each in standings],
+                )
+                for name in ("points", "won", "drawn", "lost")
+            ]
+        self.setItemDelegateForColumn(self._flags_column, self.itemDelegate())
+        self._flags_column = [each.title for each in columns].index("Flags")
+        self.setItemDelegateForColumn(self._flags_column, self._warnings)
         for measure in task.reported_measures if task else ():
             values = [each.test.measures[measure.name] for each in entries]
             texts = [measure_text(each) for each in values]

@@ -10,11 +10,14 @@ from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import MARGIN
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.views.scene_editor import SceneEditor
-from neurolab.gui.widgets.basic import column, row
+from neurolab.gui.widgets.agent_bar import AgentBar
+from neurolab.gui.widgets.basic import button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.playback_bar import PlaybackBar
 from neurolab.lab.verdict import VerdictReader
-from neurolab.worlds.capabilities import Drawable, Editable, Task
+from neurolab.worlds.capabilities import Drawable, Editable, Flyable, MultiAgent, Task
+
+_ROOMY = 30  # lines of text; in a narrower panel, a button would hide who plays whom
 
 
 class WorldPanel(Panel):
@@ -36,7 +39,7 @@ class WorldPanel(Panel):
         self.view.drawn.connect(
             lambda *ends: self.lab.attempt(self.lab.settings.draw_line, *ends, self._brush)
         )
-        self.view.picked.connect(self._select_actuator)
+        self.view.picked.connect(lambda line: self.lab.attempt(self._pick, line))
         self._verdicts = VerdictReader(self.lab)
         self.playback_bar = PlaybackBar(self.theme, playback.cursor, playback.show_episode)
         self.playback_bar.menu.addAction("Play the Worst Start", playback.show_worst_episode)
@@ -48,7 +51,12 @@ class WorldPanel(Panel):
         keys.setContentsMargins(MARGIN, MARGIN // 2, MARGIN, 0)
         self._key_bar.setLayout(keys)
         self._key_bar.hide()
-        self.setLayout(column(self.view, self._key_bar, self.playback_bar, grow=self.view))
+        self.play = button(
+            "Play It Yourself", "By keyboard (Ctrl+Y)", lambda: self.show_panel("Play")
+        )
+        self.agents = AgentBar(lambda at: self.lab.attempt(self.lab.selection.watch, at), self.play)
+        bars = (self._key_bar, self.agents, self.playback_bar)
+        self.setLayout(column(self.view, *bars, grow=self.view))
 
     def refresh(self) -> None:
         replay, frame = self.lab.playback.replay, self.lab.playback.cursor.frame
@@ -56,10 +64,16 @@ class WorldPanel(Panel):
         if (headline := self._verdicts.read().headline) != self.view.headline:
             self.view.headline = headline
             self.view.update()
+        if replay and self.is_stale("agents", replay, self.width()):
+            self.agents.present(replay.agent)
+            experiment = replay.agent.experiment
+            is_game = experiment.has_rivals and Flyable.of(experiment.world) is not None
+            self.play.setVisible(is_game and self.width() > _ROOMY * self.fontMetrics().height())
         if replay and self.is_stale("picture", replay, frame, self.lab.playback.selected_part):
             self.view.show_replay(replay, frame, replay.agent.label)
             self._explain_picture(replay)
             self._show_actuators(replay, frame)
+            self._show_agents(replay, frame)
             editable = Editable.of(replay.agent.experiment.world)
             self._show_key(editable.brushes if editable else ())
         editable = Editable.of(replay.agent.experiment.world) if replay else None
@@ -91,10 +105,22 @@ class WorldPanel(Panel):
         self.view.picked_line = motors.index(part) if part in motors else None
         self.view.hint = "Click a muscle to select its neuron."
 
-    def _select_actuator(self, actuator: int | None) -> None:
+    def _show_agents(self, replay: Replay, frame: int) -> None:
+        """Make the agents clickable, where the world says where they are."""
+        world = MultiAgent.of(replay.agent.experiment.world) if replay.agent.is_animated else None
+        if world and (lines := world.agent_lines(replay.trajectory, frame)) is not None:
+            self.view.lines = lines
+            self.view.hint = self.view.hint or "Click an agent to see its brain."
+
+    def _pick(self, line: int | None) -> None:
+        """Follow the agent that was clicked, or select the neuron of the actuator that was."""
         playback = self.lab.playback
-        if playback.replay:
-            playback.select(None if actuator is None else _motor_neurons(playback.replay)[actuator])
+        if playback.replay is None:
+            return
+        if playback.replay.agent.lineup is None:
+            playback.select(None if line is None else _motor_neurons(playback.replay)[line])
+        elif line is not None:
+            self.lab.selection.watch(line)
 
     def _show_key(self, brushes: tuple[str, ...]) -> None:
         """Show the legend, and the choice of what the mouse draws, below the world's picture.

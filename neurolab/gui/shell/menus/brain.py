@@ -37,6 +37,13 @@ def brain_menu(parts: WindowParts) -> Rows:
     )
     return [
         Command("Select &Part…", "Ctrl+G", "By name, to edit it", select_part),
+        Command(
+            "Follow &Next Agent",
+            "Ctrl+Shift+A",
+            "Show the brain of the world's next agent in every panel",
+            lab.selection.watch_next,
+            visible=lambda: lab.document.experiment.roster is not None,
+        ),
         Submenu("Put This Brain in a Bod&y", documents.list_bodies),
         Command(
             "&Show Edited Brain",

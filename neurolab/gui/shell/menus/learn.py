@@ -12,6 +12,9 @@ from neurolab.worlds.capabilities import Flyable
 def learn_menu(parts: WindowParts) -> Rows:
     lab, lessons = parts.lab, parts.lessons
 
+    def is_game() -> bool:
+        return lab.document.experiment.has_rivals
+
     def forward() -> None:
         """Advance the lesson, or else evolve. Presentation remotes send this as Page Down."""
         if parts.lesson_player.lesson:
@@ -63,9 +66,10 @@ def learn_menu(parts: WindowParts) -> Rows:
         Command(
             "Fly It &Yourself",
             "Ctrl+Y",
-            "By keyboard, against the champion",
-            partial(parts.docks.bring_forward, "Fly"),
+            "Fly or play by keyboard, against the champion",
+            lambda: parts.docks.bring_forward("Play" if is_game() else "Fly"),
             enabled=lambda: Flyable.of(lab.document.experiment.world) is not None,
+            current_text=lambda: "Play It &Yourself" if is_game() else "",
         ),
     ]
 

@@ -1,0 +1,1 @@
+"""The panels for worlds in which brains play against each other."""
