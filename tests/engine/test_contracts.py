@@ -48,7 +48,7 @@ def test_replays_score_exactly_what_was_scored(preset):
     evolution = Evolution.start(preset.experiment)
     evolution.run(3)
     evaluator, generation = evolution.latest.evaluator, evolution.latest  # a stage has its own
-    episodes, genomes = evaluator.training_episodes(3), generation.population.genomes[:4]
+    episodes, genomes = generation.episodes, generation.population.genomes[:4]
     each = evaluator.score_each(genomes, episodes).fitness
     np.testing.assert_array_equal(
         evaluator.score(genomes, episodes).fitness, generation.scores.fitness[:4]

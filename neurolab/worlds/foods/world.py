@@ -60,7 +60,7 @@ class Foods(LearningTask):
         label="World changes",
     )
 
-    @property
+    @property  # type: ignore[misc]  # the length follows from other settings
     def steps(self) -> int:  # type: ignore[override]
         return _STEPS_IN_ROUND * self.rounds
 

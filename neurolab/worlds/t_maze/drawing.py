@@ -21,7 +21,7 @@ def scene(trajectory: Trajectory, frame: int, arms: int, trials: int) -> Scene:
     shapes = list(_scenery(arms))
     for arm, route in enumerate(routes):
         has_cheese = arm == round(life["reward_arm"]) % arms
-        shapes += _cheese(*route[-1], 0.85 if has_cheese else 0.25)
+        shapes += _cheese(route[-1, 0], route[-1, 1], 0.85 if has_cheese else 0.25)
     place = min(max(round(life["place"]), 0), routes.shape[1] - 1)
     turns_to_come = sum(junction >= place for junction in range(2, routes.shape[1] - 1, 2))
     route = routes[round(life["arm"]) * 2**turns_to_come % arms]

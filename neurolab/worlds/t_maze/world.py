@@ -77,7 +77,7 @@ class TMaze(LearningTask):
     def move_spread(self) -> int:
         return 3 * self.move_every // 10
 
-    @property
+    @property  # type: ignore[misc]  # the length follows from other settings
     def steps(self) -> int:  # type: ignore[override]
         return (self.last_place + 1) * self.trials
 
