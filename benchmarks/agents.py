@@ -20,7 +20,7 @@ from neurolab.files.world_file import preset_of_source, template_preset
 from neurolab.worlds.capabilities.agents import MAX_AGENTS
 
 SEEDS = range(101, 111)
-EARLY, LATE = (2, 4, 6, 8, 10), (180, 185, 190, 195, 200)  # generations of a default run
+EARLY, LATE = (2, 4, 6, 8, 10), (72, 74, 76, 78, 80)  # generations of a run with the defaults
 MATCHES = 80  # of each champion, shared among the five rivals
 CLEAR_LOSS = -0.2  # in rock, paper, scissors: two more losses than wins in every ten throws
 RING = """\
@@ -75,7 +75,7 @@ def race() -> None:
     print("seed  early against early  late hunter, early prey  early hunter, late prey  seconds")
     for seed in SEEDS:
         began = time.process_time()
-        evolution = evolved("Hunter and prey", seed)
+        evolution = evolved("Hunter and prey", seed, generations=LATE[-1])
         seconds = time.process_time() - began
         _, before = against_early(evolution, "hunter", EARLY)
         hunter, prey = (against_early(evolution, name, LATE) for name in ("hunter", "prey"))
@@ -88,9 +88,9 @@ def race() -> None:
 
 
 def swarm() -> None:
-    for seed in SEEDS[:5]:
+    for seed in SEEDS:
         began = time.process_time()
-        result = neurolab.evolve(template_preset("Swarm"), seed=seed, threads=1)
+        result = neurolab.evolve(template_preset("Swarm"), seed=seed, generations=20, threads=1)
         seconds, delivered = time.process_time() - began, result.test.figures()["delivered"]
         print(f"seed {seed}: {delivered:.1%} delivered, after {seconds:.1f} s", flush=True)
 
