@@ -147,7 +147,9 @@ def _preset_of(world: "OwnWorld") -> Preset:
     }
     if not (world.would_compile or world.is_compiled):  # a template is compiled later
         if not (world.outline.trials or states_episodes(world.program.script.world)):
-            tables["world"]["episodes"] = small_run_episodes(world.steps)
+            tables["world"]["episodes"] = small_run_episodes(
+                world.steps * world.outline.agent_count
+            )
         tables |= small_run_tables()
     return Preset(world.title, world.outline.description, Experiment.parse(tables))
 

@@ -32,7 +32,7 @@ class WorldCode(LabPart):
     stored_as = "code"
     noun = "world"
     locked_by = DESIGN  # the key with which an assignment locks the code
-    why_waiting = "The sensors or actuators have changed, so the brain no longer fits."
+    why_waiting = "The sensors, actuators or agents have changed, so the brain no longer fits."
 
     def __init__(
         self,
@@ -242,7 +242,7 @@ class WorldCode(LabPart):
 
     def _fits(self, fresh: Preset) -> bool:
         """Return whether the open brains can go on under the new code."""
-        return fresh.experiment.world.reads_like(self._document.experiment.world)
+        return _is_played_alike(fresh.experiment, self._document.experiment)
 
     def _reload(self, file: SourceFile, source: str) -> None:
         name = file.name
@@ -278,7 +278,7 @@ class WorldCode(LabPart):
         try:
             return with_code_of(old, world)
         except NeurolabError:
-            if world.reads_like(old.world):
+            if _is_played_alike(fresh.experiment, old):
                 raise
             return fresh.experiment  # such as when the old brain has too few neurons
 
@@ -295,6 +295,12 @@ class WorldCode(LabPart):
 
     def _fail(self, error: NeurolabError) -> None:
         self.mistake, self.remark = str(error), ""
+
+
+def _is_played_alike(new: Experiment, old: Experiment) -> bool:
+    """Return whether two worlds have the same ports, and the same populations to play them."""
+    ours, theirs = (each.roster and each.roster.self_play for each in (new, old))
+    return ours == theirs and new.has_agents_like(old)
 
 
 def _place_in(message: str) -> tuple[str, int] | None:

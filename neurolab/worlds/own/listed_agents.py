@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from neurolab.core.errors import NeurolabError
+from neurolab.usercode.script import SourceLine
 from neurolab.worlds.capabilities.agents import MAX_AGENTS, Roster
 from neurolab.worlds.own.base import World
 from neurolab.worlds.own.listed_trials import attributes_used
@@ -81,11 +82,33 @@ def _read(script: WorldScript) -> Roster:
         raise script.mistake(line, f"there are {len(agents):,} agents. The limit is {MAX_AGENTS}.")
     if max(map(len, agents)) > LONGEST_NAME:
         raise script.mistake(line, f"an agent's name can have at most {LONGEST_NAME} characters.")
+    _refuse_names_for_numbers(script)
     self_play = _self_play(script)
     try:
         return Roster(tuple(map(str.__str__, agents)), self_play)
     except NeurolabError as error:
         raise script.mistake(script.line_of("self_play"), str(error)) from None
+
+
+def _refuse_names_for_numbers(script: WorldScript) -> None:
+    """Raise for a test such as `agent == "hunter"`, which would always be false in silence."""
+    for name in ("sense", "score", "scripted"):
+        method: Any = getattr(script.world, name, None)
+        definition = script.definition_of(method)
+        if not (definition and len(definition.args.args) > 1):
+            continue
+        agent, nodes = definition.args.args[1].arg, list(ast.walk(definition))
+        names = (each for each in nodes if isinstance(each, ast.Name))
+        if any(each.id == agent and isinstance(each.ctx, ast.Store) for each in names):
+            continue  # it may have become a name, as in `agent = self.agents[agent]`
+        for node in nodes:
+            match node:
+                case ast.Compare(ast.Name(left), _, [ast.Constant(str(word))]) if left == agent:
+                    raise script.mistake(
+                        SourceLine.of(node.lineno, method.__code__.co_filename),
+                        f"{agent} is the agent's number, so it is never {word!r:.40}.",
+                        f"For its name, write self.agents[{agent}].",
+                    )
 
 
 def _self_play(script: WorldScript) -> bool:

@@ -20,7 +20,7 @@ def small_run_tables() -> dict[str, Any]:
 
 
 def small_run_episodes(steps: int) -> int:
-    """Return how many episodes of this length score each individual in a generation."""
+    """Return how many episodes score each individual, given all the agents' steps in one."""
     return min(max(_STEPS_PER_INDIVIDUAL // steps, _FEWEST_EPISODES), _MOST_EPISODES)
 
 

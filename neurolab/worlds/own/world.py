@@ -125,7 +125,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     def with_code_of(self, other: Programmed) -> Programmed:
         new, changes, declared = other, self.model_dump(exclude_defaults=True), type(self)()
-        is_by_rule = not self.is_compiled and self.episodes == small_run_episodes(declared.steps)
+        by_rule = small_run_episodes(declared.steps * self.outline.agent_count)
+        is_by_rule = not self.is_compiled and self.episodes == by_rule
         if is_by_rule and other.episodes != declared.episodes:  # the edit states its own number
             changes.pop("episodes", None)
         for name, value in changes.items():

@@ -223,6 +223,7 @@ def test_a_file_shows_its_agents_without_running_code():
         ("def draw(self):", "def scripted(self):", "scripted must take self and the agent's"),
         ('agents = ("hunter", "prey", "prey")', "agents = 3", "a name for each agent, but it is 3"),
         ('agents = ("hunter", "prey", "prey")', 'agents = ("ant",) * 65', "The limit is 64"),
+        ("if agent != 1 else", 'if agent != "prey" else', "agent is the agent's number"),
         ("# more", 'self_play = "yes"', "self_play must be True or False"),
         ("# more", 'agents, self_play = ("ant", "ant"), True', "cannot be each other's rivals"),
         (
