@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from neurolab.brains.base import NO_GENE
 from neurolab.core.errors import NeurolabError
 from neurolab.core.systems import Rule, System
 from neurolab.core.trajectory import Trajectory
@@ -48,6 +49,14 @@ class Dynamics:
     def with_gene(self, gene: int, value: float) -> "Dynamics":
         genes = self.genes.copy()
         genes[gene] = value
+        return replace(self, genes=genes)
+
+    def in_frame(self, trajectory: Trajectory, frame: int) -> "Dynamics":
+        """Return the dynamics with the weights that the brain had learned by a frame, if any."""
+        if (weights := trajectory.channels.get("weights")) is None:
+            return self
+        genes, places = self.genes.copy(), self.experiment.network.wiring.weights
+        genes[places[places != NO_GENE]] = weights.at(frame)[places != NO_GENE]
         return replace(self, genes=genes)
 
     def frozen_at(self, senses: np.ndarray) -> System:

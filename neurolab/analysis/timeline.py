@@ -71,7 +71,8 @@ def follow_attractors(
 
     Two equilibria a moment apart are the same one if each relaxes into the other.
 
-    Across a fold that fails, so no threshold on distance is needed.
+    Across a fold that fails, so no threshold on distance is needed. A brain that learns has, at
+    each moment, the weights that it had learned by then.
     """
     stride = math.ceil(len(trajectory) / MOST_MOMENTS)
     timeline = Timeline(np.arange(0, len(trajectory), stride))
@@ -83,7 +84,7 @@ def follow_attractors(
     for moment, frame in enumerate(timeline.frames.tolist()):
         cancel.check()
         progress(moment, len(timeline.frames))
-        system = dynamics.frozen_at(trajectory.senses[frame])
+        system = dynamics.in_frame(trajectory, frame).frozen_at(trajectory.senses[frame])
         fresh = probes if before is None else probes[moment % 8 :: 8]
         ends, is_rest = system.relax(np.vstack([states[frame], *known.values(), fresh]))
         present = [state for state in distinct(ends[is_rest], 1e-4) if system.is_stable(state)]

@@ -60,7 +60,8 @@ def analyze(
         progress(100 * number, 100 * stages, name)
         return lambda done, total: progress(100 * number + 100 * done // total, 100 * stages, name)
 
-    system, state = dynamics.frozen_at(frozen), dynamics.states(trajectory)[[step]]
+    system = dynamics.in_frame(trajectory, step).frozen_at(frozen)
+    state = dynamics.states(trajectory)[[step]]
     portrait = phase_portrait(system, cancel, state, True, stage(0, "searching for attractors"))
     found: dict[str, Any] = {
         "neurons": list(preset.experiment.network.wiring.neurons),
@@ -91,6 +92,10 @@ def analyze(
     }
     if world.why_not_runnable and senses is None:
         found["summary"].append(f"The sensors are frozen at 0, since {world.why_not_runnable}")
+    if preset.experiment.network.plasticity:
+        found["summary"].append(
+            f"The weights are as at step {step}, or as at birth when it is held at its attractor."
+        )
     if plays_a_task:
         timeline = follow_attractors(
             dynamics, trajectory, cancel, stage(1, "following the episode")
@@ -131,7 +136,8 @@ def bifurcations(
     if (dynamics := Dynamics.of(preset.agent())) is None:
         raise NeurolabError(NO_DYNAMICS)
     element = bifurcation.parameter_called(parameter, preset.experiment)
-    senses = _frozen_senses(_episode_of(preset, episode), step, None)
+    trajectory = _episode_of(preset, episode)
+    senses, dynamics = _frozen_senses(trajectory, step, None), dynamics.in_frame(trajectory, step)
     return bifurcation.bifurcations(dynamics, senses, element, low, high, Cancel())
 
 

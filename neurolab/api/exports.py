@@ -62,7 +62,8 @@ def export(
             that "bifurcation" shows. By default, the neurons that drive actuators.
         vary: For "bifurcation": a sensor ("vy"), a bias ("bias of n4") or a weight ("vy -> main").
         between: The lowest and highest value of `vary`.
-        variable: The trial variable that colours "trials", or that "information" is about.
+        variable: The trial variable that colours "trials", or that "information" is about. For
+            "weights", "rates" shows a plastic brain's learning rates.
         circuit_order: Put "weights" in the order of "network", without what is not connected.
         pins: Generations whose best brains "comparison" shows, up to four. By default, an early,
             a middle and the latest one. "film" plays them as well as its usual ones.

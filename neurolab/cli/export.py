@@ -37,7 +37,8 @@ def export(
         tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The range of --vary.")
     ] = None,
     variable: Annotated[
-        str | None, typer.Option(help="The trial variable that trials or information shows.")
+        str | None,
+        typer.Option(help="For trials or information, a variable; for weights, rates."),
     ] = None,
     circuit_order: Annotated[
         bool, typer.Option("--circuit-order", help="Put weights in the order of network.")

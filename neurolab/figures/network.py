@@ -39,7 +39,8 @@ class NetworkDiagram:
 
     Lengths are measured in lines of text, so that names fit at any size. Positions are complex
     numbers, x + iy. The circuit should include any synapses that `damage` has cut, so that a lesion
-    is marked and moves nothing.
+    is marked and moves nothing. For a brain that learns, `learned` is its genome with the weights
+    of one moment. The arrows then show those, on a scale that is the same at every moment.
     """
 
     def __init__(
@@ -50,7 +51,9 @@ class NetworkDiagram:
         damage: Damage = UNDAMAGED,
         selection: Element | None = None,
         text_width: Callable[[str], float] = lambda text: 0.5 * len(text),
+        learned: np.ndarray | None = None,
     ) -> None:
+        self.weights = circuit.genome if learned is None else learned
         self.circuit, self._layout = circuit, lay_out(circuit)
         self.nodes = self._layout.order
         self._width, self._height, self._text_width = width, height, text_width
@@ -86,6 +89,8 @@ class NetworkDiagram:
     def scene(self) -> Scene:
         circuit, shapes, cut = self.circuit, list[Shape](), list[Shape]()
         limit = abs(circuit.genome[circuit.genes[circuit.connected]]).max(initial=0)
+        if plasticity := circuit.experiment.network.plasticity:
+            limit = plasticity.limit
         if self._selected_node is not None:  # the rest of the circuit stays, faintly
             shapes += [
                 Line(_points(self._path(source, to)), "faint", 1.0, 0.12)
@@ -95,7 +100,7 @@ class NetworkDiagram:
             if gene in self._cut:
                 cut += self._cut_wire(gene, path)
             else:
-                shapes += self._arrow(gene, path, float(circuit.genome[gene] / limit))
+                shapes += self._arrow(gene, path, float(self.weights[gene] / limit))
         shapes += cut
         for node in self.nodes:
             shapes += self._node(node)
@@ -142,7 +147,7 @@ class NetworkDiagram:
     def _strongest(self, ends: np.ndarray) -> list[tuple[int, int, int]]:
         """Return the gene, source and target of each of these synapses to draw, weakest first."""
         genes = self.circuit.genes[ends[:, 0], ends[:, 1]]
-        strengths = abs(self.circuit.genome[genes])
+        strengths = abs(self.weights[genes])
         is_marked = np.isin(genes, list(self.damage.weights))
         if self._selection and self._selection.kind == "gene":
             is_marked |= genes == self._selection.index
@@ -262,12 +267,12 @@ class NetworkDiagram:
         return "faint" if node < first else series(node - first)
 
 
-def network_sheet(circuit: Circuit) -> Sheet:
-    """Tabulate every synapse, in order from the sensors to the actuators."""
+def network_sheet(circuit: Circuit, weights: np.ndarray) -> Sheet:
+    """Tabulate every synapse, from the sensors to the actuators. `weights` is like the genome."""
     order = lay_out(circuit).order
     names = {node: f"{circuit.element(node).kind} {circuit.names[node]}" for node in order}
     return ["from", "to", "weight"], (
-        (names[source], names[to], circuit.genome[circuit.genes[to, source]])
+        (names[source], names[to], weights[circuit.genes[to, source]])
         for source in order
         for to in order
         if circuit.connected[to, source]

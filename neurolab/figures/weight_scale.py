@@ -30,11 +30,19 @@ class WeightScale:
         """Return the scale of the run if the agent is from it, or else a scale of the agent's own.
 
         Edits never change the scale, so that changing one weight leaves the others' colours alone.
+        A brain that learns gets the whole range that its weights can reach.
         """
+        if plasticity := agent.experiment.network.plasticity:
+            return cls(plasticity.limit)
         if history and agent.generation is not None:
             return cls(run_limit(history), is_of_run=True)
         original = agent.unedited or agent
         return cls(genome_limit(original.experiment, original.genes))
+
+    @classmethod
+    def covering(cls, values: np.ndarray) -> "WeightScale":
+        """Return a scale with a round limit that none of the values exceeds."""
+        return cls(_rounded_up(_largest(values, np.arange(len(values)))))
 
     def describe(self) -> str:
         return f"±{self.limit:g}" + (", the same for the whole run" if self.is_of_run else "")
@@ -51,6 +59,8 @@ def run_limit(history: History) -> float:
     The limit never falls as the run goes on. Each call reads only the generations that are new.
     """
     length, champion = len(history), history.champion
+    if history.eras and (plasticity := history.eras[-1].experiment.network.plasticity):
+        return plasticity.limit
     read, largest = _READ.get(history, (0, 0.0))
     if read < length and champion:
         experiment = history.eras[-1].experiment

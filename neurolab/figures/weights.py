@@ -11,6 +11,7 @@ from neurolab.brains.base import NO_GENE, Block, Element
 from neurolab.core.shapes import Dots, Line, Polygon, Raster, Scene, Shape, box, heat
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
+from neurolab.figures.shown_weights import ShownWeights
 from neurolab.files.tables.writer import Sheet
 
 _SHADES = tuple(heat(value) for value in np.linspace(-1, 1, 255))
@@ -77,6 +78,10 @@ class WeightTable:
         labels = tuple(self.labels[row] for row in rows)
         return WeightTable([self.neurons[row] for row in rows], labels, blocks, sources)
 
+    def only_synapses(self) -> "WeightTable":
+        """Leave out the neurons' own properties, such as their biases."""
+        return replace(self, blocks=[block for block in self.blocks if block in self.sources])
+
     def cut_cells(self, block: Block, damage: Damage) -> np.ndarray:
         """Return whether each cell of a block is a synapse that is cut, or whose source is dead."""
         is_cut = np.isin(block.genes, list(damage.weights))
@@ -111,12 +116,20 @@ def block_chart(
 
 
 def weights_chart(
-    experiment: Experiment, genome: np.ndarray, limit: float, damage: Damage = UNDAMAGED
+    experiment: Experiment,
+    genome: np.ndarray,
+    limit: float,
+    damage: Damage = UNDAMAGED,
+    learned: np.ndarray | None = None,
 ) -> Scene:
-    """Draw all of a genome's weights and biases as one heatmap, for a small place on a page."""
+    """Draw all of a genome's weights and biases as one heatmap, for a small place on a page.
+
+    `learned` is the genome with the weights that it has learned, which then give the colours.
+    """
     table = WeightTable.of(experiment, damage.undone(genome)).without_blanks()
     blocks = [block for block in table.blocks if not block.unit]
-    values = np.hstack([block.values(genome) for block in blocks])[::-1]
+    shown = genome if learned is None else learned
+    values = np.hstack([block.values(shown) for block in blocks])[::-1]
     is_cut = np.hstack([table.cut_cells(block, damage) for block in blocks])[::-1]
     columns = tuple(name[:_LONGEST_NAME] for block in blocks for name in block.columns)
     rows = tuple(name[:_LONGEST_NAME] for name in reversed(table.labels))
@@ -142,10 +155,10 @@ def _heatmap(
     return Scene(view, shapes, axes=axes, ticks=ticks)
 
 
-def colour_bar(limit: float) -> Scene:
+def colour_bar(limit: float, label: str = "weight") -> Scene:
     view = (0, -limit, 1, limit)
     raster = Raster(np.arange(len(_SHADES))[:, None], _SHADES, 1.0, view)
-    return Scene(view, [raster], axes=("", "weight"), ticks=(("",), ()))
+    return Scene(view, [raster], axes=("", label), ticks=(("",), ()))
 
 
 def level_colour_bar(limit: float, label: str) -> Scene:
@@ -154,10 +167,12 @@ def level_colour_bar(limit: float, label: str) -> Scene:
     return Scene(view, [raster], axes=(label, ""))
 
 
-def weights_sheet(agent: Agent, in_circuit_order: bool) -> Sheet:
+def weights_sheet(agent: Agent, shown: ShownWeights, in_circuit_order: bool) -> Sheet:
     table = WeightTable.of(agent.experiment, Damage.of(agent).undone(agent.genes), in_circuit_order)
+    if shown.are_rates:
+        table = table.only_synapses()
     header = [f"{block.title} {name}".strip() for block in table.blocks for name in block.columns]
-    values = np.hstack([block.values(agent.genes) for block in table.blocks])
+    values = np.hstack([block.values(shown.values) for block in table.blocks])
     return ["to", *header], (
         (f"neuron {name}", *row) for name, row in zip(table.labels, values, strict=True)
     )

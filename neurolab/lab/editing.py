@@ -192,6 +192,27 @@ class BrainEditor(LabPart):
             "Timed Lesion", words, evaluator=evaluator, own_settings=own, ghosts=np.empty((0, 0))
         )
 
+    def freeze_learning(self, frame: int | None) -> None:
+        """Stop the weights from changing from a frame on, or with None let them learn."""
+        agent = self._agent
+        original, ports = agent.unedited or agent, agent.experiment.world.ports
+        if frame == agent.experiment.conditions.freeze_step(ports):
+            return
+        time = round(frame * ports.time_step, 9) if frame else None
+        own, usual = dict(agent.own_settings), original.experiment.conditions
+        for name, value in {"learning": frame != 0, "freeze_time": time}.items():
+            key = f"conditions.{name}"
+            own[key] = value
+            if value == getattr(usual, name) and key not in original.own_settings:
+                del own[key]
+        if frame is None:
+            name, words = "Resume Learning", "learning resumed"
+        else:
+            moment = f"time {time:g}" if time else "birth"
+            name, words = "Freeze Learning", f"learning frozen from {moment}"
+        evaluator = evaluator_under(original.evaluator, own)
+        self._edit(name, words, evaluator=evaluator, own_settings=own, ghosts=np.empty((0, 0)))
+
     def show_latest_edit(self) -> None:
         self.show(self.edits[-1].after)
 

@@ -75,7 +75,9 @@ class WeightsCard {
     this.element = element("div.card.weights", {}, title, element("div.scroll", {}, this.table));
   }
 
-  load({ weights: { scale, shades, rows, columns } }, lesions) {
+  load({ weights }, lesions) {
+    const { scale, shades, rows, columns, steps } = weights;
+    Object.assign(this, { weights, learning: [], moment: null });
     const name = (kind, source) => {
       const made = partName(kind, source, lesions, source.name);
       if (made.dataset.focus) made.tabIndex = -1; // the traces have the same buttons, for keys
@@ -87,12 +89,18 @@ class WeightsCard {
     const cell = (row, at) => (column) => {
       if (!column.cells[at]) return element("td");
       const [value, shade, isCut] = column.cells[at];
-      const title = `${column.name} ${column.part ? "→" : "of"} ${row.name}: ${value}`;
-      const attributes = { title, "aria-label": isCut ? `${value}, cut` : value };
-      return inked(element(isCut ? "td.weight.cut" : "td.weight", attributes), shades[shade]);
+      const synapse = `${column.name} ${column.part ? "→" : "of"} ${row.name}`;
+      const made = element(isCut ? "td.weight.cut" : "td.weight");
+      const show = (weight, ink) => {
+        made.title = `${synapse}: ${weight}`;
+        made.setAttribute("aria-label", isCut ? `${weight}, cut` : weight);
+        return inked(made, ink);
+      };
+      if (column.learned?.[at]) this.learning.push([column.learned[at], show]);
+      return show(value, shades[shade]);
     };
     const header = inBlocks((column) => element("th", { scope: "col" }, name("column", column)));
-    this.scale.textContent = scale;
+    this.scale.textContent = steps ? `${scale}, changing as it learns` : scale;
     this.table.style.setProperty("--columns", columns.length);
     this.table.classList.toggle("dense", rows.length > 10);
     leaveRoomForNames(this.table, rows);
@@ -101,6 +109,19 @@ class WeightsCard {
       ...rows.map((row, at) => element("tr", {},
         element("th", { scope: "row" }, name("row", row)), ...inBlocks(cell(row, at)))),
     );
+  }
+
+  /** For a brain that learns, show the last weights that were recorded at or before a step. */
+  showStep(step) {
+    const { steps, limit, shades } = this.weights;
+    if (!steps) return;
+    const moment = Math.max(steps.findLastIndex((each) => each <= step + 1e-6), 0);
+    if (moment === this.moment) return;
+    this.moment = moment;
+    for (const [values, show] of this.learning) {
+      const share = Math.min(Math.max(values[moment] / limit, -1), 1);
+      show(values[moment], shades[Math.round(((share + 1) / 2) * (shades.length - 1))]);
+    }
   }
 }
 

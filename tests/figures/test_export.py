@@ -36,6 +36,10 @@ def test_every_figure_has_its_size_page_and_record(tmp_path, name):
             with pytest.raises(neurolab.NeurolabError, match=r"no (map|species|search|probe)"):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
             continue
+        if kind == "learning":
+            with pytest.raises(neurolab.NeurolabError, match="does not learn"):
+                neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
+            continue
         if kind in ("trials", "information"):
             with pytest.raises(neurolab.NeurolabError, match="lists no trials"):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)

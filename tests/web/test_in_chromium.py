@@ -276,3 +276,17 @@ def test_the_manuals_site_searches_as_the_window_does(visit, tmp_path):
     page.wait_for_url(f"**/{links[0]}")
     page.get_by_role("searchbox").fill("zqxnothing")
     expect(page.locator("#hits")).to_have_text("Nothing found.")
+
+
+def test_the_weights_of_a_brain_that_learns_follow_the_clock(visit, tmp_path):
+    replay = Replay.of(neurolab.load("foods-champion").agent(), Cancel())
+    Page("Foods", [Player([Clip(replay)])]).write(tmp_path / "foods.html", Cancel())
+    page, weights = visit(tmp_path / "foods.html"), replay.trajectory.channels["weights"].values
+    cell, slider = page.locator('td[title^="apple → eat"]'), page.get_by_label("Time")
+    colours = []
+    for key, frame in (("End", -1), ("Home", 0)):
+        slider.press(key)
+        shown = float(cell.get_attribute("aria-label"))
+        assert shown == pytest.approx(weights[frame, 0, 0], abs=0.006)
+        colours.append(cell.get_attribute("style"))
+    assert colours[0] != colours[1]

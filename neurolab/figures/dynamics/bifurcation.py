@@ -50,6 +50,8 @@ class BifurcationView:
             values, margin = replay.trajectory.senses[:, parameter.index], 1.0
         else:
             values, margin = genes[[parameter.index]], 4.0 if Task.of(experiment.world) else 1.5
+            if trace := replay.weight_trace(parameter.index):
+                _, values = trace
         low = max(round(float(values.min()) - margin, 1), -1e6)
         high = min(round(float(values.max()) + margin, 1), 1e6)
         return cls(parameter, low, high, next(iter(motor_neurons(experiment, genes)), 0))
@@ -60,7 +62,7 @@ class BifurcationView:
 
     def value_at(self, replay: Replay, frame: int) -> float:
         is_sensor = self.parameter.kind == "sensor"
-        values = replay.trajectory.senses[frame] if is_sensor else replay.agent.genes
+        values = replay.trajectory.senses[frame] if is_sensor else replay.genes_at(frame)
         return float(values[self.parameter.index])
 
     def marker(self, replay: Replay, frame: int) -> list[Shape]:

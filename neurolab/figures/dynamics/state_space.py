@@ -112,6 +112,7 @@ class StateSpace:
         """Compute a frame's attractors and flow in this thread, as an export needs them."""
         if (dynamics := Dynamics.of(self.replay.agent)) is None:
             return Moment(frame)
+        dynamics = dynamics.in_frame(self.replay.trajectory, frame)
         system, state = dynamics.frozen_at(senses), dynamics.states(self.replay.trajectory)[frame]
         field = Field.on(Plane(system, state, self.pair)) if self.pair else None
         return Moment(frame, phase_portrait(system, cancel, state[None], thorough=True), field)

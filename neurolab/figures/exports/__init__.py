@@ -18,6 +18,7 @@ EXPORTS: "dict[str, Export | str]" = {
     "fitness": "run:FITNESS",
     "weights": "brain:WEIGHTS",
     "traces": "brain:TRACES",
+    "learning": "learning:LEARNING",
     "world": "brain:WORLD",
     "dynamics": "dynamics:DYNAMICS",
     "network": "brain:NETWORK",

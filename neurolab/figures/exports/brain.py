@@ -1,16 +1,17 @@
 """Exports of one brain: its weights and network, its episode, a probe, and how it fits a table."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from neurolab.analysis.circuit import Circuit
 from neurolab.analysis.probe import ProbeResult
 from neurolab.core.errors import NeurolabError
 from neurolab.core.measures import Measure
+from neurolab.engine.replay import Replay
 from neurolab.figures import fits, probes
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
 from neurolab.figures.network import network_sheet
+from neurolab.figures.shown_weights import ShownWeights, WeightView
 from neurolab.figures.traces import signal_traces, state_traces, trace_charts
-from neurolab.figures.weight_scale import WeightScale
 from neurolab.figures.weights import weights_sheet
 from neurolab.files.tables.writer import traces_sheet
 
@@ -20,21 +21,38 @@ if TYPE_CHECKING:
     from neurolab.figures.printing.animation import Clip
 
 
-def _in_circuit_order(source: ExportSource) -> bool:
-    return bool(source.options.get("weights"))
+class WeightChoices(NamedTuple):
+    """How the heatmap is ordered, and what it shows of a brain that learns."""
+
+    in_circuit_order: bool = False
+    view: WeightView = "now"
+
+
+def _parse_weights(
+    replay: Replay, circuit_order: bool = False, variable: str = "weights"
+) -> WeightChoices:
+    if variable not in ("weights", "rates"):
+        raise NeurolabError(f"variable: must be weights or rates, not {variable!r:.40}")
+    return WeightChoices(circuit_order, "rates" if variable == "rates" else "now")
+
+
+def _heatmap(source: ExportSource) -> tuple[ShownWeights, bool]:
+    """Return what the heatmap shows, and whether it is in the network diagram's order."""
+    in_circuit_order, view = source.options.get("weights") or WeightChoices()
+    return ShownWeights.of(source.replay, source.frame, view, source.history), in_circuit_order
 
 
 def _draw_weights(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
     from neurolab.figures.printing.pages import draw_weights
 
-    limit = WeightScale.of(source.replay.agent, source.history).limit
-    draw_weights(figure, source.replay, job.style.palette, limit, _in_circuit_order(source))
+    draw_weights(figure, source.replay, job.style.palette, *_heatmap(source))
 
 
 def _draw_network(figure: "Figure", source: ExportSource, job: ExportJob) -> None:
     from neurolab.figures.printing.pages import draw_network
 
-    draw_network(figure, source.replay, job.style.palette)
+    shown = ShownWeights.of(source.replay, source.frame)
+    draw_network(figure, source.replay, job.style.palette, shown)
 
 
 def _animate_episode(source: ExportSource, job: ExportJob) -> "Clip":
@@ -57,16 +75,18 @@ def _probe(source: ExportSource) -> tuple[ProbeResult, Measure]:
 WEIGHTS = Export(
     "weights",
     draw=_draw_weights,
-    table=lambda source, _: weights_sheet(source.replay.agent, _in_circuit_order(source)),
-    arguments=("circuit_order",),
-    parse_options=lambda replay, circuit_order=False: circuit_order,
+    table=lambda source, _: weights_sheet(source.replay.agent, *_heatmap(source)),
+    arguments=("circuit_order", "step", "variable"),
+    parse_options=_parse_weights,
 )
 NETWORK = Export(
     "network",
     draw=_draw_network,
     table=lambda source, _: network_sheet(
-        Circuit(source.replay.agent.experiment, source.replay.agent.genes)
+        Circuit(source.replay.agent.experiment, source.replay.agent.genes),
+        source.replay.genes_at(source.frame),
     ),
+    arguments=("step",),
 )
 TRACES = Export(
     "traces",

@@ -14,6 +14,7 @@ from neurolab.engine.replay import Replay
 from neurolab.figures.dynamics.bifurcation import NOW_KEY, BifurcationView
 from neurolab.figures.dynamics.state_space import Moment, StateSpace, StateSpaceView
 from neurolab.figures.exports.record import Export, ExportJob, ExportSource
+from neurolab.figures.shown_weights import learns
 from neurolab.files.tables.writer import Sheet
 from neurolab.worlds.capabilities import Task
 
@@ -42,7 +43,8 @@ def _frozen_senses(source: ExportSource) -> np.ndarray:
 def _frozen_note(source: ExportSource) -> str:
     agent = source.replay.agent
     is_moving = agent.is_animated and Task.of(agent.experiment.world)
-    return f"Sensors frozen as at {source.replay.axis.reading(source.frame)}" if is_moving else ""
+    frozen = "Sensors and weights" if learns(agent.experiment) else "Sensors"
+    return f"{frozen} frozen as at {source.replay.axis.reading(source.frame)}" if is_moving else ""
 
 
 def _neuron_indices(replay: Replay, neurons: Sequence[str]) -> tuple[int, ...]:
@@ -113,7 +115,10 @@ def _bifurcation(source: ExportSource, job: ExportJob) -> tuple[BifurcationView,
     if (dynamics := Dynamics.of(source.replay.agent)) is None:
         raise NeurolabError(NO_DYNAMICS)
     view = source.options.get("bifurcation") or BifurcationView.around(source.replay)
-    senses = _frozen_senses(source)
+    senses, dynamics = (
+        _frozen_senses(source),
+        dynamics.in_frame(source.replay.trajectory, source.frame),
+    )
     return view, bifurcations(dynamics, senses, view.parameter, view.low, view.high, job.cancel)
 
 

@@ -1,5 +1,7 @@
 """Printed figures whose layout is more than a stack of charts."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -19,28 +21,30 @@ from neurolab.engine.replay import Replay
 from neurolab.figures import state_scenes
 from neurolab.figures.network import NetworkDiagram
 from neurolab.figures.printing.printer import draw_key, draw_scene, draw_stack
+from neurolab.figures.shown_weights import ShownWeights
 from neurolab.figures.traces import attractor_traces, signal_traces, trace_charts
 from neurolab.figures.weights import WeightTable, block_chart, colour_bar, level_colour_bar
 from neurolab.worlds.capabilities import Task
 
 
 def draw_weights(
-    figure: Figure, replay: Replay, colours: Palette, limit: float, in_circuit_order: bool
+    figure: Figure, replay: Replay, colours: Palette, shown: ShownWeights, in_circuit_order: bool
 ) -> None:
-    """Draw the genome's blocks side by side, and then a colour bar that ends at `limit`."""
+    """Draw the genome's blocks side by side, and then a colour bar."""
     experiment, genes, damage = replay.agent.experiment, replay.agent.genes, Damage.of(replay.agent)
     table = WeightTable.of(experiment, damage.undone(genes), in_circuit_order).without_blanks()
+    table, limit = table.only_synapses() if shown.are_rates else table, shown.scale.limit
     blocks, rows = table.blocks, len(table.neurons)
     widths = [max(len(block.columns), rows / (3 if block.unit else 12)) for block in blocks]
     *panels, bar = figure.subplots(1, len(blocks) + 1, width_ratios=[*widths, sum(widths) / 40])
     for axes, block, width in zip(panels, blocks, widths, strict=True):
-        draw_scene(axes, block_chart(table, block, genes, limit, damage), colours)
+        draw_scene(axes, block_chart(table, block, shown.values, limit, damage), colours)
         axes.tick_params(axis="y", length=0)
         axes.label_outer()
         if width < sum(widths) / 5:  # so that a narrow block's title stays clear of the next block
             axes.set_xlabel(axes.get_xlabel().replace("from ", "from\n"))
     figure.align_xlabels(panels)
-    draw_upright_colour_bar(bar, limit, colours)
+    draw_upright_colour_bar(bar, limit, colours, shown.caption or "weight")
 
 
 def draw_level_colour_bar(bar: Axes, limit: float, label: str, colours: Palette) -> None:
@@ -51,21 +55,25 @@ def draw_level_colour_bar(bar: Axes, limit: float, label: str, colours: Palette)
     bar.spines[:].set_visible(False)
 
 
-def draw_upright_colour_bar(bar: Axes, limit: float, colours: Palette) -> None:
-    draw_scene(bar, colour_bar(limit), colours)
+def draw_upright_colour_bar(
+    bar: Axes, limit: float, colours: Palette, label: str = "weight"
+) -> None:
+    draw_scene(bar, colour_bar(limit, label), colours)
     bar.set_xticks([])
     bar.yaxis.set(ticks_position="right", label_position="right")
     bar.spines[:].set_visible(False)
 
 
-def draw_network(figure: Figure, replay: Replay, colours: Palette) -> None:
+def draw_network(figure: Figure, replay: Replay, colours: Palette, shown: ShownWeights) -> None:
     """Draw the network diagram, laid out for this page's size and font."""
     agent, axes = replay.agent, figure.subplots()
     width, height = figure.get_size_inches() * 72 / (1.2 * rcParams["font.size"])
     height = max(height - 4, height / 2)  # the title, key and footer take the rest
     damage = Damage.of(agent)
     circuit = Circuit(agent.experiment, damage.undone(agent.genes))
-    scene = NetworkDiagram(circuit, width, height, damage).scene()
+    scene = NetworkDiagram(circuit, width, height, damage, learned=shown.values).scene()
+    if shown.caption:
+        scene = replace(scene, key=(*scene.key, (" ", "faint", shown.caption)))
     draw_scene(axes, scene, colours, height / width)
     draw_key(axes, scene, colours, is_above=True)
     axes.set_facecolor(colours.paper)

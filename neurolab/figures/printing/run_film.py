@@ -14,6 +14,7 @@ from neurolab.figures.printing.film_plan import RunFilm
 from neurolab.figures.printing.pages import draw_upright_colour_bar
 from neurolab.figures.printing.printer import draw_key
 from neurolab.figures.printing.stage import Shot
+from neurolab.figures.shown_weights import learns
 from neurolab.figures.weights import weights_chart
 
 _ASPECT = 0.5625  # a slide's
@@ -27,6 +28,11 @@ def run_clip(film: RunFilm, limit: float, heading: str, colours: Palette) -> Cli
     @lru_cache(1)
     def weights_of(agent: Agent) -> Scene:
         return weights_chart(agent.experiment, agent.genes, limit)
+
+    @lru_cache(1)
+    def learned_by(replay: Replay, step: int) -> Scene:
+        agent = replay.agent
+        return weights_chart(agent.experiment, agent.genes, limit, learned=replay.genes_at(step))
 
     curves_up_to, scene_of = lru_cache(1)(film.curves_up_to), lru_cache(1)(Replay.scene)
 
@@ -58,9 +64,15 @@ def run_clip(film: RunFilm, limit: float, heading: str, colours: Palette) -> Cli
             frame = film.frames[number]
             scene = scene_of(frame.replay, frame.step)
             is_over = frame.step == len(frame.replay.trajectory) - 1
+            # Between two episodes, the weights are those of generations that are not played.
+            is_played = frame.agent.identity == frame.replay.agent.identity
+            is_learning = is_played and learns(frame.agent.experiment)
+            heatmap = (
+                learned_by(frame.replay, frame.step) if is_learning else weights_of(frame.agent)
+            )
             return Shot(
                 {
-                    weights: weights_of(frame.agent),
+                    weights: heatmap,
                     fitness: curves_up_to(frame.generation),
                     world: scene,
                 },

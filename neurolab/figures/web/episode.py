@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurolab.analysis.damage import Damage
-from neurolab.brains.base import Element
+from neurolab.brains.base import NO_GENE, Element
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Scene, heat, series
 from neurolab.core.trajectory import Ghosts
@@ -30,6 +30,7 @@ MOST_SHOWN = 48  # of a brain's neurons, and of its sensors and actuators
 _TRACE_POINTS = 300
 _TRACE_HEIGHT = 100
 _SHADES = 65
+_MOST_LEARNED_VALUES = 40_000  # in one episode; beyond that, its weights are sampled more thinly
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def episode_data(
         words = ", ".join(filter(None, [outcome.text, f"fitness {rounded(trajectory.fitness, 4)}"]))
         data["outcome"] = words[0].upper() + words[1:], colours(outcome.ink)
     if scale:
-        data["weights"] = _weights(agent, scale)
+        data["weights"] = _weights(replay, scale, steps)
         data["traces"] = _traces(replay, hides_rows or bool(agent.evaluator.why_not_runnable))
     return data
 
@@ -118,13 +119,20 @@ def _size_note(agent: Agent) -> str:
     return f"This page shows the first {' and '.join(cut_short)}." if cut_short else ""
 
 
-def _weights(agent: Agent, scale: WeightScale) -> dict[str, Any]:
-    """Return the heatmap. A cell is a weight, its shade and whether it is cut, or else None."""
+def _weights(replay: Replay, scale: WeightScale, steps: list[int]) -> dict[str, Any]:
+    """Return the heatmap. A cell is a weight, its shade and whether it is cut, or else None.
+
+    For a brain that learns, "steps" lists some of the episode's steps. Each column's "learned" then
+    has, for each cell that changes, its weight at those steps.
+    """
+    agent = replay.agent
     damage = Damage.of(agent)
     genome = damage.undone(agent.genes)
     table = WeightTable.of(agent.experiment, genome).without_blanks()
     rows = [at for at, neuron in enumerate(table.neurons) if neuron < MOST_SHOWN]
-    columns = []
+    columns, moments = [], _moments(replay, steps)
+    learned = np.array([replay.genes_at(step) for step in moments])
+    genome = damage.undone(replay.genes_at(0))
     for block in (each for each in table.blocks if not each.unit):
         values, is_cut = block.values(genome)[rows], table.cut_cells(block, damage)[rows]
         shades = ((np.nan_to_num(values / scale.limit).clip(-1, 1) + 1) / 2 * (_SHADES - 1)).round()
@@ -141,7 +149,12 @@ def _weights(agent: Agent, scale: WeightScale) -> dict[str, Any]:
                 columns.append(
                     {"name": name, "part": part_key(part), "isFirst": at == 0, "cells": cells}
                 )
+                if moments:
+                    columns[-1]["learned"] = [
+                        _changes(learned, gene) for gene in block.genes[rows, at]
+                    ]
     return {
+        **({"steps": moments, "limit": scale.limit} if moments else {}),
         "scale": scale.describe(),
         "shades": [colours(heat(value)) for value in np.linspace(-1, 1, _SHADES)],
         "rows": [
@@ -154,6 +167,23 @@ def _weights(agent: Agent, scale: WeightScale) -> dict[str, Any]:
         ],
         "columns": columns,
     }
+
+
+def _moments(replay: Replay, steps: list[int]) -> list[int]:
+    """Return the steps at which a page holds a learning brain's weights, with both ends."""
+    if (weights := replay.trajectory.channels.get("weights")) is None:
+        return []
+    neurons, sources = weights.values.shape[1:]
+    cells = min(neurons, MOST_SHOWN) * min(sources, 2 * MOST_SHOWN)
+    count = min(len(steps), max(_MOST_LEARNED_VALUES // cells, 2))
+    return [steps[at] for at in np.linspace(0, len(steps) - 1, count).round().astype(int)]
+
+
+def _changes(genomes: np.ndarray, gene: int) -> list[float] | None:
+    """Return a gene's value in each of the genomes, or None if it is the same in all."""
+    if gene == NO_GENE or not np.ptp(genomes[:, gene]):
+        return None
+    return list(genomes[:, gene].astype(float).round(2).tolist())
 
 
 def _traces(replay: Replay, names_only: bool) -> list[dict[str, Any]]:

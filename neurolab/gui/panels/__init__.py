@@ -7,6 +7,7 @@ from neurolab.gui.panels.behaviour.front import FrontPanel, HypervolumePanel
 from neurolab.gui.panels.bodies.draw import DrawPanel
 from neurolab.gui.panels.bodies.race import RacePanel
 from neurolab.gui.panels.brain.information import InformationPanel
+from neurolab.gui.panels.brain.learning import LearningPanel
 from neurolab.gui.panels.brain.network import NetworkPanel
 from neurolab.gui.panels.brain.neurons import NeuronsPanel
 from neurolab.gui.panels.brain.probe import ProbePanel
@@ -64,6 +65,7 @@ PANEL_GROUPS: dict[str, tuple[type[Panel], ...]] = {
         WeightsPanel,
         NetworkPanel,
         NeuronsPanel,
+        LearningPanel,
         InformationPanel,
         SurgeryPanel,
         CircuitPanel,

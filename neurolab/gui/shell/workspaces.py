@@ -86,7 +86,7 @@ def _build(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
 def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     settings = column(0.18, (1, offer("Experiment", "Library", "Notes")))
     world = offer("World", "Generation", "Population")
-    brain, activity = offer("Weights", "Network"), offer("Neurons")
+    brain, activity = offer("Weights", "Network"), offer("Neurons", "Learning")
     family = offer("Family tree", "Spread", "Founders")
     # These shares give the world's picture at least a third of a 1366×768 window.
     # A search or a fit that has a picture of its own progress shows it beside the world.
@@ -108,7 +108,7 @@ def _evolve(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
 def _understand(offer: Offer, asked_for: Sequence[str]) -> list[Column]:
     subject = offer("World") or offer("Circuit")
     brain = tuple(each for each in offer("Weights", "Network", "Circuit") if each not in subject)
-    charts = offer("Trials", "Information")
+    charts = offer("Learning", "Trials", "Information")
     charts += offer("State space", "Bifurcation", "Probe", "Landscapes", "Fit", "Predict")
     return [
         column(0.33, (0.52, subject), (0.48, offer("Surgery", "Robustness", "Equilibria"))),

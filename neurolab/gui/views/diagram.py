@@ -33,10 +33,12 @@ class Diagram(PlotView):
         self._lettering = Lettering.small(self.font())
         self._under_mouse: Element | None = None
         self._frame = 0
+        self._learned: np.ndarray | None = None
         self.clicked.connect(lambda point: self.picked.emit(self._element_at(point)))
 
-    def show_brain(self, replay: Replay, selection: Element | None) -> None:
+    def show_brain(self, replay: Replay, selection: Element | None, frame: int = 0) -> None:
         agent, trajectory = replay.agent, replay.trajectory
+        self._learned = replay.genes_at(frame)
         self._damage, self._selection = Damage.of(agent), selection
         genome = self._damage.undone(agent.genes)
         if self._circuit is None or self._circuit.genome is not genome:
@@ -45,6 +47,12 @@ class Diagram(PlotView):
         levels = np.abs(np.nan_to_num(np.hstack([senses, trajectory.activity])))
         self._levels = levels / np.maximum(levels.max(0), 1)
         self._arrange()
+
+    def show_weights(self, learned: np.ndarray) -> None:
+        """Draw the arrows again, if the brain has learned other weights than those on show."""
+        if self._learned is not None and not np.array_equal(learned, self._learned):
+            self._learned = learned
+            self._arrange()
 
     def show_frame(self, frame: int) -> None:
         self._frame = frame
@@ -91,6 +99,7 @@ class Diagram(PlotView):
             self._damage,
             self._selection,
             lambda text: lettering.width(text) / line,
+            self._learned,
         )
         self.present(scene := self.network.scene())
         self.fit(scene)

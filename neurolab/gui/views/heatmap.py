@@ -44,13 +44,15 @@ class Heatmap(Canvas):
         self.limit = 1.0  # the weight at the end of the colour scale
         self.damage = UNDAMAGED
         self._is_compact = compact
-        self._genome = np.empty(0)
+        self._genome = self._values = np.empty(0)  # what a drag changes, and what is shown
+        self._caption = ""
         self._space: GeneSpace | None = None
         self._selection: Element | None = None
         self._laid_out: tuple[object, HeatmapLayout] | None = None
         self._under_mouse: QPointF | None = None
         self._drag: tuple[int, float, float, float] | None = None
         self._has_dragged = False
+        self._drag_span = 1.0
 
     def present(
         self,
@@ -60,14 +62,29 @@ class Heatmap(Canvas):
         selection: Element | None = None,
         damage: Damage = UNDAMAGED,
         in_circuit_order: bool = False,
+        only_synapses: bool = False,
     ) -> None:
         """Show a genome, with colours from `-limit` to `limit`, or else on a scale of its own."""
         table = WeightTable.of(experiment, damage.undone(genome), in_circuit_order)
-        self.table, self._genome = table.without_blanks(), genome
+        table = table.without_blanks()
+        self.table = table.only_synapses() if only_synapses else table
+        self._genome = self._values = genome
+        self._caption = ""
         self._space = experiment.network.space
         self.limit = limit or genome_limit(experiment, genome)
+        # A drag changes a weight, whatever the colours stand for.
+        self._drag_span = genome_limit(experiment, genome) if only_synapses else self.limit
         self._selection, self.damage = selection, damage
         self.drop_backdrop()
+
+    def show_values(self, values: np.ndarray, caption: str) -> None:
+        """Colour the cells by other values than the genome's, such as learned weights."""
+        self._caption = caption
+        if not np.array_equal(values, self._values):
+            self._values = values
+            self.drop_backdrop()
+        elif self._under_mouse is not None:
+            self.update()
 
     @property
     def places(self) -> HeatmapLayout:
@@ -121,7 +138,9 @@ class Heatmap(Canvas):
             return f"{name}: not connected"
         if cell.gene in self.damage.weights:
             return f"{name}: cut, and was {rounded(self.damage.weights[cell.gene])}"
-        reading = f"{name}: {rounded(self._genome[cell.gene])} {cell.block.unit}".strip()
+        reading = f"{name}: {rounded(self._values[cell.gene])} {cell.block.unit}".strip()
+        if self._caption and cell.block.title:
+            reading += f" ({self._caption})"
         return ", ".join(filter(None, (reading, describe_constraints(self._space, cell.gene))))
 
     def draw(self, painter: QPainter) -> None:
@@ -140,7 +159,7 @@ class Heatmap(Canvas):
         self.picked.emit(element)
         if element and cell:
             value = float(self._genome[cell.gene])
-            span = abs(value) if cell.block.unit else self.limit
+            span = abs(value) if cell.block.unit else self._drag_span
             self._drag, self._has_dragged = (cell.gene, value, span, event.position().y()), False
         elif cell and self.table and (sources := self.table.sources.get(cell.block)):
             self.picked_absent.emit(self.table.neurons[cell.row], sources[cell.column])
@@ -193,7 +212,7 @@ class Heatmap(Canvas):
             self._outline(painter, stripe, "text", 2)
 
     def _draw_cells(self, painter: QPainter, block: Block, box: QRectF) -> None:
-        shares = block.values(self._genome) / self.limit
+        shares = block.values(self._values) / self.limit
         colours, exists = self.theme.palette.heat(shares), block.genes != NO_GENE
         rows, columns = shares.shape
         lefts = self._snapped(np.linspace(box.left(), box.right(), columns + 1))

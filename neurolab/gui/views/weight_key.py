@@ -19,10 +19,10 @@ class WeightKey(Canvas):
         self._hint, self.reading = hint, ""
         self.ends = ("inhibits", "excites")
 
-    def present(self, has_signs: bool, limit: float | None = None) -> None:
+    def present(self, has_signs: bool, limit: float | None = None, of_rates: bool = False) -> None:
         """Label the ends, with the scale's limit and the marks of typed neurons, if any."""
-        low, high = ["inhibits"], ["excites"]
-        if has_signs:
+        low, high = ([], []) if of_rates else (["inhibits"], ["excites"])
+        if has_signs and not of_rates:
             low, high = [SIGN_MARKS[-1], *low], [*high, SIGN_MARKS[1]]
         if limit:
             low, high = [*low, f"−{limit:g}"], [f"+{limit:g}", *high]

@@ -51,7 +51,10 @@ class DynamicsAnalysis(LabPart):
 
     @property
     def dynamics(self) -> Dynamics | None:
-        """The shown brain as a dynamical system. The object changes only when the brain does."""
+        """The shown brain as a dynamical system. The object changes only when the brain does.
+
+        So a brain that learns has its inherited weights here, and not those at the cursor.
+        """
         replay, made = self._playback.replay, self._made
         if replay and replay.agent.experiment.brain.why_not_runnable:
             self._made = None
@@ -67,6 +70,13 @@ class DynamicsAnalysis(LabPart):
             names = agent.experiment.world.ports.sensors
             return np.array([self.chosen_senses.get(name, 0.0) for name in names])
         return self._playback.replay.trajectory.senses[self._playback.cursor.frame].astype(float)
+
+    @property
+    def weights_note(self) -> str:
+        """A sentence that says which weights are analysed, if the brain learns."""
+        dynamics = self.dynamics
+        learns = dynamics and dynamics.experiment.network.plasticity
+        return "Weights are as at the time cursor." if learns else ""
 
     def state(self) -> np.ndarray | None:
         """Return the brain's state at the time cursor."""
@@ -85,11 +95,11 @@ class DynamicsAnalysis(LabPart):
         dynamics, state = self.dynamics, self.state()
         if dynamics is None or state is None:
             return None
-        senses = self.senses
+        senses, now = self.senses, self._at_cursor(dynamics)
         quick = self._portrait.follow(
             (dynamics,),
-            senses.tobytes(),
-            lambda cancel: phase_portrait(dynamics.frozen_at(senses), cancel, state[None]),
+            self._frozen_key(senses),
+            lambda cancel: phase_portrait(now.frozen_at(senses), cancel, state[None]),
             0.004,
         )
         if quick is None or self.are_senses_moving or self._portrait.busy:
@@ -123,10 +133,10 @@ class DynamicsAnalysis(LabPart):
     def release(self, outputs: np.ndarray) -> None:
         """Add the path that the brain follows from these outputs, with the sensors frozen."""
         if dynamics := self.dynamics:
-            system = dynamics.frozen_at(self.senses)
+            system = self._at_cursor(dynamics).frozen_at(self.senses)
             path = system.outputs(released_path(system, system.states_for(outputs)))
             self._releases = (
-                (dynamics, self.senses.tobytes()),
+                (dynamics, self._frozen_key(self.senses)),
                 (*self.releases()[-_MOST_RELEASES:], path),
             )
 
@@ -136,7 +146,7 @@ class DynamicsAnalysis(LabPart):
         The trajectories are cleared when the brain or the sensors' values change.
         """
         released_in, paths = self._releases
-        return paths if released_in == (self.dynamics, self.senses.tobytes()) else ()
+        return paths if released_in == (self.dynamics, self._frozen_key(self.senses)) else ()
 
     def timeline(self) -> Timeline | None:
         dynamics, replay = self.dynamics, self._playback.replay
@@ -151,6 +161,8 @@ class DynamicsAnalysis(LabPart):
         if dynamics is None or Task.of(dynamics.experiment.world) is None:
             return None
         if dynamics.experiment.world.why_not_runnable:
+            return None
+        if dynamics.experiment.network.plasticity:  # held at its attractor, it could not learn
             return None
         return self._flight.get((dynamics,), lambda cancel: fly_settled(dynamics, cancel))
 
@@ -176,12 +188,13 @@ class DynamicsAnalysis(LabPart):
             # The diagram sweeps this sensor, so a change in its value needs no new diagram.
             senses[parameter.index] = 0
         sources = (dynamics, (parameter, low, high))
-        work = partial(bifurcations, dynamics, senses, parameter, low, high)
-        sketch = self._sketch.follow(sources, senses.tobytes(), partial(work, is_sketch=True))
+        work = partial(bifurcations, self._at_cursor(dynamics), senses, parameter, low, high)
+        frozen = self._frozen_key(senses)
+        sketch = self._sketch.follow(sources, frozen, partial(work, is_sketch=True))
         if self.are_senses_moving:
             self._diagram.get((), lambda cancel: None)  # drops a diagram that is out of date
             return sketch
-        return self._diagram.get((*sources, senses.tobytes()), work) or sketch
+        return self._diagram.get((*sources, frozen), work) or sketch
 
     @property
     def is_following_branches(self) -> bool:
@@ -201,13 +214,25 @@ class DynamicsAnalysis(LabPart):
     def _plane(self, neurons: tuple[int, int]) -> Plane | None:
         dynamics, state = self.dynamics, self.state()
         return (
-            Plane(dynamics.frozen_at(self.senses), state, neurons)
+            Plane(self._at_cursor(dynamics).frozen_at(self.senses), state, neurons)
             if dynamics and state is not None
             else None
         )
 
     def _moment(self, plane: Plane) -> bytes:
-        return self.senses.tobytes() + (b"" if plane.is_exact else plane.state.round(3).tobytes())
+        others = b"" if plane.is_exact else plane.state.round(3).tobytes()
+        return self._frozen_key(self.senses) + others
+
+    def _at_cursor(self, dynamics: Dynamics) -> Dynamics:
+        assert self._playback.replay
+        return dynamics.in_frame(self._playback.replay.trajectory, self._playback.cursor.frame)
+
+    def _frozen_key(self, senses: np.ndarray) -> bytes:
+        """Return a key that changes with the sensors, and with any weights that are learned."""
+        assert self._playback.replay
+        weights = self._playback.replay.trajectory.channels.get("weights")
+        learned = weights.at(self._playback.cursor.frame).tobytes() if weights else b""
+        return senses.tobytes() + learned
 
 
 def _brain(replay: Replay) -> tuple[object, ...]:

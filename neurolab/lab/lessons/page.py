@@ -24,7 +24,7 @@ from neurolab.lab.lessons.lesson import Lesson, LessonStep
 from neurolab.lab.lessons.readings import take_readings
 from neurolab.worlds.capabilities import Task
 
-_BRAIN_PANELS = {"weights", "neurons", "network", "surgery", "circuit"}
+_BRAIN_PANELS = {"weights", "neurons", "network", "surgery", "circuit", "learning"}
 _ON_THE_PAGE = {"world", "fitness", "compare", "weights", "neurons", "experiment", "tournament"}
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from neurolab.brains.base import Element
 from neurolab.brains.wiring.describing import describe_constraints
-from neurolab.engine.replay import Agent
+from neurolab.engine.replay import Agent, Replay
 from neurolab.gui.panels.brain.wiring_menu import LeaveRun, WireButton
 from neurolab.gui.style import styled
 from neurolab.gui.widgets.basic import OneLine, button, row, tooltip
@@ -61,6 +61,8 @@ class ElementEditor(QStackedWidget):
         name, verb = self._lab.editor.name_of(element), _verb_for(element, agent)
         self.name.setText(name if element.kind == "gene" else f"{element.kind.title()} {name}")
         is_gene, is_tying = element.kind == "gene", self._lab.wiring.is_tying
+        if is_gene and (replay := self._lab.playback.replay):
+            self.name.setText(_inherited(replay, element.index) + name)
         if is_tying:
             self.name.setText(f"Click what to tie {name} to")
         rules = is_gene and describe_constraints(agent.experiment.network.space, element.index)
@@ -96,6 +98,14 @@ class ElementEditor(QStackedWidget):
             editor = self._lab.editor
             (editor.restore if is_lesioned(agent, element) else editor.lesion)(element)
             self.refresh()
+
+
+def _inherited(replay: Replay, gene: int) -> str:
+    """Return the words that say what a gene sets, if it belongs to a weight that learns."""
+    if (trace := replay.weight_trace(gene)) is None:
+        return ""
+    _, weights = trace
+    return "Birth weight: " if weights[0] == replay.agent.genes[gene] else "Birth weight up to: "
 
 
 def _verb_for(element: Element, agent: Agent) -> str:

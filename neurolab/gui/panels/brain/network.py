@@ -4,6 +4,7 @@ from neurolab.brains.base import Element
 from neurolab.brains.wiring.describing import describe_constraints
 from neurolab.core.rounding import rounded
 from neurolab.engine.experiment import Experiment
+from neurolab.figures.shown_weights import learns
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.panels.brain.element_editor import ElementEditor
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
@@ -38,11 +39,21 @@ class NetworkPanel(Panel):
     def refresh(self) -> None:
         playback = self.lab.playback
         if playback.replay and self.is_stale("diagram", playback.replay, playback.selected_part):
-            self.diagram.show_brain(playback.replay, playback.selected_part)
+            self.diagram.show_brain(playback.replay, playback.selected_part, playback.cursor.frame)
             assert self.diagram.network
             self.note = self.diagram.network.describe_synapses()
             self.key.present(bool(self.diagram.network.circuit.wiring.signs))
             self.editor.refresh()
+        replay, frame = playback.replay, playback.cursor.frame
+        # Drawing every arrow again is slow, so learned weights are shown ten times a second.
+        is_due = not playback.cursor.playing or self.is_due("weights", 0.1, always=True)
+        if (
+            replay
+            and learns(replay.agent.experiment)
+            and is_due
+            and self.is_stale("weights", frame)
+        ):
+            self.diagram.show_weights(replay.genes_at(frame))
         if self.is_stale("activity", playback.cursor.frame):
             self.diagram.show_frame(playback.cursor.frame)
         self.simplify.refresh()
@@ -54,6 +65,6 @@ class NetworkPanel(Panel):
         name = circuit.wiring.names(circuit.experiment.world.ports.sensors)[part]
         if part.kind != "gene":
             return f"{part.kind.title()} {name}"
-        value = "cut" if part in network.damage else rounded(circuit.genome[part.index])
+        value = "cut" if part in network.damage else rounded(network.weights[part.index])
         rules = describe_constraints(circuit.experiment.network.space, part.index)
         return f"{name}: {value}, {rules}" if rules else f"{name}: {value}"

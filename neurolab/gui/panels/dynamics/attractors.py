@@ -44,6 +44,8 @@ class AttractorsPanel(Panel):
             self.chart.present(attractor_traces(playback.replay, timeline), playback.replay.axis)
         if self.is_stale("verdict", analysis.dynamics, timeline, flight):
             words = [timeline.describe()] if timeline else []
+            if timeline and analysis.weights_note:
+                words.append("Each moment has the weights that were learned by then.")
             if timeline and flight:
                 words.append(flight.describe(timeline))
             self.verdict.setText(

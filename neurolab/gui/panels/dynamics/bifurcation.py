@@ -64,6 +64,7 @@ class BifurcationPanel(Panel):
             caption = "Where it can rest. Pause for the full curves."
         elif analysis.is_following_branches or found is None:
             caption = "Working out the curves…"
+        caption = f"{analysis.weights_note} {caption}".strip()
         if self.is_stale("diagram", found, chosen, caption):
             scene = chosen.scene(dynamics.experiment, found) if found else None
             self.view.present(scene, caption)

@@ -41,7 +41,8 @@ class EquilibriaPanel(Panel):
             return
         if self.is_stale("summary", dynamics, portrait, is_searching):
             waiting = "Searching…" if dynamics else NO_DYNAMICS
-            self.summary.setText(_summary(portrait, is_searching) if portrait else waiting)
+            summary = _summary(portrait, is_searching) if portrait else waiting
+            self.summary.setText(f"{analysis.weights_note} {summary}".strip())
         if self.is_stale("table", dynamics, portrait):
             self.table.present(_columns(dynamics, portrait) if dynamics and portrait else [])
             self.table.setToolTip(tooltip(describe_update(portrait.system)) if portrait else "")

@@ -82,7 +82,8 @@ class StateSpacePanel(Panel):
         frame = self.lab.playback.cursor.frame
         if self.is_stale("moving", picture, portrait, field, id(releases), frame):
             self.view.show_moving(picture.moving_shapes(Moment(frame, portrait, field, releases)))
-            self.footnote.setText(self._footnote(picture, portrait))
+            footnote = self._footnote(picture, portrait)
+            self.footnote.setText(f"{analysis.weights_note} {footnote}".strip())
         self._show_key(picture, portrait)
 
     def view_controls(self) -> ViewControls:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from neurolab.brains.base import Element
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Replay
+from neurolab.figures.shown_weights import learns
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.style import MARGIN
 from neurolab.gui.views.plots import Legend
@@ -15,7 +16,7 @@ from neurolab.gui.widgets.basic import button, column, row
 from neurolab.gui.widgets.fields import ChoiceField
 from neurolab.gui.widgets.playback_bar import PlaybackBar
 from neurolab.lab.verdict import VerdictReader
-from neurolab.worlds.capabilities import Drawable, Editable, Flyable, MultiAgent, Task
+from neurolab.worlds.capabilities import Drawable, Editable, Flyable, MultiAgent, Rewarded, Task
 
 _ROOMY = 30  # lines of text; in a narrower panel, a button would hide who plays whom
 
@@ -84,7 +85,7 @@ class WorldPanel(Panel):
         return self.brush.currentData() or 0
 
     def _explain_picture(self, replay: Replay) -> None:
-        """Say in the footer what the ghosts are, or how to draw in a world that is still new."""
+        """Say in the footer what the ghosts are, or what a click in the world would do."""
         view, agent = self.view, replay.agent
         if not (agent.is_animated and view.detail):
             return
@@ -93,6 +94,9 @@ class WorldPanel(Panel):
             view.detail += " · The faint ones are other brains"
         elif is_new and view.hint and Editable.of(agent.experiment.world):
             view.detail = view.hint
+        elif view.hint and Rewarded.of(agent.experiment.world) and learns(agent.experiment):
+            # Seeing a brain learn again is the point of such a world, so the hint stays on show.
+            view.detail = view.detail if agent.pokes else view.hint
 
     def _show_actuators(self, replay: Replay, frame: int) -> None:
         """Make the actuators clickable, and highlight the one whose neuron is selected."""
