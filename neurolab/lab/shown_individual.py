@@ -11,11 +11,10 @@ from neurolab.engine.generation import Generation
 from neurolab.engine.milestones import milestones
 from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.engine.replay import Agent
-from neurolab.engine.viewpoints import why_not_seen_by
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.playback import Playback
-from neurolab.lab.rivals.viewpoint import Viewpoint
+from neurolab.lab.rivals.viewpoint import Viewpoint, why_not_followed
 from neurolab.lab.stored_brains import agent_from, state_of_agent
 from neurolab.worlds.capabilities import MultiAgent, Programmed
 
@@ -107,7 +106,8 @@ class ShownIndividual(LabPart):
     def watch(self, number: int) -> None:
         """Follow another agent of the world, in this match and in those that the run shows next."""
         if (shown := self._playback.agent) and number != shown.watched:
-            self._playback.show(self.viewpoint.choose(shown, number), rewind=False)
+            seen = self.viewpoint.choose(shown, number)
+            self._playback.show(seen, rewind=seen.episode != shown.episode)
 
     def watch_next(self) -> None:
         """Follow the next of the world's agents that has a brain."""
@@ -116,7 +116,7 @@ class ShownIndividual(LabPart):
             return
         count = len(MultiAgent.require(shown.experiment.world).agent_roster.agents)
         others = [(shown.watched + step) % count for step in range(1, count)]
-        if not (brains := [each for each in others if not why_not_seen_by(shown, each)]):
+        if not (brains := [each for each in others if not why_not_followed(shown, each)]):
             raise NeurolabError("no other agent in this match has a brain to show")
         self.watch(brains[0])
 

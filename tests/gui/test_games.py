@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 import neurolab
 from neurolab.engine.tournament import player_of
+from neurolab.files.world_file import template_preset
 from tests.gui.test_lesson_editor import add_step, save, until_shown
 from tests.gui.test_marking import click_row, mark_folder
 
@@ -123,3 +124,16 @@ def test_a_class_plays_a_league_whose_matches_can_be_watched(user, tmp_path):
     assert view.headline.score.startswith("Lost by")
     user.choose(user.find("Opponent", "Marking"), 1)
     user.until(lambda: view.caption == f"{last} (left) against {second} (right)")
+
+
+def test_the_timeline_shows_the_prey_of_each_generation_once_it_is_followed(user, tmp_path):
+    game, settings = template_preset("Hunter and prey"), {"population_size": 6}
+    result = neurolab.evolve(game, settings=settings, generations=4, out=tmp_path / "pond.nlrun")
+    user.open(tmp_path / "pond.nlrun")
+    user.show_episode(2)  # in which a script plays the prey
+    user.choose(user.find("Agent to follow", "World"), 2)
+    user.show_generation(3)
+    assert user.caption == "The prey of generation 3"
+    np.testing.assert_array_equal(user.genes(), player_of(result.history, 3, "prey").genes)
+    plot = user.panel("Tournament").plot
+    user.until(lambda: plot.scene and plot.scene.axes[1] == "Generation of the prey")

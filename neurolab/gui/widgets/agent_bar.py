@@ -7,10 +7,11 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
 from neurolab.engine.replay import Agent
-from neurolab.engine.viewpoints import who_plays_whom, why_not_seen_by
+from neurolab.engine.viewpoints import who_plays_whom
 from neurolab.gui.style import MARGIN
 from neurolab.gui.widgets.basic import OneLine, Text, capitalised, row, tooltip
 from neurolab.gui.widgets.fields import ChoiceField
+from neurolab.lab.rivals.viewpoint import why_not_followed
 
 
 class AgentBar(QWidget):
@@ -40,7 +41,7 @@ class AgentBar(QWidget):
         entries = self.agent.model()
         assert isinstance(entries, QStandardItemModel)
         for number in range(len(labels)):
-            reason = why_not_seen_by(agent, number)
+            reason = why_not_followed(agent, number)
             entries.item(number).setEnabled(not reason)
             entries.item(number).setToolTip(reason and tooltip(capitalised(reason)))
         self.agent.show_value(agent.watched)

@@ -103,8 +103,6 @@ class HumanMatch(ManualControl):
         """Return who is to play the next match, or None while they are being fetched."""
         lab = self._lab
         experiment, history, shown = lab.document.experiment, lab.run.history, lab.playback.agent
-        if reason := experiment.why_not_runnable:
-            raise NeurolabError(reason)
         if self.opponent not in self.choices:
             self.opponent = "champion"
         roster, champion = roster_of(experiment), lab.run.champion

@@ -24,12 +24,12 @@ class Viewpoint:
     def applied_to(self, agent: Agent) -> Agent:
         """Return the chosen agent of a new match, or `agent` if the chosen one has no brain."""
         self._home, self._seen, self._left = agent, None, {}
-        if self.chosen is None or why_not_seen_by(agent, self.chosen):
+        if self.chosen is None or why_not_followed(agent, self.chosen):
             return agent
         return self._turned(agent, self.chosen)
 
     def choose(self, shown: Agent, number: int) -> Agent:
-        """Follow another agent from now on, and return it in the match that `shown` is playing."""
+        """Follow another agent from now on, and return it in the same match if it can be."""
         if self._home is None or not self._is_turned_to(shown):
             self._home, self._left = shown, {}
         seen = self._turned(shown, number)
@@ -46,7 +46,7 @@ class Viewpoint:
         return seen is not None and (seen.unedited or seen).genes is (shown.unedited or shown).genes
 
     def _turned(self, shown: Agent, number: int) -> Agent:
-        seen = seen_by(shown, number)
+        seen = seen_by(_with_brain_for(shown, number), number)
         former = self._left.get(_key_of(seen))
         self._left[_key_of(shown)] = shown
         if former and former.episode == seen.episode and _rivals_of(former) == _rivals_of(seen):
@@ -55,6 +55,21 @@ class Viewpoint:
             seen = replace(seen, **{name: getattr(former, name) for name in _PROVENANCE})
         self._seen = seen
         return seen
+
+
+def why_not_followed(agent: Agent, number: int) -> str:
+    """Return the reason that an agent has a brain in none of these episodes, or "" if it has."""
+    return why_not_seen_by(_with_brain_for(agent, number), number)
+
+
+def _with_brain_for(agent: Agent, number: int) -> Agent:
+    """Move on to the next episode in which a brain plays an agent, if a script does in this one."""
+    count = len(agent.episodes)
+    for step in range(len(set(agent.episodes.lineups))):  # the episodes take the line-ups in turn
+        moved = replace(agent, episode=(agent.episode + step) % count, pokes=()) if step else agent
+        if not why_not_seen_by(moved, number):
+            return moved
+    return agent
 
 
 def _key_of(agent: Agent) -> bytes:

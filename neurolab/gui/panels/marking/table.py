@@ -18,6 +18,7 @@ from neurolab.marking.results import ClassMarks, Mark, Unmarked
 from neurolab.worlds.capabilities import Task
 
 _LONGEST_NAME = 32  # characters
+_LEAGUE_COLUMNS = {"points": "Points", "won": "Wins", "drawn": "Draws", "lost": "Losses"}
 _LAST = "\U0010ffff"  # sorts after any text, so that flagged rows come first
 
 
@@ -60,11 +61,11 @@ class MarksTable(DataTable):
             standings = [marks.standing(each) for each in entries]
             columns[2:3] = [
                 numbers(
-                    name.capitalize(),
+                    title,
                     [getattr(each, name, np.nan) for each in standings],
                     [str(getattr(each, name, "")) for each in standings],
                 )
-                for name in ("points", "won", "drawn", "lost")
+                for name, title in _LEAGUE_COLUMNS.items()
             ]
         self.setItemDelegateForColumn(self._flags_column, self.itemDelegate())
         self._flags_column = [each.title for each in columns].index("Flags")

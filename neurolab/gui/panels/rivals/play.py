@@ -50,7 +50,8 @@ class PlayPanel(KeyboardPanel):
     def why_empty(self) -> str:
         if not self.suits(self.lab.document.experiment):
             return "This world is not a game that you can play against a brain. Volleyball is."
-        return super().why_empty()
+        reason = self.lab.document.experiment.why_not_runnable
+        return super().why_empty() or (reason and f"This game cannot be played: {reason}")
 
     def refresh(self) -> None:
         control, lab = self.control, self.lab
