@@ -171,15 +171,20 @@ class BrainEditor(LabPart):
             changes = {name: getattr(original, name) for name in kept}
             self._edit("Restore Brain", RESTORED, **changes)
 
-    def lesion_from_cursor(self, kind: str, what: str) -> None:
+    def lesion_from_cursor(self, kind: str, what: str, duration: float | None = None) -> None:
         """Add a lesion that begins at the time cursor, in place of any earlier timed lesion.
 
-        `kind` is one of `LESIONS`, and `what` is the value of that condition.
+        `kind` is one of `LESIONS`, and `what` is the value of that condition. With no `duration`
+        the lesion lasts to the end of the episode.
         """
         agent, frame = self._agent, self._playback.cursor.frame
         world = agent.experiment.world
         time = round(frame * world.ports.time_step, 9)
-        values = dict.fromkeys(LESIONS, "") | {kind: what, "lesion_time": time}
+        values = dict.fromkeys(LESIONS, "") | {
+            kind: what,
+            "lesion_time": time,
+            "lesion_duration": duration,
+        }
         lesion = {f"conditions.{name}": value for name, value in values.items()}
         evaluator = evaluator_under(agent.evaluator, lesion)
         conditions = evaluator.experiment.conditions

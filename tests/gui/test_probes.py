@@ -26,6 +26,18 @@ def test_a_map_is_drawn_replayed_and_exported(user, tmp_path):
     assert user.scene().handles[0][0] != 9
 
 
+def test_a_timed_lesion_can_be_given_a_duration(user):
+    user.open_bundled("lander-champion")
+    user.find_command("Probe")
+    user.seek(25)
+    user.push("Timed lesion", "Surgery")
+    user.choose(user.find("Kind of timed lesion", "Surgery"), "Silence main")
+    user.type(user.find("Duration of the lesion", "Surgery"), 0.2)
+    main = user.traces("neurons")["main"]
+    assert main[:25].all() and not main[25:35].any() and main[35:].all()
+    assert user.panel("Neurons").chart.traces[0].dead_until == 35
+
+
 def test_a_timed_lesion_is_scored_saved_probed_and_undone(user):
     user.open_bundled("lander-champion")
     user.find_command("Probe")

@@ -198,7 +198,7 @@ def _traces(replay: Replay, names_only: bool) -> list[dict[str, Any]]:
             "name": signal.name,
             "part": part_key(part_of(signal)),
             "ink": colours(trace.ink),
-            "isDead": trace.dead_from == 0,
+            "isDead": trace.dead_from == 0 and trace.dead_until is None,
         }
         if not names_only:
             values = np.nan_to_num(signal.values, posinf=0, neginf=0).astype(float)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.widgets.arranging import ControlRow
 from neurolab.gui.widgets.basic import button, column
@@ -30,8 +31,14 @@ class TimedLesionRow(QWidget):
         self.change = QLineEdit()
         self.change.setAccessibleName("Change of state")
         self.change.returnPressed.connect(lambda: lab.attempt(self._make))
+        self.duration = QLineEdit()
+        self.duration.setAccessibleName("Duration of the lesion")
+        self.duration.setToolTip("How long the lesion lasts, in the world's own time.")
+        self.duration.setPlaceholderText("to the end")
+        self.duration.setMaximumWidth(7 * self.fontMetrics().height())
+        self.duration.returnPressed.connect(lambda: lab.attempt(self._make))
         self.make = button("Apply from this moment", _TIP, lambda: lab.attempt(self._make))
-        self.setLayout(column(ControlRow(self.choice, self.change, self.make)))
+        self.setLayout(column(ControlRow(self.choice, self.change, self.duration, self.make)))
 
     def refresh(self, is_wanted: bool) -> None:
         playback = self._lab.playback
@@ -42,7 +49,9 @@ class TimedLesionRow(QWidget):
         if (experiment := replay.agent.experiment) is not self._experiment:
             self._experiment = experiment
             self._offer(experiment)
-        self.change.setVisible(not self._lesions[self.choice.currentData()][1])
+        kind, what = self._lesions[self.choice.currentData()]
+        self.change.setVisible(not what)
+        self.duration.setVisible(kind != "lesion_state")
 
     def _offer(self, experiment: Experiment) -> None:
         world, sensors = experiment.world, experiment.world.ports.sensors
@@ -60,4 +69,11 @@ class TimedLesionRow(QWidget):
 
     def _make(self) -> None:
         kind, what = self._lesions[self.choice.currentData()]
-        self._lab.editor.lesion_from_cursor(kind, what or self.change.text())
+        typed = "" if kind == "lesion_state" else self.duration.text().strip()
+        try:
+            duration = float(typed) if typed else None
+        except ValueError:
+            raise NeurolabError(
+                f"the duration must be a number, such as 0.5, and not {typed!r:.40}"
+            ) from None
+        self._lab.editor.lesion_from_cursor(kind, what or self.change.text(), duration)
