@@ -36,13 +36,13 @@ from neurolab.lab.playback import Playback
 from neurolab.lab.preview import first_agent
 from neurolab.lab.probing.prober import Prober
 from neurolab.lab.problems import Problems
-from neurolab.lab.rivals.champions import ChampionsTournament
 from neurolab.lab.run_control import RunControl
 from neurolab.lab.saving import Saver
 from neurolab.lab.scoring import TestScorer
 from neurolab.lab.settings_editor import SettingsEditor
 from neurolab.lab.shown_individual import ShownIndividual
 from neurolab.lab.timeline import Timeline
+from neurolab.lab.tournament import ChampionsTournament
 from neurolab.lab.window_view import WindowView
 from neurolab.lab.wiring import WiringEditor
 from neurolab.lab.work import Work

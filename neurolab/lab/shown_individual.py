@@ -14,8 +14,8 @@ from neurolab.engine.replay import Agent
 from neurolab.lab.jobs import BackgroundJob
 from neurolab.lab.part import LabPart, PartState
 from neurolab.lab.playback import Playback
-from neurolab.lab.rivals.viewpoint import Viewpoint, why_not_followed
 from neurolab.lab.stored_brains import agent_from, state_of_agent
+from neurolab.lab.viewpoint import Viewpoint, why_not_followed
 from neurolab.worlds.capabilities import MultiAgent, Programmed
 
 _FILM_SECONDS = 15.0

@@ -11,7 +11,7 @@ from neurolab.engine.viewpoints import who_plays_whom
 from neurolab.gui.style import MARGIN
 from neurolab.gui.widgets.basic import OneLine, Text, capitalised, row, tooltip
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.lab.rivals.viewpoint import why_not_followed
+from neurolab.lab.viewpoint import why_not_followed
 
 
 class AgentBar(QWidget):

@@ -8,7 +8,7 @@ from neurolab.gui.style import GAP
 from neurolab.gui.views.scene_view import SceneView
 from neurolab.gui.widgets.basic import Text, button, counter, padded, row
 from neurolab.gui.widgets.fields import ChoiceField
-from neurolab.lab.rivals.match import HumanMatch, Opponent
+from neurolab.lab.human_match import HumanMatch, Opponent
 from neurolab.worlds.capabilities import Flyable, Headline, MultiAgent
 
 

@@ -1,1 +1,0 @@
-"""Games in the window: the agent that is watched, a run's tournament, and playing by hand."""
