@@ -33,7 +33,7 @@ class Standing(NamedTuple):
     drawn: int
     lost: int
     points: int
-    mean_margin: float  # by how much the entry's fitness was above its opponents'
+    mean_margin: float  # over all its opponents
 
     @property
     def order(self) -> tuple[float, float]:
@@ -90,8 +90,11 @@ class League:
 
     @cached_property
     def margins(self) -> np.ndarray:
-        """By how much each row's entry beat each column's. A score that is no number is a draw."""
-        return np.nan_to_num(self.scores - self.scores.T, posinf=0.0, neginf=0.0)
+        """By how much each row's entry beat each column's. A score that is no number is a draw.
+
+        This is half the gap in fitness. In a zero-sum game, that is the lead in a match.
+        """
+        return np.nan_to_num((self.scores - self.scores.T) / 2, posinf=0.0, neginf=0.0)
 
     def standing(self, entry: ClassEntry) -> Standing:
         row = self.entries.index(entry)

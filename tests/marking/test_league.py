@@ -47,7 +47,7 @@ def test_the_table_follows_from_the_points_on_the_court(rules, folder):
             for episode in range(16):
                 court = Replay.of(replace(match, episode=episode), Cancel()).trajectory
                 lead += sign * (court["left_points"][-1] - court["right_points"][-1])
-        assert league.margin(ours, theirs) == pytest.approx(2 * lead / 32)
+        assert league.margin(ours, theirs) == pytest.approx(lead / 32)
         points[ours] += 3 if lead > 0 else lead == 0
         points[theirs] += 3 if lead < 0 else lead == 0
     assert [marks.standing(mark).points for mark in marks.ranked] == list(points.values())
