@@ -352,7 +352,7 @@ def replay(
         raise NeurolabError(f"episode: there are only {len(episodes):,}")
     genes, chosen = preset.genome(), episodes.only(options.episode)
     (trajectory,) = evaluator.record(genes[None], chosen, held=preset.held)
-    trajectory = with_channels(trajectory, preset.experiment, genes, chosen, preset.held, Cancel())
+    trajectory = with_channels(trajectory, evaluator, genes, chosen, preset.held, Cancel())
     if task := Task.of(evaluator.world):  # a kernel writes a penalty, such as a distance, negated
         results = trajectory.results | task.measured(trajectory.results)
         trajectory = replace(trajectory, results=results)

@@ -12,7 +12,7 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.trajectory import Channel, Trajectory
 from neurolab.engine.episodes import Episodes
-from neurolab.engine.experiment import Experiment
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.stepper import BrainStepper
 
 MOST_CHANNEL_BYTES = 64_000_000  # of all of one trajectory's channels
@@ -20,14 +20,15 @@ MOST_CHANNEL_BYTES = 64_000_000  # of all of one trajectory's channels
 
 def with_channels(
     trajectory: Trajectory,
-    experiment: Experiment,
+    evaluator: Evaluator,
     genes: np.ndarray,
     episode: Episodes,
     held: Mapping[int, float],
     cancel: Cancel,
 ) -> Trajectory:
     """Return the trajectory that a genome gave in `episode`, with its network's channels added."""
-    network, ports, conditions = experiment.network, experiment.world.ports, experiment.conditions
+    network = evaluator.network  # not the experiment's, where a person plays in the brain's place
+    ports, conditions = evaluator.world.ports, evaluator.experiment.conditions
     if not network.channels:
         return trajectory
     numbers = sum(rows.size for rows in network.channels.values())

@@ -192,7 +192,7 @@ class Replay:
         if sweep is None:
             trajectory = trajectory.up_to(evaluator.world.longest_replay)
             trajectory = with_channels(
-                trajectory, agent.experiment, agent.genes, episodes, agent.held, cancel
+                trajectory, evaluator, agent.genes, episodes, agent.held, cancel
             )
         if sweep is not None and len(agent.episodes):
             scores = evaluator.score(genome, agent.episodes, cancel, agent.held)

@@ -15,8 +15,9 @@ from neurolab.core.trajectory import Poke
 from neurolab.engine import channels
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.lesioning import with_lesion
-from neurolab.engine.replay import Replay
+from neurolab.engine.replay import Agent, Replay
 from neurolab.engine.stepper import BrainStepper
+from neurolab.engine.tape import tape_evaluator
 from neurolab.files.world_file import template_preset
 from tests.files.test_code import in_c, in_python
 
@@ -145,6 +146,14 @@ def test_the_recorded_weights_explain_every_step_in_any_kind_of_world(world):
         states = dynamics.states(played)
         following = dynamics.frozen_at(played.senses[frame]).advance(states[frame - 1])
         np.testing.assert_allclose(following, replay.system_outputs[frame], atol=1e-6)
+
+
+@pytest.mark.parametrize("world", ["lander", "volleyball"])
+def test_a_person_can_play_in_the_place_of_a_brain_that_learns(world):
+    evaluator = tape_evaluator(random_preset(world, **{"world.steps": 30}).experiment)
+    tape = np.ones(evaluator.network.space.size, np.float32)
+    played = Replay.of(Agent.unseen("You", evaluator, tape), Cancel()).trajectory
+    assert played.actions.all() and not played.channels
 
 
 def test_random_weights_differ_between_lives_but_not_between_replays():
