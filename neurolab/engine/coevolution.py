@@ -149,7 +149,7 @@ class RivalBreeder(Breeder):
     ) -> tuple[SearchState, int]:
         """Return the hall's arrays for the next state, and the steps simulated to judge it."""
         era, experiment = self.era, self.era.experiment
-        is_new = number == era.first and (era.rescores or era.restarts)
+        is_new = hall.TEAMS not in state or (number == era.first and era.rescores)
         renews = experiment.world.pilot is None and (is_new or number.bit_count() == 1)
         kept = hall.admitted(state, team, number, experiment.rivals.hall_size, renews)
         if not renews:

@@ -79,10 +79,8 @@ class Evolution:
             return evaluator
         with self._breeder_lock:
             made_for, tester = self._tester
-            if tester is None or made_for != (
-                evaluator,
-                champion,
-            ):  # new judges make a new champion
+            # New judges make a new champion, so the champion alone says when they have changed.
+            if tester is None or made_for != (evaluator, champion):
                 tester = evaluator.against(self.history.lineups_of(champion.generation))
                 self._tester = (evaluator, champion), tester
             return tester

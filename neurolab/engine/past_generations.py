@@ -17,6 +17,7 @@ from neurolab.engine.generation import Breeder, Generation
 from neurolab.engine.history import Champion, Checkpoint, History
 from neurolab.engine.normalising import first_normalisation
 from neurolab.engine.replay import Agent
+from neurolab.engine.rivalry import prefix_of
 from neurolab.optimizers.base import SearchState
 from neurolab.optimizers.views import ViewType
 
@@ -162,8 +163,12 @@ class PastGenerations:
             if self.history.era_of(number).is_exact:
                 raise
         experiment = self.history.era_of(number).experiment
-        state = experiment.optimizer.begin(experiment.network.space, champion.genes)
-        return state | first_normalisation(experiment.network, champion.genes)
+        network, state = experiment.network, SearchState()
+        for population, genes in enumerate(np.atleast_2d(champion.team)):
+            own = experiment.optimizer.begin(network.space, genes)
+            own = own | first_normalisation(network, genes)
+            state |= {prefix_of(population) + name: array for name, array in own.items()}
+        return state
 
     def _recompute(self, number: int, cancel: Cancel) -> tuple[Generation, SearchState]:
         last = self._last
@@ -176,7 +181,8 @@ class PastGenerations:
             known = (self.history.stored_population(current) or {}).get("scores")
             breeder = self._breeder(current)
             experiment = breeder.era.experiment
-            plays = known is None or experiment.network.normaliser is not None
+            # Stored scores are those of one population, and do not measure the sensors.
+            plays = known is None or experiment.has_rivals or bool(experiment.network.normaliser)
             reason = experiment.why_not_evolvable if plays else experiment.missing_plugins
             if reason:
                 raise NotReproducibleError(f"generation {number:,} was not stored, and {reason}")

@@ -66,6 +66,8 @@ def era_after(
     )
     assert history.champion
     ancestor = history.champion.genes if restarts else None
+    if restarts and history.champion.team.ndim > 1:  # the other populations go on from its team
+        chosen = chosen.against(history.lineups_of(history.champion.generation)[:1])
     rescores = not experiment.scores_like(last.experiment)
     era = Era(len(history) + 1, chosen, fine_tuning, restarts, ancestor, rescores)
     return era.under(chosen, stage)

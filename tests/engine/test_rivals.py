@@ -15,7 +15,7 @@ from neurolab.engine.evaluators.processes import close_workers
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.lineups import Player, lineups_against
-from neurolab.engine.past_generations import PastGenerations
+from neurolab.engine.past_generations import NotReproducibleError, PastGenerations
 from neurolab.engine.replay import Agent, Replay
 from neurolab.engine.tournament import player_of, round_robin, tournament
 from neurolab.engine.viewpoints import seen_by, who_plays_whom, why_not_seen_by
@@ -159,6 +159,29 @@ def test_a_run_resumes_forks_and_recalls_to_the_same_bits(changes, tmp_path):
 
     neurolab.save(whole, tmp_path / "champion.toml")
     assert neurolab.evaluate(tmp_path / "champion.toml") == whole.test.figures()
+
+
+def test_another_search_goes_on_from_the_champion_of_every_population(tmp_path):
+    path = tmp_path / "run.nlrun"
+    team = neurolab.evolve(Preset("", "", chase()), generations=6, out=path).history.champion.team
+    whole = neurolab.resume(path, generations=9, settings={"optimizer.kind": "es"})
+    first = PastGenerations(RunFile.open(path).run.history)._recompute(7, Cancel())[0]
+    assert first.checksum == whole.statistics["checksum"][6]
+    # Its pairs are mirrored, so their mean is where the search set out from.
+    for population, genes in zip((first, first.others["prey"]), team, strict=True):
+        np.testing.assert_allclose(population.population.genomes.mean(axis=0), genes, atol=1e-5)
+
+
+def test_a_fork_that_cannot_be_recomputed_restarts_every_population(monkeypatch):
+    history = finished(chase(**{"optimizer.kind": "cma", "generations": 6})).history
+
+    def differs(*_):
+        raise NotReproducibleError("another processor")
+
+    monkeypatch.setattr(PastGenerations, "_recompute", differs)
+    fork = Evolution(PastGenerations(history).fork(4), 1)
+    fork.step()
+    assert fork.history.checkpoint.state[hall.JUDGE_GENERATIONS].tolist() == [5]
 
 
 def test_workers_play_the_same_matches():
