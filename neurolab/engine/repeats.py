@@ -74,10 +74,10 @@ def find_repeats(
     tests = evaluator.test_episodes(max(episodes or world.test_episodes, _FEWEST_COMPARED), seed)
     if world.starts_are_seeds:
         different = _count_by_playing(evaluator, genes, tests, cancel, held)
-    elif evaluator.experiment.conditions.sensor_noise:
+    elif evaluator.experiment.conditions.sensor_noise and task.tests_are_unseen:
         different = len(set(tests.keys.tolist()))
     else:
-        different = len(set(map(tuple, tests.starts.tolist())))
+        different = task.count_different(tests.starts)
     if task.tests_are_unseen and different >= _LEAST_SHARE_DIFFERENT * len(tests):
         return None
     return Repeats(different, len(tests))

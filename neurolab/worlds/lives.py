@@ -1,5 +1,6 @@
 """What the worlds for learning share: lives with random events, and a reward that is reported."""
 
+import math
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -17,6 +18,7 @@ from neurolab.worlds.capabilities import Headline, Pokable, Rewarded, Task
 
 TIME_UNIT = "steps"
 _SEEDS = 2**24  # float32 counts no further
+_MOST_REPEATING_LIVES = 10_000  # with no more than these, a run meets many of the test's lives
 
 
 @inline
@@ -26,6 +28,11 @@ def draw(seed: Rows, position: Rows, drawn: Rows) -> None:
     for lane in range(WIDTH):
         # Sixteen bits, so that neither float32 nor a product with a count can round it up.
         numbers[lane] = int(uniform_at(int(seeds[lane]), int(positions[lane])) * 2**16) / 2**16
+
+
+def draws_of(seed: float, count: int) -> np.ndarray:
+    """Return the first numbers that `draw` gives in the life with this seed."""
+    return np.floor(uniform(int(seed), count) * 2**16) / 2**16
 
 
 def seeds_of_lives(key: int, count: int) -> np.ndarray:
@@ -46,6 +53,15 @@ class LearningTask(CompiledWorld, Task, Pokable, Rewarded):
     shows_ghosts = False
     reward_format: ClassVar[str]
 
+    @property
+    def possible_lives(self) -> float:
+        """How many different lives the world can draw, or infinity if they are countless."""
+        return math.inf
+
+    @property
+    def tests_are_unseen(self) -> bool:
+        return self.possible_lives > _MOST_REPEATING_LIVES
+
     def rewards(self, trajectory: Trajectory) -> np.ndarray:
         return trajectory["earned"]
 
@@ -63,6 +79,9 @@ class LearningTask(CompiledWorld, Task, Pokable, Rewarded):
         return f"collects a reward of {reward} {self._lives(episodes)}"
 
     def _lives(self, count: int) -> str:
-        if not self.tests_are_unseen:
+        lives = "life" if count == 1 else "lives"
+        if self.tests_are_unseen:
+            return f"in {count:,} unseen {lives}"
+        if self.possible_lives == 1:
             return "in this world's one life, which training uses too"
-        return f"in {count:,} newly drawn {'life' if count == 1 else 'lives'}"
+        return f"in {count:,} {lives}, drawn from the same {self.possible_lives:,} as in training"

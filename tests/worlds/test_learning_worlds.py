@@ -82,6 +82,25 @@ def test_the_reward_moves_to_another_arm_every_50_trials_give_or_take_15():
     assert set(jumps) == {1, 2, 3} and min(jumps.values()) > 200
 
 
+@pytest.mark.parametrize(
+    "settings", [{}, {"trials": 50}, {"trials": 150}, {"maze": "double", "trials": 100}], ids=str
+)
+def test_a_maze_with_few_lives_counts_them_and_never_calls_them_unseen(settings):
+    lives = played_with("t-maze", lambda step: [1.0], 400, **settings)
+    different = len({life["reward_arm"].tobytes() for life in lives})
+    found = neurolab.evaluate("t-maze-champion", episodes=400, settings=settings)
+    assert found["different_episodes"] == different < 400
+    assert not neurolab.load("t-maze").experiment.changed(settings).task.tests_are_unseen
+
+
+def test_a_longer_life_in_the_maze_is_unseen():
+    assert (
+        "from the same 62 as in training" in neurolab.evolve("t-maze", generations=1).test.summary
+    )
+    longer = neurolab.evolve("t-maze", generations=1, settings={"trials": 200}).test
+    assert longer.summary.endswith("1,000 unseen lives") and longer.repeats is None
+
+
 def test_never_changing_arm_is_worth_60_and_everything_if_the_world_never_changes():
     def left(step):
         return [0.0 if step % 5 == 2 else 0.5]

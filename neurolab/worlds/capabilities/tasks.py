@@ -130,6 +130,10 @@ class Task(Capability):
         """
         return not self.validates_on_training
 
+    def count_different(self, starts: np.ndarray) -> int:
+        """Count the different episodes that begin with these starting states."""
+        return len(set(map(tuple, starts.tolist())))
+
     @property
     def why_no_success(self) -> str:
         """The reason that no episode can count as a success, or "" if one can."""

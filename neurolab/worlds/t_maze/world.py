@@ -11,7 +11,7 @@ from neurolab.core.settings import setting
 from neurolab.core.shapes import Scene
 from neurolab.core.trajectory import Ghosts, Poke, Trajectory
 from neurolab.worlds.base import Mechanics, Purpose, World, episodes_setting
-from neurolab.worlds.lives import TIME_UNIT, LearningTask, seeds_of_lives
+from neurolab.worlds.lives import TIME_UNIT, LearningTask, draws_of, seeds_of_lives
 from neurolab.worlds.t_maze import drawing
 from neurolab.worlds.t_maze.trials import (
     NEVER,
@@ -88,6 +88,35 @@ class TMaze(LearningTask):
     @property
     def validates_on_training(self) -> bool:
         return not self.changing
+
+    @property
+    def possible_lives(self) -> int:
+        if not self.changing:
+            return 1
+        return int(self.arms * self._choices_of_move**self._moves)
+
+    @property
+    def _moves(self) -> int:
+        return (self.trials - 1) // self.move_every
+
+    @property
+    def _choices_of_move(self) -> int:
+        """The number of ways in which the reward can move once: to which arm, and when."""
+        return (self.arms - 1) * (2 * self.move_spread + 1)
+
+    def count_different(self, starts: np.ndarray) -> int:
+        """Count lives by where and when the reward moves, since many seeds give the same moves."""
+        if self.tests_are_unseen or not self.changing:
+            return super().count_different(starts)
+        # Each draw chooses one move's arm and the next one's time. The last move has no next one.
+        choices = np.full(self._moves, self._choices_of_move)
+        choices[-1:] = self.arms - 1
+        columns = [Life.names.index(name) for name in ("reward_arm", "next_move", "seed")]
+        lives = [
+            (arm, first_move, *np.floor(choices * draws_of(seed, self._moves)))
+            for arm, first_move, seed in starts[:, columns].tolist()
+        ]
+        return len(set(lives))
 
     def starts(self, key: int, count: int) -> np.ndarray:
         """Draw lives in groups that differ only in the first arm, so that no arm is lucky."""
