@@ -10,19 +10,20 @@ The baseline only measures. It plays no part in any run.
 import random
 import sys
 import time
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
 
 import neurolab
+from benchmarks._chase import Chase
 from benchmarks._measure import describe_machine, least_seconds
 from benchmarks._slime_baseline import baseline_player
+from benchmarks._volleyball_peer import Game
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evolution import Evolution
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.lineups import Lineup, Player, lineups_against
-from benchmarks._chase import Chase
-from benchmarks._volleyball_peer import Game
 
 RIGHT = 1  # the side on which the published scores were measured
 HAS_SELF_PLAY = 0.353
@@ -38,21 +39,33 @@ def against(
 
 
 def check_baseline(baseline: Player) -> None:
-    """Play the baseline against itself, and compare with the original game's own numbers."""
+    """Play the baseline against itself, and compare with the original game's own numbers.
+
+    A rally is chaotic, so rounding decides it within a few hundred steps.
+    """
     serve = {"serve_vx_low": 8, "serve_vx_high": 8, "serve_vy_low": 15, "serve_vy_high": 15}
     experiment = neurolab.load("volleyball").experiment.changed(serve)
     evaluator = evaluator_for(experiment, network=baseline.brain.connect(experiment.world.ports))
     episode = evaluator.test_episodes(1).against([Lineup((None, baseline))])
     (played,) = evaluator.record(baseline.genes[None], episode)
+    weights, biases = np.split(baseline.genes.astype(float), [105])
+    game, outputs = Game(lambda: (8.0, 15.0)), np.zeros((2, 7))
+    modelled = []
+    for _ in range(300):
+        inputs = np.c_[np.array(game.readings)[:, :8], outputs]
+        outputs = np.tanh(inputs @ weights.reshape(7, 15).T + biases)
+        game.step(*(outputs[:, :3] > 0.75).tolist())
+        modelled.append(astuple(game.ball))
     for step, ball in (
         (100, (1.801741259, 6.942015972, 19.198551891, 5.853098708)),
         (300, (-4.643704585, 7.205758750, -19.124737050, -5.786965251)),
     ):
-        error = np.abs(played.states[step, 1:5] - ball).max()
-        print(f"baseline against itself, step {step}: the ball differs by {error:.1g}")
+        found = played.states[step, 1:5], modelled[step - 1]
+        ours, plain = np.abs(np.subtract(found, ball)).max(1)
+        print(f"the ball at step {step} is out by {ours:.1g} in float32 and {plain:.1g} in float64")
 
 
-def seeds(path: str, first: str = "1") -> None:
+def seeds(path: str, first: str = "11") -> None:
     baseline, scores = baseline_player(Path(path)), []
     check_baseline(baseline)
     for seed in range(int(first), int(first) + 10):
@@ -108,9 +121,7 @@ def speed() -> None:
         )
         genomes, episodes = evaluator.network.space.sample(0, 64), evaluator.test_episodes(4)
         seconds = least_seconds(lambda: evaluator.score(genomes, episodes), 5)  # noqa: B023
-        print(
-            f"{agents} agents: {1e9 * seconds / (64 * 4 * 200 * agents):.1f} ns for each agent's step"
-        )
+        print(f"{agents} agents: {1e9 * seconds / (64 * 4 * 200 * agents):.1f} ns an agent's step")
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from neurolab.api.experiments import Options, Result, Source, as_preset, files_of
+from neurolab.api.experiments import Options, Result, Source, as_preset, files_of, in_match
 from neurolab.api.given_env import fitting_given_env, takes_env
 from neurolab.api.lessons import export_lesson, lesson_named
+from neurolab.api.opponents import watching
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.engine.history import History
@@ -32,6 +33,8 @@ def export(
     generation: int | None = None,
     episode: int = 0,
     step: int | None = None,
+    against: Source | None = None,
+    agent: str | None = None,
     title: str | None = None,
     neurons: Sequence[str] = (),
     vary: str | None = None,
@@ -57,6 +60,7 @@ def export(
         generation: Show this generation's best in a training episode, and not the champion in a
             test episode.
         step: The moment of the episode. By default the last for "world", and otherwise the first.
+        against, agent: As for `evaluate`.
         title: Replaces the default title. "" leaves the title out.
         neurons: The names of the two or three neurons on the axes of "state-space", or of the one
             that "bifurcation" shows. By default, the neurons that drive actuators.
@@ -82,7 +86,7 @@ def export(
     if lesson := lesson_named(source):
         others: dict[str, object] = {"what": what not in (None, "page"), "generation": generation}
         others |= {"episode": episode, "step": step, "world": world, "include code": include_code}
-        others["env"] = env is not None
+        others |= {"env": env is not None, "against": against is not None, "agent": agent}
         export_lesson(
             lesson,
             Path(out),
@@ -109,7 +113,7 @@ def export(
     }
     given = given_arguments(record, arguments)
     with checked_destination(out, force, files_of(source)):
-        shown = export_source(source, record, given, generation, episode, world)
+        shown = export_source(source, record, given, generation, episode, world, against, agent)
         record.write(shown, ExportJob(out, look, Cancel(), progress, title))
 
 
@@ -146,6 +150,8 @@ def export_source(
     generation: int | None,
     episode: int,
     world: str | Path | None,
+    against: Source | None = None,
+    watched: str | None = None,
 ) -> ExportSource:
     """Open the source and play its episode, for an export with the `given` arguments."""
     episode, given = Options.parse({"episode": episode}).episode, dict(given)
@@ -169,11 +175,15 @@ def export_source(
         agent = Agent.of_individual(PastGenerations(history).generation(generation))
     else:
         agent = preset.agent()
+    if against is not None:
+        lineups = in_match(preset, against, None).experiment.lineups
+        evaluator = agent.evaluator.against(lineups)
+        agent = replace(agent, evaluator=evaluator, episodes=evaluator.test_episodes())
     if record.needs_episode and agent.evaluator.why_not_runnable:
         raise NeurolabError(agent.evaluator.why_not_runnable)
     if episode >= max(len(agent.episodes), 1):
         raise NeurolabError(f"episode: there are only {len(agent.episodes):,}")
-    replay = Replay.of(replace(agent, episode=episode), Cancel())
+    replay = Replay.of(watching(replace(agent, episode=episode), watched), Cancel())
     last, step = len(replay.trajectory) - 1, given.get("step")
     if step is not None and not (isinstance(step, int) and 0 <= step <= last):
         raise NeurolabError(f"step: this episode has steps 0 to {last}, not {step}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson, File, Force, OwnCode
+from neurolab.cli.arguments import Against, AsJson, File, Force, OwnCode, WhichAgent
 from neurolab.cli.console import progress_bar, report
 from neurolab.core.errors import NeurolabError
 from neurolab.figures.exports import EXPORTS
@@ -24,6 +24,8 @@ def export(
     step: Annotated[
         int | None, typer.Option(help="The moment shown. Default: 0, or the last for world.")
     ] = None,
+    against: Against = None,
+    agent: WhichAgent = None,
     title: Annotated[str | None, typer.Option(help="Replaces the default title.")] = None,
     no_title: Annotated[bool, typer.Option("--no-title", help="Leave the title out.")] = False,
     neuron: Annotated[
@@ -81,6 +83,8 @@ def export(
             generation=generation,
             episode=episode - 1,
             step=step,
+            against=against,
+            agent=agent,
             title="" if no_title else title,
             neurons=neuron or (),
             vary=vary,

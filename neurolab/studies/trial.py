@@ -115,7 +115,7 @@ def _best_so_far(history: History) -> np.ndarray:
 
 
 def _best_so_far_against(tester: Evaluator, history: History, cancel: Cancel | None) -> np.ndarray:
-    """Return a curve like `_best_so_far`, from a sample of generations that meet other opponents."""
+    """Return a curve like `_best_so_far`, from a sample of generations and other opponents."""
     stored, scores = history.stored_generations, np.full(len(history), np.nan)
     sample = np.array(stored[:: -(-len(stored) // _RESCORED_POINTS)])
     genomes = np.array([history.stored_best(number) for number in sample.tolist()])

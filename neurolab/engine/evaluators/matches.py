@@ -15,8 +15,9 @@ from neurolab.engine.conditions import Conditions
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.scores import Held, Request, Scores
-from neurolab.engine.experiment import Experiment, network_of
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.lineups import Lineup, Player, lineups_against
+from neurolab.engine.networks import network_of
 from neurolab.worlds.base import Purpose
 from neurolab.worlds.capabilities import MultiAgent, Roster
 

@@ -20,7 +20,8 @@ from neurolab.worlds.volleyball.physics import (
 SIDES = ("left", "right")
 _INKS = {"left": series(0), "right": series(1)}
 _VIEW = (-HALF_COURT - 0.6, -1.5, HALF_COURT + 0.6, 22.0)
-_SAND = mixed("ground", "flame", 0.3)
+_SAND = mixed("ground", "flame", 0.18)
+_SUN = ((3.0, 0.03), (2.2, 0.05), (1.4, 0.75))  # the radius and the opacity of each disc
 _TRAIL_FRAMES = 14
 _SCORE_HEIGHT = -0.2  # the points are laid out on the sand, where no caption covers them
 _MOST_POINTS_DRAWN = 10
@@ -51,9 +52,10 @@ def _beach() -> tuple[Shape, ...]:
     ]
     walls = [[(x, FLOOR), (x, _VIEW[3] + 40)] for x in (-HALF_COURT, HALF_COURT)]
     return (
+        *(Disc(15.0, 17.0, radius, "core", opacity) for radius, opacity in _SUN),
         *(Polygon(dune, "ground", 0.22) for dune in dunes),
         Polygon(box(across[0], -60, across[-1], FLOOR), _SAND),
-        Line(walls, "faint", 1.5, 0.5),
+        Line(walls, "faint", 1.0, 0.3),
         Line([(-HALF_COURT, FLOOR), (HALF_COURT, FLOOR)], "body", 2.0, 0.6),
         Polygon(box(-NET_RADIUS, FLOOR, NET_RADIUS, NET_HEIGHT), "body"),
         Disc(0, NET_HEIGHT, NET_RADIUS, "body"),

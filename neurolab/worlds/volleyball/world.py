@@ -89,10 +89,6 @@ class Volleyball(CompiledWorld, MultiAgent, Flyable, Pokable):
         keys = {"right": "forward", "left": "backward", "up": "jump"}
         return Keyboard("You are the slime on the left. ← and → run, and ↑ jumps.", keys)
 
-    @property
-    def fitness_label(self) -> str:
-        return "lead in points"
-
     def check(self) -> None:
         super().check()
         for axis in ("vx", "vy"):
@@ -141,7 +137,8 @@ class Volleyball(CompiledWorld, MultiAgent, Flyable, Pokable):
         return Outcome(f"{'Won' if lead > 0 else 'Lost'} by {points}", good=lead > 0)
 
     def headline(self, scores: Mapping[str, float], episodes: int) -> Headline:
-        score = f"Wins {scores['won']:.0%}, loses {scores['lost']:.0%}"
+        won, lost = scores["won"], scores["lost"]
+        score = f"Wins {won:.0%}, draws {abs(1 - won - lost):.0%}, loses {lost:.0%}"
         return Headline(score, f"of {episodes:,} new {_matches(episodes)}")
 
     def summary(self, measures: Mapping[str, float], episodes: int) -> str:
