@@ -15,7 +15,8 @@ _HOMES = {
     "api.data": ("predict", "with_data"),
     "api.ensembles": ("Ensemble", "ensemble"),
     "api.environments": ("evolve_gymnasium", "gymnasium_return"),
-    "api.experiments": ("Result", "evaluate", "in_body", "presets", "replay", "save"),
+    "api.experiments": ("evaluate", "in_body", "presets", "replay", "save"),
+    "api.result": ("Result",),
     "api.exports": ("export",),
     "api.figures": ("figure", "table"),
     "api.genomes": ("gene", "genome_parts", "with_genes"),
@@ -53,7 +54,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.data import predict, with_data
     from neurolab.api.ensembles import Ensemble, ensemble
     from neurolab.api.environments import evolve_gymnasium, gymnasium_return
-    from neurolab.api.experiments import Result, evaluate, in_body, presets, replay, save
+    from neurolab.api.experiments import evaluate, in_body, presets, replay, save
     from neurolab.api.exports import export
     from neurolab.api.figures import figure, table
     from neurolab.api.genomes import gene, genome_parts, with_genes
@@ -63,6 +64,7 @@ if TYPE_CHECKING:  # editors and type checkers follow only real imports
     from neurolab.api.probes import probe, robustness
     from neurolab.api.problems import Problem
     from neurolab.api.races import race
+    from neurolab.api.result import Result
     from neurolab.api.runs import evolve, resume
     from neurolab.api.studies import study
     from neurolab.api.study_result import StudyResult

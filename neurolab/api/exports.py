@@ -6,10 +6,11 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from neurolab.api.experiments import Options, Result, Source, as_preset, files_of, in_match
+from neurolab.api.experiments import Options, Source, as_preset, files_of, in_match
 from neurolab.api.given_env import fitting_given_env, takes_env
 from neurolab.api.lessons import export_lesson, lesson_named
 from neurolab.api.opponents import watching
+from neurolab.api.result import Result
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.engine.history import History

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from neurolab.api.experiments import Result
+from neurolab.api.result import Result
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.errors import NeurolabError
 from neurolab.core.front import Front

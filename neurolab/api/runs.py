@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from neurolab.api.brains import with_brain
-from neurolab.api.experiments import (
-    Options,
-    Result,
-    Source,
-    as_configured,
-    configured,
-    files_of,
-)
+from neurolab.api.experiments import Options, Source, as_configured, configured, files_of
 from neurolab.api.given_env import as_env, is_env, takes_env
+from neurolab.api.result import Result
 from neurolab.api.run_driver import Progress, RunDriver
 from neurolab.core.errors import NeurolabError, NeurolabWarning, located
 from neurolab.engine.evolution import Evolution

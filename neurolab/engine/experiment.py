@@ -8,26 +8,25 @@ from typing import Any
 
 import numpy as np
 
-from neurolab.brains import BRAINS
 from neurolab.brains.base import Brain, Network
-from neurolab.core.errors import NeurolabError, check_keys, located, suggestion
+from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.measures import Measure
-from neurolab.core.registry import PLUGIN_KEY, BrokenPluginError, MissingPart, UnknownKindError
+from neurolab.core.registry import MissingPart
 from neurolab.core.settings import Settings, as_table, flat_table
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.descent import Descent
 from neurolab.engine.lineups import Lineup, Rivals
 from neurolab.engine.networks import network_of
+from neurolab.engine.parts import REGISTRIES as REGISTRIES
+from neurolab.engine.parts import key_with_section, parse_part
 from neurolab.engine.run_settings import RunSettings
 from neurolab.engine.stages import STAGE_TABLE, STAGES, Stage, parse_stages, stage_tables
-from neurolab.optimizers import OPTIMIZERS
 from neurolab.optimizers.base import Optimizer
 from neurolab.usercode.carried import Consented, UserCode
 from neurolab.worlds import WORLDS
 from neurolab.worlds.base import World
 from neurolab.worlds.capabilities import MultiAgent, Programmed, Roster, Supervised, Task
 
-REGISTRIES: dict[str, Any] = {"world": WORLDS, "brain": BRAINS, "optimizer": OPTIMIZERS}
 SECTIONS = ("world", "fitness", "conditions", "brain", "optimizer", "rivals", "fine_tune", "run")
 TABLES = (*SECTIONS, STAGE_TABLE)  # all that a file holds of an experiment
 _STAGED_SECTIONS = ("world", "fitness", "conditions", "optimizer", "rivals")
@@ -280,7 +279,7 @@ class Experiment:
         if needed and needed != tables["brain"]["kind"] and not chooses_brain:
             tables["brain"] = {"kind": needed}
         for key, value in changes.items():
-            section, _, name = (key if "." in key else _full_key(key, tables)).partition(".")
+            section, _, name = (key if "." in key else key_with_section(key, tables)).partition(".")
             tables.setdefault(section, {})[name] = value
         experiment = self.parse(tables)
         is_new_search = experiment.optimizer.kind != self.optimizer.kind
@@ -312,7 +311,7 @@ class Experiment:
             return key
         # A fit has settings for fine-tuning, even while its present brain cannot use them.
         unused: dict[str, Any] = {"fine_tune": {}} if Supervised.of(self.world) else {}
-        return _full_key(key, unused | self.tables())
+        return key_with_section(key, unused | self.tables())
 
     @property
     def can_fine_tune(self) -> bool:
@@ -366,36 +365,3 @@ class Experiment:
 
     def _scoring(self) -> tuple[object, ...]:
         return *self.rules, self.brain, self.run.seed, self.run.validation_episodes
-
-
-def parse_part(section: str, table: Any) -> Any:
-    """Return the world, brain or optimizer that a table describes.
-
-    If its plug-in cannot be loaded and the table has the part's outline, return a stand-in.
-    """
-    try:
-        return REGISTRIES[section].parse(table)
-    except (UnknownKindError, BrokenPluginError) as error:
-        if PLUGIN_KEY not in table:
-            raise
-        from neurolab.engine.missing_parts import stand_in  # few commands need it
-
-        return stand_in(section, table, str(error) if isinstance(error, BrokenPluginError) else "")
-
-
-def _full_key(name: str, tables: Mapping[str, Mapping[str, Any]]) -> str:
-    kinds = {key: type(parse_part(key, tables[key])) for key in REGISTRIES}
-    kinds |= {"fitness": kinds["world"].fitness_weights, "run": RunSettings}
-    kinds["conditions"] = Conditions
-    if "fine_tune" in tables:
-        kinds["fine_tune"] = Descent
-    if "rivals" in tables or issubclass(kinds["world"], MultiAgent):
-        kinds["rivals"] = Rivals
-    keys = [f"{section}.{each}" for section, kind in kinds.items() for each in kind.model_fields]
-    matches = [key for key in keys if key.endswith(f".{name}")]
-    if len(matches) > 1:
-        raise NeurolabError(f"{name}: could be {' or '.join(matches)}. Give the whole key.")
-    if not matches:
-        names = [key.partition(".")[2] for key in keys]
-        raise NeurolabError(f"{name}: no such setting. {suggestion(name, names)}")
-    return matches[0]

@@ -6,8 +6,9 @@ from dataclasses import replace
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.matches import is_own_brain
-from neurolab.engine.experiment import Experiment, parse_part
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.lineups import Lineup, Player
+from neurolab.engine.parts import parse_part
 from neurolab.engine.replay import Agent
 from neurolab.engine.rivalry import roster_of
 

@@ -7,9 +7,10 @@ from neurolab.core.errors import NeurolabError, check_keys, located
 from neurolab.core.registry import MissingPart
 from neurolab.core.settings import as_table
 from neurolab.engine.conditions import Conditions
-from neurolab.engine.experiment import Experiment, parse_part
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.lineups import Lineup, Player
 from neurolab.engine.networks import network_of
+from neurolab.engine.parts import parse_part
 
 OPPONENTS = "opponents"
 MOST_OPPONENTS = 1024
