@@ -12,10 +12,13 @@ from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.timeline import Timeline
 from neurolab.brains.base import Network
 from neurolab.core.cancel import Cancel, Progress, no_progress
+from neurolab.core.errors import NeurolabError
 from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.compiled import CompiledEvaluator
+from neurolab.engine.evaluators.compiled_matches import CompiledMatches
 from neurolab.engine.evaluators.scores import (
     FITNESS,
     NOT_KEPT,
@@ -87,7 +90,7 @@ def _think(
     call(sizes[_THINK], (genes, inner, held, senses, memory, actions))
 
 
-class _SlowEvaluator(CompiledEvaluator):
+class _BlockByBlock(Evaluator):
     """Scores a block of episodes at a time, so that it can report its progress."""
 
     progress: Progress
@@ -118,6 +121,21 @@ class _SlowEvaluator(CompiledEvaluator):
         return Scores(scores.result_names, means, steps)
 
 
+class _SlowEvaluator(_BlockByBlock, CompiledEvaluator):
+    """Reports its progress in a compiled world of one agent."""
+
+
+class _SlowMatches(_BlockByBlock, CompiledMatches):
+    """Reports its progress in a compiled world of several agents."""
+
+
+def why_not_held(dynamics: Dynamics) -> str:
+    """Return the reason that a brain cannot be held at its attractor, or "" if it can."""
+    if dynamics.experiment.network.plasticity:
+        return "A brain that learns is not held at its attractor, since that would change it."
+    return ""
+
+
 def fly_settled(
     dynamics: Dynamics, cancel: Cancel, episodes: int = EPISODES, progress: Progress = no_progress
 ) -> SettledFlight:
@@ -126,6 +144,8 @@ def fly_settled(
     The sensors are held fixed while it settles. Comparing the two scores shows whether the
     behaviour depends on transients or only on attractors.
     """
+    if reason := why_not_held(dynamics):
+        raise NeurolabError(reason)
     experiment, genes = dynamics.experiment, dynamics.genes.astype(np.float32)
     if experiment.world.steps > experiment.world.longest_replay:  # settling at every step is slow
         experiment = experiment.changed({"world.steps": experiment.world.longest_replay})
@@ -136,7 +156,7 @@ def fly_settled(
     settling = Network(network.space, network.wiring, _wake, _think, sizes, rows, guard=guard)
     slow = evaluator_for(experiment, network=settling)
     if experiment.world.is_compiled:
-        slow = _SlowEvaluator(experiment, network=settling)
+        slow = (_SlowMatches if experiment.roster else _SlowEvaluator)(experiment, network=settling)
         slow.progress = progress
     free = assess(evaluator_for(experiment), genes, episodes, cancel=cancel, held=dynamics.held)
     settled = assess(slow, genes, episodes, cancel=cancel, held=dynamics.held)

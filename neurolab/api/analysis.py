@@ -10,7 +10,7 @@ from neurolab.analysis import bifurcation
 from neurolab.analysis.attractors import describe_update, phase_portrait
 from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.analysis.orbits import Orbit
-from neurolab.analysis.settled_flight import SettledFlight, fly_settled
+from neurolab.analysis.settled_flight import fly_settled, why_not_held
 from neurolab.analysis.timeline import Timeline, follow_attractors
 from neurolab.api.experiments import Source, as_preset, replay
 from neurolab.api.given_env import takes_env
@@ -93,15 +93,14 @@ def analyze(
     if world.why_not_runnable and senses is None:
         found["summary"].append(f"The sensors are frozen at 0, since {world.why_not_runnable}")
     if preset.experiment.network.plasticity:
-        found["summary"].append(
-            f"The weights are as at step {step}, or as at birth when it is held at its attractor."
-        )
+        found["summary"].append(f"The weights are those that it had learned by step {step}.")
     if plays_a_task:
         timeline = follow_attractors(
             dynamics, trajectory, cancel, stage(1, "following the episode")
         )
-        flight = fly_settled(dynamics, cancel, progress=stage(2, "holding it at its attractor"))
-        found |= _episode_figures(timeline, flight, world, trajectory)
+        found |= _episode_figures(timeline, world, trajectory)
+        holding = stage(2, "holding it at its attractor")
+        found["held_at_attractor"] = _held_figures(dynamics, timeline, cancel, holding)
     progress(100 * stages, 100 * stages, "")
     return found
 
@@ -171,9 +170,7 @@ def _orbit_figures(orbit: Orbit) -> dict[str, Any]:
     }
 
 
-def _episode_figures(
-    timeline: Timeline, flight: SettledFlight, world: World, trajectory: Trajectory
-) -> dict[str, Any]:
+def _episode_figures(timeline: Timeline, world: World, trajectory: Trajectory) -> dict[str, Any]:
     """Return the keys of `analyze` that say how the brain uses its attractors in an episode."""
     phased, effort = Phased.of(world), effort_in(world, trajectory)
     return {
@@ -187,9 +184,18 @@ def _episode_figures(
         },
         "phases": phased.phase_sequence(trajectory) if phased else [],
         "two_phase": effort is not None and is_two_phase(phases_of(effort)),
-        "held_at_attractor": {
-            "summary": flight.describe(timeline),
-            "free": flight.free.figures(),
-            "held": flight.settled.figures(),
-        },
+    }
+
+
+def _held_figures(
+    dynamics: Dynamics, timeline: Timeline, cancel: Cancel, progress: Progress
+) -> dict[str, Any]:
+    """Compare a brain's scores when it runs freely and when it is held at its attractor."""
+    if reason := why_not_held(dynamics):
+        return {"summary": reason, "free": None, "held": None}
+    flight = fly_settled(dynamics, cancel, progress=progress)
+    return {
+        "summary": flight.describe(timeline),
+        "free": flight.free.figures(),
+        "held": flight.settled.figures(),
     }

@@ -230,6 +230,11 @@ def test_simplifying_keeps_the_modulator(tmp_path):
     assert weights[1].any() and not weights.all()
 
 
+def test_it_is_not_held_at_an_attractor_where_it_would_go_on_learning():
+    held = neurolab.analyze(random_preset(neurons=1, rounds=1))["held_at_attractor"]
+    assert held["held"] is None and "brain that learns" in held["summary"]
+
+
 def test_it_refuses_what_it_cannot_do():
     with pytest.raises(neurolab.NeurolabError, match="cannot fit data"):
         neurolab.load("curve-fit").experiment.changed({"brain.kind": "plastic"})

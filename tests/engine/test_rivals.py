@@ -7,6 +7,8 @@ import pytest
 
 import neurolab
 from benchmarks._chase import Chase, SteppedChase
+from neurolab.analysis.brain_dynamics import Dynamics
+from neurolab.analysis.settled_flight import fly_settled
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine import hall
@@ -121,6 +123,16 @@ def test_every_point_of_view_shows_the_same_match_with_its_lesions_and_noise(kin
     saved = parse_preset(format_preset(Preset("", "", as_prey.experiment, as_prey.genes)))
     assert played(saved.agent()).states.tobytes() == views[0].states.tobytes()
     assert played(seen_by(saved.agent(), 0)).activity.tobytes() == views[0].activity.tobytes()
+
+
+def test_a_brain_that_is_held_at_its_attractor_still_meets_its_opponents():
+    compiled, stepped = (
+        fly_settled(Dynamics(each, each.network.space.sample(1, 1)[0], {}), Cancel(), 20)
+        for each in (chase(kind, **{"brain.kind": "ctrnn"}) for kind in ("chase", "stepped-chase"))
+    )
+    assert compiled.settled.fitness == pytest.approx(stepped.settled.fitness, abs=1e-4)
+    assert compiled.settled.fitness != pytest.approx(compiled.free.fitness, abs=1e-3)
+    assert compiled.settled.summary.endswith("against 8 opponents")
 
 
 def test_a_scripted_player_has_no_brain_to_show():

@@ -9,7 +9,7 @@ from neurolab.analysis.bifurcation import Bifurcations, bifurcations
 from neurolab.analysis.brain_dynamics import Dynamics
 from neurolab.analysis.fields import Field, Plane
 from neurolab.analysis.orbits import released_path
-from neurolab.analysis.settled_flight import SettledFlight, fly_settled
+from neurolab.analysis.settled_flight import SettledFlight, fly_settled, why_not_held
 from neurolab.analysis.timeline import Timeline, follow_attractors
 from neurolab.brains.base import Element
 from neurolab.core.trajectory import Trajectory
@@ -160,9 +160,7 @@ class DynamicsAnalysis(LabPart):
         dynamics = self.dynamics
         if dynamics is None or Task.of(dynamics.experiment.world) is None:
             return None
-        if dynamics.experiment.world.why_not_runnable:
-            return None
-        if dynamics.experiment.network.plasticity:  # held at its attractor, it could not learn
+        if dynamics.experiment.world.why_not_runnable or why_not_held(dynamics):
             return None
         return self._flight.get((dynamics,), lambda cancel: fly_settled(dynamics, cancel))
 
