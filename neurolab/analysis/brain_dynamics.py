@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from neurolab.brains.base import NO_GENE
 from neurolab.core.errors import NeurolabError
 from neurolab.core.systems import Rule, System
 from neurolab.core.trajectory import Trajectory
+from neurolab.engine.channels import with_learned_weights
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent
 
@@ -53,11 +53,8 @@ class Dynamics:
 
     def in_frame(self, trajectory: Trajectory, frame: int) -> "Dynamics":
         """Return the dynamics with the weights that the brain had learned by a frame, if any."""
-        if (weights := trajectory.channels.get("weights")) is None:
-            return self
-        genes, places = self.genes.copy(), self.experiment.network.wiring.weights
-        genes[places[places != NO_GENE]] = weights.at(frame)[places != NO_GENE]
-        return replace(self, genes=genes)
+        genes = with_learned_weights(self.genes, self.experiment.network.wiring, trajectory, frame)
+        return self if genes is self.genes else replace(self, genes=genes)
 
     def frozen_at(self, senses: np.ndarray) -> System:
         """Return the dynamical system that the brain is while its sensors keep these values."""

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from neurolab.brains.base import NO_GENE, Wiring
 from neurolab.core.cancel import Cancel
 from neurolab.core.trajectory import Channel, Trajectory
 from neurolab.engine.episodes import Episodes
@@ -53,6 +54,17 @@ def with_channels(
                 channels[name].values[sample] = brain.memory[rows]
             sample += 1
     return replace(trajectory, channels=channels)
+
+
+def with_learned_weights(
+    genes: np.ndarray, wiring: Wiring, trajectory: Trajectory, frame: int
+) -> np.ndarray:
+    """Return a genome with the weights that it had learned by a frame, or itself if it is fixed."""
+    if (weights := trajectory.channels.get("weights")) is None:
+        return genes
+    learned, is_synapse = genes.copy(), wiring.weights != NO_GENE
+    learned[wiring.weights[is_synapse]] = weights.at(frame)[is_synapse]
+    return learned
 
 
 def neuron_states(trajectory: Trajectory) -> dict[str, np.ndarray]:

@@ -7,12 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from neurolab.brains.base import NO_GENE
 from neurolab.core.cancel import Cancel
 from neurolab.core.film import Film
 from neurolab.core.shapes import Scene
 from neurolab.core.trajectory import Axis, Ghosts, Poke, Trajectory
-from neurolab.engine.channels import with_channels
+from neurolab.engine.channels import with_channels, with_learned_weights
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_under
 from neurolab.engine.evaluators.base import Evaluator
@@ -230,11 +229,8 @@ class Replay:
 
     def genes_at(self, frame: int) -> np.ndarray:
         """Return the agent's genome, with the weights that it had learned by a frame."""
-        if (weights := self.trajectory.channels.get("weights")) is None:
-            return self.agent.genes
-        genes, places = self.agent.genes.copy(), self.agent.experiment.network.wiring.weights
-        genes[places[places != NO_GENE]] = weights.at(frame)[places != NO_GENE]
-        return genes
+        wiring = self.agent.experiment.network.wiring
+        return with_learned_weights(self.agent.genes, wiring, self.trajectory, frame)
 
     def weight_trace(self, gene: int) -> tuple[np.ndarray, np.ndarray] | None:
         """Return some frames and a synapse's weight in each, or None if that was not recorded."""

@@ -7,10 +7,17 @@ from typing import NamedTuple
 
 from neurolab.brains.base import SEED_MASK
 from neurolab.engine.conditions import sensed
-from neurolab.engine.evaluators.rollout import Batch, Plan, apply_pokes, event_after, keep_results
-from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS
+from neurolab.engine.evaluators.rollout import (
+    Batch,
+    Plan,
+    add_up_fitness,
+    apply_pokes,
+    event_after,
+    keep_results,
+)
+from neurolab.engine.evaluators.scores import LENGTH
 from neurolab.jit.kernels import IndexMatrix, Indices, Matrix32, Vector32, inline, kernel
-from neurolab.jit.lanes import WIDTH, any_lane, fma, splat, where
+from neurolab.jit.lanes import WIDTH, any_lane, splat, where
 from neurolab.jit.rows import (
     Floats,
     Rows,
@@ -112,10 +119,7 @@ def _play(plan: Plan, batch: Batch, seating: Seating, state: Rows, genome: int, 
         if batch.cancelled[0]:
             return False
 
-    outcome[FITNESS] = 0.0
-    for row in range(len(batch.weights)):
-        if batch.weights[row] != 0.0:
-            outcome[FITNESS] = fma(batch.weights[row], outcome[RESULTS + row], outcome[FITNESS])
+    add_up_fitness(batch, outcome)
     return not batch.cancelled[0]
 
 

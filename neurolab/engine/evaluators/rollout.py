@@ -166,11 +166,16 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
         if batch.cancelled[0]:
             return False
 
+    add_up_fitness(batch, outcome)
+    return not batch.cancelled[0]
+
+
+@inline
+def add_up_fitness(batch: Batch, outcome: Rows) -> None:
     outcome[FITNESS] = 0.0
     for row in range(len(batch.weights)):
         if batch.weights[row] != 0.0:
             outcome[FITNESS] = fma(batch.weights[row], outcome[RESULTS + row], outcome[FITNESS])
-    return not batch.cancelled[0]
 
 
 @inline

@@ -46,11 +46,8 @@ class SteppedMatches(MatchEvaluator, SteppedEvaluator):
         super()._play_in_workers(recipe, replace(request, episodes=episodes))
 
     def _play_here(self, request: Request) -> None:
-        episodes, frames, cancel = (
-            self._with_lineups(request.episodes),
-            request.frames,
-            request.cancel,
-        )
+        episodes = self._with_lineups(request.episodes)
+        frames, cancel = request.frames, request.cancel
         seats = self._seats(episodes, request.held)
         needs_keys = any(seat.needs_key for seat in seats.values())
         steppers: dict[tuple[int, Player | None], BrainStepper] = {}

@@ -115,10 +115,8 @@ def _bifurcation(source: ExportSource, job: ExportJob) -> tuple[BifurcationView,
     if (dynamics := Dynamics.of(source.replay.agent)) is None:
         raise NeurolabError(NO_DYNAMICS)
     view = source.options.get("bifurcation") or BifurcationView.around(source.replay)
-    senses, dynamics = (
-        _frozen_senses(source),
-        dynamics.in_frame(source.replay.trajectory, source.frame),
-    )
+    senses = _frozen_senses(source)
+    dynamics = dynamics.in_frame(source.replay.trajectory, source.frame)
     return view, bifurcations(dynamics, senses, view.parameter, view.low, view.high, job.cancel)
 
 
