@@ -1,6 +1,6 @@
 """A brain to be shown, and the recording of its episode that the panels draw."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -148,6 +148,13 @@ class Agent:
             pokes=(),
             unedited=self.unedited and self.unedited.under(evaluator, anew),
         )
+
+    def against(self, lineups: Sequence[Lineup]) -> "Agent":
+        """Return this agent from the same starts, with other line-ups. With none, return itself."""
+        if not lineups:
+            return self
+        evaluator, episodes = self.evaluator.against(lineups), self.episodes.against(lineups)
+        return replace(self, evaluator=evaluator, episodes=episodes)
 
     @property
     def is_animated(self) -> bool:

@@ -38,9 +38,7 @@ def seen_by(agent: Agent, number: int) -> Agent:
     experiment, players = agent.experiment, agent.lineup.players
     name = roster_of(experiment).name_numbers[number]
     if (player := players[name]) is None:  # a clone
-        lineup = [Lineup(players, number)]
-        evaluator, episodes = agent.evaluator.against(lineup), agent.episodes.against(lineup)
-        return replace(agent, evaluator=evaluator, episodes=episodes)
+        return agent.against([Lineup(players, number)])
     former = Player.of(agent.label, experiment, agent.genes, agent.held)
     others = tuple(None if at == name else each or former for at, each in enumerate(players))
     lineup = [Lineup(others, number)]

@@ -23,6 +23,8 @@ from neurolab.engine.tournament import player_of, round_robin, tournament
 from neurolab.engine.viewpoints import seen_by, who_plays_whom, why_not_seen_by
 from neurolab.files.preset import Preset, format_preset, parse_preset
 from neurolab.files.run.file import RunFile
+from neurolab.lab.analyses.compared_brains import bring_together
+from neurolab.lab.pins import Pin
 
 BOTH = pytest.mark.parametrize("kind", ["chase", "stepped-chase"])
 
@@ -232,6 +234,15 @@ def test_rivals_come_from_the_hall_in_the_share_that_is_set(share):
     generations = (4, 8, 12, 16) if share else (19,)
     assert labels <= {f"the prey of generation {number}" for number in generations}
     assert latest.others["prey"].episodes.lineups[0].players[1] is None
+
+
+def test_compared_brains_of_one_side_meet_the_same_opponents():
+    runs = [finished(chase(seed=seed, generations=4)) for seed in (1, 2)]
+    one, other = (Agent.unseen("", each.evaluator, each.history.champion.genes) for each in runs)
+    agents = zip("ABC", (one, other, seen_by(one, 1)), strict=True)
+    host, guest, prey = bring_together([Pin(letter, agent, letter) for letter, agent in agents])
+    assert guest.agent.episodes.lineups == host.agent.episodes.lineups != other.episodes.lineups
+    assert prey.is_host and prey.note == "It plays the prey, so it is not tested with A."
 
 
 def test_a_tournament_plays_stored_champions_and_replays_any_cell():

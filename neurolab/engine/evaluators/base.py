@@ -75,6 +75,11 @@ class Evaluator(ABC):
     def why_not_runnable(self) -> str:
         return self.experiment.why_not_runnable
 
+    @property
+    def lineups(self) -> tuple[Lineup, ...]:
+        """The line-ups of the tests. A world of one agent has none."""
+        return ()
+
     def for_genome(self, genome: np.ndarray) -> Self:
         """Return an evaluator that scores alike, but records only the neurons of this genome."""
         if self.network.of_genome is None:

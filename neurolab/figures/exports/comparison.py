@@ -68,7 +68,7 @@ def _brains(source: ExportSource, cancel: Cancel) -> Sequence[LinedUpBrain]:
             ascii_uppercase[place],
             history.name_of(number).capitalize(),
             series(place + 1),
-            agent.under(agents[0].evaluator),
+            agent.under(agents[0].evaluator).against(agents[0].evaluator.lineups),
             "A",
             run_limit(history),
             "" if agent.experiment.rules == rules else "Tested under A’s settings.",

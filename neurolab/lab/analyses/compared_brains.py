@@ -12,6 +12,7 @@ from neurolab.engine.assessment import Assessment, assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.replay import Agent, Replay
+from neurolab.engine.viewpoints import population_name
 from neurolab.lab.pins import Pin
 from neurolab.worlds.capabilities import HasTrials, Raceable, Task
 
@@ -110,16 +111,21 @@ def _at_home(pin: Pin, earlier: Sequence[ComparedBrain]) -> ComparedBrain:
     problem = experiment.why_not_runnable
     if not problem and (first := next((each for each in earlier if not each.problem), None)):
         note = f"From another world ({experiment.world.title}), so not tested with {first.letter}."
+        if (side := _side_of(pin)) and experiment.has_agents_like(first.agent.experiment):
+            note = f"It plays the {side}, so it is not tested with {first.letter}."
     return ComparedBrain(pin, pin, _tested_in(experiment, pin), note, problem)
 
 
 def _as_guest(pin: Pin, host: Pin) -> ComparedBrain | None:
     """Return a brain under its host's rules, or None if it cannot play by them.
 
-    A creature keeps its own body, and every brain keeps its own timed lesion.
+    A creature keeps its own body, and every brain keeps its own timed lesion. In a game, it meets
+    its host's opponents, and so it must play the same side.
     """
     own, rules = pin.agent.experiment, host.agent.experiment
     world, conditions = rules.world, rules.conditions
+    if _side_of(pin) != _side_of(host):
+        return None
     try:
         if (course := Raceable.of(world)) and isinstance(own.world, type(course)):
             world = course.with_runner(own.world)
@@ -134,9 +140,15 @@ def _as_guest(pin: Pin, host: Pin) -> ComparedBrain | None:
         shared = replace(own, world=world, fitness=rules.fitness, conditions=conditions)
     except NeurolabError:
         return None
+    shared = shared.against(host.agent.evaluator.lineups)
     if shared.why_not_runnable:
         return None
     return ComparedBrain(pin, host, _tested_in(shared, pin), _describe_move(own, shared, host))
+
+
+def _side_of(pin: Pin) -> str | None:
+    """Return the name that a brain plays, if each name has a population of its own."""
+    return population_name(pin.agent, pin.agent.experiment)
 
 
 def _tested_in(experiment: Experiment, pin: Pin) -> Agent:
