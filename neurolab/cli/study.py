@@ -81,8 +81,20 @@ def _lines(found: dict[str, Any]) -> list[str]:
     if not verdicts and found["why_failed"]:
         verdicts = ["No difference is clear among the others."] if found["comparisons"] else []
     elif not verdicts and len(found["cells"]) > 1:
-        verdicts = [found["why_no_verdict"] or "No difference is clear."]
+        verdicts = [found["why_no_verdict"] or _no_difference(found["comparisons"])]
     return [*lines, *verdicts, *filter(None, [found["why_not_unseen"], found["caveat"]])]
+
+
+def _no_difference(pairs: list[dict[str, Any]]) -> str:
+    """Say that no pair differs clearly, with the statistics of the pair that came nearest."""
+    if not pairs:
+        return "No difference is clear."
+    pair = max(pairs, key=lambda each: abs(each["effect"]))
+    which = "" if len(pairs) == 1 else "The largest is "
+    return (
+        f"No difference is clear.\n{which}{pair['second']} against {pair['first']}:"
+        f" δ = {pair['effect']:.2f} ({pair['low']:.2g} to {pair['high']:.2g}), p = {pair['p']:.2g}"
+    )
 
 
 def _claim(pair: dict[str, Any]) -> str:

@@ -91,6 +91,9 @@ def assess(
     else:
         summary = task.summary(measures, count)
     if opponents := opponents_in_words(tests.lineups):
+        roster = evaluator.experiment.roster
+        if roster and not roster.self_play:  # the sides differ, so say whose score this is
+            summary += f' as "{roster.agents[tests.lineups[0].watched]}"'
         summary += f" against {opponents}"
         headline = headline._replace(basis=f"{headline.basis}, against {opponents}")
     return Assessment(count, fitness, success, measures, summary, unreported, repeats, headline)

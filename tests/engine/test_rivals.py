@@ -12,6 +12,7 @@ from neurolab.analysis.settled_flight import fly_settled
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.engine import hall
+from neurolab.engine.assessment import assess
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.evaluators.processes import close_workers
 from neurolab.engine.evolution import Evolution
@@ -135,6 +136,14 @@ def test_a_brain_that_is_held_at_its_attractor_still_meets_its_opponents():
     assert compiled.settled.fitness == pytest.approx(stepped.settled.fitness, abs=1e-4)
     assert compiled.settled.fitness != pytest.approx(compiled.free.fitness, abs=1e-3)
     assert compiled.settled.summary.endswith("against 8 opponents")
+
+
+def test_a_summary_says_which_side_was_scored():
+    names = chase().roster.names
+    for name in names:
+        evaluator = evaluator_for(chase(**{"rivals.champion_of": name}))
+        genes = evaluator.network.space.sample(1, 1)[0]
+        assert f' as "{name}" against ' in assess(evaluator, genes, 8).summary
 
 
 def test_a_scripted_player_has_no_brain_to_show():

@@ -80,3 +80,19 @@ def test_the_preview_follows_the_choices(user, tmp_path):
     user.type(user.find("Name of B", "Compare"), "<b>$x$")
     figure = user.export(tmp_path / "c.svg", "comparison")
     assert all(words in figure for words in ("Generation 1", "&lt;b&gt;$x$", "change from A"))
+
+
+def test_export_offers_the_ranking_of_lesions_that_was_just_made(user):
+    def offered():
+        kinds = []
+        user.will_answer(lambda dialog: (kinds.append(dialog.kind.currentText()), dialog.reject()))
+        user.press("Export")
+        return kinds[0]
+
+    user.open_bundled("foods-champion")
+    surgery = user.panel("Surgery")
+    surgery.test.setFocus()
+    assert offered() != "Ranking of lesions"
+    user.push("Test every lesion", "Surgery")
+    user.until(lambda: surgery.table.model().rowCount())
+    assert offered() == "Ranking of lesions"

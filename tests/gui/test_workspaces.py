@@ -168,6 +168,7 @@ def test_the_search_finds_everything_that_the_released_window_had(user):
             missing.append(line)
     assert len(lines) > 100
     assert missing == []
+    assert search_results(user, "Lander: fuel against precision") == ["lander-front"]
     assert search_results(user, "no such thing") == []
     user.qtbot.keyClick(user.window.search, Qt.Key.Key_Escape)
 

@@ -38,6 +38,15 @@ def failing_study(folder, edges):
     return folder / "s.toml"
 
 
+def test_the_command_gives_the_statistics_when_no_difference_is_clear(tmp_path, capsys):
+    # No brain reaches either edge, so both settings give the same scores.
+    with pytest.raises(SystemExit, match=r"^0$"):
+        main(["study", str(failing_study(tmp_path, [99, 100])), "--out", str(tmp_path / "out")])
+    printed = capsys.readouterr().out
+    assert "No difference is clear.\n100 against 99: δ = 0.00 (" in printed
+    assert "p = 1\n" in printed
+
+
 def test_the_command_fails_if_every_run_does(tmp_path, capsys):
     with pytest.raises(SystemExit, match=r"Every run of the study failed.*line 17.*zero"):
         main(["study", str(failing_study(tmp_path, [5, 6])), "--out", str(tmp_path / "out")])

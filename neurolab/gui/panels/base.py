@@ -137,6 +137,10 @@ class Panel(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.setGeometry(self.rect())
 
+    def has_requested_result(self) -> bool:
+        """Return whether the panel shows a result that the user asked it to work out."""
+        return False
+
     def export_choices(self) -> dict[str, object]:
         """Return the options that make each exported figure match what this panel shows.
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from neurolab.files.bundled import bundled_presets
+from neurolab.files.bundled import bundled_headings, bundled_presets
 from neurolab.gui.panels import PANELS
 from neurolab.gui.panels.run.experiment import ExperimentPanel
 from neurolab.gui.shell.actions import CommandActions, plain_name
@@ -149,7 +149,8 @@ class CommandSearch(QFrame):
     def _examples(self) -> Iterator[SearchResult]:
         for name, path in bundled_presets().items():
             open_it = partial(self._documents.open, path)
-            yield SearchResult(name, "Example", "Open this bundled preset", open_it)
+            title, _ = bundled_headings()[name]
+            yield SearchResult(name, "Example", f"Open the bundled preset “{title}”", open_it)
 
     def _show_setting(self, key: str) -> None:
         cast(ExperimentPanel, self._docks.bring_forward("Experiment")).show_setting(key)
@@ -161,7 +162,10 @@ class CommandSearch(QFrame):
         words = self.query.text().casefold().split()
         ranks = {each: each.rank(words) for each in self._everything}
         found = [each for each, rank in ranks.items() if rank is not None]
-        self._found = sorted(found, key=lambda each: (not each.is_enabled, ranks[each]))
+        # What was typed in full comes first even if it is disabled, or Enter would run another.
+        self._found = sorted(
+            found, key=lambda each: (ranks[each] != 0, not each.is_enabled, ranks[each])
+        )
         self.results.clear()
         faint = self.palette().placeholderText()
         for each in self._found:

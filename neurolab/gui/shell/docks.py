@@ -110,13 +110,16 @@ class Docks(QSplitter):
     def export_kinds(self) -> list[str]:
         """Return the names of the exports that the visible panels offer, most prominent first.
 
-        The workspace's main chart comes first, and the others follow from largest to smallest.
+        A result that the user asked for comes first while its panel has the keyboard. Next is
+        the workspace's main chart, and the others follow from largest to smallest.
         The timeline is always on show, so it is last unless it is the main chart.
         """
         seen = [panel for panel in self._built() if panel.title in self._seen]
         experiment, main = self._lab.document.experiment, WORKSPACES[self.workspace].main_chart
+        focused = self.focused()
         seen.sort(
             key=lambda panel: (
+                not (panel.title == focused and panel.has_requested_result()),
                 not panel.leads(experiment),
                 panel.title != main,
                 panel.title == TIMELINE,

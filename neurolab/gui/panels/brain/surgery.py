@@ -95,6 +95,9 @@ class SurgeryPanel(Panel):
             self.table.select(records[0] if records else None)
         self.note = "Click a row to try it" if lesions else ""
 
+    def has_requested_result(self) -> bool:
+        return bool(self.export_choices())
+
     def export_choices(self) -> dict[str, object]:
         agent = self.lab.playback.agent
         lesions = self._ranking_for(agent) if agent else []

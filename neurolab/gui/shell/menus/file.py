@@ -84,7 +84,7 @@ def file_menu(parts: WindowParts) -> Rows:
     ]
     return [
         Command(
-            "C&ontinue", "", "Bring back your latest work, as it was", documents.continue_latest
+            "Contin&ue", "", "Bring back your latest work, as it was", documents.continue_latest
         ),
         Command(
             "Your Wor&k…",
