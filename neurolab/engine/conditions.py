@@ -18,7 +18,7 @@ from neurolab.worlds.base import World
 LESIONS = ("lesion_neurons", "lesion_sensors", "lesion_state")
 LESION_TIMING = ("lesion_time", "lesion_duration")
 FREEZING = ("learning", "freeze_time")
-_OFF_FROM, _OFF_UNTIL, _NOISE, FAULT_COLUMNS = range(4)
+_OFF_FROM, _OFF_UNTIL, NOISE, FAULT_COLUMNS = range(4)
 NEVER = 2**62  # a step that no episode reaches
 
 
@@ -177,7 +177,7 @@ class Conditions(Settings):
         faults = np.tile([np.inf, np.inf, self.sensor_noise], (len(ports.sensors), 1))
         faults[self.cut(ports), _OFF_FROM] = self.lesion_step(ports)
         faults[self.cut(ports), _OFF_UNTIL] = self.recovery_step(ports)
-        faults[self.switched_off(ports), :_NOISE] = 0.0, np.inf
+        faults[self.switched_off(ports), :NOISE] = 0.0, np.inf
         return faults
 
     def _places(self, key: str, noun: str, names: Sequence[str]) -> list[int]:
@@ -199,20 +199,24 @@ class Conditions(Settings):
 
 
 @inline
-def sensed(reading: float, faults: Matrix64, sensor: int, key: int, step: int) -> float:
-    """Apply a sensor's faults to a reading. Noise depends on the episode's key, step and sensor."""
-    if faults[sensor, _OFF_FROM] <= step < faults[sensor, _OFF_UNTIL]:
-        return 0.0
-    if not faults[sensor, _NOISE]:
-        return np.float64(reading)
-    share = uniform_at(key, step * len(faults) + sensor)
-    return reading + faults[sensor, _NOISE] * normal_at(share)
+def is_off(faults: Matrix64, sensor: int, step: int) -> bool:
+    return faults[sensor, _OFF_FROM] <= step < faults[sensor, _OFF_UNTIL]
+
+
+@inline
+def standard_noise(key: int, step: int, sensor: int, sensors: int) -> float:
+    """Return one reading's noise, for a standard deviation of 1, given its episode's key."""
+    return normal_at(uniform_at(key, step * sensors + sensor))
 
 
 @kernel
 def _disturb(readings: Vector64, faults: Matrix64, key: int, step: int) -> None:
     for sensor in range(len(faults)):
-        readings[sensor] = sensed(readings[sensor], faults, sensor, key, step)
+        if is_off(faults, sensor, step):
+            readings[sensor] = 0.0
+        elif faults[sensor, NOISE]:
+            noise = standard_noise(key, step, sensor, len(faults))
+            readings[sensor] += faults[sensor, NOISE] * noise
 
 
 def disturbed(readings: ArrayLike, faults: np.ndarray, key: int, step: int) -> np.ndarray:

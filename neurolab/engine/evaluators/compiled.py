@@ -14,6 +14,7 @@ from neurolab.engine.episodes import in_lanes
 from neurolab.engine.evaluators.base import Evaluator
 from neurolab.engine.evaluators.rollout import Batch, Plan, rollout
 from neurolab.engine.evaluators.scores import LENGTH, NOT_KEPT, RESULTS, Request
+from neurolab.engine.evaluators.sensor_faults import NO_NOISE, NoiseTables, is_noisy
 from neurolab.engine.evaluators.stepped import SteppedEvaluator
 from neurolab.engine.evaluators.threads import share
 from neurolab.engine.experiment import Experiment
@@ -72,6 +73,8 @@ class CompiledEvaluator(Evaluator):
         self._rollout = rollout.compiled  # here, and not in a helper thread
         self._seconds_per_block = world.steps * (network.space.size + 150) * 3e-10  # a rough guess
         self._idle_work: list[np.ndarray] = []
+        self._noise_tables = NoiseTables(world.steps, len(world.ports.sensors))
+        self._is_noisy = is_noisy(self._faults)
         self._has_explained = False
 
     def _run(self, request: Request) -> np.ndarray:
@@ -194,7 +197,9 @@ class CompiledEvaluator(Evaluator):
             rows = self._idle_work.pop()
         except IndexError:
             rows = aligned_rows(self._scratch_rows + self._work_rows)[self._scratch_rows :]
-        self._rollout(plan, batch, rows)
+        noise = self._noise_tables.take() if self._is_noisy else NO_NOISE
+        self._rollout(plan, batch, noise, rows)
+        self._noise_tables.put_back(noise)
         self._rollout = rollout.unchecked  # the world's and the brain's arrays have now passed
         self._idle_work.append(rows)
 

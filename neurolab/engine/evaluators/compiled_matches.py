@@ -20,6 +20,7 @@ from neurolab.engine.evaluators.match_rollout import (
 from neurolab.engine.evaluators.matches import MatchEvaluator, Seat
 from neurolab.engine.evaluators.rollout import Batch, Plan
 from neurolab.engine.evaluators.scores import Request
+from neurolab.engine.evaluators.sensor_faults import NO_NOISE, is_noisy
 from neurolab.engine.evaluators.stepped import SteppedEvaluator
 from neurolab.engine.evaluators.stepped_matches import SteppedMatches
 from neurolab.engine.evaluators.threads import share
@@ -101,7 +102,7 @@ class CompiledMatches(MatchEvaluator, CompiledEvaluator):
             self._pack_pokes(episodes.pokes if is_recorded else ()), pool.faults,
             episodes.keys[in_each_lane] if pool.needs_keys else _NO_KEYS, pool.held,
         )  # fmt: skip
-        work = partial(self._work_on_matches, *self._layout(seating), batch, seating)
+        work = partial(self._work_on_matches, *self._layout(seating), batch, seating, pool.is_noisy)
         seconds = len(found) * self._seconds_per_block
         share(work, min(self.threads, len(found)), seconds, request.cancel)
         pool.check()
@@ -141,14 +142,18 @@ class CompiledMatches(MatchEvaluator, CompiledEvaluator):
         )
         return plan._replace(silent_from=-1, silent_until=-1), end  # each seat has its own
 
-    def _work_on_matches(self, plan: Plan, count: int, batch: Batch, seating: Seating) -> None:
+    def _work_on_matches(
+        self, plan: Plan, count: int, batch: Batch, seating: Seating, has_noise: bool
+    ) -> None:
         try:
             rows = self._idle_work.pop()
         except IndexError:
             rows = None
         if rows is None or len(rows) < count:  # another opponent may have a larger brain
             rows = aligned_rows(self._scratch_rows + count)[self._scratch_rows :]
-        self._play_matches(plan, batch, seating, rows)
+        noise = self._noise_tables.take(seating.agents) if has_noise else NO_NOISE
+        self._play_matches(plan, batch, seating, noise, rows)
+        self._noise_tables.put_back(noise)
         self._play_matches = play_matches.unchecked  # the arrays' types have now passed
         self._idle_work.append(rows)
 
@@ -183,6 +188,7 @@ class _SeatPool:
         self.genes, self.sizes = genes.array(), sizes.array()
         self.held, self.faults = held.array(), faults.array()
         self.needs_keys = any(seat.needs_key for seat in seats.values())
+        self.is_noisy = any(is_noisy(seat.faults) for seat in seats.values())
         self.memory_rows = max(seat.network.memory_rows for seat in seats.values())
 
     def check(self) -> None:

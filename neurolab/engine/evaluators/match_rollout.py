@@ -6,7 +6,6 @@ It checks no array sizes. Its only caller, `CompiledMatches`, builds every array
 from typing import NamedTuple
 
 from neurolab.brains.base import SEED_MASK
-from neurolab.engine.conditions import sensed
 from neurolab.engine.evaluators.rollout import (
     Batch,
     Plan,
@@ -14,8 +13,14 @@ from neurolab.engine.evaluators.rollout import (
     apply_pokes,
     event_after,
     keep_results,
+    split_job,
 )
 from neurolab.engine.evaluators.scores import LENGTH
+from neurolab.engine.evaluators.sensor_faults import (
+    NoiseTable,
+    apply_faults,
+    choose_noise,
+)
 from neurolab.jit.kernels import IndexMatrix, Indices, Matrix32, Vector32, inline, kernel
 from neurolab.jit.lanes import WIDTH, any_lane, splat, where
 from neurolab.jit.rows import (
@@ -51,11 +56,13 @@ class Seating(NamedTuple):
 
 
 @kernel
-def play_matches(plan: Plan, batch: Batch, seating: Seating, rows: Matrix32) -> None:
+def play_matches(
+    plan: Plan, batch: Batch, seating: Seating, noise: NoiseTable, rows: Matrix32
+) -> None:
     """Play a batch's matches on this thread, taking jobs from a shared counter until done.
 
     A job is one genome in one block. Its outcome goes to `batch.outcomes`, which here has the shape
-    (jobs, outcome, lanes).
+    (genomes × blocks, outcome, lanes).
     """
     work, blocks = rows_of(rows), len(batch.starts)
     outcome_rows = batch.outcomes.shape[1]
@@ -63,15 +70,24 @@ def play_matches(plan: Plan, batch: Batch, seating: Seating, rows: Matrix32) -> 
         job = take_ticket(pointer_to(batch.next_job))
         if job >= len(batch.outcomes):
             return
-        if not _play(plan, batch, seating, work, job // blocks, job % blocks):
+        genome, block = split_job(job, len(batch.genomes), blocks, noise)
+        if not _play(plan, batch, seating, noise, work, genome, block):
             return
-        found = rows_of(batch.outcomes) + job * outcome_rows
+        found = rows_of(batch.outcomes) + (genome * blocks + block) * outcome_rows
         for row in range(outcome_rows):
             found[row] = work[plan.outcome + row]
 
 
 @inline
-def _play(plan: Plan, batch: Batch, seating: Seating, state: Rows, genome: int, block: int) -> bool:
+def _play(
+    plan: Plan,
+    batch: Batch,
+    seating: Seating,
+    noise: NoiseTable,
+    state: Rows,
+    genome: int,
+    block: int,
+) -> bool:
     """Play one genome in one block until all its matches have ended. Return False if cancelled."""
     results, outcome = state + plan.results, state + plan.outcome
     constants, start = rows_of(batch.constants), rows_of(batch.starts) + block * plan.actions
@@ -91,6 +107,8 @@ def _play(plan: Plan, batch: Batch, seating: Seating, state: Rows, genome: int, 
         seed_row = seating.seats[seat, SEED_ROW]  # of a brain that is born at random
         for lane in range(0 if seed_row == NO_SEED else WIDTH):
             numbers_of(memory + seed_row)[lane] = batch.keys[block * WIDTH + lane] & SEED_MASK
+        if len(noise.labels):
+            choose_noise(noise, batch.keys, block, agent)
         call(seating.seats[seat, WAKE], (genes, sizes, batch.time_step, memory))
     finished, next_event = False, event_after(plan, batch, -1)
     for step in range(plan.steps + 1):
@@ -99,7 +117,7 @@ def _play(plan: Plan, batch: Batch, seating: Seating, state: Rows, genome: int, 
             next_event = event_after(plan, batch, step)
         call(plan.sense, (constants, state, state + plan.senses))
         for agent in range(seating.agents):
-            _think(plan, batch, seating, state, scored, block, agent, step)
+            _think(plan, batch, seating, noise, state, scored, block, agent, step)
         if recording:
             _record(plan, batch, seating, numbers_of(state), genome, block, step)
             if finished:
@@ -134,6 +152,7 @@ def _think(
     plan: Plan,
     batch: Batch,
     seating: Seating,
+    noise: NoiseTable,
     state: Rows,
     scored: Floats,
     block: int,
@@ -144,12 +163,7 @@ def _think(
     senses = state + (plan.senses + agent * seating.sensors)
     if seats[seat, FAULTS] != NO_FAULTS:
         faults = batch.faults[seats[seat, FAULTS] : seats[seat, FAULTS] + seating.sensors]
-        readings = numbers_of(senses)
-        for lane in range(WIDTH):
-            key = batch.keys[block * WIDTH + lane] ^ agent  # each agent has noise of its own
-            for sensor in range(seating.sensors):
-                at = sensor * WIDTH + lane
-                readings[at] = sensed(readings[at], faults, sensor, key, step)
+        apply_faults(faults, noise, agent, step, senses, senses)
     is_lesioned = seats[seat, SILENT_FROM] <= step < seats[seat, SILENT_UNTIL]
     first_held = seats[seat, HELD_LATER if is_lesioned else HELD]
     arguments = (

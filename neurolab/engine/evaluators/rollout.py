@@ -6,8 +6,13 @@ It checks no array sizes. Its only caller, `CompiledEvaluator`, checks them firs
 from typing import NamedTuple
 
 from neurolab.brains.base import SEED_MASK
-from neurolab.engine.conditions import sensed
 from neurolab.engine.evaluators.scores import FITNESS, LENGTH, RESULTS
+from neurolab.engine.evaluators.sensor_faults import (
+    NoiseTable,
+    apply_faults,
+    choose_noise,
+    is_noisy,
+)
 from neurolab.jit.kernels import (
     Cube32,
     Cube64,
@@ -80,12 +85,12 @@ class Batch(NamedTuple):
     frames: Cube32  # (genomes × episodes, steps + 1, the first working rows), or empty
     pokes: Matrix32  # (step, state row, factor on its old value, value to add) each
     faults: Matrix64  # of each sensor, or empty
-    keys: Indices  # of each episode's noise, where there are faults or the brain needs a seed
+    keys: Indices  # of each episode's noise, where there is noise or the brain needs a seed
     held_later: Vector32
 
 
 @kernel
-def rollout(plan: Plan, batch: Batch, rows: Matrix32) -> None:
+def rollout(plan: Plan, batch: Batch, noise: NoiseTable, rows: Matrix32) -> None:
     """Play a batch's episodes on this thread, taking jobs from a shared counter until done.
 
     A job is one genome in some of the episodes. Its total is the same whichever thread takes it.
@@ -98,11 +103,12 @@ def rollout(plan: Plan, batch: Batch, rows: Matrix32) -> None:
         job = take_ticket(pointer_to(batch.next_job))
         if job >= genomes * jobs_each:
             return
-        genome, first_block = job // jobs_each, job % jobs_each * plan.blocks_per_job
+        genome, part = split_job(job, genomes, jobs_each, noise)
+        first_block = part * plan.blocks_per_job
         for row in range(2 * outcome_rows):
             work[plan.sums + row] = 0.0
         for block in range(first_block, min(first_block + plan.blocks_per_job, len(batch.starts))):
-            if not _play(plan, batch, work, genome, block):
+            if not _play(plan, batch, noise, work, genome, block):
                 return
             lanes = min(WIDTH, batch.episodes - block * WIDTH)
             is_real = counting_from(0.0) < lanes
@@ -115,11 +121,24 @@ def rollout(plan: Plan, batch: Batch, rows: Matrix32) -> None:
             total = 0.0
             for lane in range(WIDTH):
                 total += sums[row * WIDTH + lane]
-            batch.totals[genome, job % jobs_each, row] = total
+            batch.totals[genome, part, row] = total
 
 
 @inline
-def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> bool:
+def split_job(job: int, genomes: int, parts: int, noise: NoiseTable) -> tuple[int, int]:
+    """Return a job's genome, and which part of the episodes it plays.
+
+    Under noise, all genomes play one part before the next, while its noise is still in the table.
+    """
+    if len(noise.labels):
+        return job % genomes, job // genomes
+    return job // parts, job % parts
+
+
+@inline
+def _play(
+    plan: Plan, batch: Batch, noise: NoiseTable, state: Rows, genome: int, block: int
+) -> bool:
     """Play one genome in one block of episodes until all have ended. Return False if cancelled."""
     actions, senses, memory = state + plan.actions, state + plan.senses, state + plan.memory
     results, outcome = state + plan.results, state + plan.outcome
@@ -135,6 +154,8 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
     for lane in range(WIDTH if plan.seed_row >= 0 else 0):
         key = batch.keys[min(block * WIDTH + lane, batch.episodes - 1)]
         numbers_of(memory + plan.seed_row)[lane] = key & SEED_MASK
+    if is_noisy(batch.faults):
+        choose_noise(noise, batch.keys, block, 0)
     call(plan.wake, (genes, sizes, batch.time_step, memory))
     finished, next_event = False, event_after(plan, batch, -1)
     for step in range(plan.steps + 1):
@@ -147,7 +168,7 @@ def _play(plan: Plan, batch: Batch, state: Rows, genome: int, block: int) -> boo
             next_event = event_after(plan, batch, step)
         call(plan.sense, (constants, state, readings))
         if plan.readings != plan.senses:
-            _disturb(batch, numbers_of(readings), numbers_of(senses), block, step)
+            apply_faults(batch.faults, noise, 0, step, readings, senses)
         call(plan.think, (genes, sizes, held, senses, memory, actions))
         if recording:
             _record(batch, numbers_of(state), genome, block, step)
@@ -216,16 +237,6 @@ def apply_pokes(plan: Plan, batch: Batch, state: Rows, step: int) -> None:
             state[row] = fma(factor, state[row], value) if factor else value
     if plan.take_state:
         call(plan.take_state, (constants, state))
-
-
-@inline
-def _disturb(batch: Batch, readings: Floats, senses: Floats, block: int, step: int) -> None:
-    faults, keys = batch.faults, batch.keys
-    for lane in range(WIDTH):
-        key = keys[min(block * WIDTH + lane, batch.episodes - 1)]
-        for sensor in range(len(faults)):
-            at = sensor * WIDTH + lane
-            senses[at] = sensed(readings[at], faults, sensor, key, step)
 
 
 @inline
