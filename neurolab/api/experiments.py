@@ -242,6 +242,9 @@ def in_match(preset: Preset, against: Source | None, agent: str | None, episode:
     """Return a preset against a chosen opponent, and with the brain of a chosen agent."""
     if against is not None:
         opponent = None if against == SCRIPT else as_preset(against)
+        if opponent and opponent.title == preset.title:  # as all of one game's champions are
+            name = Path(against).name if isinstance(against, str | Path) else "the other champion"
+            opponent = replace(opponent, title=name)
         preset = replace(preset, experiment=facing(preset.experiment, opponent))
     return as_played_by(preset, agent, episode)
 

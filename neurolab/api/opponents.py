@@ -32,7 +32,13 @@ def facing(experiment: Experiment, opponent: Preset | None) -> Experiment:
         if name is None:
             return experiment.against(lineups_against(roster, [own]))
         team = theirs.lineups[0].players if theirs.lineups else [None] * len(roster.names)
-        return experiment.against([Lineup.of(roster, name, [each or own for each in team])])
+        players = [
+            replace(each, label=f"the {side} of {opponent.title}")
+            if each and not each.is_scripted
+            else each or own
+            for each, side in zip(team, roster.names, strict=True)
+        ]
+        return experiment.against([Lineup.of(roster, name, players)])
 
 
 def watching(agent: Agent, label: str | None) -> Agent:

@@ -61,12 +61,12 @@ class Experiment:
         self.conditions.check(self.world.ports, self.network.wiring.neurons)
         if not Programmed.of(self.world):  # only running its code tells what its state is
             self.conditions.state_changes(self.world)
-        self.optimizer.check(self.network.space)
-        _ = self.search_measures
-        if self.has_rivals:
+        if self.has_rivals:  # first, since no setting of a search can mend this refusal
             self.rivals.check(MultiAgent.require(self.world).agent_roster, self.optimizer)
         else:
             object.__setattr__(self, "rivals", Rivals())
+        self.optimizer.check(self.network.space)
+        _ = self.search_measures
         if not self.can_fine_tune:
             # A file leaves these settings out, and an experiment must equal what its file gives.
             object.__setattr__(self, "fine_tune", Descent())
@@ -258,8 +258,9 @@ class Experiment:
     def changed(self, changes: Mapping[str, Any]) -> "Experiment":
         """Return a copy with settings changed by key: `world.gravity`, or `gravity` if unambiguous.
 
-        A new `kind` resets its section to that kind's defaults. A search that needs one kind of
-        brain also changes the brain. The key `stages` takes a list, which replaces all the stages.
+        A new `kind` resets its section to that kind's defaults, except that a brain keeps its
+        wiring by hand. A search that needs one kind of brain also changes the brain. The key
+        `stages` takes a list, which replaces all the stages.
         """
         if not (changes := flat_table(changes, "changes")):
             return self
@@ -282,6 +283,8 @@ class Experiment:
             section, _, name = (key if "." in key else key_with_section(key, tables)).partition(".")
             tables.setdefault(section, {})[name] = value
         experiment = self.parse(tables)
+        if experiment.brain.kind != self.brain.kind and "source" not in tables["brain"]:
+            experiment = experiment._with_wiring_of(self.brain, given=tables["brain"])
         is_new_search = experiment.optimizer.kind != self.optimizer.kind
         if is_new_search and "target_fitness" not in tables["optimizer"]:
             experiment = experiment._with_target_of(self)
@@ -290,6 +293,17 @@ class Experiment:
             raise NeurolabError(f"{asked[0]}: this world has no rivals")
         keeps_lineups = self.lineups and self.has_agents_like(experiment)
         return experiment.against(self.lineups) if keeps_lineups else experiment
+
+    def _with_wiring_of(self, before: Brain, given: Mapping[str, Any]) -> "Experiment":
+        """Keep wiring by hand through a change of brain, apart from the settings in `given`."""
+        kept = {f"brain.{k}": value for k, value in before.hand_wiring.items() if k not in given}
+        try:
+            return self.changed(kept)
+        except NeurolabError as error:
+            raise NeurolabError(
+                f"brain.kind: the wiring by hand does not fit a {self.brain.kind} brain"
+                f" ({str(error).rstrip('.')}). Change or empty {' and '.join(kept)} first."
+            ) from None
 
     def _with_target_of(self, before: "Experiment") -> "Experiment":
         """Keep a task's own target through a change of search.

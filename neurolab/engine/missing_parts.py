@@ -23,11 +23,11 @@ from neurolab.core.registry import PLUGIN_KEY, MissingPart
 from neurolab.core.settings import Component, Settings, as_table
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
-from neurolab.jit.kernels import step_kernel
+from neurolab.jit.kernels import StepKernel, step_kernel
 from neurolab.jit.rows import Floats, Integers, Rows
 from neurolab.optimizers.base import Optimizer, Population, Ranking, SearchState, StateArray
 from neurolab.worlds.base import Purpose, SteppedWorld, World
-from neurolab.worlds.capabilities import Task
+from neurolab.worlds.capabilities import MultiAgent, Roster, Task
 from neurolab.worlds.environment import Environment
 from neurolab.worlds.plain_scenes import notice
 
@@ -55,6 +55,9 @@ class _WorldOutline(Settings):
     measures: tuple[Measure, ...]
     behaviour_measures: tuple[Measure, ...]
     fitness_is_error: bool
+    agents: tuple[str, ...] = ()  # empty in a world of one agent
+    self_play: bool = False
+    has_scripted_player: bool = False
 
 
 class _BrainOutline(Settings):
@@ -141,6 +144,18 @@ def _think_nothing(
     genes: Floats, sizes: Integers, held: Floats, senses: Rows, memory: Rows, actions: Rows
 ) -> None:
     """Fill the place of a missing brain's kernel. Evaluators and policies refuse to run it."""
+
+
+class _MissingWorldOfAgents(_MissingWorld, MultiAgent):
+    """Keeps the agents' names, on which the layout of a run and of saved opponents depends."""
+
+    @property
+    def agent_roster(self) -> Roster:
+        return Roster(self.outline.agents, self.outline.self_play)
+
+    @property
+    def pilot(self) -> StepKernel | None:
+        return _think_nothing if self.outline.has_scripted_player else None
 
 
 class _MissingBrain(_StandIn, Brain):
@@ -247,6 +262,7 @@ def plugin_note(part: Component, source: str, network: Network) -> dict[str, Any
 
 def _outline_of_world(world: World) -> _WorldOutline:
     task, fixed = Task.of(world), world.fixed_starts("training")
+    roster = several.agent_roster if (several := MultiAgent.of(world)) else None
     return _WorldOutline.model_construct(
         title=world.title,
         version=world.version,
@@ -260,6 +276,9 @@ def _outline_of_world(world: World) -> _WorldOutline:
         measures=tuple(task.measures) if task else (),
         behaviour_measures=tuple(task.behaviour_measures) if task else (),
         fitness_is_error=bool(task and task.fitness_is_error),
+        agents=roster.agents if roster else (),
+        self_play=bool(roster and roster.self_play),
+        has_scripted_player=bool(roster and world.pilot),
     )
 
 
@@ -278,6 +297,8 @@ def _stand_in_class(section: str, kind: str, note: _Note, failure: str) -> type[
         outline: Any = outline_class.model_validate_json(note.outline)
     except ValidationError:
         raise NeurolabError(f"{section}.{PLUGIN_KEY}: is damaged, and {why_missing}") from None
+    if isinstance(outline, _WorldOutline) and outline.agents:
+        base = _MissingWorldOfAgents
     constants = {"kind": kind, "note": note, "outline": outline, "why_missing": why_missing}
     constants["source"] = "" if failure else note.source
     copied = ("title", "version", "episodes", "steps", "success", "measures", "fitness_is_error")

@@ -23,7 +23,20 @@ def why_not_seen_by(agent: Agent, number: int) -> str:
     player = agent.lineup.players[roster.name_numbers[number]]
     if player and player.is_scripted:
         return f"{roster.labels[number]} is played by a script, which has no brain to show"
-    return ""
+    return _clash_of_lesions(player, agent.experiment) if player else ""
+
+
+def _clash_of_lesions(player: Player, experiment: Experiment) -> str:
+    """Say why a player's lesion and the world's cannot share an experiment's one lesion time."""
+    ours, theirs, ports = experiment.conditions, player.conditions, experiment.world.ports
+    has_both = ours.lesion_state and (theirs.lesion_neurons or theirs.lesion_sensors)
+    if not has_both or ours.lesion_step(ports) == theirs.lesion_step(ports):
+        return ""
+    return (
+        f"{player.label} has a lesion at time {theirs.lesion_time:g} and the world changes at time"
+        f" {ours.lesion_time:g}, but the brain on show can have only one lesion time. Give both the"
+        " same time, or remove one"
+    )
 
 
 def seen_by(agent: Agent, number: int) -> Agent:
@@ -39,7 +52,7 @@ def seen_by(agent: Agent, number: int) -> Agent:
     name = roster_of(experiment).name_numbers[number]
     if (player := players[name]) is None:  # a clone
         return agent.against([Lineup(players, number)])
-    former = Player.of(agent.label, experiment, agent.genes, agent.held)
+    former = Player.of(_in_a_sentence(agent.label), experiment, agent.genes, agent.held)
     others = tuple(None if at == name else each or former for at, each in enumerate(players))
     lineup = [Lineup(others, number)]
     return agent_of(player, experiment.against(lineup), agent)
@@ -62,6 +75,8 @@ def agent_of(player: Player, experiment: Experiment, like: Agent) -> Agent:
 
 def played_by(player: Player, experiment: Experiment) -> Experiment:
     """Return an experiment that scores a player's genome, with its own brain and handicaps."""
+    if reason := _clash_of_lesions(player, experiment):
+        raise NeurolabError(reason)
     ours = experiment.conditions
     conditions = player.conditions.changed(
         start_state=ours.start_state,

@@ -4,7 +4,6 @@ from typing import Any
 
 from neurolab.brains.base import MOST_HELD, Network
 from neurolab.core.errors import NeurolabError, check_keys, located
-from neurolab.core.registry import MissingPart
 from neurolab.core.settings import as_table
 from neurolab.engine.conditions import Conditions
 from neurolab.engine.experiment import Experiment
@@ -34,8 +33,6 @@ def opponents_table(experiment: Experiment) -> dict[str, Any]:
 
 
 def parse_opponents(table: Any, experiment: Experiment) -> tuple[Lineup, ...]:
-    if isinstance(experiment.world, MissingPart):  # nothing can be played without its plug-in
-        return ()
     table = as_table(table, OPPONENTS)
     if (roster := experiment.roster) is None:
         raise NeurolabError(f"{OPPONENTS}: this world has only one agent. Remove the section.")

@@ -90,11 +90,30 @@ class League:
 
     @cached_property
     def margins(self) -> np.ndarray:
-        """By how much each row's entry beat each column's. A score that is no number is a draw.
+        """By how much each row's entry beat each column's.
 
         This is half the gap in fitness. In a zero-sum game, that is the lead in a match.
         """
-        return np.nan_to_num((self.scores - self.scores.T) / 2, posinf=0.0, neginf=0.0)
+        scores = np.where(np.eye(len(self.entries), dtype=bool), 0.0, self.scores)
+        return (scores - scores.T) / 2
+
+    def without_unscored(self) -> tuple["League", dict[ClassEntry, ClassEntry]]:
+        """Leave entries out until the fitness in every pair is a finite number.
+
+        A broken brain can spoil its opponents' scores too, so the entries with the most failures
+        go first. Return the remaining league, and an opponent that each removed entry failed with.
+        """
+        fails = ~np.isfinite(self.scores)
+        np.fill_diagonal(fails, False)
+        unscored = {}
+        while (counts := fails.sum(axis=1)).any():
+            worst = np.flatnonzero(counts == counts.max())
+            unscored |= {self.entries[row]: self.entries[fails[row].argmax()] for row in worst}
+            fails[worst], fails[:, worst] = False, False
+        kept = [row for row, entry in enumerate(self.entries) if entry not in unscored]
+        entries, teams = tuple(self.entries[r] for r in kept), tuple(self.teams[r] for r in kept)
+        scores = self.scores[np.ix_(kept, kept)]
+        return replace(self, entries=entries, teams=teams, scores=scores), unscored
 
     def standing(self, entry: ClassEntry) -> Standing:
         row = self.entries.index(entry)

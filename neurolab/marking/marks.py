@@ -83,6 +83,12 @@ def mark_class(
     league = None
     if rules.experiment.has_rivals and len(players) > 1:
         league = League.play(rules.experiment, players, seed, cancel, progress)
+        league, unscored = league.without_unscored()
+        for entry, opponent in unscored.items():
+            reason = f"has a brain whose fitness against {opponent.name} is not a number"
+            refused.append(Unmarked(entry.file, entry.student, reason))
+        marks = [each for each in marks if each.entry not in unscored]
+        league = league if len(league.entries) > 1 else None
     named = {each.file for each in refused}
     ignored = tuple(name for name in others if name not in named)
     return ClassMarks(rules, seed, tuple(_ranked(marks, league)), tuple(refused), ignored, league)

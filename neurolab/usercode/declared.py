@@ -66,6 +66,10 @@ def declared(script: Script, name: str, built_in: tuple[str, int] | None = None)
         cause = f"the setting {name} must be a number, True or False, or a word with choices."
         raise script.mistake(line, cause)
     low, high, help, unit = _terms(field, built_in)
+    advice = 'Write it as: speed: float = setting(2.0, "What it is.", 0, 10, "m/s")'
+    if not isinstance(field.description if field else "", str | None):
+        cause = f"the setting {name} needs words of help before its least and greatest values."
+        raise script.mistake(line, cause, advice)
     if low > high:
         cause = f"{name} cannot go from {low:,} to {high:,}."
         raise script.mistake(line, cause, "Give its least value first, and then its greatest.")
@@ -73,7 +77,6 @@ def declared(script: Script, name: str, built_in: tuple[str, int] | None = None)
         words = "a whole number" if kind == "int" else "a number"
         raise script.mistake(line, f"{name} must be {words} from {low:,} to {high:,}.")
     values = {"type": kind, "default": TYPES[kind](default), "low": low, "high": high}
-    advice = 'Write it as: speed: float = setting(2.0, "What it is.", 0, 10, "m/s")'
     return _parsed(script, name, values | {"help": help, "unit": unit}, advice)
 
 

@@ -287,3 +287,15 @@ def test_a_pruned_brain_evolves_on_in_its_shape(name):
     genomes = generations(small, 2, ancestor=genes)
     assert not genomes[:, weights[::3]].any()
     assert (genomes != genes).any()
+
+
+def test_another_kind_of_brain_keeps_the_wiring_or_is_refused(lander):
+    by_hand = {"wiring": ("vy -> main",), "constraints": ("tau of main = 0.5",)}
+    wired = lander.changed({"brain.kind": "ctrnn"} | by_hand)
+    for change in ({"brain.kind": "plastic"}, {"optimizer.kind": "neat"}):
+        with pytest.raises(NeurolabError, match=r"does not fit a .* empty brain\.wiring and"):
+            wired.changed(change)
+    plastic = wired.changed({"brain.kind": "plastic", "constraints": ""})
+    assert plastic.brain.hand_wiring == {"wiring": ("vy -> main",)}
+    assert (plastic.network.wiring.weights >= 0).sum() == 1
+    assert plastic.changed({"optimizer.kind": "neat", "wiring": ""}).brain.kind == "grown"

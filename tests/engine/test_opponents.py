@@ -5,13 +5,17 @@ import pytest
 
 import neurolab
 from benchmarks._chase import Chase, SteppedChase
+from neurolab.api.experiments import in_match
 from neurolab.core.errors import NeurolabError
 from neurolab.core.shapes import Line
 from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.lineups import opponents_in_words
 from neurolab.engine.replay import Agent
 from neurolab.engine.viewpoints import seen_by
 from neurolab.figures import charts
 from neurolab.files.preset import Preset
+from neurolab.files.run.file import RunFile
+from neurolab.worlds import WORLDS
 from tests.engine.test_rivals import chase, finished, modelled_scores, played
 
 
@@ -71,3 +75,40 @@ def test_a_study_scores_every_run_against_the_champions_of_one_more_run(tmp_path
         evaluator = evaluator_for(champion.experiment.against(common.lineups))
         expected = evaluator.score(champion.genes[None], evaluator.test_episodes()).fitness[0]
         assert champion.origin.test_fitness == expected == neurolab.evaluate(champion)["fitness"]
+
+
+def test_an_opponent_is_never_followed_with_its_lesion_at_another_time():
+    theirs = neurolab.evolve("volleyball", settings={"population_size": 6}, generations=1).champion
+    cut = theirs.experiment.changed({"lesion_sensors": "all", "lesion_time": 1.0})
+    match = {"against": theirs.with_experiment(cut), "settings": {"world.steps": 90}}
+    match["settings"] |= {"lesion_state": "ball_vx = 0", "lesion_time": 1.0}
+    left, right = (neurolab.replay(theirs, **match, agent=side) for side in ("left", "right"))
+    assert left.states.tobytes() == right.states.tobytes()
+    match["settings"] |= {"lesion_time": 2.0}
+    with pytest.raises(NeurolabError, match="lesion at time 1 and the world changes at time 2"):
+        neurolab.replay(theirs, **match, agent="right")
+
+
+@pytest.mark.filterwarnings("ignore::neurolab.core.errors.NeurolabWarning")
+def test_a_game_and_its_opponents_open_without_their_plugin(tmp_path):
+    run, saved, again = tmp_path / "run.nlrun", tmp_path / "a.toml", tmp_path / "b.toml"
+    result = neurolab.evolve(Preset("Chase", "", chase(generations=3)), out=run)
+    neurolab.save(result, saved)
+    WORLDS.forget_plugins()
+    history = RunFile.open(run).run.history
+    assert history.statistics.tobytes() == result.statistics.tobytes()
+    assert (history.champion.team == result.history.champion.team).all()
+    for kind in ("fitness", "weights"):
+        neurolab.export(run, tmp_path / f"{kind}.csv", what=kind)
+    with pytest.raises(NeurolabError, match="plug-in that is missing"):
+        neurolab.export(run, tmp_path / "tournament.csv", what="tournament")
+    neurolab.save(neurolab.load(saved), again)
+    neurolab.register(Chase)
+    assert neurolab.evaluate(again) == result.test.figures()
+
+
+def test_an_opponent_with_the_same_title_is_named_by_its_file(tmp_path):
+    ours = neurolab.load("volleyball-champion")
+    neurolab.save(ours, tmp_path / "theirs.toml")
+    match = in_match(ours, tmp_path / "theirs.toml", None)
+    assert opponents_in_words(match.experiment.lineups) == "theirs.toml"

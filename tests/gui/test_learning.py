@@ -135,3 +135,16 @@ def test_a_fixed_brain_has_no_controls_for_learning(user):
     user.open_bundled("lander-champion")
     assert not any(each.isVisible() for each in user.panel("Weights").views.values())
     assert not user.is_showing("Learning")
+
+
+def test_compare_and_landscapes_say_that_their_weights_are_inherited(user, tmp_path):
+    user.open_bundled("foods")
+    user.evolve(4)
+    user.click(user.panel("Landscapes").generations)
+    user.until(lambda: "use the weights at birth" in user.text("Landscapes"))
+    user.go_to("Compare")
+    user.push("Compare early, middle and latest", "Compare")
+    columns = user.panel("Compare").columns
+    user.until(lambda: all("Weights at birth" in each.changes.text() for each in columns[:2]))
+    figure = neurolab.figure(neurolab.evolve("foods", generations=3), what="comparison")
+    assert "weight at birth" in [axes.get_xlabel() for axes in figure.axes]

@@ -11,6 +11,7 @@ import neurolab
 from neurolab.analysis.arms_race import ArmsRace
 from neurolab.core.cancel import Cancel
 from neurolab.engine.replay import Replay
+from neurolab.engine.tournament import scores_against
 from neurolab.marking.league_page import shown_pairs
 from neurolab.marking.marks import mark_class
 from neurolab.marking.rules import Rules
@@ -93,3 +94,18 @@ def test_an_arms_race_and_a_cycle_are_told_apart():
     assert ArmsRace.of(lead.astype(float)) == (36, 1.0, 0.0, 4.0)
     rock_paper_scissors = np.array([0.0, 1.0, -1.0])[lead % 3]
     assert ArmsRace.of(rock_paper_scissors) == (36, 15 / 36, 12 / 36, 1.6)
+
+
+@pytest.mark.parametrize("score", [np.nan, np.inf])
+def test_an_entry_whose_matches_have_no_score_is_refused(rules, folder, monkeypatch, score):
+    def spoilt(experiment, players, *rest):
+        scores = scores_against(experiment, players, *rest)
+        scores[-1], scores[:, -1] = score, -score  # c.toml spoils both sides of its matches
+        return scores
+
+    monkeypatch.setattr("neurolab.marking.league.scores_against", spoilt)
+    report = neurolab.mark(rules, folder, seed=5)
+    reasons = {each["file"]: each["reason"] for each in report["refused"]}
+    assert reasons.keys() == {"c.toml", "damaged.toml"}
+    assert "is not a number" in reasons["c.toml"]
+    assert [row["won"] + row["drawn"] + row["lost"] for row in report["league"]] == [2, 2, 2]

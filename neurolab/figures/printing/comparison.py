@@ -28,6 +28,7 @@ from neurolab.figures.printing.animation import (
 from neurolab.figures.printing.pages import draw_level_colour_bar
 from neurolab.figures.printing.stage import Shot, draw_shot
 from neurolab.figures.shared_paths import SharedAxes, paths_scene
+from neurolab.figures.shown_weights import learns
 from neurolab.figures.weight_scale import genome_limit
 from neurolab.figures.weights import weights_chart
 
@@ -139,13 +140,15 @@ class ComparisonPicture:
         limit, heatmaps = max(brain.limit for brain in self.brains), []
         for brain in self.brains:
             agent = brain.agent
+            moment = " at birth" if learns(agent.experiment) else ""
             if brain in differences:
                 baseline, changes = differences[brain]
                 scene = weights_chart(agent.experiment, changes.genome, change_limit)
-                heatmaps.append(_Heatmap(scene, change_limit, f"change from {baseline.letter}"))
+                label = f"change from {baseline.letter}{moment}"
+                heatmaps.append(_Heatmap(scene, change_limit, label))
             else:
                 scene = weights_chart(agent.experiment, agent.genes, limit, Damage.of(agent))
-                heatmaps.append(_Heatmap(scene, limit, "weight"))
+                heatmaps.append(_Heatmap(scene, limit, f"weight{moment}"))
         return heatmaps
 
     def _steps_at(self, moment: float) -> list[int]:

@@ -12,6 +12,7 @@ from neurolab.analysis.weight_changes import WeightChange
 from neurolab.brains.base import NO_GENE, Element
 from neurolab.core.rounding import rounded
 from neurolab.engine.replay import Replay
+from neurolab.figures.shown_weights import learns
 from neurolab.gui.style import styled
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.heatmap import Heatmap
@@ -185,7 +186,7 @@ class BrainColumn(QObject):
     def show_weights(self, brain: ComparedBrain, limit: float, words: str = "") -> None:
         agent = brain.agent
         self.heatmap.present(agent.experiment, agent.genes, limit, damage=Damage.of(agent))
-        self.changes.setText(words)
+        self._describe_weights(brain, words)
 
     def show_difference(self, brain: ComparedBrain, difference: Difference, limit: float) -> None:
         changes, baseline = difference.changes, difference.baseline.letter
@@ -193,13 +194,17 @@ class BrainColumn(QObject):
         outlined = greatest if greatest and greatest.index != NO_GENE else None
         self.heatmap.present(brain.agent.experiment, changes.genome, limit, outlined)
         if not changes.largest:
-            self.changes.setText(f"{brain.letter} has the same weights as {baseline}.")
+            self._describe_weights(brain, f"{brain.letter} has the same weights as {baseline}.")
             return
         lines = [f"{brain.letter} − {baseline}, on a scale of ±{limit:g}. Changed most:"]
         lines += map(_describe_change, changes.largest)
         if changes.added or changes.removed:
             lines.append(f"Connections: {changes.added:,} new, {changes.removed:,} gone.")
-        self.changes.setText("\n".join(lines))
+        self._describe_weights(brain, *lines)
+
+    def _describe_weights(self, brain: ComparedBrain, *lines: str) -> None:
+        moment = "Weights at birth, before any learning." if learns(brain.agent.experiment) else ""
+        self.changes.setText("\n".join(filter(None, (moment, *lines))))
 
 
 def _describe_change(change: WeightChange) -> str:

@@ -10,6 +10,7 @@ from neurolab.analysis.brain_dynamics import NO_DYNAMICS, Dynamics
 from neurolab.core.errors import NeurolabError
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.viewpoints import population_name
+from neurolab.figures.shown_weights import learns
 from neurolab.figures.state_scenes import landscape_map
 from neurolab.gui.panels.base import Panel
 from neurolab.gui.views.plot_view import PlotView
@@ -21,6 +22,7 @@ from neurolab.lab.analyses.landscapes import COUNT, Survey, as_name, generations
 from neurolab.worlds.capabilities import Task
 
 _HINT = "Press Generations or Seeds to map where this neuron rests, for six brains."
+_AT_BIRTH = "These maps use the weights at birth, before any learning."
 
 
 class _Maps(QWidget):
@@ -72,6 +74,7 @@ class LandscapesPanel(Panel):
         self.stop = button("Stop", "Keep those that are drawn", self.lab.landscapes.stop)
         self.views = [PlotView(self.theme, f"Landscape {i + 1}") for i in range(COUNT)]
         self.legend = Legend(self.theme)
+        self.footnote = Text(faint=True, wrap=True, size="small")
         for part in (*self.views, self.legend):
             part.setProperty("type_size", "small")
         controls = ControlRow(
@@ -80,7 +83,7 @@ class LandscapesPanel(Panel):
             phrase(self.generations, self.seeds, self.stop),
         )
         self._maps = _Maps(self.views)
-        self.setLayout(column(ChartFrame([controls], self._maps, [self.legend])))
+        self.setLayout(column(ChartFrame([controls], self._maps, [self.footnote, self.legend])))
 
     def refresh(self) -> None:
         landscapes, replay = self.lab.landscapes, self.lab.playback.replay
@@ -98,6 +101,7 @@ class LandscapesPanel(Panel):
         if not self.is_stale("maps", survey, len(found), landscapes.busy):
             return
         self.legend.show_entries(())
+        self.footnote.setText(_AT_BIRTH if found and learns(self.lab.document.experiment) else "")
         self._maps.invitation.setVisible(not (found or landscapes.busy))
         for index, view in enumerate(self.views):
             if survey and index < len(found):
