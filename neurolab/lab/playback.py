@@ -14,6 +14,8 @@ from neurolab.lab.time_cursor import TimeCursor
 from neurolab.worlds.capabilities import Pokable
 
 _SECONDS_FOR_A_CURVE = 0.15
+_SECONDS_FOR_A_GLIMPSE = 8.0  # of a long episode
+_SECONDS_OF_A_LONG_EPISODE = 20.0
 
 
 class Playback(LabPart):
@@ -47,6 +49,17 @@ class Playback(LabPart):
             if self.agent.is_animated
             else self._seconds_shown > _SECONDS_FOR_A_CURVE
         )
+
+    @property
+    def has_shown_a_glimpse(self) -> bool:
+        """Whether enough of a long episode has played, and the user is not studying it."""
+        replay, cursor = self.replay, self.cursor
+        if self.busy or replay is None or replay.agent.pokes or self._repeats or not cursor.playing:
+            return False
+        speed = replay.agent.experiment.world.replay_speed
+        seconds = min(self._seconds_shown, cursor.frame / speed)
+        is_long = cursor.last_frame / speed > _SECONDS_OF_A_LONG_EPISODE
+        return is_long and seconds > _SECONDS_FOR_A_GLIMPSE
 
     def show(self, agent: Agent, rewind: bool = True, at_end: bool = False) -> None:
         if self.agent and not agent.is_wired_like(self.agent):

@@ -219,7 +219,10 @@ class ShownIndividual(LabPart):
         self._awaited: int | None = awaited
 
     def _show_newest(self, is_finished: bool) -> None:
-        """Show the run's newest best brain, once the current episode has played to its end."""
+        """Show the run's newest best brain, once the current episode has played to its end.
+
+        A long episode is cut short, or the first generation would be on show for most of a run.
+        """
         assert self._evolution
         latest, length, playback = self._evolution.latest, self._length, self._playback
         is_awaited = self._awaited is not None and length > self._awaited
@@ -231,7 +234,8 @@ class ShownIndividual(LabPart):
         )
         # The result of a run is shown at once, since that is what the user would save.
         is_result = is_finished and shows_champion
-        if newest == self._followed or not (playback.is_free or is_awaited or is_result):
+        has_seen_enough = playback.is_free or playback.has_shown_a_glimpse
+        if newest == self._followed or not (has_seen_enough or is_awaited or is_result):
             return
         self._followed, self._awaited, self._shows_recalled = newest, None, False
         if latest and not shows_champion:

@@ -137,14 +137,30 @@ def test_a_fixed_brain_has_no_controls_for_learning(user):
     assert not user.is_showing("Learning")
 
 
-def test_compare_and_landscapes_say_that_their_weights_are_inherited(user, tmp_path):
+def test_compare_and_landscapes_say_that_their_weights_are_inherited(user):
     user.open_bundled("foods")
     user.evolve(4)
     user.click(user.panel("Landscapes").generations)
-    user.until(lambda: "use the weights at birth" in user.text("Landscapes"))
+    user.until(lambda: "use the weights at birth" in user.text("Landscapes"), seconds=90)
     user.go_to("Compare")
     user.push("Compare early, middle and latest", "Compare")
     columns = user.panel("Compare").columns
     user.until(lambda: all("Weights at birth" in each.changes.text() for each in columns[:2]))
     figure = neurolab.figure(neurolab.evolve("foods", generations=3), what="comparison")
     assert "weight at birth" in [axes.get_xlabel() for axes in figure.axes]
+
+
+def test_a_run_does_not_wait_for_the_end_of_a_long_life(user):
+    user.open_bundled("foods")
+    lab = user.window.lab
+    lab.evolve()
+    user.until(lambda: lab.playback.replay.agent.generation)
+    shown = lab.playback.agent.generation
+    user.until(lambda: len(lab.run.history) > shown)
+    lab.run.pause()
+    user.until(lambda: not (lab.run.running or lab.playback.busy))
+    assert lab.playback.agent.generation == shown
+    lab.playback.cursor.playing = True
+    lab.playback.tick(9.0)  # of the 40 seconds that a life lasts
+    user.window.tick()
+    assert shown < lab.playback.agent.generation

@@ -75,6 +75,7 @@ MISTAKES = [
     ("import math", "import sys; sys.exit(1)  # here", "told to exit"),
     ("import math", "import neurolab; neurolab.load('x.py')  # here", "__main__"),
     ("0, 2)", "2, 0)  # here", "least value first"),
+    ('"Of the wheels.", 0, 2)', "0, 2)  # here", "needs words of help"),
     ("    steps = 50", "    steps = math.inf  # here", "whole number"),
     (LAST, "        self.x = push ^ 2  # here", r"x \*\* 2"),
     (
