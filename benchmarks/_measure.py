@@ -48,3 +48,9 @@ def least_seconds(work: Callable[[], object], rounds: int = 15) -> float:
         work()
         times.append(time.process_time() - began)
     return min(times)
+
+
+def processor_race(*rivals: Callable[[], object], rounds: int = 5) -> list[float]:
+    """Return each rival's least processor time. They take turns, as in `race`."""
+    times = [[least_seconds(work, 1) for work in rivals] for _ in range(rounds)]
+    return list(map(min, zip(*times, strict=True)))

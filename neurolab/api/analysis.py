@@ -152,7 +152,7 @@ def _frozen_senses(trajectory: Trajectory, step: int, senses: ArrayLike | None) 
         raise NeurolabError(f"step: this episode has steps 0 to {len(trajectory) - 1}, not {step}")
     frozen = trajectory.senses[step].astype(float)
     if senses is not None:
-        frozen = as_rows(senses, len(frozen), "senses")[0]
+        frozen = as_rows(senses, len(frozen), "senses")[0].copy()
     if not (np.abs(frozen) <= 1e6).all():
         raise NeurolabError("senses: must be numbers within ±1e6")
     return frozen

@@ -102,10 +102,11 @@ class Net:
 def as_rows(values: ArrayLike, width: int, name: str, dtype: type = float) -> np.ndarray:
     """Convert values to an array of shape (rows, width), or raise an error that names `name`.
 
-    A flat list becomes one row, or one column if the width is 1.
+    A flat list becomes one row, or one column if the width is 1. An array that is already
+    fit for a kernel is not copied.
     """
     try:
-        rows: np.ndarray = np.array(values, dtype, ndmin=1, order="C")
+        rows: np.ndarray = np.require(np.atleast_1d(np.asarray(values, dtype)), None, "CAW")
     except (TypeError, ValueError) as error:
         raise NeurolabError(f"{name}: must be numbers: {error}") from None
     if rows.ndim == 1:
