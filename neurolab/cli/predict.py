@@ -42,7 +42,7 @@ def predict(
             predictions.save(out, read)
     notes = [
         f"Row {line}: {note}"
-        for (line, _), note in zip(read.rows, predictions.notes, strict=True)
+        for line, note in zip(read.rows.lines.tolist(), predictions.notes, strict=True)
         if note
     ]
     if len(notes) > _MOST_NOTES:

@@ -50,6 +50,8 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Return a file's text with plain line ends, and the encoding that it was read in."""
     import ftfy  # slow to import, and a bundled preset does not need it
 
+    if not encoding and content.isascii():  # ftfy's guess is slow on a long file
+        encoding = "utf-8"
     try:
         text, used = (content.decode(encoding), encoding) if encoding else ftfy.guess_bytes(content)
     except LookupError:

@@ -5,7 +5,7 @@ import io
 import re
 
 from neurolab.core.errors import NeurolabError
-from neurolab.files.tables.grid import Grid, trimmed
+from neurolab.files.tables.grid import Grid, Rows
 
 _RELATION = re.compile(r"\A(?:\s*%[^\n]*\n)*\s*@relation\b", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
@@ -45,7 +45,7 @@ def split_arff(text: str) -> Grid:
             rows.append((number, _cells(line.strip())))
     nominal = frozenset(at for at, kind in enumerate(declared.types()) if kind == "nominal")
     names = [name.strip("'\"") for name in declared.names()]
-    return Grid(list(trimmed(rows)), ",", names=names, category_columns=nominal)
+    return Grid(Rows.of(rows), ",", names=names, category_columns=nominal)
 
 
 def _cells(line: str) -> list[str]:

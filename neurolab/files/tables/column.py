@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from neurolab.core.errors import NeurolabError
 from neurolab.files.tables import dates, numbers
 from neurolab.files.tables.categories import Categories, categories_of, category_key, places_among
+from neurolab.files.tables.cells import Cells
 from neurolab.files.tables.missing import MISSING, NO_NUMBER, is_like_the_categories
 from neurolab.files.tables.numbers import Amount
 from neurolab.worlds.curve.dataset import LARGEST
@@ -58,33 +59,45 @@ class Column:
     """A column's text. Each different cell is read once."""
 
     name: str
-    cells: Sequence[str]
+    cells: Cells
     place: Callable[[int], str]  # names a row's cell in an error
     # Says whether the table's numbers use a mark, such as NA, for a missing value.
     marks_missing_numbers: Callable[[str], bool] = lambda mark: False
+    _dates: dict[dates.Order | None, Reading] = field(default_factory=dict, init=False)
+
+    @property
+    def distinct(self) -> Cells:
+        """The different cells, in the order of the rows."""
+        return self._distinct_and_codes[0]
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return Counter(self.cells)
+        return Counter(dict(zip(self.distinct, np.bincount(self._codes).tolist(), strict=True)))
 
     @cached_property
-    def filled(self) -> list[str]:
+    def filled(self) -> Cells:
         """The different cells that might be a number or a date, in the order of the rows."""
-        return [cell for cell in self.counts if cell.lower() not in NO_NUMBER]
+        return self.distinct[self._is_filled]
 
     @cached_property
-    def readable(self) -> set[str]:
-        """The different cells that are of the kind that the column holds."""
+    def readable(self) -> Sequence[str]:
+        """Those of `filled` that are of the kind that the column holds."""
         if self.holds == "dates":
-            return set(filter(dates.is_date, self.filled))
+            return list(filter(dates.is_date, self.filled))
         if self.holds == "times":
-            return set(filter(numbers.is_clock, self.filled))
-        return set(self._amounts if self._plain_numbers is None else self.filled)
+            return list(filter(numbers.is_clock, self.filled))
+        return list(self._amounts) if self._plain_numbers is None else self.filled
+
+    def rows_with(self, cells: Collection[str]) -> np.ndarray:
+        """Say of each row whether it holds one of `cells`, which are some of the distinct ones."""
+        if len(cells) == len(self.distinct):
+            return np.ones(len(self.cells), bool)
+        return np.fromiter(map(set(cells).__contains__, self.distinct), bool)[self._codes]
 
     @cached_property
     def labels(self) -> set[str]:
         """The different cells that would name a category, which is all but the missing ones."""
-        words = {cell for cell in self.counts if cell.lower() not in MISSING}
+        words = {cell for cell in self.distinct if cell.lower() not in MISSING}
         return words | {
             mark
             for mark in self.counts.keys() - words
@@ -109,8 +122,8 @@ class Column:
         if not marks:
             return self
         keys = {category_key(mark.replace("−", "-")) for mark in marks}
-        gone = {cell for cell in self.counts if category_key(cell.replace("−", "-")) in keys}
-        return replace(self, cells=["" if cell in gone else cell for cell in self.cells])
+        is_gone = np.array([category_key(cell.replace("−", "-")) in keys for cell in self.distinct])
+        return replace(self, cells=self.cells.emptied(is_gone[self._codes]))
 
     @cached_property
     def unit(self) -> str:
@@ -134,7 +147,7 @@ class Column:
             return "nothing"
         if self._plain_numbers is not None:
             return "numbers"
-        sample = self.filled[:: len(self.filled) // 500 + 1]
+        sample = list(self.filled[:: len(self.filled) // 500 + 1])
         rows = self._rows_of(sample)
         if 2 * self._rows_of(list(filter(dates.is_date, sample))) > rows:
             return "dates"
@@ -153,7 +166,7 @@ class Column:
     @cached_property
     def decimal_marks(self) -> str:
         """The decimal marks with which every number in the column can be read."""
-        digits = self.filled
+        digits: Sequence[str] = self.filled
         if self._plain_numbers is None:
             digits = [amount.digits for amount in self._amounts.values()]
         elif not all(numbers.fits_mark(each, ",") for each in digits if "." in each):
@@ -174,41 +187,66 @@ class Column:
         self._refuse_other_units(unit)
         if self.holds == "times":
             minutes_first = unit == MINUTES_FIRST
-            hours = {cell: numbers.hours_in(cell, minutes_first) for cell in self.filled}
-            return self._reading(hours, "a time")
+            hours = [numbers.hours_in(cell, minutes_first) for cell in self.filled]
+            return self._reading(self._with_gaps(hours), "a time")
         mark = self._decimal_mark(clues)
+        values: Sequence[float | None] | np.ndarray
         if self._plain_numbers is not None and mark == ".":
-            values = dict(zip(self.filled, self._plain_numbers, strict=True))
+            values = self._plain_numbers
         else:
             factors = numbers.MULTIPLIERS if unit == ABBREVIATED else {}
-            values = {
+            known = {
                 cell: numbers.to_float(amount.digits, mark) * factors.get(amount.suffix.strip(), 1)
                 for cell, amount in self._amounts.items()
             }
-        reading = self._reading(values, "a number")
+            values = list(map(known.get, self.filled))
+        reading = self._reading(self._with_gaps(values), "a number")
         too_large = np.flatnonzero(np.abs(reading.values) > LARGEST)
         if len(too_large):
-            raise self.error(self.cells[too_large[0]], f"is beyond ±{LARGEST:g}")
+            raise self.error(self.cells[int(too_large[0])], f"is beyond ±{LARGEST:g}")
         return reading
 
     def as_dates(self, stated_order: dates.Order | None) -> Reading:
-        try:
-            style = dates.style_of(self.filled, stated_order)
-        except dates.AmbiguousDateError as doubt:
-            raise self.error(*doubt.args) from None
-        return self._reading({cell: dates.years_in(cell, style) for cell in self.filled}, "a date")
+        if stated_order not in self._dates:  # a split by time asks for them again
+            try:
+                style = dates.style_of(self.filled, stated_order)
+            except dates.AmbiguousDateError as doubt:
+                raise self.error(*doubt.args) from None
+            years = [dates.years_in(cell, style) for cell in self.filled]
+            self._dates[stated_order] = self._reading(self._with_gaps(years), "a date")
+        return self._dates[stated_order]
 
     def as_categories(self, known: Sequence[str]) -> Reading:
         """Read each cell as the index of its category in `known`."""
-        places = places_among(known, list(self.counts))
-        return self._reading(places, "a category that the fit knows", MISSING)
+        places = places_among(known, list(self.distinct))
+        values = np.array(list(places.values()), float)  # None becomes NaN
+        return self._reading(values, "a category that the fit knows", MISSING)
 
     def error(self, cell: str, problem: str) -> NeurolabError:
-        row = self.cells.index(cell) if cell in self.counts else 0  # a category may be tidied
+        row = (
+            list(self.cells).index(cell) if cell in self.distinct else 0
+        )  # it may have been tidied
         return NeurolabError(f"{self.place(row)}: {cell:.40} {problem}")
 
     @cached_property
-    def _plain_numbers(self) -> list[float] | None:
+    def _distinct_and_codes(self) -> tuple[Cells, np.ndarray]:
+        return self.cells.distinct()
+
+    @property
+    def _codes(self) -> np.ndarray:
+        """The place of each row's cell in `distinct`."""
+        return self._distinct_and_codes[1]
+
+    @cached_property
+    def _is_filled(self) -> np.ndarray:
+        """Whether each of `distinct` is in `filled`."""
+        is_filled = self.distinct.end_with(b"0123456789")  # as no mark of a missing value does
+        others = self.distinct[~is_filled]
+        is_filled[~is_filled] = [cell.lower() not in NO_NUMBER for cell in others]
+        return is_filled
+
+    @cached_property
+    def _plain_numbers(self) -> np.ndarray | None:
         return numbers.plain_numbers(self.filled)
 
     @cached_property
@@ -218,13 +256,20 @@ class Column:
     def _rows_of(self, cells: Collection[str]) -> int:
         return sum(self.counts[cell] for cell in cells)
 
+    def _with_gaps(self, values: Sequence[float | None] | np.ndarray) -> np.ndarray:
+        """Turn a value for each of `filled` into one for each of `distinct`. None becomes NaN."""
+        known = np.full(len(self.distinct), np.nan)
+        known[self._is_filled] = values
+        return known
+
     def _reading(
-        self, known: Mapping[str, float | None], kind: str, missing: Collection[str] = NO_NUMBER
+        self, known: np.ndarray, kind: str, missing: Collection[str] = NO_NUMBER
     ) -> Reading:
-        values = np.array(list(map(known.get, self.cells)), float)  # None becomes NaN
+        """Give each row its cell's value. `known` has a value for each of `distinct`."""
+        values = known[self._codes]
         faults, gap = {}, Fault(f"{self.name} is missing", f"{self.name} is missing")
-        for row in np.flatnonzero(np.isnan(values)).tolist():
-            cell = self.cells[row]
+        rows = np.flatnonzero(np.isnan(values))
+        for row, cell in zip(rows.tolist(), self.cells[rows], strict=True):
             slip = Fault(f"{self.name} is not {kind}", f"{self.name}: {cell!r:.40} is not {kind}")
             faults[row] = gap if cell.lower() in missing else slip
         return Reading(values, faults)
@@ -275,7 +320,7 @@ class Column:
                 next(c for c, a in self._amounts.items() if not numbers.fits_mark(a.digits, each))
                 for each in ".,"
             ]
-            later = max(misfits, key=self.cells.index)
+            later = max(misfits, key=list(self.cells).index)
             raise self.error(later, "has another decimal mark than the rows above")
         if clues.mark is None:
             # 1,234 or 1.234, and nothing else to go by: only the separator's usual partner is safe.

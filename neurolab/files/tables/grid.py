@@ -1,16 +1,82 @@
 """A file's cells as text, before anything is known about what they mean."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Self, overload
+
+import numpy as np
+
+from neurolab.files.tables import scanning
+from neurolab.files.tables.cells import Cells
 
 Row = tuple[int, list[str]]  # a line number, and the cells
+_IS_SPACE = np.array([chr(code).isspace() for code in range(scanning.LAST_SPACE + 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Sequence[Row]):
+    """The rows that have anything in them, which can be read by row or by column.
+
+    Cells have no white space around them, and a row has no empty cells at its end.
+    """
+
+    cells: Cells  # row after row
+    lines: np.ndarray  # each row's line number
+    starts: np.ndarray  # the place of each row's first cell
+    widths: np.ndarray  # how many cells each row has
+
+    @classmethod
+    def of(cls, rows: Iterable[Row]) -> Self:
+        listed = list(rows)
+        bounds = np.cumsum([0, *(len(cells) for _, cells in listed)], dtype=np.int64)
+        lines = np.array([line for line, _ in listed], np.int64)
+        return cls.trimmed(Cells.of(cell for _, cells in listed for cell in cells), bounds, lines)
+
+    @classmethod
+    def trimmed(cls, cells: Cells, bounds: np.ndarray, lines: np.ndarray) -> Self:
+        """Make rows of the cells between each bound and the next. This trims `cells` in place."""
+        widths = np.zeros(len(lines), np.int64)
+        scanning.trim(cells.text, _IS_SPACE, cells.starts, cells.ends, bounds, widths)
+        kept = np.flatnonzero(widths)
+        return cls(cells, lines[kept], bounds[kept], widths[kept])
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @overload
+    def __getitem__(self, at: int) -> Row: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Rows": ...
+    def __getitem__(self, at: int | slice) -> "Row | Rows":
+        if isinstance(at, slice):
+            return Rows(self.cells, self.lines[at], self.starts[at], self.widths[at])
+        start = self.starts.item(at)
+        return self.lines.item(at), list(self.cells[start : start + self.widths.item(at)])
+
+    def __iter__(self) -> Iterator[Row]:
+        gaps = self.starts - (np.cumsum(self.widths) - self.widths)  # left by trimming
+        cells = iter(self.cells[np.arange(self.widths.sum()) + np.repeat(gaps, self.widths)])
+        for line, width in zip(self.lines.tolist(), self.widths.tolist(), strict=True):
+            yield line, list(islice(cells, width))
+
+    def column(self, at: int) -> Cells:
+        """Return each row's cell at this place, which is empty where the row is too short."""
+        return self.cells[self.starts + np.minimum(at, self.widths - 1)].emptied(self.widths <= at)
+
+    def labels(self) -> Cells:
+        """Return each row's first cell that is not empty."""
+        places, waiting = self.starts.copy(), np.arange(len(self))
+        while len(waiting := waiting[self.cells[places[waiting]].lengths == 0]):
+            places[waiting] += 1
+        return self.cells[places]
 
 
 @dataclass(frozen=True)
 class Grid:
     """The rows of a text file or a sheet, with whatever else its format says about them."""
 
-    rows: list[Row]
+    rows: Rows
     separator: str = ""  # a workbook has none
     sentence_lines: frozenset[int] = frozenset()  # lines whose commas look like punctuation
     names: list[str] = field(default_factory=list)  # given where the format declares its columns
@@ -20,16 +86,6 @@ class Grid:
     sheet: str | None = None
     is_encoding_guessed: bool = False  # the text is not Unicode, and the user named no encoding
     notes: tuple[str, ...] = ()  # sentences for the user, such as which rows are hidden
-
-
-def trimmed(rows: Iterable[Row]) -> Iterator[Row]:
-    """Yield the rows that have anything in them, without their empty cells at the end."""
-    for line, row in rows:
-        cells = list(map(str.strip, row))
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield line, cells
 
 
 def row_list(lines: list[int]) -> str:

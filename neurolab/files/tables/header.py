@@ -251,7 +251,7 @@ def _told_apart(names: list[str], others: list[str], are_above: bool) -> list[st
 
 def _begins_with_row_names(grid: Grid, first_data: int) -> bool:
     """Say whether the first column counts the rows, or has a different word for each."""
-    labels = [cells[0] for _, cells in grid.rows[first_data:]]
+    labels = list(grid.rows[first_data:].column(0))
     if len(labels) < 3 or len(set(labels)) < len(labels):
         return False
     numbers = [str(number) for number in range(len(labels) + 1)]

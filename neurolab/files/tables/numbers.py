@@ -1,8 +1,13 @@
 """Reading cells as numbers, with a decimal point or comma, a currency, a unit or a time of day."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
+
+import numpy as np
+
+from neurolab.files.tables import scanning
+from neurolab.files.tables.cells import Cells
 
 _SPACES = " \u00a0\u202f'’"  # all are used between thousands
 
@@ -39,7 +44,6 @@ _CLOCK = re.compile(
 )
 _LIST = re.compile(r"1?\d(?:,[1-9]\d?)*")
 MULTIPLIERS = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "b": 1e9, "B": 1e9, "bn": 1e9}
-_PLAIN_CHARACTERS = re.compile(r"[-+0-9.eE]*")
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONGEST = 400  # characters
 
@@ -150,14 +154,14 @@ def shows_minutes_first(cells: Collection[str]) -> bool | None:
     return False if max(long) >= min(short) else None
 
 
-def plain_numbers(cells: Sequence[str]) -> list[float] | None:
+def plain_numbers(cells: Cells) -> np.ndarray | None:
     """Read cells quickly, if they have nothing but digits, signs and points."""
-    if not _PLAIN_CHARACTERS.fullmatch("".join(cells)):
+    values = np.empty(len(cells))
+    if not scanning.read_numbers(cells.text, cells.starts, cells.ends, values):
         return None
-    try:
-        return list(map(float, cells))
-    except ValueError:
-        return None
+    unrounded = np.flatnonzero(np.isnan(values))
+    values[unrounded] = list(map(float, cells[unrounded].joined().split()))
+    return values
 
 
 def fits_mark(digits: str, mark: str) -> bool:

@@ -180,7 +180,7 @@ class Plan:
         may_count = _COUNTER.fullmatch(column.name)
         if column.holds != "numbers" or not (is_named_id or may_count):
             return False
-        cells = [_WHOLE.fullmatch(cell) for cell in column.filled if cell in column.readable]
+        cells = [_WHOLE.fullmatch(cell) for cell in column.readable]
         numbers = [int(cell[1]) for cell in cells if cell]
         if len(numbers) < len(cells):
             return False
@@ -200,9 +200,7 @@ class Plan:
     def _is_filled(self, at: int) -> np.ndarray:
         column = self.table.columns[at]
         usable = column.labels if self._variables[at].kind == "category" else column.readable
-        if len(usable) == len(column.counts):
-            return np.ones(len(column.cells), bool)
-        return np.array([cell in usable for cell in column.cells])
+        return column.rows_with(usable)
 
     def _default_target(self) -> int:
         """Choose the target. An empty last column is still chosen, so that it is reported."""

@@ -1,5 +1,6 @@
 """Predicting with a fit, for a table or for typed values, with a warning on each doubtful row."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +12,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.engine.episodes import Episodes
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.files.preset import Preset
+from neurolab.files.tables.cells import Cells
 from neurolab.files.tables.column import Column, DecimalClues, Fault, Reading, without_flags
 from neurolab.files.tables.dates import date_text
 from neurolab.files.tables.fitting import check_percent, curve_world, input_columns
@@ -56,10 +58,10 @@ class Predictions:
                 [name or "", chance]
                 for name, chance in zip(self.values, self.chances.tolist(), strict=True)
             ]
-        width = len(table.names)
+        rows = zip(*map(table.rows.column, range(len(table.names))), strict=True)
         return [*header, "note"], (
-            [*cells, *[""] * (width - len(cells)), *answer, note]
-            for (_, cells), answer, note in zip(table.rows, answers, self.notes, strict=True)
+            [*cells, *answer, note]
+            for cells, answer, note in zip(rows, answers, self.notes, strict=True)
         )
 
     def save(self, path: Path, table: Table) -> None:
@@ -156,7 +158,7 @@ class Predictor:
         outputs = np.full((len(values), data.targets), np.nan)
         if is_whole.any():
             outputs[is_whole] = self.outputs_for(encode(self.inputs, values[is_whole]))
-        notes: list[list[str]] = [[] for _ in values]
+        notes: dict[int, list[str]] = defaultdict(list)
         is_outside = np.zeros(len(values), bool)
         for at, (variable, reading) in enumerate(zip(self.inputs, readings, strict=True)):
             for row, fault in reading.faults.items():
@@ -167,7 +169,10 @@ class Predictor:
                 is_outside[row] = True
                 notes[row].append(note)
         targets = tuple(each.name for each in data.variables[len(self.inputs) :])
-        return Predictions(targets, data.classes, outputs, is_outside, list(map("; ".join, notes)))
+        texts = [""] * len(values)
+        for row, parts in notes.items():
+            texts[row] = "; ".join(parts)
+        return Predictions(targets, data.classes, outputs, is_outside, texts)
 
     def _columns_of(self, at: int) -> slice:
         """Return an input's columns in the network, where a category has one for each word."""
@@ -194,7 +199,7 @@ def value_text(variable: Variable, value: float) -> str:
 
 
 def _typed(variable: Variable, text: str) -> Reading:
-    column = Column(variable.name, [text], lambda row: variable.name)
+    column = Column(variable.name, Cells.of([text]), lambda row: variable.name)
     try:
         if variable.categories:
             return column.as_categories(variable.categories)

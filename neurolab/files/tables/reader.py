@@ -15,7 +15,7 @@ from neurolab.files.tables import arff, workbook
 from neurolab.files.tables.categories import folded
 from neurolab.files.tables.column import Column, DecimalClues, Fault, Reading
 from neurolab.files.tables.dates import Order
-from neurolab.files.tables.grid import Grid, Row, row_list
+from neurolab.files.tables.grid import Grid, Rows, row_list
 from neurolab.files.tables.header import Header, find_header
 from neurolab.files.tables.text import split_text
 from neurolab.files.tables.totals import rows_that_are_not_data
@@ -87,7 +87,7 @@ class Table:
     options: ReadOptions
     grid: Grid
     names: list[str]
-    rows: list[Row]  # those below the header
+    rows: Rows  # those below the header
     has_header: bool
     title: str  # with no header, the last line of text above the numbers
     not_data: dict[int, str]  # such as totals: the reason, by the place in `rows`
@@ -96,20 +96,12 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         """The table's columns. Rows that are not data, and missing values, have empty cells."""
-        width = len(self.names)
-        grid = [
-            cells if len(cells) == width else cells + [""] * (width - len(cells))
-            for _, cells in self.rows
-        ]
-        for row in self.not_data:
-            grid[row] = [""] * width
-        columns = [
-            Column(name, cells, partial(self._place, at), self._marks_missing_numbers)
-            for at, (name, cells) in enumerate(
-                zip(self.names, zip(*grid, strict=True), strict=True)
-            )
-        ]
-        return [column.without(self.options.missing) for column in columns]
+        columns = []
+        for at, name in enumerate(self.names):
+            cells = self.rows.column(at).emptied(list(self.not_data))
+            column = Column(name, cells, partial(self._place, at), self._marks_missing_numbers)
+            columns.append(column.without(self.options.missing))
+        return columns
 
     def find(self, name: str) -> int | None:
         """Find the column of that name, or else the only one that differs in case or spacing."""
@@ -154,10 +146,10 @@ class Table:
         return DecimalClues(self.options.decimal or shown, self.grid.separator)
 
     def _marks_missing_numbers(self, mark: str) -> bool:
-        return any(mark in each.counts and each.holds == "numbers" for each in self.columns)
+        return any(mark in each.distinct and each.holds == "numbers" for each in self.columns)
 
     def _place(self, index: int, row: int) -> str:
-        return f"row {self.rows[row][0]}, column {index + 1} ({self.names[index]})"
+        return f"row {self.rows.lines[row]}, column {index + 1} ({self.names[index]})"
 
 
 def read_table(
@@ -199,7 +191,7 @@ def _text_grid(content: bytes, only_column: str | None, encoding: str | None) ->
 def _table(path: Path, sha256: str, grid: Grid, options: ReadOptions) -> Table:
     if not grid.rows:
         raise NeurolabError("has no rows of data" if grid.names else "is empty")
-    widest = max(len(cells) for _, cells in grid.rows)
+    widest = int(grid.rows.widths.max())
     if widest * len(grid.rows) > workbook.MAX_SHEET_CELLS or widest > MAX_TABLE_COLUMNS:
         raise NeurolabError(
             f"has {len(grid.rows):,} rows of {widest:,} cells. The limits are"
@@ -209,12 +201,10 @@ def _table(path: Path, sha256: str, grid: Grid, options: ReadOptions) -> Table:
     body = grid.rows[header.first_data :]
     if not body:
         raise NeurolabError("has no rows of data")
-    width = len(header.names) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
-    for line, cells in body:
-        if len(cells) > width:
-            raise NeurolabError(
-                f"row {line} has {len(cells)} cells, but the table has {width} columns"
-            )
+    width = len(header.names) or Counter(body.widths.tolist()).most_common(1)[0][0]
+    if (is_too_wide := body.widths > width).any():
+        line, cells = body[int(is_too_wide.argmax())]
+        raise NeurolabError(f"row {line} has {len(cells)} cells, but the table has {width} columns")
     notes = list(grid.notes)
     if len(grid.sheets) > 1:
         notes.insert(0, f"From the sheet {grid.sheet!r}, of {len(grid.sheets)}.")

@@ -47,7 +47,7 @@ class WholeRows:
             faults = reading.faults | faults
             if variable.kind in ("number", "percent") and at not in trusted:
                 _refuse_codes(table, at, reading)
-        by_line = {table.rows[row][0]: fault for row, fault in sorted(faults.items())}
+        by_line = {table.rows.lines.item(row): fault for row, fault in sorted(faults.items())}
         if len(faults) == len(table.rows):
             reasons = _listed({line: fault.in_full for line, fault in by_line.items()})
             raise NeurolabError(f"{table.path}: has no row that can be used ({reasons})")
@@ -84,7 +84,7 @@ def _listed(reasons: dict[int, str]) -> str:
 def _refuse_codes(table: Table, at: int, reading: Reading) -> None:
     if (code := code_for_no_reading(reading.values)) is None:
         return
-    lines = [table.rows[row][0] for row in np.flatnonzero(reading.values == code)]
+    lines = table.rows.lines[reading.values == code].tolist()
     raise NeurolabError(
         f"{table.path}: {row_list(lines)}, column {at + 1} ({table.names[at]}): {code:.10g} looks"
         f" like a code for no reading. Mark it as missing (--missing {code:.10g}), or keep it as a"

@@ -174,13 +174,13 @@ def _behaves_like_subjects(table: Table, at: int, targets: Sequence[int]) -> boo
     is_in_blocks = np.count_nonzero(np.diff(labels)) < len(first_rows) + len(table.not_data)
     if column.holds == "numbers" and not (is_in_blocks or at == 0):
         return False  # then it is far more likely to be a quantity
-    firsts = first_rows[copies].tolist()
+    firsts = first_rows[copies]
     settled = [
         other
         for other, each in enumerate(table.columns)
         if other != at
+        and all(map(str.__eq__, each.cells, each.cells[firsts]))
         and len(each.labels) > 1
-        and all(cell == each.cells[first] for cell, first in zip(each.cells, firsts, strict=True))
     ]
     if len(settled) == len(table.columns) - 1:
         return False  # its rows are exact copies, which a random split keeps together too

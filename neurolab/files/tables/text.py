@@ -1,15 +1,15 @@
 """Splitting a text file into cells, by the separator that it uses."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+
+import numpy as np
 
 from neurolab.core.errors import NeurolabError
+from neurolab.files.tables import scanning
+from neurolab.files.tables.cells import Cells, utf8_of
 from neurolab.files.tables.dates import is_date
-from neurolab.files.tables.grid import Grid, Row, trimmed
+from neurolab.files.tables.grid import Grid, Rows
 from neurolab.files.tables.numbers import amount_in, is_number
 
 _SEPARATORS = "\t;|, "  # a tie goes to the earlier, since commas and spaces occur inside numbers
@@ -25,7 +25,7 @@ def split_text(text: str, separator: str | None = None) -> Grid:
     if separator == " " and _is_aligned(start):
         text, separator = _gaps_as_tabs(text), "\t"
     sentences = _sentence_lines(start) if separator == "," else frozenset()
-    return Grid(list(trimmed(_split(text, separator))), separator, sentences)
+    return Grid(_split(text, separator), separator, sentences)
 
 
 def _gaps_as_tabs(text: str) -> str:
@@ -48,17 +48,23 @@ def _sentence_lines(text: str) -> frozenset[int]:
     return frozenset(spaced if 2 * len(spaced) < len(lines) else ())
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            yield reader.line_num, row
-    except csv.Error as error:
-        raise NeurolabError(f"row {reader.line_num}: {error}. Is a quote left open?") from None
+def _split(text: str, separator: str) -> Rows:
+    content = utf8_of(text if text.endswith("\n") else text + "\n")
+    most_rows = np.count_nonzero(content == ord("\n"))
+    most_cells = most_rows + np.count_nonzero(content == ord(separator))
+    ends, bounds, lines = (np.zeros(n + 1, np.int64) for n in (most_cells, most_rows, most_rows))
+    rows = scanning.split(content, ord(separator), ends, bounds, lines)
+    if rows < 0:
+        raise NeurolabError(
+            f"row {-rows}: field larger than field limit ({scanning.LONGEST_CELL}). Is a quote left"
+            " open?"
+        )
+    cells = Cells(content, ends[: bounds[rows]].copy(), ends[1 : bounds[rows] + 1])
+    return Rows.trimmed(cells, bounds, lines[:rows])
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
-    return [cells for _, cells in islice(trimmed(_split(text, separator)), _SAMPLE_ROWS)]
+    return [cells for _, cells in _split(text, separator)[:_SAMPLE_ROWS]]
 
 
 def _fit(text: str, separator: str) -> float:

@@ -1,9 +1,11 @@
 """Rows among the data that are not data: totals, averages and repeats of the header."""
 
 import re
-from collections import Counter
 
-from neurolab.files.tables.grid import Row
+import numpy as np
+
+from neurolab.files.tables.cells import Cells
+from neurolab.files.tables.grid import Rows
 from neurolab.files.tables.numbers import plain_numbers
 
 _SUMMARY = re.compile(
@@ -13,32 +15,37 @@ _SUMMARY = re.compile(
 )
 
 
-def rows_that_are_not_data(rows: list[Row], header: list[str]) -> dict[int, str]:
+def rows_that_are_not_data(rows: Rows, header: list[str]) -> dict[int, str]:
     """Find the rows that are totals, averages or repeats of the header.
 
     Return a description of each, such as "repeats the header", keyed by its index in `rows`.
     """
-    found = {at: "repeats the header" for at, (_, cells) in enumerate(rows) if cells == header}
-    labels = [next(filter(None, cells)) for _, cells in rows]
-    counts = Counter(labels)
-    for at, label in enumerate(labels):
+    found, labels = {}, rows.labels()
+    for at in labels.places_of(next(filter(None, header), "")):
+        if rows[at][1] == header:
+            found[at] = "repeats the header"
+    for at in sorted({0, *range(len(rows))[-4:]}):
         # A label that comes again, or among the data, is a category, such as an average rating.
-        is_at_an_end = counts[label] == 1 and (at >= len(rows) - 4 or at == 0)
-        if (is_at_an_end or label[:3].lower() == "sub") and _SUMMARY.fullmatch(label):
+        if _SUMMARY.fullmatch(labels[at]) and labels.places_of(labels[at]) == [at]:
+            found[at] = "sums up other rows"
+    places = np.flatnonzero(labels.begin_with(b"sS"))
+    for at, label in zip(places.tolist(), labels[places], strict=True):
+        if label[:3].lower() == "sub" and _SUMMARY.fullmatch(label):
             found[at] = "sums up other rows"
     if len(rows) - 1 not in found and _ends_with_sums(rows):
         found[len(rows) - 1] = "holds the sums of the rows above"
     return found
 
 
-def _ends_with_sums(rows: list[Row]) -> bool:
-    *above, (_, last) = rows
-    columns = [at for at, cell in enumerate(last) if plain_numbers([cell])]
+def _ends_with_sums(rows: Rows) -> bool:
+    above, (_, last) = rows[:-1], rows[-1]
+    columns = [at for at, cell in enumerate(last) if plain_numbers(Cells.of([cell])) is not None]
     if len(above) < 4 or len(columns) < 2:
         return False
     for at in columns:
-        parts = plain_numbers([cells[at] for _, cells in above if at < len(cells) and cells[at]])
-        total = float(last[at])
+        cells = above.column(at)
+        numbers = plain_numbers(cells[cells.lengths > 0])
+        parts, total = [] if numbers is None else numbers.tolist(), float(last[at])
         if not parts or total in (0, *parts) or not abs(sum(parts) - total) <= 1e-9 * abs(total):
             return False
     return True

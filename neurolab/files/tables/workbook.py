@@ -16,7 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from neurolab.core.errors import NeurolabError, located, suggestion
 from neurolab.files.disk import read_bytes
-from neurolab.files.tables.grid import Grid, row_list, trimmed
+from neurolab.files.tables.grid import Grid, Rows, row_list
 from neurolab.files.tables.sheet_format import SheetFormat, Span, format_of, is_open_document
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -51,9 +51,9 @@ def read_sheet(content: bytes, name: str | None) -> Grid:
         top, left = sheet.start or (0, 0)
         cells = [list(map(_text, row)) for row in sheet.to_python()]
     _fill_merged(cells, formatting.merged, top, left)
-    rows = list(trimmed(enumerate(cells, top + 1)))
+    rows = Rows.of(enumerate(cells, top + 1))
     hidden_rows = _covered(formatting.hidden_rows, top, len(cells))
-    hidden_lines = [line for line, _ in rows if line - top - 1 in hidden_rows]
+    hidden_lines = [line for line in rows.lines.tolist() if line - top - 1 in hidden_rows]
     note = f"Rows that are hidden in the sheet are read like the others ({row_list(hidden_lines)})."
     return Grid(
         rows,

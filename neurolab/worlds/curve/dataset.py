@@ -123,10 +123,10 @@ class Dataset:
         """Return the data with centres and scales that come from its training rows alone."""
         if not len(self.rows):
             return self
-        rows = self.rows[self.uses == TRAINING]
+        rows = np.asfortranarray(self.rows[self.uses == TRAINING])
         # fsum is exact, so the scaling is the same on every machine.
-        centres = np.array([math.fsum(column.tolist()) for column in rows.T]) / len(rows)
-        squares = [math.fsum((column * column).tolist()) for column in (rows - centres).T]
+        centres = np.array([math.fsum(column.data) for column in rows.T]) / len(rows)
+        squares = [math.fsum(column.data) for column in np.square(rows - centres).T]
         spreads = np.sqrt(np.array(squares) / len(rows))
         is_category = [bool(each.categories) for each in self.variables for _ in each.columns]
         spreads[is_category] = _CATEGORY_SPREAD

@@ -1,6 +1,5 @@
 """The Predict panel, which applies the shown brain to typed values or to another table."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -234,24 +233,18 @@ def _predict(agent: Agent, table: Table, cancel: Cancel) -> PredictedTable:
     result = predictor_for(agent).for_table(table)
     answers = result.outputs.argmax(axis=1) if result.classes else result.outputs[:, 0]
     columns = [
-        DataColumn("row", np.array([number for number, _ in table.rows])),
+        DataColumn("row", table.rows.lines),
         DataColumn(f"predicted {', '.join(result.targets)}", answers, partial(_words, result)),
         DataColumn("note", np.array(result.notes, object)),
     ]
     for at, name in enumerate(table.names):
-        columns.append(
-            DataColumn(name, np.array([_cell(cells, at) for _, cells in table.rows], object))
-        )
+        columns.append(DataColumn(name, np.array(list(table.rows.column(at)), object)))
     return PredictedTable(agent, table, result, columns)
 
 
 def _save(shown: PredictedTable, path: Path, cancel: Cancel) -> Path:
     shown.predictions.save(path, shown.table)
     return path
-
-
-def _cell(cells: Sequence[str], at: int) -> str:
-    return cells[at] if at < len(cells) else ""
 
 
 def _words(result: Predictions, at: int) -> str:
