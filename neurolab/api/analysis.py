@@ -93,7 +93,8 @@ def analyze(
     if world.why_not_runnable and senses is None:
         found["summary"].append(f"The sensors are frozen at 0, since {world.why_not_runnable}")
     if preset.experiment.network.plasticity:
-        found["summary"].append(f"The weights are those that it had learned by step {step}.")
+        origin = f"had learned by step {step}" if step else "was born with"
+        found["summary"].append(f"The weights are those that it {origin}.")
     if plays_a_task:
         timeline = follow_attractors(
             dynamics, trajectory, cancel, stage(1, "following the episode")

@@ -57,6 +57,8 @@ def players_of(experiment: Experiment, team: np.ndarray, generation: int) -> lis
     """Return the player of each name, from a team of one generation."""
     roster, team = roster_of(experiment), np.atleast_2d(team)
     born = f"generation {generation:,}"
+    if generation == 0:  # the first generation's rivals, which are random or the run's ancestors
+        born = "a starting brain" if roster.self_play else "the starting team"
     if roster.self_play:
         return [Player.of(born, experiment, team[0])] * len(roster.names)
     rows = names_by_population(experiment)

@@ -105,7 +105,7 @@ class League:
         """
         fails = ~np.isfinite(self.scores)
         np.fill_diagonal(fails, False)
-        unscored = {}
+        unscored: dict[ClassEntry, ClassEntry] = {}
         while (counts := fails.sum(axis=1)).any():
             worst = np.flatnonzero(counts == counts.max())
             unscored |= {self.entries[row]: self.entries[fails[row].argmax()] for row in worst}

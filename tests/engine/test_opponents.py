@@ -11,7 +11,7 @@ from neurolab.core.shapes import Line
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.lineups import opponents_in_words
 from neurolab.engine.replay import Agent
-from neurolab.engine.viewpoints import seen_by
+from neurolab.engine.viewpoints import seen_by, who_plays_whom
 from neurolab.figures import charts
 from neurolab.files.preset import Preset
 from neurolab.files.run.file import RunFile
@@ -112,3 +112,8 @@ def test_an_opponent_with_the_same_title_is_named_by_its_file(tmp_path):
     neurolab.save(ours, tmp_path / "theirs.toml")
     match = in_match(ours, tmp_path / "theirs.toml", None)
     assert opponents_in_words(match.experiment.lineups) == "theirs.toml"
+
+
+def test_the_first_rivals_are_not_said_to_be_of_a_generation():
+    first = Agent.of_individual(finished(chase(generations=1)).latest)
+    assert who_plays_whom(first).endswith("against the prey of the starting team")
