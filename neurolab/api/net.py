@@ -106,7 +106,9 @@ def as_rows(values: ArrayLike, width: int, name: str, dtype: type = float) -> np
     fit for a kernel is not copied.
     """
     try:
-        rows: np.ndarray = np.require(np.atleast_1d(np.asarray(values, dtype)), None, "CAW")
+        rows: np.ndarray = np.require(
+            np.atleast_1d(np.asarray(values, dtype)), None, ["C", "A", "W"]
+        )
     except (TypeError, ValueError) as error:
         raise NeurolabError(f"{name}: must be numbers: {error}") from None
     if rows.ndim == 1:
