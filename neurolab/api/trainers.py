@@ -68,6 +68,8 @@ class GATrainer:
         elite = history.checkpoint.state.get("elite")
         if elite is not None:  # a long history may have dropped its last generation's best
             trainer.net.genes = elite[0]
+        elif history.eras[-1].offers_mean and len(history):  # the history keeps the mean instead
+            trainer.net.genes = PastGenerations(history).generation(len(history)).best
         elif len(history):
             trainer.net.genes = PastGenerations(history).best(len(history))
         return trainer

@@ -26,22 +26,30 @@ def svg_text(path):
     ]
 
 
+# The exports that need another search, brain or world than the classics have, and what they say.
+NEVER_OFFERED = {
+    "map": "no map",
+    "coverage": "no map",
+    "species": "no species",
+    "search": "no search",
+    "probe": "no probe",
+    "front": "no front",
+    "hypervolume": "no front",
+    "learning": "does not learn",
+    "trials": "lists no trials",
+    "information": "lists no trials",
+    "tournament": "needs a world with rivals",
+}
+
+
 @pytest.mark.parametrize("name", ["lander", "seeker", "curve-fit"])
 def test_every_figure_has_its_size_page_and_record(tmp_path, name):
     neurolab.evolve(name, seed=9, generations=4, out=tmp_path / "r.nlrun")
     for kind in EXPORTS:
         if kind == "lesions" or ".png" not in export_named(kind).suffixes:
             continue  # ranking takes seconds, and has a test of its own
-        if kind in ("map", "coverage", "species", "search", "probe"):
-            with pytest.raises(neurolab.NeurolabError, match=r"no (map|species|search|probe)"):
-                neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
-            continue
-        if kind == "learning":
-            with pytest.raises(neurolab.NeurolabError, match="does not learn"):
-                neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
-            continue
-        if kind in ("trials", "information"):
-            with pytest.raises(neurolab.NeurolabError, match="lists no trials"):
+        if kind in NEVER_OFFERED:
+            with pytest.raises(neurolab.NeurolabError, match=NEVER_OFFERED[kind]):
                 neurolab.export(tmp_path / "r.nlrun", tmp_path / "f.png", what=kind, force=True)
             continue
         if kind == "confusion" or (kind == "residuals" and name != "curve-fit"):

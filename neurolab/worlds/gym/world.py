@@ -91,7 +91,7 @@ class Gymnasium(SteppedWorld, Task, Filmed, HasSpaces, ImportsModule):
     largest_reward: float | None = None  # of any one step in an episode of random actions
 
     arguments: str = setting(
-        "", 'What the environment is made with, such as: is_slippery = false, map_name = "8x8"'
+        "", 'What the environment is made with, such as is_slippery = false, map_name = "8x8".'
     )
     solved_at: float | None = setting(
         None, "The reward at which an episode counts as solved.", -1e9, 1e9, rare=True
