@@ -34,7 +34,7 @@ def mark(
 ) -> dict[str, Any]:
     """Score every entry of a class afresh under your rules, and flag changed rules and copies.
 
-    No student's code is run.
+    Only code that you have agreed to is run.
 
     Args:
         rules: An assignment, or any source, whose world, fitness and conditions are the rules.

@@ -174,7 +174,7 @@ def test_a_run_goes_on_from_the_opened_brain_or_says_why_not(lab, driver, kind):
     driver.until(lambda: lab.run.has_begun and lab.problems.remark)
     genomes = PastGenerations(lab.run.history).generation(1).population.genomes
     is_kept = any(np.array_equal(each, genes) for each in genomes)
-    assert is_kept == (kind != "cma") == ("may score less" not in lab.problems.remark)
+    assert is_kept == (kind not in ("cma", "es")) == ("may score less" not in lab.problems.remark)
 
 
 def test_every_brain_of_a_run_that_went_on_says_so_when_it_is_saved(lab, driver):

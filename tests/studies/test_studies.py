@@ -57,7 +57,7 @@ def stop_after(runs):
 
 
 def test_the_bundled_studies_are_valid():
-    assert [len(load_study(name).cells) > 1 for name in bundled_studies()] == [True] * 5
+    assert [len(load_study(name).cells) > 1 for name in bundled_studies()] == [True] * 6
 
 
 def test_every_run_is_the_plain_run_and_a_stopped_study_goes_on(design, tmp_path, monkeypatch):

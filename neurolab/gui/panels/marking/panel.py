@@ -33,7 +33,7 @@ from neurolab.worlds.plain_scenes import notice
 Button = QMessageBox.StandardButton
 _INVITATION = (
     "Choose the folder or the zip that your class handed in, as Moodle or Canvas gave it.\n\nEvery"
-    " entry is scored afresh under the rules of “{}”. No student's code is run."
+    " entry is scored afresh under the rules of “{}”. Only code that you agreed to is run."
 )
 _ASK_ABOUT_ANSWERS = "Put the students' answers on the page, where the whole class can read them?"
 
