@@ -65,7 +65,7 @@ def check_baseline(baseline: Player) -> None:
         print(f"the ball at step {step} is out by {ours:.1g} in float32 and {plain:.1g} in float64")
 
 
-def seeds(path: str, first: str = "11") -> None:
+def seeds(path: str, first: str = "21") -> None:
     baseline, scores = baseline_player(Path(path)), []
     check_baseline(baseline)
     for seed in range(int(first), int(first) + 10):

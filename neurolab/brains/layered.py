@@ -165,9 +165,9 @@ class Layered(Brain):
     output: Literal["linear", "relu", "sigmoid", "tanh"] = setting(
         "linear", "The last layer's activation. For classes it is always softmax.", rare=True
     )
-    initial_weights: Literal["unit", "small"] = setting(
+    initial_weights: Literal["unit", "half", "small"] = setting(
         "unit",
-        "The spread of a random brain's weights: 1, or less where a neuron has many inputs.",
+        "The spread of a random brain's weights: 1, 0.5, or less where a neuron has many inputs.",
         rare=True,
     )
 
@@ -228,7 +228,8 @@ class Layered(Brain):
 
     def _parts(self, widths: list[int]) -> Iterator[Part]:
         for number, (columns, rows) in enumerate(pairwise(widths), 1):
-            spread = 1.0 if self.initial_weights == "unit" else _SMALL / math.sqrt(columns)
+            spreads = {"unit": 1.0, "half": 0.5, "small": _SMALL / math.sqrt(columns)}
+            spread = spreads[self.initial_weights]
             for name, shape in (("weights", (rows, columns)), ("biases", (rows,))):
                 yield Part(f"{name}_{number}", shape, low=-_LARGEST, high=_LARGEST, spread=spread)
 

@@ -32,6 +32,7 @@ from neurolab.optimizers.steps import BREED, MUTATE, RANK, TRY, SearchStep
 
 _CROSSOVERS = ("off", "one-point", "uniform")
 _OFF, _ONE_POINT, _UNIFORM = range(3)
+_RUNNING_MEAN = "running mean"
 
 
 class EliteGA(GeneticSearch):
@@ -39,7 +40,7 @@ class EliteGA(GeneticSearch):
 
     kind = "elite"
     title = "Keep the best (GA)"
-    added_later = ("ties", "validate_mean")
+    added_later = ("ties", "validate_mean", "mean_generations")
 
     population_size: int = setting(100, "Individuals in each generation.", 2, MAX_POPULATION)
     elite_percentage: float = setting(
@@ -74,15 +75,22 @@ class EliteGA(GeneticSearch):
         rare=True,
         label="Champion is a mean",
     )
+    mean_generations: int = setting(
+        1,
+        "If the champion is a mean, average it over about this many generations too. That is"
+        " steadier still, but it lags behind the population.",
+        1,
+        10_000,
+        rare=True,
+        label="Generations in the mean",
+    )
 
     @property
     def offers_mean(self) -> bool:
         return self.validate_mean
 
     def mean(self, space: GeneSpace, state: SearchState) -> np.ndarray:
-        survivors = state["elite"]
-        # Unlike `mean`, `cumsum` adds in the order of the rows, whatever NumPy's version.
-        return (survivors.cumsum(axis=0, dtype=np.float64)[-1] / len(survivors)).astype(np.float32)
+        return state[_RUNNING_MEAN] if _RUNNING_MEAN in state else _mean_of(state["elite"])
 
     ties: Literal["parent", "child"] = setting(
         "parent",
@@ -108,6 +116,7 @@ class EliteGA(GeneticSearch):
         return {
             "elite": StateArray(np.float32, (None, space.size)),
             RECORD: StateArray(np.float64, (2,)),
+            _RUNNING_MEAN: StateArray(np.float32, (space.size,)),
         }
 
     def begin(self, space: GeneSpace, ancestor: np.ndarray | None) -> SearchState:
@@ -129,6 +138,17 @@ class EliteGA(GeneticSearch):
         return Population(genomes, parents)
 
     def tell(self, state: SearchState, population: Population, ranking: Ranking) -> SearchState:
+        after = self._selected(state, population, ranking)
+        if self.validate_mean and self.mean_generations > 1:
+            latest = _mean_of(after["elite"])
+            earlier = state.get(_RUNNING_MEAN, latest)
+            after[_RUNNING_MEAN] = earlier + (latest - earlier) / np.float32(self.mean_generations)
+        return after
+
+    def _selected(
+        self, state: SearchState, population: Population, ranking: Ranking
+    ) -> SearchState:
+        """Return the survivors, with the record that says when to refill the population."""
         survivors = ranking.order[: self.elite_size]
         if not self.burst_generations:
             return {"elite": population.genomes.take(survivors, 0)}
@@ -144,6 +164,11 @@ class EliteGA(GeneticSearch):
         """The number of survivors: at least one, and leaving room for at least one child."""
         wanted = round(self.elite_percentage * self.population_size)
         return min(max(wanted, 1), self.population_size - 1)
+
+
+def _mean_of(genomes: np.ndarray) -> np.ndarray:
+    # Unlike `mean`, `cumsum` adds in the order of the rows, whatever NumPy's version.
+    return (genomes.cumsum(axis=0, dtype=np.float64)[-1] / len(genomes)).astype(np.float32)
 
 
 @kernel

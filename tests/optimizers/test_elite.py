@@ -83,3 +83,20 @@ def test_a_burst_refills_from_the_best_alone():
 def test_nan_ranks_last_and_ties_keep_their_order():
     ranking = Ranking.of(np.array([np.nan, 1, -np.inf, 2, 1]), np.zeros(5))
     assert ranking.order.tolist() == [3, 1, 4, 2, 0]
+
+
+@pytest.mark.parametrize("generations", [1, 4])
+def test_the_mean_is_a_running_average_of_the_survivors_and_leaves_breeding_alone(generations):
+    plain, averaged = EliteGA(), EliteGA(validate_mean=True, mean_generations=generations)
+    plain_state, state, means = {}, {}, []
+    for key in range(6):
+        population = averaged.ask(SPACE, state, key, Cancel())
+        unaveraged = plain.ask(SPACE, plain_state, key, Cancel())
+        np.testing.assert_array_equal(population.genomes, unaveraged.genomes)
+        ranking = Ranking.of(population.genomes[:, 0].astype(float), np.zeros(100))
+        state = averaged.tell(state, population, ranking)
+        plain_state = plain.tell(plain_state, population, ranking)
+        means.append(population.genomes[ranking.order[:20]].mean(0))
+    weights = (1 - 1 / generations) ** np.arange(5, -1, -1)
+    weights[1:] /= generations
+    np.testing.assert_allclose(averaged.mean(SPACE, state), weights @ means, atol=1e-5)
