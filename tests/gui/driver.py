@@ -237,10 +237,12 @@ class WindowDriver:
 
         def answer():
             dialog = QApplication.activeModalWidget()
-            if dialog is None:
+            is_naming = isinstance(dialog, PresetNameDialog)
+            # A path must wait while the dialog before it is still being filled in.
+            takes_a_path = is_naming or isinstance(dialog, QFileDialog)
+            if dialog is None or (isinstance(answers[0], Path) and not takes_a_path):
                 QTimer.singleShot(10, self.window, answer)
                 return
-            is_naming = isinstance(dialog, PresetNameDialog)
             if is_naming and isinstance(answers[0], Path):
                 self.will_answer(*answers)
                 dialog.file_button.click()
