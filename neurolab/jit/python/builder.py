@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import reduce
+from itertools import zip_longest
 from typing import Any, NamedTuple, NoReturn
 
 from neurolab.jit.python.kinds import (
     MESSAGE,
     NONE,
     TRUTH,
+    WHOLE,
     Inference,
     Kind,
     Maybe,
@@ -72,8 +74,13 @@ def truth_value(flag: str) -> Value:
     return Value(TRUTH, (flag,), {"true": True, "false": False}.get(flag, UNKNOWN))
 
 
+def _known_whole(value: Value) -> int | None:
+    return value.constant if value.kind == WHOLE and type(value.constant) is int else None
+
+
 def tuple_value(items: Sequence[Value], cls: type = tuple) -> Value:
-    kind = Tuple(tuple(item.kind for item in items), cls)
+    known = tuple(map(_known_whole, items)) if getattr(cls, "is_array", False) else ()
+    kind = Tuple(tuple(item.kind for item in items), cls, known)
     return Value(kind, tuple(part for item in items for part in item.parts), items=tuple(items))
 
 
@@ -82,9 +89,12 @@ def items_of(value: Value) -> tuple[Value, ...]:
         return value.items
     assert isinstance(value.kind, Tuple)
     items, at = [], 0
-    for kind in value.kind.items:
-        known = kind.value if isinstance(kind, Static) else UNKNOWN
-        items.append(Value(kind, value.parts[at : at + len(kind.slots)], known))
+    for kind, whole in zip_longest(value.kind.items, value.kind.known):
+        if whole is not None:
+            items.append(Value(kind, (str(whole),), whole))
+        else:
+            known = kind.value if isinstance(kind, Static) else UNKNOWN
+            items.append(Value(kind, value.parts[at : at + len(kind.slots)], known))
         at += len(kind.slots)
     return tuple(items)
 
@@ -249,7 +259,8 @@ class Builder:
         if kind == MESSAGE:
             return Value(kind)
         if isinstance(kind, Tuple):
-            return tuple_value(list(map(self.converted, items_of(value), kind.items)), kind.cls)
+            items = list(map(self.converted, items_of(value), kind.items))
+            return tuple_value(items, kind.cls)._replace(kind=kind)
         assert isinstance(kind, Number) and isinstance(old, Number), (old, kind)
         if kind.machine == "double" and old.machine == "i64":
             self.require_exact(value)

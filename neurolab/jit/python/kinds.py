@@ -82,6 +82,8 @@ class Tuple(Kind):
 
     items: tuple[Kind, ...]
     cls: type = tuple
+    # For an array: each item that is always the same whole number, such as its length, or None.
+    known: tuple[int | None, ...] = ()
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -268,7 +270,9 @@ class Inference:
         if MESSAGE in (one, other) and WORD in (one, other):
             return MESSAGE
         if isinstance(one, Tuple) and isinstance(other, Tuple) and _are_alike(one, other):
-            return Tuple(tuple(map(self.join, one.items, other.items)), one.cls)
+            pairs = zip(one.known, other.known, strict=True)
+            known = tuple(ours if ours == theirs else None for ours, theirs in pairs)
+            return Tuple(tuple(map(self.join, one.items, other.items)), one.cls, known)
         if isinstance(one, Reference) and isinstance(other, Reference):
             first, second = one.classes[0], other.classes[0]
             if first is second or not (is_library_class(first) or is_library_class(second)):

@@ -9,12 +9,13 @@ import pytest
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.files.world_file import preset_of_source
 from neurolab.worlds.own.program import WorldProgram
-from tests.worlds.own import idioms
+from tests.worlds.own import array_idioms, idioms
 
 IDIOMS = [
     function
-    for _, function in inspect.getmembers(idioms, inspect.isfunction)
-    if function.__module__ == idioms.__name__
+    for module in (idioms, array_idioms)
+    for _, function in inspect.getmembers(module, inspect.isfunction)
+    if function.__module__ == module.__name__
 ]
 WORLD = """
 from neurolab import World
@@ -42,7 +43,7 @@ class Tester(World):
 @pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom.__name__)
 def test_an_idiom_means_what_it_does_in_python(idiom, monkeypatch):
     monkeypatch.setattr(WorldProgram, "compare", lambda self, plays: None)
-    source = Path(idioms.__file__).read_text("utf-8") + WORLD.format(name=idiom.__name__)
+    source = Path(inspect.getfile(idiom)).read_text("utf-8") + WORLD.format(name=idiom.__name__)
     experiment = preset_of_source(source, "idiom.py").experiment
     evaluator = evaluator_for(experiment)
     genomes = evaluator.network.space.sample(1, 1)

@@ -6,12 +6,12 @@ number carries its own tag, and those of one array all have the same, which is t
 Calls such as `np.array` here reach their stand-ins, whose modules import this one.
 """
 
-import operator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from neurolab.jit.python.library.array_operators import ArrayOperators
 from neurolab.jit.python.library.broadcasting import Scalar, broadcast_length, numbers_at
 from neurolab.jit.python.library.dtypes import cast_like, dtype_code, example_of, promoted
 from neurolab.jit.python.library.indexing import MatrixIndexing, VectorIndexing
@@ -26,12 +26,18 @@ from neurolab.jit.python.primitives import (
     give_up,
     is_number,
     unsupported,
+    wrapping,
     zero_of,
 )
 
 
 def operand(value: Any) -> Any:
     return Scalar(value) if is_number(value) else np.asarray(value)
+
+
+def _stepped(first: int, count: int, step: int) -> int:
+    """Return a place in a buffer. It cannot overflow, and checks would slow every loop."""
+    return wrapping("add", first, wrapping("mul", count, step))
 
 
 def new_array(ndim: int, rows: int, columns: int) -> Any:
@@ -68,23 +74,7 @@ def apply_to_each(function: Any, *values: Any) -> Any:
     return made
 
 
-def _binary(function: Any) -> Any:
-    """Return an array's three methods for an operator: plain, reflected and in place."""
-
-    def forward(self: Any, other: Any) -> Any:
-        return apply_to_each(function, self, other)
-
-    def backward(self: Any, other: Any) -> Any:
-        return apply_to_each(function, other, self)
-
-    def in_place(self: Any, other: Any) -> Any:
-        # The result is worked out before any is stored, since the two arrays may overlap.
-        return self.take_result(apply_to_each(function, self, other))
-
-    return forward, backward, in_place
-
-
-class Array(Reductions):
+class Array(ArrayOperators, Reductions):
     """What arrays of one and of two dimensions share. A vector counts as one row."""
 
     imitates = (np.ndarray,)
@@ -98,21 +88,7 @@ class Array(Reductions):
     ndim: int
     is_view: bool  # or else it is the one array that its buffer was made for
 
-    __add__, __radd__, __iadd__ = _binary(operator.add)
-    __sub__, __rsub__, __isub__ = _binary(operator.sub)
-    __mul__, __rmul__, __imul__ = _binary(operator.mul)
-    __truediv__, __rtruediv__, __itruediv__ = _binary(operator.truediv)
-    __floordiv__, __rfloordiv__, __ifloordiv__ = _binary(operator.floordiv)
-    __mod__, __rmod__, __imod__ = _binary(operator.mod)
-    __pow__, __rpow__, __ipow__ = _binary(operator.pow)
-    __and__, __rand__, __iand__ = _binary(operator.and_)
-    __or__, __ror__, __ior__ = _binary(operator.or_)
-    __xor__, __rxor__, __ixor__ = _binary(operator.xor)
-    __lshift__, __rlshift__, __ilshift__ = _binary(operator.lshift)
-    __rshift__, __rrshift__, __irshift__ = _binary(operator.rshift)
-    __lt__, __le__ = _binary(operator.lt)[0], _binary(operator.le)[0]
-    __gt__, __ge__ = _binary(operator.gt)[0], _binary(operator.ge)[0]
-    __eq__, __ne__ = _binary(operator.eq)[0], _binary(operator.ne)[0]
+    apply = staticmethod(apply_to_each)
 
     def at(self, row: int, column: int) -> Any:
         return self.cells[self.place(row, column)]
@@ -140,31 +116,13 @@ class Array(Reductions):
             give_up("two views of the same numbers are compared with `is`")
         return False
 
-    def __neg__(self) -> Any:
-        return apply_to_each(lambda x: -x, self)
-
-    def __pos__(self) -> Any:
-        return self * 1
-
-    def __invert__(self) -> Any:
-        return apply_to_each(lambda x: ~x, self)
-
-    def __abs__(self) -> Any:
-        return apply_to_each(abs, self)
-
-    def __bool__(self) -> bool:
-        if self.size != 1:
+    def spread_over(self, source: Any) -> Any:
+        """Return a view of `source` that is broadcast to this array's shape."""
+        if source.ndim > self.ndim or broadcast_length(self.rows, source.rows) != self.rows:
             raise ValueError
-        return bool(self.at(0, 0))
-
-    def __contains__(self, value: Any) -> Any:
-        return (self == value).any()
-
-    def __matmul__(self: Any, other: Any) -> Any:
-        return np.dot(self, other)
-
-    def __rmatmul__(self: Any, other: Any) -> Any:
-        return np.dot(other, self)
+        if broadcast_length(self.columns, source.columns) != self.columns:
+            raise ValueError
+        return source.spread(self.rows, self.columns)
 
     def assign(self, value: Any) -> None:
         """Store a number or an array in this array, converting and broadcasting as NumPy does."""
@@ -174,22 +132,34 @@ class Array(Reductions):
             if steps[0] != steps[1] and steps[0] * steps[1] > 0:
                 give_up("a row is set from a column of the same array, or the like")
         # An array is copied first, because the two may overlap.
-        source: Any = Scalar(value) if is_number(value) else np.array(value)
-        if source.ndim > self.ndim or broadcast_length(self.rows, source.rows) != self.rows:
-            raise ValueError
-        if broadcast_length(self.columns, source.columns) != self.columns:
-            raise ValueError
-        spread = source.spread(self.rows, self.columns)
+        spread = self.spread_over(Scalar(value) if is_number(value) else np.array(value))
         self.fill_with(lambda row, column: cast_like(self.at(row, column), spread.at(row, column)))
+
+    def update(self, function: Any, value: Any) -> Any:
+        """Replace each number by a function of it and of `value`, as `+=` does.
+
+        The results must have this array's shape and dtype.
+        """
+        source = operand(value)
+        if source.ndim and source.cells is self.cells:  # the two may overlap
+            source = source.copy()
+        spread = self.spread_over(source)
+
+        def result_at(row: int, column: int) -> Any:
+            old = self.at(row, column)
+            new = function(old, spread.at(row, column))
+            if dtype_code(new) != dtype_code(old):
+                raise TypeError
+            return cast_like(old, new)
+
+        self.fill_with(result_at)
+        return self
 
     def take_result(self, result: Any) -> Any:
         """Store the result of an operation in this array, which must have its shape and dtype."""
         if result.ndim != self.ndim or result.rows != self.rows or result.columns != self.columns:
             raise ValueError
-        if self.size and dtype_code(result.at(0, 0)) != dtype_code(self.at(0, 0)):
-            raise TypeError
-        self.fill_with(lambda row, column: cast_like(self.at(row, column), result.at(row, column)))
-        return self
+        return self.update(lambda _, new: new, result)
 
     def fill(self, value: Any) -> None:
         self.assign(value)
@@ -296,7 +266,7 @@ class Vector(Array, VectorIndexing):
     ndim, rows, row_step = 1, 1, 0
 
     def place(self, row: int, column: int) -> int:
-        return self.first + column * self.column_step
+        return _stepped(self.first, column, self.column_step)
 
     def fill_with(self, number_at: Any) -> None:
         for column in range(self.columns):
@@ -360,7 +330,7 @@ class Matrix(Array, MatrixIndexing):
     ndim = 2
 
     def place(self, row: int, column: int) -> int:
-        return self.first + row * self.row_step + column * self.column_step
+        return _stepped(_stepped(self.first, row, self.row_step), column, self.column_step)
 
     def fill_with(self, number_at: Any) -> None:
         for row in range(self.rows):
