@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from neurolab.core.errors import NeurolabError
+from neurolab.figures.printing.colour_table import indexed_frames
 
 FRAMES_PER_SECOND = 25  # a GIF counts in hundredths of a second
 # H.264 in yuv420p is what PowerPoint and browsers play, and it needs even sizes. The colours are
@@ -21,10 +22,7 @@ _MP4_OPTIONS = (
 
 
 def write_gif(path: Path, frames: Iterator[Image.Image], count: int, comment: str) -> None:
-    pictures = (
-        frame.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-        for frame in frames
-    )
+    pictures = indexed_frames(frames)
     durations = [1000 // FRAMES_PER_SECOND] * (count - 1) + [1200]
     next(pictures).save(
         path,
@@ -33,6 +31,7 @@ def write_gif(path: Path, frames: Iterator[Image.Image], count: int, comment: st
         append_images=pictures,
         duration=durations,
         loop=0,
+        optimize=False,  # the pictures are already clear wherever they have not changed
         comment=comment.encode(),
     )
 

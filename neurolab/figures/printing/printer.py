@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib import rcParams
@@ -10,7 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
-from matplotlib.collections import Collection, LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import FigureBase
 from matplotlib.font_manager import font_scalings
 from matplotlib.lines import Line2D
@@ -283,13 +283,13 @@ def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
                 **common,
             )
         case Line():
-            width, dashes = shape.width * _POINTS_PER_PIXEL, "--" if shape.is_dashed else "-"
+            width, dashes = line_width(shape), "--" if shape.is_dashed else "-"
             lines = LineCollection(
-                _outlines(shape), colors=colour, linewidths=width, linestyles=dashes, **common
+                outlines_of(shape), colors=colour, linewidths=width, linestyles=dashes, **common
             )
             return axes.add_collection(lines, autolim=False)
         case Polygon():
-            polygons = PolyCollection(_outlines(shape), facecolors=colour, linewidths=0, **common)
+            polygons = PolyCollection(outlines_of(shape), facecolors=colour, linewidths=0, **common)
             return axes.add_collection(polygons, autolim=False)
         case Label():
             room = min(max(_length_of(axes.xaxis) / _FULL_LABELS_WIDTH, 0.45), 1)
@@ -306,15 +306,12 @@ def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
             )
 
 
-def move_shape(artist: Artist, shape: Polygon | Line | Dots) -> None:
-    """Give a shape's points to the artist of an earlier shape that differed only in its points."""
-    if isinstance(shape, Dots):
-        cast(Collection, artist).set_offsets(np.reshape(shape.points, (-1, 2)))
-    else:
-        cast(PolyCollection | LineCollection, artist).set_verts(_outlines(shape))
+def line_width(line: Line) -> float:
+    """Return a line's width in points."""
+    return line.width * _POINTS_PER_PIXEL
 
 
-def _outlines(shape: Line | Polygon) -> list[np.ndarray]:
+def outlines_of(shape: Line | Polygon) -> list[np.ndarray]:
     """Return a shape's outlines as a list, whether it has one outline or many."""
     points = np.asarray(shape.points)
     if not points.size:

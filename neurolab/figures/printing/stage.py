@@ -2,17 +2,15 @@
 
 matplotlib takes tens of milliseconds to draw a figure's axes, ticks and labels. So a `Stage` keeps
 two pictures: the figure with no shapes on it, and that with the shapes and captions that stand
-still. Each frame starts from a copy of the second.
+still. Each frame starts from a copy of the second, and a `Painter` adds the shapes that move.
 """
 
-from collections import defaultdict
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -20,12 +18,11 @@ from matplotlib.text import Text
 from PIL import Image
 
 from neurolab.core.palette import Palette
-from neurolab.core.shapes import Dots, Label, Line, Outcome, Polygon, Scene, Shape
+from neurolab.core.shapes import Outcome, Scene, Shape
 from neurolab.core.text import printable
 from neurolab.figures.printing.canvas import clean_texts
-from neurolab.figures.printing.printer import draw_scene, draw_shape, move_shape, show_view
-
-_LEAST_LETTERS = 20  # that fit across any picture
+from neurolab.figures.printing.painter import OverlayWriter, Painter
+from neurolab.figures.printing.printer import draw_scene, show_view
 
 
 @dataclass(frozen=True)
@@ -77,13 +74,13 @@ class Stage:
         aspects = lay_out(figure, typical, colours)
         figure.set_layout_engine("none")
         self._panes = {axes: _Pane(axes, aspect, colours) for axes, aspect in aspects.items()}
-        self._colours = colours
+        self._colours, self._writer = colours, OverlayWriter()
         for text in (*typical.captions, *typical.overlays):
             text.set_animated(True)  # which leaves it out when the whole figure is drawn
         self._shown: Shot | None = None
         self._blank: Any = None  # the two kept pictures
         self._kept: Any = None
-        self._kept_parts: list[tuple[Artist, object]] = []
+        self._kept_parts: object = None
 
     def picture_of(self, shot: Shot) -> Image.Image:
         """Draw a shot, and return it as an RGBA picture that is valid until the next call."""
@@ -101,37 +98,44 @@ class Stage:
             clean_texts(self._figure)
             canvas.draw()
             self._blank, self._kept = canvas.copy_from_bbox(self._figure.bbox), None
-        still: list[tuple[Artist, object]] = []
-        moving: list[Artist] = []
+        still: list[tuple[_Pane, Shape]] = []
+        moving: list[tuple[_Pane, Shape]] = []
         for pane, scene in scenes:
             resting = pane.show(scene)
-            still += [(artist, scene.view) for artist in pane.artists[:resting]]
-            moving += pane.artists[resting:]
+            still += [(pane, shape) for shape in scene.shapes[:resting]]
+            moving += [(pane, shape) for shape in scene.shapes[resting:]]
+        self._draw_still(still, shot)
+        for pane, shape in moving:
+            pane.painter.paint(shape)
+        _write_overlays(shot, self._colours)
+        for text in shot.overlays:
+            self._writer.write(text, canvas.get_renderer())
+
+    def _draw_still(self, still: list[tuple["_Pane", Shape]], shot: Shot) -> None:
+        """Start a frame with the shapes that stand still and the captions, kept if they can be."""
+        canvas = self._canvas
+        parts = [(id(shape), pane.view) for pane, shape in still], dict(shot.captions)
+        if self._kept is not None and parts == self._kept_parts:
+            canvas.restore_region(self._kept)
+            return
+        canvas.restore_region(self._blank)
+        for pane, shape in still:
+            pane.painter.paint(shape)
         for text, words in shot.captions.items():
             text.set_text(printable(words))
-            still.append((text, words))
-        _write_overlays(shot, self._colours)
-        moving += shot.overlays
-        if self._kept is not None and still == self._kept_parts:
-            canvas.restore_region(self._kept)
-        else:
-            canvas.restore_region(self._blank)
-            for artist, _ in still:
-                self._figure.draw_artist(artist)
-            self._kept, self._kept_parts = canvas.copy_from_bbox(self._figure.bbox), still
-        for artist in moving:
-            self._figure.draw_artist(artist)
+            self._figure.draw_artist(text)
+        self._kept, self._kept_parts = canvas.copy_from_bbox(self._figure.bbox), parts
 
 
 class _Pane:
-    """One axes of a stage. It keeps a shape's artist for as long as the scenes keep the shape."""
+    """One axes of a stage, which knows what it showed in the last frame."""
 
     def __init__(self, axes: Axes, aspect: float, colours: Palette) -> None:
         self._axes, self._aspect, self._colours = axes, aspect, colours
         self._look: object = None
-        self._view: object = None
         self._shapes: list[Shape] = []
-        self.artists: list[Artist] = []  # one for each shape
+        self.view: object = None
+        self.painter = Painter(axes, colours)
 
     def needs_new_axes(self, scene: Scene) -> bool:
         return _look_of(scene) != self._look
@@ -139,54 +143,18 @@ class _Pane:
     def set_up_axes(self, scene: Scene) -> None:
         """Give the axes the scene's sky, or its ticks and labels, and no shapes."""
         draw_scene(self._axes, replace(scene, shapes=[]), self._colours, self._aspect)
-        self._look, self._shapes, self.artists = _look_of(scene), [], []
+        self._look, self._shapes = _look_of(scene), []
+        self.painter = Painter(self._axes, self._colours)
 
     def show(self, scene: Scene) -> int:
-        """Make the scene's artists. Return how many of the first ones have not moved."""
-        has_panned, self._view = scene.view != self._view, scene.view
+        """Turn to a scene's view. Return how many of its first shapes have not moved."""
+        has_panned, self.view = scene.view != self.view, scene.view
         if has_panned:
             show_view(self._axes, scene, self._aspect)
-        shapes = [shape for shape in scene.shapes if not self._is_far_off(shape)]
-        same = dict(zip(map(id, self._shapes), range(len(self._shapes)), strict=True))
-        places = [same.pop(id(shape), None) for shape in shapes]
-        spare: dict[object, list[Artist]] = defaultdict(list)
-        for place in set(range(len(self._shapes))).difference(places):
-            spare[_paint_of(self._shapes[place])].append(self.artists[place])
-        self.artists = [
-            self._artist_for(shape, spare[_paint_of(shape)]) if at is None else self.artists[at]
-            for shape, at in zip(shapes, places, strict=True)
-        ]
-        for artist in chain.from_iterable(spare.values()):
-            artist.remove()
-        self._shapes = shapes
-        if self._axes.images:  # a new image sets limits of its own
-            show_view(self._axes, scene, self._aspect)
-        return 0 if has_panned else next(at for at, was in enumerate([*places, None]) if at != was)
-
-    def _is_far_off(self, shape: Shape) -> bool:
-        """Return whether a shape is a label well outside the picture. Text is slow to draw."""
-        if not isinstance(shape, Label):
-            return False
-        left, right = self._axes.get_xlim()
-        letters_away = (abs(2 * shape.x - left - right) / (right - left) - 1) * _LEAST_LETTERS / 2
-        return letters_away > len(shape.text) / 2
-
-    def _artist_for(self, shape: Shape, spare: list[Artist]) -> Artist:
-        """Move a spare artist that is painted alike, which is quicker than making a new one."""
-        if spare and isinstance(shape, Polygon | Line | Dots):
-            move_shape(artist := spare.pop(), shape)
-            return artist
-        artist = draw_shape(self._axes, shape, self._colours)
-        if isinstance(artist, Text):
-            artist.set_text(printable(artist.get_text()))
-        return artist
-
-
-def _paint_of(shape: Shape) -> object:
-    """Return everything about an outline or some dots but their points, or else None."""
-    if isinstance(shape, Polygon | Line | Dots):
-        return type(shape), *(value for name, value in vars(shape).items() if name != "points")
-    return None
+        before, self._shapes = self._shapes, list(scene.shapes)
+        self.painter.begin_frame()
+        are_same = [*map(operator.is_, before, self._shapes), False]
+        return 0 if has_panned else are_same.index(False)
 
 
 def _look_of(scene: Scene) -> object:
