@@ -1,8 +1,9 @@
 """Removing, by lesions, every neuron and synapse that a brain can spare."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -20,9 +21,13 @@ DEFAULT_TOLERANCE = 0.01
 # The share of the tolerance that the first rounds may spend, so that the cheapest lesions go first.
 _EARLY_ROUNDS = (0.1, 0.4)
 _USUAL_ROUNDS = 5
-_SAMPLE = 128  # episodes that put the lesions in order
-_HOPELESS = 0.15  # a lesion that costs this much more than the tolerance in the sample is not tried
+_ORDERING_SAMPLE = 16  # episodes that put the cuts in order
+_DRAFTING_SAMPLE = 64  # episodes that choose the cuts of a group
+_LEAST_STEPS = 2048  # of a sample, since short episodes, such as a table's rows, cost so little
+_OVERSPEND = 2.5  # how many times its aim an early round may turn out to spend
+_DOUBT = 1.7  # a cut is not tried if the ordering puts its loss at this many times the aim
 _AT_ONCE = 16
+_NO_CUT = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +59,18 @@ def simplify(
     All the cuts together may lower the share of episodes that go well by `tolerance`, and the
     fitness by that share of its distance from the fitness with no synapses, or of the error, where
     fitness is an error and that is less. No weight is changed but to zero.
-    The test episodes play no part in the choice.
+    Samples of the episodes propose cuts, and all the episodes confirm them. The test episodes play
+    no part in the choice.
     """
     evaluator = evaluator_for(agent.experiment, default_threads())
     original = circuit = Circuit(agent.experiment, agent.genes)
-    scorer = _LesionScorer(evaluator, original, agent.held, cancel)
+    pruner = _Pruner(evaluator, original, agent.held, cancel)
     for number, share in enumerate(chain(_EARLY_ROUNDS, repeat(1.0))):
-        count = circuit.synapse_count
-        for done, left in _round(scorer, circuit, share * tolerance):
-            circuit = left
+        synapses = circuit.synapse_count
+        for done in _round(pruner, share * tolerance, min(_OVERSPEND * share, 1) * tolerance):
             progress(int(100 * (number + done)), 100 * max(_USUAL_ROUNDS, number + 1))
-        if share == 1 and circuit.synapse_count == count:
+        circuit = pruner.circuit
+        if share == 1 and circuit.synapse_count == synapses:
             break
     before, after = (
         assess(evaluator, each.genome, cancel=cancel, held=agent.held)
@@ -86,72 +92,120 @@ def choosing_episodes(evaluator: Evaluator) -> Episodes:
     return Episodes(given[0] if np.array_equal(*given) else np.vstack(given))
 
 
-class _LesionScorer:
-    """Measures how much worse a brain does with parts removed than it does intact.
+class _Pruner:
+    """Holds the circuit so far, and measures what further cuts would cost it.
 
-    The losses are scaled so that they can be compared with the tolerance of `simplify`.
+    A loss is a pair: how much fitness and how much success a genome lacks beside the intact brain.
+    Both are scaled so that they can be compared with the tolerance of `simplify`.
     """
 
     def __init__(
         self, evaluator: Evaluator, intact: Circuit, held: dict[int, float], cancel: Cancel
     ) -> None:
         self._evaluator, self._held, self._cancel = evaluator, held, cancel
-        self.episodes = choosing_episodes(evaluator)
-        self.sample = Episodes(self.episodes.starts[:: max(len(self.episodes) // _SAMPLE, 1)])
-        self._intact = {
-            each: self._score(intact.genome[None], each) for each in (self.episodes, self.sample)
-        }
-        blank = _without(intact.genome, intact.genes[intact.connected])
-        fitness = self._intact[self.episodes][0, 0]
-        scale = abs(fitness - self._score(blank[None], self.episodes)[0, 0])
+        self._episodes, self._samples_taken = choosing_episodes(evaluator), count()
+        self.circuit = intact
+        self._intact = self._scores = self._score([_NO_CUT], self._episodes)[0]
+        fitness = self._intact[0]
+        scale = abs(fitness - self._score([intact.genes[intact.connected]], self._episodes)[0, 0])
         if evaluator.experiment.task.fitness_is_error:  # a close fit's error is far below that
             scale = min(scale, abs(fitness)) or scale
-        self._scales = np.array([[scale if 0 < scale < np.inf else 1.0], [1.0]])
+        self._scales = np.array([scale if 0 < scale < np.inf else 1.0, 1.0])
 
-    def losses(self, genomes: np.ndarray, episodes: Episodes) -> np.ndarray:
-        """Return each genome's loss of fitness and of success, as (2, genomes). NaN loses all."""
-        losses = (self._intact[episodes] - self._score(genomes, episodes)) / self._scales
+    def estimator(self, size: int) -> Callable[[list[np.ndarray]], np.ndarray]:
+        """Return a function that estimates the loss after each of some cuts, until one is made.
+
+        It plays a sample of the episodes, which is asked only what a cut changes, since the loss
+        so far is known. Each estimator has another sample, so that no cuts are fitted to one.
+        """
+        total = len(self._episodes)
+        size = min(max(size, _LEAST_STEPS // self._evaluator.world.steps), total)
+        places = (np.arange(size) * total // size + next(self._samples_taken)) % total
+        sample = self._episodes.part(np.sort(places))
+        bias = self._score([_NO_CUT], sample)[0] - self._scores
+        return lambda cuts: self._losses(self._score(cuts, sample) - bias)
+
+    def try_cutting(self, genes: np.ndarray, allowed: float) -> bool:
+        """Cut these synapses if the loss in all the episodes is allowed. Return whether it is."""
+        experiment, genome = self.circuit.experiment, self.circuit.genome
+        genes = np.append(genes, Circuit(experiment, _without(genome, genes)).dead_ends())
+        scores = self._score([genes], self._episodes)[0]
+        if self._losses(scores).max() > allowed:
+            return False
+        self.circuit, self._scores = Circuit(experiment, _without(genome, genes)), scores
+        return True
+
+    def _losses(self, scores: np.ndarray) -> np.ndarray:
+        losses = (self._intact - scores) / self._scales
         return np.where(np.isnan(losses), np.inf, losses)
 
-    def _score(self, genomes: np.ndarray, episodes: Episodes) -> np.ndarray:
+    def _score(self, cuts: list[np.ndarray], episodes: Episodes) -> np.ndarray:
+        """Return the circuit's fitness and success after each cut alone, as (cuts, 2)."""
+        genomes = np.array([_without(self.circuit.genome, cut) for cut in cuts])
         scores = self._evaluator.score(genomes, episodes, self._cancel, self._held)
-        return np.array([scores.fitness, self._evaluator.successes(scores)], float)
+        return np.array([scores.fitness, self._evaluator.successes(scores)], float).T
 
 
-def _round(
-    scorer: _LesionScorer, circuit: Circuit, allowed: float
-) -> Iterator[tuple[float, Circuit]]:
-    """Try removing each neuron, then each synapse. Yield the progress and the circuit so far."""
-    neurons = [
-        circuit.genes_of(node)
-        for node in np.flatnonzero(circuit.in_use).tolist()
-        if node not in circuit.motors
-    ]
-    cuts = [*neurons, *np.unique(circuit.genes[circuit.connected])[:, None]]
-    if (space := circuit.experiment.network.space).unconstrained:  # tied synapses go together
-        cuts = [
-            np.array([tied for gene in cut for tied in space.tied_to(gene)], int) for cut in cuts
-        ]
-        cuts = [cut[space.can_be_cut(cut)] for cut in cuts]
-    costs = np.empty((2, len(cuts)))
-    for first in range(0, len(cuts), _AT_ONCE):
-        some = slice(first, first + _AT_ONCE)
-        genomes = np.array([_without(circuit.genome, cut) for cut in cuts[some]])
-        costs[:, some] = scorer.losses(genomes, scorer.sample)
-        yield 0.3 * first / len(cuts), circuit
-    is_synapse = np.arange(len(cuts)) >= len(neurons)
-    order = [
-        index
-        for index in np.lexsort((costs.sum(0), is_synapse))
-        if costs[:, index].max() <= allowed + _HOPELESS
-    ]
-    for done, index in enumerate(order, 1):
-        if circuit.genome[cuts[index]].any():
-            cut = Circuit(circuit.experiment, _without(circuit.genome, cuts[index]))
-            genome = _without(cut.genome, cut.dead_ends())
-            if scorer.losses(genome[None], scorer.episodes).max() <= allowed:
-                circuit = Circuit(circuit.experiment, genome)
-        yield 0.3 + 0.7 * done / len(order), circuit
+def _round(pruner: _Pruner, aim: float, allowed: float) -> Iterator[float]:
+    """Try removing the neurons, and then the synapses that are left. Yield the share done."""
+    for list_cuts, before, share in ((_neuron_cuts, 0.0, 0.1), (_synapse_cuts, 0.1, 0.9)):
+        cuts, estimate = list_cuts(pruner.circuit), pruner.estimator(_ORDERING_SAMPLE)
+        losses = np.empty((len(cuts), 2))
+        now = estimate([_NO_CUT])
+        for first in range(0, len(cuts), _AT_ONCE):
+            yield before + share * 0.3 * first / len(cuts)
+            losses[first : first + _AT_ONCE] = estimate(cuts[first : first + _AT_ONCE])
+        # A cut that seems to help is no safer than one that seems to harm, in so few episodes.
+        order = np.argsort(abs(losses - now).sum(1), kind="stable")
+        hopeful = [cuts[index] for index in order if losses[index].max() <= _DOUBT * aim]
+        for done in _cut_in_groups(pruner, hopeful, aim, allowed):
+            yield before + share * (0.3 + 0.7 * done)
+
+
+def _cut_in_groups(
+    pruner: _Pruner, cuts: list[np.ndarray], aim: float, allowed: float
+) -> Iterator[float]:
+    """Make the cuts that are affordable, in order. Yield the share done.
+
+    Cuts join a group while a sample puts the loss within `aim`, and the group is made if the loss
+    in all the episodes is within `allowed`. Groups double in size after a success, and are halved
+    after a failure. So the many synapses that hardly matter go in a few of those costly trials.
+    """
+    waiting, size = deque(cuts), 1
+    while waiting:
+        estimate = pruner.estimator(_DRAFTING_SAMPLE)
+        group: list[np.ndarray] = []
+        while waiting and len(group) < size:
+            cut = waiting.popleft()
+            is_new = pruner.circuit.genome[cut].any()
+            if is_new and estimate([np.concatenate([*group, cut])]).max() <= aim:
+                group.append(cut)
+            yield 1 - len(waiting) / len(cuts)
+        size *= 2
+        while group and not pruner.try_cutting(np.concatenate(group), allowed):
+            size = max(len(group) // 2, 1)
+            if len(group) == 1:
+                break
+            waiting.extendleft(reversed(group[size:]))
+            del group[size:]
+
+
+def _neuron_cuts(circuit: Circuit) -> list[np.ndarray]:
+    nodes = [node for node in np.flatnonzero(circuit.in_use).tolist() if node not in circuit.motors]
+    return _within_constraints(circuit, [circuit.genes_of(node) for node in nodes])
+
+
+def _synapse_cuts(circuit: Circuit) -> list[np.ndarray]:
+    return _within_constraints(circuit, list(np.unique(circuit.genes[circuit.connected])[:, None]))
+
+
+def _within_constraints(circuit: Circuit, cuts: list[np.ndarray]) -> list[np.ndarray]:
+    """Add to each cut the synapses that are tied to it, and leave out any that cannot be cut."""
+    space = circuit.experiment.network.space
+    if not space.unconstrained:
+        return cuts
+    cuts = [np.array([tied for gene in cut for tied in space.tied_to(gene)], int) for cut in cuts]
+    return [cut[space.can_be_cut(cut)] for cut in cuts]
 
 
 def _without(genome: np.ndarray, genes: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from neurolab.analysis.circuit import Circuit
 from neurolab.analysis.simplify import choosing_episodes, simplify
 from neurolab.core.cancel import Cancel
 from neurolab.core.errors import CancelledError
+from neurolab.engine.evaluators.base import Evaluator
 
 
 def test_a_lander_loses_half_its_synapses_and_still_lands():
@@ -46,6 +47,32 @@ def test_a_neuron_that_nothing_hears_goes_even_with_no_tolerance():
     found = simplify(replace(champion, genes=genes).agent(), Cancel(), tolerance=0)
     assert genes[wiring.inputs[0]].all()
     assert not found.simplified.genome[wiring.inputs[0]].any()
+
+
+@pytest.mark.parametrize("tolerance", [0.0, 0.01, 0.2])
+def test_the_tolerance_holds_in_all_the_choosing_episodes(tolerance):
+    agent = neurolab.load("lander-champion").agent()
+    blank = agent.genes.copy()
+    blank[agent.experiment.network.wiring.connections] = 0
+    left = simplify(agent, Cancel(), tolerance=tolerance).simplified.genome
+    genomes = np.array([agent.genes, left, blank])
+    scores = agent.evaluator.score(genomes, choosing_episodes(agent.evaluator))
+    whole, simplified, without_synapses = scores.fitness
+    assert whole - simplified <= tolerance * (whole - without_synapses) + 1e-9
+    assert scores["landed"][0] - scores["landed"][1] <= tolerance + 1e-9
+
+
+def test_most_cuts_are_confirmed_in_groups(monkeypatch):
+    agent, trials, score = neurolab.load("lander-champion").agent(), [], Evaluator.score
+
+    def counted(evaluator, genomes, episodes, *rest):
+        trials.extend([len(episodes)] * len(genomes))
+        return score(evaluator, genomes, episodes, *rest)
+
+    monkeypatch.setattr(Evaluator, "score", counted)
+    found = simplify(agent, Cancel())
+    removed = found.original.synapse_count - found.simplified.synapse_count
+    assert 0 < trials.count(2000) < removed / 2
 
 
 def test_it_stops_when_cancelled():
