@@ -10,6 +10,7 @@ from neurolab.worlds.foods.meals import COUNT, FOODS
 from neurolab.worlds.outlines import ellipse
 
 _SPACING, _SHELF = 1.5, 3.3
+_LONGEST_NAME_IN_LINE = 6
 _PLATE, _ANIMAL = (1.3, 0.0), (-1.5, 1.1)
 _LEAF, _STALK, _WHITE, _DARK = "#3f9b46", "#7a5230", "#fdfaf2", "#23272f"
 _FUR, _SICK = "#62a8dc", "#a3b84a"
@@ -68,7 +69,9 @@ def _scenery() -> tuple[Shape, ...]:
     ]
     for food, name in enumerate(FOODS):
         shapes += _food(name, _place_of(food), _SHELF, 1.0)
-        shapes.append(Label(_place_of(food), _SHELF - 0.45, name, "faint"))
+        # In a small panel, a long name would run into its neighbours.
+        drop = 0.45 if len(name) <= _LONGEST_NAME_IN_LINE else 0.95
+        shapes.append(Label(_place_of(food), _SHELF - drop, name, "faint"))
     return tuple(shapes)
 
 
