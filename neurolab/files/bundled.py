@@ -12,9 +12,9 @@ from neurolab.core.folders import bundled_folder
 _FIRST = (
     "lander",
     "creature",
-    "volleyball",
     "seeker",
     "curve",
+    "volleyball",
     "two-spirals",
     "double",
     "walker",

@@ -94,7 +94,11 @@ def test_every_kind_of_preset_paints_in_every_panel(user):
         assert len(neurons.traces) == len(replay.signals())
         assert len(colours_in(neurons)) > 10, name
         heatmap = user.panel("Weights").heatmap
-        weights = [block.values(user.genes()) for block in heatmap.table.blocks if not block.unit]
+        genes = user.genes()
+        if "weights" in replay.trajectory.channels:  # they would otherwise move with the cursor
+            user.push("At birth", "Weights")
+            genes = replay.genes_at(0)
+        weights = [block.values(genes) for block in heatmap.table.blocks if not block.unit]
         strongest = max((value for each in weights for value in np.nan_to_num(each).flat), key=abs)
         colour = "#" + palette.heat(strongest / heatmap.limit).tobytes().hex()
         assert min(difference(colour, each) for each in colours_in(heatmap)) <= 1, name
