@@ -16,7 +16,8 @@ from neurolab.jit.python.calls import classes_of
 from neurolab.jit.python.displays import Displays
 from neurolab.jit.python.frames import Bound
 from neurolab.jit.python.kinds import UnsupportedError
-from neurolab.jit.python.library.lists import Deque, List
+from neurolab.jit.python.library.deques import Deque
+from neurolab.jit.python.library.lists import List
 
 # These go through all of a generator at once, so it can be worked out in advance as a list.
 _CONSUMERS = (sum, min, max, list, tuple, sorted, set, deque)

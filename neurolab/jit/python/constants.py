@@ -32,7 +32,8 @@ from neurolab.jit.python.kinds import (
     UnsupportedError,
 )
 from neurolab.jit.python.library.arrays import Matrix, Vector
-from neurolab.jit.python.library.lists import Deque, List, LongTuple
+from neurolab.jit.python.library.deques import Deque
+from neurolab.jit.python.library.lists import List, LongTuple
 from neurolab.jit.python.library.mappings import Dict, FixedKeyDict, Set
 from neurolab.jit.python.library.sequences import Range
 from neurolab.jit.python.primitives import Buffer
