@@ -5,12 +5,10 @@ from PySide6.QtCore import QPointF
 from neurolab.core.elite_map import EliteMap
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Line, box
-from neurolab.engine.experiment import Experiment
 from neurolab.figures import behaviour
-from neurolab.gui.panels.behaviour.view_panel import ViewPanel
+from neurolab.gui.panels.behaviour.view_panel import BrainPickingPanel, ViewPanel
 from neurolab.gui.views.plot_view import PlotView
-from neurolab.gui.views.plots import Legend
-from neurolab.gui.widgets.basic import Text, padded
+from neurolab.gui.widgets.basic import padded
 
 _HINT = "Click a cell to play its brain. Edit it or save it like any other."
 
@@ -21,23 +19,16 @@ class _OfMap(ViewPanel):
     view_type, view_name, search_name = EliteMap, "map", "MAP-Elites"
 
 
-class MapPanel(_OfMap):
+class MapPanel(_OfMap, BrainPickingPanel):
     """Shows a cell for each kind of behaviour, coloured by fitness. A click plays its brain."""
 
     title = "Map"
     about = "the best brain of each kind"
     export_kinds = ("map",)
 
-    @classmethod
-    def leads(cls, experiment: Experiment) -> bool:
-        return True
-
     def build(self) -> None:
-        self.caption = Text(wrap=True, elastic=True)
-        self.detail = Text(faint=True, wrap=True, elastic=True)
-        self.plot, self.legend = PlotView(self.theme, self.title), Legend(self.theme)
+        super().build()
         self.plot.clicked.connect(lambda point: self.lab.attempt(self._play, point))
-        self.setLayout(padded(self.caption, self.plot, self.legend, self.detail, grow=self.plot))
 
     def refresh(self) -> None:
         shown = self.shown

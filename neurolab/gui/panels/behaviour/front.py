@@ -6,12 +6,10 @@ from PySide6.QtGui import QKeyEvent
 
 from neurolab.core.front import Front
 from neurolab.core.shapes import Dots
-from neurolab.engine.experiment import Experiment
 from neurolab.engine.front_testing import FrontScores
 from neurolab.figures import fronts
-from neurolab.gui.panels.behaviour.view_panel import ViewPanel
+from neurolab.gui.panels.behaviour.view_panel import BrainPickingPanel, ViewPanel
 from neurolab.gui.views.plot_view import PlotView
-from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.basic import Text, padded
 
 _HINT = "Click a point to play its brain. Edit it or save it like any other."
@@ -25,25 +23,18 @@ class _OfFront(ViewPanel):
     view_type, view_name, search_name = Front, "front", "NSGA-II"
 
 
-class FrontPanel(_OfFront):
+class FrontPanel(_OfFront, BrainPickingPanel):
     """Shows a point for each brain that no other beats in everything. A click plays that brain."""
 
     title = "Front"
     about = "the best trade-offs between objectives"
     export_kinds = ("front",)
 
-    @classmethod
-    def leads(cls, experiment: Experiment) -> bool:
-        return True
-
     def build(self) -> None:
-        self.caption = Text(wrap=True, elastic=True)
-        self.detail = Text(faint=True, wrap=True, elastic=True)
-        self.plot, self.legend = PlotView(self.theme, self.title), Legend(self.theme)
+        super().build()
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.plot.setToolTip("↑ and ↓ step along the front.")
         self.plot.clicked.connect(self._play_nearest)
-        self.setLayout(padded(self.caption, self.plot, self.legend, self.detail, grow=self.plot))
 
     def refresh(self) -> None:
         shown = self.shown

@@ -4,6 +4,9 @@ from typing import Any, ClassVar
 
 from neurolab.engine.experiment import Experiment
 from neurolab.gui.panels.base import Panel
+from neurolab.gui.views.plot_view import PlotView
+from neurolab.gui.views.plots import Legend
+from neurolab.gui.widgets.basic import Text, padded
 from neurolab.lab.generations.explorer import ShownView
 
 
@@ -32,3 +35,17 @@ class ViewPanel(Panel):
         if self.shown and self.shown.problem:
             return f"There is no {name} to show: {self.shown.problem}"
         return f"No brain has a place on the {name} yet."
+
+
+class BrainPickingPanel(ViewPanel):
+    """A search's main picture, in which a click plays a brain that is then described below it."""
+
+    @classmethod
+    def leads(cls, experiment: Experiment) -> bool:
+        return True
+
+    def build(self) -> None:
+        self.caption = Text(wrap=True, elastic=True)
+        self.detail = Text(faint=True, wrap=True, elastic=True)
+        self.plot, self.legend = PlotView(self.theme, self.title), Legend(self.theme)
+        self.setLayout(padded(self.caption, self.plot, self.legend, self.detail, grow=self.plot))

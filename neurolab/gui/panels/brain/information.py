@@ -5,12 +5,11 @@ from PySide6.QtCore import QPointF
 
 from neurolab.analysis.information import Information
 from neurolab.core.shapes import Line
-from neurolab.engine.experiment import Experiment
 from neurolab.figures.exports.trials import InformationChoices
 from neurolab.figures.trials import information_scene
-from neurolab.gui.panels.base import Panel, ViewControls
+from neurolab.gui.panels.base import ViewControls
 from neurolab.gui.panels.brain.job_button import JobButton
-from neurolab.gui.panels.brain.trials import NO_TRIALS
+from neurolab.gui.panels.brain.trials import TrialsBasedPanel
 from neurolab.gui.views.plot_view import PlotView
 from neurolab.gui.views.plots import Legend
 from neurolab.gui.widgets.arranging import ChartFrame, ControlRow, phrase
@@ -21,7 +20,7 @@ from neurolab.worlds.capabilities import HasTrials
 _HINT = "Choose a variable of the trials, and press Measure to see which neurons know it, and when."
 
 
-class InformationPanel(Panel):
+class InformationPanel(TrialsBasedPanel):
     """Plots the bits that each neuron, or each pair, holds about a variable of the trials.
 
     The chart shows the time cursor, and a click moves it.
@@ -30,11 +29,6 @@ class InformationPanel(Panel):
     title = "Information"
     about = "which neurons know about the trial, and when"
     export_kinds = ("information",)
-    needs_episode = True
-
-    @classmethod
-    def suits(cls, experiment: Experiment) -> bool:
-        return HasTrials.of(experiment.world) is not None
 
     def build(self) -> None:
         lab = self.lab
@@ -53,12 +47,6 @@ class InformationPanel(Panel):
 
     def view_controls(self) -> ViewControls:
         return {"variable": self.variable, "sources": self.sources}
-
-    def why_empty(self) -> str:
-        replay = self.lab.playback.replay
-        if replay and not self.suits(replay.agent.experiment):
-            return NO_TRIALS
-        return super().why_empty()
 
     def refresh(self) -> None:
         prober, playback = self.lab.prober, self.lab.playback

@@ -31,10 +31,26 @@ from neurolab.gui.widgets.tables import DataColumn, DataTable
 from neurolab.lab.jobs import BackgroundValue
 from neurolab.worlds.capabilities import HasTrials
 
-NO_TRIALS = "This world lists no trials. A world of your own can: see Trials in the manual."
+_NO_TRIALS = "This world lists no trials. A world of your own can: see Trials in the manual."
 
 
-class TrialsPanel(Panel):
+class TrialsBasedPanel(Panel):
+    """A base for panels that need an episode in a world that lists its trials."""
+
+    needs_episode = True
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return HasTrials.of(experiment.world) is not None
+
+    def why_empty(self) -> str:
+        replay = self.lab.playback.replay
+        if replay and not self.suits(replay.agent.experiment):
+            return _NO_TRIALS
+        return super().why_empty()
+
+
+class TrialsPanel(TrialsBasedPanel):
     """Lists the trials with the shown brain's scores, above a chart of its paths in them.
 
     Choosing a row plays that trial.
@@ -43,11 +59,6 @@ class TrialsPanel(Panel):
     title = "Trials"
     about = "each trial's score and path"
     export_kinds = ("trials",)
-    needs_episode = True
-
-    @classmethod
-    def suits(cls, experiment: Experiment) -> bool:
-        return HasTrials.of(experiment.world) is not None
 
     def build(self) -> None:
         self._paths: BackgroundValue[TrialPaths] = BackgroundValue("trial-paths")
@@ -84,12 +95,6 @@ class TrialsPanel(Panel):
             "across": self.across,
             "up": self.up,
         }
-
-    def why_empty(self) -> str:
-        replay = self.lab.playback.replay
-        if replay and not self.suits(replay.agent.experiment):
-            return NO_TRIALS
-        return super().why_empty()
 
     def refresh(self) -> None:
         playback = self.lab.playback
