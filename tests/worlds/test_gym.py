@@ -1,5 +1,6 @@
 import inspect
 import sys
+from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
@@ -15,6 +16,7 @@ from neurolab.engine.replay import Replay
 from neurolab.lab.preview import first_agent
 from neurolab.studies.design import load_study
 from neurolab.worlds.gym.actions import Actions
+from neurolab.worlds.gym.registry import make_env
 from neurolab.worlds.gym.spaces import Observations
 from tests.marks import needs_box2d
 
@@ -158,3 +160,16 @@ def test_a_study_may_name_an_environment(tmp_path):
     text = 'format = 1\npreset = "gymnasium:FrozenLake-v1"\n[vary]\n"brain.neurons" = [4, 6]\n'
     (path := tmp_path / "study.toml").write_text(text)
     assert load_study(path).cells[1].experiment.world.environment_id == "FrozenLake-v1"
+
+
+def test_mujoco_is_given_a_handler_of_warnings_unless_it_has_one(monkeypatch, caplog):
+    handlers = [None]  # with none, MuJoCo writes MUJOCO_LOG.TXT in the current folder
+    mujoco = SimpleNamespace(
+        get_mju_user_warning=lambda: handlers[-1], set_mju_user_warning=handlers.append
+    )
+    monkeypatch.setitem(sys.modules, "mujoco", mujoco)
+    for _ in range(2):
+        make_env("CartPole-v1").close()
+    _, handler = handlers
+    handler("100% unstable")
+    assert "100% unstable" in caplog.text

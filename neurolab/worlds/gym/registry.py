@@ -3,6 +3,7 @@
 A name may come from a file, so it is only looked up. `imports.py` imports a module that it needs.
 """
 
+import logging
 import sys
 import warnings
 from collections.abc import Callable
@@ -73,9 +74,10 @@ def make_env(name: str, module: str = "", arguments: str = "", **options: Any) -
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # of Box2D, and of old versions
+            if isinstance(creator, str):
+                creator = gymnasium.envs.registration.load_env_creator(creator)
+            _log_mujoco_warnings()
             if given:
-                if isinstance(creator, str):
-                    creator = gymnasium.envs.registration.load_env_creator(creator)
                 given = matched_arguments(given, creator)
             return gymnasium.make(spec.id, disable_env_checker=True, **given, **options)
     except Exception as error:  # an environment's own code may raise anything
@@ -85,6 +87,13 @@ def make_env(name: str, module: str = "", arguments: str = "", **options: Any) -
             cause = no_such_argument(unknown, creator)
         made = f"made with {arguments:.200}" if arguments else "made"
         raise NeurolabError(f"{spec.id} cannot be {made}: {cause}") from error
+
+
+def _log_mujoco_warnings() -> None:
+    """Take MuJoCo's warnings, which it would otherwise write to a file in the user's folder."""
+    mujoco: Any = sys.modules.get("mujoco")
+    if hasattr(mujoco, "get_mju_user_warning") and mujoco.get_mju_user_warning() is None:
+        mujoco.set_mju_user_warning(logging.getLogger("mujoco").warning)
 
 
 def is_self_contained(env: Any) -> bool:
