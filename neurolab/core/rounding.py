@@ -10,6 +10,14 @@ def rounded(value: float, digits: int = 3) -> str:
     return f"{value:z.{digits}g}"
 
 
+def at_a_glance(value: float, digits: int = 3) -> str:
+    """Return a number as `rounded` does, but as "about 0" if it is so small as to need an exponent.
+
+    Use this only for a headline, whose exact figure is given nearby.
+    """
+    return "about 0" if 0 < abs(value) < 1e-4 else rounded(value, digits)
+
+
 def percent(share: float) -> str:
     """Return a share as a whole percentage, but never round it to all or to nothing."""
     if 0.99 < share < 1:

@@ -88,7 +88,9 @@ def episode_data(
     }
     if agent.is_animated and (task := Task.of(world)):
         outcome = task.outcome(trajectory.results)
-        words = ", ".join(filter(None, [outcome.text, f"fitness {rounded(trajectory.fitness, 4)}"]))
+        words = outcome.text
+        if "fitness" not in words.lower():
+            words = ", ".join(filter(None, [words, f"fitness {rounded(trajectory.fitness, 4)}"]))
         data["outcome"] = words[0].upper() + words[1:], colours(outcome.ink)
     if scale:
         data["weights"] = _weights(replay, scale, steps)

@@ -148,7 +148,7 @@ def _comparison(lesioned: Assessment | None, intact: Assessment | None) -> str:
         return ""
     score, fitness = intact.headline.score, f"Mean fitness {rounded(lesioned.fitness)}."
     before = f"{score[:1].lower()}{score[1:]}"
-    if rounded(intact.fitness) not in score:
+    if rounded(intact.fitness) not in score.split():
         before += f", with mean fitness {rounded(intact.fitness)}"
     return f"{fitness} The intact brain: {before}."
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from neurolab.core.measures import FITNESS, Measure
-from neurolab.core.rounding import rounded
+from neurolab.core.rounding import at_a_glance
 from neurolab.core.shapes import Outcome, Scene
 from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.base import Purpose, World
@@ -50,7 +50,7 @@ class Task(Capability):
 
         `scores` holds the fitness and the reported measures.
         """
-        return Headline(f"Fitness {rounded(scores['fitness'])}", self.tested_in(episodes))
+        return Headline(f"Fitness {at_a_glance(scores['fitness'])}", self.tested_in(episodes))
 
     def tested_in(self, episodes: int, noun: str = "episode", link: str = "in") -> str:
         """Return a headline's basis, such as "in 100 episodes that it never met"."""
