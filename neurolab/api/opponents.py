@@ -51,7 +51,8 @@ def watching(agent: Agent, label: str | None) -> Agent:
         known = {name.lower(): roster.first_agent(at) for at, name in enumerate(roster.names)}
         known |= {each.lower(): number for number, each in enumerate(roster.labels)}
         if (number := known.get(str(label).lower())) is None:
-            raise NeurolabError(f"none is called {label!r:.40}. {suggestion(str(label), known)}")
+            hint = suggestion(str(label), [*roster.names, *roster.labels], spelling=str.lower)
+            raise NeurolabError(f"none is called {label!r:.40}. {hint}")
         return seen_by(agent, number)
 
 
@@ -64,8 +65,7 @@ def as_played_by(preset: Preset, label: str | None, episode: int = 0) -> Preset:
         own = replace(own, episodes=own.evaluator.test_episodes(episode + 1))
         own = replace(own, episode=min(episode, len(own.episodes) - 1))
     agent = watching(own, label)
-    title = preset.title if agent.genes is own.genes else f"{preset.title}: {label}"
-    return Preset(title, preset.description, agent.experiment, agent.genes, held=agent.held)
+    return Preset(agent.label, preset.description, agent.experiment, agent.genes, held=agent.held)
 
 
 def _name_played(experiment: Experiment) -> int | None:

@@ -150,7 +150,8 @@ class Wiring:
             for i, words in enumerate(self.neurons)
         }
         if plain_name(name) not in known:
-            hint = suggestion(plain_name(name), known)
+            spellings = [*self.names(sensors).values(), *(f"neuron {n}" for n in self.neurons)]
+            hint = suggestion(name, spellings, spelling=plain_name)
             raise NeurolabError(f"this brain has nothing called {name!r:.60}. {hint}".strip())
         return known[plain_name(name)]
 

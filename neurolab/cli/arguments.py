@@ -29,6 +29,9 @@ WhichAgent = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
+]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in world.gravity=5."),
@@ -47,9 +50,7 @@ class OwnCode(OptionGroup):
         Path | None,
         typer.Option("--brain", metavar="FILE.py", help="Use a brain of your own, or a template."),
     ] = None
-    trust: Annotated[
-        bool, typer.Option("--trust", help="Agree to run the Python code that the file carries.")
-    ] = False
+    trust: Trust = False
 
     def load(self, file: str | Path) -> "Preset":
         """Load the preset that FILE, --world, --brain and --trust describe together."""

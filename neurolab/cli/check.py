@@ -5,18 +5,21 @@ from typing import Annotated
 
 import typer
 
-from neurolab.cli.arguments import AsJson
+from neurolab.cli.arguments import AsJson, Trust
 from neurolab.cli.console import compiling_shown, report
 
 
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE.py", help="A world or a brain of your own.")],
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a world or a brain of your own, and say what would keep it from evolving."""
     from neurolab import api
     from neurolab.files.brain_file import is_brain_file
 
+    if trust:
+        api.trust(file)
     with compiling_shown():
         found = api.check(file)
     how = "compiled" if found["compiled"] else "as ordinary Python"

@@ -132,8 +132,9 @@ def run_and_report(
     figures = result.figures()
     tuning = f" and {result.fine_tune_steps:,} gradient steps" if result.fine_tune_steps else ""
     ending = _ENDINGS.get(result.stopped_by or "", "")
+    generations = f"{figures['generations']:,} generation{'s' * (figures['generations'] != 1)}"
     lines = [
-        f"{figures['generations']:,} generations{tuning} in {result.seconds:.2f} s{ending}.",
+        f"{generations}{tuning} in {result.seconds:.2f} s{ending}.",
         f"The champion {result.test.summary}, with fitness {result.test.fitness:.4g}.",
     ]
     if result.map:

@@ -91,10 +91,8 @@ def _no_difference(pairs: list[dict[str, Any]]) -> str:
         return "No difference is clear."
     pair = max(pairs, key=lambda each: abs(each["effect"]))
     which = "" if len(pairs) == 1 else "The largest is "
-    return (
-        f"No difference is clear.\n{which}{pair['second']} against {pair['first']}:"
-        f" δ = {pair['effect']:.2f} ({pair['low']:.2g} to {pair['high']:.2g}), p = {pair['p']:.2g}"
-    )
+    statistics = _statistics(pair["effect"], pair["low"], pair["high"], pair["p"])
+    return f"No difference is clear.\n{which}{pair['second']} against {pair['first']}: {statistics}"
 
 
 def _claim(pair: dict[str, Any]) -> str:
@@ -103,7 +101,9 @@ def _claim(pair: dict[str, Any]) -> str:
         worse, low, high = pair["first"], pair["low"], pair["high"]
     else:
         worse, low, high = pair["second"], -pair["high"], -pair["low"]
-    return (
-        f"{pair['better']} beats {worse}: δ = {abs(pair['effect']):.2f} ({low:.2g} to"
-        f" {high:.2g}), p = {pair['p']:.2g}"
-    )
+    statistics = _statistics(abs(pair["effect"]), low, high, pair["p"])
+    return f"{pair['better']} beats {worse}: {statistics}"
+
+
+def _statistics(effect: float, low: float, high: float, p: float) -> str:
+    return f"δ = {effect:.2f} ({low:.2g} to {high:.2g}), p = {p:.2g}"

@@ -1,7 +1,7 @@
 """The errors that users are meant to read."""
 
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
@@ -32,12 +32,17 @@ def located(place: object) -> Iterator[None]:
         raise NeurolabError(f"{place}: {error.strerror or error}") from error
 
 
-def suggestion(word: str, choices: Iterable[str], most: int = 60) -> str:
-    """Return a sentence that offers the closest choice, or lists up to `most` choices."""
-    choices = list(choices)
-    if close := get_close_matches(word, choices, n=1):
-        return f"Did you mean {close[0]}?"
-    return f"Choose from {', '.join(choices)}." if len(choices) <= most else ""
+def suggestion(
+    word: str, choices: Iterable[str], most: int = 60, spelling: Callable[[str], str] = str
+) -> str:
+    """Return a sentence that offers the closest choice, or lists up to `most` choices.
+
+    Words are compared as `spelling` writes them, and offered as they are given.
+    """
+    by_spelling = {spelling(choice): choice for choice in choices}
+    if close := get_close_matches(spelling(word), by_spelling, n=1):
+        return f"Did you mean {by_spelling[close[0]]}?"
+    return f"Choose from {', '.join(by_spelling.values())}." if len(by_spelling) <= most else ""
 
 
 def check_keys(keys: Iterable[str], known: Collection[str], noun: str, advice: str = "") -> None:

@@ -37,6 +37,14 @@ class UserCode(Consented):
     def trust(self, remember: bool = True) -> None:
         trust(self.source_files.code, remember)
 
+    def _request_for_consent(self, noun: str) -> str:
+        """Say that this "world" or "brain" needs the user's consent, and how to give it."""
+        return (
+            f"this {noun} is Python code, {self.file}, that you have not agreed to run. Read it,"
+            " in the window's Code panel or the preset's text. Then run it from there, or add"
+            f" --trust. The evolve and evaluate commands can also run your own copy, with --{noun}."
+        )
+
     @property
     @abstractmethod
     def why_not_runnable(self) -> str:

@@ -11,6 +11,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.usercode.base import UserClass
 from neurolab.usercode.data_files import DataFileError
 from neurolab.usercode.randomness import Random
+from neurolab.usercode.sources import USE_OWN_FILE
 
 _IMPORTS = {
     "math": "import math",
@@ -67,8 +68,7 @@ def cause_of(error: BaseException, frame: FrameType | None) -> tuple[str, str]:
         return error.args[0], error.args[1]
     if isinstance(error, StrayModuleError):
         cause = f"this would run {error.args[0]}, which is not one of this world's files."
-        advice = "If you trust it, put it beside the world's .py file, and open that file"
-        return cause, f"{advice} or give it with --world."
+        return cause, f"If you trust it, put it beside the world's .py file. Then {USE_OWN_FILE}"
     if isinstance(error, NameError) and error.name and frame:
         return f"there is nothing called {error.name}.", _advice_on_name(error.name, frame)
     if isinstance(error, AttributeError) and error.name:

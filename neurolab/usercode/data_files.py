@@ -18,7 +18,7 @@ from typing import Any
 
 from neurolab.core.errors import NeurolabError
 from neurolab.core.folders import data_folder
-from neurolab.usercode.sources import Pairs, Sources
+from neurolab.usercode.sources import USE_OWN_FILE, Pairs, Sources
 
 # The name of a script's `DataFiles` among its builtins, by which the hook knows the world's frames.
 BUILTIN_NAME = "__data_files__"
@@ -172,8 +172,7 @@ def folder_of(sources: Sources) -> Path | None:
         if digest not in found and any(found):
             raise NeurolabError(
                 f"its data file {name} has changed since this experiment was made, which makes it"
-                " another world. Put the old file back, or go on with the new one: open the .py"
-                " file, or give it with --world."
+                f" another world. Put the old file back. To go on with the new one, {USE_OWN_FILE}"
             )
     missing = [name for name, _ in sources.data if not (folders and (folders[0] / name).exists())]
     raise NeurolabError(

@@ -10,6 +10,8 @@ from typing import Any
 from neurolab.core.errors import NeurolabError
 
 MAX_MODULES = 200
+# This advice ends several errors. It names the commands, because `mark`, for one, has no --world.
+USE_OWN_FILE = "open the .py file itself, or give it to evolve, resume or evaluate with --world."
 Pairs = tuple[tuple[str, str], ...]
 
 

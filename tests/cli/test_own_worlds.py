@@ -59,8 +59,9 @@ def test_a_strangers_code_is_run_by_no_command(command, marker):
     assert command.json("study", "s.toml", "--out", "out", "--world", "mine.py")["cells"]
     assert not marker.exists()
 
-    command.text("evaluate", "p.toml", "--trust")
+    assert command.json("check", "p.toml", "--trust")["ok"]
     assert marker.exists()
+    command.text("evaluate", "p.toml", "--trust")
     command.text("evolve", "p.toml", "--generations", 1)
 
 

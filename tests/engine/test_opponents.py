@@ -112,6 +112,8 @@ def test_an_opponent_with_the_same_title_is_named_by_its_file(tmp_path):
     neurolab.save(ours, tmp_path / "theirs.toml")
     match = in_match(ours, tmp_path / "theirs.toml", None)
     assert opponents_in_words(match.experiment.lineups) == "theirs.toml"
+    assert in_match(ours, tmp_path / "theirs.toml", "right").title == "Theirs.toml"
+    assert in_match(ours, tmp_path / "theirs.toml", "left").title == ours.title
 
 
 def test_the_first_rivals_are_not_said_to_be_of_a_generation():

@@ -276,6 +276,8 @@ def test_no_students_code_runs(tmp_path, monkeypatch):
     assert "design" in entry["rule_changes"][0]
     assert "not agreed to run" in entry["repeat"]["text"]
     assert [each["file"] for each in found["refused"]] == ["own.py"]
+    with pytest.raises(neurolab.NeurolabError, match=r"add --trust\. The evolve and evaluate"):
+        neurolab.mark("class/entry.toml", "class")
 
 
 def test_a_creature_brings_its_body_but_not_its_ground():

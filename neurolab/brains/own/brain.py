@@ -117,11 +117,7 @@ class OwnBrain(UserCode, Brain):
     @property
     def why_not_runnable(self) -> str:
         if not self.is_trusted:
-            return (
-                f"this brain is Python code, {self.file}, that you have not agreed to run. Read it,"
-                " in the window's Code panel or the preset's text. Then run it from there, or add"
-                " --trust, or give your own copy with --brain."
-            )
+            return self._request_for_consent("brain")
         return str(self._prepared) if isinstance(self._prepared, BrainError) else ""
 
     @property

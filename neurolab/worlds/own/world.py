@@ -16,13 +16,13 @@ from neurolab.core.keyboard import Keyboard
 from neurolab.core.listing import FIRST_WORDS
 from neurolab.core.measures import Measure
 from neurolab.core.ports import Ports
-from neurolab.core.rounding import percent
+from neurolab.core.rounding import at_a_glance, percent
 from neurolab.core.seeding import uniform
 from neurolab.core.settings import Settings, as_table
 from neurolab.core.shapes import Gauge, Outcome, Scene
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.usercode.data_files import note_folder
-from neurolab.usercode.sources import Sources
+from neurolab.usercode.sources import USE_OWN_FILE, Sources
 from neurolab.usercode.trust import trust
 from neurolab.worlds.base import CompiledWorld, SteppedWorld
 from neurolab.worlds.capabilities import Flyable, Headline, Programmed, Task
@@ -137,11 +137,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
     @property
     def why_not_runnable(self) -> str:
         if not self.is_trusted:
-            return (
-                f"this world is Python code, {self.file}, that you have not agreed to run. Read it,"
-                " in the window's Code panel or the preset's text. Then run it from there, or add"
-                " --trust, or give your own copy with --world."
-            )
+            return self._request_for_consent("world")
         return str(self._prepared) if isinstance(self._prepared, WorldError) else ""
 
     @property
@@ -230,7 +226,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
     def outcome(self, results: Mapping[str, float]) -> Outcome:
         holds = {name for name, value in results.items() if value and not np.isnan(value)}
         truths = [name.replace("_", " ") for name in self.outline.truths if name in holds]
-        text = ", ".join([f"Fitness {results['fitness']:.4g}", *truths])
+        text = ", ".join([f"Fitness {at_a_glance(results['fitness'], 4)}", *truths])
         return Outcome(text, self.success in holds if self.outline.success else None)
 
     @property
@@ -284,9 +280,7 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
             script, outline = read(self.source_files)
             if not outline.runs_like(self.outline):
                 cause = "has other ports, settings or measures than this file says."
-                raise script.mistake(
-                    None, cause, "Open the .py file itself, or give it with --world."
-                )
+                raise script.mistake(None, cause, f"To use the code as it is, {USE_OWN_FILE}")
             return prepare(script, outline, self.model_dump())
         except WorldError as error:
             return error
