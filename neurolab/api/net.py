@@ -102,8 +102,8 @@ class Net:
 def as_rows(values: ArrayLike, width: int, name: str, dtype: type = float) -> np.ndarray:
     """Convert values to an array of shape (rows, width), or raise an error that names `name`.
 
-    A flat list becomes one row, or one column if the width is 1. An array that is already
-    fit for a kernel is not copied.
+    A flat list becomes one row, or one column if the width is 1. The result may share memory
+    with `values`, so copy it before changing it.
     """
     try:
         rows: np.ndarray = np.require(

@@ -27,7 +27,10 @@ def why_not_seen_by(agent: Agent, number: int) -> str:
 
 
 def _clash_of_lesions(player: Player, experiment: Experiment) -> str:
-    """Say why a player's lesion and the world's cannot share an experiment's one lesion time."""
+    """Return a reason if a player's lesion and the world's are at different times, or else "".
+
+    An experiment has only one lesion time, so it could not hold both.
+    """
     ours, theirs, ports = experiment.conditions, player.conditions, experiment.world.ports
     has_both = ours.lesion_state and (theirs.lesion_neurons or theirs.lesion_sensors)
     if not has_both or ours.lesion_step(ports) == theirs.lesion_step(ports):

@@ -52,7 +52,10 @@ class Playback(LabPart):
 
     @property
     def has_shown_a_glimpse(self) -> bool:
-        """Whether enough of a long episode has played, and the user is not studying it."""
+        """Whether a long episode may give way to a newer brain before it ends.
+
+        It never does while the user has paused it, poked it, or picked it by hand.
+        """
         replay, cursor = self.replay, self.cursor
         if self.busy or replay is None or replay.agent.pokes or self._repeats or not cursor.playing:
             return False

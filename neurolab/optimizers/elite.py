@@ -84,14 +84,6 @@ class EliteGA(GeneticSearch):
         rare=True,
         label="Generations in the mean",
     )
-
-    @property
-    def offers_mean(self) -> bool:
-        return self.validate_mean
-
-    def mean(self, space: GeneSpace, state: SearchState) -> np.ndarray:
-        return state[_RUNNING_MEAN] if _RUNNING_MEAN in state else _mean_of(state["elite"])
-
     ties: Literal["parent", "child"] = setting(
         "parent",
         "Which ranks higher when both are equally fit. If children do, a population can drift"
@@ -99,6 +91,13 @@ class EliteGA(GeneticSearch):
         rare=True,
         label="A tie goes to the",
     )
+
+    @property
+    def offers_mean(self) -> bool:
+        return self.validate_mean
+
+    def mean(self, space: GeneSpace, state: SearchState) -> np.ndarray:
+        return state[_RUNNING_MEAN] if _RUNNING_MEAN in state else _mean_of(state["elite"])
 
     @property
     def ties_go_to_later(self) -> bool:

@@ -18,15 +18,16 @@ from neurolab.jit.rows import Rows, pointer_to, shifted
 
 _TABLE_BYTES = 2**23  # for each thread
 _MAX_SLOTS = 64  # few enough to search at the start of every episode
-# A slot's label has the key of each lane's episode, and then these.
+# A slot's label holds the key of each lane's episode, followed by these two counters.
 _STEPS_DRAWN, _LAST_USED, _LABEL_SIZE = range(WIDTH, WIDTH + 3)
 
 
 class NoiseTable(NamedTuple):
-    """The noise that one thread has drawn. A slot holds one agent's, in one block of episodes.
+    """The noise that one thread has drawn.
 
-    A step's noise is drawn when an episode first gets that far. The last row of a slot keeps
-    nothing: it is drawn afresh at each step of an episode that has outlasted the other rows.
+    Each slot holds the noise of one agent in one block of episodes, with a row for each step. A
+    row is drawn when an episode first reaches its step. The last row is scratch space, which is
+    drawn again at every step of an episode that is longer than the slot.
     """
 
     normals: Cube64  # (slots, steps that are kept + 1, sensors × lanes)
@@ -38,7 +39,7 @@ NO_NOISE = NoiseTable(np.empty((0, 0, 0)), np.empty((0, 0), np.int64), np.empty(
 
 
 class NoiseTables:
-    """An evaluator's tables of noise, which outlast a call, and serve one thread at a time."""
+    """A pool of noise tables that an evaluator keeps between calls. Each thread borrows one."""
 
     def __init__(self, steps: int, sensors: int) -> None:
         self._steps, self._sensors = steps, sensors
@@ -49,7 +50,7 @@ class NoiseTables:
         with suppress(IndexError):
             return self._idle.pop()
         rows = _TABLE_BYTES // (8 * WIDTH * self._sensors)
-        # A recording senses once more after the last step, and one row of a slot keeps nothing.
+        # A recording senses once more after the last step, and a slot's last row is scratch space.
         rows_each = max(min(self._steps + 2, rows // agents), 1)
         slots = max(min(rows // rows_each, _MAX_SLOTS), agents)
         return NoiseTable(
@@ -71,7 +72,7 @@ def is_noisy(faults: Matrix64) -> bool:
 
 @inline
 def choose_noise(table: NoiseTable, keys: Indices, block: int, agent: int) -> None:
-    """Give an agent the slot that has its noise for a block, or else the one unused for longest.
+    """Give an agent the slot that has its noise for a block, or else the least recently used.
 
     Args:
         keys: Each episode's key. The spare lanes of the last block take the last key.

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 _COLOURS = 255
-_CLEAR = _UNKNOWN = 255  # the last index is no colour's
+_CLEAR = _UNKNOWN = 255  # the last index is reserved, and never holds a colour
 _NEAR = 12.0  # a colour this near to one in the palette, in RGB units of 0 to 255, is not added
 _FAR = 24.0  # and a colour this far from all of a full palette begins a new one
 _FLAT_SHARE = 0.002  # a colour that fills this much of a frame is added exactly, as a sky's are
@@ -69,7 +69,7 @@ class _ColourTable:
         return picture
 
     def finish(self, pictures: deque[Image.Image]) -> Iterator[Image.Image]:
-        """Take the pictures out one by one, with the palette, and then begin an empty one."""
+        """Give each waiting picture the palette and yield it, and then empty the palette."""
         palette = np.array(self._palette, np.uint8).tobytes().ljust(3 * 256, b"\0")
         while pictures:
             pictures[0].putpalette(palette)
@@ -79,7 +79,10 @@ class _ColourTable:
         self._palette, self._matched = [], []
 
     def _match(self, new: np.ndarray, shares: np.ndarray) -> bool:
-        """Give indices to new colours, which fill these shares of a frame. Say if they suit."""
+        """Give an index to each new colour, and return whether the palette is close enough to all.
+
+        `shares` holds the share of the frame that each of the colours fills.
+        """
         if len(new) > _MOST_NEW:
             return False
         commonest, was_empty = np.argsort(-shares, kind="stable")[:_MOST_FLAT], not self._palette

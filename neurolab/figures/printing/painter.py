@@ -57,7 +57,7 @@ class Stamp:
 
 
 class OverlayWriter:
-    """Draws texts that stay in place. A line that comes a second time is kept as a stamp.
+    """Draws texts that stay in place. A line that is drawn twice is cached as a stamp.
 
     Each line is placed as if the others were blank. Unless the text has a fixed line spacing, that
     can move it by a fraction of a pixel.

@@ -112,7 +112,7 @@ class Stage:
             self._writer.write(text, canvas.get_renderer())
 
     def _draw_still(self, still: list[tuple["_Pane", Shape]], shot: Shot) -> None:
-        """Start a frame with the shapes that stand still and the captions, kept if they can be."""
+        """Start a frame with its still shapes and captions. Reuse the kept picture if it fits."""
         canvas = self._canvas
         parts = [(id(shape), pane.view) for pane, shape in still], dict(shot.captions)
         if self._kept is not None and parts == self._kept_parts:
@@ -147,7 +147,7 @@ class _Pane:
         self.painter = Painter(self._axes, self._colours)
 
     def show(self, scene: Scene) -> int:
-        """Turn to a scene's view. Return how many of its first shapes have not moved."""
+        """Set the axes to a scene's view. Return how many of its first shapes stand still."""
         has_panned, self.view = scene.view != self.view, scene.view
         if has_panned:
             show_view(self._axes, scene, self._aspect)
