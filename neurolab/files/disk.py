@@ -1,5 +1,6 @@
 """Reading text, and writing so that a failure leaves the old file whole."""
 
+import io
 import os
 import re
 import secrets
@@ -62,9 +63,9 @@ def decode_text(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     text = text.removeprefix("\ufeff")
     if "\0" in text:
         raise NeurolabError("is not a text file")
-    if not text.strip():
+    if not text or text.isspace():
         raise NeurolabError("is empty")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), used
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True), used
 
 
 def check_format(found: object, known: int) -> None:

@@ -83,6 +83,8 @@ class Cells(Sequence[str]):
 
     def emptied(self, places: np.ndarray | list[int]) -> "Cells":
         """Return a copy in which some cells are empty. `places` holds indices, or is a mask."""
+        if not len(places):
+            return self
         ends = self.ends.copy()
         ends[places] = self.starts[places]
         return Cells(self.text, self.starts, ends)

@@ -13,7 +13,12 @@ from neurolab.core.errors import NeurolabError
 from neurolab.files.tables import dates, numbers
 from neurolab.files.tables.categories import Categories, categories_of, category_key, places_among
 from neurolab.files.tables.cells import Cells
-from neurolab.files.tables.missing import MISSING, NO_NUMBER, is_like_the_categories
+from neurolab.files.tables.missing import (
+    MISSING,
+    NO_NUMBER,
+    is_like_the_categories,
+    may_be_values,
+)
 from neurolab.files.tables.numbers import Amount
 from neurolab.worlds.curve.dataset import LARGEST
 from neurolab.worlds.curve.variables import Variable
@@ -143,7 +148,7 @@ class Column:
     @cached_property
     def holds(self) -> str:
         """What the column holds: numbers, times, dates, words or nothing."""
-        if not self.filled:
+        if not self._filled_rows:
             return "nothing"
         if self._plain_numbers is not None:
             return "numbers"
@@ -166,11 +171,9 @@ class Column:
     @cached_property
     def decimal_marks(self) -> str:
         """The decimal marks with which every number in the column can be read."""
-        digits: Sequence[str] = self.filled
-        if self._plain_numbers is None:
-            digits = [amount.digits for amount in self._amounts.values()]
-        elif not all(numbers.fits_mark(each, ",") for each in digits if "." in each):
-            return "."
+        if self._plain_numbers is not None:
+            return numbers.marks_of_plain(self._filled_rows)
+        digits = [amount.digits for amount in self._amounts.values()]
         possible = "".join(
             mark for mark in ".," if all(numbers.fits_mark(each, mark) for each in digits)
         )
@@ -188,19 +191,19 @@ class Column:
         if self.holds == "times":
             minutes_first = unit == MINUTES_FIRST
             hours = [numbers.hours_in(cell, minutes_first) for cell in self.filled]
-            return self._reading(self._with_gaps(hours), "a time")
+            return self._reading(self._by_row(hours), "a time")
         mark = self._decimal_mark(clues)
-        values: Sequence[float | None] | np.ndarray
         if self._plain_numbers is not None and mark == ".":
-            values = self._plain_numbers
+            values = np.full(len(self.cells), np.nan)
+            values[self._is_row_filled] = self._plain_numbers
         else:
             factors = numbers.MULTIPLIERS if unit == ABBREVIATED else {}
             known = {
                 cell: numbers.to_float(amount.digits, mark) * factors.get(amount.suffix.strip(), 1)
                 for cell, amount in self._amounts.items()
             }
-            values = list(map(known.get, self.filled))
-        reading = self._reading(self._with_gaps(values), "a number")
+            values = self._by_row(list(map(known.get, self.filled)))
+        reading = self._reading(values, "a number")
         too_large = np.flatnonzero(np.abs(reading.values) > LARGEST)
         if len(too_large):
             raise self.error(self.cells[int(too_large[0])], f"is beyond ±{LARGEST:g}")
@@ -213,14 +216,14 @@ class Column:
             except dates.AmbiguousDateError as doubt:
                 raise self.error(*doubt.args) from None
             years = [dates.years_in(cell, style) for cell in self.filled]
-            self._dates[stated_order] = self._reading(self._with_gaps(years), "a date")
+            self._dates[stated_order] = self._reading(self._by_row(years), "a date")
         return self._dates[stated_order]
 
     def as_categories(self, known: Sequence[str]) -> Reading:
         """Read each cell as the index of its category in `known`."""
         places = places_among(known, list(self.distinct))
         values = np.array(list(places.values()), float)  # None becomes NaN
-        return self._reading(values, "a category that the fit knows", MISSING)
+        return self._reading(values[self._codes], "a category that the fit knows", MISSING)
 
     def error(self, cell: str, problem: str) -> NeurolabError:
         row = (
@@ -240,14 +243,20 @@ class Column:
     @cached_property
     def _is_filled(self) -> np.ndarray:
         """Whether each of `distinct` is in `filled`."""
-        is_filled = self.distinct.end_with(b"0123456789")  # as no mark of a missing value does
-        others = self.distinct[~is_filled]
-        is_filled[~is_filled] = [cell.lower() not in NO_NUMBER for cell in others]
-        return is_filled
+        return may_be_values(self.distinct)
+
+    @cached_property
+    def _is_row_filled(self) -> np.ndarray:
+        return may_be_values(self.cells)
+
+    @cached_property
+    def _filled_rows(self) -> Cells:
+        return self.cells if self._is_row_filled.all() else self.cells[self._is_row_filled]
 
     @cached_property
     def _plain_numbers(self) -> np.ndarray | None:
-        return numbers.plain_numbers(self.filled)
+        """The numbers in `_filled_rows`. Reading every row is quicker than finding `distinct`."""
+        return numbers.plain_numbers(self._filled_rows)
 
     @cached_property
     def _amounts(self) -> dict[str, Amount]:
@@ -256,17 +265,16 @@ class Column:
     def _rows_of(self, cells: Collection[str]) -> int:
         return sum(self.counts[cell] for cell in cells)
 
-    def _with_gaps(self, values: Sequence[float | None] | np.ndarray) -> np.ndarray:
-        """Turn a value for each of `filled` into one for each of `distinct`. None becomes NaN."""
+    def _by_row(self, values: Sequence[float | None]) -> np.ndarray:
+        """Turn a value for each of `filled` into one for each row. None becomes NaN."""
         known = np.full(len(self.distinct), np.nan)
         known[self._is_filled] = values
-        return known
+        return known[self._codes]
 
     def _reading(
-        self, known: np.ndarray, kind: str, missing: Collection[str] = NO_NUMBER
+        self, values: np.ndarray, kind: str, missing: Collection[str] = NO_NUMBER
     ) -> Reading:
-        """Give each row its cell's value. `known` has a value for each of `distinct`."""
-        values = known[self._codes]
+        """Pair the rows' values with the reason for each one that is NaN."""
         faults, gap = {}, Fault(f"{self.name} is missing", f"{self.name} is missing")
         rows = np.flatnonzero(np.isnan(values))
         for row, cell in zip(rows.tolist(), self.cells[rows], strict=True):

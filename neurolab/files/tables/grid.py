@@ -62,6 +62,8 @@ class Rows(Sequence[Row]):
 
     def column(self, at: int) -> Cells:
         """Return each row's cell at this place, which is empty where the row is too short."""
+        if at < self.widths.min(initial=at + 1):
+            return self.cells[self.starts + at]
         return self.cells[self.starts + np.minimum(at, self.widths - 1)].emptied(self.widths <= at)
 
     def labels(self) -> Cells:

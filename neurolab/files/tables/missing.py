@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 import numpy as np
 
+from neurolab.files.tables.cells import Cells
+
 # In a column of words, "none" is a word like any other.
 MISSING = frozenset(
     {"", "-", "--", "–", "—", ".", "..", "...", "…", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat"}
@@ -18,6 +20,14 @@ _USUAL_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999, 999, 9
 _NINES = re.compile(r"9{2,}(?:\.9+)?|9+[78]|8{3,}|32767|65535")
 _MOST_CODES = 3  # at one end of a column's range, as in -7, -8 and -9 for three kinds of no answer
 _FEWEST_READINGS = 10  # different ones; with fewer, the column may be a scale such as -1, 0, 1
+
+
+def may_be_values(cells: Cells) -> np.ndarray:
+    """Say of each cell whether it might be a number or a date, rather than a missing value."""
+    may_be = cells.end_with(b"0123456789")  # as no mark of a missing value does
+    others, places = cells[np.flatnonzero(~may_be)].distinct()
+    may_be[~may_be] = np.array([cell.lower() not in NO_NUMBER for cell in others], bool)[places]
+    return may_be
 
 
 def is_like_the_categories(mark: str, words: Collection[str]) -> bool:

@@ -46,6 +46,7 @@ _LIST = re.compile(r"1?\d(?:,[1-9]\d?)*")
 MULTIPLIERS = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "b": 1e9, "B": 1e9, "bn": 1e9}
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONGEST = 400  # characters
+_FIRST_CELLS = 20  # which nearly always show that a point is a decimal point
 
 
 class Amount(NamedTuple):
@@ -162,6 +163,14 @@ def plain_numbers(cells: Cells) -> np.ndarray | None:
     unrounded = np.flatnonzero(np.isnan(values))
     values[unrounded] = list(map(float, cells[unrounded].joined().split()))
     return values
+
+
+def marks_of_plain(cells: Cells) -> str:
+    """Return the decimal marks with which plain numbers can be read: 1.234 may be a thousand."""
+    if any("." in cell and not fits_mark(cell, ",") for cell in cells[:_FIRST_CELLS]):
+        return "."
+    pointed = [cell for cell in cells.distinct()[0] if "." in cell]
+    return ".," if all(fits_mark(cell, ",") for cell in pointed) else "."
 
 
 def fits_mark(digits: str, mark: str) -> bool:

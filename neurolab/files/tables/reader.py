@@ -23,6 +23,7 @@ from neurolab.worlds.curve import Variable
 from neurolab.worlds.curve.dataset import MAX_CELLS
 
 MAX_TABLE_COLUMNS = 2000
+_LONGEST_HEADING = 10_000  # characters
 _GUESSED_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}
 
 
@@ -175,8 +176,9 @@ def _text_grid(content: bytes, only_column: str | None, encoding: str | None) ->
     if arff.is_arff(text):
         grid = arff.split_arff(text)
     else:
-        text = re.sub(r"(?i)\Asep=.\n", "\n", text)
-        heading = text.lstrip().partition("\n")[0].strip('" ')
+        if hint := re.match(r"(?i)sep=.(?=\n)", text):  # Excel's way of naming the separator
+            text = text[hint.end() :]
+        heading = text.lstrip()[:_LONGEST_HEADING].partition("\n")[0].strip('" ')
         is_single = only_column is not None and _plain(heading) == _plain(only_column)
         grid = split_text(text, ";" if is_single else None)
     if encoding or used not in _GUESSED_ENCODINGS or content.isascii():

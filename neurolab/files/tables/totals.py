@@ -43,9 +43,11 @@ def _ends_with_sums(rows: Rows) -> bool:
     if len(above) < 4 or len(columns) < 2:
         return False
     for at in columns:
-        cells = above.column(at)
-        numbers = plain_numbers(cells[cells.lengths > 0])
-        parts, total = [] if numbers is None else numbers.tolist(), float(last[at])
-        if not parts or total in (0, *parts) or not abs(sum(parts) - total) <= 1e-9 * abs(total):
+        cells, total = above.column(at), float(last[at])
+        parts = plain_numbers(cells[cells.lengths > 0])
+        if parts is None or total == 0 or total in parts:
             return False
+        with np.errstate(all="ignore"):  # a sum that overflows is simply not the total
+            if not abs(parts.sum() - total) <= 1e-9 * abs(total):
+                return False
     return True
