@@ -30,11 +30,12 @@ window.MainWindow.tick = look
 from neurolab.cli import main
 main([])
 """
-GENERATIONS = {"lander": 200, "creature": 5, "my world.py": 20}
+OWN_WORLD = ROOT / "tests/worlds/own/examples/bird.py"  # it keeps a list of objects of a class
+GENERATIONS = {"lander": 200, "creature": 5, "my world.py": 20, "volleyball": 20}
 
 
 def by_pip(source: str, folder: Path) -> tuple[Path, Path]:
-    """With the pins. Returns the environment, and the `neurolab` command."""
+    """Install with the pins. Return the environment, and the `neurolab` command."""
     venv = folder / "venv"
     subprocess.run([PYTHON, "-m", "venv", venv], check=True)
     pip = [venv / "bin" / "pip", "install", "--quiet", "--only-binary", ":all:"]
@@ -43,7 +44,7 @@ def by_pip(source: str, folder: Path) -> tuple[Path, Path]:
 
 
 def by_uv(source: str, folder: Path) -> tuple[Path, Path]:
-    """With the newest versions that pyproject.toml allows."""
+    """Install with the newest versions that pyproject.toml allows."""
     places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
     line = [uv.find_uv_bin(), "tool", "install", "--quiet", "--python", PYTHON, source]
     subprocess.run(line, env=os.environ | places, cwd=folder, check=True)
@@ -51,7 +52,7 @@ def by_uv(source: str, folder: Path) -> tuple[Path, Path]:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Python itself may add compiled modules, which uv leaves to the first import."""
+    """List a folder's files, without the bytecode that Python adds at a first import."""
     return sorted(
         path
         for path in folder.rglob("*")
@@ -59,8 +60,10 @@ def files_in(folder: Path) -> list[Path]:
     )
 
 
-def use(environment: Path, command: Path, home: Path, expected: dict[str, float]) -> str:
-    """As a new user, who has none of this checkout's variables."""
+def use(
+    environment: Path, command: Path, home: Path, expected: dict[str, float], page: bytes
+) -> str:
+    """Use an install as a new user would, who has none of this checkout's variables."""
     before = files_in(environment)
     variables = {
         key: value
@@ -74,10 +77,13 @@ def use(environment: Path, command: Path, home: Path, expected: dict[str, float]
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    shutil.copy(bundled_folder("resources") / "worlds" / "phototaxis.py", home / "my world.py")
+    shutil.copy(OWN_WORLD, home / "my world.py")
+    assert json.loads(output(command, "check", "my world.py", "--json"))["compiled"]
     for name, generations in GENERATIONS.items():
         figures = output(command, "evolve", name, "--generations", str(generations), "--json")
         assert json.loads(figures)["fitness"] == expected[name], f"{name} differs: {figures}"
+    output(command, "export", "lander-champion", "page.html", "--force")
+    assert (home / "page.html").read_bytes() == page, "the page differs from the checkout's"
     seen = output(environment / "bin" / "python", "-c", LOOK_AROUND)
     presets, lessons, package = seen.split(maxsplit=2)
     assert package.startswith(str(environment)), package
@@ -86,11 +92,11 @@ def use(environment: Path, command: Path, home: Path, expected: dict[str, float]
     written = json.loads(output(command, "desktop", "--json"))["written"]
     assert json.loads(output(command, "desktop", "--remove", "--json"))["removed"] == written
     assert files_in(environment) == before, "it wrote into its install folder"
-    return f"the window has {presets} presets and {lessons} lessons, and every fitness is the same"
+    return f"{presets} presets and {lessons} lessons, with the checkout's fitnesses and page"
 
 
 def fitness_here(name: str, generations: int) -> float:
-    source = ROOT / "resources/worlds/phototaxis.py" if name.endswith(".py") else name
+    source = OWN_WORLD if name.endswith(".py") else name
     words = ["evolve", source, "--generations", str(generations), "--json"]
     command = [sys.executable, "-m", "neurolab", *words]
     return json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))["fitness"]
@@ -99,6 +105,8 @@ def fitness_here(name: str, generations: int) -> float:
 def main(folder: Path) -> None:
     expected = {name: fitness_here(name, count) for name, count in GENERATIONS.items()}
     print("In the checkout:", ", ".join(f"{name} {each:.4g}" for name, each in expected.items()))
+    neurolab.export("lander-champion", folder / "page.html")
+    page = (folder / "page.html").read_bytes()
     subprocess.run([uv.find_uv_bin(), "build", "-q", "--wheel", "-o", folder, ROOT], check=True)
     sources = {"wheel": str(next(folder.glob("*.whl"))), "git URL": f"git+{ROOT.as_uri()}"}
     home = folder / "Zoë Müller"
@@ -107,7 +115,8 @@ def main(folder: Path) -> None:
         for kind, source in sources.items():
             label = f"{kind} {install.__name__.replace('_', ' ')}"
             (folder / label).mkdir()
-            print(f"{label}:", use(*install(source, folder / label), home, expected), flush=True)
+            installed = install(source, folder / label)
+            print(f"{label}:", use(*installed, home, expected, page), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,42 +1,48 @@
 """What Simplify leaves of a brain, and what that costs.
 
 simplify [SEEDS]         the default lander's champions
-simplify large [ROUNDS]  two brains of 32 neurons, beside scoring each cut alone for so many rounds
+simplify large [COMMIT]  three brains of 32 neurons, beside an earlier commit's Simplify
 """
 
+import json
 import sys
 import time
-from itertools import islice
 
 import neurolab
 from benchmarks._measure import describe_machine, keep_to_one_core
-from benchmarks._simplify_peer import rounds_of_single_cuts
+from benchmarks._released import released_and_present
+
+# Each version makes the brain for itself, and both get the same genes.
+LARGE_BRAINS = {
+    "A lander": 'neurolab.evolve("lander", seed=1, settings={"neurons": 32}).champion',
+    "The sparse seeker": 'neurolab.load("seeker-champion")',
+    "A dense seeker": 'neurolab.evolve("seeker-tuned", seed=1, generations=200).champion',
+}
+MEASURE = """
+import json, time, neurolab
+champion = {brain}
+neurolab.evaluate(champion, episodes=32)  # which loads the kernels
+began = time.process_time()
+figures = neurolab.simplify(champion).figures
+print(json.dumps(figures | dict(seconds=time.process_time() - began)))
+"""
 
 
-def compare_with_single_cuts(name: str, champion: neurolab.Preset, rounds: int | None) -> None:
-    neurolab.evaluate(champion, episodes=32)  # which loads the kernels
-    began = time.process_time()
-    left = neurolab.simplify(champion).figures
-    ours = time.process_time() - began
-    print(f"{name}: {left['synapses']} of {left['before']['synapses']} synapses in {ours:.1f} s")
-    began = time.process_time()
-    for number, circuit in enumerate(islice(rounds_of_single_cuts(champion.agent()), rounds), 1):
-        seconds = time.process_time() - began
-        print(
-            f"  single cuts, round {number}: {circuit.synapse_count} synapses in {seconds:.1f} s,"
-            f" which is {seconds / ours:.1f}× as long",
-            flush=True,
-        )
-
-
-def large_brains(rounds: str = "") -> None:
+def large_brains(commit: str = "f2820c5") -> None:
     keep_to_one_core()
-    champions = {
-        "seeker-champion": neurolab.load("seeker-champion"),
-        "a lander": neurolab.evolve("lander", seed=1, settings={"neurons": 32}).champion,
-    }
-    for name, champion in champions.items():
-        compare_with_single_cuts(name, champion, int(rounds) if rounds else None)
+    with released_and_present(commit) as versions:
+        for name, brain in LARGE_BRAINS.items():
+            old, new = (
+                json.loads(each.run("-c", MEASURE.format(brain=brain))) for each in versions
+            )
+            assert old["before"]["fitness"] == new["before"]["fitness"], "the brains differ"
+            print(f"{name}, with {new['before']['synapses']} synapses:")
+            for version, left in ((commit, old), ("this checkout", new)):
+                print(
+                    f"  {version} leaves {left['synapses']} in {left['seconds']:.1f} s, and the"
+                    f" fitness goes from {left['before']['fitness']:.3f} to {left['fitness']:.3f}"
+                )
+            print(f"  which is {old['seconds'] / new['seconds']:.1f}× as fast", flush=True)
 
 
 def default_landers(seeds: str = "10") -> None:
