@@ -6,17 +6,22 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import psutil
 
 import neurolab
 from benchmarks._window import open_window, spin, spin_until
+from neurolab.files.brain_file import brain_templates
 from neurolab.files.world_file import templates
 from neurolab.gui.shell.workspaces import WORKSPACES
 from neurolab.gui.window import MainWindow
 from neurolab.worlds.capabilities import Task
 
+EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
+# Opening a world's own file agrees to its code, which its preset then needs.
+WORKED_EXAMPLES = ("klinotaxis.py", "klinotaxis.toml", "relational.py", "relational.toml")
 EXPORTS = [
     ("fitness", ".png"),
     ("weights", ".svg"),
@@ -27,15 +32,20 @@ EXPORTS = [
 
 
 def experiments(folder: Path) -> list[neurolab.Preset]:
-    """Every bundled preset and template, a table, a Gymnasium environment, and CMA-ES."""
+    """List the presets, templates and worked examples, a table, an environment and two searches."""
     rows = np.random.default_rng(0).normal(size=(2000, 4))
     table = folder / "table.csv"
     np.savetxt(table, np.c_[rows, np.sin(rows).sum(1)], delimiter=",")
     lander = neurolab.load("lander")
     return [
         *map(neurolab.load, [*neurolab.presets(), *templates().values(), "gymnasium:CartPole-v1"]),
+        *(neurolab.with_brain(lander, path) for path in brain_templates().values()),
+        *(neurolab.load(EXAMPLES / name) for name in WORKED_EXAMPLES),
         neurolab.with_data("curve-fit", table),
-        lander.with_experiment(lander.experiment.changed({"optimizer.kind": "cma"})),
+        *(
+            lander.with_experiment(lander.experiment.changed({"optimizer.kind": kind}))
+            for kind in ("cma", "es")
+        ),
     ]
 
 
@@ -61,9 +71,12 @@ def one_round(
 
 def main(minutes: str = "30") -> None:
     rng, samples, errors = random.Random(0), [], []
-    with open_window() as window, tempfile.TemporaryDirectory() as folder:
+    with (
+        open_window() as window,
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch("sys.excepthook", lambda kind, error, trace: errors.append(error)),
+    ):
         window.messages.show_error = errors.append
-        sys.excepthook = lambda kind, error, trace: errors.append(error)
         began = time.monotonic()
         for preset in itertools.cycle(experiments(Path(folder))):
             one_round(window, preset, rng, Path(folder))
@@ -78,6 +91,7 @@ def main(minutes: str = "30") -> None:
         "median MB in each sixth:",
         *(f"{np.median(part):.0f}" for part in np.array_split(samples, 6)),
     )
+    assert not errors
 
 
 if __name__ == "__main__":
