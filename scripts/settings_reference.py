@@ -25,7 +25,15 @@ def reference() -> str:
     lines = [
         "# Settings",
         "",
-        "Made by `python -m scripts.settings_reference`. A preset may set other defaults.",
+        "Look here for what a setting means, and which values it takes. Change it in the Experiment"
+        " panel, in a preset, or with `--set`:",
+        "",
+        "```console",
+        "neurolab evolve lander --set world.gravity=3.7 --generations 20",
+        "```",
+        "",
+        "A preset may have other defaults than these. `python -m scripts.settings_reference` makes"
+        " this page.",
         "",
     ]
     for section, registry in REGISTRIES.items():

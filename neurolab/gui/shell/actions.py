@@ -65,7 +65,15 @@ class CommandActions:
 
     def shortcuts_page(self) -> str:
         """Return the manual's page of keyboard shortcuts, in Markdown."""
-        lines = ["# Shortcuts", "", "| Key | Command | What it does |", "|---|---|---|"]
+        lines = [
+            "# Shortcuts",
+            "",
+            "Look here for the key of a command. For any other command, press `Ctrl+K` and type its"
+            " name.",
+            "",
+            "| Key | Command | What it does |",
+            "|---|---|---|",
+        ]
         for command in self.rows.values():
             keys = _key_names(command)
             if keys:
