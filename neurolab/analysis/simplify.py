@@ -26,6 +26,7 @@ _DRAFTING_SAMPLE = 64  # episodes that choose the cuts of a group
 _LEAST_STEPS = 2048  # of a sample, since short episodes, such as a table's rows, cost so little
 _OVERSPEND = 2.5  # how many times its aim an early round may turn out to spend
 _DOUBT = 1.7  # a cut is not tried if the ordering puts its loss at this many times the aim
+_FIRST_GROUP = 0.25  # the greatest share of a round's cuts that its first group may hold
 _AT_ONCE = 16
 _NO_CUT = np.empty(0, np.int64)
 
@@ -171,7 +172,7 @@ def _cut_in_groups(
     in all the episodes is within `allowed`. Groups double in size after a success, and are halved
     after a failure. So the many synapses that hardly matter go in a few of those costly trials.
     """
-    waiting, size = deque(cuts), 1
+    waiting, size = deque(cuts), max(int(_FIRST_GROUP * len(cuts)), 1)
     while waiting:
         estimate = pruner.estimator(_DRAFTING_SAMPLE)
         group: list[np.ndarray] = []
