@@ -16,7 +16,7 @@ from benchmarks._released import released_and_present
 LARGE_BRAINS = {
     "A lander": 'neurolab.evolve("lander", seed=1, settings={"neurons": 32}).champion',
     "The sparse seeker": 'neurolab.load("seeker-champion")',
-    "A dense seeker": 'neurolab.evolve("seeker-tuned", seed=1, generations=200).champion',
+    "A creature": 'neurolab.evolve("creature", generations=30, settings={"neurons": 32}).champion',
 }
 MEASURE = """
 import json, time, neurolab
