@@ -2,6 +2,7 @@
 
 import zlib
 from bisect import bisect_right
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,11 +24,20 @@ class Film:
         stride = -(-max(pixels.shape) // _MOST_PIXELS)
         pixels = np.ascontiguousarray(pixels[::stride, ::stride, :3], np.uint8)
         self._frames.append(frame)
-        self._pictures.append((pixels.shape, zlib.compress(pixels.data, 1)))
+        self._pictures.append((pixels.shape, _compressed(pixels.tobytes())))
 
     def scene(self, frame: int) -> Scene:
-        shape, packed = self._pictures[bisect_right(self._frames, frame) - 1]
-        pixels = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(shape)
-        height, width, _ = shape
-        view = 0, 0, width, height * (1 + _HEADROOM)
-        return Scene(view, [Bitmap(pixels, (0, 0, width, height))])
+        return _scene_of(*self._pictures[bisect_right(self._frames, frame) - 1])
+
+
+@lru_cache(1)  # a world that is nearly at rest gives the same picture many times over
+def _compressed(pixels: bytes) -> bytes:
+    return zlib.compress(pixels, 1)
+
+
+@lru_cache(1)  # a picture that is the same object as in the last frame is not drawn or stored again
+def _scene_of(shape: tuple[int, ...], packed: bytes) -> Scene:
+    pixels = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(shape)
+    height, width, _ = shape
+    view = 0, 0, width, height * (1 + _HEADROOM)
+    return Scene(view, [Bitmap(pixels, (0, 0, width, height))])

@@ -47,13 +47,13 @@ class Palette:
         if kind == "series":
             return self.colour_of(int(number))
         if kind == "ramp":
-            return "#" + _blend(_RAMP, np.array(2 * float(number) - 1)).tobytes().hex()
+            return _blend_one(_RAMP, 2 * float(number) - 1)
         if kind == "mixed":
             share, *inks = number.split(",", 2)
             ends = tuple(map(self.ink, inks))
-            return "#" + _blend(ends, np.array(2 * float(share) - 1)).tobytes().hex()
+            return _blend_one(ends, 2 * float(share) - 1)
         if kind == "heat":
-            return "#" + self.heat(np.array(float(number))).tobytes().hex()
+            return _blend_one(self.diverging, float(number))
         return name if name[0] == "#" else getattr(self, name)
 
     def paint(self, cells: np.ndarray, inks: tuple[str, ...]) -> np.ndarray:
@@ -72,6 +72,11 @@ class Palette:
 def _colour_table(palette: Palette, inks: tuple[str, ...]) -> np.ndarray:
     opaque = [[*bytes.fromhex(palette.ink(ink)[1:]), 255] for ink in inks]
     return np.array([*opaque, [0, 0, 0, 0]], np.uint8)
+
+
+@lru_cache(4096)  # a blend takes longer to work out than most shapes do to paint
+def _blend_one(colours: tuple[str, ...], value: float) -> str:
+    return "#" + _blend(colours, np.array(value)).tobytes().hex()
 
 
 def _blend(colours: tuple[str, ...], values: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -113,7 +114,7 @@ class Lineup:
         seated = tuple(None if at == name else each for at, each in enumerate(players))
         return cls(seated, roster.first_agent(name))
 
-    @property
+    @cached_property
     def opponents(self) -> list[Player]:
         return list(dict.fromkeys(each for each in self.players if each))
 

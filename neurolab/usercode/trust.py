@@ -1,6 +1,7 @@
 """Records which code this user has agreed to run. No preset or run file can grant that trust."""
 
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from neurolab.core.folders import data_folder
@@ -28,4 +29,9 @@ def trust(source: str, remember: bool = True) -> None:
 
 
 def _mark_for(source: str) -> Path:
-    return data_folder() / "trusted" / sha256_of(source)
+    return _mark_in(data_folder(), source)
+
+
+@lru_cache(32)  # the question is asked for every frame that is drawn
+def _mark_in(folder: Path, source: str) -> Path:
+    return folder / "trusted" / sha256_of(source)

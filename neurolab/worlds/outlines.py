@@ -72,7 +72,9 @@ def hills(camera: float, reach: float, base: float, height: float, floor: float)
         step, origin = gap * height, drift * camera
         first = math.floor((camera - reach - origin) / step)
         corners = first + np.arange(math.ceil(2 * reach / step) + 2)
-        x = origin + step * corners
-        y = base + share * height * _RIDGE[(corners + 6 * number) % len(_RIDGE)]
-        ranges.append(Polygon(np.r_[np.c_[x, y], [(x[-1], floor), (x[0], floor)]], ink))
+        points = np.full((len(corners) + 2, 2), float(floor))
+        points[:-2, 0] = origin + step * corners
+        points[:-2, 1] = base + share * height * _RIDGE[(corners + 6 * number) % len(_RIDGE)]
+        points[-2:, 0] = points[-3, 0], points[0, 0]
+        ranges.append(Polygon(points, ink))
     return ranges

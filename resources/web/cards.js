@@ -78,6 +78,7 @@ class WeightsCard {
   load({ weights }, lesions) {
     const { scale, shades, rows, columns, steps } = weights;
     Object.assign(this, { weights, learning: [], moment: null });
+    const learned = sumsIn(weights.learned ?? "").map((hundredths) => hundredths / 100);
     const name = (kind, source) => {
       const made = partName(kind, source, lesions, source.name);
       if (made.dataset.focus) made.tabIndex = -1; // the traces have the same buttons, for keys
@@ -96,7 +97,11 @@ class WeightsCard {
         made.setAttribute("aria-label", isCut ? `${weight}, cut` : weight);
         return inked(made, ink);
       };
-      if (column.learned?.[at]) this.learning.push([column.learned[at], show]);
+      const place = column.learned?.[at] ?? null;
+      if (place !== null) {
+        const first = place * steps.length;
+        this.learning.push([learned.subarray(first, first + steps.length), show]);
+      }
       return show(value, shades[shade]);
     };
     const header = inBlocks((column) => element("th", { scope: "col" }, name("column", column)));

@@ -86,3 +86,26 @@ function setUpTable(table) {
 setUpTheme(document.getElementById("theme"));
 document.querySelectorAll(".question").forEach(setUpQuestion);
 document.querySelectorAll(".table table").forEach(setUpTable);
+
+/** Read the whole numbers that neurolab/figures/web/numbers.py wrote as text. */
+function numbersIn(text) {
+  const numbers = new Float64Array(text.length);
+  let count = 0;
+  for (let at = 0, value = 0, worth = 1; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 63;
+    value += (digit % 32) * worth;
+    worth *= 32;
+    if (digit < 32) {
+      numbers[count++] = value % 2 ? -(value + 1) / 2 : value / 2;
+      value = 0;
+      worth = 1;
+    }
+  }
+  return numbers.slice(0, count);
+}
+
+/** Read numbers that were written as the differences between them. */
+function sumsIn(text) {
+  let sum = 0;
+  return numbersIn(text).map((difference) => (sum += difference));
+}

@@ -4,11 +4,19 @@ const LINE = 16; // the height of a line of text, in pixels
 
 /** Turn a reel's differences back into points and lists of shapes, and load its pictures. */
 async function unwound(reel) {
-  const points = Float64Array.from(reel.points);
-  for (let at = 2; at < points.length; at++) points[at] += points[at - 2];
-  for (const frame of reel.frames) {
-    for (let at = 1; at < frame.length; at++) frame[at] += frame[at - 1];
+  const points = numbersIn(reel.points);
+  const [lengths, gaps] = reel.runs.map(numbersIn);
+  for (let run = 0, at = 0; run < lengths.length; run++) {
+    for (const end = at + 2 * lengths[run]; at < end; at++) {
+      if (gaps[run]) points[at] += points[at - 2 * gaps[run]];
+    }
   }
+  for (let at = 2; at < points.length; at++) points[at] += points[at - 2];
+  const columns = reel.shapes.map(sumsIn);
+  const shapes = Array.from(columns[0], (_, at) => columns.map((column) => column[at]));
+  const shown = sumsIn(reel.frames);
+  let taken = 0;
+  const frames = reel.frameSizes.map((size) => shown.subarray(taken, (taken += size)));
   const load = (src) => new Promise((done) => {
     const image = Object.assign(new Image(), { src, onload: () => done(image) });
   });
@@ -16,7 +24,7 @@ async function unwound(reel) {
   await Promise.all(pictures.map(async (style) => {
     style.images = await Promise.all(style.content.map(load));
   }));
-  return { ...reel, points };
+  return { ...reel, points, shapes, frames };
 }
 
 function trace(pen, points) {

@@ -13,10 +13,11 @@ from neurolab.core.cancel import Cancel
 from neurolab.core.shapes import Line, Scene
 from neurolab.core.trajectory import Trajectory
 from neurolab.engine.replay import Replay
+from neurolab.figures.web.numbers import numbers_as_text
 from neurolab.figures.web.page import Page
 from neurolab.figures.web.player import Clip, Player
 from neurolab.figures.web.reel import reel_of, steps_to_record
-from tests.web.pages import data_in
+from tests.web.pages import data_in, numbers_in
 
 SECRET = "Zqxprivate"
 TINY = {"population_size": 8}
@@ -111,7 +112,24 @@ def test_a_long_episode_is_thinned_and_its_trail_is_stored_once():
 
     steps = steps_to_record(scene_at, len(path), 50)
     assert (steps[0], steps[-1]) == (0, 20_000) and 800 < len(steps) <= 900
-    assert len(reel_of([scene_at(step) for step in steps[::20]], Cancel())["points"]) <= path.size
+    reel = reel_of(map(scene_at, [*steps[::20], 20_000]), Cancel())
+    assert len(numbers_in(reel["points"])) == path.size
+
+
+def test_a_trail_that_loses_its_oldest_points_is_stored_once():
+    path = np.c_[np.arange(100), np.arange(100) % 7]
+    scenes = (Scene((0, 0, 2048, 8), [Line(path[at : at + 10], "accent")]) for at in range(91))
+    reel = reel_of(scenes, Cancel())
+    assert np.array_equal(np.reshape(numbers_in(reel["points"]), (-1, 2)).cumsum(axis=0), path)
+    _, starts, corners, _ = (np.cumsum(numbers_in(column)).tolist() for column in reel["shapes"])
+    assert (starts, corners) == (list(range(91)), [10] * 91)
+
+
+def test_numbers_are_written_as_the_digits_of_an_encoded_polyline():
+    assert numbers_as_text([3850000, -12020000]) == "_p~iF~ps|U"  # the format's usual example
+    numbers = [0, -1, 15, 16, -16, -17, 511, 512, 4 * 10**7, -(4 * 10**7)]
+    assert numbers_in(numbers_as_text(numbers)) == numbers
+    assert numbers_as_text([]) == ""
 
 
 def test_the_race_command_writes_a_page(tmp_path):

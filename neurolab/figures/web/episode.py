@@ -1,5 +1,6 @@
 """One episode as the data that a page's player shows: its frames, its weights and its traces."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from neurolab.analysis.damage import Damage
-from neurolab.brains.base import NO_GENE, Element
+from neurolab.brains.base import Element
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Scene, heat, series
 from neurolab.core.trajectory import Ghosts
 from neurolab.engine.replay import Agent, Replay
 from neurolab.figures.traces import part_of, signal_traces
+from neurolab.figures.web.numbers import differences_as_text
 from neurolab.figures.web.parts import Writing
 from neurolab.figures.web.privacy import (
     ROWS_LEFT_OUT,
@@ -72,16 +74,12 @@ def episode_data(
     steps = [0]
     if agent.is_animated:
         steps = steps_to_record(scene_at, len(trajectory), world.replay_speed, most_frames)
-    scenes = []
-    for step in steps:
-        writing.cancel.check()
-        scenes.append(scene_at(step))
     notes = [clip.note, ROWS_LEFT_OUT * hides_rows, _size_note(agent) if scale else ""]
     data: dict[str, Any] = {
         "label": clip.name,
         "headline": clip.headline,
         "note": " ".join(filter(None, notes)),
-        "reel": reel_of(scenes, writing.cancel),
+        "reel": reel_of(map(scene_at, steps), writing.cancel),
         "rate": world.replay_speed,
         "steps": steps,
         "times": [replay.axis.reading(step) if agent.is_animated else "" for step in steps],
@@ -124,8 +122,9 @@ def _size_note(agent: Agent) -> str:
 def _weights(replay: Replay, scale: WeightScale, steps: list[int]) -> dict[str, Any]:
     """Return the heatmap. A cell is a weight, its shade and whether it is cut, or else None.
 
-    For a brain that learns, "steps" lists some of the episode's steps. Each column's "learned" then
-    has, for each cell that changes, its weight at those steps.
+    For a brain that learns, "steps" lists some of the episode's steps, and "learned" has a row of
+    weights at those steps, in hundredths, for each cell that changes. A column's "learned" gives
+    each of its cells' row, or None.
     """
     agent = replay.agent
     damage = Damage.of(agent)
@@ -134,6 +133,8 @@ def _weights(replay: Replay, scale: WeightScale, steps: list[int]) -> dict[str, 
     rows = [at for at, neuron in enumerate(table.neurons) if neuron < MOST_SHOWN]
     columns, moments = [], _moments(replay, steps)
     learned = np.array([replay.genes_at(step) for step in moments])
+    changing = set(np.flatnonzero(np.ptp(learned, axis=0)).tolist() if moments else ())
+    learned_rows: dict[int, int] = {}  # by gene
     genome = damage.undone(replay.genes_at(0))
     for block in (each for each in table.blocks if not each.unit):
         values, is_cut = block.values(genome)[rows], table.cut_cells(block, damage)[rows]
@@ -142,21 +143,31 @@ def _weights(replay: Replay, scale: WeightScale, steps: list[int]) -> dict[str, 
         for at, name in enumerate(block.columns):
             part = sources[at] if sources else None
             if part is None or part.index < MOST_SHOWN:
+                column = (each[:, at].tolist() for each in (values, shades, is_cut))
                 cells = [
-                    (rounded(value), int(shade), bool(cut)) if np.isfinite(value) else None
-                    for value, shade, cut in zip(
-                        values[:, at], shades[:, at], is_cut[:, at], strict=True
-                    )
+                    (rounded(value), int(shade), cut) if math.isfinite(value) else None
+                    for value, shade, cut in zip(*column, strict=True)
                 ]
                 columns.append(
                     {"name": name, "part": part_key(part), "isFirst": at == 0, "cells": cells}
                 )
                 if moments:
                     columns[-1]["learned"] = [
-                        _changes(learned, gene) for gene in block.genes[rows, at]
+                        learned_rows.setdefault(gene, len(learned_rows))
+                        if gene in changing
+                        else None
+                        for gene in block.genes[rows, at].tolist()
                     ]
+    learning = {}
+    if moments:
+        hundredths = (100 * learned.T[list(learned_rows)].astype(float)).round().ravel()
+        learning = {
+            "steps": moments,
+            "limit": scale.limit,
+            "learned": differences_as_text(hundredths),
+        }
     return {
-        **({"steps": moments, "limit": scale.limit} if moments else {}),
+        **learning,
         "scale": scale.describe(),
         "shades": [colours(heat(value)) for value in np.linspace(-1, 1, _SHADES)],
         "rows": [
@@ -179,13 +190,6 @@ def _moments(replay: Replay, steps: list[int]) -> list[int]:
     cells = min(neurons, MOST_SHOWN) * min(sources, 2 * MOST_SHOWN)
     count = min(len(steps), max(_MOST_LEARNED_VALUES // cells, 2))
     return [steps[at] for at in np.linspace(0, len(steps) - 1, count).round().astype(int)]
-
-
-def _changes(genomes: np.ndarray, gene: int) -> list[float] | None:
-    """Return a gene's value in each of the genomes, or None if it is the same in all."""
-    if gene == NO_GENE or not np.ptp(genomes[:, gene]):
-        return None
-    return list(genomes[:, gene].astype(float).round(2).tolist())
 
 
 def _traces(replay: Replay, names_only: bool) -> list[dict[str, Any]]:

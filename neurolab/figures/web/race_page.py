@@ -1,6 +1,6 @@
 """The page of a race: its lanes, and its finishing order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from neurolab.core.errors import NeurolabError
@@ -20,21 +20,23 @@ class RacePlayer:
     chosen: Sequence[Finisher] = ()
 
     def html(self, writing: Writing) -> str:
-        race, world, scenes = self.race, self.race.rules.world, []
+        race, world = self.race, self.race.rules.world
 
         def scene_at(step: int) -> Scene:
             return race.scene(step, self.chosen)
 
         steps = steps_to_record(scene_at, race.frames, world.replay_speed)
-        for step in steps:
-            writing.cancel.check()
-            scenes.append(scene_at(step))
-            writing.progress(len(scenes), len(steps))
+
+        def scenes() -> Iterator[Scene]:
+            for done, step in enumerate(steps, 1):
+                yield scene_at(step)
+                writing.progress(done, len(steps))
+
         data = {
             "label": race.world.race_rules,
             "note": race.lanes_note,
             "outcome": (race.verdict, colours("good")),
-            "reel": reel_of(scenes, writing.cancel),
+            "reel": reel_of(scenes(), writing.cancel),
             "rate": world.replay_speed,
             "steps": steps,
             "times": [f"{step * world.ports.time_step:.2f} s" for step in steps],

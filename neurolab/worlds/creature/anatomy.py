@@ -122,6 +122,7 @@ def _muscles(body: Body, points: np.ndarray, efforts: np.ndarray) -> list[Shape]
     ]
 
 
+@lru_cache(32)
 def _ink_of(effort: float) -> Ink:
     return mixed("body", PULLING if effort >= 0 else PUSHING, abs(effort) ** 0.5)
 

@@ -112,11 +112,8 @@ def _checked(shape: Any) -> Any:
     except (AttributeError, IndexError, TypeError, ValueError):
         cause = f'the colour {shape.ink!r:.30} is not {_INKS}, or such as "#2080ff"'
         raise ValueError(cause) from None
-    convert: dict[str, Callable[[Any], Any]] = {"points": _points}
-    convert |= dict.fromkeys(("text", "label", "reading", "name"), str)
-    convert |= dict.fromkeys(("x", "y", "radius", "width", "size", "opacity", "fill"), _finite)
-    plain = {name: convert[name](each) for name, each in vars(shape).items() if name in convert}
-    return replace(shape, **plain)
+    fields = vars(shape).items()
+    return replace(shape, **{name: _PLAIN[name](each) for name, each in fields if name in _PLAIN})
 
 
 def _finite(value: Any) -> float:
@@ -130,3 +127,11 @@ def _points(value: Any) -> np.ndarray:
     if points.ndim != 2 or points.shape[1] != 2 or not (abs(points) < 1e15).all():
         raise ValueError("points must be pairs of finite numbers, such as [(0, 0), (1, 2)]")
     return points
+
+
+# How each field of a shape is made plain.
+_PLAIN: dict[str, Callable[[Any], Any]] = {
+    "points": _points,
+    **dict.fromkeys(("text", "label", "reading", "name"), str),
+    **dict.fromkeys(("x", "y", "radius", "width", "size", "opacity", "fill"), _finite),
+}

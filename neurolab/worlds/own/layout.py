@@ -25,7 +25,7 @@ class RecordedField:
     kind: type
     shape: tuple[int, ...] = ()
 
-    @property
+    @cached_property
     def path(self) -> tuple[str, ...]:
         return tuple(self.name.split("."))
 
@@ -52,7 +52,7 @@ class RecordedField:
     def put(self, world: Any, place: int, number: float) -> None:
         """Change one of its numbers in a world. A list or an array stays the same object."""
         *owners, last = self.path
-        index = list(np.unravel_index(place, self.shape))
+        index = list(np.unravel_index(place, self.shape)) if self.shape else []
         for name in owners:
             world = world[index.pop(0)] if name == EACH_ITEM else (parts_of(world) or {})[name]
         parts = parts_of(world)

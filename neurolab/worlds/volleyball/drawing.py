@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -35,7 +35,7 @@ def match_scene(trajectory: Trajectory, frame: int) -> Scene:
     now = trajectory.at(frame)
     shapes = [*_beach(), _shadow(now["ball_x"], now["ball_y"], BALL_RADIUS)]
     for number, side in enumerate(SIDES):
-        shapes += _points(now, side)
+        shapes += _points(side, int(now[f"{side}_points"]), int(now["points_to_win"]))
         shapes += _slime(now, side, is_watched=number == trajectory.agent)
     shapes += _ball(trajectory, min(frame, len(trajectory) - 1))
     return Scene(_VIEW, shapes, handles=_NO_HANDLES, has_horizon=True)
@@ -67,18 +67,19 @@ def _shadow(x: float, y: float, radius: float) -> Polygon:
     return Polygon(_OVAL * (1.15 * size, 0.2 * size) + (x, FLOOR - 0.25), "#000000", 0.25)
 
 
-def _points(now: Mapping[str, float], side: str) -> list[Shape]:
+@lru_cache(32)
+def _points(side: str, points: int, to_win: int) -> tuple[Shape, ...]:
     """Draw a marker for each point that wins the match, and fill in those that a side has."""
-    sign, points = (-1 if side == "left" else 1), int(now[f"{side}_points"])
-    if now["points_to_win"] > _MOST_POINTS_DRAWN:
-        return [Label(sign * 4.0, _SCORE_HEIGHT, str(points), "text")]
+    sign = -1 if side == "left" else 1
+    if to_win > _MOST_POINTS_DRAWN:
+        return (Label(sign * 4.0, _SCORE_HEIGHT, str(points), "text"),)
     shapes: list[Shape] = []
-    for number in range(int(now["points_to_win"])):
+    for number in range(to_win):
         x = sign * (2.2 + 1.5 * number)
         shapes.append(Disc(x, _SCORE_HEIGHT, 0.58, "sky", 0.55))
         if number < points:
             shapes.append(Disc(x, _SCORE_HEIGHT, 0.48, _INKS[side]))
-    return shapes
+    return tuple(shapes)
 
 
 def _slime(now: Mapping[str, float], side: str, is_watched: bool) -> list[Shape]:
@@ -102,7 +103,7 @@ def _slime(now: Mapping[str, float], side: str, is_watched: bool) -> list[Shape]
 def _ball(trajectory: Trajectory, frame: int) -> list[Shape]:
     """Draw the ball, with a trail that goes back no further than its serve."""
     recent = slice(max(frame - _TRAIL_FRAMES, 0), frame + 1)
-    path = np.c_[trajectory["ball_x"][recent], trajectory["ball_y"][recent]]
+    path = np.array([trajectory["ball_x"][recent], trajectory["ball_y"][recent]]).T
     serves = np.flatnonzero(trajectory["just_scored"][recent])
     path = path[serves[-1] :] if len(serves) else path
     x, y = path[-1].tolist()
