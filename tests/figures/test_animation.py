@@ -69,6 +69,10 @@ def test_every_kind_of_shape_is_painted_as_a_still_figure_draws_it(is_log):
             Line(zigzag + 1, "bad", is_dashed=True),
             Disc(x, 6, 1, "flame"),
             Dots(np.array([(x, 8), (7, 7)]), "good"),
+            Dots(np.array([(x, 4), (np.nan, 1)]), "bad", 30, 0.6, "ring"),
+            Dots(np.array([(x + 4, 5)]), "text", 30, 0.6, "cross"),
+            Dots(np.array([(x + 2, 8)]), "accent", 30, 0.6, "diamond"),
+            Dots(np.empty((0, 2)), "good"),
             Label(1e300, np.nan, "nowhere", "text"),
         ]
         return Scene((0, 1, 10, 10), shapes, axes=("x", "y"), is_log=is_log)

@@ -61,19 +61,19 @@ class Clip:
         frames = self._frames(style, suffix, cancel, progress)
         with replacing(path) as temporary, closing(frames):
             if suffix == ".gif":
-                write_gif(temporary, frames, self.frame_count, record)
+                write_gif(temporary, map(Image.fromarray, frames), self.frame_count, record)
             else:
                 write_mp4(temporary, frames, record)
 
     def still(self, style: Style, cancel: Cancel) -> Image.Image:
         """Return the typical frame as a picture."""
         with self._staged(style, ".mp4", cancel) as picture_of:
-            return picture_of(self.typical_frame).convert("RGB")
+            return Image.fromarray(picture_of(self.typical_frame)).convert("RGB")
 
     @contextmanager
     def _staged(
         self, style: Style, suffix: str, cancel: Cancel
-    ) -> Iterator[Callable[[int], Image.Image]]:
+    ) -> Iterator[Callable[[int], np.ndarray]]:
         with page(style, self.aspect, suffix, cancel) as figure:
             shots = self.arrange(figure)
             stage = Stage(figure, shots(self.typical_frame), style.palette)
@@ -81,7 +81,7 @@ class Clip:
 
     def _frames(
         self, style: Style, suffix: str, cancel: Cancel, progress: Progress
-    ) -> Generator[Image.Image, None, None]:
+    ) -> Generator[np.ndarray, None, None]:
         with self._staged(style, suffix, cancel) as picture_of:
             for frame in range(self.frame_count):
                 cancel.check()

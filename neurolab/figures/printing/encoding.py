@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from neurolab.core.errors import NeurolabError
@@ -36,10 +37,11 @@ def write_gif(path: Path, frames: Iterator[Image.Image], count: int, comment: st
     )
 
 
-def write_mp4(path: Path, frames: Iterator[Image.Image], comment: str) -> None:
+def write_mp4(path: Path, frames: Iterator[np.ndarray], comment: str) -> None:
     """Encode RGBA frames with the ffmpeg that is installed with neurolab."""
     program, first = _ffmpeg(), next(frames)
-    source = f"-f rawvideo -pix_fmt rgba -s {first.width}x{first.height} -r {FRAMES_PER_SECOND}"
+    height, width, _ = first.shape
+    source = f"-f rawvideo -pix_fmt rgba -s {width}x{height} -r {FRAMES_PER_SECOND}"
     command = [
         program,
         *f"-v error {source} -i - {_MP4_OPTIONS} -metadata".split(),
@@ -53,7 +55,7 @@ def write_mp4(path: Path, frames: Iterator[Image.Image], comment: str) -> None:
         assert encoder.stdin
         for frame in chain([first], frames):
             try:
-                encoder.stdin.write(frame.tobytes())
+                encoder.stdin.write(frame.data)
             except OSError as error:
                 # ffmpeg has stopped, and will say why. Windows calls a closed pipe EINVAL.
                 if error.errno not in (errno.EPIPE, errno.EINVAL):

@@ -6,27 +6,29 @@ outlines go straight to matplotlib's renderer, and a label is drawn once and the
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
+from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, IdentityTransform
 
 from neurolab.core.palette import Palette
-from neurolab.core.shapes import Disc, Label, Line, Polygon, Shape
+from neurolab.core.shapes import Disc, Dots, Label, Line, Polygon, Shape
 from neurolab.core.text import printable
-from neurolab.figures.printing.printer import draw_shape, line_width, outlines_of
+from neurolab.figures.printing.printer import draw_shape, line_width, marker_of, outlines_of
 
 LABEL_PLACES = 4  # across one pixel, so that a moving label glides
 _MOST_STAMPS = 512
-_MOST_INKS = 4096
+_LARGEST_MARKER = 100  # the renderer keeps a marker's whole picture, however little of it shows
 _LEAST_LETTERS = 20  # that fit across any picture
 
 
@@ -91,7 +93,6 @@ class Painter:
     def __init__(self, axes: Axes, colours: Palette) -> None:
         self._axes, self._colours = axes, colours
         self._stamp_of = lru_cache(_MOST_STAMPS)(self._new_stamp)
-        self._ink = lru_cache(_MOST_INKS)(colours.ink)
         # The artists of this frame and of the last, by the `id` of their shapes.
         self._artists: dict[int, tuple[Shape, Artist]] = {}
         self._earlier: dict[int, tuple[Shape, Artist]] = {}
@@ -115,9 +116,13 @@ class Painter:
                         self._fill(Path(np.concatenate([points, points[:1]]), closed=True), shape)
             case Disc():
                 self._fill(Path.circle((shape.x, shape.y), shape.radius), shape)
-            case Line(is_dashed=False):
-                pen = self._pen(line_width(shape))
+            case Dots() if shape.symbol != "ring" and 0 < shape.size < _LARGEST_MARKER:
+                self._paint_dots(shape)
+            case Line():
+                pen = self._pen(width := line_width(shape))
                 pen.set_foreground(self._colour_of(shape))
+                if shape.is_dashed and width > 0:
+                    pen.set_dashes(0, [width * each for each in rcParams["lines.dashed_pattern"]])
                 for points in outlines_of(shape):
                     self._trace(pen, Path(points), None)
             case _:
@@ -129,8 +134,8 @@ class Painter:
         pen.set_linewidth(width)
         return pen
 
-    def _colour_of(self, shape: Polygon | Disc | Line) -> tuple[float, float, float, float]:
-        return to_rgba(self._ink(shape.ink), shape.opacity)
+    def _colour_of(self, shape: Polygon | Disc | Line | Dots) -> tuple[float, float, float, float]:
+        return to_rgba(self._colours.ink(shape.ink), shape.opacity)
 
     def _fill(self, path: Path, shape: Polygon | Disc) -> None:
         self._trace(self._pen(), path, self._colour_of(shape))
@@ -139,6 +144,21 @@ class Painter:
         path = self._to_pixels.transform_path_non_affine(path)  # an axis may be logarithmic
         path.should_simplify = False
         self._renderer.draw_path(pen, path, self._to_pixels.get_affine(), filling)
+
+    def _paint_dots(self, dots: Dots) -> None:
+        """Paint dots on whole pixels, as matplotlib does with every symbol but an empty ring."""
+        name, size, edge = marker_of(dots)
+        pen, colour = self._pen(edge), self._colour_of(dots)
+        pen.set_foreground(colour)
+        centres = self._to_pixels.transform_non_affine(np.reshape(dots.points, (-1, 2)))
+        self._renderer.draw_markers(
+            pen,
+            _outline_of_marker(name),
+            Affine2D().scale(self._renderer.points_to_pixels(size)),
+            Path(centres),
+            self._to_pixels.get_affine(),
+            colour,
+        )
 
     def _paint_label(self, label: Label) -> None:
         x, y = self._to_pixels.transform((label.x, label.y))
@@ -172,3 +192,9 @@ class Painter:
             if axes.images:  # a new image sets limits of its own
                 axes.set(xlim=limits[0], ylim=limits[1])
         return self._artists[key][1]
+
+
+@cache
+def _outline_of_marker(name: str) -> Path:
+    marker = MarkerStyle(name)
+    return marker.get_path().transformed(marker.get_transform())

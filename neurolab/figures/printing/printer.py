@@ -266,21 +266,14 @@ def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
             return axes.add_artist(disc)
         case Dots():
             across, up = np.reshape(shape.points, (-1, 2)).T
-            area = (shape.size * _POINTS_PER_PIXEL) ** 2
-            is_solid = shape.symbol in ("disc", "diamond")
+            marker, size, edge = marker_of(shape)
             paint: dict[str, Any] = (
                 {"facecolors": "none", "edgecolors": colour}
                 if shape.symbol == "ring"
                 else {"c": colour}
             )
             return axes.scatter(
-                across,
-                up,
-                area,
-                marker=_MARKERS[shape.symbol],
-                linewidths=0 if is_solid else 1.2,
-                **paint,
-                **common,
+                across, up, size**2, marker=marker, linewidths=edge, **paint, **common
             )
         case Line():
             width, dashes = line_width(shape), "--" if shape.is_dashed else "-"
@@ -304,6 +297,12 @@ def draw_shape(axes: Axes, shape: Shape, colours: Palette) -> Artist:
                 clip_on=True,
                 **common,
             )
+
+
+def marker_of(dots: Dots) -> tuple[str, float, float]:
+    """Return matplotlib's name for a symbol, and its size and the width of its edge in points."""
+    is_solid = dots.symbol in ("disc", "diamond")
+    return _MARKERS[dots.symbol], dots.size * _POINTS_PER_PIXEL, 0 if is_solid else 1.2
 
 
 def line_width(line: Line) -> float:

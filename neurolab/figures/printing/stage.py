@@ -15,7 +15,6 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL import Image
 
 from neurolab.core.palette import Palette
 from neurolab.core.shapes import Outcome, Scene, Shape
@@ -82,13 +81,12 @@ class Stage:
         self._kept: Any = None
         self._kept_parts: object = None
 
-    def picture_of(self, shot: Shot) -> Image.Image:
-        """Draw a shot, and return it as an RGBA picture that is valid until the next call."""
+    def picture_of(self, shot: Shot) -> np.ndarray:
+        """Draw a shot, and return its RGBA pixels, which are valid until the next call."""
         if not (self._shown and shot.is_like(self._shown)):
             self._draw(shot)
-        self._shown, pixels = shot, self._canvas.buffer_rgba()
-        height, width, _ = np.shape(pixels)
-        return Image.frombuffer("RGBA", (width, height), pixels, "raw", "RGBA", 0, 1)
+        self._shown = shot
+        return np.asarray(self._canvas.buffer_rgba())
 
     def _draw(self, shot: Shot) -> None:
         canvas, scenes = self._canvas, [(self._panes[at], each) for at, each in shot.scenes.items()]
