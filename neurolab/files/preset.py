@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -24,6 +23,7 @@ from neurolab.engine.stages import STAGE_TABLE
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
+from neurolab.files.long_lists import load_toml
 from neurolab.files.named_code import check_code_is_carried, with_named_code
 from neurolab.files.opponents import OPPONENTS, opponents_table, parse_held, parse_opponents
 from neurolab.worlds.base import World
@@ -208,7 +208,11 @@ def parse_tables(text: str) -> dict[str, Any]:
     return tables
 
 
-def preset_of_tables(tables: dict[str, Any], default_title: str = "") -> Preset:
+def preset_of_tables(
+    tables: dict[str, Any],
+    default_title: str = "",
+    parse_experiment: Callable[[dict[str, Any]], Experiment] = Experiment.parse,
+) -> Preset:
     """Build a preset from what `parse_tables` returned. A hand-in's own section is passed over."""
     tables = {key: value for key, value in tables.items() if key != HAND_IN_SECTION}
     if ASSIGNMENT_KEY in tables:
@@ -230,7 +234,7 @@ def preset_of_tables(tables: dict[str, Any], default_title: str = "") -> Preset:
     sliders = tables.pop("sliders", [])
     opponents = tables.pop(OPPONENTS, None)
     check_code_is_carried(tables)
-    experiment = Experiment.parse(tables)
+    experiment = parse_experiment(tables)
     if opponents is not None:
         experiment = experiment.against(parse_opponents(opponents, experiment))
     genes = None if genome is None else parse_genome(genome, experiment)
@@ -277,7 +281,7 @@ def format_preset(
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return load_toml(text)
     except RecursionError:
         raise NeurolabError("has lists nested too deeply to be a preset") from None
     except ValueError as error:

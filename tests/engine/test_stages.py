@@ -94,6 +94,13 @@ def test_resumed_and_forked_runs_keep_their_bits(cut: int, tmp_path: Path) -> No
     assert checksums(fork) == checksums(whole)
 
 
+def test_opening_a_run_builds_its_stages_once_and_not_once_for_each(tmp_path: Path) -> None:
+    path = tmp_path / "run.nlrun"
+    neurolab.evolve(Preset("", "", staged(MOON, CLIMB)), out=path, threads=1)
+    first, second, last = RunFile.open(path).run.history.eras
+    assert first.chosen is second.chosen is last.chosen
+
+
 def test_a_run_that_never_leaves_a_stage_says_so_and_is_tested_under_its_own_settings() -> None:
     experiment = staged(MOON | {"until": {"fitness": 1e6}})
     result = neurolab.evolve(Preset("", "", experiment), threads=1)

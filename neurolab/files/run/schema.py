@@ -11,6 +11,7 @@ import numpy as np
 from neurolab import __version__
 from neurolab.core.errors import NeurolabError, located
 from neurolab.engine.evaluators.scores import RESULTS
+from neurolab.engine.experiment import Experiment
 from neurolab.engine.history import (
     STATISTICS,
     Champion,
@@ -25,7 +26,12 @@ from neurolab.engine.history import (
 )
 from neurolab.engine.rivalry import stored_rivals_arrays
 from neurolab.files.headings import true_heading
-from neurolab.files.preset import Preset, format_preset, parse_preset
+from neurolab.files.preset import (
+    Preset,
+    format_preset,
+    parse_tables,
+    preset_of_tables,
+)
 from neurolab.optimizers.base import SearchState, StateArray, misdeclared_array
 
 FORMAT = 1
@@ -288,6 +294,14 @@ def _read_eras(
     eras = {}
     rows = database.execute("SELECT * FROM picks") if _has_table(database, "picks") else ()
     picks = {first: blobs for first, *blobs in rows}
+    parsed: list[tuple[dict[str, Any], Experiment]] = []
+
+    def parse_if_new(tables: dict[str, Any]) -> Experiment:
+        """Reuse the last settings if they are the same. Each stage's era lists all the stages."""
+        if not parsed or parsed[0][0] != tables:
+            parsed[:] = [(tables, Experiment.parse(tables))]
+        return parsed[0][1]
+
     for first, text, *flags in database.execute("SELECT * FROM eras ORDER BY first"):
         known = mark.eras.get(first)
         fingerprint = _fingerprint(text, *picks.get(first, ()))
@@ -296,7 +310,7 @@ def _read_eras(
             eras[first] = known
             continue
         with located(f"the settings from generation {first}"):
-            preset = parse_preset(_unseal(text).decode())
+            preset = preset_of_tables(parse_tables(_unseal(text).decode()), "", parse_if_new)
             fine_tuning, restarts, rescores = map(bool, flags)
             if fine_tuning:
                 preset.experiment.check_fine_tunable()
