@@ -23,6 +23,7 @@ from neurolab.core.shapes import (
     series,
 )
 from neurolab.files.tables.writer import Sheet
+from neurolab.worlds.outlines import as_points
 
 MOST_ARROWS = 140
 _POSITIVE, _NEGATIVE = heat(0.65), heat(-0.65)
@@ -93,7 +94,7 @@ class NetworkDiagram:
             limit = plasticity.limit
         if self._selected_node is not None:  # the rest of the circuit stays, faintly
             shapes += [
-                Line(_points(self._path(source, to)), "faint", 1.0, 0.12)
+                Line(as_points(self._path(source, to)), "faint", 1.0, 0.12)
                 for _, source, to in self._strongest(np.argwhere(circuit.connected))
             ]
         for gene, path in self.arrows:
@@ -115,7 +116,7 @@ class NetworkDiagram:
     def highlight(self, part: Element | None) -> list[Shape]:
         """Draw over the arrow of a synapse, to show that the mouse is on it."""
         paths = [path for gene, path in self.arrows if part == Element("gene", gene)]
-        return [Line(_points(path), "text", 2.0, 0.6) for path in paths]
+        return [Line(as_points(path), "text", 2.0, 0.6) for path in paths]
 
     def activity(self, levels: np.ndarray) -> list[Shape]:
         """Draw a disc in each node, with an area that shows the node's level from 0 to 1."""
@@ -184,20 +185,20 @@ class NetworkDiagram:
             ink, opacity, width = "text", 1.0, 3.0
         size = min(1.0, 1.8 * self.radius) * (0.8 + 0.4 * abs(share))
         head = path[-1] + size * _ARROWHEAD * np.exp(1j * np.angle(path[-1] - path[-3]))
-        shaft = np.r_[path[:-1][abs(path[:-1] - path[-1]) > 0.5 * size], head[1:].mean()]
-        return [Line(_points(shaft), ink, width, opacity), Polygon(_points(head), ink, opacity)]
+        shaft = np.append(path[:-1][abs(path[:-1] - path[-1]) > 0.5 * size], head[1:].sum() / 2)
+        return [Line(as_points(shaft), ink, width, opacity), Polygon(as_points(head), ink, opacity)]
 
     def _cut_wire(self, gene: int, path: np.ndarray) -> list[Shape]:
         """Draw a dashed wire, with a cross unless the node that it leaves has one."""
         ends = np.argwhere(self.circuit.genes == gene)
         if self.circuit.element(int(ends[0, 1])) in self.damage:
-            return [Line(_points(path), "faint", 1.2, is_dashed=True)]
+            return [Line(as_points(path), "faint", 1.2, is_dashed=True)]
         # The cross goes as near to the middle as it can without touching a node or its name.
         clearance = abs(path[:, None] - self.centres[self.nodes]).min(1).clip(max=self.radius + 2)
         middle = path[(clearance - abs(np.linspace(-0.1, 0.1, len(path)))).argmax()]
         return [
-            Line(_points(path), "paper", 5.0, 0.8),
-            Line(_points(path), "text", 2.0, is_dashed=True),
+            Line(as_points(path), "paper", 5.0, 0.8),
+            Line(as_points(path), "text", 2.0, is_dashed=True),
             Disc(middle.real, middle.imag, 0.65, "paper"),
             _cross(middle, 0.35),
         ]
@@ -208,7 +209,7 @@ class NetworkDiagram:
         ink, width = ("text", 2.5) if element == self._selection else (self._ink(node), 1.5)
         shapes: list[Shape] = [
             Disc(centre.real, centre.imag, self.radius, "paper"),
-            Line(_points(centre + self.radius * _CIRCLE), ink, width, is_dashed=is_held),
+            Line(as_points(centre + self.radius * _CIRCLE), ink, width, is_dashed=is_held),
         ]
         if element in self.damage:
             shapes.append(_cross(centre, max(0.5 * self.radius, 0.28)))
@@ -280,11 +281,7 @@ def network_sheet(circuit: Circuit, weights: np.ndarray) -> Sheet:
 
 
 def _cross(centre: complex, arm: float) -> Shape:
-    return Line(np.array([_points(stroke) for stroke in centre + arm * _CROSS]), "text", 2.2)
-
-
-def _points(places: np.ndarray) -> np.ndarray:
-    return np.c_[places.real, places.imag]
+    return Line(np.array([as_points(stroke) for stroke in centre + arm * _CROSS]), "text", 2.2)
 
 
 def _gap(path: np.ndarray, place: complex) -> float:

@@ -1,5 +1,7 @@
 """Listing, renaming, duplicating and deleting the user's pieces of work."""
 
+import fnmatch
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -31,6 +33,7 @@ class WorkRecord:
         path: Its index file, or a run that an earlier neurolab or a command autosaved.
         from_lesson: Whether the user made it while a lesson was open.
         problem: Why it cannot be opened, or "".
+        earlier_run_count: How many earlier runs a piece of work has.
     """
 
     name: str
@@ -39,6 +42,7 @@ class WorkRecord:
     path: Path
     from_lesson: bool = False
     problem: str = ""
+    earlier_run_count: int = 0
 
     @property
     def is_autosave(self) -> bool:
@@ -66,7 +70,7 @@ def list_work(most: int | None = None) -> list[WorkRecord]:
 
 def earlier_runs(folder: Path) -> list[WorkRecord]:
     """Return the runs that a piece of work has left behind, the newest first."""
-    return sorted(_records_of(list(folder.glob(EARLIER_INDEXES))), key=lambda each: -each.changed)
+    return sorted(_records_of(_earlier_indexes(folder)), key=lambda each: -each.changed)
 
 
 def rename(record: WorkRecord, name: str) -> None:
@@ -119,15 +123,23 @@ def _records_of(paths: list[Path]) -> Iterator[WorkRecord]:
 
 
 def _record_of(path: Path) -> WorkRecord:
-    changed = path.stat().st_mtime
+    earlier = len(_earlier_indexes(path.parent)) if path.name == INDEX else 0
     try:
         if path.suffix == SUFFIX:
-            return WorkRecord(*autosaves.title_and_summary(path), changed, path)
+            return WorkRecord(*autosaves.title_and_summary(path), path.stat().st_mtime, path)
         index = read_index(path)
     except NeurolabError as error:
         name = path.stem if path.suffix == SUFFIX else path.parent.name
-        return WorkRecord(name, "Cannot be opened", changed, path, problem=str(error))
-    earlier = len(list(path.parent.glob(EARLIER_INDEXES))) if path.name == INDEX else 0
+        changed = path.stat().st_mtime
+        return WorkRecord(name, "Cannot be opened", changed, path, False, str(error), earlier)
     runs = f", {earlier} earlier runs" if earlier > 1 else ", 1 earlier run" * earlier
     summary = index["summary"] + runs + ", from a lesson" * index["from_lesson"]
-    return WorkRecord(index["name"], summary, index["changed"], path, index["from_lesson"])
+    return WorkRecord(
+        index["name"], summary, index["changed"], path, index["from_lesson"], "", earlier
+    )
+
+
+def _earlier_indexes(folder: Path) -> list[Path]:
+    with suppress(OSError):  # the folder is not written yet, or has just been deleted
+        return [folder / name for name in fnmatch.filter(os.listdir(folder), EARLIER_INDEXES)]
+    return []

@@ -41,6 +41,7 @@ class WorkListDialog(QDialog):
         self.search.textChanged.connect(self._keep_matching)
         self.list = QTreeWidget()
         self.list.setExpandsOnDoubleClick(False)
+        self.list.setUniformRowHeights(True)  # otherwise Qt measures every row
         self.list.setObjectName("work_list")
         self.list.setAccessibleName("Your work")
         self.list.setHeaderLabels(["Name", "What it holds", "Changed"])
@@ -78,11 +79,13 @@ class WorkListDialog(QDialog):
     def _fill(self) -> None:
         chosen = self.chosen
         self._work.flush()
+        found: list[WorkRecord] = []
+        wait_for(lambda: found.extend(records.list_work()))  # there may be hundreds to read
         self.list.clear()
-        for record in records.list_work():
+        for record in found:
             name = f"{record.name} (open)" if self._is_open(record) else record.name
             self.list.addTopLevelItem(item := _item_for(record, name))
-            earlier = [] if record.is_autosave else records.earlier_runs(record.path.parent)
+            earlier = records.earlier_runs(record.path.parent) if record.earlier_run_count else []
             item.addChildren([_item_for(each, "Earlier run") for each in earlier])
             item.setExpanded(self._is_open(record))
             if self.list.topLevelItemCount() == 1 or (chosen and chosen.path == record.path):

@@ -13,6 +13,8 @@ from neurolab.gui.views.weight_key import WeightKey
 from neurolab.gui.widgets.basic import padded
 from neurolab.optimizers.views import SpeciesHistory
 
+_WAIT_PER_ARROW = 0.002  # seconds, which is several times as long as an arrow takes to draw
+
 
 class NetworkPanel(Panel):
     """Shows the network diagram, above its key or an editor for the selected part."""
@@ -45,8 +47,10 @@ class NetworkPanel(Panel):
             self.key.present(bool(self.diagram.network.circuit.wiring.signs))
             self.editor.refresh()
         replay, frame = playback.replay, playback.cursor.frame
-        # Drawing every arrow again is slow, so learned weights are shown ten times a second.
-        is_due = not playback.cursor.playing or self.is_due("weights", 0.1, always=True)
+        # Drawing every arrow again is slow, so learned weights are shown a few times a second.
+        arrows = len(self.diagram.network.arrows) if self.diagram.network else 0
+        wait = max(0.1, _WAIT_PER_ARROW * arrows)
+        is_due = not playback.cursor.playing or self.is_due("weights", wait, always=True)
         if (
             replay
             and learns(replay.agent.experiment)
