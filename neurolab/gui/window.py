@@ -166,7 +166,7 @@ class MainWindow(QMainWindow):
         progress = self._precompilation.progress_of(self.lab.document.experiment)
         self._has_kernels = progress is None
         if progress:
-            self.lab.is_ready = False
+            self.lab.wait_for_kernels()
             self.status.show_compiling(*progress)
             self.lab.problems.guard(self.lab.work.save_if_due)
         elif self._frames_drawn >= _FRAMES_BEFORE_KERNELS:

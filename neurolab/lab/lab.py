@@ -296,6 +296,16 @@ class Lab:
                     return  # the later parts use the world, and would wait for it to compile
                 self.is_ready = True
 
+    def wait_for_kernels(self) -> None:
+        """Stand in for `tick` while the open experiment compiles.
+
+        No new brain can be shown yet. One from the previous experiment is put away, so that the
+        timeline does not mark its generation and no command acts on it.
+        """
+        self.is_ready = False
+        if self.playback.is_outdated and not self._keeps_shown:
+            self.playback.clear()
+
     def close(self) -> None:
         self.work.leave()
         for part in self._parts:

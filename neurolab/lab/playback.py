@@ -72,6 +72,12 @@ class Playback(LabPart):
         self._repeats, self._wants_worst = self._repeats and not rewind, False
         self._recorder.start(partial(Replay.of, agent))
 
+    def clear(self) -> None:
+        """Show no brain, as at launch."""
+        self._recorder.cancel()
+        self.agent = self.replay = self.selected_part = None
+        self._wants_worst = False
+
     def select(self, element: Element | None) -> None:
         if self.replay and self.agent and self.replay.agent.is_wired_like(self.agent):
             self.selected_part = element

@@ -33,6 +33,17 @@ def test_a_world_that_is_still_compiling_has_no_score_and_is_not_flown(user, mon
     user.until(lambda: user.panel("Fly").control.yours)
 
 
+def test_a_world_that_is_still_compiling_keeps_no_mark_of_the_run_before(user, monkeypatch):
+    timeline = user.panel("Fitness")
+    user.press("Step")
+    user.until(lambda: timeline.plot.marker.isVisible() and not user.window.lab.run.running)
+    monkeypatch.setattr(Precompilation, "progress_of", lambda *_: (0, 9))
+    user.start_opening(bundled_presets()["seeker"])
+    user.until(lambda: not timeline.plot.marker.isVisible(), seconds=2)
+    assert timeline.controls.box.text() == "0"
+    assert not timeline.controls.pin.isEnabled()
+
+
 @pytest.mark.parametrize("word", ["lander ", "月"])
 def test_a_long_description_is_shortened_with_or_without_spaces(user, word):
     user.open_preset(replace(load("lander"), description=word * 700))
