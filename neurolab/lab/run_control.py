@@ -224,7 +224,7 @@ class RunControl(LabPart):
         """Start copying the run up to the generation on show. `take_fork` returns the copy."""
         self.check_runnable()
         self.pause()
-        if self.history and (number := self._selection.generation):
+        if self.history and (number := self._selection.generation or self.generations_done):
             past = PastGenerations(self.history)
             self._fork.start(lambda cancel: past.fork(number, cancel))
 

@@ -53,7 +53,11 @@ class ShownIndividual(LabPart):
     def generation(self) -> int | None:
         """The generation at which the timeline stands."""
         shown = self._shown_or_its_home
-        return self.selected or (shown.generation if shown else None)
+        if self.selected or shown is None:
+            return self.selected
+        if self._found and (shown.unedited or shown).genes is self._found[0].genes:
+            return self._found[1]
+        return shown.generation
 
     @property
     def is_filming(self) -> bool:
@@ -67,6 +71,7 @@ class ShownIndividual(LabPart):
         self._recalled = 0  # the generation that was last requested from `PastGenerations`
         self._shows_recalled = False  # whether to show the recalled generation's best
         self._test_episode = 0  # the one that selected generations play
+        self._found: tuple[Agent, int] | None = None  # as last given to `show_found_brain`
         self._follow(awaited=0)
 
     def stored_state(self) -> PartState:
@@ -102,6 +107,12 @@ class ShownIndividual(LabPart):
         """Show this brain, and keep it on show whatever the run does."""
         self.is_live, self.selected, self._film, self._shows_recalled = False, None, None, False
         self._playback.show(agent, rewind)
+
+    def show_found_brain(self, agent: Agent, generation: int) -> None:
+        """Play a brain from a front, a map or the tournament, with the timeline at `generation`."""
+        self._found = agent, generation
+        self.show_brain(agent)
+        self._playback.cursor.playing = True
 
     def watch(self, number: int) -> None:
         """Follow another agent of the world, in this match and in those that the run shows next."""
@@ -148,14 +159,14 @@ class ShownIndividual(LabPart):
             self._select(min(max(number, 1), self._length))
 
     def shift(self, generations: int) -> None:
-        self.select((self.generation or 0) + generations)
+        self.select((self.generation or self._length) + generations)
 
     def jump(self, direction: int) -> None:
         """Go to the next notable generation, or to the previous one if `direction` is negative.
 
         These are the run's milestones: its first success, record scores, and changes of settings.
         """
-        here = self.generation or 0
+        here = self.generation or self._length
         marks = milestones(self._evolution.history) if self._evolution else []
         beyond = [mark.generation for mark in marks if (mark.generation - here) * direction > 0]
         if beyond:

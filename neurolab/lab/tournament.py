@@ -47,8 +47,7 @@ class ChampionsTournament(LabPart):
     def watch(self, played: Tournament, row: int, column: int) -> None:
         """Show the matches that gave one cell its score."""
         agent = played.match(row, column)
-        self._selection.show_brain(agent)
-        self._playback.cursor.playing = True
+        self._selection.show_found_brain(agent, played.generations[row])
         self._chosen = (
             played.generations[row],
             played.generations[column],

@@ -153,13 +153,13 @@ class Explorer(LabPart):
         cell = int(shown.view.grid.cells_of(np.array([(x, y)]))[0])
         if cell in shown.view.filled:
             agent = self._past.elite(shown.generation, shown.view, cell)
-            self._play(_Choice(agent, shown.view.grid, cell, self.selected))
+            self._play(_Choice(agent, shown.view.grid, cell, self.selected), shown.generation)
 
     def play_point(self, shown: ShownView[Front], index: int) -> None:
         """Play one brain of a front, in the training episodes that gave it its point."""
         assert self._past and shown.view
         agent = self._past.front_brain(shown.generation, shown.view, index)
-        self._play(_Choice(agent, shown.view, index, self.selected))
+        self._play(_Choice(agent, shown.view, index, self.selected), shown.generation)
 
     def close(self) -> None:
         self._pictures.close()
@@ -167,10 +167,9 @@ class Explorer(LabPart):
             view.close()
         self._point_test.close()
 
-    def _play(self, choice: _Choice) -> None:
+    def _play(self, choice: _Choice, generation: int) -> None:
         self._chosen = choice
-        self._selection.show_brain(choice.agent)
-        self._playback.cursor.playing = True
+        self._selection.show_found_brain(choice.agent, generation)
 
     @property
     def _playing(self) -> _Choice | None:
