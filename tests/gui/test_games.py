@@ -37,6 +37,7 @@ def test_a_cell_of_the_tournament_plays_the_matches_that_gave_its_score(user, hi
     panel = watch_cell(user, 5, 2)
     assert "Generation 5 (left) against generation 2 (right)" in user.text("World")
     np.testing.assert_array_equal(user.genes(), history.stored_best(5))
+    assert user.panel("Fitness").controls.box.text() == "5"
     played = []
     for number in range(1, 17):
         user.show_episode(number)
@@ -63,7 +64,7 @@ def test_the_panels_the_work_and_a_lesson_follow_the_chosen_agent(user, history,
     user.until(lambda: user.caption == "Generation 5, edited")
     user.choose(user.find("Agent to follow", "World"), 1)
 
-    add_step(user, "The rival")
+    assert add_step(user, "").form.title.text() == "Generation 2"
     save(user, tmp_path / "rival.nllesson")
     user.relaunch()
     assert user.find("Agent to follow", "World").currentText() == "right"

@@ -122,7 +122,9 @@ class LessonEditor(QDialog):
         """Add what the window shows as the lesson's last step."""
         self.flush()
         preset, view, table = record_window(self._lab, self._docks)
-        table = {"title": view.brain["label"].removesuffix(": press Evolve")} | table
+        shown = self._lab.playback.agent  # in a game, this may be a rival of the view's brain
+        assert shown
+        table = {"title": shown.label.removesuffix(": press Evolve")} | table
         wait_for(partial(self.draft.add, preset, view, table))
         self._show_draft(len(self.draft.steps) - 1)
         self.form.title.selectAll()
