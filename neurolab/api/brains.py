@@ -16,8 +16,9 @@ from neurolab.usercode.sources import Sources
 def with_brain(source: Source, brain: str | Path | type) -> Preset:
     """Return a preset with a brain of your own in place of its brain. The brain's code is run.
 
-    Settings of the old brain that were changed, such as its neurons and wiring, carry over. The
-    genome stays only if the old brain was your own too, and had the same genes.
+    Settings of the old brain that were changed, such as its wiring, carry over. So does its number
+    of neurons, unless your class states one. The genome stays only if the old brain was your own
+    too, and had the same genes.
 
     Args:
         brain: A subclass of `Brain`, its .py file, or a template: "tiring" or "spiking".

@@ -254,6 +254,17 @@ def test_a_class_evolves_in_any_world_and_its_run_resumes(world, tmp_path):
     )
 
 
+def test_the_number_of_neurons_that_a_class_states_gives_way_only_to_wiring_by_hand():
+    lander = neurolab.load("lander")
+
+    def neurons_of(brain, **settings):
+        preset = lander.with_experiment(lander.experiment.changed({"neurons": 6} | settings))
+        return neurolab.with_brain(preset, brain).experiment.brain.neurons
+
+    assert neurons_of(Sluggish) == 4
+    assert neurons_of(Sluggish, wiring=["n6 -> main"]) == neurons_of("tiring") == 6
+
+
 def test_wiring_by_hand_applies():
     wiring = {"brain.wiring": ["vy -> main"], "brain.constraints": ["tiring of main = 2"]}
     best = neurolab.evolve(

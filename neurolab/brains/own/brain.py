@@ -94,11 +94,19 @@ class OwnBrain(UserCode, Brain):
         return hash(self._identity)
 
     def with_settings_of(self, other: Brain) -> "OwnBrain":
-        """Return this brain with the settings that were changed in another, where it has them."""
+        """Return this brain with the settings that were changed in another, where it has them.
+
+        A number of neurons that the user's class states replaces that of a built-in brain, unless
+        that brain is wired by hand, since the wiring names its neurons.
+        """
         new = self
         if getattr(other, "symmetric", False) is True:  # only a CTRNN chooses its own pairs
             other = other.changed(symmetric=False)
-        for name, value in other.model_dump(exclude_defaults=True).items():
+        changes = other.model_dump(exclude_defaults=True)
+        script, _ = read(self.source_files)
+        if script.states_neurons and not (isinstance(other, OwnBrain) or other.hand_wiring):
+            changes.pop("neurons", None)
+        for name, value in changes.items():
             with suppress(NeurolabError):  # it has no such setting, or does not allow this value
                 new = new.changed(**{name: value})
         return new

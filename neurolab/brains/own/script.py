@@ -23,6 +23,11 @@ class BrainScript(Script[BrainError]):
     base, noun, error = Brain, "brain", BrainError
     called: ClassVar = {}
 
+    @property
+    def states_neurons(self) -> bool:
+        """Whether the user's class says how many neurons it has."""
+        return any("neurons" in vars(each) for each in self.defined.__mro__ if each is not Brain)
+
     def guarding(self) -> AbstractContextManager[None]:
         """Guard the calls of one neuron. Only code with a loop is traced, since that is slow."""
         return self.running() if self._has_loops else self.explaining()
