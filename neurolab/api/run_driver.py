@@ -11,6 +11,7 @@ from neurolab.engine.evolution import Evolution
 from neurolab.engine.front_testing import assess_front
 from neurolab.engine.past_generations import PastGenerations
 from neurolab.engine.stage_progress import unfinished_stages
+from neurolab.engine.unvalidated import unvalidated_ending
 from neurolab.files.champion import champion_preset
 from neurolab.files.run.autosaves import create_autosave
 from neurolab.files.run.file import RunFile
@@ -77,6 +78,7 @@ class RunDriver:
         assert history.champion is not None
         test = assess(evolution.evaluator, history.champion.genes)
         front = PastGenerations(history).last_view(Front)
+        notices = history.notice, unfinished_stages(history), unvalidated_ending(history)
         return Result(
             champion_preset(run.preset, history, test),
             test,
@@ -87,7 +89,7 @@ class RunDriver:
             evolution.reached_target,
             evolution.stopped_by,
             history.evaluations,
-            " ".join(filter(None, (history.notice, unfinished_stages(history)))),
+            " ".join(filter(None, notices)),
             PastGenerations(history).last_view(EliteMap),
             history,
             front=front,

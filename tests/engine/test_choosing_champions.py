@@ -80,6 +80,14 @@ def test_only_the_first_and_every_few_generations_are_validated():
     assert (np.flatnonzero(np.isfinite(validation)) + 1).tolist() == [1, 2, 5, 10]
 
 
+def test_a_run_that_ends_long_after_its_last_validation_says_so():
+    preset = small_lander(validate_every=10, validate_first=1)
+    notice = neurolab.evolve(preset, generations=7).notice
+    assert "No generation after 1 could" in notice
+    assert "Evolve it to generation 10," in notice
+    assert neurolab.evolve(preset, generations=11).notice == ""
+
+
 def test_a_run_stops_within_its_limit_of_steps_and_goes_on_under_a_higher_one(tmp_path):
     path = tmp_path / "run.nlrun"
     result = neurolab.evolve(small_lander(max_steps=30_000), out=path)
