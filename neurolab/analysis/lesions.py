@@ -24,10 +24,15 @@ class Lesion:
     loss: float  # of mean fitness on the test episodes; negative where the lesion helps
 
 
-def rank_lesions(agent: Agent, cancel: Cancel, progress: Progress = no_progress) -> list[Lesion]:
-    """Remove each neuron, sensor and synapse in turn, and return the losses, greatest first."""
+def rank_lesions(
+    agent: Agent, cancel: Cancel, progress: Progress = no_progress, count: int | None = None
+) -> list[Lesion]:
+    """Remove each neuron, sensor and synapse in turn, and return the losses, greatest first.
+
+    `count` is the number of test episodes. By default, it is the world's usual number.
+    """
     evaluator = evaluator_for(agent.experiment, default_threads())
-    wiring, episodes, held = evaluator.network.wiring, evaluator.test_episodes(), agent.held
+    wiring, episodes, held = evaluator.network.wiring, evaluator.test_episodes(count), agent.held
     sensors, genes = evaluator.world.ports.sensors, agent.genes
 
     def fitness(genomes: np.ndarray, held: dict[int, float]) -> list[float]:

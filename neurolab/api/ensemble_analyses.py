@@ -9,7 +9,7 @@ import numpy as np
 from neurolab.analysis.lesions import KIND_NAMES, rank_lesions
 from neurolab.api.analysis import analyze
 from neurolab.api.circuits import simplify
-from neurolab.api.experiments import evaluate, tried_under
+from neurolab.api.experiments import Options, evaluate, tried_under
 from neurolab.api.probes import probe, robustness
 from neurolab.api.trial_analyses import information, trials
 from neurolab.core.cancel import Cancel
@@ -20,8 +20,11 @@ Row = dict[str, Any]
 Analysis = Callable[..., Any]  # takes a champion's preset, and then any options
 
 
-def _lesion_rows(brain: Preset, *, settings: Mapping[str, Any] | None = None) -> list[Row]:
-    lesions = rank_lesions(tried_under(brain, settings).agent(), Cancel())
+def _lesion_rows(
+    brain: Preset, *, episodes: int | None = None, settings: Mapping[str, Any] | None = None
+) -> list[Row]:
+    count = Options.parse({"episodes": episodes}).episodes
+    lesions = rank_lesions(tried_under(brain, settings).agent(), Cancel(), count=count)
     return [
         {
             "rank": rank,

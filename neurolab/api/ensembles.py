@@ -218,7 +218,7 @@ def _free_name(name: str, run: Row, row: Row) -> str:
 
 
 def _label(settings: Mapping[str, Any], seed: int) -> str:
-    return ", ".join([*map(str, settings.values()), f"seed {seed}"])
+    return ", ".join([*(f"{name} {value}" for name, value in settings.items()), f"seed {seed}"])
 
 
 def _warn(text: str) -> None:

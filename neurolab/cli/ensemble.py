@@ -1,5 +1,6 @@
 """The `neurolab ensemble` command."""
 
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,22 +45,27 @@ def ensemble(
 ) -> None:
     """Analyse the champion of every run of a study, as one table."""
     from neurolab import api
-    from neurolab.api.ensemble_analyses import analysis_for
+    from neurolab.api.ensemble_analyses import ANALYSES, analysis_for
     from neurolab.api.ensembles import analysed, sheet_of
     from neurolab.files.disk import checked_destination
     from neurolab.files.tables.writer import write_csv
     from neurolab.studies.outputs import NAMES
 
-    analysis_for(analysis)  # refuse an unknown one before any champion is evolved again
+    declared, _ = analysis_for(
+        analysis
+    )  # refuse an unknown one before any champion is evolved again
     if vary and analysis != "probe":
         raise NeurolabError(f"--vary is for a probe, and not for {analysis}")
-    if variable and analysis != "information":
-        raise NeurolabError(f"--variable is for information, and not for {analysis}")
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     given: dict[str, Any] = {"settings": parse_assignments(settings) or None, "episodes": episodes}
     given |= {"variable": variable, "on": on}
     options = {name: value for name, value in given.items() if value is not None}
+    for name in options:
+        if name not in signature(declared).parameters:
+            option = "set" if name == "settings" else name
+            suited = [each for each in ANALYSES if name in signature(ANALYSES[each][0]).parameters]
+            raise NeurolabError(f"--{option} is for {', '.join(suited)}, and not for {analysis}")
     with checked_destination(out, force, [folder / name for name in NAMES]):
         with compiling_shown(), progress_bar("Champions") as update:
             champions = api.ensemble(folder, trust=trust, progress=update)

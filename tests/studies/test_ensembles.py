@@ -58,9 +58,12 @@ def test_named_analyses_agree_with_their_functions(folder):
     assert probed.columns.tolist()[:4] == ["gravity", "seed", "world.gravity", "fitness"]
     expected = neurolab.probe(brain, "gravity=1:2:2", episodes=8).scores["fitness"]
     assert probed["fitness"].tolist() == expected.tolist()
-    neuron = next(row for row in one.rows("lesions") if row["kind"] == "neuron")
-    without = neurolab.evaluate(brain, settings={"lesion_neurons": neuron["without"]})["fitness"]
-    assert neuron["fitness_lost"] == pytest.approx(neurolab.evaluate(brain)["fitness"] - without)
+    neuron = next(row for row in one.rows("lesions", episodes=8) if row["kind"] == "neuron")
+    intact, without = (
+        neurolab.evaluate(brain, episodes=8, settings=settings)["fitness"]
+        for settings in (None, {"lesion_neurons": neuron["without"]})
+    )
+    assert neuron["fitness_lost"] == pytest.approx(intact - without)
     checks = neurolab.robustness(brain, episodes=8).checks
     assert [row["holds"] for row in one.rows("robustness", episodes=8)] == [c.holds for c in checks]
 
@@ -128,6 +131,11 @@ def test_the_command_writes_the_table(folder, tmp_path, capsys):
     written = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
     expected = neurolab.ensemble(folder).rows(episodes=8, settings={"wind": 1})
     assert [float(row["fitness"]) for row in written] == [row["fitness"] for row in expected]
+
+
+def test_the_command_says_which_analyses_take_an_option(folder):
+    with pytest.raises(SystemExit, match=r"--set is for evaluate, lesions, .* not for simplify"):
+        run(["ensemble", str(folder), "simplify", "--set", "wind=1"])
 
 
 def test_a_damaged_champion_is_evolved_again(folder, tmp_path):
