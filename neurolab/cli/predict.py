@@ -1,6 +1,7 @@
 """The `neurolab predict` command."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -40,13 +41,7 @@ def predict(
         predictions = predictor.for_table(read)
         if out:
             predictions.save(out, read)
-    notes = [
-        f"Row {line}: {note}"
-        for line, note in zip(read.rows.lines.tolist(), predictions.notes, strict=True)
-        if note
-    ]
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more rows have notes."]
+    notes = _grouped_notes(read.rows.lines.tolist(), predictions.notes)
     for note in (*read.notes, *notes):
         print(note, file=sys.stderr)
     values = predictions.values
@@ -60,3 +55,17 @@ def _line(value: object) -> str:
     if isinstance(value, list):
         return ",".join(map(repr, value))
     return "" if value is None else str(value)
+
+
+def _grouped_notes(lines: Sequence[int], notes: Sequence[str | None]) -> list[str]:
+    """Give each note once, with its rows, so that a common note does not hide the others."""
+    from neurolab.files.tables.grid import row_list
+
+    groups: dict[str, list[int]] = {}
+    for line, note in zip(lines, notes, strict=True):
+        if note:
+            groups.setdefault(note, []).append(line)
+    texts = [f"{row_list(rows).capitalize()}: {note}" for note, rows in groups.items()]
+    if hidden := sum(map(len, list(groups.values())[_MOST_NOTES:])):
+        texts[_MOST_NOTES:] = [f"{hidden:,} more rows have notes."]
+    return texts

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import neurolab
+from neurolab.cli.predict import _grouped_notes
 from neurolab.core.errors import NeurolabWarning
 from neurolab.worlds.curve.split import TEST, TRAINING
 
@@ -146,6 +147,14 @@ def test_convert_and_its_refusals(command):
     assert "must end in one of" in command.error("convert", "seeker-champion", "net.xyz")
     assert "needs gradients" in command.error("evolve", "lander", "--fine-tune", 5)
     assert "does not fit data" in command.error("predict", "lander-champion", "brain")
+
+
+def test_a_note_that_many_rows_share_does_not_hide_the_others():
+    notes = ["x is outside the range"] * 30 + ["", "x is missing"]
+    assert _grouped_notes(range(2, 34), notes) == [
+        "Rows 2, 3, 4, 5, 6 and 25 more: x is outside the range",
+        "Row 33: x is missing",
+    ]
 
 
 def test_classes_are_predicted_with_notes_and_saved_as_text(command):
