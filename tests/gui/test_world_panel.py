@@ -3,7 +3,7 @@ from threading import Event
 
 from PySide6.QtGui import QFont
 
-from neurolab.core.shapes import Outcome
+from neurolab.core.shapes import Outcome, Scene
 from neurolab.gui.views.scene_captions import Captions
 from neurolab.gui.views.scene_view import SceneView
 from neurolab.lab import scoring, verdict
@@ -90,6 +90,17 @@ def test_captions_never_overlap_or_leave_the_picture(qapp):
             assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
             assert all(box.right() <= size[0] for box in boxes)
             assert all(box.bottom() <= captions.footer_top for box in boxes)
+
+
+def test_the_small_print_of_a_plot_keeps_clear_of_the_outcome(user):
+    view = SceneView(user.window.theme)
+    view.resize(600, 300)
+    view.scene = Scene((0, 0, 1, 1), [], axes=("time", "value"))
+    view.caption, view.outcome = "Champion", Outcome("Fitness 0.4678", good=True)
+    badge = view._captions().badge_for(view.outcome, has_sky=True).toRect()
+    alone = view.grab(badge).toImage()
+    view.detail = "Test trial: pitch 0.65, gap 10, ear right. " * 3
+    assert view.grab(badge).toImage() == alone
 
 
 def test_a_race_gives_its_result_only_at_the_finish(user, monkeypatch):

@@ -151,16 +151,26 @@ class Captions:
         _write(painter, theme, self.margin, self.footer_top, text, outcome.ink)
 
     def draw_small_print(
-        self, painter: QPainter, theme: Theme, detail: str, hint: str, key: Key, is_plot: bool
+        self,
+        painter: QPainter,
+        theme: Theme,
+        detail: str,
+        hint: str,
+        key: Key,
+        is_plot: bool,
+        badge: QRectF | None,
     ) -> None:
         """Write the hint, or else the detail and as much else as fits on one line.
 
-        That line is the footer. A plot has its axis there, so it gets the end of its first line.
+        That line is the footer. A plot has its axis there, so it gets the end of its first line,
+        after any outcome's `badge`.
         """
         left, right, top = float(self.margin), float(self._width - self.margin), self.footer_top
         if is_plot:
             left = self._lines[0].box.right() + self._line if self._lines else left
             right, top = self.gauges.left(), self.heading.top()
+            if badge and badge.top() == top:
+                left = badge.right() + self._line
         elif self.is_cramped and not hint:
             return
         painter.setFont(self._small)

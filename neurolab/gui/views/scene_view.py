@@ -212,6 +212,7 @@ class SceneView(Canvas):
             painter.fillRect(captions.heading, theme.colour("sky"))
         captions.draw_heading(painter, theme)
         captions.draw_gauges(painter, theme, scene.gauges)
+        badge = None
         if (outcome := self.outcome) and outcome.text:
             if badge := captions.badge_for(outcome, scene.has_horizon or bool(scene.axes)):
                 captions.draw_badge(painter, theme, outcome, badge)
@@ -219,7 +220,7 @@ class SceneView(Canvas):
                 captions.draw_outcome_in_footer(painter, theme, outcome)
                 return
         key = scene.key if self.shows_key else ()
-        captions.draw_small_print(painter, theme, self.detail, hint, key, bool(scene.axes))
+        captions.draw_small_print(painter, theme, self.detail, hint, key, bool(scene.axes), badge)
 
     def _captions(self) -> Captions:
         gauges = self.scene.gauges if self.scene else ()
