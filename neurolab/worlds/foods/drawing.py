@@ -10,7 +10,6 @@ from neurolab.worlds.foods.meals import COUNT, FOODS
 from neurolab.worlds.outlines import ellipse
 
 _SPACING, _SHELF = 1.5, 3.3
-_LONGEST_NAME_IN_LINE = 6
 _PLATE, _ANIMAL = (1.3, 0.0), (-1.5, 1.1)
 _LEAF, _STALK, _WHITE, _DARK = "#3f9b46", "#7a5230", "#fdfaf2", "#23272f"
 _FUR, _SICK = "#62a8dc", "#a3b84a"
@@ -37,7 +36,7 @@ def scene(trajectory: Trajectory, frame: int, rounds: int) -> Scene:
     if is_tasting:
         words, ink = _REMARKS[int(np.sign(taste))]
         remark = words.format(FOODS[on_offer])
-        shapes.append(Label(_PLATE[0] + 0.3, 1.2 if taste else 1.95, remark, ink))
+        shapes.append(Label(_PLATE[0] + 1.3, 1.2 if taste else 1.95, remark, ink))
     good, poison = life["good_eaten"], life["poison_eaten"]
     number, most = min(life["meals"] // COUNT + 1, rounds), rounds * COUNT / 2
     gauges = (
@@ -69,8 +68,8 @@ def _scenery() -> tuple[Shape, ...]:
     ]
     for food, name in enumerate(FOODS):
         shapes += _food(name, _place_of(food), _SHELF, 1.0)
-        # In a small panel, a long name would run into its neighbours.
-        drop = 0.45 if len(name) <= _LONGEST_NAME_IN_LINE else 0.95
+        # The names take two lines in turn, or they would run together in a small picture.
+        drop = 0.4 if food % 2 == 0 else 0.88
         shapes.append(Label(_place_of(food), _SHELF - drop, name, "faint"))
     return tuple(shapes)
 
