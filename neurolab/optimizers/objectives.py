@@ -66,6 +66,8 @@ def _default_objectives(offered: Sequence[Measure]) -> tuple[Measure, ...]:
     others = [each for each in others if not each.repeats_fitness]  # its front is a single point
     if not others:
         raise NeurolabError(
-            "optimizer.kind: a front needs two measures, and this world has only its fitness"
+            "optimizer.kind: a front needs two measures, and this world has only its fitness."
+            " Choose another search. Or add a measure: a world of your own can return it from"
+            " `score`, and a Gymnasium environment can put it in `info`."
         )
     return FITNESS, min(others, key=lambda each: each.direction)
