@@ -13,7 +13,7 @@ from numba.extending import overload
 
 from neurolab.brains.base import hold
 from neurolab.core.seeding import uniform_at
-from neurolab.jit.dense import store_four
+from neurolab.jit.dense import WIDE_REGISTERS, store_four
 from neurolab.jit.kernels import declare_across_genomes, inline, step_kernel
 from neurolab.jit.lane_math import clamp
 from neurolab.jit.lanes import WIDTH, Lanes, fma, splat, where
@@ -134,18 +134,15 @@ def think(
     for i in range(learners):
         before[sensors + i] = now[sensors + i] = outputs[i]
     is_learning = 0 < numbers_of(memory + at.age)[0] <= sizes[FREEZE_STEP]
-    # Weights that outgrow the processor's cache are gone through backwards in every other step, so
-    # that a step begins with those that are still in it.
-    is_backwards = int(numbers_of(memory + at.age)[0]) % 2
     memory[at.age] += 1.0
     modulation = outputs[learners] if neurons > learners else splat(1.0)
     layer = _Learners(weights, rates, rules, biases, outputs, modulation, senders)
 
     for group in range(2):
         first, end = (hidden, learners) if group else (0, hidden)
-        tiles = (end - first) // 4 if is_learning else 0
-        for tile in range(tiles):
-            i = first + 4 * (tiles - 1 - tile if is_backwards else tile)
+        # Four neurons learn together, so that their sums overlap, if the registers can hold them.
+        tiled = (end - first) // 4 * 4 if is_learning and WIDE_REGISTERS else 0
+        for i in range(first, first + tiled, 4):
             a, b = _learner(layer, i), _learner(layer, i + 1)
             c, d = _learner(layer, i + 2), _learner(layer, i + 3)
             for j in range(senders):
@@ -153,7 +150,7 @@ def think(
                 a, b = _learn(a, j, pre, signal), _learn(b, j, pre, signal)
                 c, d = _learn(c, j, pre, signal), _learn(d, j, pre, signal)
             store_four((a.drive, b.drive, c.drive, d.drive), outputs + i)
-        for i in range(first + 4 * tiles, end):
+        for i in range(first + tiled, end):
             if is_learning:
                 neuron = _learner(layer, i)
                 for j in range(senders):
