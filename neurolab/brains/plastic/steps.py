@@ -13,7 +13,6 @@ from numba.extending import overload
 
 from neurolab.brains.base import hold
 from neurolab.core.seeding import uniform_at
-from neurolab.jit.dense import WIDE_REGISTERS, store_four
 from neurolab.jit.kernels import declare_across_genomes, inline, step_kernel
 from neurolab.jit.lane_math import clamp
 from neurolab.jit.lanes import WIDTH, Lanes, fma, splat, where
@@ -37,28 +36,6 @@ class Layout(NamedTuple):
     weights: int
     rates: int
     end: int
-
-
-class _Learners(NamedTuple):
-    """What the neurons that learn need in one step. Each has a row of `senders` synapses."""
-
-    weights: Rows
-    rates: Floats
-    rules: Floats
-    biases: Floats
-    outputs: Rows
-    modulation: Lanes
-    senders: int
-
-
-class _Learner(NamedTuple):
-    """One neuron during a step. Each of its weights changes by rate · (slope · pre + offset)."""
-
-    weights: Rows
-    rates: Floats
-    slope: Lanes
-    offset: Lanes
-    drive: Lanes  # its bias, plus the synapses that have been added so far
 
 
 @inline
@@ -136,28 +113,23 @@ def think(
     is_learning = 0 < numbers_of(memory + at.age)[0] <= sizes[FREEZE_STEP]
     memory[at.age] += 1.0
     modulation = outputs[learners] if neurons > learners else splat(1.0)
-    layer = _Learners(weights, rates, rules, biases, outputs, modulation, senders)
 
     for group in range(2):
         first, end = (hidden, learners) if group else (0, hidden)
-        # Four neurons learn together, so that their sums overlap, if the registers can hold them.
-        tiled = (end - first) // 4 * 4 if is_learning and WIDE_REGISTERS else 0
-        for i in range(first, first + tiled, 4):
-            a, b = _learner(layer, i), _learner(layer, i + 1)
-            c, d = _learner(layer, i + 2), _learner(layer, i + 3)
-            for j in range(senders):
-                pre, signal = before[j], now[j]
-                a, b = _learn(a, j, pre, signal), _learn(b, j, pre, signal)
-                c, d = _learn(c, j, pre, signal), _learn(d, j, pre, signal)
-            store_four((a.drive, b.drive, c.drive, d.drive), outputs + i)
-        for i in range(first + tiled, end):
+        for i in range(first, end):
+            own, drive = weights + i * senders, splat(biases[i])
             if is_learning:
-                neuron = _learner(layer, i)
+                rule, post = shifted(rules, RULE_TERMS * i), outputs[i]
+                slope = modulation * fma(rule[0], post, rule[1])
+                offset = modulation * fma(rule[2], post, rule[3])
+                own_rates = shifted(rates, i * senders)
                 for j in range(senders):
-                    neuron = _learn(neuron, j, before[j], now[j])
-                outputs[i] = neuron.drive
+                    weight = fma(own_rates[j], fma(slope, before[j], offset), own[j])
+                    own[j] = weight = clamp(weight, -LARGEST_WEIGHT, LARGEST_WEIGHT)
+                    drive = fma(weight, now[j], drive)
             else:
-                outputs[i] = _add_synapses(splat(biases[i]), weights + i * senders, now, senders)
+                drive = _add_synapses(drive, own, now, senders)
+            outputs[i] = drive
         for i in range(first, end):  # in a loop of their own, the slow divisions overlap
             outputs[i] = _squash(outputs[i])
         hold(held, outputs)
@@ -169,28 +141,6 @@ def think(
         hold(held, outputs)
     for i in range(learners - hidden):
         actions[i] = fma(outputs[hidden + i], 0.5, 0.5)
-
-
-@inline
-def _learner(layer: _Learners, neuron: int) -> _Learner:
-    """Begin a neuron's step, by working out what its rule does with its last output."""
-    rule, post = shifted(layer.rules, RULE_TERMS * neuron), layer.outputs[neuron]
-    return _Learner(
-        layer.weights + neuron * layer.senders,
-        shifted(layer.rates, neuron * layer.senders),
-        layer.modulation * fma(rule[0], post, rule[1]),
-        layer.modulation * fma(rule[2], post, rule[3]),
-        splat(layer.biases[neuron]),
-    )
-
-
-@inline
-def _learn(neuron: _Learner, synapse: int, pre: Lanes, signal: Lanes) -> _Learner:
-    """Change one synapse's weight, and return the neuron with that synapse added to its drive."""
-    weights, rates, slope, offset, drive = neuron
-    weight = fma(rates[synapse], fma(slope, pre, offset), weights[synapse])
-    weights[synapse] = weight = clamp(weight, -LARGEST_WEIGHT, LARGEST_WEIGHT)
-    return _Learner(weights, rates, slope, offset, fma(weight, signal, drive))
 
 
 @inline
