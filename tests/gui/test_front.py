@@ -21,6 +21,10 @@ def test_a_clicked_point_is_played_tested_and_saved(user):
     QTest.keyClick(panel.plot, Qt.Key.Key_Up)
     user.until(lambda: np.array_equal(user.genes(), front.genomes[-2]))
     assert user.panel("Fitness").controls.box.text() == "5"
+    table = user.panel("Population").table
+    user.until(lambda: "Generation 5: 100 brains" in user.text("Population"))
+    assert not table.selectionModel().hasSelection()
+    user.panel("Front")
     user.press("Later")
     user.until(lambda: panel.caption.text().startswith("Generation 6:"))
     assert "share of fuel left 0, distance from the pad 8 m" in user.text("Hypervolume")

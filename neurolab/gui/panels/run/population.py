@@ -92,7 +92,9 @@ class PopulationPanel(Panel):
         if self.is_stale("selection", population, agent):
             # No row is selected in a test episode, so that a click on any row plays its training.
             is_test = agent is not None and agent.is_unseen and agent.is_animated
-            self.table.select(agent.rank if agent and population and not is_test else None)
+            # A brain from a front or a map has no generation, and so no row.
+            has_row = agent and population and agent.generation == population.number
+            self.table.select(agent.rank if agent and has_row and not is_test else None)
         outcomes = lab.playback.outcomes()
         if agent and self.is_stale("episodes", outcomes, agent.episode, agent.is_animated):
             task = Task.of(agent.experiment.world)
