@@ -148,7 +148,7 @@ def _describe_setting(brains: tuple[ComparedBrain, ...]) -> str:
     if len(shared) == 1 and len(shared[0]) == len(brains):
         return f"{'Both' if len(brains) == 2 else 'All'} play from the same start, on one clock."
     if not shared and len(groups) > 1:
-        return "These brains are from different worlds, so their scores cannot be compared."
+        return "These brains have different tasks, so their scores cannot be compared."
     return " ".join(
         f"{', '.join(others)} and {last} play from the same start." for *others, last in shared
     )
