@@ -72,7 +72,9 @@ class League:
         roster, count = roster_of(experiment), len(teams)
         budget = _COMPILED_MATCHES if experiment.world.is_compiled else _STEPPED_MATCHES
         wanted = min(max(budget // count**2, 1), _MOST_STARTS)
-        starts = evaluator_for(experiment).test_episodes(wanted, seed).part(slice(wanted))
+        # A world that lists trials gives whole rounds of them, so that each counts equally.
+        one_lineup = [Lineup.of(roster, 0, teams[0])]
+        starts = evaluator_for(experiment).against(one_lineup).test_episodes(wanted, seed)
         names, totals = len(roster.names), np.zeros((count, count))
         for name in range(names):
             columns = [starts.against([Lineup.of(roster, name, team)]) for team in teams]

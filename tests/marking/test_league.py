@@ -57,6 +57,34 @@ def test_the_table_follows_from_the_points_on_the_court(rules, folder):
     assert places["b.toml"] == places["&lt;copy.toml"] != places["a.toml"]
 
 
+class Guess(neurolab.World):
+    agents, self_play = ("one", "other"), True
+    sensors, actuators, steps = ("cue",), ("guess",), 1
+    trials = [{"cue": number / 20} for number in range(20)]
+
+    def start(self):
+        self.misses = [0.0, 0.0]
+
+    def sense(self, agent):
+        return self.trial["cue"]
+
+    def step(self, actions):
+        self.misses = [abs(guess - self.trial["cue"]) for (guess,) in actions]
+
+    def score(self, agent):
+        return self.misses[1 - agent] - self.misses[agent]
+
+
+def test_a_pair_plays_every_trial_equally_often(tmp_path):
+    settings = {"population_size": 2, "generations": 1, "rivals.opponents": 1}
+    for seed in (2, 3):
+        champion = neurolab.evolve(Guess, seed=seed, settings=settings, threads=1).champion
+        neurolab.save(champion, tmp_path / f"{seed}.toml")
+    league = mark_class(Rules.of(champion), tmp_path, seed=5).league
+    played = league.experiment.world.trial_numbers(league.starts.starts)
+    assert played.tolist() == list(range(20))
+
+
 def test_the_league_is_in_the_json_the_csv_and_the_page(rules, folder, tmp_path):
     outputs = {"csv": tmp_path / "marks.csv", "page": tmp_path / "league.html"}
     report = neurolab.mark(rules, folder, seed=5, **outputs)
