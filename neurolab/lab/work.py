@@ -186,7 +186,8 @@ class Work(LabPart):
             return
         folder = self._folder = self._folder or WorkFolder()
         self._written = _fingerprint(state)
-        self._writing.start(lambda cancel: folder.write(state, may_skip))
+        is_evolving = self._run.running
+        self._writing.start(lambda cancel: folder.write(state, may_skip, is_evolving))
 
     def _collect(self, patience: float | None = None) -> None:
         """Collect the result of the background write. By default, wait until it is done."""

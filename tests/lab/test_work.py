@@ -153,6 +153,17 @@ def test_an_opened_run_is_kept_if_another_takes_its_files_place(lab, driver, tmp
     assert kept.statistics.tobytes() == mine.statistics.tobytes()
 
 
+def test_a_run_that_has_stopped_is_saved_however_slow_the_last_save_was(lab, driver, monkeypatch):
+    monkeypatch.setattr("neurolab.files.run.file._SECONDS_BETWEEN_SAVES", 3600)
+    for generation in (2, 4):  # the first save makes the file, and the second begins the wait
+        driver.evolve(generation)
+        lab.work.flush()
+    driver.evolve(6)
+    driver.until(lambda: not lab.work.is_behind, seconds=10)
+    (path,) = lab.work.folder.glob("*.nlrun")
+    assert len(RunFile.open(path).run.history) == 6
+
+
 def test_a_full_disk_is_reported_once_and_stops_nothing(lab, driver, full_disk):
     driver.evolve(2)
     lab.work.flush()

@@ -107,18 +107,18 @@ class WorkFolder:
                 self._lock.acquire(timeout=0)
         return self._lock.is_locked
 
-    def write(self, state: WorkState, may_skip: bool = False) -> bool:
+    def write(self, state: WorkState, may_skip: bool = False, is_evolving: bool = False) -> bool:
         """Store the work. The index is replaced last, so a crash leaves the previous state whole.
 
         If the state has left the run that was last written, that run is kept as an earlier run.
-        With `may_skip`, new generations are left for later if writing them has been slow or the
-        run's file is busy. Returns whether the run's file was brought up to date.
+        With `may_skip`, new generations are left for later if the run's file is busy, or if writing
+        has been slow and the run `is_evolving`. Return whether that file was brought up to date.
         """
         with located(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
             if not self.claim():
                 raise NeurolabError("another neurolab has this work open")
-        is_whole = self._write_run(state.run, may_skip)
+        is_whole = self._write_run(state.run, may_skip, is_evolving)
         parts, files = self._attachments.write(state.parts)
         index = {
             "format": FORMAT,
@@ -142,7 +142,7 @@ class WorkFolder:
         self._release_run()
         self._lock.release()
 
-    def _write_run(self, run: Run | None, may_skip: bool) -> bool:
+    def _write_run(self, run: Run | None, may_skip: bool, is_evolving: bool) -> bool:
         file = self._run_file
         if file and not (run and run.history is file.run.history and file.path.exists()):
             self._keep_as_earlier_run(file.path)
@@ -154,7 +154,7 @@ class WorkFolder:
             path = self.path / f"run-{secrets.token_hex(4)}{SUFFIX}"
             self._run_file = RunFile.create(path, replace(run, is_autosave=True))
         elif file.is_behind:
-            if may_skip and not file.is_due:
+            if may_skip and is_evolving and not file.is_due:
                 return False
             length = len(run.history)
             file.save(may_skip)
