@@ -9,7 +9,7 @@ from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.foods.meals import COUNT, FOODS
 from neurolab.worlds.outlines import ellipse
 
-_SPACING, _SHELF = 1.5, 3.3
+_SPACING, _SHELF = 1.5, 3.6
 _PLATE, _ANIMAL = (1.3, 0.0), (-1.5, 1.1)
 _LEAF, _STALK, _WHITE, _DARK = "#3f9b46", "#7a5230", "#fdfaf2", "#23272f"
 _FUR, _SICK = "#62a8dc", "#a3b84a"
