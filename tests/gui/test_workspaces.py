@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from neurolab.core.folders import data_folder
@@ -37,6 +37,16 @@ def search_results(user, words):
     search.query.setText(words)
     items = map(search.results.topLevelItem, range(search.results.topLevelItemCount()))
     return [item.text(0) for item in items]
+
+
+def test_a_click_on_a_slider_takes_its_handle_there_in_one_edit(user):
+    gravity = user.find("Gravity slider", "Experiment")
+    end = QPoint(gravity.width() - 2, gravity.height() // 2)
+    user.qtbot.mouseClick(gravity, Qt.MouseButton.LeftButton, pos=end)
+    assert gravity.value() == gravity.maximum()
+    assert user.text("Experiment").splitlines()[-2] == "Gravity\xa0•"
+    user.undo()
+    assert user.text("Experiment").splitlines()[-2:] == ["Gravity", "10 m/s²"]
 
 
 def test_a_new_run_shows_a_large_world_and_three_sliders_that_mark_changes(user):

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from neurolab.gui.style import GAP, MARGIN, TypeSize, styled
+from neurolab.gui.widgets.jump_slider import JumpSlider
 
 
 class Text(QLabel):
@@ -156,7 +157,7 @@ def _fill(
 
 
 def slider(name: str, maximum: int = 0) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal)
+    made = JumpSlider()
     made.setAccessibleName(name)
     made.setMaximum(maximum)
     made.setPageStep(max(maximum // 10, 1))
