@@ -63,7 +63,7 @@ class CompiledEvaluator(Evaluator):
             results=results_at,
             outcome=outcome_at,
             sums=sums_at,
-            readings=readings_at if len(self._faults) else self._senses_at,
+            readings=readings_at if is_noisy(self._faults) else self._senses_at,
             steps=world.steps,
             silent_from=self._lesion_step if self._silenced else -1,
             silent_until=self._recovery_step if self._silenced else -1,

@@ -58,7 +58,7 @@ class Plan(NamedTuple):
     results: int
     outcome: int
     sums: int  # of a job's outcomes, in float64, so that each takes two rows
-    readings: int  # where the world writes its senses; under no conditions, `senses` itself
+    readings: int  # where the world writes its senses; with no noise, `senses` itself
 
     steps: int
     silent_from: int  # the step from which `held_later` holds, or -1
@@ -167,7 +167,7 @@ def _play(
                 held = pointer_to(batch.held)
             next_event = event_after(plan, batch, step)
         call(plan.sense, (constants, state, readings))
-        if plan.readings != plan.senses:
+        if len(batch.faults):
             apply_faults(batch.faults, noise, 0, step, readings, senses)
         call(plan.think, (genes, sizes, held, senses, memory, actions))
         if recording:

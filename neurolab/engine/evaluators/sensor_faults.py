@@ -100,22 +100,19 @@ def choose_noise(table: NoiseTable, keys: Indices, block: int, agent: int) -> No
 def apply_faults(
     faults: Matrix64, table: NoiseTable, agent: int, step: int, readings: Rows, senses: Rows
 ) -> None:
-    """Write what an agent senses, given the world's readings. The two may be the same rows.
+    """Write what an agent senses, given the world's readings.
 
-    If the faults have noise, call `choose_noise` first, and then this at every step in turn.
+    With no noise, the two must be the same rows, because only dead sensors are written. With
+    noise, call `choose_noise` first, and then this at every step in turn.
     """
-    normals = pointer_to(table.normals)
     if is_noisy(faults):
-        normals = shifted(normals, _draw_noise(table, table.slots[agent], step, len(faults)))
+        first = _draw_noise(table, table.slots[agent], step, len(faults))
+        for sensor in range(len(faults)):
+            noise = shifted(pointer_to(table.normals), first + sensor * WIDTH)
+            senses[sensor] = plus_scaled(readings[sensor], faults[sensor, NOISE], noise)
     for sensor in range(len(faults)):
-        deviation = faults[sensor, NOISE]
         if is_off(faults, sensor, step):
             senses[sensor] = 0.0
-        elif deviation:
-            noise = shifted(normals, sensor * WIDTH)
-            senses[sensor] = plus_scaled(readings[sensor], deviation, noise)
-        else:
-            senses[sensor] = readings[sensor]
 
 
 @inline
