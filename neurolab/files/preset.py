@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -23,7 +24,6 @@ from neurolab.engine.stages import STAGE_TABLE
 from neurolab.files.bundled import bundled_presets
 from neurolab.files.disk import read_text
 from neurolab.files.headings import true_heading
-from neurolab.files.long_lists import load_toml
 from neurolab.files.named_code import check_code_is_carried, with_named_code
 from neurolab.files.opponents import OPPONENTS, opponents_table, parse_held, parse_opponents
 from neurolab.worlds.base import World
@@ -281,7 +281,7 @@ def format_preset(
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return load_toml(text)
+        return tomllib.loads(text)
     except RecursionError:
         raise NeurolabError("has lists nested too deeply to be a preset") from None
     except ValueError as error:

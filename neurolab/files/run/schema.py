@@ -26,12 +26,7 @@ from neurolab.engine.history import (
 )
 from neurolab.engine.rivalry import stored_rivals_arrays
 from neurolab.files.headings import true_heading
-from neurolab.files.preset import (
-    Preset,
-    format_preset,
-    parse_tables,
-    preset_of_tables,
-)
+from neurolab.files.preset import Preset, format_preset, parse_tables, preset_of_tables
 from neurolab.optimizers.base import SearchState, StateArray, misdeclared_array
 
 FORMAT = 1
