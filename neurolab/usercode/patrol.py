@@ -19,6 +19,7 @@ from typing import Any
 from neurolab.usercode.memory_guard import SECONDS_BETWEEN_LOOKS
 from neurolab.usercode.runaway import user_frames
 from neurolab.usercode.script import Script
+from neurolab.usercode.watch import set_trace
 
 _SECONDS_UNTRACED = 0.5
 # The signal is only simulated, so any will do that the system has and that nothing else uses.
@@ -75,7 +76,7 @@ class _Patrol:
 
     def stop_tracing(self) -> None:
         if self._is_tracing:
-            sys.settrace(None)
+            set_trace(None)
             self._is_tracing = False
 
     def _look(self, frame: FrameType | None) -> None:
@@ -104,7 +105,7 @@ class _Patrol:
 
     def _trace(self, tracer: Callable[[FrameType, str, Any], Any]) -> None:
         self._is_tracing = True
-        sys.settrace(tracer)
+        set_trace(tracer)
 
     def _weigh_at_next_call(self, frame: FrameType, event: str, argument: Any) -> None:
         if frame.f_code.co_filename in self._script.files:

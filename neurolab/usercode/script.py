@@ -28,7 +28,7 @@ from neurolab.usercode.randomness import not_disturbing
 from neurolab.usercode.runaway import RunawayError
 from neurolab.usercode.siblings import module_name, package_of
 from neurolab.usercode.sources import Sources, sha256_of
-from neurolab.usercode.watch import AfterLine, Watch
+from neurolab.usercode.watch import AfterLine, Watch, set_trace
 
 MAX_SOURCE = 200_000  # characters
 MOST_LOOPS = 2_000_000  # turns of all loops together, in one call of a method
@@ -143,12 +143,12 @@ class Script(Generic[_Error]):
         """Guard a call of the user's code: stop endless loops, and explain any exception."""
         previous = sys.gettrace()
         self.memory_guard.begin()
-        sys.settrace(self.new_watch(after_line).enter)
+        set_trace(self.new_watch(after_line).enter)
         try:
             with self.explaining():
                 yield
         finally:
-            sys.settrace(previous)
+            set_trace(previous)
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

@@ -1,6 +1,8 @@
 """Tracing one call of a user's code, to stop it if it would never end."""
 
 import ast
+import sys
+import threading
 import time
 from collections.abc import Callable
 from types import CodeType, FrameType
@@ -18,6 +20,17 @@ _SECONDS_FOR_WHILE = 10  # for a `while` loop in a method
 _SECONDS_FOR_OTHERS = 120  # a `for` loop nearly always ends, and a file's top level runs only once
 _ADVICE = "Make sure that it ends. `step` is called again and again for you."
 AfterLine = Callable[[FrameType, int], None]
+_TRACE_LOCK = threading.RLock()
+
+
+def set_trace(tracer: Callable[[FrameType, str, Any], Any] | None) -> None:
+    """Call `sys.settrace`, in one thread at a time.
+
+    It runs the audit hooks, which let other threads in. Python 3.11 raises an error if one of them
+    calls it meanwhile.
+    """
+    with _TRACE_LOCK:
+        sys.settrace(tracer)
 
 
 class Watch:
