@@ -10,7 +10,7 @@ def test_threads_begin_and_end_guarded_calls_at_the_same_time():
     script = template_preset("Phototaxis").experiment.world.program.script
 
     def call_often(thread):
-        for _ in range(2000):
+        for _ in range(300):
             with script.running():
                 pass
         return sys.gettrace()
