@@ -9,6 +9,7 @@ from neurolab.analysis.circuit import Circuit
 from neurolab.analysis.circuit_layout import lay_out
 from neurolab.analysis.damage import UNDAMAGED, Damage
 from neurolab.brains.base import Element
+from neurolab.core.outlines import as_points
 from neurolab.core.shapes import (
     Disc,
     Ink,
@@ -23,7 +24,6 @@ from neurolab.core.shapes import (
     series,
 )
 from neurolab.files.tables.writer import Sheet
-from neurolab.worlds.outlines import as_points
 
 MOST_ARROWS = 140
 _POSITIVE, _NEGATIVE = heat(0.65), heat(-0.65)

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from neurolab.core.outlines import as_complex, as_points, capsules, circles
 from neurolab.core.shapes import Disc, Ink, Line, Polygon, Shape, mixed, series
 from neurolab.worlds.creature.body import STRENGTHS, Body, lengths
-from neurolab.worlds.outlines import as_complex, as_points, capsules, circles
 
 SKIN = series(6)
 PULLING, PUSHING = "flame", "accent"

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from neurolab.core.outlines import hills
 from neurolab.core.shapes import Dots, Gauge, Label, Line, Polygon, Scene, Shape, mixed
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.creature.anatomy import (
@@ -19,7 +20,6 @@ from neurolab.worlds.creature.body import Body
 from neurolab.worlds.creature.ground import Ground, heights, outline
 from neurolab.worlds.creature.packing import activations_in, of_joints, pose
 from neurolab.worlds.creature.physics import FRAME_RATE
-from neurolab.worlds.outlines import hills
 
 View = tuple[float, float, float, float]
 

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from neurolab.core.outlines import ellipse
 from neurolab.core.shapes import Disc, Gauge, Label, Line, Polygon, Scene, Shape, box
 from neurolab.core.trajectory import Trajectory
 from neurolab.worlds.foods.meals import COUNT, FOODS
-from neurolab.worlds.outlines import ellipse
 
 _SPACING, _SHELF = 1.5, 3.6
 _PLATE, _ANIMAL = (1.3, 0.0), (-1.5, 1.1)

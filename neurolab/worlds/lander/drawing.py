@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from neurolab.core.outlines import capsules, circles, hills, rounded_box
 from neurolab.core.shapes import Dots, Gauge, Label, Line, Polygon, Scene, Shape, box, placed
 from neurolab.core.trajectory import Ghosts, Trajectory
 from neurolab.worlds.lander import physics
-from neurolab.worlds.outlines import capsules, circles, hills, rounded_box
 
 MIDDLE = 0.8
 _CABIN = rounded_box(-0.47, 0.86, 0.47, 1.62, 0.26)

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from neurolab.core.outlines import ellipse
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Scene, Shape, box, placed
 from neurolab.core.trajectory import Trajectory
-from neurolab.worlds.outlines import ellipse
 from neurolab.worlds.t_maze.trials import BIG_REWARD, CRASH_COST, SMALL_REWARD
 
 _HALF_WIDTH = 0.55  # of a corridor

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from neurolab.core.outlines import capsules
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Scene, Shape, box, mixed
 from neurolab.core.trajectory import Ghosts, Trajectory
-from neurolab.worlds.outlines import capsules
 from neurolab.worlds.walker.leg import BEST_SPEED, LEG_LENGTH, MOST_TRAIL
 from neurolab.worlds.walker.six_legs import HIPS, LEGS
 

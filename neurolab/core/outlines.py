@@ -1,4 +1,4 @@
-"""Outlines that several worlds' pictures share: limbs, rounded boxes and distant hills."""
+"""Outlines that several pictures share: limbs, rounded boxes and distant hills."""
 
 import math
 
