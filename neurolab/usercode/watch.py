@@ -23,7 +23,7 @@ AfterLine = Callable[[FrameType, int], None]
 _TRACE_LOCK = threading.RLock()
 
 
-def set_trace(tracer: Callable[[FrameType, str, Any], Any] | None) -> None:
+def set_trace(tracer: Callable[..., Any] | None) -> None:
     """Call `sys.settrace`, in one thread at a time.
 
     It runs the audit hooks, which let other threads in. Python 3.11 raises an error if one of them
