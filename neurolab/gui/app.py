@@ -14,6 +14,8 @@ from neurolab.core.identity import DESKTOP_FILE_NAME, WINDOWS_APPLICATION_ID
 from neurolab.gui.application import Application
 from neurolab.gui.window import MainWindow
 
+_M_ARENA_MAX = -8  # the number of this parameter in glibc's malloc.h
+
 
 def create_application() -> Application:
     # Without these two names, docks and task bars show the window as Python's. Qt reads the
@@ -76,10 +78,13 @@ def _collect_on_this_thread(application: QApplication) -> None:
 
 
 def _hand_back_free_memory(application: QApplication) -> None:
-    """Ask glibc to return free memory to the system every ten seconds.
+    """Make glibc's threads share their memory, and return what is free every ten seconds.
 
-    Otherwise glibc keeps what each thread has freed, which adds up to hundreds of megabytes.
+    By default glibc gives each thread an arena of its own, and keeps what was freed at the end
+    of each. The window's many background threads then hold hundreds of unused megabytes.
     """
+    glibc = ctypes.CDLL(None)
+    glibc.mallopt(_M_ARENA_MAX, 2)
     timer = QTimer(application, interval=10_000)
-    timer.timeout.connect(lambda: ctypes.CDLL(None).malloc_trim(0))
+    timer.timeout.connect(lambda: glibc.malloc_trim(0))
     timer.start()
