@@ -59,12 +59,9 @@ def _line(value: object) -> str:
 
 def _grouped_notes(lines: Sequence[int], notes: Sequence[str | None]) -> list[str]:
     """Give each note once, with its rows, so that a common note does not hide the others."""
-    from neurolab.files.tables.grid import row_list
+    from neurolab.files.tables.grid import row_list, rows_by_reason
 
-    groups: dict[str, list[int]] = {}
-    for line, note in zip(lines, notes, strict=True):
-        if note:
-            groups.setdefault(note, []).append(line)
+    groups = rows_by_reason((line, note) for line, note in zip(lines, notes, strict=True) if note)
     texts = [f"{row_list(rows).capitalize()}: {note}" for note, rows in groups.items()]
     if hidden := sum(map(len, list(groups.values())[_MOST_NOTES:])):
         texts[_MOST_NOTES:] = [f"{hidden:,} more rows have notes."]

@@ -10,10 +10,10 @@ import pytest
 from neurolab.core.errors import NeurolabError
 from neurolab.files.tables.cells import Cells
 from neurolab.files.tables.numbers import plain_numbers
-from neurolab.files.tables.text import split_text
+from neurolab.files.tables.text import _split, split_text
 
 
-@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("separator", ",; \t")
 def test_text_is_split_as_the_csv_module_splits_it(separator):
     draw = random.Random(1)
     for _ in range(1000):
@@ -24,17 +24,18 @@ def test_text_is_split_as_the_csv_module_splits_it(separator):
             cells = [cell.strip() for cell in row]
             if filled := [at for at, cell in enumerate(cells) if cell]:
                 expected.append((reader.line_num, cells[: filled[-1] + 1]))
-        assert list(split_text(text, separator).rows) == expected, text
+        assert list(_split(text, separator)) == expected, text
 
 
-def test_a_quote_that_is_left_open_in_a_long_file_is_reported():
-    with pytest.raises(NeurolabError, match=r"row 65538: .* Is a quote left open"):
+def test_a_quote_that_is_left_open_in_a_long_file_is_reported_at_its_own_row():
+    with pytest.raises(NeurolabError, match=r"row 2: .* Is a quote left open"):
         split_text('a,b\n1,"' + "é\n" * 70_000)
 
 
 def test_plain_numbers_have_the_bits_that_float_gives():
     draw = random.Random(2)
     texts = ["-0", "5.", "+.5", "9007199254740993", "1e22", "1e23", "1e999", "1e-" + "9" * 30]
+    texts += [str(2**64 + 1), f"1e{2**64 + 1}", f"0.{2**64 + 1}"]  # each wraps to 1 in 64 bits
     for _ in range(3000):
         value = draw.gauss(0, 1) * 10.0 ** draw.randint(-30, 30)
         texts.append(f"{value:.{draw.randrange(19)}{draw.choice('efE')}}")
@@ -42,8 +43,8 @@ def test_plain_numbers_have_the_bits_that_float_gives():
 
 
 @pytest.mark.parametrize("text", ["", ".", "-", "e5", "1e", "1e+", "1.2.3", "--1", "1 2", "1_0"])
-def test_one_other_cell_means_that_a_column_is_not_plain_numbers(text):
-    assert plain_numbers(Cells.of(["1", text])) is None
+def test_a_cell_that_is_not_a_plain_number_gives_nan(text):
+    np.testing.assert_array_equal(plain_numbers(Cells.of(["1", text, "2"])), [1, np.nan, 2])
 
 
 def test_distinct_cells_keep_the_order_of_the_rows():

@@ -5,7 +5,7 @@ import io
 import re
 
 from neurolab.core.errors import NeurolabError
-from neurolab.files.tables.grid import Grid, Rows
+from neurolab.files.tables.grid import Grid, Rows, check_line_count
 
 _RELATION = re.compile(r"\A(?:\s*%[^\n]*\n)*\s*@relation\b", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
@@ -27,6 +27,7 @@ def split_arff(text: str) -> Grid:
     """
     from scipy.io import arff  # here, since it would slow every start
 
+    check_line_count(text.count("\n"))
     if not (start := _DATA.search(text)):
         raise NeurolabError("is an ARFF file with no @data line")
     declarations = _TEXT_TYPE.sub(r"\1numeric", text[: start.end()])

@@ -91,7 +91,7 @@ class Column:
             return list(filter(dates.is_date, self.filled))
         if self.holds == "times":
             return list(filter(numbers.is_clock, self.filled))
-        return list(self._amounts) if self._plain_numbers is None else self.filled
+        return self.filled if self._is_plain else list(self._amounts)
 
     def rows_with(self, cells: Collection[str]) -> np.ndarray:
         """Say of each row whether it holds one of `cells`, which are some of the distinct ones."""
@@ -139,7 +139,7 @@ class Column:
         """
         if self.holds == "times":
             return MINUTES_FIRST if numbers.shows_minutes_first(self.filled) else ""
-        if self._plain_numbers is not None:
+        if self._is_plain:
             return ""
         if numbers.are_abbreviated(self._amounts.values()):
             return ABBREVIATED
@@ -148,10 +148,8 @@ class Column:
     @cached_property
     def holds(self) -> str:
         """What the column holds: numbers, times, dates, words or nothing."""
-        if not self._filled_rows:
-            return "nothing"
-        if self._plain_numbers is not None:
-            return "numbers"
+        if self._is_plain:
+            return "nothing" if np.isnan(self._plain_numbers).all() else "numbers"
         sample = list(self.filled[:: len(self.filled) // 500 + 1])
         rows = self._rows_of(sample)
         if 2 * self._rows_of(list(filter(dates.is_date, sample))) > rows:
@@ -171,8 +169,9 @@ class Column:
     @cached_property
     def decimal_marks(self) -> str:
         """The decimal marks with which every number in the column can be read."""
-        if self._plain_numbers is not None:
-            return numbers.marks_of_plain(self._filled_rows)
+        if self._is_plain:
+            is_missing = np.isnan(self._plain_numbers)
+            return numbers.marks_of_plain(self.cells.emptied(np.flatnonzero(is_missing)))
         digits = [amount.digits for amount in self._amounts.values()]
         possible = "".join(
             mark for mark in ".," if all(numbers.fits_mark(each, mark) for each in digits)
@@ -193,9 +192,8 @@ class Column:
             hours = [numbers.hours_in(cell, minutes_first) for cell in self.filled]
             return self._reading(self._by_row(hours), "a time")
         mark = self._decimal_mark(clues)
-        if self._plain_numbers is not None and mark == ".":
-            values = np.full(len(self.cells), np.nan)
-            values[self._is_row_filled] = self._plain_numbers
+        if self._is_plain and mark == ".":
+            values = self._plain_numbers
         else:
             factors = numbers.MULTIPLIERS if unit == ABBREVIATED else {}
             known = {
@@ -226,9 +224,8 @@ class Column:
         return self._reading(values[self._codes], "a category that the fit knows", MISSING)
 
     def error(self, cell: str, problem: str) -> NeurolabError:
-        row = (
-            list(self.cells).index(cell) if cell in self.distinct else 0
-        )  # it may have been tidied
+        # A cell that was tidied before it was quoted is not found, and the first row stands in.
+        row = list(self.cells).index(cell) if cell in self.distinct else 0
         return NeurolabError(f"{self.place(row)}: {cell:.40} {problem}")
 
     @cached_property
@@ -246,17 +243,14 @@ class Column:
         return may_be_values(self.distinct)
 
     @cached_property
-    def _is_row_filled(self) -> np.ndarray:
-        return may_be_values(self.cells)
+    def _plain_numbers(self) -> np.ndarray:
+        """Each row's plain number, or NaN. Reading every row is quicker than finding `distinct`."""
+        return numbers.plain_numbers(self.cells)
 
     @cached_property
-    def _filled_rows(self) -> Cells:
-        return self.cells if self._is_row_filled.all() else self.cells[self._is_row_filled]
-
-    @cached_property
-    def _plain_numbers(self) -> np.ndarray | None:
-        """The numbers in `_filled_rows`. Reading every row is quicker than finding `distinct`."""
-        return numbers.plain_numbers(self._filled_rows)
+    def _is_plain(self) -> bool:
+        """Whether every cell is a plain number, or marks a missing value."""
+        return not may_be_values(self.cells[np.flatnonzero(np.isnan(self._plain_numbers))]).any()
 
     @cached_property
     def _amounts(self) -> dict[str, Amount]:
@@ -290,7 +284,7 @@ class Column:
                 raise self.error(
                     cell, "could begin with hours or minutes. Write all three parts, as in 0:12:30."
                 )
-        elif self._plain_numbers is None:
+        elif not self._is_plain:
             if self.unit == ABBREVIATED != unit:
                 cell = next(cell for cell, amount in self._amounts.items() if amount.suffix)
                 raise self.error(cell, "is abbreviated, unlike the fit's rows. Write it in full.")

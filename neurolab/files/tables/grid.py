@@ -7,8 +7,10 @@ from typing import Self, overload
 
 import numpy as np
 
+from neurolab.core.errors import NeurolabError
 from neurolab.files.tables import scanning
 from neurolab.files.tables.cells import Cells
+from neurolab.worlds.curve.dataset import MAX_CELLS
 
 Row = tuple[int, list[str]]  # a line number, and the cells
 _IS_SPACE = np.array([chr(code).isspace() for code in range(scanning.LAST_SPACE + 1)])
@@ -88,6 +90,20 @@ class Grid:
     sheet: str | None = None
     is_encoding_guessed: bool = False  # the text is not Unicode, and the user named no encoding
     notes: tuple[str, ...] = ()  # sentences for the user, such as which rows are hidden
+
+
+def check_line_count(count: int) -> None:
+    """Refuse a text with too many lines, before any memory goes into its cells."""
+    if count > MAX_CELLS:
+        raise NeurolabError(f"has too many rows. The limit is {MAX_CELLS:,} numbers.")
+
+
+def rows_by_reason(reasons: Iterable[tuple[int, str]]) -> dict[str, list[int]]:
+    """Group line numbers by the reason that each is given with."""
+    lines: dict[str, list[int]] = {}
+    for line, reason in reasons:
+        lines.setdefault(reason, []).append(line)
+    return lines
 
 
 def row_list(lines: list[int]) -> str:

@@ -13,7 +13,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.files.tables.dates import is_date
 from neurolab.files.tables.grid import Grid
 from neurolab.files.tables.missing import NO_NUMBER
-from neurolab.files.tables.numbers import amount_in, is_clock
+from neurolab.files.tables.numbers import amount_in, is_clock, is_number
 
 _SAMPLE_ROWS = 400
 _FEWEST_ROWS_TO_KNOW_CATEGORIES = 10
@@ -49,6 +49,8 @@ def _kind_of(cell: str) -> str:
 
     Return "" for a cell that marks a missing value, or that is none of these and has no letters.
     """
+    if is_number(cell):  # most cells are, so this is asked first
+        return "number"
     if cell.lower() in NO_NUMBER:
         return ""
     if amount := amount_in(cell):

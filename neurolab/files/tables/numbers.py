@@ -27,7 +27,7 @@ _TO_PLAIN = {
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in _PATTERNS.values())
+    return fits_mark(cell, ".") or fits_mark(cell, ",")
 
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺]|(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)\s)"
@@ -155,12 +155,11 @@ def shows_minutes_first(cells: Collection[str]) -> bool | None:
     return False if max(long) >= min(short) else None
 
 
-def plain_numbers(cells: Cells) -> np.ndarray | None:
-    """Read cells quickly, if they have nothing but digits, signs and points."""
-    values = np.empty(len(cells))
-    if not scanning.read_numbers(cells.text, cells.starts, cells.ends, values):
-        return None
-    unrounded = np.flatnonzero(np.isnan(values))
+def plain_numbers(cells: Cells) -> np.ndarray:
+    """Read the cells that have nothing but digits, signs and points. Any other cell gives NaN."""
+    values, is_plain = np.empty(len(cells)), np.empty(len(cells), bool)
+    scanning.read_numbers(cells.text, cells.starts, cells.ends, values, is_plain)
+    unrounded = np.flatnonzero(np.isnan(values) & is_plain)
     values[unrounded] = list(map(float, cells[unrounded].joined().split()))
     return values
 

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
@@ -20,7 +20,6 @@ from neurolab.files.tables.header import Header, find_header
 from neurolab.files.tables.text import split_text
 from neurolab.files.tables.totals import rows_that_are_not_data
 from neurolab.worlds.curve import Variable
-from neurolab.worlds.curve.dataset import MAX_CELLS
 
 MAX_TABLE_COLUMNS = 2000
 _LONGEST_HEADING = 10_000  # characters
@@ -84,7 +83,7 @@ class Table:
     """A file's cells as text, under the names of their columns."""
 
     path: Path
-    sha256: str  # of the file's bytes
+    content: bytes = field(repr=False)  # the file as it was read
     options: ReadOptions
     grid: Grid
     names: list[str]
@@ -93,6 +92,10 @@ class Table:
     title: str  # with no header, the last line of text above the numbers
     not_data: dict[int, str]  # such as totals: the reason, by the place in `rows`
     notes: tuple[str, ...]  # sentences about how the file was read
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -166,13 +169,11 @@ def read_table(
             raise NeurolabError("is not a workbook, so it has no sheets")
         else:
             grid = _text_grid(content, only_column, options.encoding)
-        return _table(path, hashlib.sha256(content).hexdigest(), grid, options)
+        return _table(path, content, grid, options)
 
 
 def _text_grid(content: bytes, only_column: str | None, encoding: str | None) -> Grid:
     text, used = decode_text(content, encoding)
-    if text.count("\n") > MAX_CELLS:
-        raise NeurolabError(f"has too many rows. The limit is {MAX_CELLS:,} numbers.")
     if arff.is_arff(text):
         grid = arff.split_arff(text)
     else:
@@ -190,7 +191,7 @@ def _text_grid(content: bytes, only_column: str | None, encoding: str | None) ->
     return replace(grid, is_encoding_guessed=True, notes=(note,))
 
 
-def _table(path: Path, sha256: str, grid: Grid, options: ReadOptions) -> Table:
+def _table(path: Path, content: bytes, grid: Grid, options: ReadOptions) -> Table:
     if not grid.rows:
         raise NeurolabError("has no rows of data" if grid.names else "is empty")
     widest = int(grid.rows.widths.max())
@@ -215,7 +216,7 @@ def _table(path: Path, sha256: str, grid: Grid, options: ReadOptions) -> Table:
     above = grid.rows[header.first_data - 1][1] if header.first_data else []
     return Table(
         path,
-        sha256,
+        content,
         options,
         grid,
         _names(header.names, width),

@@ -1,6 +1,5 @@
 """The rows of a table that a fit can use, and an account of the others."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +8,7 @@ import numpy as np
 
 from neurolab.core.errors import NeurolabError
 from neurolab.files.tables.column import Fault, Reading
-from neurolab.files.tables.grid import row_list
+from neurolab.files.tables.grid import row_list, rows_by_reason
 from neurolab.files.tables.missing import code_for_no_reading
 from neurolab.files.tables.reader import Table
 from neurolab.worlds.curve import Variable
@@ -74,9 +73,7 @@ def link_to(table: Table, columns: Sequence[int]) -> TableLink:
 
 
 def _listed(reasons: dict[int, str]) -> str:
-    lines = defaultdict(list)
-    for line, reason in reasons.items():
-        lines[reason].append(line)
+    lines = rows_by_reason(reasons.items())
     listed = [f"{row_list(rows)}: {reason}" for reason, rows in list(lines.items())[:_MOST_REASONS]]
     return "; ".join(listed) + ("; and others" if len(lines) > _MOST_REASONS else "")
 

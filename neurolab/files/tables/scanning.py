@@ -13,50 +13,77 @@ Flags = Annotated[np.ndarray, types.boolean[::1]]
 LONGEST_CELL = 131_072  # characters
 LAST_SPACE = 0x3000  # no later character in Unicode is white space
 _NEWLINE, _SPACE, _QUOTE = map(ord, '\n "')
-_BEFORE_CELL, _IN_CELL, _IN_QUOTES, _AFTER_QUOTE = range(4)
-_PLUS, _MINUS, _POINT, _ZERO, _NINE, _SMALL_E, _CAPITAL_E = map(ord, "+-.09eE")
+_PLUS, _MINUS, _POINT, _ZERO, _SMALL_E, _CAPITAL_E = map(ord, "+-.0eE")
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all that are exact floats
 _EXACT = 2**53  # every whole number below it is an exact float
+_MOST_DIGITS = 18  # a number with more may overflow 64 bits
 
 
 @kernel
-def split(
-    text: Utf8, separator: int, cell_bounds: Indices, row_bounds: Indices, lines: Indices
-) -> int:
+def split(text: Utf8, starts: Indices, ends: Indices, row_bounds: Indices, lines: Indices) -> int:
     """Split text that ends with a line break, as `csv.reader` does with `skipinitialspace`.
 
-    The cells' own characters are moved to the front of `text`. `cell_bounds` gets the end of each
-    cell, `row_bounds` the end of each row among the cells, and `lines` each row's last line.
-    Return the number of rows, or minus the number of a line on which a cell grew too long.
+    On entry, `ends` holds the place of every separator and line break, quoted or not. It is
+    overwritten with the end of each cell, and `starts` gets each cell's start. `row_bounds` gets
+    the end of each row among the cells, and `lines` each row's last line.
+
+    Return the number of rows, or minus the number of the line on which too long a cell begins.
     """
-    state, line, kept, length, cells, rows = _BEFORE_CELL, 1, 0, 0, 0, 0
-    for at in range(len(text)):
-        character = text[at]
-        is_kept = is_end = False
-        if state == _IN_QUOTES:
-            is_kept = character != _QUOTE
-            state = _IN_QUOTES if is_kept else _AFTER_QUOTE
-            is_end = at == len(text) - 1  # the quote was left open
-        elif character == _QUOTE and state != _IN_CELL:
-            is_kept, state = state == _AFTER_QUOTE, _IN_QUOTES  # two quotes stand for one
-        elif character != _SPACE or state != _BEFORE_CELL:
-            is_end = character in (separator, _NEWLINE)
-            is_kept, state = not is_end, _BEFORE_CELL if is_end else _IN_CELL
-        if is_end:
-            cells += 1
-            cell_bounds[cells], length = kept, 0
-        elif is_kept:
-            length += not _continues(character)
-            if length > LONGEST_CELL:
-                return -line
-            text[kept] = character
-            kept += 1
-        if character == _NEWLINE:
-            if is_end:
-                lines[rows], row_bounds[rows + 1] = line, cells
-                rows += 1
-            line += 1
+    start, mark, line, cells, rows = 0, 0, 1, 0, 0
+    while mark < len(ends):
+        while text[start] == _SPACE:
+            start += 1
+        first_line, written, read = line, start, start
+        if text[start] == _QUOTE:
+            written, read, line = _unquote(text, start, line)
+        while ends[mark] < read:
+            mark += 1
+        stop = end = ends[mark]
+        if written < read:  # whatever follows the closing quote is part of the cell too
+            end = _move(text, read, stop, written)
+        if end - start > LONGEST_CELL and _characters_in(text[start:end]) > LONGEST_CELL:
+            return -first_line
+        starts[cells], ends[cells] = start, end
+        start, mark, cells = stop + 1, mark + 1, cells + 1
+        if text[stop] == _NEWLINE:
+            lines[rows], row_bounds[rows + 1] = line, cells
+            rows, line = rows + 1, line + 1
     return rows
+
+
+@inline
+def _unquote(text: Utf8, start: int, line: int) -> tuple[int, int, int]:
+    """Move the text inside a pair of quotes back to `start`, where the first quote is.
+
+    Return the end of the moved text, the place after the closing quote, and that place's line.
+    A quote that is left open runs up to the last line break.
+    """
+    written, read = start, start + 1
+    while read < len(text) - 1:
+        if text[read] == _QUOTE:
+            read += 1
+            if text[read] != _QUOTE:  # two quotes stand for one
+                break
+        line += text[read] == _NEWLINE
+        text[written] = text[read]
+        written, read = written + 1, read + 1
+    return written, read, line
+
+
+@inline
+def _move(text: Utf8, start: int, end: int, earlier_start: int) -> int:
+    """Move a span of the text to an earlier place, and return its new end."""
+    for offset in range(end - start):
+        text[earlier_start + offset] = text[start + offset]
+    return earlier_start + end - start
+
+
+@inline
+def _characters_in(text: Utf8) -> int:
+    count = 0
+    for byte in text:
+        count += not _continues(byte)
+    return count
 
 
 @kernel
@@ -72,16 +99,29 @@ def trim(
     for row in range(len(widths)):
         for cell in range(row_bounds[row], row_bounds[row + 1]):
             start, end = starts[cell], ends[cell]
-            while start < end and (_continues(text[start]) or is_space[_code_at(text, start)]):
-                start += 1
-            for at in range(end - 1, start, -1):
-                if not _continues(text[at]):
-                    if not is_space[_code_at(text, at)]:
-                        break
-                    end = at
-            starts[cell], ends[cell] = start, end
+            if start < end and not (_is_visible(text, start) and _is_visible(text, end - 1)):
+                start, end = _trimmed(text, is_space, start, end)
+                starts[cell], ends[cell] = start, end
             if start < end:
                 widths[row] = cell + 1 - row_bounds[row]
+
+
+@inline
+def _is_visible(text: Utf8, at: int) -> bool:
+    """Say whether a byte is a visible ASCII character, as at both ends of nearly every cell."""
+    return _SPACE < _byte(text, at) < 0x7F
+
+
+@inline
+def _trimmed(text: Utf8, is_space: Flags, start: int, end: int) -> tuple[int, int]:
+    while start < end and (_continues(text[start]) or is_space[_code_at(text, start)]):
+        start += 1
+    for at in range(end - 1, start, -1):
+        if not _continues(text[at]):
+            if not is_space[_code_at(text, at)]:
+                break
+            end = at
+    return start, end
 
 
 @inline
@@ -146,33 +186,37 @@ def _same(first: Utf8, second: Utf8) -> bool:
 
 
 @kernel
-def read_numbers(text: Utf8, starts: Indices, ends: Indices, values: Vector64) -> bool:
-    """Say whether every cell is a plain number, such as -1.5 or 2e3, and fill in the values.
+def read_numbers(
+    text: Utf8, starts: Indices, ends: Indices, values: Vector64, is_plain: Flags
+) -> None:
+    """Say of each cell whether it is a plain number, such as -1.5 or 2e3, and fill in its value.
 
     Where the digits and the power of ten are both exact floats, one operation rounds as `float`
-    does (Clinger, 1990). Any other number is given NaN, and is left for `float` to round.
+    does (Clinger, 1990). Any other number is given NaN, and is left for `float` to round. A cell
+    that is not a plain number is given NaN too.
     """
     for cell in range(len(starts)):
-        own = text[starts[cell] : ends[cell]]
+        own = text[np.uint64(starts[cell]) : np.uint64(ends[cell])]
         sign, begins = _sign(own, 0)
         digits, at = _digits(own, begins, 0)
         count, power = at - begins, 0
-        if at < len(own) and own[at] == _POINT:
+        if at < len(own) and _byte(own, at) == _POINT:
             begins = at + 1
             digits, at = _digits(own, begins, digits)
             count, power = count + at - begins, begins - at
-        if at < len(own) and own[at] in (_SMALL_E, _CAPITAL_E):
+        has_digits = count > 0
+        if at < len(own) and _byte(own, at) in (_SMALL_E, _CAPITAL_E):
             direction, begins = _sign(own, at + 1)
             exponent, at = _digits(own, begins, 0)
-            count, power = min(count, at - begins), power + direction * exponent
-        if count == 0 or at < len(own):
-            return False
-        if digits >= _EXACT or abs(power) >= len(_POWERS_OF_TEN):
-            values[cell] = np.nan
-        else:
+            has_digits &= at > begins
+            count, power = max(count, at - begins), power + direction * exponent
+        is_plain[cell] = has_digits and at == len(own)
+        is_exact = count <= _MOST_DIGITS and digits < _EXACT and abs(power) < len(_POWERS_OF_TEN)
+        if is_plain[cell] and is_exact:
             scale = _POWERS_OF_TEN[abs(power)]
             values[cell] = sign * (digits / scale if power < 0 else digits * scale)
-    return True
+        else:
+            values[cell] = np.nan
 
 
 @inline
@@ -180,13 +224,22 @@ def _sign(cell: Utf8, at: int) -> tuple[int, int]:
     """Read a sign, if there is one. Return 1 or -1, and the place after it."""
     if at >= len(cell):
         return 1, at
-    is_negative = cell[at] == _MINUS
-    return 1 - 2 * is_negative, at + (is_negative | (cell[at] == _PLUS))
+    is_negative = _byte(cell, at) == _MINUS
+    return 1 - 2 * is_negative, at + (is_negative | (_byte(cell, at) == _PLUS))
 
 
 @inline
 def _digits(cell: Utf8, at: int, number: int) -> tuple[int, int]:
-    """Append any digits to a number, which stops at `_EXACT`. Return it, and the place after."""
-    while at < len(cell) and _ZERO <= cell[at] <= _NINE:
-        number, at = min(10 * number + (cell[at] - _ZERO), _EXACT), at + 1
+    """Append any digits to a number. Return it, and the place after them."""
+    while at < len(cell):
+        digit = _byte(cell, at) - _ZERO
+        if not 0 <= digit <= 9:
+            break
+        number, at = 10 * number + digit, at + 1
     return number, at
+
+
+@inline
+def _byte(text: Utf8, at: int) -> int:
+    """Return `text[at]`. An unsigned index saves Numba from checking for a negative one."""
+    return text[np.uint64(at)]

@@ -9,7 +9,7 @@ from neurolab.core.errors import NeurolabError
 from neurolab.files.tables import scanning
 from neurolab.files.tables.cells import Cells, utf8_of
 from neurolab.files.tables.dates import is_date
-from neurolab.files.tables.grid import Grid, Rows
+from neurolab.files.tables.grid import Grid, Rows, check_line_count
 from neurolab.files.tables.numbers import amount_in, is_number
 
 _SEPARATORS = "\t;|, "  # a tie goes to the earlier, since commas and spaces occur inside numbers
@@ -50,16 +50,18 @@ def _sentence_lines(text: str) -> frozenset[int]:
 
 def _split(text: str, separator: str) -> Rows:
     content = utf8_of(text if text.endswith("\n") else text + "\n")
-    most_rows = np.count_nonzero(content == ord("\n"))
-    most_cells = most_rows + np.count_nonzero(content == ord(separator))
-    ends, bounds, lines = (np.zeros(n + 1, np.int64) for n in (most_cells, most_rows, most_rows))
-    rows = scanning.split(content, ord(separator), ends, bounds, lines)
+    is_mark = content == ord("\n")
+    check_line_count(most_rows := np.count_nonzero(is_mark))
+    is_mark |= content == ord(separator)
+    ends = np.flatnonzero(is_mark)
+    starts, (bounds, lines) = np.empty_like(ends), np.zeros((2, most_rows + 1), np.int64)
+    rows = scanning.split(content, starts, ends, bounds, lines)
     if rows < 0:
         raise NeurolabError(
             f"row {-rows}: field larger than field limit ({scanning.LONGEST_CELL}). Is a quote left"
             " open?"
         )
-    cells = Cells(content, ends[: bounds[rows]].copy(), ends[1 : bounds[rows] + 1])
+    cells = Cells(content, starts[: bounds[rows]], ends[: bounds[rows]])
     return Rows.trimmed(cells, bounds, lines[:rows])
 
 
@@ -72,14 +74,15 @@ def _fit(text: str, separator: str) -> float:
 
     It is a share because a quoted line break makes more rows under the wrong separators.
     """
-    sample = _sample(text, separator)
-    widths = Counter(len(cells) for cells in sample if len(cells) > 1)
-    if separator != " " and max(widths.values(), default=0) >= max(2, 0.9 * len(sample)):
+    sample = _split(text, separator)[:_SAMPLE_ROWS]
+    widths = Counter(sample.widths[sample.widths > 1].tolist())
+    if not widths:
+        return 0.0
+    if separator != " " and max(widths.values()) >= max(2, 0.9 * len(sample)):
         return 1.0  # even columns need no numbers
-    split = sum(len(cells) > 1 and any(map(_is_value, cells)) for cells in sample)
-    return min(
-        2 * split / max(1, len(sample)), 1.0
-    )  # half is enough: the rest may be titles or faults
+    split = sum(len(cells) > 1 and any(map(_is_value, cells)) for _, cells in sample)
+    # Half of the rows are enough, since the rest may be titles or faults.
+    return min(2 * split / len(sample), 1.0)
 
 
 def _mixes_spaces(text: str) -> bool:

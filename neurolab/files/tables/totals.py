@@ -39,15 +39,16 @@ def rows_that_are_not_data(rows: Rows, header: list[str]) -> dict[int, str]:
 
 def _ends_with_sums(rows: Rows) -> bool:
     above, (_, last) = rows[:-1], rows[-1]
-    columns = [at for at, cell in enumerate(last) if plain_numbers(Cells.of([cell])) is not None]
+    totals = plain_numbers(Cells.of(last))
+    columns = np.flatnonzero(~np.isnan(totals)).tolist()
     if len(above) < 4 or len(columns) < 2:
         return False
     for at in columns:
-        cells, total = above.column(at), float(last[at])
-        parts = plain_numbers(cells[cells.lengths > 0])
-        if parts is None or total == 0 or total in parts:
+        cells, total = above.column(at), totals[at]
+        parts = plain_numbers(cells)[cells.lengths > 0]
+        if total == 0 or total in parts:
             return False
-        with np.errstate(all="ignore"):  # a sum that overflows is simply not the total
+        with np.errstate(all="ignore"):  # a sum that overflows, or is NaN, is not the total
             if not abs(parts.sum() - total) <= 1e-9 * abs(total):
                 return False
     return True
