@@ -65,10 +65,7 @@ def one_round(
         lab.selection.select(rng.randint(1, max(lab.run.generations_done, 1)))
         lab.playback.cursor.seek(rng.randint(0, lab.playback.cursor.last_frame))
     # Each jump cancels the replay before it, so the last experiment's may still be on show.
-    world = lab.document.experiment.world.kind
-    spin_until(
-        lambda: (shown := lab.playback.replay) and shown.agent.experiment.world.kind == world
-    )
+    spin_until(lambda: window.exporter.replay)
     kind, suffix = rng.choice(EXPORTS if lab.run.history else EXPORTS[1:])
     window.exporter.start(folder / f"out{suffix}", kind, window.exporter.source())
     spin_until(lambda: not window.exporter.task.busy)

@@ -51,17 +51,14 @@ def ensemble(
     from neurolab.files.tables.writer import write_csv
     from neurolab.studies.outputs import NAMES
 
-    declared, _ = analysis_for(
-        analysis
-    )  # refuse an unknown one before any champion is evolved again
-    if vary and analysis != "probe":
-        raise NeurolabError(f"--vary is for a probe, and not for {analysis}")
+    # Mistakes are refused before any champion is evolved again.
+    declared, _ = analysis_for(analysis)
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     given: dict[str, Any] = {"settings": parse_assignments(settings) or None, "episodes": episodes}
     given |= {"variable": variable, "on": on}
     options = {name: value for name, value in given.items() if value is not None}
-    for name in options:
+    for name in [*options, "vary"] if vary else options:
         if name not in signature(declared).parameters:
             option = "set" if name == "settings" else name
             suited = [each for each in ANALYSES if name in signature(ANALYSES[each][0]).parameters]

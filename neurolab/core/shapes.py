@@ -146,6 +146,7 @@ class Outcome:
 
     text: str
     good: bool | None  # None where the world does not say
+    gives_fitness: bool = False  # whether the text includes the episode's fitness
 
     @property
     def ink(self) -> Ink:

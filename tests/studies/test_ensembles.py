@@ -136,6 +136,8 @@ def test_the_command_writes_the_table(folder, tmp_path, capsys):
 def test_the_command_says_which_analyses_take_an_option(folder):
     with pytest.raises(SystemExit, match=r"--set is for evaluate, lesions, .* not for simplify"):
         run(["ensemble", str(folder), "simplify", "--set", "wind=1"])
+    with pytest.raises(SystemExit, match=r"--vary is for probe, and not for evaluate"):
+        run(["ensemble", str(folder), "--vary", "wind=0:1:2"])
 
 
 def test_a_damaged_champion_is_evolved_again(folder, tmp_path):

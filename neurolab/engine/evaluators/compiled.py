@@ -47,7 +47,8 @@ class CompiledEvaluator(Evaluator):
         rows = (self._neurons_at, memory_rows, len(self.result_names), self._outcome_size)
         _, results_at, outcome_at, sums_at = accumulate(rows)
         readings_at = sums_at + 2 * self._outcome_size
-        self._work_rows = readings_at + len(self._faults)
+        self._is_noisy = is_noisy(self._faults)
+        self._work_rows = readings_at + (len(self._faults) if self._is_noisy else 0)
         show_state, take_state = world.mechanics.show_state, world.mechanics.take_state
         self._plan = Plan(
             sense=world.mechanics.sense.address,
@@ -63,7 +64,7 @@ class CompiledEvaluator(Evaluator):
             results=results_at,
             outcome=outcome_at,
             sums=sums_at,
-            readings=readings_at if is_noisy(self._faults) else self._senses_at,
+            readings=readings_at if self._is_noisy else self._senses_at,
             steps=world.steps,
             silent_from=self._lesion_step if self._silenced else -1,
             silent_until=self._recovery_step if self._silenced else -1,
@@ -74,7 +75,6 @@ class CompiledEvaluator(Evaluator):
         self._seconds_per_block = world.steps * (network.space.size + 150) * 3e-10  # a rough guess
         self._idle_work: list[np.ndarray] = []
         self._noise_tables = NoiseTables(world.steps, len(world.ports.sensors))
-        self._is_noisy = is_noisy(self._faults)
         self._has_explained = False
 
     def _run(self, request: Request) -> np.ndarray:

@@ -87,7 +87,7 @@ def episode_data(
     if agent.is_animated and (task := Task.of(world)):
         outcome = task.outcome(trajectory.results)
         words = outcome.text
-        if "fitness" not in words.lower():
+        if not outcome.gives_fitness:
             words = ", ".join(filter(None, [words, f"fitness {rounded(trajectory.fitness, 4)}"]))
         data["outcome"] = words[0].upper() + words[1:], colours(outcome.ink)
     if scale:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from neurolab.core.cancel import Cancel, Progress
 from neurolab.core.errors import NeurolabError
+from neurolab.engine.replay import Replay
 from neurolab.figures.exports import export_named
 from neurolab.figures.exports.page import PageOptions
 from neurolab.figures.exports.preview import Preview
@@ -74,9 +75,15 @@ class Exporter(QObject):
         if path := self._paths.to_save("Export", name, suffix):
             self.start(path, kind, source, heading)
 
+    @property
+    def replay(self) -> Replay | None:
+        """The replay to export. One of the previous experiment may linger, and does not count."""
+        replay, kind = self._lab.playback.replay, self._lab.document.experiment.world.kind
+        return replay if replay and replay.agent.experiment.world.kind == kind else None
+
     def source(self) -> ExportSource:
-        lab, kind = self._lab, self._lab.document.experiment.world.kind
-        if lab.playback.replay is None or lab.playback.replay.agent.experiment.world.kind != kind:
+        lab, replay = self._lab, self.replay
+        if replay is None:
             raise NeurolabError("no brain is on show yet")
         overlays = lab.comparison.overlays_for(lab.document.experiment)
         history = lab.run.history.snapshot() if lab.run.history else None
@@ -90,7 +97,7 @@ class Exporter(QObject):
         }
         return ExportSource(
             lab.document.preset.title,
-            lab.playback.replay,
+            replay,
             lab.playback.cursor.frame,
             history,
             generation=lab.explorer.selected,

@@ -227,7 +227,8 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         holds = {name for name, value in results.items() if value and not np.isnan(value)}
         truths = [name.replace("_", " ") for name in self.outline.truths if name in holds]
         text = ", ".join([f"Fitness {at_a_glance(results['fitness'], 4)}", *truths])
-        return Outcome(text, self.success in holds if self.outline.success else None)
+        is_good = self.success in holds if self.outline.success else None
+        return Outcome(text, is_good, gives_fitness=True)
 
     @property
     def why_no_success(self) -> str:
