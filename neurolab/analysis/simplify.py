@@ -23,6 +23,8 @@ _EARLY_ROUNDS = (0.1, 0.4)
 _USUAL_ROUNDS = 5
 _ORDERING_SAMPLE = 16  # episodes that put the cuts in order
 _DRAFTING_SAMPLE = 64  # episodes that choose the cuts of a group
+_DRAFTING_SHARE = 0.08  # of all the episodes; a larger sample would save too little
+_LEAST_GAIN = 0.01  # a round that cuts no more than this share of the synapses is the last
 _LEAST_STEPS = 2048  # of a sample, since short episodes, such as a table's rows, cost so little
 _OVERSPEND = 2.5  # how many times its aim an early round may turn out to spend
 _DOUBT = 1.7  # a cut is not tried if the ordering puts its loss at this many times the aim
@@ -55,7 +57,7 @@ def simplify(
     progress: Progress = no_progress,
     tolerance: float = DEFAULT_TOLERANCE,
 ) -> Simplification:
-    """Cut neurons and synapses, the least missed first, until none more can go.
+    """Cut neurons and synapses, the least missed first, until a round finds hardly any more.
 
     All the cuts together may lower the share of episodes that go well by `tolerance`, and the
     fitness by that share of its distance from the fitness with no synapses, or of the error, where
@@ -71,7 +73,7 @@ def simplify(
         for done in _round(pruner, share * tolerance, min(_OVERSPEND * share, 1) * tolerance):
             progress(int(100 * (number + done)), 100 * max(_USUAL_ROUNDS, number + 1))
         circuit = pruner.circuit
-        if share == 1 and circuit.synapse_count == synapses:
+        if share == 1 and circuit.synapse_count >= (1 - _LEAST_GAIN) * synapses:
             break
     before, after = (
         assess(evaluator, each.genome, cancel=cancel, held=agent.held)
@@ -106,6 +108,10 @@ class _Pruner:
         self._evaluator, self._held, self._cancel = evaluator, held, cancel
         self._episodes, self._samples_taken = choosing_episodes(evaluator), count()
         self.circuit = intact
+        total, least = len(self._episodes), _LEAST_STEPS // evaluator.world.steps
+        self.ordering_size = min(max(_ORDERING_SAMPLE, least), total)
+        drafting_size = min(_DRAFTING_SAMPLE, int(_DRAFTING_SHARE * total))
+        self.drafting_size = max(drafting_size, self.ordering_size)
         self._intact = self._scores = self._score([_NO_CUT], self._episodes)[0]
         fitness = self._intact[0]
         scale = abs(fitness - self._score([intact.genes[intact.connected]], self._episodes)[0, 0])
@@ -120,7 +126,6 @@ class _Pruner:
         so far is known. Each estimator has another sample, so that no cuts are fitted to one.
         """
         total = len(self._episodes)
-        size = min(max(size, _LEAST_STEPS // self._evaluator.world.steps), total)
         places = (np.arange(size) * total // size + next(self._samples_taken)) % total
         sample = self._episodes.part(np.sort(places))
         bias = self._score([_NO_CUT], sample)[0] - self._scores
@@ -149,18 +154,36 @@ class _Pruner:
 
 def _round(pruner: _Pruner, aim: float, allowed: float) -> Iterator[float]:
     """Try removing the neurons, and then the synapses that are left. Yield the share done."""
-    for list_cuts, before, share in ((_neuron_cuts, 0.0, 0.1), (_synapse_cuts, 0.1, 0.9)):
-        cuts, estimate = list_cuts(pruner.circuit), pruner.estimator(_ORDERING_SAMPLE)
-        losses = np.empty((len(cuts), 2))
-        now = estimate([_NO_CUT])
-        for first in range(0, len(cuts), _AT_ONCE):
-            yield before + share * 0.3 * first / len(cuts)
-            losses[first : first + _AT_ONCE] = estimate(cuts[first : first + _AT_ONCE])
-        # A cut that seems to help is no safer than one that seems to harm, in so few episodes.
-        order = np.argsort(abs(losses - now).sum(1), kind="stable")
-        hopeful = [cuts[index] for index in order if losses[index].max() <= _DOUBT * aim]
-        for done in _cut_in_groups(pruner, hopeful, aim, allowed):
-            yield before + share * (0.3 + 0.7 * done)
+    for done in _cut_by_loss(pruner, _neuron_cuts(pruner.circuit), aim, allowed):
+        yield 0.1 * done
+    # An ordering by loss that plays as many episodes as the drafting would only double the work.
+    cut_synapses = _cut_by_loss if pruner.ordering_size < pruner.drafting_size else _cut_by_weight
+    for done in cut_synapses(pruner, _synapse_cuts(pruner.circuit), aim, allowed):
+        yield 0.1 + 0.9 * done
+
+
+def _cut_by_loss(
+    pruner: _Pruner, cuts: list[np.ndarray], aim: float, allowed: float
+) -> Iterator[float]:
+    """Try the cuts that a sample of episodes misses least, in that order. Yield the share done."""
+    estimate, losses = pruner.estimator(pruner.ordering_size), np.empty((len(cuts), 2))
+    now = estimate([_NO_CUT])
+    for first in range(0, len(cuts), _AT_ONCE):
+        yield 0.3 * first / len(cuts)
+        losses[first : first + _AT_ONCE] = estimate(cuts[first : first + _AT_ONCE])
+    # A cut that seems to help is no safer than one that seems to harm, in so few episodes.
+    order = np.argsort(abs(losses - now).sum(1), kind="stable")
+    hopeful = [cuts[index] for index in order if losses[index].max() <= _DOUBT * aim]
+    for done in _cut_in_groups(pruner, hopeful, aim, allowed):
+        yield 0.3 + 0.7 * done
+
+
+def _cut_by_weight(
+    pruner: _Pruner, cuts: list[np.ndarray], aim: float, allowed: float
+) -> Iterator[float]:
+    """Try all the cuts, the weakest synapses first. Yield the share done."""
+    strengths = abs(pruner.circuit.genome)
+    return _cut_in_groups(pruner, sorted(cuts, key=lambda cut: strengths[cut].sum()), aim, allowed)
 
 
 def _cut_in_groups(
@@ -174,7 +197,7 @@ def _cut_in_groups(
     """
     waiting, size = deque(cuts), max(int(_FIRST_GROUP * len(cuts)), 1)
     while waiting:
-        estimate = pruner.estimator(_DRAFTING_SAMPLE)
+        estimate = pruner.estimator(pruner.drafting_size)
         group: list[np.ndarray] = []
         while waiting and len(group) < size:
             cut = waiting.popleft()
@@ -186,6 +209,8 @@ def _cut_in_groups(
         while group and not pruner.try_cutting(np.concatenate(group), allowed):
             size = max(len(group) // 2, 1)
             if len(group) == 1:
+                if aim < allowed:  # an early round has spent its share, and the next one goes on
+                    return
                 break
             waiting.extendleft(reversed(group[size:]))
             del group[size:]
