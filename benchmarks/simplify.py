@@ -1,22 +1,27 @@
 """What Simplify leaves of a brain, and what that costs.
 
 simplify [SEEDS]         the default lander's champions
-simplify large [COMMIT]  three brains of 32 neurons, beside an earlier commit's Simplify
+simplify large [COMMIT]  brains of 32 neurons, beside an earlier commit's Simplify
 """
 
 import json
 import sys
 import time
+from collections.abc import Iterable
+from statistics import geometric_mean
 
 import neurolab
 from benchmarks._measure import describe_machine, keep_to_one_core
-from benchmarks._released import released_and_present
+from benchmarks._released import Version, released_and_present
 
 # Each version makes the brain for itself, and both get the same genes.
+# A greedy search's result is a matter of luck for any one brain, so there are several of a kind.
+SEEDS = (1, 11, 12, 13, 14)
+EVOLVED = "neurolab.evolve({}, seed={}, settings=dict(neurons=32)).champion"
 LARGE_BRAINS = {
-    "A lander": 'neurolab.evolve("lander", seed=1, settings={"neurons": 32}).champion',
-    "The sparse seeker": 'neurolab.load("seeker-champion")',
-    "A creature": 'neurolab.evolve("creature", generations=30, settings={"neurons": 32}).champion',
+    "Landers": [EVOLVED.format('"lander"', seed) for seed in SEEDS],
+    "The sparse seeker": ['neurolab.load("seeker-champion")'],
+    "Creatures": [EVOLVED.format('"creature", generations=30', seed) for seed in SEEDS],
 }
 MEASURE = """
 import json, time, neurolab
@@ -31,18 +36,31 @@ print(json.dumps(figures | dict(seconds=time.process_time() - began)))
 def large_brains(commit: str = "f2820c5") -> None:
     keep_to_one_core()
     with released_and_present(commit) as versions:
-        for name, brain in LARGE_BRAINS.items():
-            old, new = (
-                json.loads(each.run("-c", MEASURE.format(brain=brain))) for each in versions
+        for name, brains in LARGE_BRAINS.items():
+            print(f"{name}:")
+            sizes, speeds = zip(*(compare(versions, brain) for brain in brains), strict=True)
+            print(
+                f"  geometric means: {geometric_mean(sizes):.2f} of {commit}'s synapses,"
+                f" {geometric_mean(speeds):.1f}× as fast"
             )
-            assert old["before"]["fitness"] == new["before"]["fitness"], "the brains differ"
-            print(f"{name}, with {new['before']['synapses']} synapses:")
-            for version, left in ((commit, old), ("this checkout", new)):
-                print(
-                    f"  {version} leaves {left['synapses']} in {left['seconds']:.1f} s, and the"
-                    f" fitness goes from {left['before']['fitness']:.3f} to {left['fitness']:.3f}"
-                )
-            print(f"  which is {old['seconds'] / new['seconds']:.1f}× as fast", flush=True)
+
+
+def compare(versions: Iterable[Version], brain: str) -> tuple[float, float]:
+    """Simplify a brain with both versions. Return the ratios of their sizes and of their speeds."""
+    old, new = (json.loads(each.run("-c", MEASURE.format(brain=brain))) for each in versions)
+    whole = new["before"]
+    assert old["before"]["fitness"] == whole["fitness"], "the brains differ"
+    before, now = (
+        f"{left['synapses']} with fitness {left['fitness']:.2f} in {left['seconds']:.1f} s"
+        for left in (old, new)
+    )
+    speed = old["seconds"] / new["seconds"]
+    print(
+        f"  of {whole['synapses']} synapses with fitness {whole['fitness']:.2f}, it left {before},"
+        f" and now leaves {now}: {speed:.1f}×",
+        flush=True,
+    )
+    return new["synapses"] / old["synapses"], speed
 
 
 def default_landers(seeds: str = "10") -> None:

@@ -209,8 +209,6 @@ def _cut_in_groups(
         while group and not pruner.try_cutting(np.concatenate(group), allowed):
             size = max(len(group) // 2, 1)
             if len(group) == 1:
-                if aim < allowed:  # an early round has spent its share, and the next one goes on
-                    return
                 break
             waiting.extendleft(reversed(group[size:]))
             del group[size:]
