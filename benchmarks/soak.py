@@ -22,6 +22,7 @@ from neurolab.worlds.capabilities import Task
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 # Opening a world's own file agrees to its code, which its preset then needs.
 WORKED_EXAMPLES = ("klinotaxis.py", "klinotaxis.toml", "relational.py", "relational.toml")
+MOST_GROWTH = 1.03
 EXPORTS = [
     ("fitness", ".png"),
     ("weights", ".svg"),
@@ -89,11 +90,12 @@ def main(minutes: str = "30") -> None:
         f"{len(samples)} rounds in {minutes} minutes, with {len(errors)} errors",
         *set(map(repr, errors)),
     )
-    print(
-        "median MB in each sixth:",
-        *(f"{np.median(part):.0f}" for part in np.array_split(samples, 6)),
-    )
+    sixths = [np.median(part) for part in np.array_split(samples, 6)]
+    print("median MB in each sixth:", *(f"{each:.0f}" for each in sixths))
     assert not errors
+    # Panels, libraries and caches are still being loaded for the first quarter of an hour.
+    if float(minutes) >= 30:
+        assert sixths[-1] <= MOST_GROWTH * sixths[3], "memory grew in the second half"
 
 
 if __name__ == "__main__":
