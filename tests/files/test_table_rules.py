@@ -118,6 +118,7 @@ def test_row_numbers_with_no_header_are_left_out(read, start):
         (["AaBb", "AABb", "aabb", "CCDD"], "AABb AaBb aabb CCDD"),
         (["yes", "YES", "yes", "no", "No", "no"], "no yes"),
         (["ill", "ｉｌｌ", "ill", "well"], "ill well"),
+        (["north", "north.", "north", "St.Ives"], "north St.Ives"),
         (["m", "M", "M", "f", "F", "F"], "F M"),
         (["NA", "EU", "APAC"], "APAC EU NA"),
         (["Na", "K", "Ca"], "Ca K Na"),

@@ -26,11 +26,15 @@ def folded(text: str) -> str:
 
 
 def category_key(cell: str) -> str:
-    """Return what all spellings of a category share. A workbook's 2 is a CSV file's 2.0."""
+    """Return what all spellings of a category share.
+
+    A workbook's 2 is a CSV file's 2.0, and a full stop after a word changes nothing.
+    """
     whole, point, decimals = cell.replace(",", ".").partition(".")
     if point and whole.lstrip("-").isdecimal() and decimals in ("", "0", "00"):
         return whole
-    return folded(narrowed(cell))
+    key = folded(narrowed(cell))
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
 
 
 def categories_of(counts: Mapping[str, int]) -> Categories:

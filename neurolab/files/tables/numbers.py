@@ -37,6 +37,8 @@ _AMOUNT = re.compile(
     r"(?P<after>\s*(?:[%$€£¥₹₩₽₺]|°?[^\W\d_]{1,10}(?:/[^\W\d_]{1,4})?[23]?|°))?"
     r"(?(bracket)\s*\))(?(inner_bracket)\))"
 )
+# Accounting programs write 1,200.50- for a debt. But 2- may be a grade, and 2020- a period.
+_MINUS_AT_END = re.compile(r"([^-+−(]*[.,][0-9]+)-")
 _CLOCK = re.compile(
     r"(?P<first>\d{1,4}):(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?(?P<fraction>[.,]\d+)?"
     r"\s*(?P<half>[ap]m)?",
@@ -71,7 +73,11 @@ def amount_in(cell: str) -> Amount | None:
         return Amount(cell)
     if (narrow := narrowed(cell)) != cell:
         return amount_in(narrow)
-    if len(cell) > _LONGEST or not (parts := _AMOUNT.fullmatch(cell)):
+    if len(cell) > _LONGEST:
+        return None
+    if debt := _MINUS_AT_END.fullmatch(cell):
+        return amount_in(f"-{debt[1]}")
+    if not (parts := _AMOUNT.fullmatch(cell)):
         return None
     is_negative = parts["bracket"] or parts["inner_bracket"] or parts["sign"] not in (None, "+")
     digits = "-" + parts["digits"] if is_negative else parts["digits"]
