@@ -52,16 +52,18 @@ class Timeline:
             return (
                 f"For {restless:.0%} of this episode it cycles or wanders, and heads for no rest."
             )
-        lag = f"typically {np.nanmedian(self.lags):.2f} behind"
+        lag = f"Its outputs typically lag by {np.nanmedian(self.lags):.2f}."
         if self.switches:
             visited = len(set(self.heading) - {NO_REST})
-            switching = f"It switches attractor {_times(self.switches)}, visiting {visited}"
-            return f"{switching} (at most {most} exist at once), {lag}."
+            switching = (
+                f"It switches attractor {_times(self.switches)}, and visits {visited} in all"
+            )
+            return f"{switching}. Up to {most} exist at once. {lag}"
         moving = " moving" if np.nanmax(np.nanstd(self.targets, axis=0)) > 1e-3 else ""
         others = f" Up to {most} exist at once, but it never changes." if most > 1 else ""
         if restless > 0.02:
             others += f" For {restless:.0%} of the time that has turned into a cycle."
-        return f"It follows one{moving} attractor, {lag}.{others}"
+        return f"It follows one{moving} attractor. {lag}{others}"
 
 
 def follow_attractors(

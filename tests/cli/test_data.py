@@ -37,6 +37,14 @@ def test_a_fit_refers_to_its_table_and_predicts_in_its_units(command, fit):
     assert (again["mse"], again["split"]) == (fit["mse"], "random")
 
 
+def test_predictions_are_saved_with_the_decimal_mark_of_their_table(command, fit):
+    for content, separator, mark in (("a;b\n1;1,5", ";", ","), ("a;b\n1;1.5", ",", ".")):
+        Path("new.csv").write_text(content)
+        found = command.json("predict", "fit.toml", "new.csv", "--out", "out.csv", "--force")
+        row = Path("out.csv").read_text("utf-8-sig").splitlines()[1].split(separator)
+        assert row == ["1", f"1{mark}5", str(found["predictions"][0]).replace(".", mark), ""]
+
+
 def test_predict_takes_named_columns_or_with_no_header_the_first(command, fit):
     expected = command.json("predict", "fit.toml", "t.csv")["predictions"][6]
     for content in ("note;B;A\nhello;1,5;1", "1,1.5,999", "1,1.5"):

@@ -24,12 +24,37 @@ def test_text_is_split_as_the_csv_module_splits_it(separator):
             cells = [cell.strip() for cell in row]
             if filled := [at for at, cell in enumerate(cells) if cell]:
                 expected.append((reader.line_num, cells[: filled[-1] + 1]))
-        assert list(_split(text, separator)) == expected, text
+        assert list(_split(text, separator, is_trial=True)) == expected, text
 
 
-def test_a_quote_that_is_left_open_in_a_long_file_is_reported_at_its_own_row():
-    with pytest.raises(NeurolabError, match=r"row 2: .* Is a quote left open"):
-        split_text('a,b\n1,"' + "é\n" * 70_000)
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '1,"oak,2\n3,elm,4',
+        '1,"oak,2\n3,"elm,4\n5,ash,6',
+        '1,",2\n3,",4\n5,ash,6',
+        '1,oak,"\n3,elm,"\n5,ash,6',
+        '",oak,2\n",elm,4\n5,ash,6',
+        '1,"' + "é\n" * 70_000,
+    ],
+    ids=["never closed", "twice", "ditto", "ditto last", "ditto first", "long"],
+)
+def test_a_quote_that_would_take_in_other_rows_is_reported_at_its_own_row(rows):
+    with pytest.raises(NeurolabError, match=r"row 3: a quote .* is left open"):
+        split_text(f"a,b,c\n0,fir,1\n{rows}")
+
+
+@pytest.mark.parametrize("cell", ["one\ntwo", "\none, two\n", "3,4\n5,6", 'a "b"\n"c"', "\n"])
+def test_a_quoted_cell_may_have_several_lines(cell):
+    quoted = cell.replace('"', '""')
+    rows = split_text(f'a,b,c\n1,"{quoted}" ,2\n3,x,4').rows
+    assert [cells for _, cells in rows[1:]] == [["1", cell.strip(), "2"], ["3", "x", "4"]]
+
+
+def test_a_cell_is_limited_in_characters_and_not_in_bytes():
+    assert len(split_text("a,b\n1," + "é" * 131_072).rows) == 2
+    with pytest.raises(NeurolabError, match="row 2: a cell has over 131,072 characters"):
+        split_text("a,b\n1," + "e" * 131_073)
 
 
 def test_plain_numbers_have_the_bits_that_float_gives():

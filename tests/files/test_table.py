@@ -114,6 +114,12 @@ def test_a_fault_is_named_by_row_and_column(tmp_path, content, message):
         ("h,s\n1,10\n2,21\n3,29\n4,42\n10,102", "h|s", [1, 10], 1),
         ("id,area,rent\n1,30,400\n2,45,560", "area|rent", [30, 400], 0),
         ("id,area,rent\n1.0,３０,400\n2.0,45,560\nSource: us", "area|rent", [30, 400], 1),
+        (
+            "; Free to use.\n; If not, ask.\n1,5,2\n2,3,4\n4,1,9",
+            "column 1|column 2|column 3",
+            [1, 5, 2],
+            0,
+        ),
         ("1900,1950\n1200,1300\n2500,2600", "column 1|column 2", [1900, 1950], 0),
         ("a,b\n1,5,6\n2,7,8\n3,1,2", "a|b", [5, 6], 0),
         ("a,same,rare,y\n1,7,,2\n2,7,,3\n3,7,5,4", "a|y", [1, 2], 0),

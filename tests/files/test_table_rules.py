@@ -247,3 +247,6 @@ def test_an_arff_file_has_the_columns_that_it_declares(read):
     assert (data.rows[1].tolist(), data.skipped_rows) == ([0.25, 0, 1, 1, 0], 1)
     with pytest.raises(NeurolabError, match="row 8 is sparse ARFF"):
         read(head + "{0 1.5}\n")
+    nested = "@attribute bag relational\n@attribute x numeric\n@end bag\n@data"
+    with pytest.raises(NeurolabError, match="is relational ARFF"):
+        read(head.replace("@data", nested))

@@ -9,6 +9,7 @@ from neurolab.files.tables.grid import Grid, Rows, check_line_count
 
 _RELATION = re.compile(r"\A(?:\s*%[^\n]*\n)*\s*@relation\b", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
+_RELATIONAL = re.compile(r"^[ \t]*@end\b", re.IGNORECASE | re.MULTILINE)  # ends a nested table
 _TEXT_TYPE = re.compile(
     r"^([ \t]*@attribute\s+(?:'[^'\n]*'|\"[^\"\n]*\"|\S+)\s+)(?:string|date)\b.*",
     re.IGNORECASE | re.MULTILINE,
@@ -30,6 +31,8 @@ def split_arff(text: str) -> Grid:
     check_line_count(text.count("\n"))
     if not (start := _DATA.search(text)):
         raise NeurolabError("is an ARFF file with no @data line")
+    if _RELATIONAL.search(text, 0, start.end()):
+        raise NeurolabError("is relational ARFF. Save the table as plain ARFF or CSV.")
     declarations = _TEXT_TYPE.sub(r"\1numeric", text[: start.end()])
     lines = [line.strip() for line in declarations.splitlines()]
     try:

@@ -95,7 +95,7 @@ class Grid:
 def check_line_count(count: int) -> None:
     """Refuse a text with too many lines, before any memory goes into its cells."""
     if count > MAX_CELLS:
-        raise NeurolabError(f"has too many rows. The limit is {MAX_CELLS:,} numbers.")
+        raise NeurolabError(f"has {count:,} lines, and the limit is {MAX_CELLS:,}")
 
 
 def rows_by_reason(reasons: Iterable[tuple[int, str]]) -> dict[str, list[int]]:

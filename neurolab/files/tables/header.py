@@ -192,7 +192,7 @@ def _fills_the_width(cells: list[str], width: int) -> bool:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith(("#", "% "))
+    return cells[0].startswith(("#", "% ", "; ", "// "))
 
 
 def _belongs_to_header(grid: Grid, at: int) -> bool:

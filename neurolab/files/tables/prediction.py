@@ -65,7 +65,7 @@ class Predictions:
         )
 
     def save(self, path: Path, table: Table) -> None:
-        write_csv(path, self.beside(table))
+        write_csv(path, self.beside(table), table.decimal_mark)
 
 
 class Predictor:

@@ -142,6 +142,11 @@ class Table:
         not_data = {row: Fault(reason, reason) for row, reason in self.not_data.items()}
         return Reading(reading.values, reading.faults | not_data)
 
+    @property
+    def decimal_mark(self) -> str:
+        """The decimal mark that the user gave or the numbers show, or else the separator's own."""
+        return self._decimal_clues.mark or self._decimal_clues.usual_mark
+
     @cached_property
     def _decimal_clues(self) -> DecimalClues:
         numeric = [each for each in self.columns if each.holds == "numbers"]

@@ -1,6 +1,6 @@
 """Compiled loops over a table's text, in UTF-8. A cell is a span of its bytes."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numba.core import types
@@ -19,55 +19,81 @@ _EXACT = 2**53  # every whole number below it is an exact float
 _MOST_DIGITS = 18  # a number with more may overflow 64 bits
 
 
+class Split(NamedTuple):
+    """How many rows a text has, and on which lines its first faults begin. 0 is no line."""
+
+    rows: int
+    long_cell: int  # a cell has more than `LONGEST_CELL` characters
+    stray_quote: int  # a quote that was not meant to open a cell has taken in the lines below
+
+
 @kernel
-def split(text: Utf8, starts: Indices, ends: Indices, row_bounds: Indices, lines: Indices) -> int:
+def split(
+    text: Utf8, separator: int, starts: Indices, ends: Indices, row_bounds: Indices, lines: Indices
+) -> Split:
     """Split text that ends with a line break, as `csv.reader` does with `skipinitialspace`.
 
     On entry, `ends` holds the place of every separator and line break, quoted or not. It is
     overwritten with the end of each cell, and `starts` gets each cell's start. `row_bounds` gets
     the end of each row among the cells, and `lines` each row's last line.
-
-    Return the number of rows, or minus the number of the line on which too long a cell begins.
     """
-    start, mark, line, cells, rows = 0, 0, 1, 0, 0
+    start, mark, line, cells, rows, long_cell, stray_quote = 0, 0, 1, 0, 0, 0, 0
     while mark < len(ends):
         while text[start] == _SPACE:
             start += 1
-        first_line, written, read = line, start, start
+        first_line, written, read, is_closed = line, start, start, True
         if text[start] == _QUOTE:
-            written, read, line = _unquote(text, start, line)
+            written, read, line, is_closed = _unquote(text, start, line)
         while ends[mark] < read:
             mark += 1
         stop = end = ends[mark]
         if written < read:  # whatever follows the closing quote is part of the cell too
             end = _move(text, read, stop, written)
         if end - start > LONGEST_CELL and _characters_in(text[start:end]) > LONGEST_CELL:
-            return -first_line
+            long_cell = long_cell or first_line
+        if line > first_line and not (
+            is_closed and _is_one_cell(text[start:written], text[written:end], separator)
+        ):
+            stray_quote = stray_quote or first_line
         starts[cells], ends[cells] = start, end
         start, mark, cells = stop + 1, mark + 1, cells + 1
         if text[stop] == _NEWLINE:
             lines[rows], row_bounds[rows + 1] = line, cells
             rows, line = rows + 1, line + 1
-    return rows
+    return Split(rows, long_cell, stray_quote)
 
 
 @inline
-def _unquote(text: Utf8, start: int, line: int) -> tuple[int, int, int]:
+def _unquote(text: Utf8, start: int, line: int) -> tuple[int, int, int, bool]:
     """Move the text inside a pair of quotes back to `start`, where the first quote is.
 
-    Return the end of the moved text, the place after the closing quote, and that place's line.
-    A quote that is left open runs up to the last line break.
+    Return the end of the moved text, the place after the closing quote, that place's line, and
+    whether there is a closing quote. One that is left open runs up to the last line break.
     """
     written, read = start, start + 1
     while read < len(text) - 1:
         if text[read] == _QUOTE:
             read += 1
             if text[read] != _QUOTE:  # two quotes stand for one
-                break
+                return written, read, line, True
         line += text[read] == _NEWLINE
         text[written] = text[read]
         written, read = written + 1, read + 1
-    return written, read, line
+    return written, read, line, False
+
+
+@inline
+def _is_one_cell(quoted: Utf8, after: Utf8, separator: int) -> bool:
+    """Say whether several lines between two quotes are one cell, and not rows between two slips.
+
+    A cell ends with its closing quote, and quotes that stand alone in their cells are ditto marks.
+    """
+    for byte in after:
+        if byte > _SPACE:
+            return False
+    first, last = quoted[0], quoted[-1]
+    are_alone = first in (separator, _NEWLINE) and last in (separator, _NEWLINE)
+    return not (are_alone and separator in (first, last))
 
 
 @inline

@@ -48,25 +48,33 @@ def _sentence_lines(text: str) -> frozenset[int]:
     return frozenset(spaced if 2 * len(spaced) < len(lines) else ())
 
 
-def _split(text: str, separator: str) -> Rows:
+def _split(text: str, separator: str, is_trial: bool = False) -> Rows:
+    """Split text into rows. A trial of a separator on the start of a text overlooks its faults."""
     content = utf8_of(text if text.endswith("\n") else text + "\n")
     is_mark = content == ord("\n")
     check_line_count(most_rows := np.count_nonzero(is_mark))
     is_mark |= content == ord(separator)
     ends = np.flatnonzero(is_mark)
     starts, (bounds, lines) = np.empty_like(ends), np.zeros((2, most_rows + 1), np.int64)
-    rows = scanning.split(content, starts, ends, bounds, lines)
-    if rows < 0:
+    rows, long_cell, stray_quote = scanning.split(
+        content, ord(separator), starts, ends, bounds, lines
+    )
+    if stray_quote and not is_trial:
         raise NeurolabError(
-            f"row {-rows}: field larger than field limit ({scanning.LONGEST_CELL}). Is a quote left"
-            " open?"
+            f'row {stray_quote}: a quote (") is left open, so the rows below it would become one'
+            " cell. Close the quote or delete it. If it is a ditto mark, write the value out."
+        )
+    if long_cell and not is_trial:
+        raise NeurolabError(
+            f"row {long_cell}: a cell has over {scanning.LONGEST_CELL:,} characters, which is the"
+            " limit"
         )
     cells = Cells(content, starts[: bounds[rows]], ends[: bounds[rows]])
     return Rows.trimmed(cells, bounds, lines[:rows])
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
-    return [cells for _, cells in _split(text, separator)[:_SAMPLE_ROWS]]
+    return [cells for _, cells in _split(text, separator, is_trial=True)[:_SAMPLE_ROWS]]
 
 
 def _fit(text: str, separator: str) -> float:
@@ -74,7 +82,7 @@ def _fit(text: str, separator: str) -> float:
 
     It is a share because a quoted line break makes more rows under the wrong separators.
     """
-    sample = _split(text, separator)[:_SAMPLE_ROWS]
+    sample = _split(text, separator, is_trial=True)[:_SAMPLE_ROWS]
     widths = Counter(sample.widths[sample.widths > 1].tolist())
     if not widths:
         return 0.0

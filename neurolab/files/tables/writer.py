@@ -16,16 +16,17 @@ from neurolab.files.tables.numbers import amount_in
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]  # a header, and rows
 
 
-def write_csv(path: Path, sheet: Sheet) -> None:
+def write_csv(path: Path, sheet: Sheet, decimal: str = ".") -> None:
+    """Write a table. With a decimal comma, semicolons part its cells, as spreadsheets expect."""
     header, rows = sheet
     # The byte-order mark is how Excel knows UTF-8.
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding="utf-8-sig", newline="") as file,
     ):
-        writer = csv.writer(file)
+        writer = csv.writer(file, delimiter=";" if decimal == "," else ",")
         writer.writerow(map(cell_text, header))
-        writer.writerows(map(cell_text, row) for row in rows)
+        writer.writerows([cell_text(value, decimal) for value in row] for row in rows)
 
 
 def statistics_sheet(statistics: np.ndarray) -> Sheet:
@@ -52,12 +53,12 @@ def traces_sheet(replay: Replay) -> Sheet:
     )
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: Any, decimal: str = ".") -> str:
     """Format one cell. Text that a spreadsheet would run is marked as text, and NaN is empty."""
     if isinstance(value, str):
         is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{value}" if is_formula and not _is_amount(value) else value
-    return "" if value != value else str(value)
+    return "" if value != value else str(value).replace(".", decimal)
 
 
 def _is_amount(text: str) -> bool:

@@ -28,7 +28,7 @@ class Headline(NamedTuple):
 class Task(Capability):
     """An interface for worlds that score a brain, so that brains can be evolved in them."""
 
-    why_not = "has no task to be evolved for"
+    why_not = "has no task, so a brain cannot be scored or evolved in it"
 
     measures: ClassVar[tuple[Measure, ...]] = ()
     success: ClassVar[str]  # the result that is 1 where an episode went well, and else 0
