@@ -16,12 +16,12 @@ from benchmarks._released import Version, released_and_present
 
 # Each version makes the brain for itself, and both get the same genes.
 # A greedy search's result is a matter of luck for any one brain, so there are several of a kind.
-SEEDS = (1, 11, 12, 13, 14)
+# Seed 1 aside, none of these was used to tune the search.
 EVOLVED = "neurolab.evolve({}, seed={}, settings=dict(neurons=32)).champion"
 LARGE_BRAINS = {
-    "Landers": [EVOLVED.format('"lander"', seed) for seed in SEEDS],
+    "Landers": [EVOLVED.format('"lander"', seed) for seed in (1, *range(21, 29))],
     "The sparse seeker": ['neurolab.load("seeker-champion")'],
-    "Creatures": [EVOLVED.format('"creature", generations=30', seed) for seed in SEEDS],
+    "Creatures": [EVOLVED.format('"creature", generations=30', seed) for seed in (1, 21, 22, 23)],
 }
 MEASURE = """
 import json, time, neurolab

@@ -20,14 +20,14 @@ from neurolab.engine.replay import Agent
 DEFAULT_TOLERANCE = 0.01
 # The share of the tolerance that the first rounds may spend, so that the cheapest lesions go first.
 _EARLY_ROUNDS = (0.1, 0.4)
-_USUAL_ROUNDS = 5
+_WORK_LEFT = 0.7  # roughly the share of the remaining work that is still left after each round
 _ORDERING_SAMPLE = 16  # episodes that put the cuts in order
 _DRAFTING_SAMPLE = 64  # episodes that choose the cuts of a group
 _DRAFTING_SHARE = 0.08  # of all the episodes; a larger sample would save too little
 _LEAST_GAIN = 0.01  # a round that cuts no more than this share of the synapses is the last
 _LEAST_STEPS = 2048  # of a sample, since short episodes, such as a table's rows, cost so little
 _OVERSPEND = 2.5  # how many times its aim an early round may turn out to spend
-_DOUBT = 1.7  # a cut is not tried if the ordering puts its loss at this many times the aim
+_DOUBT = 5  # a cut is not tried if the ordering puts its loss at this many times the aim
 _FIRST_GROUP = 0.25  # the greatest share of a round's cuts that its first group may hold
 _AT_ONCE = 16
 _NO_CUT = np.empty(0, np.int64)
@@ -57,7 +57,7 @@ def simplify(
     progress: Progress = no_progress,
     tolerance: float = DEFAULT_TOLERANCE,
 ) -> Simplification:
-    """Cut neurons and synapses, the least missed first, until a round finds hardly any more.
+    """Cut neurons and synapses, the least important first, until a round finds hardly any more.
 
     All the cuts together may lower the share of episodes that go well by `tolerance`, and the
     fitness by that share of its distance from the fitness with no synapses, or of the error, where
@@ -68,10 +68,13 @@ def simplify(
     evaluator = evaluator_for(agent.experiment, default_threads())
     original = circuit = Circuit(agent.experiment, agent.genes)
     pruner = _Pruner(evaluator, original, agent.held, cancel)
+    percent = 0
     for number, share in enumerate(chain(_EARLY_ROUNDS, repeat(1.0))):
         synapses = circuit.synapse_count
         for done in _round(pruner, share * tolerance, min(_OVERSPEND * share, 1) * tolerance):
-            progress(int(100 * (number + done)), 100 * max(_USUAL_ROUNDS, number + 1))
+            # The number of rounds is not known, and a group that fails is taken up again.
+            percent = max(percent, min(int(100 * (1 - _WORK_LEFT ** (number + done))), 99))
+            progress(percent, 100)
         circuit = pruner.circuit
         if share == 1 and circuit.synapse_count >= (1 - _LEAST_GAIN) * synapses:
             break
@@ -79,7 +82,7 @@ def simplify(
         assess(evaluator, each.genome, cancel=cancel, held=agent.held)
         for each in (original, circuit)
     )
-    progress(1, 1)
+    progress(100, 100)
     return Simplification(original, circuit, before, after)
 
 
@@ -156,8 +159,10 @@ def _round(pruner: _Pruner, aim: float, allowed: float) -> Iterator[float]:
     """Try removing the neurons, and then the synapses that are left. Yield the share done."""
     for done in _cut_by_loss(pruner, _neuron_cuts(pruner.circuit), aim, allowed):
         yield 0.1 * done
-    # An ordering by loss that plays as many episodes as the drafting would only double the work.
-    cut_synapses = _cut_by_loss if pruner.ordering_size < pruner.drafting_size else _cut_by_weight
+    # Early rounds have many synapses that hardly matter, whose losses a sample cannot tell apart.
+    # And an ordering that plays as many episodes as the drafting would only double the work.
+    is_early, is_costly = aim < allowed, pruner.ordering_size == pruner.drafting_size
+    cut_synapses = _cut_by_weight if is_early or is_costly else _cut_by_loss
     for done in cut_synapses(pruner, _synapse_cuts(pruner.circuit), aim, allowed):
         yield 0.1 + 0.9 * done
 
@@ -167,12 +172,10 @@ def _cut_by_loss(
 ) -> Iterator[float]:
     """Try the cuts that a sample of episodes misses least, in that order. Yield the share done."""
     estimate, losses = pruner.estimator(pruner.ordering_size), np.empty((len(cuts), 2))
-    now = estimate([_NO_CUT])
     for first in range(0, len(cuts), _AT_ONCE):
         yield 0.3 * first / len(cuts)
         losses[first : first + _AT_ONCE] = estimate(cuts[first : first + _AT_ONCE])
-    # A cut that seems to help is no safer than one that seems to harm, in so few episodes.
-    order = np.argsort(abs(losses - now).sum(1), kind="stable")
+    order = np.argsort(losses.sum(1), kind="stable")
     hopeful = [cuts[index] for index in order if losses[index].max() <= _DOUBT * aim]
     for done in _cut_in_groups(pruner, hopeful, aim, allowed):
         yield 0.3 + 0.7 * done

@@ -24,8 +24,8 @@ def test_a_lander_loses_half_its_synapses_and_still_lands():
     assert result.preset.origin.test_fitness == after["fitness"]
     assert result.figures["before"]["fitness"] == before["fitness"]
     assert not len(Circuit(champion.experiment, new).dead_ends())
-    assert min(steps) == 0
-    assert max(steps) == steps[-1] == 1
+    assert steps == sorted(steps)
+    assert (steps[0], steps.index(1)) == (0, len(steps) - 1)
 
 
 @pytest.mark.parametrize("name", ["lander-champion", "seeker-champion", "two-spirals-champion"])
