@@ -27,6 +27,9 @@ def watch_for_unanswered_dialogs(unanswered):
 @pytest.fixture
 def user(qtbot, tmp_path_factory):
     gc.disable()  # as in the application: a collection in another thread would destroy Qt objects
+    # What earlier tests left alive is set aside, or each collection would scan all of it again.
+    gc.collect()
+    gc.freeze()
     user = User(qtbot, tmp_path_factory.mktemp("user"))
     unanswered = []
     watch = watch_for_unanswered_dialogs(unanswered)
