@@ -16,7 +16,7 @@ from benchmarks._released import Version, released_and_present
 
 # Each version makes the brain for itself, and both get the same genes.
 # A greedy search's result is a matter of luck for any one brain, so there are several of a kind.
-# Seed 1 aside, none of these was used to tune the search.
+# Seed 1 and the seeker were used to tune the search, and the others were not.
 EVOLVED = "neurolab.evolve({}, seed={}, settings=dict(neurons=32)).champion"
 LARGE_BRAINS = {
     "Landers": [EVOLVED.format('"lander"', seed) for seed in (1, *range(21, 29))],

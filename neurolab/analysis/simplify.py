@@ -1,4 +1,4 @@
-"""Removing, by lesions, every neuron and synapse that a brain can spare."""
+"""Removing, by lesions, the neurons and synapses that a brain can spare."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -71,8 +71,8 @@ def simplify(
     percent = 0
     for number, share in enumerate(chain(_EARLY_ROUNDS, repeat(1.0))):
         synapses = circuit.synapse_count
-        for done in _round(pruner, share * tolerance, min(_OVERSPEND * share, 1) * tolerance):
-            # The number of rounds is not known, and a group that fails is taken up again.
+        for done in _round(pruner, share, tolerance):
+            # The number of rounds is unknown, and progress must not fall when a group is retried.
             percent = max(percent, min(int(100 * (1 - _WORK_LEFT ** (number + done))), 99))
             progress(percent, 100)
         circuit = pruner.circuit
@@ -155,14 +155,18 @@ class _Pruner:
         return np.array([scores.fitness, self._evaluator.successes(scores)], float).T
 
 
-def _round(pruner: _Pruner, aim: float, allowed: float) -> Iterator[float]:
-    """Try removing the neurons, and then the synapses that are left. Yield the share done."""
+def _round(pruner: _Pruner, share: float, tolerance: float) -> Iterator[float]:
+    """Try removing the neurons, and then the synapses that are left. Yield how much is done.
+
+    The round aims to bring the total loss to no more than `share` of the tolerance.
+    """
+    aim, allowed = share * tolerance, min(_OVERSPEND * share, 1) * tolerance
     for done in _cut_by_loss(pruner, _neuron_cuts(pruner.circuit), aim, allowed):
         yield 0.1 * done
     # Early rounds have many synapses that hardly matter, whose losses a sample cannot tell apart.
     # And an ordering that plays as many episodes as the drafting would only double the work.
-    is_early, is_costly = aim < allowed, pruner.ordering_size == pruner.drafting_size
-    cut_synapses = _cut_by_weight if is_early or is_costly else _cut_by_loss
+    has_few_episodes = pruner.ordering_size == pruner.drafting_size
+    cut_synapses = _cut_by_weight if share < 1 or has_few_episodes else _cut_by_loss
     for done in cut_synapses(pruner, _synapse_cuts(pruner.circuit), aim, allowed):
         yield 0.1 + 0.9 * done
 
@@ -170,7 +174,7 @@ def _round(pruner: _Pruner, aim: float, allowed: float) -> Iterator[float]:
 def _cut_by_loss(
     pruner: _Pruner, cuts: list[np.ndarray], aim: float, allowed: float
 ) -> Iterator[float]:
-    """Try the cuts that a sample of episodes misses least, in that order. Yield the share done."""
+    """Try the cuts in order of their estimated loss, the smallest first. Yield the share done."""
     estimate, losses = pruner.estimator(pruner.ordering_size), np.empty((len(cuts), 2))
     for first in range(0, len(cuts), _AT_ONCE):
         yield 0.3 * first / len(cuts)

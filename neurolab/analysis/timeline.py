@@ -52,13 +52,14 @@ class Timeline:
             return (
                 f"For {restless:.0%} of this episode it cycles or wanders, and heads for no rest."
             )
-        lag = f"Its outputs typically lag by {np.nanmedian(self.lags):.2f}."
+        lag = f"Its distance to go is typically {np.nanmedian(self.lags):.2f}."
         if self.switches:
             visited = len(set(self.heading) - {NO_REST})
             switching = (
                 f"It switches attractor {_times(self.switches)}, and visits {visited} in all"
             )
-            return f"{switching}. Up to {most} exist at once. {lag}"
+            at_once = f"Up to {most} exist" if most > 1 else "Only one exists"
+            return f"{switching}. {at_once} at a time. {lag}"
         moving = " moving" if np.nanmax(np.nanstd(self.targets, axis=0)) > 1e-3 else ""
         others = f" Up to {most} exist at once, but it never changes." if most > 1 else ""
         if restless > 0.02:

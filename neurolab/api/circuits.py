@@ -44,7 +44,7 @@ def simplify(
     env: Any = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Simplified:
-    """Remove every neuron and synapse that a brain can do without, by trying lesions.
+    """Remove the neurons and synapses that a brain can do without, by trying lesions.
 
     The scores are those of `evaluate`, whose episodes play no part in choosing the lesions.
 

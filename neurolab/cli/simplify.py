@@ -22,7 +22,7 @@ def simplify(
     code: OwnCode = OwnCode(),
     as_json: AsJson = False,
 ) -> None:
-    """Remove every neuron and synapse that a brain can spare, and score what is left."""
+    """Remove the neurons and synapses that a brain can spare, and score what is left."""
     from neurolab import api
     from neurolab.files.formats import PRESET, write_as
 

@@ -33,14 +33,15 @@ def test_text_is_split_as_the_csv_module_splits_it(separator):
         '1,"oak,2\n3,elm,4',
         '1,"oak,2\n3,"elm,4\n5,ash,6',
         '1,",2\n3,",4\n5,ash,6',
+        '1, ", 2\n3, ", 4\n5, ash, 6',
         '1,oak,"\n3,elm,"\n5,ash,6',
         '",oak,2\n",elm,4\n5,ash,6',
         '1,"' + "é\n" * 70_000,
     ],
-    ids=["never closed", "twice", "ditto", "ditto last", "ditto first", "long"],
+    ids=["never closed", "twice", "ditto", "spaced", "ditto last", "ditto first", "long"],
 )
 def test_a_quote_that_would_take_in_other_rows_is_reported_at_its_own_row(rows):
-    with pytest.raises(NeurolabError, match=r"row 3: a quote .* is left open"):
+    with pytest.raises(NeurolabError, match=r"row 3: a quote .* take in the rows below"):
         split_text(f"a,b,c\n0,fir,1\n{rows}")
 
 

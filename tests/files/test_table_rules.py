@@ -119,6 +119,8 @@ def test_row_numbers_with_no_header_are_left_out(read, start):
         (["yes", "YES", "yes", "no", "No", "no"], "no yes"),
         (["ill", "ｉｌｌ", "ill", "well"], "ill well"),
         (["north", "north.", "north", "St.Ives"], "north St.Ives"),
+        (["AA", "Aa", "aa", "red", "red", "red."], "AA Aa aa red"),
+        (["Dr.", "Dr.", "Dr", "Mr"], "Dr. Mr"),
         (["m", "M", "M", "f", "F", "F"], "F M"),
         (["NA", "EU", "APAC"], "APAC EU NA"),
         (["Na", "K", "Ca"], "Ca K Na"),

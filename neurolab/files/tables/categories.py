@@ -26,15 +26,11 @@ def folded(text: str) -> str:
 
 
 def category_key(cell: str) -> str:
-    """Return what all spellings of a category share.
-
-    A workbook's 2 is a CSV file's 2.0, and a full stop after a word changes nothing.
-    """
+    """Return what all spellings of a category share. A workbook's 2 is a CSV file's 2.0."""
     whole, point, decimals = cell.replace(",", ".").partition(".")
     if point and whole.lstrip("-").isdecimal() and decimals in ("", "0", "00"):
         return whole
-    key = folded(narrowed(cell))
-    return key.removesuffix(".") if key[-2:-1].isalpha() else key
+    return folded(narrowed(cell))
 
 
 def categories_of(counts: Mapping[str, int]) -> Categories:
@@ -44,8 +40,8 @@ def categories_of(counts: Mapping[str, int]) -> Categories:
     such as the genotypes AA, Aa and aa. Codes stay apart unless the column shows careless typing.
     """
     groups: dict[str, Counter[str]] = defaultdict(Counter)
-    for cell in sorted(counts):
-        groups[category_key(cell)][_tidy(cell)] += counts[cell]
+    for spelling, count in _spellings(counts):
+        groups[_word_key(spelling)][spelling] = count
     varied = {key: each for key, each in groups.items() if len(each) > 1 and key != key.upper()}
     codes = {key: each for key, each in varied.items() if not _is_word(key, each)}
     is_careless = (
@@ -68,10 +64,31 @@ def categories_of(counts: Mapping[str, int]) -> Categories:
 def places_among(known: Sequence[str], cells: Sequence[str]) -> dict[str, int | None]:
     """Map each cell's text to its index among the `known` categories, or to None if absent."""
     exact = {word: at for at, word in enumerate(known)}
-    keys = [category_key(word) for word in known]
+    same_case = {_without_stop(word): at for at, word in enumerate(known)}
+    keys = [_word_key(word) for word in known]
     sharing = Counter(keys)
     loose = {key: at for at, key in enumerate(keys) if sharing[key] == 1}
-    return {cell: exact.get(_tidy(cell), loose.get(category_key(cell))) for cell in cells}
+
+    def place_of(cell: str) -> int | None:
+        return exact.get(cell, same_case.get(_without_stop(cell), loose.get(_word_key(cell))))
+
+    return {cell: place_of(_tidy(cell)) for cell in cells}
+
+
+def _spellings(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """Count each spelling. Those that differ only in spaces or a final full stop count as one."""
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for cell in sorted(counts):
+        forms[_without_stop(_tidy(cell))][_tidy(cell)] += counts[cell]
+    return [(each.most_common(1)[0][0], each.total()) for each in forms.values()]
+
+
+def _word_key(text: str) -> str:
+    return category_key(_without_stop(text))
+
+
+def _without_stop(text: str) -> str:
+    return text.removesuffix(".") if text[-2:-1].isalpha() else text
 
 
 def _tidy(text: str) -> str:

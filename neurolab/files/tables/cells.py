@@ -44,8 +44,7 @@ class Cells(Sequence[str]):
     def __getitem__(self, at: slice | np.ndarray) -> "Cells": ...
     def __getitem__(self, at: int | slice | np.ndarray) -> "str | Cells":
         if isinstance(at, slice | np.ndarray):
-            starts, ends = map(np.ascontiguousarray, (self.starts[at], self.ends[at]))
-            return Cells(self.text, starts, ends)
+            return Cells(self.text, self.starts[at], self.ends[at])
         return _text_of(self.text[self.starts[at] : self.ends[at]].tobytes())
 
     def __iter__(self) -> Iterator[str]:

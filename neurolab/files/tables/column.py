@@ -193,7 +193,8 @@ class Column:
             return self._reading(self._by_row(hours), "a time")
         mark = self._decimal_mark(clues)
         if self._is_plain and mark == ".":
-            values = self._plain_numbers
+            values = self._plain_numbers.view()
+            values.flags.writeable = False  # the column goes on using them
         else:
             factors = numbers.MULTIPLIERS if unit == ABBREVIATED else {}
             known = {
@@ -224,7 +225,7 @@ class Column:
         return self._reading(values[self._codes], "a category that the fit knows", MISSING)
 
     def error(self, cell: str, problem: str) -> NeurolabError:
-        # A cell that was tidied before it was quoted is not found, and the first row stands in.
+        # If the caller changed the cell's text, it is not found, so the first row is named.
         row = list(self.cells).index(cell) if cell in self.distinct else 0
         return NeurolabError(f"{self.place(row)}: {cell:.40} {problem}")
 

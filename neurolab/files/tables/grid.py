@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Self, overload
 
@@ -64,8 +65,8 @@ class Rows(Sequence[Row]):
 
     def column(self, at: int) -> Cells:
         """Return each row's cell at this place, which is empty where the row is too short."""
-        if at < self.widths.min(initial=at + 1):
-            return self.cells[self.starts + at]
+        if self._spacing and at < self.widths.min():  # as in most tables; a slice copies nothing
+            return self.cells[self.starts[0] + at : self.starts[-1] + at + 1 : self._spacing]
         return self.cells[self.starts + np.minimum(at, self.widths - 1)].emptied(self.widths <= at)
 
     def labels(self) -> Cells:
@@ -74,6 +75,12 @@ class Rows(Sequence[Row]):
         while len(waiting := waiting[self.cells[places[waiting]].lengths == 0]):
             places[waiting] += 1
         return self.cells[places]
+
+    @cached_property
+    def _spacing(self) -> int:
+        """The number of cells from each row's start to the next, or 0 if it varies."""
+        steps = np.diff(self.starts)
+        return steps.item(0) if len(steps) and (steps == steps[0]).all() else 0
 
 
 @dataclass(frozen=True)

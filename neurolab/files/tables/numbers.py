@@ -37,8 +37,9 @@ _AMOUNT = re.compile(
     r"(?P<after>\s*(?:[%$€£¥₹₩₽₺]|°?[^\W\d_]{1,10}(?:/[^\W\d_]{1,4})?[23]?|°))?"
     r"(?(bracket)\s*\))(?(inner_bracket)\))"
 )
-# Accounting programs write 1,200.50- for a debt. But 2- may be a grade, and 2020- a period.
-_MINUS_AT_END = re.compile(r"([^-+−(]*[.,][0-9]+)-")
+# Accounting programs write 1,200.50- for a debt. Only cents show that it is money:
+# 2- may be a grade, 2.5- an age band, and 01.2020- a period.
+_MINUS_AT_END = re.compile(r"([^-+−(]*[.,][0-9]{2})-")
 _CLOCK = re.compile(
     r"(?P<first>\d{1,4}):(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?(?P<fraction>[.,]\d+)?"
     r"\s*(?P<half>[ap]m)?",

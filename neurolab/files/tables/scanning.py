@@ -8,6 +8,7 @@ from numba.core import types
 from neurolab.jit.kernels import Indices, Vector64, inline, kernel
 
 Utf8 = Annotated[np.ndarray, types.uint8[::1]]
+Places = Annotated[np.ndarray, types.int64[:]]  # they may be a view of every tenth one, say
 Flags = Annotated[np.ndarray, types.boolean[::1]]
 
 LONGEST_CELL = 131_072  # characters
@@ -20,11 +21,11 @@ _MOST_DIGITS = 18  # a number with more may overflow 64 bits
 
 
 class Split(NamedTuple):
-    """How many rows a text has, and on which lines its first faults begin. 0 is no line."""
+    """How many rows a text has, and on which lines its first faults begin, or 0 if none."""
 
     rows: int
-    long_cell: int  # a cell has more than `LONGEST_CELL` characters
-    stray_quote: int  # a quote that was not meant to open a cell has taken in the lines below
+    long_cell_line: int  # a cell has more than `LONGEST_CELL` characters
+    stray_quote_line: int  # a quote that was not meant to open a cell has taken in the lines below
 
 
 @kernel
@@ -37,30 +38,31 @@ def split(
     overwritten with the end of each cell, and `starts` gets each cell's start. `row_bounds` gets
     the end of each row among the cells, and `lines` each row's last line.
     """
-    start, mark, line, cells, rows, long_cell, stray_quote = 0, 0, 1, 0, 0, 0, 0
-    while mark < len(ends):
+    start, boundary, line, cells, rows = 0, 0, 1, 0, 0
+    long_cell_line = stray_quote_line = 0
+    while boundary < len(ends):
         while text[start] == _SPACE:
             start += 1
         first_line, written, read, is_closed = line, start, start, True
         if text[start] == _QUOTE:
             written, read, line, is_closed = _unquote(text, start, line)
-        while ends[mark] < read:
-            mark += 1
-        stop = end = ends[mark]
+        while ends[boundary] < read:
+            boundary += 1
+        stop = end = ends[boundary]
         if written < read:  # whatever follows the closing quote is part of the cell too
             end = _move(text, read, stop, written)
         if end - start > LONGEST_CELL and _characters_in(text[start:end]) > LONGEST_CELL:
-            long_cell = long_cell or first_line
+            long_cell_line = long_cell_line or first_line
         if line > first_line and not (
             is_closed and _is_one_cell(text[start:written], text[written:end], separator)
         ):
-            stray_quote = stray_quote or first_line
+            stray_quote_line = stray_quote_line or first_line
         starts[cells], ends[cells] = start, end
-        start, mark, cells = stop + 1, mark + 1, cells + 1
+        start, boundary, cells = stop + 1, boundary + 1, cells + 1
         if text[stop] == _NEWLINE:
             lines[rows], row_bounds[rows + 1] = line, cells
             rows, line = rows + 1, line + 1
-    return Split(rows, long_cell, stray_quote)
+    return Split(rows, long_cell_line, stray_quote_line)
 
 
 @inline
@@ -84,14 +86,19 @@ def _unquote(text: Utf8, start: int, line: int) -> tuple[int, int, int, bool]:
 
 @inline
 def _is_one_cell(quoted: Utf8, after: Utf8, separator: int) -> bool:
-    """Say whether several lines between two quotes are one cell, and not rows between two slips.
+    """Say whether quoted text with line breaks is a real cell, and not rows between stray quotes.
 
     A cell ends with its closing quote, and quotes that stand alone in their cells are ditto marks.
     """
     for byte in after:
         if byte > _SPACE:
             return False
-    first, last = quoted[0], quoted[-1]
+    begin, end = 0, len(quoted) - 1  # both stop at the line break, if not before
+    while quoted[begin] == _SPACE:
+        begin += 1
+    while quoted[end] == _SPACE:
+        end -= 1
+    first, last = quoted[begin], quoted[end]
     are_alone = first in (separator, _NEWLINE) and last in (separator, _NEWLINE)
     return not (are_alone and separator in (first, last))
 
@@ -169,7 +176,7 @@ def _code_at(text: Utf8, at: int) -> int:
 
 
 @kernel
-def join(text: Utf8, starts: Indices, ends: Indices, joined: Utf8) -> None:
+def join(text: Utf8, starts: Places, ends: Places, joined: Utf8) -> None:
     """Copy the cells to `joined`, with a space after each."""
     place = 0
     for cell in range(len(starts)):
@@ -181,9 +188,7 @@ def join(text: Utf8, starts: Indices, ends: Indices, joined: Utf8) -> None:
 
 
 @kernel
-def find_firsts(
-    text: Utf8, starts: Indices, ends: Indices, slots: Indices, firsts: Indices
-) -> None:
+def find_firsts(text: Utf8, starts: Places, ends: Places, slots: Indices, firsts: Indices) -> None:
     """Give each cell the place of the first cell that has the same text.
 
     `slots` is a hash table that is full of -1. Its length is a power of two, with room to spare.
@@ -213,7 +218,7 @@ def _same(first: Utf8, second: Utf8) -> bool:
 
 @kernel
 def read_numbers(
-    text: Utf8, starts: Indices, ends: Indices, values: Vector64, is_plain: Flags
+    text: Utf8, starts: Places, ends: Places, values: Vector64, is_plain: Flags
 ) -> None:
     """Say of each cell whether it is a plain number, such as -1.5 or 2e3, and fill in its value.
 

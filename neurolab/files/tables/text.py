@@ -49,25 +49,25 @@ def _sentence_lines(text: str) -> frozenset[int]:
 
 
 def _split(text: str, separator: str, is_trial: bool = False) -> Rows:
-    """Split text into rows. A trial of a separator on the start of a text overlooks its faults."""
+    """Split text into rows. With `is_trial` the text is only a sample, so it has no faults."""
     content = utf8_of(text if text.endswith("\n") else text + "\n")
-    is_mark = content == ord("\n")
-    check_line_count(most_rows := np.count_nonzero(is_mark))
-    is_mark |= content == ord(separator)
-    ends = np.flatnonzero(is_mark)
+    is_boundary = content == ord("\n")
+    check_line_count(most_rows := np.count_nonzero(is_boundary))
+    is_boundary |= content == ord(separator)
+    ends = np.flatnonzero(is_boundary)
     starts, (bounds, lines) = np.empty_like(ends), np.zeros((2, most_rows + 1), np.int64)
-    rows, long_cell, stray_quote = scanning.split(
+    rows, long_cell_line, stray_quote_line = scanning.split(
         content, ord(separator), starts, ends, bounds, lines
     )
-    if stray_quote and not is_trial:
+    if stray_quote_line and not is_trial:
         raise NeurolabError(
-            f'row {stray_quote}: a quote (") is left open, so the rows below it would become one'
-            " cell. Close the quote or delete it. If it is a ditto mark, write the value out."
+            f'row {stray_quote_line}: a quote (") opens a cell that seems to take in the rows'
+            " below. Close the quote or delete it. If it is a ditto mark, write the value out."
         )
-    if long_cell and not is_trial:
+    if long_cell_line and not is_trial:
         raise NeurolabError(
-            f"row {long_cell}: a cell has over {scanning.LONGEST_CELL:,} characters, which is the"
-            " limit"
+            f"row {long_cell_line}: a cell has over {scanning.LONGEST_CELL:,} characters, which"
+            " is the limit"
         )
     cells = Cells(content, starts[: bounds[rows]], ends[: bounds[rows]])
     return Rows.trimmed(cells, bounds, lines[:rows])

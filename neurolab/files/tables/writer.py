@@ -17,7 +17,7 @@ Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]  # a header, and rows
 
 
 def write_csv(path: Path, sheet: Sheet, decimal: str = ".") -> None:
-    """Write a table. With a decimal comma, semicolons part its cells, as spreadsheets expect."""
+    """Write a table. With a decimal comma, semicolons separate the cells."""
     header, rows = sheet
     # The byte-order mark is how Excel knows UTF-8.
     with (

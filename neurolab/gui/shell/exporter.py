@@ -77,7 +77,7 @@ class Exporter(QObject):
 
     @property
     def replay(self) -> Replay | None:
-        """The replay to export. One of the previous experiment may linger, and does not count."""
+        """The replay on show, or None if it is left over from another kind of world."""
         replay, kind = self._lab.playback.replay, self._lab.document.experiment.world.kind
         return replay if replay and replay.agent.experiment.world.kind == kind else None
 

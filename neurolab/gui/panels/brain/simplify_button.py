@@ -16,7 +16,7 @@ class SimplifyButton(QPushButton):
     def __init__(self, lab: Lab) -> None:
         super().__init__("Simplify")
         self._editor = lab.editor
-        self.setToolTip(tooltip("Remove every neuron and synapse that this brain can spare"))
+        self.setToolTip(tooltip("Remove the neurons and synapses that this brain can spare"))
         self.clicked.connect(lambda: lab.attempt(lab.editor.simplify))
 
     def refresh(self) -> None:

@@ -61,7 +61,7 @@ def brain_menu(parts: WindowParts) -> Rows:
         Command(
             "Si&mplify",
             "Ctrl+Shift+L",
-            "Remove every neuron and synapse that this brain can spare",
+            "Remove the neurons and synapses that this brain can spare",
             simplify,
         ),
         Command(
