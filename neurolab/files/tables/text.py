@@ -52,7 +52,7 @@ def _split(text: str, separator: str, is_trial: bool = False) -> Rows:
     """Split text into rows. With `is_trial` the text is only a sample, so it has no faults."""
     content = utf8_of(text if text.endswith("\n") else text + "\n")
     is_boundary = content == ord("\n")
-    check_line_count(most_rows := np.count_nonzero(is_boundary))
+    check_line_count(most_rows := int(np.count_nonzero(is_boundary)))
     is_boundary |= content == ord(separator)
     ends = np.flatnonzero(is_boundary)
     starts, (bounds, lines) = np.empty_like(ends), np.zeros((2, most_rows + 1), np.int64)
