@@ -24,7 +24,7 @@ def test_text_is_split_as_the_csv_module_splits_it(separator):
             cells = [cell.strip() for cell in row]
             if filled := [at for at, cell in enumerate(cells) if cell]:
                 expected.append((reader.line_num, cells[: filled[-1] + 1]))
-        assert list(_split(text, separator, is_trial=True)) == expected, text
+        assert list(_split(text, separator)[0]) == expected, text
 
 
 @pytest.mark.parametrize(

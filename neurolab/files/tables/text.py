@@ -25,7 +25,9 @@ def split_text(text: str, separator: str | None = None) -> Grid:
     if separator == " " and _is_aligned(start):
         text, separator = _gaps_as_tabs(text), "\t"
     sentences = _sentence_lines(start) if separator == "," else frozenset()
-    return Grid(_split(text, separator), separator, sentences)
+    rows, found = _split(text, separator)
+    _refuse_faults(found)
+    return Grid(rows, separator, sentences)
 
 
 def _gaps_as_tabs(text: str) -> str:
@@ -35,7 +37,7 @@ def _gaps_as_tabs(text: str) -> str:
 def _is_aligned(text: str) -> bool:
     """Say whether wide gaps give even columns where single spaces do not, as in "New York  12"."""
     by_gaps, by_spaces = (
-        {len(cells) for cells in rows[1:-1]}  # a header may be short, and the last row cut
+        set(rows[1:-1].widths.tolist())  # a header may be short, and the last row cut
         for rows in (_sample(_gaps_as_tabs(text), "\t"), _sample(text, " "))
     )
     return len(by_gaps) == 1 and by_gaps != {1} and len(by_spaces) > 1
@@ -48,33 +50,35 @@ def _sentence_lines(text: str) -> frozenset[int]:
     return frozenset(spaced if 2 * len(spaced) < len(lines) else ())
 
 
-def _split(text: str, separator: str, is_trial: bool = False) -> Rows:
-    """Split text into rows. With `is_trial` the text is only a sample, so it has no faults."""
+def _split(text: str, separator: str) -> tuple[Rows, scanning.Split]:
+    """Split text into rows. Return them, and where the text has faults."""
     content = utf8_of(text if text.endswith("\n") else text + "\n")
     is_boundary = content == ord("\n")
     check_line_count(most_rows := int(np.count_nonzero(is_boundary)))
     is_boundary |= content == ord(separator)
     ends = np.flatnonzero(is_boundary)
     starts, (bounds, lines) = np.empty_like(ends), np.zeros((2, most_rows + 1), np.int64)
-    rows, long_cell_line, stray_quote_line = scanning.split(
-        content, ord(separator), starts, ends, bounds, lines
-    )
-    if stray_quote_line and not is_trial:
+    found = scanning.split(content, ord(separator), starts, ends, bounds, lines)
+    cells = Cells(content, starts[: bounds[found.rows]], ends[: bounds[found.rows]])
+    return Rows.trimmed(cells, bounds, lines[: found.rows]), found
+
+
+def _refuse_faults(found: scanning.Split) -> None:
+    if found.stray_quote_line:
         raise NeurolabError(
-            f'row {stray_quote_line}: a quote (") opens a cell that seems to take in the rows'
+            f'row {found.stray_quote_line}: a quote (") opens a cell that seems to take in the rows'
             " below. Close the quote or delete it. If it is a ditto mark, write the value out."
         )
-    if long_cell_line and not is_trial:
+    if found.long_cell_line:
         raise NeurolabError(
-            f"row {long_cell_line}: a cell has over {scanning.LONGEST_CELL:,} characters, which"
-            " is the limit"
+            f"row {found.long_cell_line}: a cell has over {scanning.LONGEST_CELL:,} characters,"
+            " which is the limit"
         )
-    cells = Cells(content, starts[: bounds[rows]], ends[: bounds[rows]])
-    return Rows.trimmed(cells, bounds, lines[:rows])
 
 
-def _sample(text: str, separator: str) -> list[list[str]]:
-    return [cells for _, cells in _split(text, separator, is_trial=True)[:_SAMPLE_ROWS]]
+def _sample(text: str, separator: str) -> Rows:
+    """Return the first rows, faults and all. The text may be cut short, or the separator wrong."""
+    return _split(text, separator)[0][:_SAMPLE_ROWS]
 
 
 def _fit(text: str, separator: str) -> float:
@@ -82,7 +86,7 @@ def _fit(text: str, separator: str) -> float:
 
     It is a share because a quoted line break makes more rows under the wrong separators.
     """
-    sample = _split(text, separator, is_trial=True)[:_SAMPLE_ROWS]
+    sample = _sample(text, separator)
     widths = Counter(sample.widths[sample.widths > 1].tolist())
     if not widths:
         return 0.0
@@ -97,10 +101,11 @@ def _mixes_spaces(text: str) -> bool:
     """Say whether tabs leave numbers together in a cell, and spaces too give even columns."""
     together = any(
         not _is_value(cell) and len(cell.split()) > 1 and all(map(is_number, cell.split()[:2]))
-        for cells in _sample(text, "\t")
+        for _, cells in _sample(text, "\t")
         for cell in cells
     )
-    rows = [cells for cells in _sample(text.replace("\t", " "), " ") if any(map(is_number, cells))]
+    by_spaces = _sample(text.replace("\t", " "), " ")
+    rows = [cells for _, cells in by_spaces if any(map(is_number, cells))]
     return together and len(set(map(len, rows[:-1] or rows))) == 1
 
 
