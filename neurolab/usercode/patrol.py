@@ -30,10 +30,13 @@ else:
 
 
 @contextmanager
-def patrolling(script: Script) -> Iterator[None]:
+def patrolling(script: Script) -> Iterator[Callable[[], None]]:
     """Stop endless loops and runaway memory in a user's code, by interrupting it periodically.
 
-    Use this context in the main thread, where signal handlers run.
+    Use this context in the main thread, where signal handlers run, and call the function that it
+    yields between steps. The interrupts alone are not enough: a brain's kernel releases the GIL
+    for an instant in every step, and each release makes the interrupting thread start its wait
+    for the GIL again. It can then wait for seconds, while a list takes gigabytes.
     """
     patrol, has_ended = _Patrol(script), threading.Event()
 
@@ -46,7 +49,7 @@ def patrolling(script: Script) -> Iterator[None]:
     thread = threading.Thread(target=interrupt, name="patrol", daemon=True)
     thread.start()
     try:
-        yield
+        yield patrol.handle
     finally:
         has_ended.set()
         thread.join()
@@ -64,7 +67,7 @@ class _Patrol:
         self._is_tracing = False
         self._next_look = 0.0
 
-    def handle(self, number: int, frame: FrameType | None) -> None:
+    def handle(self, number: int = 0, frame: FrameType | None = None) -> None:
         """Inspect the running code, unless an inspection is under way or has only just ended."""
         if time.monotonic() < self._next_look:
             return

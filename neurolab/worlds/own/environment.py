@@ -1,6 +1,6 @@
 """Plays a user's world step by step as ordinary Python, where it is not compiled."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -25,17 +25,16 @@ class PlainEnvironment(Environment):
     def __init__(self, program: WorldProgram, outline: Outline) -> None:
         self._program, self._results = program, outline.results
         self._seeds_modules = outline.edition > 1 or outline.compiled
-        self._is_traced = True
+        self._patrol: Callable[[], None] | None = None  # without one, every call is traced
 
     @contextmanager
     def in_worker(self) -> Iterator[None]:
         """Stop runaway code by periodic interrupts, in place of the much slower tracing."""
-        self._is_traced = False
         try:
-            with patrolling(self._program.script):
+            with patrolling(self._program.script) as self._patrol:
                 yield
         finally:
-            self._is_traced = True
+            self._patrol = None
 
     def reset(self, start: np.ndarray, genes: np.ndarray) -> None:
         program, self._start = self._program, start
@@ -43,7 +42,7 @@ class PlainEnvironment(Environment):
             program.script,
             program.settings,
             seed_of(start),
-            self._is_traced,
+            is_watched=self._patrol is None,
             seeds_modules=self._seeds_modules,
         )
 
@@ -62,6 +61,8 @@ class PlainEnvironment(Environment):
         return self._senses
 
     def step(self, actions: np.ndarray) -> bool:
+        if self._patrol:
+            self._patrol()
         self._episode.step(actions)
         return self._episode.has_ended
 

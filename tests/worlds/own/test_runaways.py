@@ -174,6 +174,12 @@ def test_a_workers_patrol_stops_it(write, name):
     assert_names_its_line(str(caught.value), path, words)
 
 
+def test_growth_is_seen_even_if_no_interrupt_gets_through(write, monkeypatch):
+    """The interrupting thread can wait for the GIL for seconds, which this takes to the extreme."""
+    monkeypatch.setattr(patrol._thread, "interrupt_main", lambda number: None)
+    test_a_workers_patrol_stops_it(write, "over an episode")
+
+
 def test_an_endless_loop_late_in_a_run_gets_its_line(write):
     path = write(under("if abs(self.x - self.trail[1]) > 1.2:", "while self.x < 9: pass  # here"))
     preset = neurolab.load(path)  # its trial's random actions never take it so far
