@@ -1,5 +1,6 @@
 """Memory as kernels see it: rows of lanes, reached by name or by number, with no bounds checks."""
 
+import mmap
 import operator
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
@@ -52,6 +53,16 @@ def aligned_rows(count: int) -> np.ndarray:
     raw = np.zeros((count + 1) * WIDTH, np.float32)
     skip = -raw.ctypes.data % 64 // 4
     return raw[skip : skip + count * WIDTH].reshape(count, WIDTH)
+
+
+def rows_after_scratch(count: int, scratch_rows: int) -> np.ndarray:
+    """Allocate rows of zeros, with `scratch_rows` more before them that only kernels can reach.
+
+    A user's world has about 100 MB of scratch, and usually touches a few pages of it. The memory
+    is mapped directly, since NumPy would ask for huge pages, of which each touch costs 2 MB.
+    """
+    memory = mmap.mmap(-1, (scratch_rows + count) * WIDTH * 4, access=mmap.ACCESS_COPY)
+    return np.frombuffer(memory, np.float32).reshape(-1, WIDTH)[scratch_rows:]
 
 
 class RowsType(types.Type):

@@ -19,7 +19,7 @@ from neurolab.engine.evaluators.stepped import SteppedEvaluator
 from neurolab.engine.evaluators.threads import share
 from neurolab.engine.experiment import Experiment
 from neurolab.jit.lanes import WIDTH
-from neurolab.jit.rows import aligned_rows
+from neurolab.jit.rows import rows_after_scratch
 from neurolab.worlds.base import CompiledWorld
 
 _STEPS_PER_JOB = 256  # enough that taking a job costs little beside doing it
@@ -196,7 +196,7 @@ class CompiledEvaluator(Evaluator):
         try:
             rows = self._idle_work.pop()
         except IndexError:
-            rows = aligned_rows(self._scratch_rows + self._work_rows)[self._scratch_rows :]
+            rows = rows_after_scratch(self._work_rows, self._scratch_rows)
         noise = self._noise_tables.take() if self._is_noisy else NO_NOISE
         self._rollout(plan, batch, noise, rows)
         self._noise_tables.put_back(noise)

@@ -27,7 +27,7 @@ from neurolab.engine.evaluators.threads import share
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.lineups import Lineup, Player
 from neurolab.jit.lanes import WIDTH
-from neurolab.jit.rows import aligned_rows
+from neurolab.jit.rows import rows_after_scratch
 
 _MAX_OUTCOMES = 2**22  # bounds the memory of one call, in numbers
 _NO_TOTALS = np.empty((0, 0, 0))
@@ -150,7 +150,7 @@ class CompiledMatches(MatchEvaluator, CompiledEvaluator):
         except IndexError:
             rows = None
         if rows is None or len(rows) < count:  # another opponent may have a larger brain
-            rows = aligned_rows(self._scratch_rows + count)[self._scratch_rows :]
+            rows = rows_after_scratch(count, self._scratch_rows)
         noise = self._noise_tables.take(seating.agents) if has_noise else NO_NOISE
         self._play_matches(plan, batch, seating, noise, rows)
         self._noise_tables.put_back(noise)

@@ -9,7 +9,7 @@ import numpy as np
 
 from neurolab.jit.kernels import Matrix32, kernel
 from neurolab.jit.lanes import WIDTH
-from neurolab.jit.rows import aligned_rows, call, rows_of
+from neurolab.jit.rows import aligned_rows, call, rows_after_scratch, rows_of
 from neurolab.worlds.own import kernels
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.script import WorldError, WorldScript
@@ -32,7 +32,7 @@ def play_compiled(constants: np.ndarray, plays: Sequence[Play]) -> tuple[list[Ep
     """
     constants = constants.copy()
     header = kernels.header_of(constants)
-    rows = aligned_rows(kernels.SCRATCH_ROWS + header[kernels.NUMBERS] + 4)[kernels.SCRATCH_ROWS :]
+    rows = rows_after_scratch(header[kernels.NUMBERS] + 4, kernels.SCRATCH_ROWS)
     lanes = [plays[lane % len(plays)] for lane in range(WIDTH)]
     rows[-3:-1] = np.transpose([divmod(seed, kernels.SEED_HALF) for seed, _ in lanes])
     senses, actions = aligned_rows(header[kernels.SENSORS]), aligned_rows(header[kernels.ACTUATORS])
