@@ -32,6 +32,11 @@ def identity_of(genes: np.ndarray, held: Mapping[int, float]) -> bytes:
     return genes.tobytes() + repr(sorted(held.items())).encode()
 
 
+def _spread(ranked: np.ndarray, most: int | None) -> np.ndarray:
+    """Return at most `most` evenly spaced items, or all of them if it is None."""
+    return ranked if most is None else ranked[:: -(-len(ranked) // most) or 1]
+
+
 @dataclass(frozen=True, eq=False)
 class Agent:
     """A brain, the episodes that it is shown in, and where it came from."""
@@ -113,7 +118,7 @@ class Agent:
         order = generation.ranking.order
         genomes = generation.population.genomes
         others = np.delete(order, rank)
-        ghosts = genomes[others[:: -(-len(others) // MAX_GHOSTS) or 1]]
+        ghosts = genomes[_spread(others, MAX_GHOSTS)]
         label = f"{f'Rank {rank + 1}' if rank else 'Best'} of generation {number:,}"
         genes = genomes[order[rank]].copy()
         return cls(label, generation.evaluator, genes, generation.episodes, 0, number, ghosts, rank)
@@ -212,8 +217,8 @@ class Replay:
             others = record(genome, Episodes(starts), cancel, agent.held, with_brain=False)
             trajectory = replace(trajectory, showcase=tuple(others))
         ghosts = []
-        if len(agent.ghosts) and evaluator.world.shows_ghosts:
-            ghosts = record(agent.ghosts, episodes, cancel, with_brain=False)
+        if len(agent.ghosts) and (most := evaluator.world.most_ghosts(trajectory)) != 0:
+            ghosts = record(_spread(agent.ghosts, most), episodes, cancel, with_brain=False)
         return cls(
             agent,
             trajectory,

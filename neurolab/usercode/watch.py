@@ -69,7 +69,7 @@ class Watch:
                     if time.monotonic() > memory.next_look:
                         self._look(frame)
                 last = line
-            return follow
+            return frame.f_trace  # naming `follow` would leave a reference cycle after every call
 
         return follow
 

@@ -175,6 +175,10 @@ class World(Component):
     @abstractmethod
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene: ...
 
+    def most_ghosts(self, trajectory: Trajectory) -> int | None:
+        """Return how many other brains can be drawn beside this episode, or None for any number."""
+        return None if self.shows_ghosts else 0
+
     def check(self) -> None:
         """Raise NeurolabError if the world's settings or parts do not fit together."""
 

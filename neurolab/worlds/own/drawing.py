@@ -1,5 +1,7 @@
 """The picture of a user's world, from its own `draw`."""
 
+import threading
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -18,7 +20,18 @@ from neurolab.worlds.own.trial import actions_in
 MAX_SHAPES = 5000
 _INKS = "text, faint, sky, ground, body, accent, flame, good or bad"
 _FRAMES_FOR_VIEW = 12
+_SECONDS_FOR_GHOSTS = 0.25  # the longest that a jump to another frame should wait for them
 View = tuple[float, float, float, float]
+
+
+class _Rerun(threading.local):
+    """An episode that is played again to be drawn.
+
+    Each thread has its own, since an export and the window draw different frames at the same time.
+    """
+
+    episode: Episode | None = None
+    seconds = 0.0  # of processor time that its steps have taken
 
 
 class EpisodePicture:
@@ -27,7 +40,7 @@ class EpisodePicture:
     def __init__(self, program: WorldProgram, trajectory: Trajectory, seed: int) -> None:
         self._program, self._seed = program, seed
         self._states, self._actions = trajectory.states, actions_in(trajectory)
-        self._episode: Episode | None = None
+        self._rerun = _Rerun()
         self._view: View | None = None
 
     def shapes(self, frame: int) -> list[Any]:
@@ -56,18 +69,29 @@ class EpisodePicture:
             self._view = (low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin)
         return self._view
 
+    def most_ghosts(self) -> int:
+        """Return how many other episodes like this one can be drawn without holding up a jump."""
+        self.view()
+        self._world_at(len(self._states) - 1)
+        return int(_SECONDS_FOR_GHOSTS / max(self._rerun.seconds, 1e-6))
+
     def _world_at(self, frame: int) -> World:
         """Return the world at a frame. It may hold any objects, so its episode is played again."""
-        program, layout = self._program, self._program.layout
-        if self._episode is None or (self._episode.length > frame and not layout.is_complete):
-            self._episode = Episode(program.script_as_run, program.settings, self._seed)
-        episode = self._episode
+        program, layout, rerun = self._program, self._program.layout, self._rerun
+        if rerun.episode is None or (rerun.episode.length > frame and not layout.is_complete):
+            # A compiled world repeats itself exactly, so these steps are known to end. Watching
+            # them for endless loops would take most of the time.
+            is_watched = not program.is_compiled
+            rerun.episode = Episode(program.script_as_run, program.settings, self._seed, is_watched)
+            rerun.seconds = 0.0
+        episode, began = rerun.episode, time.thread_time()
         while episode.length < frame and not layout.is_complete:
             # A poke or a lesion may have changed the state, which only the record shows.
             recorded = self._states[episode.length, 1:][: len(layout.names)]
             layout.bring_into_line(episode.world, recorded)
-            episode.sense()
+            episode.readings()
             episode.step(self._actions[episode.length].astype(float))
+        rerun.seconds += time.thread_time() - began
         layout.bring_into_line(episode.world, self._states[frame, 1:][: len(layout.names)])
         return episode.world
 

@@ -77,6 +77,11 @@ def _value_at(value: Any, path: tuple[str, ...]) -> Any:
     return value
 
 
+def _is_plain(value: Any) -> bool:
+    kind = type(value)
+    return kind is float or kind is bool or (kind is int and abs(value) < 2**63)
+
+
 def _with_item(value: Any, index: tuple[Any, ...], new: Any) -> Any:
     if not index:
         return new
@@ -133,12 +138,21 @@ class StateLayout:
 
     def numbers_in(self, world: Any) -> np.ndarray:
         """Return a number for each of `names`."""
-        return np.concatenate([np.empty(0), *(each.numbers_in(world) for each in self.state)])
+        attributes, numbers = vars(world), []
+        for each in self.state:
+            # This runs at every step of a replay, and most fields are plain numbers.
+            if not each.shape and _is_plain(value := attributes.get(each.name)):
+                numbers.append(value)
+            else:
+                numbers += each.numbers_in(world).tolist()
+        return np.array(numbers, float)
 
     def bring_into_line(self, world: Any, recorded: np.ndarray) -> None:
         """Set each of a world's numbers that differs from its recorded float32 value."""
         with np.errstate(over="ignore"):
             own = self.numbers_in(world).astype(np.float32)
+        if own.tobytes() == recorded.tobytes():
+            return
         for at in np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own)):
             field, place = self.places[at]
             field.put(world, place, float(recorded[at]))

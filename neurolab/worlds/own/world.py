@@ -252,6 +252,14 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         if self.program.script.world.draw is not World.draw:
             self._picture(trajectory).view()
 
+    def most_ghosts(self, trajectory: Trajectory) -> int | None:
+        if self.program.script.world.draw is World.draw:
+            return 0  # the plot of its state has none
+        try:
+            return self._picture(trajectory).most_ghosts()
+        except WorldError:  # `scene` shows the mistake
+            return 0
+
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
         if self.program.script.world.draw is World.draw:
             # A list that has changed its size is recorded as NaN from then on, and is not plotted.

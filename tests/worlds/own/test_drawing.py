@@ -1,8 +1,114 @@
+import gc
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+import neurolab
+from neurolab.core.cancel import Cancel
 from neurolab.core.shapes import Disc
+from neurolab.core.trajectory import Ghosts
+from neurolab.engine.evaluators import evaluator_for
+from neurolab.engine.replay import Agent, Replay
+from neurolab.worlds.own import drawing
 from neurolab.worlds.own.drawing import ghosts_of
+
+WORLD = """\
+from neurolab import World, shapes
+
+BEFORE_DRAWING = []
+
+
+class Walker(World):
+    sensors = ("x",)
+    actuators = ("push",)
+    steps = 200
+    compiled = {compiled}
+
+    def start(self):
+        self.x, self.count, self.trail = 0.0, 0, [0.0]
+
+    def sense(self):
+        return self.x
+
+    def step(self, push):
+        self.x += push - 0.5
+        self.count += 1
+        {step}
+
+    def score(self):
+        return self.x
+
+    def draw(self):
+        for hook in BEFORE_DRAWING:
+            hook()
+        return [shapes.Disc(self.count, len(self.trail), 1, "body")]
+"""
+KEEPS_A_TRAIL = "self.trail.append(self.x)"
+
+
+@pytest.fixture
+def agent_in(tmp_path):
+    def agent_in(step, compiled=True):
+        (tmp_path / "walker.py").write_text(WORLD.format(step=step, compiled=compiled), "utf-8")
+        evaluator = evaluator_for(neurolab.load(tmp_path / "walker.py").experiment)
+        assert evaluator.world.is_compiled == compiled
+        genomes = evaluator.network.space.sample(1, 21)
+        return replace(Agent.unseen("", evaluator, genomes[0]), ghosts=genomes[1:])
+
+    return agent_in
 
 
 def test_ghosts_leave_out_scenery_and_do_not_pile_up():
     light, robot, other = Disc(0, 0, 1, "good"), Disc(3, 0, 1, "body"), Disc(5, 0, 1, "body")
     ghosts = ghosts_of([[light, other]] * 20, [light, robot])
     assert [(each.x, each.ink) for each in ghosts] == [(5, "faint")]
+
+
+@pytest.mark.parametrize(("step", "trail"), [("pass", 1), (KEEPS_A_TRAIL, 11)])
+def test_an_export_draws_its_own_frame_while_the_window_draws_another(agent_in, step, trail):
+    replay = Replay.of(agent_in(step), Cancel())
+    world, export_waits, window_has_drawn = (
+        replay.agent.experiment.world, threading.Event(), threading.Event()
+    )  # fmt: skip
+
+    def disc_at(frame):
+        (disc,) = world.scene(replay.trajectory, frame, Ghosts([])).shapes
+        return disc.x, disc.y
+
+    def let_the_window_in():
+        if threading.current_thread() is not threading.main_thread():
+            export_waits.set()
+            window_has_drawn.wait(30)
+
+    disc_at(0)
+    world.program.script_as_run.globals["BEFORE_DRAWING"].append(let_the_window_in)
+    with ThreadPoolExecutor(1) as pool:
+        exported = pool.submit(disc_at, 10)
+        assert export_waits.wait(30)
+        assert disc_at(150)[0] == 150
+        window_has_drawn.set()
+        assert exported.result() == (10, trail)
+
+
+@pytest.mark.parametrize(("seconds", "count"), [(0.0, 20), (0.005, 3), (1.0, 0)])
+def test_a_world_that_is_slow_to_replay_has_fewer_ghosts(agent_in, monkeypatch, seconds, count):
+    agent, clock = agent_in(KEEPS_A_TRAIL), itertools.count(0, seconds)
+    # The episode is played again in thirteen stretches, and this clock gives each that long.
+    monkeypatch.setattr(drawing, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+    assert len(Replay.of(agent, Cancel()).ghosts) == count
+
+
+def test_drawing_leaves_nothing_for_the_garbage_collector(agent_in):
+    """The window collects garbage only between frames, so cycles would pile up during a jump."""
+    replay = Replay.of(agent_in(KEEPS_A_TRAIL, compiled=False), Cancel())
+    gc.collect()
+    gc.disable()
+    try:
+        replay.scene(200)
+        assert gc.collect() < 200
+    finally:
+        gc.enable()

@@ -90,7 +90,7 @@ class WorldPanel(Panel):
         if not (agent.is_animated and view.detail):
             return
         is_new = self.lab.document.preset.genes is None and not self.lab.run.has_begun
-        if len(agent.ghosts) and agent.experiment.world.shows_ghosts:
+        if replay.ghosts.trajectories:
             view.detail += " · The faint ones are other brains"
         elif is_new and view.hint and Editable.of(agent.experiment.world):
             view.detail = view.hint
