@@ -12,7 +12,7 @@ from neurolab.gui.panels.brain.job_button import stop_text
 from neurolab.gui.panels.brain.lesion_table import LesionTable
 from neurolab.gui.panels.brain.simplify_button import SimplifyButton
 from neurolab.gui.panels.brain.timed_lesion import TimedLesionRow
-from neurolab.gui.style import GAP, styled
+from neurolab.gui.style import styled
 from neurolab.gui.widgets.arranging import ControlRow
 from neurolab.gui.widgets.basic import OneLine, button, padded, row
 from neurolab.worlds.capabilities import Task
@@ -33,7 +33,8 @@ class SurgeryPanel(Panel):
 
     def build(self) -> None:
         lab, editor = self.lab, self.lab.editor
-        self.score, self.edits = OneLine(size="title"), OneLine(faint=True, elastic=True)
+        self.score = OneLine(size="title", elastic=True)
+        self.edits = OneLine(faint=True, elastic=True, size="small")
         self.detail = OneLine(faint=True, elastic=True, size="small")
         self.restore = button(
             "Restore", "Take back every edit to this brain", lambda: lab.attempt(editor.restore_all)
@@ -56,13 +57,11 @@ class SurgeryPanel(Panel):
         self.timing.setCheckable(True)
         self.table = LesionTable(self.theme)
         self.table.chosen.connect(lambda record: lab.attempt(self._try, record))
-        scores = row(self.score, self.edits, self.restore, grow=self.edits, margin=0)
-        scores.setSpacing(GAP)
+        scores = row(self.score, self.restore, grow=self.score, margin=0)
         history = (styled(self.undo, "quiet"), styled(self.redo, "quiet"))
         tools = ControlRow(self.test, self.simplify, self.timing, *history)
-        self.setLayout(
-            padded(scores, self.detail, tools, self.timed, self.table, grow=self.table, spacing=3)
-        )
+        parts = scores, self.edits, self.detail, tools, self.timed, self.table
+        self.setLayout(padded(*parts, grow=self.table, spacing=3))
 
     def why_empty(self) -> str:
         agent = self.lab.playback.agent
@@ -114,8 +113,6 @@ class SurgeryPanel(Panel):
         is_edited = agent.unedited is not None and agent.identity != agent.unedited.identity
         self.restore.setVisible(is_edited)
         basis = after.headline.basis if after and after.headline else ""
-        if self.edits.fontMetrics().horizontalAdvance(basis) > self.edits.width():
-            basis = ""  # the status bar says it in full
         self.edits.setText("; ".join(reversed(agent.edits[-6:])) if is_edited else basis)
         if self.lab.highlight.hides_score:  # it would answer a lesson's question
             score, detail = "", ""
