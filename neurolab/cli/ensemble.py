@@ -56,17 +56,18 @@ def ensemble(
     if out and out.suffix.lower() != ".csv":
         raise NeurolabError(f"{out}: the name must end in .csv")
     given: dict[str, Any] = {"settings": parse_assignments(settings) or None, "episodes": episodes}
-    given |= {"variable": variable, "on": on}
+    given |= {"variable": variable, "on": on, "vary": vary or None}
     options = {name: value for name, value in given.items() if value is not None}
-    for name in [*options, "vary"] if vary else options:
+    for name in options:
         if name not in signature(declared).parameters:
             option = "set" if name == "settings" else name
             suited = [each for each in ANALYSES if name in signature(ANALYSES[each][0]).parameters]
             raise NeurolabError(f"--{option} is for {', '.join(suited)}, and not for {analysis}")
+    arguments = tuple(options.pop("vary", ()))  # `probe` takes these by position
     with checked_destination(out, force, [folder / name for name in NAMES]):
         with compiling_shown(), progress_bar("Champions") as update:
             champions = api.ensemble(folder, trust=trust, progress=update)
-            rows = analysed(champions, analysis, tuple(vary or ()), options, update)
+            rows = analysed(champions, analysis, arguments, options, update)
         header, table = sheet_of(rows)
         cells = [["" if value is None else value for value in row] for row in table]
         if out:
