@@ -1,5 +1,6 @@
 """A brain to be shown, and the recording of its episode that the panels draw."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -34,7 +35,11 @@ def identity_of(genes: np.ndarray, held: Mapping[int, float]) -> bytes:
 
 def _spread(ranked: np.ndarray, most: int | None) -> np.ndarray:
     """Return at most `most` evenly spaced items, or all of them if it is None."""
-    return ranked if most is None else ranked[:: -(-len(ranked) // most) or 1]
+    if most is None or len(ranked) <= most:
+        return ranked
+    stride = math.ceil(len(ranked) / most)
+    # A lone ghost is then of a middle rank. The runner-up would often be hidden behind the best.
+    return ranked[stride // 2 :: stride]
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,6 +221,7 @@ class Replay:
         if (starts := evaluator.world.showcase()) is not None:
             others = record(genome, Episodes(starts), cancel, agent.held, with_brain=False)
             trajectory = replace(trajectory, showcase=tuple(others))
+        evaluator.world.prepare_scenes(trajectory, cancel)
         ghosts = []
         if len(agent.ghosts) and (most := evaluator.world.most_ghosts(trajectory)) != 0:
             ghosts = record(_spread(agent.ghosts, most), episodes, cancel, with_brain=False)

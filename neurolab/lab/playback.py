@@ -16,6 +16,7 @@ from neurolab.worlds.capabilities import Pokable
 _SECONDS_FOR_A_CURVE = 0.15
 _SECONDS_FOR_A_GLIMPSE = 8.0  # of a long episode
 _SECONDS_OF_A_LONG_EPISODE = 20.0
+_SECONDS_OF_ANOTHER_WORLD = 0.3  # a shorter wait is better than a notice that flashes by
 
 
 class Playback(LabPart):
@@ -130,6 +131,8 @@ class Playback(LabPart):
 
     def tick(self, seconds: float) -> None:
         self._seconds_shown += seconds
+        if self._shows_another_world and self._seconds_shown > _SECONDS_OF_ANOTHER_WORLD:
+            self.replay = None
         if self._wants_worst and (outcomes := self.outcomes()):
             self.show_episode(int(outcomes.fitness[0].argmin()))
         if self.replay and self.replay.agent.is_animated:
@@ -141,6 +144,13 @@ class Playback(LabPart):
             )
             if self._at_end and replay.agent.is_animated:
                 self.cursor.seek(self.cursor.last_frame)
+
+    @property
+    def _shows_another_world(self) -> bool:
+        """Whether the last experiment's replay is still on show while this one's is recorded."""
+        if not (self.agent and self.replay and self._recorder.busy):
+            return False
+        return not self.agent.experiment.world.reads_like(self.replay.agent.experiment.world)
 
     def close(self) -> None:
         self._recorder.close()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError, suggestion
 from neurolab.core.ports import UNITLESS, Ports
 from neurolab.core.settings import MAX_EPISODES, MAX_STEPS, Component, Settings, as_table, setting
@@ -174,6 +175,9 @@ class World(Component):
 
     @abstractmethod
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene: ...
+
+    def prepare_scenes(self, trajectory: Trajectory, cancel: Cancel) -> None:
+        """Do any slow work that an episode's scenes share, before the window asks for one."""
 
     def most_ghosts(self, trajectory: Trajectory) -> int | None:
         """Return how many other brains can be drawn beside this episode, or None for any number."""

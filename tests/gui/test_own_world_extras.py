@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from neurolab.core.printed import MOST_LINES
+from neurolab.gui.views import scene_view
 
 WORLD = """\
 import os
@@ -33,12 +34,16 @@ class Tank(World):
 """
 
 
-def open_tank(user, folder, compiled=False, member="", step="", score="GOAL + self.level"):
+def write_tank(folder, compiled=False, member="", step="", score="GOAL + self.level"):
     (folder / "pipe.py").write_text("RATE = 1.0\n")
     (folder / "goal.txt").write_text("100")
     path = folder / "tank.py"
     path.write_text(WORLD.format(compiled=compiled, member=member, step=step, score=score))
-    user.open(path)
+    return path
+
+
+def open_tank(user, folder, *parts, **named_parts):
+    user.open(write_tank(folder, *parts, **named_parts))
 
 
 def until_fitness(user, fitness):
@@ -99,6 +104,30 @@ def test_the_code_panel_shows_the_end_of_what_workers_print(user, tmp_path):
     assert output.isVisible()
     assert output.toPlainText().startswith("…\n")
     assert output.blockCount() == MOST_LINES + 1
+
+
+def test_a_picture_that_lags_catches_up_with_the_slider(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(scene_view, "_SECONDS_FOR_A_SCENE", 0)  # so it gains one step at a time
+    draw = "def draw(self): return [shapes.Disc(len(getattr(self, 'log', '')), 0, 1, 'body')]"
+    open_tank(user, tmp_path, member=draw, step="self.log = getattr(self, 'log', '') + '.'")
+    panel, cursor = user.panel("World"), user.window.lab.playback.cursor
+    user.until(lambda: cursor.last_frame == 30)
+    for frame in (25, 24, 3):
+        cursor.seek(frame)
+        user.until(lambda frame=frame: panel.view.scene and panel.view.scene.shapes[0].x == frame)
+
+
+def test_the_last_world_is_not_shown_under_a_slow_ones_name(user, tmp_path):
+    """The world waits for a file, but only in the worker that records its episode."""
+    panel, gate = user.panel("World"), tmp_path / "gate"
+    user.until(lambda: panel.view.scene)
+    is_held = f"os.getpid() != {os.getpid()} and not os.access({str(gate)!r}, os.F_OK)"
+    path = write_tank(tmp_path, step=f"while {is_held}: __import__('time').sleep(0.01)")
+    user.start_opening(path)
+    user.until(lambda: user.window.lab.document.preset.title == "Tank" and panel.notice.isVisible())
+    assert user.window.lab.playback.replay is None
+    gate.touch()
+    user.until(lambda: not panel.notice.isVisible())
 
 
 def test_the_camera_glides_when_a_key_changes_the_flight(user, tmp_path):

@@ -7,12 +7,13 @@ from itertools import takewhile
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QFont, QPainter, QPixmap
 
 from neurolab.analysis.trial_scores import describe_trial
 from neurolab.core.rounding import rounded
 from neurolab.core.shapes import Label, Outcome, Scene, Shape
+from neurolab.core.time_limit import time_limit
 from neurolab.engine.replay import Replay
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import CENTRE, RIGHT, Canvas, axis_ticks
@@ -27,6 +28,7 @@ _OPEN_SKY = 0.08  # the share of a picture's height, at its top, in which little
 _WORTH_MOVING = 1.1  # how much larger a picture must become, to go beside the heading
 _USUAL_READING = "000.0 m/s"  # gauges are at least this wide, so that they do not twitch
 _LEAST_AXIS_NAME = 0.7  # the smallest type for a long axis name, as a share of the usual size
+_SECONDS_FOR_A_SCENE = 0.08  # after which the window goes on, and asks for the scene again
 
 
 class SceneView(Canvas):
@@ -50,17 +52,21 @@ class SceneView(Canvas):
         self._scale, self._offset = np.ones(2), np.zeros(2)
         self._painted: tuple[object, Sequence[Shape]] = (None, ())  # last frame's look and shapes
         self._cached: tuple[object, Sequence[Shape]] = (None, ())  # those of the backdrop
+        self._unreached: tuple[Replay, int, bool] | None = None  # a frame that is not yet on show
+        self._catching_up = QTimer(self, singleShot=True)
+        self._catching_up.timeout.connect(self._catch_up)
 
     def show_replay(
         self, replay: Replay | None, frame: int, caption: str, is_small: bool = False
     ) -> None:
         self.scene, self.caption, self.detail, self.hint, self.outcome = None, caption, "", "", None
+        self._unreached = None
         self.update()
         if replay is None:
             return
         agent, trajectory, world = replay.agent, replay.trajectory, replay.agent.experiment.world
         frame = min(frame, len(trajectory) - 1)
-        self.scene = replace(replay.scene(frame), gauges=()) if is_small else replay.scene(frame)
+        self.scene = self._fetch_scene(replay, frame, is_small)
         self.shows_key, self._has_footer = not is_small, agent.is_animated
         if self.scene.handles is not None and not is_small:
             self.hint = _hint_for(world)
@@ -87,6 +93,20 @@ class SceneView(Canvas):
             self.outcome = outcome
             words.append(f"fitness {rounded(trajectory.fitness, 4)}")
         self.detail = ", ".join(words)
+
+    def _fetch_scene(self, replay: Replay, frame: int, is_small: bool) -> Scene:
+        """Return a frame's scene or, if that takes too long, the nearest one until it is ready."""
+        with time_limit(_SECONDS_FOR_A_SCENE) as limit:
+            scene = replay.scene(frame)
+        self._unreached = (replay, frame, is_small) if limit.was_reached else None
+        if self._unreached:
+            self._catching_up.start()
+        return replace(scene, gauges=()) if is_small else scene
+
+    def _catch_up(self) -> None:
+        if self._unreached:
+            self.scene = self._fetch_scene(*self._unreached)
+            self.update()
 
     def to_pixels(self, points: ArrayLike) -> np.ndarray:
         linear = self.scene.linear(points) if self.scene else np.asarray(points)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFont, QImage, QKeyEvent, QMouseEvent, QPainter, QPen, QPixmap
 
 from neurolab.core.shapes import Dots, Label, Scene, Shape
+from neurolab.core.time_limit import time_limit
 from neurolab.gui.theme import Theme
 from neurolab.gui.views.canvas import LEFT, RIGHT, Canvas
 from neurolab.gui.views.shape_painter import draw_shape, fill_sky
@@ -179,9 +180,9 @@ class TileGrid(Canvas):
 
     def _draw_pictures(self, board: Board) -> bool:
         """Redraw outdated tiles until this frame's time is up. Return whether all were done."""
-        recording, deadline = board.recording, time.perf_counter() + _DRAWING_SECONDS
-        if self.ratio > self.devicePixelRatioF():  # a copy has only this one frame
-            deadline = math.inf
+        is_copy = self.ratio > self.devicePixelRatioF()  # which has only this one frame
+        seconds = math.inf if is_copy else _DRAWING_SECONDS
+        recording, deadline = board.recording, time.perf_counter() + seconds
         is_drawn_at_once = Miniature.of(recording.world) is not None
         for _ in board.tiles:
             place, tile = self._next, board.tiles[self._next]
@@ -193,9 +194,11 @@ class TileGrid(Canvas):
             elif not is_drawn_at_once:
                 frame = min(self._frame, int(recording.last_frames[tile.member]))
                 if drawn != frame:
-                    scene = recording.scene(tile.member, frame)
-                    self._pictures[place] = frame, self._picture_of(scene, self._label_height)
-                    if time.perf_counter() > deadline:
+                    with time_limit(seconds) as limit:
+                        scene = recording.scene(tile.member, frame)
+                    drawn = _STALE if limit.was_reached else frame
+                    self._pictures[place] = drawn, self._picture_of(scene, self._label_height)
+                    if limit.was_reached or time.perf_counter() > deadline:
                         return False
         return True
 

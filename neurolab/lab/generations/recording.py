@@ -46,9 +46,9 @@ class Recording:
                 played = evaluator.record(
                     some, generation.episodes.only(0), cancel, None, needs_senses
                 )
-                trajectories += [
-                    each.up_to(min(world.longest_replay, MAX_FRAMES)) for each in played
-                ]
+                for each in played:
+                    trajectories.append(each.up_to(min(world.longest_replay, MAX_FRAMES)))
+                    world.prepare_scenes(trajectories[-1], cancel)
             else:
                 unscored = Episodes(generation.episodes.starts[:0])
                 agents = (Agent("", evaluator, genes, unscored) for genes in some)

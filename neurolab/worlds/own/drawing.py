@@ -1,18 +1,20 @@
 """The picture of a user's world, from its own `draw`."""
 
+import math
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from neurolab.core.cancel import Cancel
 from neurolab.core.palette import LIGHT
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Shape
+from neurolab.core.time_limit import is_out_of_time
 from neurolab.core.trajectory import Trajectory
 from neurolab.usercode.randomness import not_disturbing
-from neurolab.worlds.own.base import World
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.program import WorldProgram
 from neurolab.worlds.own.trial import actions_in
@@ -20,32 +22,94 @@ from neurolab.worlds.own.trial import actions_in
 MAX_SHAPES = 5000
 _INKS = "text, faint, sky, ground, body, accent, flame, good or bad"
 _FRAMES_FOR_VIEW = 12
-_SECONDS_FOR_GHOSTS = 0.25  # the longest that a jump to another frame should wait for them
+_SECONDS_FOR_GHOSTS = 0.25  # to play the episodes of all the ghosts from start to end
 View = tuple[float, float, float, float]
 
 
 class _Rerun(threading.local):
-    """An episode that is played again to be drawn.
+    """An episode that is played again to be drawn, and the last frame that was drawn from it.
 
     Each thread has its own, since an export and the window draw different frames at the same time.
     """
 
     episode: Episode | None = None
-    seconds = 0.0  # of processor time that its steps have taken
+    drawn_frame: float = math.inf
+    shapes: Sequence[Any] = ()
 
 
 class EpisodePicture:
-    """Draws the frames of one recorded episode."""
+    """Draws the frames of one recorded episode.
+
+    A world may hold any objects, and only its numbers are recorded. Unless those are all that it
+    has, its episode is played again as Python, up to the frame that is to be drawn.
+    """
 
     def __init__(self, program: WorldProgram, trajectory: Trajectory, seed: int) -> None:
         self._program, self._seed = program, seed
-        self._states, self._actions = trajectory.states, actions_in(trajectory)
+        self._states = trajectory.states[:, 1 : 1 + len(program.layout.names)]
+        self._actions = actions_in(trajectory)
         self._rerun = _Rerun()
         self._view: View | None = None
+        self._seconds_for_view = 0.0  # of processor time
 
-    def shapes(self, frame: int) -> list[Any]:
-        """Return a frame's shapes and gauges. Raise WorldError for a mistake in `draw`."""
-        script, world = self._program.script, self._world_at(min(frame, len(self._states) - 1))
+    def shapes(self, frame: int) -> Sequence[Any]:
+        """Return a frame's shapes and gauges. Raise WorldError for a mistake in `draw`.
+
+        If a `time_limit` runs out first, return those of the nearest frame that is at hand.
+        """
+        frame, rerun = min(frame, len(self._states) - 1), self._rerun
+        if frame != rerun.drawn_frame:
+            reached = self._play_towards(frame, is_out_of_time)
+            if frame - reached < abs(frame - rerun.drawn_frame):
+                rerun.shapes, rerun.drawn_frame = self._draw(reached), reached
+        return rerun.shapes
+
+    def view(self, cancel: Cancel | None = None) -> View:
+        """Return bounds that hold the whole episode, so that the picture does not jump."""
+        if self._view is None:
+            began, corners = time.thread_time(), [np.empty((0, 2))]
+            frames = np.unique(np.linspace(0, len(self._states) - 1, _FRAMES_FOR_VIEW).astype(int))
+            for frame in frames.tolist():
+                if cancel:
+                    cancel.check()
+                self._play_towards(frame, must_stop=lambda: False)
+                corners += map(_corners, self._draw(frame))
+            points = np.vstack(corners)
+            low, high = (points.min(0), points.max(0)) if len(points) else (np.zeros(2),) * 2
+            margin = 0.1 * (high - low).max() or 1.0
+            self._seconds_for_view = time.thread_time() - began
+            self._view = (low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin)
+        return self._view
+
+    def most_ghosts(self) -> int:
+        """Return how many other episodes like this one the picture can keep up with."""
+        self.view()
+        return int(_SECONDS_FOR_GHOSTS / max(self._seconds_for_view, 1e-6))
+
+    def _play_towards(self, frame: int, must_stop: Callable[[], bool]) -> int:
+        """Play the episode again up to a frame, unless stopped. Return the frame it reached."""
+        program, layout, episode = self._program, self._program.layout, self._rerun.episode
+        if episode is None or (episode.length > frame and not layout.is_complete):
+            # Watching for endless loops makes Python many times slower, and these steps are known
+            # to end for as long as they repeat the record, as a compiled world's always do.
+            episode = Episode(program.script_as_run, program.settings, self._seed, is_watched=False)
+            self._rerun.episode = episode
+        while episode.length < frame and not layout.is_complete:
+            # A poke or a lesion may have changed the state, which only the record shows.
+            has_differed = layout.bring_into_line(episode.world, self._states[episode.length])
+            if has_differed and not program.is_compiled:
+                episode.is_watched = True
+            episode.readings()
+            episode.step(self._actions[episode.length].astype(float))
+            if episode.length < frame and must_stop():
+                return episode.length
+        return frame
+
+    def _draw(self, frame: int) -> list[Any]:
+        """Return the shapes of the frame that the episode has just been played to."""
+        assert self._rerun.episode
+        script, world = self._program.script, self._rerun.episode.world
+        self._program.layout.bring_into_line(world, self._states[frame])
         with script.running(), not_disturbing(world.random):
             drawn = world.draw()
             shapes = list(drawn) if isinstance(drawn, Iterable) else [drawn]
@@ -58,45 +122,8 @@ class EpisodePicture:
             cause = f"draw cannot be shown: {error}."
             raise script.mistake(script.return_line("draw"), cause, advice) from None
 
-    def view(self) -> View:
-        """Return bounds that hold the whole episode, so that the picture does not jump."""
-        if self._view is None:
-            frames = np.unique(np.linspace(0, len(self._states) - 1, _FRAMES_FOR_VIEW).astype(int))
-            corners = [_corners(each) for frame in frames for each in self.shapes(frame)]
-            points = np.vstack([np.empty((0, 2)), *corners])
-            low, high = (points.min(0), points.max(0)) if len(points) else (np.zeros(2),) * 2
-            margin = 0.1 * (high - low).max() or 1.0
-            self._view = (low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin)
-        return self._view
 
-    def most_ghosts(self) -> int:
-        """Return how many other episodes like this one can be drawn without holding up a jump."""
-        self.view()
-        self._world_at(len(self._states) - 1)
-        return int(_SECONDS_FOR_GHOSTS / max(self._rerun.seconds, 1e-6))
-
-    def _world_at(self, frame: int) -> World:
-        """Return the world at a frame. It may hold any objects, so its episode is played again."""
-        program, layout, rerun = self._program, self._program.layout, self._rerun
-        if rerun.episode is None or (rerun.episode.length > frame and not layout.is_complete):
-            # A compiled world repeats itself exactly, so these steps are known to end. Watching
-            # them for endless loops would take most of the time.
-            is_watched = not program.is_compiled
-            rerun.episode = Episode(program.script_as_run, program.settings, self._seed, is_watched)
-            rerun.seconds = 0.0
-        episode, began = rerun.episode, time.thread_time()
-        while episode.length < frame and not layout.is_complete:
-            # A poke or a lesion may have changed the state, which only the record shows.
-            recorded = self._states[episode.length, 1:][: len(layout.names)]
-            layout.bring_into_line(episode.world, recorded)
-            episode.readings()
-            episode.step(self._actions[episode.length].astype(float))
-        rerun.seconds += time.thread_time() - began
-        layout.bring_into_line(episode.world, self._states[frame, 1:][: len(layout.names)])
-        return episode.world
-
-
-def ghosts_of(others: list[list[Any]], own: list[Any]) -> list[Shape]:
+def ghosts_of(others: list[Sequence[Any]], own: Sequence[Any]) -> list[Shape]:
     """Return faint copies of other episodes' shapes, omitting those that the main episode has too.
 
     A shape that several ghosts share is drawn once, or it would add up to a solid one.

@@ -147,15 +147,17 @@ class StateLayout:
                 numbers += each.numbers_in(world).tolist()
         return np.array(numbers, float)
 
-    def bring_into_line(self, world: Any, recorded: np.ndarray) -> None:
-        """Set each of a world's numbers that differs from its recorded float32 value."""
+    def bring_into_line(self, world: Any, recorded: np.ndarray) -> bool:
+        """Set each number that differs from its recorded float32 value. Return whether any did."""
         with np.errstate(over="ignore"):
             own = self.numbers_in(world).astype(np.float32)
         if own.tobytes() == recorded.tobytes():
-            return
-        for at in np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own)):
+            return False
+        differing = np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own))
+        for at in differing:
             field, place = self.places[at]
             field.put(world, place, float(recorded[at]))
+        return len(differing) > 0
 
 
 def _assignments(script: WorldScript) -> dict[str, int]:

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from pydantic import ValidationError, create_model
 
+from neurolab.core.cancel import Cancel
 from neurolab.core.errors import NeurolabError
 from neurolab.core.keyboard import Keyboard
 from neurolab.core.listing import FIRST_WORDS
@@ -249,19 +250,24 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
 
     def check_picture(self, trajectory: Trajectory) -> None:
         """Raise WorldError for a mistake in `draw`, which `scene` would only display."""
-        if self.program.script.world.draw is not World.draw:
+        if self._has_draw:
             self._picture(trajectory).view()
 
+    def prepare_scenes(self, trajectory: Trajectory, cancel: Cancel) -> None:
+        if self._has_draw:
+            with suppress(WorldError):  # `scene` shows the mistake
+                self._picture(trajectory).view(cancel)
+
     def most_ghosts(self, trajectory: Trajectory) -> int | None:
-        if self.program.script.world.draw is World.draw:
+        if not self._has_draw:
             return 0  # the plot of its state has none
         try:
             return self._picture(trajectory).most_ghosts()
-        except WorldError:  # `scene` shows the mistake
+        except WorldError:
             return 0
 
     def scene(self, trajectory: Trajectory, frame: int, ghosts: Ghosts) -> Scene:
-        if self.program.script.world.draw is World.draw:
+        if not self._has_draw:
             # A list that has changed its size is recorded as NaN from then on, and is not plotted.
             names = [name for name in self.changeable_state if np.isfinite(trajectory[name]).all()]
             moving = [name for name in names if np.ptp(trajectory[name])] or names
@@ -277,6 +283,10 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
         shapes = [each for each in own if not isinstance(each, Gauge)]
         gauges = tuple(each for each in own if isinstance(each, Gauge))
         return Scene(view, [*faint, *shapes], gauges)
+
+    @property
+    def _has_draw(self) -> bool:
+        return self.program.script.world.draw is not World.draw
 
     @property
     def _identity(self) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ import pytest
 import neurolab
 from neurolab.core.cancel import Cancel
 from neurolab.core.shapes import Disc
+from neurolab.core.time_limit import time_limit
 from neurolab.core.trajectory import Ghosts
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.replay import Agent, Replay
@@ -94,12 +95,40 @@ def test_an_export_draws_its_own_frame_while_the_window_draws_another(agent_in, 
         assert exported.result() == (10, trail)
 
 
-@pytest.mark.parametrize(("seconds", "count"), [(0.0, 20), (0.005, 3), (1.0, 0)])
+@pytest.mark.parametrize(("seconds", "count"), [(0.0, 20), (0.07, 3), (1.0, 0)])
 def test_a_world_that_is_slow_to_replay_has_fewer_ghosts(agent_in, monkeypatch, seconds, count):
     agent, clock = agent_in(KEEPS_A_TRAIL), itertools.count(0, seconds)
-    # The episode is played again in thirteen stretches, and this clock gives each that long.
     monkeypatch.setattr(drawing, "time", SimpleNamespace(thread_time=lambda: next(clock)))
     assert len(Replay.of(agent, Cancel()).ghosts) == count
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_hurried_picture_shows_the_nearest_frame_until_it_has_caught_up(agent_in, compiled):
+    replay = replace(Replay.of(agent_in(KEEPS_A_TRAIL, compiled), Cancel()), ghosts=Ghosts([]))
+
+    def frames_shown_on_the_way_to(frame):
+        shown = []
+        while True:
+            with time_limit(0) as limit:
+                (disc,) = replay.scene(frame).shapes
+            assert disc.y == disc.x + 1  # its trail belongs to the same frame
+            shown.append(disc.x)
+            if not limit.was_reached:
+                return shown
+
+    assert frames_shown_on_the_way_to(5) == [1, 2, 3, 4, 5]
+    assert frames_shown_on_the_way_to(8) == [6, 7, 8]
+    assert frames_shown_on_the_way_to(6) == [8, 8, 8, 8, 5, 6]
+    assert replay.scene(200).shapes[0].x == 200  # with no limit, it is always exact
+
+
+def test_steps_are_watched_once_they_depart_from_the_record(agent_in):
+    """This world goes another way in the window than in its worker, and then loops for ever."""
+    step = f"{KEEPS_A_TRAIL}; self.x += len(BEFORE_DRAWING)"
+    loop = "while BEFORE_DRAWING and self.count > 5: pass"
+    replay = Replay.of(agent_in(f"{step}\n        {loop}", compiled=False), Cancel())
+    replay.agent.experiment.world.program.script.globals["BEFORE_DRAWING"].append(list)
+    assert "for ever" in " ".join(line.text for line in replay.scene(100).shapes)
 
 
 def test_drawing_leaves_nothing_for_the_garbage_collector(agent_in):
@@ -108,7 +137,8 @@ def test_drawing_leaves_nothing_for_the_garbage_collector(agent_in):
     gc.collect()
     gc.disable()
     try:
-        replay.scene(200)
+        for frame in range(200):
+            replay.scene(frame)
         assert gc.collect() < 200
     finally:
         gc.enable()
