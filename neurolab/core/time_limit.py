@@ -1,4 +1,4 @@
-"""Asking for a scene within a time limit, so that a slow world cannot freeze the window."""
+"""The window asks for each scene within a time limit, so that a slow world cannot freeze it."""
 
 import time
 from collections.abc import Iterator
@@ -22,7 +22,8 @@ _limit: ContextVar[TimeLimit | None] = ContextVar("limit", default=None)
 def time_limit(seconds: float) -> Iterator[TimeLimit]:
     """Let a world that is slow to reach a frame return the nearest frame that it has.
 
-    If the limit `was_reached`, ask for the scene again. The world goes on from where it stopped.
+    If the limit `was_reached`, ask for the same scene again. The world keeps the progress that it
+    has made towards that frame, so it gets there after some calls.
     """
     token = _limit.set(limit := TimeLimit(time.monotonic() + seconds))
     try:
@@ -31,8 +32,8 @@ def time_limit(seconds: float) -> Iterator[TimeLimit]:
         _limit.reset(token)
 
 
-def is_out_of_time() -> bool:
-    """Return whether the caller must leave its work unfinished. Without a limit, it never must."""
+def give_up_if_late() -> bool:
+    """Return whether the deadline has passed, and if so record that the work is unfinished."""
     limit = _limit.get()
     if limit is None or time.monotonic() < limit.deadline:
         return False

@@ -1,6 +1,5 @@
 """A brain to be shown, and the recording of its episode that the panels draw."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -33,13 +32,14 @@ def identity_of(genes: np.ndarray, held: Mapping[int, float]) -> bytes:
     return genes.tobytes() + repr(sorted(held.items())).encode()
 
 
-def _spread(ranked: np.ndarray, most: int | None) -> np.ndarray:
-    """Return at most `most` evenly spaced items, or all of them if it is None."""
-    if most is None or len(ranked) <= most:
-        return ranked
-    stride = math.ceil(len(ranked) / most)
-    # A lone ghost is then of a middle rank. The runner-up would often be hidden behind the best.
-    return ranked[stride // 2 :: stride]
+def _evenly_spaced(ranked: np.ndarray, most: int | None) -> np.ndarray:
+    """Split ranked items into `most` equal groups, and return the middle item of each.
+
+    The first item of each would make a single ghost the runner-up, which the best brain often
+    hides. If `most` is None, all the items are returned.
+    """
+    count = len(ranked) if most is None else min(most, len(ranked))
+    return ranked[(2 * np.arange(count) + 1) * len(ranked) // (2 * count)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ class Agent:
         order = generation.ranking.order
         genomes = generation.population.genomes
         others = np.delete(order, rank)
-        ghosts = genomes[_spread(others, MAX_GHOSTS)]
+        ghosts = genomes[others[:: -(-len(others) // MAX_GHOSTS) or 1]]
         label = f"{f'Rank {rank + 1}' if rank else 'Best'} of generation {number:,}"
         genes = genomes[order[rank]].copy()
         return cls(label, generation.evaluator, genes, generation.episodes, 0, number, ghosts, rank)
@@ -221,10 +221,9 @@ class Replay:
         if (starts := evaluator.world.showcase()) is not None:
             others = record(genome, Episodes(starts), cancel, agent.held, with_brain=False)
             trajectory = replace(trajectory, showcase=tuple(others))
-        evaluator.world.prepare_scenes(trajectory, cancel)
         ghosts = []
-        if len(agent.ghosts) and (most := evaluator.world.most_ghosts(trajectory)) != 0:
-            ghosts = record(_spread(agent.ghosts, most), episodes, cancel, with_brain=False)
+        if len(agent.ghosts) and (most := evaluator.world.most_ghosts(trajectory, cancel)) != 0:
+            ghosts = record(_evenly_spaced(agent.ghosts, most), episodes, cancel, with_brain=False)
         return cls(
             agent,
             trajectory,
@@ -232,6 +231,14 @@ class Replay:
             evaluator.world.timeline(trajectory),
             evaluator.film(episodes, trajectory, cancel),
         )
+
+    @classmethod
+    def to_watch(cls, agent: Agent, cancel: Cancel) -> "Replay":
+        """Record a replay, and do now the slow work that its first scene would otherwise do."""
+        replay = cls.of(agent, cancel)
+        if not agent.evaluator.why_not_runnable:
+            agent.experiment.world.prepare_scenes(replay.trajectory, cancel)
+        return replay
 
     def scene(self, frame: int) -> Scene:
         if reason := self.agent.evaluator.why_not_runnable:

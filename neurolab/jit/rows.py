@@ -2,7 +2,9 @@
 
 import mmap
 import operator
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 import numpy as np
@@ -61,7 +63,13 @@ def rows_after_scratch(count: int, scratch_rows: int) -> np.ndarray:
     A user's world has about 100 MB of scratch, and usually touches a few pages of it. The memory
     is mapped directly, since NumPy would ask for huge pages, of which each touch costs 2 MB.
     """
-    memory = mmap.mmap(-1, (scratch_rows + count) * WIDTH * 4, access=mmap.ACCESS_COPY)
+    try:
+        memory = mmap.mmap(-1, (scratch_rows + count) * WIDTH * 4, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError from error
+    if sys.platform == "linux":
+        with suppress(OSError):  # a kernel that has no huge pages refuses the advice
+            memory.madvise(mmap.MADV_NOHUGEPAGE)
     return np.frombuffer(memory, np.float32).reshape(-1, WIDTH)[scratch_rows:]
 
 

@@ -16,7 +16,9 @@ from neurolab.worlds.capabilities import Pokable
 _SECONDS_FOR_A_CURVE = 0.15
 _SECONDS_FOR_A_GLIMPSE = 8.0  # of a long episode
 _SECONDS_OF_A_LONG_EPISODE = 20.0
-_SECONDS_OF_ANOTHER_WORLD = 0.3  # a shorter wait is better than a notice that flashes by
+# The last world's replay stays on show for this long while a new world's is recorded, so that
+# "Getting ready" does not flash by whenever an experiment is opened.
+_SECONDS_TO_KEEP_LAST_WORLD = 0.3
 
 
 class Playback(LabPart):
@@ -71,7 +73,7 @@ class Playback(LabPart):
         self._rewind = agent.is_animated and (rewind or (self._recorder.busy and self._rewind))
         self.agent, self._at_end, self._seconds_shown = agent, at_end, 0.0
         self._repeats, self._wants_worst = self._repeats and not rewind, False
-        self._recorder.start(partial(Replay.of, agent))
+        self._recorder.start(partial(Replay.to_watch, agent))
 
     def clear(self) -> None:
         """Show no brain, as at launch."""
@@ -131,7 +133,7 @@ class Playback(LabPart):
 
     def tick(self, seconds: float) -> None:
         self._seconds_shown += seconds
-        if self._shows_another_world and self._seconds_shown > _SECONDS_OF_ANOTHER_WORLD:
+        if self._shows_another_world and self._seconds_shown > _SECONDS_TO_KEEP_LAST_WORLD:
             self.replay = None
         if self._wants_worst and (outcomes := self.outcomes()):
             self.show_episode(int(outcomes.fitness[0].argmin()))
@@ -150,7 +152,8 @@ class Playback(LabPart):
         """Whether the last experiment's replay is still on show while this one's is recorded."""
         if not (self.agent and self.replay and self._recorder.busy):
             return False
-        return not self.agent.experiment.world.reads_like(self.replay.agent.experiment.world)
+        new, old = self.agent.experiment.world, self.replay.agent.experiment.world
+        return type(new) is not type(old) or not new.reads_like(old)
 
     def close(self) -> None:
         self._recorder.close()

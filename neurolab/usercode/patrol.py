@@ -58,7 +58,7 @@ def patrolling(script: Script) -> Iterator[Callable[[], None]]:
 
 
 class _Patrol:
-    """A signal handler that inspects the user's running code at each interrupt."""
+    """A signal handler that inspects the user's code at each interrupt, and between steps."""
 
     def __init__(self, script: Script) -> None:
         self._script = script
@@ -68,7 +68,10 @@ class _Patrol:
         self._next_look = 0.0
 
     def handle(self, number: int = 0, frame: FrameType | None = None) -> None:
-        """Inspect the running code, unless an inspection is under way or has only just ended."""
+        """Inspect the running code, unless an inspection is under way or has only just ended.
+
+        Between steps it is called with no arguments, since none of the user's code is running.
+        """
         if time.monotonic() < self._next_look:
             return
         self._next_look = math.inf

@@ -9,6 +9,7 @@ import traceback
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -112,6 +113,16 @@ class Script(Generic[_Error]):
     def trees(self) -> dict[str, ast.Module]:
         """The unmodified syntax tree of each imported file, keyed by its `co_filename`."""
         return trees_of(self.files)
+
+    @cached_property
+    def has_open_ended_loop(self) -> bool:
+        """Whether the code has a `while` loop, or imports the endless iterators of `itertools`."""
+        return any(
+            isinstance(node, ast.While)
+            or (isinstance(node, ast.Import | ast.ImportFrom) and "itertools" in ast.unparse(node))
+            for tree in self.trees.values()
+            for node in ast.walk(tree)
+        )
 
     def mistake(
         self, line: int | None, cause: str, advice: str = "", code_name: str | None = None

@@ -179,7 +179,7 @@ class World(Component):
     def prepare_scenes(self, trajectory: Trajectory, cancel: Cancel) -> None:
         """Do any slow work that an episode's scenes share, before the window asks for one."""
 
-    def most_ghosts(self, trajectory: Trajectory) -> int | None:
+    def most_ghosts(self, trajectory: Trajectory, cancel: Cancel) -> int | None:
         """Return how many other brains can be drawn beside this episode, or None for any number."""
         return None if self.shows_ghosts else 0
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from neurolab.core.printed import MOST_LINES
-from neurolab.gui.views import scene_view
+from neurolab.gui.shell.panel_pictures import sharp_picture
 
 WORLD = """\
 import os
@@ -106,15 +106,20 @@ def test_the_code_panel_shows_the_end_of_what_workers_print(user, tmp_path):
     assert output.blockCount() == MOST_LINES + 1
 
 
-def test_a_picture_that_lags_catches_up_with_the_slider(user, tmp_path, monkeypatch):
-    monkeypatch.setattr(scene_view, "_SECONDS_FOR_A_SCENE", 0)  # so it gains one step at a time
+def test_a_picture_that_lags_catches_up_with_the_slider(user, tmp_path):
     draw = "def draw(self): return [shapes.Disc(len(getattr(self, 'log', '')), 0, 1, 'body')]"
     open_tank(user, tmp_path, member=draw, step="self.log = getattr(self, 'log', '') + '.'")
     panel, cursor = user.panel("World"), user.window.lab.playback.cursor
+    panel.view.seconds_for_a_scene = 0  # so that it gains one step at a time
     user.until(lambda: cursor.last_frame == 30)
     for frame in (25, 24, 3):
         cursor.seek(frame)
         user.until(lambda frame=frame: panel.view.scene and panel.view.scene.shapes[0].x == frame)
+    cursor.seek(20)
+    panel.refresh()
+    assert panel.view.scene.shapes[0].x == 4
+    sharp_picture(panel)
+    assert panel.view.scene.shapes[0].x == 20  # a copy does not wait for later frames
 
 
 def test_the_last_world_is_not_shown_under_a_slow_ones_name(user, tmp_path):

@@ -97,6 +97,11 @@ class Canvas(QWidget):
         )
         painter.restore()
 
+    @property
+    def is_painting_copy(self) -> bool:
+        """Whether this painting is for a copy, which no later frame can complete."""
+        return self.ratio > self.devicePixelRatioF()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, self.dirty = QPainter(self), event.rect()
         self.ratio = max(painter.deviceTransform().m11(), self.devicePixelRatioF())

@@ -1,5 +1,6 @@
 """The view that paints a world's scene."""
 
+import math
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +29,6 @@ _OPEN_SKY = 0.08  # the share of a picture's height, at its top, in which little
 _WORTH_MOVING = 1.1  # how much larger a picture must become, to go beside the heading
 _USUAL_READING = "000.0 m/s"  # gauges are at least this wide, so that they do not twitch
 _LEAST_AXIS_NAME = 0.7  # the smallest type for a long axis name, as a share of the usual size
-_SECONDS_FOR_A_SCENE = 0.08  # after which the window goes on, and asks for the scene again
 
 
 class SceneView(Canvas):
@@ -38,7 +38,7 @@ class SceneView(Canvas):
     stays still and the world gives the very same objects.
     """
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, seconds_for_a_scene: float = 0.08) -> None:
         super().__init__(theme, "World")
         self.setMinimumSize(240, 150)
         self.scene: Scene | None = None
@@ -52,7 +52,9 @@ class SceneView(Canvas):
         self._scale, self._offset = np.ones(2), np.zeros(2)
         self._painted: tuple[object, Sequence[Shape]] = (None, ())  # last frame's look and shapes
         self._cached: tuple[object, Sequence[Shape]] = (None, ())  # those of the backdrop
-        self._unreached: tuple[Replay, int, bool] | None = None  # a frame that is not yet on show
+        # A scene that takes longer than this is finished later, so that the window can go on.
+        self.seconds_for_a_scene = seconds_for_a_scene
+        self._pending_frame: tuple[Replay, int, bool] | None = None  # the arguments of its scene
         self._catching_up = QTimer(self, singleShot=True)
         self._catching_up.timeout.connect(self._catch_up)
 
@@ -60,13 +62,13 @@ class SceneView(Canvas):
         self, replay: Replay | None, frame: int, caption: str, is_small: bool = False
     ) -> None:
         self.scene, self.caption, self.detail, self.hint, self.outcome = None, caption, "", "", None
-        self._unreached = None
+        self._pending_frame = None
         self.update()
         if replay is None:
             return
         agent, trajectory, world = replay.agent, replay.trajectory, replay.agent.experiment.world
         frame = min(frame, len(trajectory) - 1)
-        self.scene = self._fetch_scene(replay, frame, is_small)
+        self.scene = self._fetch_scene(replay, frame, is_small, self.seconds_for_a_scene)
         self.shows_key, self._has_footer = not is_small, agent.is_animated
         if self.scene.handles is not None and not is_small:
             self.hint = _hint_for(world)
@@ -94,18 +96,18 @@ class SceneView(Canvas):
             words.append(f"fitness {rounded(trajectory.fitness, 4)}")
         self.detail = ", ".join(words)
 
-    def _fetch_scene(self, replay: Replay, frame: int, is_small: bool) -> Scene:
+    def _fetch_scene(self, replay: Replay, frame: int, is_small: bool, seconds: float) -> Scene:
         """Return a frame's scene or, if that takes too long, the nearest one until it is ready."""
-        with time_limit(_SECONDS_FOR_A_SCENE) as limit:
+        with time_limit(seconds) as limit:
             scene = replay.scene(frame)
-        self._unreached = (replay, frame, is_small) if limit.was_reached else None
-        if self._unreached:
+        self._pending_frame = (replay, frame, is_small) if limit.was_reached else None
+        if self._pending_frame:
             self._catching_up.start()
         return replace(scene, gauges=()) if is_small else scene
 
     def _catch_up(self) -> None:
-        if self._unreached:
-            self.scene = self._fetch_scene(*self._unreached)
+        if self._pending_frame:
+            self.scene = self._fetch_scene(*self._pending_frame, self.seconds_for_a_scene)
             self.update()
 
     def to_pixels(self, points: ArrayLike) -> np.ndarray:
@@ -144,6 +146,10 @@ class SceneView(Canvas):
         return box.adjusted(max(1.5 * self.line_height + widest + 4 - box.left(), 0), 0, 0, 0)
 
     def draw(self, painter: QPainter) -> None:
+        if self._pending_frame and self.is_painting_copy:
+            # The frame stays pending, so that the picture on the screen is renewed too.
+            pending = self._pending_frame
+            self.scene, self._pending_frame = self._fetch_scene(*pending, math.inf), pending
         scene = self.scene
         if scene is None:
             fill_sky(painter, QRectF(self.rect()), self.theme)

@@ -180,8 +180,7 @@ class TileGrid(Canvas):
 
     def _draw_pictures(self, board: Board) -> bool:
         """Redraw outdated tiles until this frame's time is up. Return whether all were done."""
-        is_copy = self.ratio > self.devicePixelRatioF()  # which has only this one frame
-        seconds = math.inf if is_copy else _DRAWING_SECONDS
+        seconds = math.inf if self.is_painting_copy else _DRAWING_SECONDS
         recording, deadline = board.recording, time.perf_counter() + seconds
         is_drawn_at_once = Miniature.of(recording.world) is not None
         for _ in board.tiles:

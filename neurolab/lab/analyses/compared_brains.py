@@ -51,7 +51,7 @@ class ComparedBrain:
             return self.problem
         agent = replace(self.agent, episode=episode % max(len(self.agent.episodes), 1))
         try:
-            return Replay.of(agent, cancel)
+            return Replay.to_watch(agent, cancel)
         except NeurolabError as error:  # such as a mistake in a user's world
             return str(error)
 

@@ -49,6 +49,8 @@ class Recording:
                 for each in played:
                     trajectories.append(each.up_to(min(world.longest_replay, MAX_FRAMES)))
                     world.prepare_scenes(trajectories[-1], cancel)
+                    if time.monotonic() >= deadline:
+                        break
             else:
                 unscored = Episodes(generation.episodes.starts[:0])
                 agents = (Agent("", evaluator, genes, unscored) for genes in some)

@@ -12,17 +12,19 @@ import numpy as np
 from neurolab.core.cancel import Cancel
 from neurolab.core.palette import LIGHT
 from neurolab.core.shapes import Disc, Dots, Gauge, Label, Line, Polygon, Shape
-from neurolab.core.time_limit import is_out_of_time
+from neurolab.core.time_limit import give_up_if_late
 from neurolab.core.trajectory import Trajectory
 from neurolab.usercode.randomness import not_disturbing
 from neurolab.worlds.own.episode import Episode
 from neurolab.worlds.own.program import WorldProgram
+from neurolab.worlds.own.script import WorldError
 from neurolab.worlds.own.trial import actions_in
 
 MAX_SHAPES = 5000
 _INKS = "text, faint, sky, ground, body, accent, flame, good or bad"
 _FRAMES_FOR_VIEW = 12
-_SECONDS_FOR_GHOSTS = 0.25  # to play the episodes of all the ghosts from start to end
+# All the ghosts together may take this long to play their episodes and draw a dozen frames each.
+_SECONDS_FOR_GHOSTS = 0.25
 View = tuple[float, float, float, float]
 
 
@@ -40,8 +42,8 @@ class _Rerun(threading.local):
 class EpisodePicture:
     """Draws the frames of one recorded episode.
 
-    A world may hold any objects, and only its numbers are recorded. Unless those are all that it
-    has, its episode is played again as Python, up to the frame that is to be drawn.
+    Only a world's numbers are recorded. If it also holds something else, such as a growing list,
+    its episode is played again as Python, up to the frame that is to be drawn.
     """
 
     def __init__(self, program: WorldProgram, trajectory: Trajectory, seed: int) -> None:
@@ -51,6 +53,7 @@ class EpisodePicture:
         self._rerun = _Rerun()
         self._view: View | None = None
         self._seconds_for_view = 0.0  # of processor time
+        self._mistake = ""  # the error that finding the view met
 
     def shapes(self, frame: int) -> Sequence[Any]:
         """Return a frame's shapes and gauges. Raise WorldError for a mistake in `draw`.
@@ -59,46 +62,54 @@ class EpisodePicture:
         """
         frame, rerun = min(frame, len(self._states) - 1), self._rerun
         if frame != rerun.drawn_frame:
-            reached = self._play_towards(frame, is_out_of_time)
+            reached = self._play_towards(frame, give_up_if_late)
             if frame - reached < abs(frame - rerun.drawn_frame):
                 rerun.shapes, rerun.drawn_frame = self._draw(reached), reached
         return rerun.shapes
 
     def view(self, cancel: Cancel | None = None) -> View:
         """Return bounds that hold the whole episode, so that the picture does not jump."""
+        if self._mistake:  # finding it again at every frame would mean playing the episode again
+            raise WorldError(self._mistake)
         if self._view is None:
-            began, corners = time.thread_time(), [np.empty((0, 2))]
-            frames = np.unique(np.linspace(0, len(self._states) - 1, _FRAMES_FOR_VIEW).astype(int))
-            for frame in frames.tolist():
-                if cancel:
-                    cancel.check()
-                self._play_towards(frame, must_stop=lambda: False)
-                corners += map(_corners, self._draw(frame))
-            points = np.vstack(corners)
-            low, high = (points.min(0), points.max(0)) if len(points) else (np.zeros(2),) * 2
-            margin = 0.1 * (high - low).max() or 1.0
-            self._seconds_for_view = time.thread_time() - began
-            self._view = (low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin)
+            began = time.thread_time()
+            try:
+                view = self._find_view(cancel or Cancel())
+            except WorldError as error:
+                self._mistake = str(error)
+                raise
+            self._seconds_for_view, self._view = time.thread_time() - began, view
         return self._view
 
-    def most_ghosts(self) -> int:
+    def most_ghosts(self, cancel: Cancel) -> int:
         """Return how many other episodes like this one the picture can keep up with."""
-        self.view()
+        self.view(cancel)
         return int(_SECONDS_FOR_GHOSTS / max(self._seconds_for_view, 1e-6))
+
+    def _find_view(self, cancel: Cancel) -> View:
+        frames = np.unique(np.linspace(0, len(self._states) - 1, _FRAMES_FOR_VIEW).astype(int))
+        corners = [np.empty((0, 2))]
+        for frame in frames.tolist():
+            self._play_towards(frame, must_stop=lambda: bool(cancel.flag[0]))
+            cancel.check()
+            corners += map(_corners, self._draw(frame))
+        points = np.vstack(corners)
+        low, high = (points.min(0), points.max(0)) if len(points) else (np.zeros(2),) * 2
+        margin = 0.1 * (high - low).max() or 1.0
+        return low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin
 
     def _play_towards(self, frame: int, must_stop: Callable[[], bool]) -> int:
         """Play the episode again up to a frame, unless stopped. Return the frame it reached."""
         program, layout, episode = self._program, self._program.layout, self._rerun.episode
         if episode is None or (episode.length > frame and not layout.is_complete):
-            # Watching for endless loops makes Python many times slower, and these steps are known
-            # to end for as long as they repeat the record, as a compiled world's always do.
-            episode = Episode(program.script_as_run, program.settings, self._seed, is_watched=False)
+            # Watching for endless loops makes Python many times slower. These steps have ended once
+            # already, so it is kept for code that could go on for ever if it went another way now.
+            script = program.script_as_run
+            episode = Episode(script, program.settings, self._seed, script.has_open_ended_loop)
             self._rerun.episode = episode
         while episode.length < frame and not layout.is_complete:
             # A poke or a lesion may have changed the state, which only the record shows.
-            has_differed = layout.bring_into_line(episode.world, self._states[episode.length])
-            if has_differed and not program.is_compiled:
-                episode.is_watched = True
+            layout.bring_into_line(episode.world, self._states[episode.length])
             episode.readings()
             episode.step(self._actions[episode.length].astype(float))
             if episode.length < frame and must_stop():

@@ -76,7 +76,7 @@ class Episode:
         after_line: Callable[[FrameType, int], None] | None = None,
         seeds_modules: bool = True,
     ) -> None:
-        self._script, self.is_watched, self._after_line = script, is_watched, after_line
+        self._script, self._is_watched, self._after_line = script, is_watched, after_line
         self.world, self.length = new_world(script, settings, seed), 0
         self._random, self._sensor_count = self.world.random, len(script.world.sensors)
         self._roster = agents_of(script)
@@ -198,7 +198,7 @@ class Episode:
 
     def _call(self, method: str, arguments: Sequence[Any] = ()) -> Any:
         playing.random = self._module_random
-        if self.is_watched:
+        if self._is_watched:
             with self._script.running(self._after_line):
                 return getattr(self.world, method)(*arguments)
         try:

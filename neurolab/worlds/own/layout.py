@@ -78,6 +78,7 @@ def _value_at(value: Any, path: tuple[str, ...]) -> Any:
 
 
 def _is_plain(value: Any) -> bool:
+    """Return whether a value is a Python number that NumPy can hold, as a huge integer is not."""
     kind = type(value)
     return kind is float or kind is bool or (kind is int and abs(value) < 2**63)
 
@@ -147,17 +148,15 @@ class StateLayout:
                 numbers += each.numbers_in(world).tolist()
         return np.array(numbers, float)
 
-    def bring_into_line(self, world: Any, recorded: np.ndarray) -> bool:
-        """Set each number that differs from its recorded float32 value. Return whether any did."""
+    def bring_into_line(self, world: Any, recorded: np.ndarray) -> None:
+        """Set each of a world's numbers that differs from its recorded float32 value."""
         with np.errstate(over="ignore"):
             own = self.numbers_in(world).astype(np.float32)
         if own.tobytes() == recorded.tobytes():
-            return False
-        differing = np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own))
-        for at in differing:
+            return
+        for at in np.flatnonzero((own != recorded) & np.isfinite(recorded) & ~np.isnan(own)):
             field, place = self.places[at]
             field.put(world, place, float(recorded[at]))
-        return len(differing) > 0
 
 
 def _assignments(script: WorldScript) -> dict[str, int]:

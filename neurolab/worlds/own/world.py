@@ -258,11 +258,11 @@ class OwnWorld(Programmed, Task, Flyable, CompiledWorld, SteppedWorld):
             with suppress(WorldError):  # `scene` shows the mistake
                 self._picture(trajectory).view(cancel)
 
-    def most_ghosts(self, trajectory: Trajectory) -> int | None:
+    def most_ghosts(self, trajectory: Trajectory, cancel: Cancel) -> int | None:
         if not self._has_draw:
             return 0  # the plot of its state has none
         try:
-            return self._picture(trajectory).most_ghosts()
+            return self._picture(trajectory).most_ghosts(cancel)
         except WorldError:
             return 0
 

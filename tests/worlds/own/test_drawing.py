@@ -5,15 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import neurolab
 from neurolab.core.cancel import Cancel
+from neurolab.core.errors import CancelledError
 from neurolab.core.shapes import Disc
 from neurolab.core.time_limit import time_limit
 from neurolab.core.trajectory import Ghosts
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.replay import Agent, Replay
+from neurolab.usercode import script
 from neurolab.worlds.own import drawing
 from neurolab.worlds.own.drawing import ghosts_of
 
@@ -95,7 +98,7 @@ def test_an_export_draws_its_own_frame_while_the_window_draws_another(agent_in, 
         assert exported.result() == (10, trail)
 
 
-@pytest.mark.parametrize(("seconds", "count"), [(0.0, 20), (0.07, 3), (1.0, 0)])
+@pytest.mark.parametrize(("seconds", "count"), [(0.0, 20), (0.013, 19), (0.07, 3), (1.0, 0)])
 def test_a_world_that_is_slow_to_replay_has_fewer_ghosts(agent_in, monkeypatch, seconds, count):
     agent, clock = agent_in(KEEPS_A_TRAIL), itertools.count(0, seconds)
     monkeypatch.setattr(drawing, "time", SimpleNamespace(thread_time=lambda: next(clock)))
@@ -122,13 +125,44 @@ def test_a_hurried_picture_shows_the_nearest_frame_until_it_has_caught_up(agent_
     assert replay.scene(200).shapes[0].x == 200  # with no limit, it is always exact
 
 
-def test_steps_are_watched_once_they_depart_from_the_record(agent_in):
-    """This world goes another way in the window than in its worker, and then loops for ever."""
-    step = f"{KEEPS_A_TRAIL}; self.x += len(BEFORE_DRAWING)"
-    loop = "while BEFORE_DRAWING and self.count > 5: pass"
-    replay = Replay.of(agent_in(f"{step}\n        {loop}", compiled=False), Cancel())
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "turns = 0\n        while BEFORE_DRAWING and turns < 10**6: turns += 1",
+        "import itertools\n        for turn in itertools.count():\n"
+        "            if not BEFORE_DRAWING or turn > 10**6: break",
+    ],
+)
+def test_a_loop_that_runs_away_only_when_played_again_is_stopped(agent_in, monkeypatch, loop):
+    """Each loop is bounded, so that a broken guard fails and does not hang."""
+    monkeypatch.setattr(script, "MOST_LOOPS", 1000)
+    replay = Replay.of(agent_in(f"{KEEPS_A_TRAIL}\n        {loop}", compiled=False), Cancel())
     replay.agent.experiment.world.program.script.globals["BEFORE_DRAWING"].append(list)
-    assert "for ever" in " ".join(line.text for line in replay.scene(100).shapes)
+    assert "for ever" in " ".join(line.text for line in replay.scene(2).shapes)
+
+
+def test_a_late_mistake_in_draw_is_found_only_once(agent_in):
+    agent, calls = agent_in(KEEPS_A_TRAIL), []
+
+    def fail_at_the_tenth_call():
+        calls.append(1)
+        assert len(calls) % 10, "too late"
+
+    agent.experiment.world.program.script_as_run.globals["BEFORE_DRAWING"].append(
+        fail_at_the_tenth_call
+    )
+    replay = Replay.to_watch(agent, Cancel())
+    for frame in range(3):
+        assert "too late" in " ".join(line.text for line in replay.scene(frame).shapes)
+    assert len(calls) == 10
+
+
+def test_getting_ready_to_draw_can_be_cancelled(agent_in):
+    agent, cancel = replace(agent_in(KEEPS_A_TRAIL), ghosts=np.empty((0, 0))), Cancel()
+    agent.experiment.world.program.script_as_run.globals["BEFORE_DRAWING"].append(cancel.set)
+    Replay.of(agent, cancel)  # which draws nothing
+    with pytest.raises(CancelledError):
+        Replay.to_watch(agent, cancel)
 
 
 def test_drawing_leaves_nothing_for_the_garbage_collector(agent_in):

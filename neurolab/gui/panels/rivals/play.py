@@ -1,5 +1,7 @@
 """The Play panel, in which the user plays a game against a brain."""
 
+import math
+
 from neurolab.engine.experiment import Experiment
 from neurolab.engine.rivalry import roster_of
 from neurolab.gui.panels.base import ViewControls
@@ -25,7 +27,7 @@ class PlayPanel(KeyboardPanel):
 
     def build(self) -> None:
         self.take_keys_for(HumanMatch(self.lab))
-        self.view = SceneView(self.theme)
+        self.view = SceneView(self.theme, seconds_for_a_scene=math.inf)  # as in the Fly panel
         self.view.setAccessibleName("Your match")
         self.view.waiting_note = "Getting ready…"
         self.advice, self.tally = Text(wrap=True, elastic=True), Text(bold=True)

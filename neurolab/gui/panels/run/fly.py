@@ -1,5 +1,6 @@
 """The Fly panel, in which the user controls a world by keyboard."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -30,7 +31,8 @@ class FlyPanel(KeyboardPanel):
     def build(self) -> None:
         self.take_keys_for(ManualControl(self.lab))
         self._camera_lag = np.zeros(4)  # the shown view minus the view that the world asks for
-        self.views = [SceneView(self.theme) for _ in range(2)]
+        # A player must never be shown an earlier moment, however long the present one takes.
+        self.views = [SceneView(self.theme, seconds_for_a_scene=math.inf) for _ in range(2)]
         self.advice, self.tally = Text(wrap=True, elastic=True), Text(bold=True)
         self.again = button("Same start", "Try this start again", lambda: self.prepare(0))
         self.another = button(
