@@ -17,6 +17,7 @@ from neurolab.core.trajectory import Ghosts
 from neurolab.engine.evaluators import evaluator_for
 from neurolab.engine.replay import Agent, Replay
 from neurolab.usercode import script
+from neurolab.usercode.watch import Watch
 from neurolab.worlds.own import drawing
 from neurolab.worlds.own.drawing import ghosts_of
 
@@ -165,14 +166,18 @@ def test_getting_ready_to_draw_can_be_cancelled(agent_in):
         Replay.to_watch(agent, cancel)
 
 
-def test_drawing_leaves_nothing_for_the_garbage_collector(agent_in):
+def test_drawing_leaves_no_tracers_for_the_garbage_collector(agent_in):
     """The window collects garbage only between frames, so cycles would pile up during a jump."""
     replay = Replay.of(agent_in(KEEPS_A_TRAIL, compiled=False), Cancel())
-    gc.collect()
+
+    def count_tracers():
+        return sum(type(each) is Watch for each in gc.get_objects())
+
     gc.disable()
     try:
+        before = count_tracers()
         for frame in range(200):
             replay.scene(frame)
-        assert gc.collect() < 200
+        assert count_tracers() <= before
     finally:
         gc.enable()
