@@ -105,9 +105,10 @@ class SceneView(Canvas):
             self._catching_up.start()
         return replace(scene, gauges=()) if is_small else scene
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, must_finish: bool = False) -> None:
         if self._pending_frame:
-            self.scene = self._fetch_scene(*self._pending_frame, self.seconds_for_a_scene)
+            seconds = math.inf if must_finish else self.seconds_for_a_scene
+            self.scene = self._fetch_scene(*self._pending_frame, seconds)
             self.update()
 
     def to_pixels(self, points: ArrayLike) -> np.ndarray:
@@ -146,10 +147,8 @@ class SceneView(Canvas):
         return box.adjusted(max(1.5 * self.line_height + widest + 4 - box.left(), 0), 0, 0, 0)
 
     def draw(self, painter: QPainter) -> None:
-        if self._pending_frame and self.is_painting_copy:
-            # The frame stays pending, so that the picture on the screen is renewed too.
-            pending = self._pending_frame
-            self.scene, self._pending_frame = self._fetch_scene(*pending, math.inf), pending
+        if self.is_painting_copy:
+            self._catch_up(must_finish=True)
         scene = self.scene
         if scene is None:
             fill_sky(painter, QRectF(self.rect()), self.theme)

@@ -76,9 +76,8 @@ def test_ghosts_leave_out_scenery_and_do_not_pile_up():
 @pytest.mark.parametrize(("step", "trail"), [("pass", 1), (KEEPS_A_TRAIL, 11)])
 def test_an_export_draws_its_own_frame_while_the_window_draws_another(agent_in, step, trail):
     replay = Replay.of(agent_in(step), Cancel())
-    world, export_waits, window_has_drawn = (
-        replay.agent.experiment.world, threading.Event(), threading.Event()
-    )  # fmt: skip
+    world = replay.agent.experiment.world
+    export_waits, window_has_drawn = threading.Event(), threading.Event()
 
     def disc_at(frame):
         (disc,) = world.scene(replay.trajectory, frame, Ghosts([])).shapes
